@@ -1,0 +1,34 @@
+// Usage: node scripts/build.mjs [--no-types]
+import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { buildConstants, ROOT } from './lib/bundling.mjs';
+
+await build({
+  absWorkingDir: ROOT,
+  entryPoints: ['src/index.ts'],
+  outfile: 'dist/jev-cdp-mcp.js',
+  bundle: true,
+  minify: true,
+  platform: 'node',
+  format: 'esm',
+  target: 'node20',
+  // The CommonJS dependencies call `require`, and one of them reads `__filename`.
+  banner: {
+    js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
+  },
+  define: { ...(await buildConstants()), __filename: 'import.meta.filename' },
+  // Its default entry loads its own parts in a way that a bundler cannot follow.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+  external: ['bufferutil', 'utf-8-validate', 'lighthouse'],
+  logLevel: 'warning',
+});
+
+const command =
+  "#!/usr/bin/env node\nimport { runCommandLine } from './jev-cdp-mcp.js';\nawait runCommandLine(process.argv);\n";
+writeFileSync(join(ROOT, 'dist/cli.js'), command, { mode: 0o755 });
+
+if (!process.argv.includes('--no-types')) {
+  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], { cwd: ROOT, stdio: 'inherit' });
+}

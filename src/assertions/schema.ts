@@ -1,0 +1,116 @@
+import { z } from 'zod';
+import { Failure } from '../core/failure.js';
+import { flag, givenFields, label, numberBetween, ref, textUpTo } from '../core/fields.js';
+import { LIMITS } from '../core/limits.js';
+import { parseInput } from '../core/parse.js';
+import { quote } from '../core/text.js';
+
+const pattern = textUpTo(LIMITS.patternCharacters);
+const text = textUpTo(LIMITS.typedCharacters);
+const element = { ref, role: label, name: label, within: label };
+const ELEMENT = ['ref', 'name', 'role'] as const;
+
+interface CheckDefinition {
+  summary: string;
+  fields: z.ZodRawShape;
+  /** From each group, one field has to be given, and not blank. */
+  needs: readonly (readonly string[])[];
+  /** Other spellings of a field. */
+  aliases?: Record<string, string>;
+}
+
+/** One definition per check feeds its validation, the tools' schemas and the reference. */
+export const CHECKS = {
+  url_matches: {
+    summary: 'The whole URL fits the glob `pattern`',
+    fields: { pattern },
+    needs: [['pattern']],
+    aliases: { url: 'pattern', text: 'pattern' },
+  },
+  url_contains: { summary: 'The URL has `text`', fields: { text }, needs: [['text']], aliases: { pattern: 'text' } },
+  title_matches: {
+    summary: 'The title has `pattern`, or fits it as a glob',
+    fields: { pattern },
+    needs: [['pattern']],
+    aliases: { text: 'pattern' },
+  },
+  text_contains: {
+    summary: 'The page shows `text`, a regular expression if `regex`',
+    fields: { text, regex: flag },
+    needs: [['text']],
+  },
+  text_absent: { summary: 'The page does not show `text`', fields: { text, regex: flag }, needs: [['text']] },
+  element_exists: { summary: 'Such a control is there', fields: element, needs: [ELEMENT], aliases: { text: 'name' } },
+  element_gone: { summary: 'No such control is there', fields: element, needs: [ELEMENT], aliases: { text: 'name' } },
+  value_equals: {
+    summary: 'The field holds exactly `value`',
+    fields: { ...element, value: text },
+    needs: [ELEMENT, ['value']],
+  },
+  checked: {
+    summary: 'The control’s checked state is `state`',
+    fields: { ...element, state: flag },
+    needs: [ELEMENT, ['state']],
+    aliases: { checked: 'state' },
+  },
+  count_at_least: {
+    summary: 'At least `min` (1) such controls are there',
+    fields: { role: label, name: label, within: label, min: numberBetween(1, 1_000_000) },
+    needs: [['name', 'role']],
+    aliases: { text: 'name' },
+  },
+  downloaded: {
+    summary: 'A finished download’s file name fits the glob `pattern`',
+    fields: { pattern },
+    needs: [['pattern']],
+    aliases: { name: 'pattern', text: 'pattern' },
+  },
+  js: {
+    summary: '`expr` is truthy; needs `JEVMCP_ALLOW_JS=1`',
+    fields: { expr: text },
+    needs: [['expr']],
+    aliases: { js: 'expr' },
+  },
+} as const satisfies Record<string, CheckDefinition>;
+
+export type CheckType = keyof typeof CHECKS;
+type FieldsOf<Type extends CheckType> = (typeof CHECKS)[Type]['fields'];
+export type CheckOf<Type extends CheckType> = { type: Type } & {
+  -readonly [Field in keyof FieldsOf<Type>]?: z.output<FieldsOf<Type>[Field]>;
+};
+export type Check = { [Type in CheckType]: CheckOf<Type> }[CheckType];
+
+export const CHECK_TYPES = Object.keys(CHECKS) as CheckType[];
+
+export interface CheckResult {
+  type: CheckType;
+  ok: boolean;
+  /** What was found, such as the match with the words around it. */
+  detail: string;
+}
+
+export interface Verdict {
+  pass: boolean;
+  url: string;
+  results: CheckResult[];
+}
+
+/** `place` names the check in errors, such as `check 2`. */
+export function parseCheck(input: unknown, place: string = 'check'): Check {
+  const { type: word, ...given } = givenFields(input) ?? {};
+  const type = CHECK_TYPES.find((known) => typeof word === 'string' && known === word.trim().toLowerCase());
+  if (!type) {
+    const cause = typeof word === 'string' ? `${place}: there is no check ${quote(word)}` : `${place} has no "type"`;
+    throw new Failure('invalid_request', cause, `Use one of: ${CHECK_TYPES.join(', ')}`);
+  }
+  const { fields, needs, aliases }: CheckDefinition = CHECKS[type];
+  const usage = `${type} takes: ${Object.keys(fields).join(', ')}`;
+  const renamed = Object.fromEntries(Object.entries(given).map(([key, value]) => [aliases?.[key] ?? key, value]));
+  const parsed = parseInput(z.strictObject(fields).partial(), renamed, `${place} (${type})`, usage);
+  // An empty needle would match any page. An empty `value` is a real thing to check.
+  const isGiven = (field: string): boolean =>
+    parsed[field] !== undefined && (field === 'value' || String(parsed[field]).trim() !== '');
+  const lacking = needs.find((group) => !group.some(isGiven));
+  if (lacking) throw new Failure('invalid_request', `${place} (${type}) needs ${lacking.join(' or ')}`, usage);
+  return { ...parsed, type } as Check;
+}

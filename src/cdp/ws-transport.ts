@@ -1,0 +1,48 @@
+import { once } from 'node:events';
+import { WebSocket } from 'ws';
+import type { Deadline } from '../core/deadline.js';
+import type { Transport } from './transport.js';
+
+/** Full-page screenshots and traces come in one message. */
+const MAX_MESSAGE_BYTES = 512 * 1024 * 1024;
+
+/** Opens the socket directly: proxy variables never apply to CDP. */
+export async function openWebSocket(
+  url: string,
+  deadline: Deadline,
+  headers: Record<string, string> = {},
+): Promise<Transport> {
+  const socket = new WebSocket(url, {
+    headers,
+    perMessageDeflate: false,
+    skipUTF8Validation: true,
+    maxPayload: MAX_MESSAGE_BYTES,
+  });
+  let lastError = 'the connection closed';
+  socket.on('error', (error) => {
+    lastError = error.message;
+  });
+  try {
+    await deadline.race(once(socket, 'open'), 'connecting to the browser');
+  } catch (error) {
+    socket.terminate();
+    throw error;
+  }
+  return {
+    listen(listener): void {
+      socket.on('message', (data) => {
+        let message: unknown;
+        try {
+          message = JSON.parse(String(data));
+        } catch {
+          lastError = 'the other end does not speak CDP';
+          return socket.terminate();
+        }
+        if (message && typeof message === 'object') listener.onMessage(message);
+      });
+      socket.once('close', () => listener.onClose(lastError));
+    },
+    send: (message) => socket.send(JSON.stringify(message)),
+    close: () => socket.terminate(),
+  };
+}

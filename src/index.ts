@@ -1,0 +1,1 @@
+export { Failure } from './core/failure.js';

@@ -1,0 +1,218 @@
+/** Roles, with the code that stands for each in the table. */
+export const ROLE_CODES = {
+  button: 'btn',
+  link: 'lnk',
+  textbox: 'inp',
+  searchbox: 'srch',
+  combobox: 'cmb',
+  checkbox: 'chk',
+  radio: 'rad',
+  switch: 'sw',
+  tab: 'tab',
+  menuitem: 'mi',
+  menuitemcheckbox: 'mic',
+  menuitemradio: 'mir',
+  option: 'opt',
+  treeitem: 'tree',
+  gridcell: 'cell',
+  spinbutton: 'spin',
+  listbox: 'list',
+  file: 'file',
+  slider: 'sld',
+  clickable: 'clk',
+  scroller: 'scr',
+} as const;
+
+export type Role = keyof typeof ROLE_CODES;
+
+export const ROLES = Object.keys(ROLE_CODES) as Role[];
+
+/** The role that a full name or a table code stands for. */
+export function roleNamed(word: string): Role | undefined {
+  const wanted = word.trim().toLowerCase();
+  return ROLES.find((role) => role === wanted || ROLE_CODES[role] === wanted);
+}
+
+export interface SelectOption {
+  label: string;
+  value: string;
+  group?: string;
+  selected?: boolean;
+  disabled?: boolean;
+}
+
+/** Attributes that tend to survive a redesign. They break ties; they never stand in for a name. */
+export interface ElementHints {
+  id?: string;
+  /** The `name` attribute. */
+  fieldName?: string;
+  testId?: string;
+  placeholder?: string;
+}
+
+/** What a page says of one control. Flags are absent when false. */
+export interface ElementFacts {
+  role: Role;
+  name: string;
+  /** Tells apart controls whose names repeat or are missing: words from the row or section, joined by " · ". */
+  context?: string;
+  /** The texts of its row or card, one piece per cell or line. Only on look-ups and `detailed` reads. */
+  row?: string[];
+  /** The names of the dialog, groups, sections and frame around it, innermost first. As `row`. */
+  sections?: string[];
+  /** As `row`. */
+  hints?: ElementHints;
+  /** The name of the radio group or fieldset that holds a radio or checkbox. */
+  group?: string;
+  /** A sensitive field gives a fixed mask when it has a value. A scroller gives `position/range`. */
+  value?: string;
+  /** The first options of a native select; `optionCount` counts them all. */
+  options?: SelectOption[];
+  optionCount?: number;
+  multiple?: boolean;
+  /** The `type` of an input other than text: `date`, `email`, `password`, `range`… */
+  inputType?: string;
+  accept?: string;
+  href?: string;
+  /** Checked, pressed or selected. Absent where the control has no such state. */
+  checked?: boolean;
+  expanded?: boolean;
+  /** The validation message, possibly empty, when the field is invalid. */
+  invalid?: string;
+  editable?: boolean;
+  readonly?: boolean;
+  required?: boolean;
+  disabled?: boolean;
+  sensitive?: boolean;
+  opensMenu?: boolean;
+  draggable?: boolean;
+  focused?: boolean;
+  offscreen?: boolean;
+  covered?: boolean;
+  inDialog?: boolean;
+  /** Pressing it submits its form. */
+  submits?: boolean;
+  /** It sits in a search form or landmark. */
+  inSearch?: boolean;
+  /** The same for all controls of one form. */
+  form?: string;
+}
+
+export interface PageElement extends ElementFacts {
+  ref: string;
+  /** Its place in the order in which rows are kept under a cap; 0 goes last of all to be dropped. */
+  rank: number;
+}
+
+export interface ElementChange {
+  before: PageElement;
+  after: PageElement;
+}
+
+/** What differs from the previous read on the same baseline. */
+export interface Delta {
+  added: PageElement[];
+  changed: ElementChange[];
+  removed: PageElement[];
+  textAdded: string[];
+  textRemoved: string[];
+  /** Controls that came or went beyond the rows listed here. */
+  unlisted: number;
+  urlChanged: boolean;
+  focusChanged: boolean;
+  scrolled: boolean;
+  /** The same controls or texts now stand in another order. */
+  reordered: boolean;
+}
+
+export interface ScriptDialog {
+  type: 'alert' | 'confirm' | 'prompt' | 'beforeunload' | 'auth';
+  message: string;
+}
+
+export interface Download {
+  name: string;
+  /** Absolute. Absent where the browser chose the folder. */
+  path?: string;
+  state: 'in progress' | 'completed' | 'cancelled';
+}
+
+export interface TabInfo {
+  /** CDP's target id; its first eight characters are printed. */
+  id: string;
+  index: number;
+  url: string;
+  title: string;
+  current: boolean;
+}
+
+/** Something that happened beside the page's content. */
+export type Notice =
+  | { kind: 'new_tab'; tab: TabInfo }
+  | { kind: 'tab_closed'; tab: TabInfo; returnedTo?: TabInfo }
+  | { kind: 'download'; download: Download }
+  | { kind: 'blocked'; url: string; reason: string }
+  | { kind: 'note'; text: string };
+
+export interface Observation {
+  /** Counts the session's reads for the caller. */
+  number: number;
+  tabId: string;
+  url: string;
+  title: string;
+  scroll: { position: number; range: number };
+  /** The rows that won a place under the cap, in page order. */
+  elements: PageElement[];
+  /** All controls on the page, or in the part asked for. */
+  total: number;
+  /** How many of the highest-ranking rows were skipped. */
+  offset: number;
+  /** Blocks of visible text: the open dialog's, then from the viewport down. Labels of controls are left out. */
+  text: string[];
+  /** Characters of text that did not fit. */
+  textLeftOut: number;
+  headings: string[];
+  /** The name of the open in-page dialog or overlay. */
+  overlay?: string;
+  /** While one is open the page cannot be read, and `elements` is empty. */
+  dialog?: ScriptDialog;
+  /** The addresses of the visible frames. */
+  frames: string[];
+  httpStatus?: number;
+  /** The browser's reason, when it shows its own error page. */
+  loadError?: string;
+  loading: boolean;
+  /** Absent without a baseline, and on its first read of a document. */
+  delta?: Delta;
+}
+
+export interface ReadRequest {
+  /** The name under which this read is kept, to be compared with the next of that name. */
+  baseline?: string;
+  /** Defaults to the configured cap; `Infinity` lists the whole page. */
+  maxRows?: number;
+  maxText?: number;
+  offset?: number;
+  /** A ref: read only inside that element, or inside its dialog, form or row. */
+  within?: string;
+  /** Add `row`, `sections` and `hints` to every element. */
+  detailed?: boolean;
+}
+
+/** How a caller, a step or a macro names an element. */
+export interface Description {
+  label: string;
+  /** Only these roles can match. */
+  roles?: readonly Role[];
+  /** Among equally good labels, these roles win. */
+  prefer?: readonly Role[];
+  /** Words from its row, dialog or section. */
+  within?: string;
+}
+
+export type Match =
+  | { kind: 'one'; element: PageElement }
+  /** Equally good matches, in page order. `count` may exceed the candidates listed. */
+  | { kind: 'ambiguous'; candidates: PageElement[]; count: number }
+  /** The candidates are near misses, best first, and may be none. */
+  | { kind: 'none'; candidates: PageElement[] };

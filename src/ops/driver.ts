@@ -1,0 +1,95 @@
+import type { Check, Verdict } from '../assertions/schema.js';
+import type { Deadline } from '../core/deadline.js';
+import type { FailureReport } from '../core/failure.js';
+import type { Signal } from '../core/signal.js';
+import type {
+  Description,
+  Match,
+  Notice,
+  Observation,
+  PageElement,
+  ReadRequest,
+  ScriptDialog,
+  TabInfo,
+} from '../observer/model.js';
+import type { Op } from './schema.js';
+
+export interface RunOptions {
+  deadline: Deadline;
+  /** The element as it was seen, in place of the op's `ref` or `target`. It is re-checked against these facts. */
+  element?: PageElement;
+  /** As `element`, for the place that a drag ends on. */
+  dropOn?: PageElement;
+  /** Resolve, re-check and judge, but send no input. */
+  dryRun?: boolean;
+  /** The op that follows at once, if known: filling one field need not wait out the timers of the last. */
+  next?: Op['op'];
+  /** Make a tab that the op opens the current one. */
+  followNewTab?: boolean;
+}
+
+export interface SavedFile {
+  path: string;
+  /** A copy within the size that model APIs accept. Absent for a PDF. */
+  image?: { base64: string; mimeType: string };
+}
+
+export interface OpResult {
+  /** As it was asked for: secrets stay placeholders, and text typed into a sensitive field is masked. */
+  op: Op;
+  ok: boolean;
+  ms: number;
+  /** The element as it was just before the input, with `row`, `sections` and `hints`. */
+  element?: PageElement;
+  dropOn?: PageElement;
+  /** What came of it, in a few words: the value read back, the distance scrolled. */
+  detail?: string;
+  /** The control already had the state asked for, or a scroll was at its end. */
+  unchanged?: boolean;
+  /** Longer output, a line each: a tab list, a script's result. */
+  output?: string[];
+  file?: SavedFile;
+  failure?: FailureReport;
+  /** With `ambiguous` or `no_match`: the elements that came closest. */
+  candidates?: PageElement[];
+  /** With `ambiguous` or `no_match` on an option: the labels that were on offer. */
+  options?: string[];
+  /** With `needs_confirmation`: what consent would cover, such as `press "Pay now"`. */
+  pending?: string;
+  /** The address before and after. */
+  fromUrl: string;
+  url: string;
+  /** A dialog that is open now. */
+  dialog?: ScriptDialog;
+  notices: Notice[];
+}
+
+export interface LookUpOptions {
+  /** How long to wait for a match while the page is still changing. Defaults to a brief wait; 0 looks once. */
+  waitMs?: number;
+  /** If no control carries the label, accept the one piece of plain text or the one region that does. */
+  plainText?: boolean;
+}
+
+/**
+ * The one way to read and act on a session's pages. Tools, goals, macros and the extension all hold one.
+ * Everything that it returns is already redacted. `run` reports failures in its result; the rest throw `Failure`.
+ */
+export interface Driver {
+  /** Fires after each op that was really carried out. */
+  readonly acted: Signal<OpResult>;
+  run(op: Op, options: RunOptions): Promise<OpResult>;
+  observe(request: ReadRequest, deadline: Deadline): Promise<Observation>;
+  /** The one matcher, over the whole page. Elements come with `row`, `sections` and `hints`. */
+  lookUp(description: Description, deadline: Deadline, options?: LookUpOptions): Promise<Match>;
+  /** Every control whose name resembles the label, or all of `roles` if it is empty; best first, unjudged. */
+  candidates(description: Description, deadline: Deadline): Promise<PageElement[]>;
+  /** All visible text, frames included, a block each. */
+  text(deadline: Deadline): Promise<string[]>;
+  check(checks: readonly Check[], deadline: Deadline, waitMs?: number): Promise<Verdict>;
+  /** Resolves true as soon as the page changes or finishes something, or false when the deadline ends. */
+  nextChange(deadline: Deadline): Promise<boolean>;
+  tabs(): TabInfo[];
+  /** A driver on the same session with a current tab of its own: the one named, else a new one on first `nav`. */
+  fork(targetId: string | undefined, deadline: Deadline): Promise<Driver>;
+}

@@ -1,0 +1,153 @@
+import { z } from 'zod';
+import { Failure } from '../core/failure.js';
+import { flag, givenFields, label, listOf, numberBetween, oneOf, recordOf, ref, textUpTo } from '../core/fields.js';
+import { LIMITS } from '../core/limits.js';
+import { parseInput } from '../core/parse.js';
+import { quote } from '../core/text.js';
+
+const text = textUpTo(LIMITS.typedCharacters);
+const url = textUpTo(LIMITS.urlCharacters);
+const pixels = numberBetween(-1_000_000, 1_000_000);
+const waitMs = numberBetween(0, LIMITS.waitMs);
+const element = { ref, target: label, role: label, within: label };
+const confirm = flag;
+
+interface OpDefinition {
+  summary: string;
+  /** All optional in the schema. */
+  fields: z.ZodRawShape;
+  /** From each group, one field has to be given. */
+  needs?: readonly (readonly string[])[];
+}
+
+const ELEMENT = ['ref', 'target'] as const;
+
+/** One definition per op feeds its validation, the tool's schema and the reference. */
+export const OPS = {
+  click: {
+    summary: 'Presses an element',
+    fields: {
+      ...element,
+      button: oneOf(['left', 'right', 'middle']),
+      count: numberBetween(1, 3),
+      modifiers: listOf(label, 4),
+      confirm,
+    },
+    needs: [ELEMENT],
+  },
+  type: {
+    summary: 'Replaces a field’s text (`clear: false` appends); `submit` then presses Enter; `slow` goes key by key',
+    fields: { ...element, text, clear: flag, submit: flag, slow: flag, confirm },
+    needs: [ELEMENT, ['text']],
+  },
+  select: {
+    summary: 'Chooses in a native select, custom dropdown, autocomplete or radio group',
+    fields: { ...element, value: label, label, values: listOf(label, 200), confirm },
+    needs: [ELEMENT, ['value', 'label', 'values']],
+  },
+  toggle: {
+    summary: 'Gives a checkbox, switch or radio the `state`, or flips it',
+    fields: { ...element, state: flag, confirm },
+    needs: [ELEMENT],
+  },
+  hover: { summary: 'Rests the pointer on an element', fields: element, needs: [ELEMENT] },
+  drag: {
+    summary: 'Drags an element onto `to` (a ref or label), or by `dx`, `dy`',
+    fields: { ...element, to: label, dx: pixels, dy: pixels, confirm },
+    needs: [ELEMENT, ['to', 'dx', 'dy']],
+  },
+  upload: {
+    summary: 'Gives files to a file input, or to the button that opens the chooser',
+    fields: { ...element, path: url, paths: listOf(url, LIMITS.filesPerUpload), confirm },
+    needs: [ELEMENT, ['path', 'paths']],
+  },
+  keys: {
+    summary: 'Presses keys such as `Enter` or `Meta+A`, in the focused or the named element',
+    fields: { ...element, key: label, keys: listOf(label, 200), confirm },
+    needs: [['key', 'keys']],
+  },
+  scroll: {
+    summary: 'Scrolls the page or an element’s scroller by `amount` (600), or until `text` shows',
+    fields: {
+      ...element,
+      dir: oneOf(['down', 'up', 'left', 'right', 'top', 'bottom']),
+      amount: numberBetween(0, 10_000_000),
+      text,
+    },
+  },
+  nav: { summary: 'Loads an address', fields: { url }, needs: [['url']] },
+  back: { summary: 'Goes back', fields: {} },
+  forward: { summary: 'Goes forward', fields: {} },
+  reload: { summary: 'Reloads the page', fields: {} },
+  wait: { summary: 'Waits `ms` (500)', fields: { ms: waitMs } },
+  wait_for_ref: {
+    summary: 'Waits until an element is usable, or `gone`',
+    fields: { ...element, gone: flag, timeout_ms: waitMs },
+    needs: [ELEMENT],
+  },
+  wait_for_text: {
+    summary: 'Waits until the page shows `text`, or it is `gone`',
+    fields: { text, gone: flag, timeout_ms: waitMs },
+    needs: [['text']],
+  },
+  wait_for_load: { summary: 'Waits until the page has loaded and settled', fields: { timeout_ms: waitMs } },
+  dialog: {
+    summary: 'Answers an alert, confirm, prompt or leave-page dialog, or HTTP authentication',
+    fields: { accept: flag, text, username: label, password: label, confirm },
+  },
+  screenshot: {
+    summary: 'Takes the viewport, the `full` page or one element, and saves it as `path` in the shots folder',
+    fields: { ...element, path: url, full: flag, format: oneOf(['jpeg', 'png', 'pdf']) },
+  },
+  tab: {
+    summary: 'Lists, opens, switches or closes tabs',
+    fields: {
+      action: oneOf(['list', 'new', 'switch', 'close']),
+      target_id: label,
+      index: numberBetween(-1, 1000),
+      url,
+    },
+  },
+  eval: { summary: 'Runs `js` in the page; needs `JEVMCP_ALLOW_JS=1`', fields: { js: text }, needs: [['js']] },
+  cdp: {
+    summary: 'Sends a CDP `method` to the tab; needs `JEVMCP_ALLOW_JS=1`',
+    fields: { method: label, params: recordOf(z.unknown()) },
+    needs: [['method']],
+  },
+} as const satisfies Record<string, OpDefinition>;
+
+export type OpName = keyof typeof OPS;
+type FieldsOf<Name extends OpName> = (typeof OPS)[Name]['fields'];
+export type OpOf<Name extends OpName> = { op: Name } & {
+  -readonly [Field in keyof FieldsOf<Name>]?: z.output<FieldsOf<Name>[Field]>;
+};
+export type Op = { [Name in OpName]: OpOf<Name> }[OpName];
+
+export const OP_NAMES = Object.keys(OPS) as OpName[];
+
+const schemas = new Map<OpName, z.ZodType>();
+
+function schemaOf(name: OpName): z.ZodType {
+  const schema = schemas.get(name) ?? z.strictObject(OPS[name].fields).partial();
+  schemas.set(name, schema);
+  return schema;
+}
+
+/** `place` names the op in errors, such as `op 2`. */
+export function parseOp(input: unknown, place: string = 'op'): Op {
+  // `goto`, `direction` and `kind` are jev-ultrafast-mcp's; its `kind` only lengthened a fixed wait.
+  const { op, direction, kind: _kind, ...fields } = givenFields(input) ?? {};
+  if (direction !== undefined) fields.dir ??= direction;
+  const word = typeof op === 'string' ? op.trim().toLowerCase() : '';
+  const name = OP_NAMES.find((known) => known === (word === 'goto' ? 'nav' : word));
+  if (!name) {
+    const cause = word ? `${place}: there is no op ${quote(word)}` : `${place} has no "op" field`;
+    throw new Failure('invalid_request', cause, `Use one of: ${OP_NAMES.join(', ')}`);
+  }
+  const definition: OpDefinition = OPS[name];
+  const usage = `${name} takes: ${Object.keys(definition.fields).join(', ') || 'no fields'}`;
+  const parsed = parseInput(schemaOf(name), fields, `${place} (${name})`, usage) as Record<string, unknown>;
+  const lacking = definition.needs?.find((group) => group.every((field) => parsed[field] === undefined));
+  if (lacking) throw new Failure('invalid_request', `${place} (${name}) needs ${lacking.join(' or ')}`, usage);
+  return { ...parsed, op: name } as Op;
+}

@@ -1,0 +1,17 @@
+import { defineConfig } from 'vitest/config';
+import { buildConstants } from './scripts/lib/bundling.mjs';
+
+const shared = { testTimeout: 60_000, hookTimeout: 120_000, maxWorkers: 2 };
+
+export default defineConfig({
+  define: await buildConstants(),
+  test: {
+    projects: [
+      {
+        extends: true,
+        test: { ...shared, name: 'quick', include: ['tests/**/*.test.ts'], exclude: ['tests/full/**'] },
+      },
+      { extends: true, test: { ...shared, name: 'full', include: ['tests/full/**/*.test.ts'] } },
+    ],
+  },
+});
