@@ -1,0 +1,138 @@
+import type { Deadline } from '../core/deadline.js';
+import { Failure } from '../core/failure.js';
+import type { Delta, Observation, PageElement, TabInfo } from '../observer/model.js';
+import type { OpResult } from '../ops/driver.js';
+import type { OpName } from '../ops/schema.js';
+import type { Action, Values } from './step.js';
+
+export type UnavailableReason =
+  | 'no_key'
+  | 'auth'
+  | 'no_credits'
+  | 'rate_limit'
+  | 'not_found'
+  | 'provider_outage'
+  | 'unreachable'
+  | 'proxy_interstitial'
+  | 'bad_response';
+
+/** Thrown by a decider that cannot answer. `cause` carries the HTTP status and the provider's message. */
+export class ModelUnavailable extends Failure {
+  constructor(
+    readonly reason: UnavailableReason,
+    cause: string,
+    next: string,
+  ) {
+    super('turbo_unavailable', cause, next);
+  }
+}
+
+/** What one answered request cost, as its provider reported it. */
+export interface Charge {
+  model: 'jev' | 'text';
+  tokens: number;
+  dollars?: number;
+  /** `dollars` comes from a price list. */
+  estimated?: boolean;
+  /** What was asked and answered, for the debug trace. Already masked. */
+  exchange?: unknown;
+}
+
+/** An action of this run, with what came of it. */
+export interface PastAction {
+  action: Action;
+  result: OpResult;
+  /** What it changed. Absent where the page was not read around it, or was replaced. */
+  delta?: Delta;
+}
+
+/**
+ * What every question is asked with. The page and the history are as the caller would see them:
+ * the decider keeps the contents of `values`, and URL queries and fragments, from its provider.
+ */
+export interface Situation {
+  /** The whole task; may be empty. */
+  goal: string;
+  /** The step at hand, with `{{name}}` left in. For a free goal it equals `goal`. */
+  step: string;
+  values: Values;
+  /** The names of the values that the run has entered so far. */
+  entered: ReadonlySet<string>;
+  /** Every control on the page, uncapped. */
+  page: Observation;
+  tabs: TabInfo[];
+  /** Oldest first. */
+  history: readonly PastAction[];
+  deadline: Deadline;
+  /** To be called for each answered request, also when its answer is then rejected. */
+  charge(charge: Charge): void;
+}
+
+/** Why there is nothing to do. The runner looks again before it believes any of them. */
+export type Obstacle = 'no_control' | 'no_match' | 'unavailable' | 'other_route' | 'wrong_page' | 'not_ready';
+
+export type Wall = 'sign_in' | 'credentials' | 'captcha' | 'bot_wall';
+
+export type Picked<Item> =
+  | { kind: 'one'; item: Item; confidence: number }
+  /** Too close to call, likeliest first: the caller chooses. */
+  | { kind: 'unsure'; items: Item[] }
+  | { kind: 'already_done'; confidence: number }
+  | { kind: 'none'; obstacle: Obstacle };
+
+export type Move =
+  /**
+   * Carried out in order until one fails or the page is replaced; several only to fill a form.
+   * A `type` or `upload` op may lack its text or path, and `textFor` is then asked.
+   */
+  | { kind: 'act'; actions: Action[]; confidence: number }
+  | { kind: 'unsure'; actions: Action[] }
+  | { kind: 'done'; confidence: number }
+  | { kind: 'stuck'; obstacle: Obstacle | Wall };
+
+export interface MoveLimits {
+  /** Keys, by `actionKey`, of actions that must not be offered. */
+  withdrawn: ReadonlySet<string>;
+  /** The last answer was `done` or `stuck` and code does not believe it: give the best action, if any is plausible. */
+  mustAct: boolean;
+  /** There is an earlier page of this run to go back to. */
+  canGoBack: boolean;
+}
+
+export interface Judgement {
+  holds: boolean;
+  confidence: number;
+}
+
+/**
+ * Settles what a label cannot. One is made for each run, so it may remember what that run has seen.
+ * It only picks from what it is given, and never acts. Methods throw `ModelUnavailable`, or the deadline's `Failure`.
+ */
+export interface Decider {
+  /** Opens the connection while the page loads. Never throws. */
+  warmUp(): void;
+  /** The element, of `among`, that the step means to `op`. */
+  pickElement(situation: Situation, op: OpName, among: readonly PageElement[]): Promise<Picked<PageElement>>;
+  /** The label, of `among`, that the step means for this field. */
+  pickOption(situation: Situation, field: PageElement, among: readonly string[]): Promise<Picked<string>>;
+  /** What to do next towards `situation.step`. */
+  nextMove(situation: Situation, limits: MoveLimits): Promise<Move>;
+  /** The field for each of the named values, in one request. A name with no sure field is left out. */
+  bindValues(
+    situation: Situation,
+    names: readonly string[],
+    fields: readonly PageElement[],
+  ): Promise<Map<string, PageElement>>;
+  /** Whether the page shows that the condition holds. */
+  judge(situation: Situation, condition: string): Promise<Judgement>;
+  /** The blocks, of the page's text, that answer the step, in page order; none if it is not there. */
+  pickText(situation: Situation, blocks: readonly string[]): Promise<string[]>;
+  /** `{{name}}` of a value, a span of the goal, or the text model's words; undefined if the caller has to say. */
+  textFor(situation: Situation, field: PageElement): Promise<string | undefined>;
+}
+
+/** The same for the same action on the same element, whatever text it types. */
+export function actionKey({ op, element }: Action): string {
+  const variant = op.op === 'scroll' ? op.dir : op.op === 'keys' ? op.key : op.op === 'tab' ? op.target_id : undefined;
+  return [op.op, element?.ref, variant].filter(Boolean).join(' ');
+}

@@ -1,0 +1,101 @@
+import type { Verdict } from '../assertions/schema.js';
+import type { FailureCode, FailureReport } from '../core/failure.js';
+import type { Notice, Observation, PageElement } from '../observer/model.js';
+import type { SavedFile } from '../ops/driver.js';
+import type { OpName } from '../ops/schema.js';
+import type { Obstacle, UnavailableReason, Wall } from './decider.js';
+
+/** Who chose an action: a saved macro, the label itself, the model, or the caller after a pause. */
+export type DecidedBy = 'macro' | 'local' | 'jev' | 'caller';
+
+/** What `done` rests on. `already` means that `verify` held before anything was done. */
+export type Proof = 'verify' | 'already' | 'steps' | 'model' | 'dry_run';
+
+export type Budget = 'no progress' | 'hit max_steps' | 'hit max_rounds' | 'timeout';
+
+/** One thing that the caller may choose; its number is its place in the list, from 1. */
+export interface ChoiceOption {
+  /** What choosing it does, such as `click` or `select "Economy"`. */
+  does: string;
+  element?: PageElement;
+}
+
+interface Explained {
+  /** What was seen. */
+  cause: string;
+  /** What to try. */
+  next: string;
+}
+
+/** Every ending but `done`. Each can be resumed. */
+export type Halt = Explained &
+  (
+    | { status: 'unconfirmed' }
+    | { status: 'needs_value'; names: string[] }
+    | { status: 'needs_decision'; options: ChoiceOption[] }
+    | { status: 'needs_confirmation'; pending: string }
+    | { status: 'blocked'; reason: Wall }
+    | { status: 'failed'; reason: FailureCode | Obstacle }
+    | { status: 'stopped'; reason: Budget }
+    | { status: 'turbo_unavailable'; reason: UnavailableReason }
+  );
+
+export type Ending = { status: 'done'; proof: Proof } | Halt;
+
+export type GoalStatus = Ending['status'];
+
+/** One action, or one finding about a step that needed none. */
+export interface TraceEntry {
+  /** The step that it belongs to, as written. */
+  step: string;
+  /** The round of the loop around it, from 1. */
+  round?: number;
+  op: OpName | 'read' | 'step';
+  ref?: string;
+  /** The element's name, or the op's address, key or text. */
+  subject: string;
+  outcome: 'ok' | 'already_done' | 'dry_run' | 'failed';
+  detail?: string;
+  failure?: Explained & { code: FailureReport['code'] | Obstacle };
+  by: DecidedBy;
+  confidence?: number;
+  modelMs: number;
+  pageMs: number;
+  /** The page's words for `read`, or an op's longer output. */
+  output?: string[];
+  file?: SavedFile;
+  notices: Notice[];
+}
+
+export interface Bill {
+  /** Requests that Jev answered. */
+  decisions: number;
+  /** Requests that the text model answered. */
+  texts: number;
+  tokens: number;
+  /** Absent if no provider gave a cost and none could be worked out. */
+  dollars?: number;
+  /** Part of `dollars` comes from a price list. */
+  estimated: boolean;
+  modelMs: number;
+  pageMs: number;
+  wallMs: number;
+}
+
+/** A run so far: the trace and the bill span its resumes. */
+export type RunResult = Ending & {
+  goal: string;
+  /** How many actions were carried out. */
+  steps: number;
+  trace: TraceEntry[];
+  /** How many entries of the trace come from before the last resume. */
+  resumedAt: number;
+  bill: Bill;
+  verdict?: Verdict;
+  /** The steps not yet finished, as written. */
+  remaining: string[];
+  /** The page at the end, if it could be read. */
+  page?: Observation;
+  /** Remarks from around the run, a line each, such as a macro that was saved. */
+  notes: string[];
+};

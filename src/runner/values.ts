@@ -1,0 +1,31 @@
+import type { Op } from '../ops/schema.js';
+import type { Values } from './step.js';
+
+/** `{{name}}`. `{{secret:NAME}}` has a colon, and is left for the dispatcher. */
+const PLACEHOLDER = /\{\{\s*([^{}:\s](?:[^{}:]*[^{}:\s])?)\s*\}\}/g;
+
+export function placeholdersIn(text: string): string[] {
+  return [...text.matchAll(PLACEHOLDER)].map(([, name = '']) => name);
+}
+
+/** Fills in one pass, so that a value is never read for placeholders. Names with no value stay as they are. */
+export function fill(text: string, values: Values, encode: (value: string, at: number) => string = String): string {
+  return text.replace(PLACEHOLDER, (whole, name: string, at: number) =>
+    Object.hasOwn(values, name) ? encode(values[name] ?? '', at) : whole,
+  );
+}
+
+/** A value cannot add a path or a query to an address, unless it is the start of that address. */
+export function fillUrl(url: string, values: Values): string {
+  return fill(url, values, (value, at) => (at === 0 ? value : encodeURIComponent(value.toWellFormed())));
+}
+
+/** The op with `{{name}}` filled in wherever it holds text. Scripts are left alone: a value never becomes code. */
+export function fillOp(op: Op, values: Values): Op {
+  const filled = (field: string, value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map((item) => filled(field, item));
+    if (typeof value !== 'string' || field === 'js') return value;
+    return field === 'url' ? fillUrl(value, values) : fill(value, values);
+  };
+  return Object.fromEntries(Object.entries(op).map(([field, value]) => [field, filled(field, value)])) as Op;
+}
