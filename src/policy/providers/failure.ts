@@ -1,0 +1,27 @@
+import { Failure } from '../../core/failure.js';
+
+/** Why a model could not be asked, with what to try. */
+const REMEDIES = {
+  no_key: 'Set TYPESAFE_API_KEY or OPENROUTER_API_KEY, or say the task as steps',
+  auth: 'Check the key, and that it belongs to this provider',
+  no_credits: 'Add credit to the provider account',
+  rate_limit: 'Wait a little, then try again',
+  not_found: 'Check the base URL and the model name',
+  provider_outage: 'Try again later, or say the task as steps',
+  unreachable: 'Check the network, the base URL and the proxy variables',
+  proxy_interstitial: 'A proxy or firewall answered in the provider’s place: check the network and the base URL',
+  bad_response: 'Try again, or say the task as steps',
+} as const;
+
+export type ProviderReason = keyof typeof REMEDIES;
+
+export class ProviderFailure extends Failure {
+  constructor(
+    readonly reason: ProviderReason,
+    /** What was seen, with the HTTP status and the provider's own message. */
+    readonly detail: string,
+    readonly httpStatus?: number,
+  ) {
+    super('turbo_unavailable', `${reason}: ${detail}`, REMEDIES[reason]);
+  }
+}

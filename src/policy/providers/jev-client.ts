@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import type { Deadline } from '../../core/deadline.js';
+import { ProviderFailure } from './failure.js';
+import { type Endpoint, type Http, postJson } from './http.js';
+import { Answers, type Content, type Questions } from './questions.js';
+import { type Usage, usageIn } from './usage.js';
+
+/** TypeSafe's list price; its replies carry no cost, and output is free. */
+const DOLLARS_PER_INPUT_TOKEN = 0.042 / 1_000_000;
+
+const replyShape = z.object({
+  model: z.string().optional().catch(undefined),
+  answers: z.record(z.string(), z.unknown()),
+});
+
+export interface JevReply {
+  /** The version that answered. */
+  model: string;
+  answers: Answers;
+  usage: Usage;
+}
+
+export class JevClient {
+  readonly #http: Http;
+  readonly #endpoint: Endpoint;
+
+  constructor(http: Http, endpoint: Endpoint) {
+    this.#http = http;
+    this.#endpoint = endpoint;
+  }
+
+  warmUp(): void {
+    this.#http.warmUp(this.#endpoint.url);
+  }
+
+  async ask(state: Content, questions: Questions, deadline: Deadline): Promise<JevReply> {
+    const { model, key } = this.#endpoint;
+    const startedAt = performance.now();
+    const json = await postJson(this.#http, this.#endpoint, { model, state, questions }, deadline);
+    const reply = replyShape.safeParse(json).data;
+    if (!reply) throw new ProviderFailure('bad_response', 'HTTP 200, but the reply has no "answers"', 200);
+    // A server that takes no key sends no bill.
+    const usage = usageIn(json, performance.now() - startedAt, key ? DOLLARS_PER_INPUT_TOKEN : undefined);
+    return { model: reply.model ?? model, answers: new Answers(questions, reply.answers), usage };
+  }
+}
