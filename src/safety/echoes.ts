@@ -1,0 +1,57 @@
+import { escapeRegExp, oneLine } from '../core/text.js';
+
+/** A shorter value turns up inside other words by chance, so it counts only when it stands alone. */
+const SHORT = 6;
+/** From this length a value is no ordinary word, so it counts in any case: CSS can change a page's. */
+const DISTINCTIVE = 10;
+/** A long value is looked for in pieces, which keeps each expression small. */
+const PIECE = 128;
+
+const NAMED_ESCAPES: Record<string, string[]> = {
+  '&': ['&amp;'],
+  '<': ['&lt;'],
+  '>': ['&gt;'],
+  '"': ['&quot;', '\\\\"'],
+  "'": ['&apos;', "\\\\'"],
+  '/': ['\\\\/'],
+};
+const GAP = '(?:[\\s+\\x00-\\x1f]|%(?:25)?(?:20|2[bB]|0[9aAdD]|[cC]2%[aA]0|[eE]3%80%80)|\\\\[nrt]|&nbsp;)';
+const WORD_START = '(?:(?<![A-Za-z\\d])|(?<=%[\\dA-Fa-f]{2}|\\\\[nrt]))';
+const WORD_END = '(?![A-Za-z\\d])';
+
+function hex(value: number, digits: number): string {
+  const text = value.toString(16).padStart(digits, '0');
+  return text.replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
+}
+
+/** One character: plain, percent-encoded once or twice, or escaped for JSON or HTML. */
+function spellings(character: string): string {
+  const point = character.codePointAt(0) ?? 0;
+  const percent = [...new TextEncoder().encode(character)].map((byte) => `%(?:25)?${hex(byte, 2)}`).join('');
+  const json = character.split('').map((unit) => `\\\\u${hex(unit.charCodeAt(0), 4)}`);
+  const html = `&#(?:0*${point}|[xX]0*${hex(point, 1)});`;
+  return `(?:${[percent, json.join(''), html, ...(NAMED_ESCAPES[character] ?? []), escapeRegExp(character)].join('|')})`;
+}
+
+function patternOfRun(run: string): string {
+  if (/^\s/.test(run)) return `${GAP}{0,${run.length + 8}}`;
+  // JSON doubles backslashes. Counting them leaves the matcher no choices to go back over.
+  if (run.startsWith('\\')) return `${spellings('\\')}{${run.length},${run.length * 2}}`;
+  // Replies drop invisible characters.
+  return oneLine(run) ? spellings(run) : `${spellings(run)}?`;
+}
+
+/** Expressions that between them find `value` wherever a page has echoed it. */
+export function echoPatterns(value: string): RegExp[] {
+  const text = value.trim();
+  if (!oneLine(text)) return [];
+  const runs = (text.match(/\s+|\\+|./gsu) ?? []).map(patternOfRun);
+  if (text.length < SHORT) return [new RegExp(WORD_START + runs.join('') + WORD_END, 'g')];
+  // Pages regroup card and account numbers.
+  const joint = /^\d{12,}$/.test(text) ? `(?:${GAP}|-)?` : '';
+  const count = Math.ceil(runs.length / PIECE);
+  return Array.from({ length: count }, (_, index) => {
+    const piece = runs.slice((index * runs.length) / count, ((index + 1) * runs.length) / count);
+    return new RegExp(piece.join(joint), text.length < DISTINCTIVE ? 'g' : 'gi');
+  });
+}
