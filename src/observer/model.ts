@@ -62,6 +62,10 @@ export interface ElementFacts {
   sections?: string[];
   /** As `row`. */
   hints?: ElementHints;
+  /** Other words that it goes by: visible text under an `aria-label`, a placeholder, a caption beside it. As `row`. */
+  aliases?: string[];
+  /** It is plain text or a region, with no sign of being a control. */
+  plain?: boolean;
   /** The name of the radio group or fieldset that holds a radio or checkbox. */
   group?: string;
   /** A sensitive field gives a fixed mask when it has a value. A scroller gives `position/range`. */
@@ -208,6 +212,15 @@ export interface Description {
   prefer?: readonly Role[];
   /** Words from its row, dialog or section. */
   within?: string;
+}
+
+/** How a page's text is searched and quoted by `find`. */
+export interface Findings {
+  elements: PageElement[];
+  elementCount: number;
+  /** Each match with the words around it. */
+  quotes: string[];
+  quoteCount: number;
 }
 
 export type Match =

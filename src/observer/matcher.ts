@@ -1,0 +1,190 @@
+import type { Description, ElementFacts, Match, PageElement, Role } from './model.js';
+import { bare, fold, hasWords, indexOfWords, wordsOf } from './wording.js';
+
+export { fold, hasWords };
+
+/** How well a name carries a label. */
+export const Grade = {
+  none: 0,
+  /** They share words. Only ever offered as a candidate. */
+  resembles: 1,
+  /** The label's words stand in the name, among others: "Linen apron" in "Linen apron strings". */
+  part: 2,
+  /** The label is the name without its count or aside: "Inbox" for "Inbox 3", "Zurich" for "Zurich (ZRH)". */
+  lead: 3,
+  /** It is another thing that the element goes by, such as its placeholder. */
+  alias: 4,
+  /** Equal but for punctuation, accents, icons and required marks. */
+  same: 5,
+  /** Equal but for case and spacing. */
+  exact: 6,
+} as const;
+
+export type Grade = (typeof Grade)[keyof typeof Grade];
+
+export const FIELD_ROLES: readonly Role[] = ['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider', 'listbox'];
+export const CHECKABLE_ROLES: readonly Role[] = ['checkbox', 'switch', 'radio', 'menuitemcheckbox', 'menuitemradio'];
+
+export const CANDIDATES_LISTED = 8;
+
+const ASIDE = / ?[([].*$| [-|·•] .*$|, .*$/;
+const TRAILING_COUNT = / \d{1,3}\+?$/;
+const CONTAINER_WORD = /^the | (?:row|section|dialog|modal|form|card|panel|group|menu|list|table|frame|item)$/g;
+
+/** Grades many names against one label, which is prepared once. */
+export function labelGrader(label: string): (name: string) => Grade {
+  const folded = fold(label);
+  const plain = bare(label);
+  const words = wordsOf(label);
+  return (name) => {
+    const foldedName = fold(name);
+    if (!foldedName || !folded) return Grade.none;
+    if (foldedName === folded) return Grade.exact;
+    if (!plain) return foldedName.includes(folded) ? Grade.resembles : Grade.none;
+    const plainName = bare(foldedName);
+    if (plainName === plain) return Grade.same;
+    if (indexOfWords(plainName, plain) >= 0) {
+      const leads = [foldedName.replace(ASIDE, ''), plainName.replace(TRAILING_COUNT, '')];
+      return leads.some((lead) => bare(lead) === plain) ? Grade.lead : Grade.part;
+    }
+    const shared = words.filter((word) => plainName.includes(word.slice(0, Math.max(4, word.length - 2))));
+    const overlaps = shared.length > 0 && shared.length * 2 >= words.length && shared.join('').length > 1;
+    return overlaps || indexOfWords(plain, plainName) >= 0 ? Grade.resembles : Grade.none;
+  };
+}
+
+export function gradeLabel(label: string, name: string): Grade {
+  return labelGrader(label)(name);
+}
+
+type Named = Pick<ElementFacts, 'name' | 'aliases'>;
+
+/** As `labelGrader`, over an element's name and aliases. */
+export function elementGrader(label: string): (element: Named) => Grade {
+  const grade = labelGrader(label);
+  return ({ name, aliases = [] }) =>
+    Math.max(grade(name), ...aliases.map((alias) => Math.min(grade(alias), Grade.alias))) as Grade;
+}
+
+/** How well an element's surroundings carry the words of `within`. */
+export const Within = {
+  none: 0,
+  /** Every word is somewhere in the row or its sections. */
+  scattered: 1,
+  sectionPart: 2,
+  rowPart: 3,
+  /** They are the whole name of a section. */
+  section: 4,
+  /** They are a whole cell or line of the row, or the whole printed context. */
+  row: 5,
+} as const;
+
+export type Within = (typeof Within)[keyof typeof Within];
+
+type Placed = Pick<ElementFacts, 'row' | 'sections' | 'context' | 'group'>;
+
+export function gradeWithin(within: string, element: Placed): Within {
+  const row = element.row ?? [];
+  const sections = [...(element.sections ?? []), element.group ?? ''];
+  const grade = (words: string): Within => {
+    const wanted = bare(words) || fold(words);
+    const isWhole = (piece: string): boolean => wanted !== '' && (bare(piece) || fold(piece)) === wanted;
+    const printed = words.split(' · ').map(bare);
+    if ([...row, element.context ?? ''].some(isWhole)) return Within.row;
+    if (printed.length > 1 && printed.every((part) => row.some((piece) => bare(piece) === part))) return Within.row;
+    if (sections.some(isWhole)) return Within.section;
+    if (row.some((piece) => hasWords(piece, words))) return Within.rowPart;
+    if (sections.some((section) => hasWords(section, words))) return Within.sectionPart;
+    return isScattered(wordsOf(words), [...row, ...sections]) ? Within.scattered : Within.none;
+  };
+  const asTyped = grade(within);
+  const shortened = fold(within).replace(CONTAINER_WORD, '');
+  return asTyped >= Within.section || shortened === fold(within)
+    ? asTyped
+    : (Math.max(asTyped, grade(shortened)) as Within);
+}
+
+/** A number counts only beside the word before it: "Invoice 7" is not the row of invoice 8 that has a 7 in it. */
+function isScattered(words: string[], pieces: string[]): boolean {
+  const text = pieces.map((piece) => wordsOf(piece).join(' ')).join(' ');
+  const terms = words.map((word, index) => (/^\d+$/.test(word) && index ? `${words[index - 1]} ${word}` : word));
+  return terms.length > 1 && terms.every((term) => indexOfWords(text, term) >= 0);
+}
+
+function keepBest<T>(items: T[], score: (item: T) => number): T[] {
+  const scores = items.map(score);
+  const best = Math.max(...scores);
+  return items.filter((_, index) => scores[index] === best);
+}
+
+/** Pressing the wrong thing cannot be taken back, so only a field is found by a part of its name. */
+function lowestClearGrade(element: ElementFacts): Grade {
+  return FIELD_ROLES.includes(element.role) && !element.plain ? Grade.part : Grade.lead;
+}
+
+function leadToOnePlace([first, ...rest]: PageElement[]): boolean {
+  const href = first?.href;
+  return (
+    href !== undefined &&
+    /^https?:[^#]*(#.+)?$/.test(href) &&
+    rest.every((other) => other.href === href && other.context === first?.context)
+  );
+}
+
+/** Judges `elements`, which are in page order: one clear match, several, or none. */
+export function matchElement(description: Description, elements: readonly PageElement[]): Match {
+  const { label, roles, prefer, within } = description;
+  const gradeOf = elementGrader(label);
+  const graded = elements
+    .map((element) => ({ element, grade: label ? gradeOf(element) : Grade.exact }))
+    .filter(({ grade }) => grade > Grade.none);
+  let clear = graded.filter(
+    ({ element, grade }) =>
+      grade >= lowestClearGrade(element) &&
+      (roles?.includes(element.role) ?? true) &&
+      (!within || gradeWithin(within, element) > Within.none),
+  );
+  if (!clear.length) {
+    const nearest = graded.toSorted((a, b) => b.grade - a.grade).slice(0, CANDIDATES_LISTED);
+    return { kind: 'none', candidates: nearest.map(({ element }) => element) };
+  }
+  // "Name" and "Name *" are the same label to a reader, so neither outranks the other.
+  clear = keepBest(clear, ({ grade }) => Math.min(grade, Grade.same));
+  if (within) clear = keepBest(clear, ({ element }) => gradeWithin(within, element));
+  if (prefer) clear = keepBest(clear, ({ element }) => Number(prefer.includes(element.role)));
+  if (clear.some(({ element }) => element.inDialog && !element.covered)) {
+    clear = clear.filter(({ element }) => element.inDialog || !element.covered);
+  }
+  const found = clear.map(({ element }) => element);
+  const [first] = keepBest(found, (element) => Number(!element.offscreen && !element.covered));
+  if (first && (found.length === 1 || leadToOnePlace(found))) return { kind: 'one', element: first };
+  return { kind: 'ambiguous', candidates: found.slice(0, CANDIDATES_LISTED), count: found.length };
+}
+
+export interface Choice {
+  label: string;
+  value?: string;
+  group?: string;
+}
+
+/**
+ * The options that `wanted` names; anything but one is no match. A `label` looks at labels first. A `value` is often
+ * a label by mistake, so one that is one option's value and another's label names both.
+ */
+export function matchOptions<T extends Choice>(wanted: string, by: 'label' | 'value', options: readonly T[]): T[] {
+  const grade = labelGrader(wanted);
+  const gradeOf = (option: T): number => {
+    if (option.label === wanted.trim()) return Grade.exact + 1;
+    return Math.max(
+      grade(option.label),
+      option.group ? Math.min(grade(`${option.label} (${option.group})`), Grade.alias) : 0,
+    );
+  };
+  const byValue = options.filter((option) => option.value === wanted);
+  const byLabel = keepBest([...options], gradeOf).filter((option) => gradeOf(option) >= Grade.lead);
+  const wholeLabels = byLabel.filter((option) => gradeOf(option) >= Grade.same);
+  const isSame = (option: T): boolean => gradeOf(option) >= Grade.exact;
+  if (by === 'label' && wholeLabels.length) return wholeLabels;
+  if (!byValue.length) return byLabel;
+  return byValue.some(isSame) ? byValue : [...new Set([...byValue, ...wholeLabels.filter(isSame)])];
+}
