@@ -1,0 +1,156 @@
+import { homedir } from 'node:os';
+import { sep } from 'node:path';
+import { Connection } from '../../cdp/connection.js';
+import { openWebSocket } from '../../cdp/ws-transport.js';
+import { Deadline } from '../../core/deadline.js';
+import { Failure, messageOf } from '../../core/failure.js';
+import { ensurePrivateDir } from '../private-dir.js';
+import type { Settings } from '../settings.js';
+import { findBrowser, usableProfileDir } from './find.js';
+import { launchFlags } from './flags.js';
+import { startBrowser } from './launch.js';
+import type { BrowserLink } from './link.js';
+import { prepareProfile } from './preferences.js';
+import { isAlive, killTree, usesProfile, waitForExit } from './processes.js';
+import { type BrowserRecord, Profile } from './profile.js';
+
+const START_MS = 45_000;
+/** A running browser that takes longer than this to answer is taken for hung. */
+const ANSWER_MS = 10_000;
+const CLOSE_MS = 8_000;
+const RELEASE_MS = 20_000;
+
+interface Running {
+  record: BrowserRecord;
+  connection: Connection;
+}
+
+/** Joins the browser that runs on the profile, or starts one. With `headed`, only one with windows will do. */
+export async function openLaunchedLink(settings: Settings, headed: boolean, deadline: Deadline): Promise<BrowserLink> {
+  const browser = findBrowser(settings.chrome);
+  const profile = new Profile(usableProfileDir(browser, settings.profileDir, homedir()));
+  const headless = settings.headless && !headed;
+  const command = [browser.path, ...launchFlags(settings, profile.dir, headless)];
+  ensurePrivateDir(settings.stateDir);
+  return profile.locked(deadline, async () => {
+    if (profile.isUsedElsewhere) throw profile.inUse();
+    const isOurs = profile.browser !== undefined || profile.dir.startsWith(settings.stateDir + sep);
+    const running = await rejoin(profile, command, deadline);
+    if (running && headed && running.record.headless) {
+      running.connection.close();
+      throw heldByOthers(profile.clients());
+    }
+    if (running) return linkTo(running, 'shared', profile, settings);
+    await profile.clearChromeLock(isOurs);
+    return linkTo(await launch(profile, command, headless, deadline), 'launched', profile, settings);
+  });
+}
+
+export function heldByOthers(pids: number[]): Failure {
+  return new Failure(
+    'browser_unavailable',
+    `the headless browser cannot be given a window while another client uses it (process ${pids.join(', ')})`,
+    'Call browser_close with shutdown_browser in that client, or end it; or give this one its own JEVMCP_PROFILE_DIR',
+  );
+}
+
+/** The running browser, if it is fit for use. One that is not, and that nobody else uses, is closed. */
+async function rejoin(profile: Profile, command: string[], deadline: Deadline): Promise<Running | undefined> {
+  const record = profile.browser;
+  const connection = record && (await reach(record, deadline.within(ANSWER_MS)));
+  // Running out of the caller's time says nothing about the browser.
+  if (!connection) deadline.check('joining the running browser');
+  if (record && connection) {
+    if (profile.clients().length) return { record, connection };
+    if (record.command.join('\n') === command.join('\n')) {
+      if (!record.kept) await closeLeftTabs(connection, deadline);
+      profile.record({ ...record, kept: false });
+      return { record, connection };
+    }
+  }
+  if (record) await close(profile, record, connection);
+  return undefined;
+}
+
+async function reach({ pid, endpoint }: BrowserRecord, deadline: Deadline): Promise<Connection | undefined> {
+  if (!endpoint || !isAlive(pid)) return undefined;
+  let connection: Connection | undefined;
+  try {
+    connection = new Connection(await openWebSocket(endpoint, deadline));
+    await connection.root.send('Browser.getVersion', undefined, deadline);
+    return connection;
+  } catch {
+    connection?.close();
+    return undefined;
+  }
+}
+
+/** The tabs of a server that was killed would run on, unwatched. */
+async function closeLeftTabs({ root }: Connection, deadline: Deadline): Promise<void> {
+  const { targetInfos } = await root.send('Target.getTargets', {}, deadline);
+  const tabs = targetInfos.filter(({ type }) => type === 'page');
+  await Promise.allSettled(tabs.map(({ targetId }) => root.send('Target.closeTarget', { targetId }, deadline)));
+}
+
+async function launch(profile: Profile, command: string[], headless: boolean, deadline: Deadline): Promise<Running> {
+  const [path = '', ...flags] = command;
+  prepareProfile(profile.dir);
+  profile.forgetBrowser();
+  const starting = startBrowser(path, flags);
+  const { pid = 0 } = starting;
+  try {
+    // Recorded at once, so that it is found again should this process be killed while it starts.
+    if (pid) profile.record({ pid, headless, command });
+    const endpoint = await starting.endpoint(deadline.within(START_MS));
+    const record = { pid, headless, command, endpoint };
+    profile.record(record);
+    return { record, connection: new Connection(await openWebSocket(endpoint, deadline)) };
+  } catch (error) {
+    if (pid) await killTree(pid);
+    profile.forgetBrowser();
+    if (error instanceof Failure) throw error;
+    throw new Failure('browser_unavailable', `${path} started and went away: ${messageOf(error)}`, 'Try again');
+  }
+}
+
+/** Asks first, since a browser that is killed loses its newest cookies. */
+async function close(profile: Profile, { pid }: BrowserRecord, connection: Connection | undefined): Promise<void> {
+  connection?.root.post('Browser.close');
+  const hasExited = connection !== undefined && (await waitForExit(pid, new Deadline(CLOSE_MS)));
+  connection?.close();
+  if (!hasExited && (await usesProfile(pid, profile.dir))) {
+    await killTree(pid);
+    await waitForExit(pid, new Deadline(CLOSE_MS));
+  }
+  profile.forgetBrowser();
+}
+
+function linkTo(running: Running, kind: 'launched' | 'shared', profile: Profile, settings: Settings): BrowserLink {
+  const { record, connection } = running;
+  const membership = profile.join();
+  let released: Promise<void> | undefined;
+
+  const leave = async (shutdown: boolean): Promise<void> => {
+    membership.leave();
+    const isReplaced = profile.browser?.endpoint !== record.endpoint;
+    if (isReplaced || profile.clients().length) return;
+    if (settings.keepBrowser && !shutdown) return profile.record({ ...record, kept: true });
+    await close(profile, record, connection.root.isClosed ? await reach(record, new Deadline(CLOSE_MS)) : connection);
+  };
+
+  return {
+    connection,
+    kind,
+    headless: record.headless,
+    description: `${record.command[0]} (${record.headless ? 'headless' : 'headed'}, process ${record.pid}, profile ${profile.dir})`,
+    otherClients: async () => profile.clients(membership.name),
+    release({ shutdown = false } = {}): Promise<void> {
+      released ??= profile
+        .locked(new Deadline(RELEASE_MS), () => leave(shutdown))
+        // The lock is stuck or the folder is gone. Whoever starts next finds the browser and deals with it.
+        .catch(membership.leave)
+        .finally(() => connection.close());
+      return released;
+    },
+  };
+}

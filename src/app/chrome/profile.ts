@@ -1,0 +1,141 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, readlinkSync, rmSync, statSync, utimes, writeFileSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { Deadline } from '../../core/deadline.js';
+import { Failure } from '../../core/failure.js';
+import type { Unsubscribe } from '../../core/signal.js';
+import { ensurePrivateDir } from '../private-dir.js';
+import { isAlive, usesProfile } from './processes.js';
+
+const browserRecord = z.object({
+  pid: z.number().int().min(2),
+  /** Missing while the browser starts. */
+  endpoint: z.string().optional(),
+  headless: z.boolean(),
+  /** Its program and flags, to tell whether the settings have changed since. */
+  command: z.array(z.string()),
+  /** It was left running on purpose. */
+  kept: z.boolean().optional(),
+});
+
+export type BrowserRecord = z.output<typeof browserRecord>;
+
+const LOCK = { stale: 6_000, update: 1_000, retryMs: 15 };
+const HEARTBEAT_MS = 10_000;
+
+/**
+ * What the servers on one profile know in common: which browser runs on it, and who is using that browser.
+ * The files lie inside the profile, so servers with different state folders agree. Change them only in `locked`.
+ */
+export class Profile {
+  readonly #folder: string;
+  readonly #recordPath: string;
+  readonly #clientsFolder: string;
+
+  constructor(readonly dir: string) {
+    this.#folder = join(dir, 'jev-cdp-mcp');
+    this.#recordPath = join(this.#folder, 'browser.json');
+    this.#clientsFolder = join(this.#folder, 'clients');
+  }
+
+  /** Runs `work` while no other server starts, joins or closes this profile's browser. */
+  async locked<T>(deadline: Deadline, work: () => Promise<T>): Promise<T> {
+    ensurePrivateDir(this.dir);
+    ensurePrivateDir(this.#clientsFolder);
+    const { default: lockfile } = await import('proper-lockfile');
+    const options = { ...LOCK, lockfilePath: join(this.#folder, 'lock'), onCompromised: (): void => {} };
+    for (;;) {
+      const unlock = await lockfile.lock(this.#folder, options).catch((error: NodeJS.ErrnoException) => {
+        if (error.code !== 'ELOCKED') throw error;
+      });
+      if (unlock) return work().finally(() => unlock().catch(() => {}));
+      deadline.check('waiting for another server to start or close the browser');
+      await deadline.sleep(LOCK.retryMs);
+    }
+  }
+
+  get browser(): BrowserRecord | undefined {
+    try {
+      return browserRecord.parse(JSON.parse(readFileSync(this.#recordPath, 'utf8')));
+    } catch {
+      return undefined;
+    }
+  }
+
+  record(browser: BrowserRecord): void {
+    writeFileSync(this.#recordPath, JSON.stringify(browser), { mode: 0o600 });
+  }
+
+  /** Forgets a browser that has ended, and those who were using it. */
+  forgetBrowser(): void {
+    rmSync(this.#recordPath, { force: true });
+    for (const name of this.#clientNames()) rmSync(join(this.#clientsFolder, name), { force: true });
+  }
+
+  /** Signs this process in as a user of the browser. */
+  join(): { name: string; leave: Unsubscribe } {
+    const name = `${process.pid}-${randomUUID()}`;
+    const path = join(this.#clientsFolder, name);
+    writeFileSync(path, '');
+    const touch = (): void => utimes(this.#recordPath, new Date(), new Date(), () => {});
+    const heartbeat = setInterval(touch, HEARTBEAT_MS).unref();
+    return {
+      name,
+      leave(): void {
+        clearInterval(heartbeat);
+        rmSync(path, { force: true });
+      },
+    };
+  }
+
+  /** The process ids of the browser's living users. */
+  clients(except?: string): number[] {
+    return this.#clientNames()
+      .filter((name) => name !== except)
+      .map((name) => Number.parseInt(name, 10))
+      .filter(isAlive);
+  }
+
+  /** Whether a server on another machine or in another container has shown life lately. */
+  get isUsedElsewhere(): boolean {
+    const owner = this.#chromeLock();
+    const touched = statSync(this.#recordPath, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    return owner !== undefined && owner.host !== hostname() && Date.now() - touched < 3 * HEARTBEAT_MS;
+  }
+
+  /**
+   * Removes the lock that a dead Chrome left, or throws if its owner lives. Chrome clears a lock of this machine
+   * by itself, but never one made under another host name, as after a container's restart.
+   */
+  async clearChromeLock(isOurs: boolean): Promise<void> {
+    const owner = this.#chromeLock();
+    if (!owner) return;
+    const isLocal = owner.host === hostname();
+    if (isLocal ? await usesProfile(owner.pid, this.dir) : !isOurs) throw this.inUse();
+    if (!isLocal) rmSync(join(this.dir, 'SingletonLock'), { force: true });
+  }
+
+  inUse(): Failure {
+    const owner = this.#chromeLock();
+    return new Failure(
+      'browser_unavailable',
+      `the profile ${this.dir} is in use by another browser (process ${owner?.pid} on ${owner?.host})`,
+      'Close that browser, or set JEVMCP_PROFILE_DIR to another folder. If it is gone, delete SingletonLock in the profile',
+    );
+  }
+
+  #chromeLock(): { host: string; pid: number } | undefined {
+    try {
+      const [, host, pid] = /^(.+)-(\d+)$/.exec(readlinkSync(join(this.dir, 'SingletonLock'))) ?? [];
+      return host ? { host, pid: Number(pid) } : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  #clientNames(): string[] {
+    return existsSync(this.#clientsFolder) ? readdirSync(this.#clientsFolder) : [];
+  }
+}
