@@ -1,0 +1,55 @@
+// Paths to Node and to this program that will still be there after a cache is cleared or Node is updated.
+import { existsSync } from 'node:fs';
+import { mkdir, readFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import writeFileAtomic from 'write-file-atomic';
+import { Failure } from '../../core/failure.js';
+import { SERVER_NAME } from './entry.js';
+
+const SCRIPT = join('dist', 'cli.js');
+export const SKILL_FILE = join('skills', SERVER_NAME, 'SKILL.md');
+const NEEDED_FILES = ['package.json', join('dist', 'jev-cdp-mcp.js'), SCRIPT, SKILL_FILE];
+
+/** The caches of npx, pnpm dlx, yarn dlx and bunx, and the stores whose paths change with each version. */
+const PASSING_FOLDER = /[\\/](?:_npx|dlx(?:-\w+)?|bunx-[^\\/]+|\.pnpm|[^\\/]+\.zip)[\\/]/;
+
+/** Package managers keep each version in a folder of its own, and a link to the current one. */
+const CURRENT_VERSION_LINKS: [RegExp, string][] = [
+  [/\/Cellar\/([^/]+)\/[^/]+\//, '/opt/$1/'],
+  [/^\/snap\/node\/[^/]+\//, '/snap/node/current/'],
+];
+
+/** This file runs inside dist/jev-cdp-mcp.js. */
+export function packageRoot(): string {
+  return fileURLToPath(new URL('..', import.meta.url));
+}
+
+export function lastingNode(node: string = process.execPath, exists: (path: string) => boolean = existsSync): string {
+  if (PASSING_FOLDER.test(node)) {
+    const cause = `Node itself runs from a cache, ${node}`;
+    throw new Failure('invalid_request', cause, 'Install Node 20 or newer, then run this with it');
+  }
+  const links = CURRENT_VERSION_LINKS.map(([folder, link]) => node.replace(folder, link));
+  return links.find((link) => link !== node && exists(link)) ?? node;
+}
+
+export function copyFolderOf(stateDir: string): string {
+  return join(stateDir, 'app');
+}
+
+/** The command's script where it is, or in a copy under the state folder if it runs from a cache. */
+export async function lastingScript(stateDir: string): Promise<string> {
+  const root = packageRoot();
+  if (!PASSING_FOLDER.test(root)) return join(root, SCRIPT);
+  const copy = copyFolderOf(stateDir);
+  // The state folder will also hold keys and cookies.
+  await mkdir(stateDir, { recursive: true, mode: 0o700 });
+  for (const file of NEEDED_FILES) {
+    const [bytes, target] = [await readFile(join(root, file)), join(copy, file)];
+    if (existsSync(target) && bytes.equals(await readFile(target))) continue;
+    await mkdir(dirname(target), { recursive: true });
+    await writeFileAtomic(target, bytes);
+  }
+  return join(copy, SCRIPT);
+}
