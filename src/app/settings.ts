@@ -71,6 +71,7 @@ export function loadSettings(env: Environment = process.env): Settings {
   const read = <T>(name: VariableName, reader: ValueReader<T>): T | undefined => readVariable(variables, name, reader);
   const cdpUrl = read('JEVMCP_CDP_URL', asBrowserUrl);
   const attachProfileDir = read('JEVMCP_ATTACH_PROFILE_DIR', asPath);
+  read('JEVMCP_SETTLE_POLL_MS', asNumber(0, 60_000));
   return {
     chrome: read('JEVMCP_CHROME', asProgram),
     mode: read('JEVMCP_MODE', asWord('launch', 'attach')) ?? (cdpUrl || attachProfileDir ? 'attach' : 'launch'),

@@ -72,7 +72,8 @@ export class Secrets {
     let redacted = '';
     let done = 0;
     for (const { start, end, mask } of spans.sort((a, b) => a.start - b.start || b.end - a.end)) {
-      if (start >= done) redacted += text.slice(done, start) + mask;
+      // The pieces of a long secret share one mask.
+      if (start > done || (start === done && !redacted.endsWith(mask))) redacted += text.slice(done, start) + mask;
       done = Math.max(done, end);
     }
     return redacted + text.slice(done);

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { accessSync, constants, readFileSync, statSync } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { Failure } from '../../core/failure.js';
 import { type Machine, pathFolders, programPlaces, thisMachine } from './places.js';
 
@@ -28,7 +28,7 @@ export function findBrowser(chrome: string | undefined, machine: Machine = thisM
       'Give the full path of the browser’s executable, or unset JEVMCP_CHROME to have it found',
     );
   }
-  const folders = new Set(places.map((place) => dirname(place).replace(/\/[^/]+\.app\/.*/, '')));
+  const folders = new Set(places.map((place) => place.replace(/\/[^/]+\.app\/.*|[\\/][^\\/]+$/, '')));
   throw new Failure(
     'browser_unavailable',
     `no Chrome, Chromium, Edge or Brave was found in ${[...folders].join(', ')}`,
