@@ -53,3 +53,13 @@ export async function startTiddlyWiki() {
     },
   };
 }
+
+/** The steps of a `browser_goal` call that writes a note. The title field has no label, so its text names it. */
+export const noteSteps = ({ title, tag, body }) => [
+  'click "new tiddler"',
+  `type "${title}" into "New Tiddler"`,
+  `type "${tag}" into "tag name"`,
+  'press Enter',
+  `type "${body}" into "Type the text for this tiddler"`,
+  'click "Confirm changes to this tiddler"',
+];

@@ -1,0 +1,70 @@
+// agent-browser's native binary, with each task as one batch and compact snapshots, as deltas where it can.
+import { chmodSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { QUIET_FLAGS, WINDOW } from '../../lib/bare-cdp.mjs';
+import { folderOf, startPeer } from '../peers.mjs';
+import { peakMebibytes, refIn, toolListBytes } from './server.mjs';
+
+export const name = 'agent-browser';
+
+const SNAPSHOT = ['snapshot', '--compact', '--delta'];
+
+function launch(browser, profiles) {
+  const extension = process.platform === 'win32' ? '.exe' : '';
+  const command = join(folderOf(name), 'bin', `${name}-${process.platform}-${process.arch}${extension}`);
+  chmodSync(command, 0o755); // Its install script, which would do this, is not run.
+  return startPeer((scratch) => ({
+    command,
+    args: ['mcp', '--tools', profiles],
+    env: {
+      AGENT_BROWSER_EXECUTABLE_PATH: browser,
+      AGENT_BROWSER_ARGS: [...QUIET_FLAGS, `--window-size=${WINDOW.width},${WINDOW.height}`].join('\n'),
+      AGENT_BROWSER_SOCKET_DIR: scratch,
+    },
+  }));
+}
+
+export async function start(browser) {
+  const server = await launch(browser, 'core,debug');
+  const batch = (...commands) => server.say('agent_browser_batch', { commands, bail: true, omitCommand: true });
+  const daemonPid = () => Number(readFileSync(join(server.scratch, 'default.pid'), 'utf8'));
+  return {
+    open: (url) => batch(['open', url], [...SNAPSHOT, '--full']),
+    read: () => server.say('agent_browser_snapshot', { interactive: false, compact: true }),
+    findButton: (page, label, nth) => refIn(page, `- button \\\\?"${label}\\\\?" \\[ref=(\\w+)\\]`, nth),
+    click: (ref) => batch(['click', `@${ref}`], SNAPSHOT),
+    join: (url, { name, email, plan }) =>
+      batch(
+        ['open', url],
+        ['fill', '#name', name],
+        ['fill', '#email', email],
+        ['select', '#plan', plan],
+        ['check', '#news'],
+        ['click', '#join'],
+        ['wait', '--text', 'Welcome'],
+        SNAPSHOT,
+      ),
+    writeNote: ({ title, tag, body }) =>
+      batch(
+        ['click', '[aria-label="new tiddler"]'],
+        ['wait', 'iframe'],
+        ['fill', 'input.tc-titlebar', title],
+        ['fill', '[placeholder="tag name"]', tag],
+        ['press', 'Enter'],
+        // Its `frame` command does not find a frame that has neither a name nor a URL.
+        ['click', 'iframe'],
+        ['keyboard', 'inserttext', body],
+        ['click', '[aria-label^="Confirm changes"]'],
+        ['wait', '--text', body],
+        SNAPSHOT,
+      ),
+    bytesReturned: server.bytesReturned,
+    /** Of its default profile, which is its smallest, although batches need a second one. */
+    async toolListBytes() {
+      const smallest = await launch(browser, 'core');
+      return toolListBytes(smallest).finally(smallest.close);
+    },
+    peakMebibytes: () => peakMebibytes(server.pid, daemonPid()),
+    close: () => server.say('agent_browser_close').finally(server.close),
+  };
+}

@@ -1,0 +1,59 @@
+// chrome-devtools-mcp, with `fill_form` for several fields and snapshots folded into the action's own call.
+import { QUIET_FLAGS, WINDOW } from '../../lib/bare-cdp.mjs';
+import { binOf, startPeer } from '../peers.mjs';
+import { peakMebibytes, refIn, toolListBytes } from './server.mjs';
+
+export const name = 'chrome-devtools-mcp';
+
+const uidIn = (page, node, nth) => refIn(page, `uid=(\\w+) ${node}`, nth);
+
+export async function start(browser) {
+  const server = await startPeer(() => ({
+    args: [
+      binOf('chrome-devtools-mcp', 'chrome-devtools-mcp'),
+      ...['--headless', '--isolated', '--no-usage-statistics', '--no-performance-crux'],
+      ...['--executablePath', browser, '--viewport', `${WINDOW.width}x${WINDOW.height}`],
+      ...QUIET_FLAGS.map((flag) => `--chromeArg=${flag}`),
+    ],
+  }));
+  const say = (tool, input) => server.say(tool, { pageId: 1, ...input });
+  let lastRead = '';
+  const read = async () => {
+    lastRead = await say('take_snapshot');
+    return lastRead;
+  };
+  const open = (url) => say('navigate_page', { url }).then(read);
+  const click = (uid) => say('click', { uid, includeSnapshot: true });
+  const fill = (page, fields) =>
+    say('fill_form', { elements: Object.entries(fields).map(([node, value]) => ({ uid: uidIn(page, node), value })) });
+  async function clickUntil(uid, text) {
+    const page = await click(uid);
+    return page.includes(text) ? page : say('wait_for', { text: [text] });
+  }
+
+  return {
+    open,
+    read,
+    findButton: (page, label, nth) => uidIn(page, `button "${label}"`, nth),
+    click,
+    async join(url, { name, email, plan }) {
+      const page = await open(url);
+      await fill(page, { 'textbox "Name"': name, 'textbox "Email"': email, 'combobox "Plan"': plan, checkbox: 'true' });
+      return clickUntil(uidIn(page, 'button "Join"'), 'Welcome');
+    },
+    async writeNote({ title, tag, body }) {
+      const editor = await click(uidIn(lastRead, 'button "new tiddler"'));
+      await fill(editor, {
+        'textbox .*value="New Tiddler': title,
+        'textbox "Type the text': body,
+        'textbox "tag name"': tag,
+      });
+      await say('press_key', { key: 'Enter' });
+      return clickUntil(uidIn(editor, 'button "Confirm changes'), body);
+    },
+    bytesReturned: server.bytesReturned,
+    toolListBytes: () => toolListBytes(server),
+    peakMebibytes: () => peakMebibytes(server.pid),
+    close: server.close,
+  };
+}

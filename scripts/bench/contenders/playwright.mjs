@@ -1,0 +1,60 @@
+// Playwright MCP with no settling time and no unasked snapshots. A task of several steps is one code snippet.
+// biome-ignore-all lint/performance/useDomNodeTextContent: the text must be rendered, and not that of a script
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { QUIET_FLAGS, WINDOW } from '../../lib/bare-cdp.mjs';
+import { binOf, startPeer } from '../peers.mjs';
+import { peakMebibytes, refIn, toolListBytes } from './server.mjs';
+
+export const name = 'Playwright MCP';
+
+async function joinSnippet(page, { url, name, email, plan }) {
+  await page.goto(url);
+  await page.getByLabel('Name').fill(name);
+  await page.getByLabel('Email').fill(email);
+  await page.getByLabel('Plan').selectOption(plan);
+  await page.getByLabel('Newsletter').check();
+  await page.getByRole('button', { name: 'Join' }).click();
+  // A locator's wait backs off between tries; this one looks at every frame.
+  await page.waitForFunction(() => document.body.innerText.includes('Welcome'));
+  return page.ariaSnapshot();
+}
+
+async function noteSnippet(page, { title, tag, body }) {
+  await page.getByRole('button', { name: 'new tiddler' }).click();
+  await page.locator('input.tc-titlebar').fill(title);
+  await page.getByPlaceholder('tag name').fill(tag);
+  await page.keyboard.press('Enter');
+  await page.frameLocator('iframe').locator('textarea').fill(body);
+  await page.getByRole('button', { name: 'Confirm changes' }).click();
+  await page.waitForFunction((text) => document.body.innerText.includes(text), body);
+  return page.ariaSnapshot();
+}
+
+export async function start(browser) {
+  const server = await startPeer((scratch) => {
+    const config = join(scratch, 'config.json');
+    const launchOptions = { args: QUIET_FLAGS, chromiumSandbox: !QUIET_FLAGS.includes('--no-sandbox') };
+    writeFileSync(config, JSON.stringify({ browser: { browserName: 'chromium', launchOptions } }));
+    const viewport = `${WINDOW.width}x${WINDOW.height}`;
+    const setUp = ['--headless', '--isolated', '--executable-path', browser, '--viewport-size', viewport];
+    const tuning = ['--timeout-settle', '0', '--snapshot-mode', 'none', '--codegen', 'none'];
+    return { args: [binOf('@playwright/mcp', 'playwright-mcp'), ...setUp, ...tuning, '--config', config] };
+  });
+  const { say } = server;
+  const read = () => say('browser_snapshot');
+  const run = (snippet, input) =>
+    say('browser_run_code_unsafe', { code: `(page) => (${snippet})(page, ${JSON.stringify(input)})` });
+  return {
+    open: (url) => say('browser_navigate', { url }).then(read),
+    read,
+    findButton: (page, label, nth) => refIn(page, `- button "${label}".*?\\[ref=(\\w+)\\]`, nth),
+    click: (target) => say('browser_click', { target }).then(read),
+    join: (url, member) => run(joinSnippet, { url, ...member }),
+    writeNote: (note) => run(noteSnippet, note),
+    bytesReturned: server.bytesReturned,
+    toolListBytes: () => toolListBytes(server),
+    peakMebibytes: () => peakMebibytes(server.pid),
+    close: server.close,
+  };
+}

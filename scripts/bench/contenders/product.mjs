@@ -1,0 +1,35 @@
+// This product, on its defaults.
+import { startProduct } from '../../lib/product.mjs';
+import { noteSteps } from '../../lib/tiddlywiki.mjs';
+import { metered, peakMebibytes, refIn, toolListBytes } from './server.mjs';
+
+export const name = 'jev-cdp-mcp';
+
+export async function start(browser, env = {}) {
+  const server = metered(await startProduct({ env: { JEVMCP_CHROME: browser, ...env } }));
+  const { say } = server;
+  return {
+    say,
+    open: (url) => say('browser_open', { url }),
+    read: () => say('browser_observe', { mode: 'full' }),
+    findButton: (page, label, nth) => refIn(page, `^(e\\d+) btn\\S* ${label}\\b`, nth),
+    click: (ref) => say('browser_act', { ops: [{ op: 'click', ref }] }),
+    join: (url, { name, email, plan }) =>
+      say('browser_goal', {
+        url,
+        steps: [
+          `type "${name}" into Name`,
+          `type "${email}" into Email`,
+          `select ${plan} in Plan`,
+          'tick Newsletter',
+          'click Join',
+        ],
+        expect: 'Welcome',
+      }),
+    writeNote: (note) => say('browser_goal', { steps: noteSteps(note), expect: note.body }),
+    bytesReturned: server.bytesReturned,
+    toolListBytes: () => toolListBytes(server),
+    peakMebibytes: () => peakMebibytes(server.pid),
+    close: server.close,
+  };
+}

@@ -1,0 +1,85 @@
+// The benchmark's rows with their goals, and the verdict on each.
+import { name as FLOOR } from './contenders/floor.mjs';
+import { name as PRODUCT } from './contenders/product.mjs';
+import { median, summarise } from './statistics.mjs';
+
+export { FLOOR, PRODUCT };
+
+/** No time goal is tighter than this many times bare CDP. */
+const FLOOR_MARGIN = 1.15;
+
+/** `share` is the most that the product may take of the best peer's figure. Several figures are added up. */
+const CONTEST_ROWS = [
+  { figures: ['click'], work: 'Click to the new state', unit: 'ms', share: 0.5 },
+  { figures: ['form'], work: 'Open a form, fill four controls, submit, read', unit: 'ms', share: 0.7 },
+  { figures: ['slowForm'], work: 'The form, its result behind a 300 ms request', unit: 'ms', share: 0.85 },
+  { figures: ['note'], work: 'Create a note in TiddlyWiki', unit: 'ms', share: 0.5 },
+  { figures: ['tableRead'], work: 'Read a loaded table of 2,000 rows', unit: 'ms', share: 0.1 },
+  { figures: ['tableOpen'], work: 'Open that table and read it', unit: 'ms', share: 0.6 },
+  { figures: ['tableClick'], work: 'Click in that table, to the new state', unit: 'ms', share: 0.05 },
+  { figures: ['spawn'], work: 'Spawn to the first page read', unit: 'ms', share: 0.9 },
+  { figures: ['formBytes', 'noteBytes'], work: 'Returned over the form and the note', unit: 'bytes', share: 0.33 },
+  { figures: ['toolList'], work: 'Size of tools/list', unit: 'bytes', share: 0.55 },
+  { figures: ['memory'], work: 'Peak server memory over the table', unit: 'MiB', share: 0.5 },
+];
+
+/** `most` bounds the figure, or its ratio to the one that it is held against. */
+const SOLO_ROWS = {
+  bigOpen: { work: 'Open and read 20,000 rows, against 2,000', unit: 'ms', most: 10 },
+  bigRead: { work: 'Read 20,000 loaded rows, against 2,000', unit: 'ms', most: 10 },
+  bigMemory: { work: 'Peak server memory at 20,000 rows, against 2,000', unit: 'MiB', most: 10 },
+  bigDelta: { work: 'Click to its delta at 20,000 rows, against a full read', unit: 'ms', most: 0.5 },
+  oldSession: { work: "A session's thousandth click, against its tenth", unit: 'ms', most: 1.2 },
+  fourSessions: { work: 'Four sessions open a 500 ms page, against one', unit: 'ms', most: 1.5 },
+  ownTime: { work: 'Own time per decision', unit: 'ms', most: 15 },
+  turnaround: { work: 'From an answer to the next question, with the click', unit: 'ms' },
+  connections: { work: 'Connections to the model over nine decisions', most: 1 },
+  lateConnections: { work: 'Of those, opened after the page arrived', most: 0 },
+};
+
+function figureOf(runs, figures, contender) {
+  const parts = figures.map((figure) => runs.flatMap((run) => run.samples[figure]?.[contender] ?? []));
+  if (parts.some((samples) => !samples.length)) return undefined;
+  const [first, ...rest] = parts;
+  const added = rest.reduce((sum, samples) => sum + median(samples), 0);
+  return summarise(first.map((sample) => sample + added));
+}
+
+export const contendersOf = (runs) => [...new Set(runs.flatMap((run) => run.contenders))];
+
+/** The rows that these runs measured, their samples pooled. Goals and `met` need a peer. */
+export function contestRows(runs) {
+  return CONTEST_ROWS.flatMap(({ figures, ...row }) => {
+    const measured = contendersOf(runs).map((name) => [name, figureOf(runs, figures, name)]);
+    const by = Object.fromEntries(measured.filter(([, figure]) => figure));
+    const { [PRODUCT]: product, [FLOOR]: floor, ...peers } = by;
+    if (!product) return [];
+    const floorRatio = floor && product.median / floor.median;
+    const peerMedians = Object.values(peers).map((peer) => peer.median);
+    if (!peerMedians.length) return { ...row, by, floorRatio };
+    const best = Math.min(...peerMedians);
+    const floorGoal = floor && FLOOR_MARGIN * floor.median;
+    const shareGoal = row.share * best;
+    const goal = Math.max(shareGoal, floorGoal ?? 0);
+    return {
+      ...row,
+      by,
+      floorRatio,
+      peerRatio: product.median / best,
+      shareGoal,
+      floorGoal,
+      met: product.median <= goal,
+    };
+  });
+}
+
+export function soloRows(runs) {
+  return Object.entries(SOLO_ROWS).flatMap(([id, row]) => {
+    const samples = runs.flatMap((run) => run.solo[id] ?? []);
+    if (!samples.length) return [];
+    const figure = median(samples.map(([value]) => value));
+    const against = samples[0].length > 1 ? median(samples.map(([, value]) => value)) : undefined;
+    const ratio = against === undefined ? undefined : figure / against;
+    return { ...row, figure, against, ratio, met: row.most === undefined ? undefined : (ratio ?? figure) <= row.most };
+  });
+}
