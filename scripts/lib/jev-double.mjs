@@ -5,7 +5,7 @@
 //   jev.script([pick('From', { op: 'TYPE' }), choose(/^text/, 'Zurich')]);   // an array joins turns into one
 //
 // A turn is a function from the request's body to answers by question id: a number for a noul or a score, and for a
-// choice an option's name or `{ name: probability }`. Questions that it leaves out get "no", or an even spread.
+// choice an option's name or `{ name: probability }`. Questions that it leaves out get "no", `none` or an even spread.
 import { randomBytes } from 'node:crypto';
 import { contractFault, estimateTokens } from './jev-contract.mjs';
 import { startLoopbackApi } from './loopback-api.mjs';
@@ -25,13 +25,15 @@ export function optionsWith(question, words) {
   if (question?.type !== 'choice') return [];
   return Object.entries(question.criteria)
     .map(([name, said]) => ({ name, text: typeof said === 'string' ? said : JSON.stringify(said ?? name) }))
-    .filter(({ text }) => matches(text, words))
+    .filter(({ name, text }) => name !== 'none' && matches(text, words))
     .sort((a, b) => a.text.length - b.text.length)
     .map(({ name }) => name);
 }
 
 function spreadOver({ questions }, shares, op) {
-  const ids = Object.keys(questions).filter((id) => id !== 'operation' && questions[id].type === 'choice');
+  const ids = Object.keys(questions).filter(
+    (id) => id !== 'operation' && id !== 'obstacle' && questions[id].type === 'choice',
+  );
   const asked = op && questions.operation ? [`${op.toLowerCase()}_target`] : ids;
   const id = asked.find((candidate) => optionsWith(questions[candidate], shares[0][0]).length);
   if (!id) throw new Error(`no option has the words ${shares[0][0]}`);
@@ -41,7 +43,7 @@ function spreadOver({ questions }, shares, op) {
     if (!name) throw new Error(`no further option has the words ${words}`);
     answer[name] = p;
   }
-  return { [id]: answer, operation: TARGET.exec(id)?.[1].toUpperCase(), any_fits: SURE };
+  return { [id]: answer, operation: TARGET.exec(id)?.[1].toUpperCase() };
 }
 
 /** Picks the option with these words, and the operation that it belongs to: `op`, or else the first that offers it. */
@@ -86,11 +88,17 @@ export const nouls =
 
 export const done =
   (p = SURE) =>
-  () => ({ operation: { DONE: p }, goal_met: p });
+  ({ questions }) => ({ operation: { DONE: p }, goal_met: p, ...(questions.target && { target: 'none' }) });
 
+/** Finds nothing to do, or no fitting option. `obstacle` names the reason, such as `wrong_page`. */
 export const stuck =
-  (p = SURE) =>
-  () => ({ operation: { BLOCKED: p }, stuck: p });
+  (p = SURE, obstacle = 'no_control') =>
+  ({ questions }) => ({
+    ...Object.fromEntries(Object.keys(questions).flatMap((id) => (questions[id].criteria?.none ? [[id, 'none']] : []))),
+    operation: { BLOCKED: p },
+    stuck: p,
+    obstacle,
+  });
 
 /** Clicks, or picks, something that no question offered. */
 export const neverOffered =
@@ -100,13 +108,13 @@ export const neverOffered =
       Object.keys(questions).flatMap((id) => (questions[id].type === 'choice' ? [[id, name]] : [])),
     ),
     operation: 'CLICK',
-    any_fits: SURE,
   });
 
 const hundredths = (value) => Math.round(value * 100) / 100;
 
 function choiceAnswer(names, given) {
-  const shares = typeof given === 'string' ? { [given]: SURE } : (given ?? {});
+  const answer = given ?? (names.includes('none') ? 'none' : {});
+  const shares = typeof answer === 'string' ? { [answer]: SURE } : answer;
   const others = names.filter((name) => !(name in shares));
   const rest = Math.max(0, 1 - Object.values(shares).reduce((sum, p) => sum + p, 0)) / others.length;
   const all = [...Object.entries(shares), ...others.map((name) => [name, rest])];

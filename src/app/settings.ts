@@ -134,7 +134,7 @@ function nonBlank(env: Environment): Variables {
   return Object.fromEntries(Object.entries(env).flatMap(([name, value]) => (value?.trim() ? [[name, value]] : [])));
 }
 
-function readVariable<T>(variables: Variables, name: string, reader: ValueReader<T>): T | undefined {
+export function readVariable<T>(variables: Variables, name: string, reader: ValueReader<T>): T | undefined {
   const text = variables[name]?.trim();
   try {
     return text === undefined ? undefined : reader(text);

@@ -1,7 +1,6 @@
-import { Failure } from '../../core/failure.js';
+import { ModelUnavailable, type UnavailableReason } from '../../runner/decider.js';
 
-/** Why a model could not be asked, with what to try. */
-const REMEDIES = {
+const REMEDIES: Record<UnavailableReason, string> = {
   no_key: 'Set TYPESAFE_API_KEY or OPENROUTER_API_KEY, or say the task as steps',
   auth: 'Check the key, and that it belongs to this provider',
   no_credits: 'Add credit to the provider account',
@@ -11,17 +10,9 @@ const REMEDIES = {
   unreachable: 'Check the network, the base URL and the proxy variables',
   proxy_interstitial: 'A proxy or firewall answered in the provider’s place: check the network and the base URL',
   bad_response: 'Try again, or say the task as steps',
-} as const;
+};
 
-export type ProviderReason = keyof typeof REMEDIES;
-
-export class ProviderFailure extends Failure {
-  constructor(
-    readonly reason: ProviderReason,
-    /** What was seen, with the HTTP status and the provider's own message. */
-    readonly detail: string,
-    readonly httpStatus?: number,
-  ) {
-    super('turbo_unavailable', `${reason}: ${detail}`, REMEDIES[reason]);
-  }
+/** `cause` says what was seen, with the HTTP status and the provider's own message. */
+export function unavailable(reason: UnavailableReason, cause: string): ModelUnavailable {
+  return new ModelUnavailable(reason, cause, REMEDIES[reason]);
 }

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import type { Deadline } from '../../core/deadline.js';
 import { messageOf } from '../../core/failure.js';
 import { clip, oneLine, quote } from '../../core/text.js';
-import { ProviderFailure, type ProviderReason } from './failure.js';
+import type { ModelUnavailable, UnavailableReason } from '../../runner/decider.js';
+import { unavailable } from './failure.js';
 
 export interface HttpReply {
   status: number;
@@ -59,7 +60,7 @@ function providerMessage(text: string, json: unknown): string {
   return said.message ?? said.error_type ?? '';
 }
 
-function reasonFor(status: number, message: string, isWebPage: boolean): ProviderReason {
+function reasonFor(status: number, message: string, isWebPage: boolean): UnavailableReason {
   if (status === 429) return 'rate_limit';
   if (status === 404 || status === 405) return 'not_found';
   if (status === 407 || status === 511 || (status >= 300 && status < 400)) return 'proxy_interstitial';
@@ -85,7 +86,7 @@ function backOffMs(retry: number): number {
   return Math.min(RETRY.firstMs * 2 ** retry, RETRY.capMs) * (1 - Math.random() * RETRY.jitter);
 }
 
-type Attempt = { json: unknown } | { failure: ProviderFailure; mayRetry: boolean; waitMs?: number };
+type Attempt = { json: unknown } | { failure: ModelUnavailable; mayRetry: boolean; waitMs?: number };
 
 function judge(reply: HttpReply, { url, key }: Endpoint): Attempt {
   const json = jsonIn(reply.text);
@@ -100,7 +101,7 @@ function judge(reply: HttpReply, { url, key }: Endpoint): Attempt {
   const reason = reasonFor(status, message, /^\s*</.test(reply.text));
   const detail = `HTTP ${status} from ${new URL(url).host}${message && `: ${quote(message, MESSAGE_CHARACTERS)}`}`;
   const mayRetry = status === 408 || status === 429 || status >= 500;
-  return { failure: new ProviderFailure(reason, detail, status), mayRetry, waitMs: askedWaitMs(reply) };
+  return { failure: unavailable(reason, detail), mayRetry, waitMs: askedWaitMs(reply) };
 }
 
 async function attempt(http: Http, to: Endpoint, body: string, retry: number, deadline: Deadline): Promise<Attempt> {
@@ -112,7 +113,7 @@ async function attempt(http: Http, to: Endpoint, body: string, retry: number, de
     ...(retry > 0 && { 'x-typesafe-retry-count': String(retry) }),
   };
   const unreachable = (why: string): Attempt => ({
-    failure: new ProviderFailure('unreachable', `${new URL(to.url).host}: ${why}`),
+    failure: unavailable('unreachable', `${new URL(to.url).host}: ${why}`),
     mayRetry: true,
   });
   const abandon = new AbortController();
@@ -132,7 +133,7 @@ async function attempt(http: Http, to: Endpoint, body: string, retry: number, de
   return unreachable('no answer in time');
 }
 
-/** Posts a body and returns the reply's JSON, retrying while the deadline has room. Throws `ProviderFailure`. */
+/** Posts a body and returns the reply's JSON, retrying while the deadline has room. Throws `ModelUnavailable`. */
 export async function postJson(http: Http, to: Endpoint, body: object, deadline: Deadline): Promise<unknown> {
   deadline.check('asking the model');
   // The API refuses a lone surrogate, which any cut through a page's text can leave.

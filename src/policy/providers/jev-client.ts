@@ -1,12 +1,16 @@
 import { z } from 'zod';
 import type { Deadline } from '../../core/deadline.js';
-import { ProviderFailure } from './failure.js';
+import { unavailable } from './failure.js';
 import { type Endpoint, type Http, postJson } from './http.js';
 import { Answers, type Content, type Questions } from './questions.js';
 import { type Usage, usageIn } from './usage.js';
 
 /** TypeSafe's list price; its replies carry no cost, and output is free. */
 const DOLLARS_PER_INPUT_TOKEN = 0.042 / 1_000_000;
+
+export const MOST_OPTIONS = 255;
+/** Ollama serves the same route with a lower limit. */
+const OLLAMA = { port: '11434', options: 26 };
 
 const replyShape = z.object({
   model: z.string().optional().catch(undefined),
@@ -29,18 +33,22 @@ export class JevClient {
     this.#endpoint = endpoint;
   }
 
+  /** The most options in one choice. */
+  get optionLimit(): number {
+    return new URL(this.#endpoint.url).port === OLLAMA.port ? OLLAMA.options : MOST_OPTIONS;
+  }
+
   warmUp(): void {
     this.#http.warmUp(this.#endpoint.url);
   }
 
   async ask(state: Content, questions: Questions, deadline: Deadline): Promise<JevReply> {
     const { model, key } = this.#endpoint;
-    const startedAt = performance.now();
     const json = await postJson(this.#http, this.#endpoint, { model, state, questions }, deadline);
     const reply = replyShape.safeParse(json).data;
-    if (!reply) throw new ProviderFailure('bad_response', 'HTTP 200, but the reply has no "answers"', 200);
+    if (!reply) throw unavailable('bad_response', 'HTTP 200, but the reply has no "answers"');
     // A server that takes no key sends no bill.
-    const usage = usageIn(json, performance.now() - startedAt, key ? DOLLARS_PER_INPUT_TOKEN : undefined);
+    const usage = usageIn(json, key ? DOLLARS_PER_INPUT_TOKEN : undefined);
     return { model: reply.model ?? model, answers: new Answers(questions, reply.answers), usage };
   }
 }

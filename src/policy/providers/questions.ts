@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { quote } from '../../core/text.js';
-import { ProviderFailure } from './failure.js';
+import type { ModelUnavailable } from '../../runner/decider.js';
+import { unavailable } from './failure.js';
 
 /** Text, or any JSON structure that holds it. */
 export type Content = string | Record<string, unknown> | unknown[];
@@ -43,11 +44,12 @@ const WIRE = {
 /** The answers of one reply. Each is checked against its question when it is read, so an unused one cannot fail a call. */
 export class Answers {
   readonly #questions: Questions;
-  readonly #given: Record<string, unknown>;
+  /** As they arrived, unchecked. */
+  readonly given: Record<string, unknown>;
 
   constructor(questions: Questions, given: Record<string, unknown>) {
     this.#questions = questions;
-    this.#given = given;
+    this.given = given;
   }
 
   noul(id: string): number {
@@ -83,13 +85,13 @@ export class Answers {
   }
 
   #parse<Schema extends z.ZodType>(id: string, schema: Schema): z.output<Schema> {
-    const given = this.#given[id];
+    const given = this.given[id];
     const parsed = schema.safeParse(given);
     if (parsed.success) return parsed.data;
     throw malformed(id, given === undefined ? 'is missing' : `has the wrong shape: ${quote(JSON.stringify(given))}`);
   }
 }
 
-function malformed(id: string, fault: string): ProviderFailure {
-  return new ProviderFailure('bad_response', `HTTP 200, but the answer to ${quote(id)} ${fault}`, 200);
+function malformed(id: string, fault: string): ModelUnavailable {
+  return unavailable('bad_response', `HTTP 200, but the answer to ${quote(id)} ${fault}`);
 }

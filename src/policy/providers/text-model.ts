@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Deadline } from '../../core/deadline.js';
-import { ProviderFailure } from './failure.js';
+import { unavailable } from './failure.js';
 import { type Endpoint, type Http, jsonIn, postJson } from './http.js';
 import { type Usage, usageIn } from './usage.js';
 
@@ -36,13 +36,12 @@ export class TextModel {
       { role: 'system', content: INSTRUCTIONS },
       { role: 'user', content: JSON.stringify(situation) },
     ];
-    const startedAt = performance.now();
     const body = { model, messages, response_format: { type: 'json_object' }, ...extras };
     const json = await postJson(this.#http, this.#endpoint, body, deadline);
     const message = completion.safeParse(json).data?.choices[0]?.message;
-    if (!message) throw new ProviderFailure('bad_response', 'HTTP 200, but the text model’s reply has no message', 200);
+    if (!message) throw unavailable('bad_response', 'HTTP 200, but the text model’s reply has no message');
     // Endpoints without a JSON mode tend to fence the object in Markdown.
     const text = written.safeParse(jsonIn(/\{.*\}/s.exec(message.content ?? '')?.[0] ?? '')).data?.text;
-    return { text: text?.trim() ? text : undefined, usage: usageIn(json, performance.now() - startedAt) };
+    return { text: text?.trim() ? text : undefined, usage: usageIn(json) };
   }
 }

@@ -1,15 +1,7 @@
 import { z } from 'zod';
+import type { Charge } from '../../runner/decider.js';
 
-/** What one request cost. */
-export interface Usage {
-  /** As reported; 0 if the provider gave no count. */
-  tokens: number;
-  /** In US dollars. Absent where it is neither reported nor on a price list. */
-  cost?: number;
-  /** The cost was worked out from a price list. */
-  estimated: boolean;
-  ms: number;
-}
+export type Usage = Pick<Charge, 'tokens' | 'dollars' | 'estimated'>;
 
 const amount = z.number().nonnegative().optional().catch(undefined);
 
@@ -24,12 +16,12 @@ const reported = z.object({
   }),
 });
 
-export function usageIn(reply: unknown, ms: number, dollarsPerInputToken?: number): Usage {
+export function usageIn(reply: unknown, dollarsPerInputToken?: number): Usage {
   const usage = reported.safeParse(reply).data?.usage;
   const input = usage?.input_tokens ?? usage?.prompt_tokens ?? 0;
   const tokens = input + (usage?.output_tokens ?? usage?.completion_tokens ?? 0);
   if (usage?.cost !== undefined || dollarsPerInputToken === undefined) {
-    return { tokens, cost: usage?.cost, estimated: false, ms };
+    return { tokens, dollars: usage?.cost };
   }
-  return { tokens, cost: input * dollarsPerInputToken, estimated: true, ms };
+  return { tokens, dollars: input * dollarsPerInputToken, estimated: true };
 }

@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import type { Deadline } from '../core/deadline.js';
+import { Failure } from '../core/failure.js';
+import { givenFields, recordOf } from '../core/fields.js';
+import { parseInput } from '../core/parse.js';
+import { ModelUnavailable } from '../runner/decider.js';
+import { type JevClient, MOST_OPTIONS } from './providers/jev-client.js';
+import type { Answer } from './providers/questions.js';
+import type { Usage } from './providers/usage.js';
+
+const MOST_LEVELS = 10;
+/** Several times what the model's context can hold. */
+const MOST_CHARACTERS = 2_000_000;
+const USAGE =
+  'Give a state, and questions such as {"urgent": {"type": "noul", "instructions": "Is `ticket` urgent?"}}; ' +
+  'a choice takes criteria {name: description}, and a score a list of levels';
+
+const content = z.union([z.string(), z.record(z.string(), z.unknown()), z.array(z.unknown())], {
+  error: ({ input }) => (input === undefined ? 'is missing' : 'has to be text, an object or an array'),
+});
+const instructions = content.nullish();
+const namesAsOptions = (given: unknown): unknown =>
+  Array.isArray(given) && given.every((name) => typeof name === 'string')
+    ? Object.fromEntries(given.map((name) => [name, null]))
+    : given;
+const options = z
+  .preprocess(namesAsOptions, z.record(z.string(), content.nullable()))
+  .refine((given) => Object.keys(given).length > 0, 'needs at least one option')
+  .refine((given) => Object.keys(given).length <= MOST_OPTIONS, `has more than ${MOST_OPTIONS} options`);
+const outcomes = z.strictObject({ true: content.nullish(), false: content.nullish() }).nullish();
+
+const question = z.discriminatedUnion('type', [
+  z.strictObject({ type: z.literal('choice'), instructions, criteria: options }),
+  z.strictObject({ type: z.literal('score'), instructions, criteria: z.array(content).min(1).max(MOST_LEVELS) }),
+  z
+    .strictObject({ type: z.literal('noul'), instructions, criteria: outcomes })
+    .refine((noul) => noul.instructions || noul.criteria?.true || noul.criteria?.false, 'needs instructions'),
+]);
+
+const request = z.object({
+  state: content,
+  questions: recordOf(question).refine((given) => Object.keys(given).length > 0, 'needs at least one question'),
+});
+
+export interface AskResult extends Usage {
+  /** The version that answered. */
+  model: string;
+  answers: Record<string, Answer>;
+  ms: number;
+}
+
+/** Sends a caller's own questions as they are. A malformed request is refused before a key is looked for. */
+export async function askJev(input: unknown, client: () => JevClient, deadline: Deadline): Promise<AskResult> {
+  const { state, questions } = parseInput(request, givenFields(input) ?? input, 'the request', USAGE);
+  if (JSON.stringify([state, questions]).length > MOST_CHARACTERS) {
+    const cause = `the request is longer than ${MOST_CHARACTERS} characters`;
+    throw new Failure('invalid_request', cause, 'Keep the state and any one question within 32,000 tokens');
+  }
+  const startedAt = performance.now();
+  try {
+    const { model, answers, usage } = await client().ask(state, questions, deadline);
+    return { model, answers: answers.all(), ...usage, ms: Math.round(performance.now() - startedAt) };
+  } catch (error) {
+    if (!(error instanceof ModelUnavailable)) throw error;
+    // No status line names the reason here, and there is no task to say as steps.
+    const next = error.next.replace(/, or say the task as steps$/, '');
+    throw new ModelUnavailable(error.reason, `${error.reason}: ${error.message}`, next);
+  }
+}

@@ -1,0 +1,63 @@
+import type { PageElement } from '../observer/model.js';
+import { wordsOf } from '../observer/wording.js';
+import type { Inquiry } from './inquiry.js';
+import { Menu, type Offer, type Ranking } from './menu.js';
+import { spansOf } from './spans.js';
+import { THRESHOLDS } from './thresholds.js';
+
+/** Only this much of a goal is cut into spans. */
+const GOAL_CHARACTERS = 4_000;
+
+export const textQuestionId = (field: PageElement): string => `text_${field.ref}`;
+
+const spelling = (text: string = ''): string => wordsOf(text).join('');
+
+/** Whether the value is named just as the field is, so that no model need match them. */
+export function isNamedAfter(name: string, field: PageElement): boolean {
+  return spelling(name) !== '' && spelling(name) === spelling(field.name);
+}
+
+/** The named values, each as its placeholder. */
+export function valueOffers({ situation }: Inquiry, names: readonly string[]): Offer<string>[] {
+  return names.map((name, index) => ({
+    key: `v${index + 1}`,
+    item: `{{${name}}}`,
+    words: name,
+    rank: Number(situation.entered.has(name)),
+    describe: () => `the value {{${name}}}`,
+  }));
+}
+
+/** The parts of the step, and then of the whole goal, that could be typed. */
+export function spanOffers({ situation: { step, goal, values }, describer }: Inquiry): Offer<string>[] {
+  const placeholders = Object.keys(values).map((name) => `{{${name}}}`);
+  const spans = [...new Set([step, goal])].flatMap((source) => {
+    const text = source.slice(0, GOAL_CHARACTERS);
+    const shown = describer.own(text);
+    // A span that cuts through a value or a query would show the part that the mask no longer recognises.
+    return spansOf(text).filter((span) => {
+      const line = describer.own(span);
+      return shown.includes(line) && !placeholders.includes(line);
+    });
+  });
+  return [...new Set(spans)].map((span, index) => ({
+    key: `s${index + 1}`,
+    item: span,
+    words: '',
+    rank: index,
+    describe: () => `"${describer.own(span)}"`,
+  }));
+}
+
+/** Asks what goes into a field. `subject` is the field as the model reads it. */
+export function textMenu({ room }: Inquiry, subject: string, offers: readonly Offer<string>[]): Menu<string> {
+  return new Menu(`To do \`goal\`, exactly which text belongs in this field? ${subject}`, offers.slice(0, room));
+}
+
+export function sureText({
+  offers: [best],
+  declined,
+}: Ranking<string>): { text: string; probability: number } | undefined {
+  if (declined || !best || best.probability < THRESHOLDS.text) return undefined;
+  return { text: best.offer.item, probability: best.probability };
+}

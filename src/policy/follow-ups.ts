@@ -1,0 +1,112 @@
+import type { PageElement } from '../observer/model.js';
+import type { Move } from '../runner/decider.js';
+import type { Action } from '../runner/step.js';
+import { elementOffer } from './element-offers.js';
+import { spanOffers, sureText, textMenu, valueOffers } from './field-texts.js';
+import type { Inquiry } from './inquiry.js';
+import type { Menu, Offer, Ranking } from './menu.js';
+import { isChoosable, selectOp } from './operations.js';
+import type { Risk } from './thresholds.js';
+import { contenders, isSure } from './verdicts.js';
+
+export function optionOffers({ describer }: Inquiry, labels: readonly string[]): Offer<string>[] {
+  return [...new Set(labels)].map((label, rank) => ({
+    key: `o${rank + 1}`,
+    item: label,
+    words: label,
+    rank,
+    describe: () => `option ${describer.label(label)}`,
+  }));
+}
+
+export function optionQuestion({ describer }: Inquiry, field: PageElement): string {
+  return `To do \`goal\`, which option should be selected in this field? ${describer.name(field)}`;
+}
+
+/** Asks which of the values and the goal's spans belongs in a field. */
+export async function pickedText(inquiry: Inquiry, id: string, subject: string): Promise<string | undefined> {
+  const offers = [...valueOffers(inquiry, Object.keys(inquiry.situation.values)), ...spanOffers(inquiry)];
+  if (!offers.length) return undefined;
+  return sureText(await inquiry.rank(id, textMenu(inquiry, subject, offers), () => true))?.text;
+}
+
+async function moveFrom<Item>(
+  inquiry: Inquiry,
+  id: string,
+  menu: Menu<Item>,
+  risk: Risk,
+  toAction: (item: Item) => Action,
+): Promise<Move> {
+  const settles = (ranking: Ranking<Item>): boolean => isSure(ranking, () => risk);
+  const ranking = await inquiry.rank(id, menu, settles);
+  const [best] = ranking.offers;
+  if (ranking.declined || !best) return { kind: 'stuck', obstacle: 'no_match' };
+  if (!settles(ranking)) return { kind: 'unsure', actions: contenders(ranking).map(toAction) };
+  return { kind: 'act', actions: [toAction(best.offer.item)], confidence: best.probability };
+}
+
+function chooseOption(inquiry: Inquiry, field: PageElement): Promise<Move> {
+  const { options = [], optionCount = 0 } = field;
+  const listed = optionOffers(
+    inquiry,
+    options.filter(isChoosable).map(({ label }) => label),
+  );
+  // Where a read lists only the first options, the caller's own words stand in for the others.
+  const named =
+    optionCount > options.length
+      ? [...valueOffers(inquiry, Object.keys(inquiry.situation.values)), ...spanOffers(inquiry)]
+      : [];
+  const labels = new Set(listed.map(({ item }) => item));
+  const menu = inquiry.menu(optionQuestion(inquiry, field), [
+    ...listed,
+    ...named.filter(({ item }) => !labels.has(item)),
+  ]);
+  return moveFrom(inquiry, 'option', menu, 'enter', (label) => ({
+    op: selectOp(inquiry, field, label),
+    element: field,
+  }));
+}
+
+function choosePlace(inquiry: Inquiry, element: PageElement): Promise<Move> {
+  const { describer, situation } = inquiry;
+  const { elements, headings, text } = situation.page;
+  const controls = elements
+    .filter(({ ref, disabled }) => ref !== element.ref && !disabled)
+    .map((dropOn) => elementOffer<Action>(describer, dropOn, { op: { op: 'drag', to: dropOn.ref }, element, dropOn }));
+  const areas = [...new Set([...headings, ...text.filter(({ length }) => length <= AREA_NAME_CHARACTERS)])].map(
+    (to, index): Offer<Action> => ({
+      key: `a${index + 1}`,
+      item: { op: { op: 'drag', to }, element },
+      words: to,
+      rank: index,
+      describe: () => `the area ${describer.label(to)}`,
+    }),
+  );
+  const question = `To do \`goal\`, where should this element be dropped? ${describer.name(element)}`;
+  return moveFrom(
+    inquiry,
+    'drop_target',
+    inquiry.menu(question, [...controls, ...areas]),
+    'submit',
+    (action) => action,
+  );
+}
+
+const AREA_NAME_CHARACTERS = 60;
+
+/** Whether the action names its element and still lacks an option or a place. */
+export function isPartial({ op }: Action): boolean {
+  return (op.op === 'select' && op.label === undefined && !op.values) || (op.op === 'drag' && op.to === undefined);
+}
+
+/** Asks for what a chosen action still lacks: the option of a long list, a place to drop, a prompt's answer. */
+export async function completed(inquiry: Inquiry, action: Action, confidence: number): Promise<Move> {
+  const { op, element } = action;
+  const { dialog } = inquiry.situation.page;
+  if (element && isPartial(action)) return (op.op === 'drag' ? choosePlace : chooseOption)(inquiry, element);
+  if (op.op !== 'dialog' || !op.accept || dialog?.type !== 'prompt')
+    return { kind: 'act', actions: [action], confidence };
+  const text = await pickedText(inquiry, 'text_prompt', `the prompt ${inquiry.describer.label(dialog.message)}`);
+  if (text === undefined) return { kind: 'unsure', actions: [action, { op: { op: 'dialog', accept: false } }] };
+  return { kind: 'act', actions: [{ op: { ...op, text } }], confidence };
+}

@@ -1,0 +1,115 @@
+import { clip, oneLine } from '../core/text.js';
+import type { Situation } from '../runner/decider.js';
+import { placeholdersIn } from '../runner/values.js';
+import { parseUrl } from '../safety/hosts.js';
+import { Letters, type Range, ValueFinder } from './value-finder.js';
+
+/** Text is cut to this much more than will be shown before it is searched, and to its length afterwards. */
+const MARGIN = 200;
+const WORD = /[^\s“”「」、。]+/g;
+
+interface KnownValue {
+  name: string;
+  finder: ValueFinder;
+  entered: boolean;
+  /** The lines that had these words before the run entered them. They are the page's own, and stay. */
+  shownBefore: Set<string>;
+}
+
+function withoutQuery(word: string): string {
+  const address = word.replace(/(?<=:\/\/)[^/?#]*@/, '').replace(/^data:[\w/+-]*[;,].*/, 'data:');
+  const at = address.search(/[?#][^?!.,)"']/);
+  if (at < 0) return address;
+  const isAddress = /\/|\w\.[a-z]|\w:\w/i.test(address.slice(0, at)) || address.includes('=', at);
+  return isAddress ? address.slice(0, at) + (/["')]*[.,;]?$/.exec(address.slice(-4))?.[0] ?? '') : address;
+}
+
+/** The text without the query, fragment or credentials of any address in it. */
+export function withoutQueries(text: string): string {
+  return /[?#@]|data:/.test(text) ? text.replace(WORD, withoutQuery) : text;
+}
+
+function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/**
+ * The one gate between a run and its providers: every word of the page's or the caller's passes through it.
+ * It puts `{{name}}` for the contents of `values`, and drops queries and fragments. Secrets are gone already.
+ */
+export class Mask {
+  /** By text, so that a value which a resume replaces stays hidden. */
+  readonly #known = new Map<string, KnownValue>();
+
+  /** To be called with each situation, before anything from it is shown. */
+  learn({ values, entered, history, page }: Situation): void {
+    for (const [name, text] of Object.entries(values)) {
+      if (this.#known.has(text)) continue;
+      this.#known.set(text, { name, finder: new ValueFinder(text), entered: false, shownBefore: new Set() });
+    }
+    const fresh = [...this.#known].filter(([, known]) => !known.entered);
+    if (!fresh.length) return;
+    const used = history.flatMap(({ action }) => Object.values(action.op).flat().map(String).flatMap(placeholdersIn));
+    const enteredTexts = new Set([...entered, ...used].map((name) => values[name]));
+    // What a field or the query holds was entered by someone, if not by this run.
+    const held = page.elements.flatMap(({ editable, value }) => (editable && value ? [value] : []));
+    const traces = [...held, decoded(parseUrl(page.url)?.search ?? '')].map((text) => new Letters(clip(text, MARGIN)));
+    for (const [text, known] of fresh) {
+      known.entered = enteredTexts.has(text) || traces.some((trace) => known.finder.find(trace).length > 0);
+    }
+  }
+
+  /** The caller's words, or text that was typed. */
+  typed(text: string, max: number): string {
+    return this.#show(text, max, () => true);
+  }
+
+  /** The page's words. */
+  shown(text: string, max: number): string {
+    return this.#show(text, max, ({ entered, shownBefore }, line) => {
+      if (!entered) shownBefore.add(line);
+      return !shownBefore.has(line);
+    });
+  }
+
+  /** An address as its origin and path, or as its path alone where the origin is that of `from`. */
+  address(address: string, max: number, from?: string): string {
+    const url = parseUrl(address);
+    if (!url) return this.typed(address.replace(/[?#].*/s, ''), max);
+    if (url.protocol === 'data:' || url.protocol === 'javascript:') return url.protocol;
+    const isNear = from !== undefined && url.host !== '' && url.host === parseUrl(from)?.host;
+    const origin = isNear ? '' : `${url.protocol}${url.host && `//${url.host}`}`;
+    // A servlet keeps its session after a semicolon.
+    return this.shown(origin + decoded(url.pathname.replace(/;.*/, '')), max);
+  }
+
+  #show(text: string, max: number, hides: (value: KnownValue, line: string) => boolean): string {
+    const line = clip(oneLine(text), max + MARGIN);
+    return clip(withoutQueries(this.#known.size ? this.#withPlaceholders(line, hides) : line), max).toWellFormed();
+  }
+
+  #withPlaceholders(line: string, hides: (value: KnownValue, line: string) => boolean): string {
+    const known = [...this.#known.values()];
+    // A placeholder that is already there is not searched, or {{city}} would be hidden for a value "city".
+    const isOurs = (part: string): boolean =>
+      part.startsWith('{{secret:') || known.some(({ name }) => part === `{{${name}}}`);
+    const source = new Letters(
+      line.replace(/\{\{[^{}]*\}\}/g, (part) => (isOurs(part) ? ' '.repeat(part.length) : part)),
+    );
+    const found = known.flatMap((value): (Range & { name: string })[] => {
+      const ranges = value.finder.find(source);
+      return ranges.length && hides(value, line) ? ranges.map((range) => ({ ...range, name: value.name })) : [];
+    });
+    let masked = '';
+    let at = 0;
+    for (const { start, end, name } of found.sort((a, b) => a.start - b.start || b.end - a.end)) {
+      if (start >= at) masked += `${line.slice(at, start)}{{${name}}}`;
+      at = Math.max(at, end);
+    }
+    return masked + line.slice(at);
+  }
+}

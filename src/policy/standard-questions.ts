@@ -1,0 +1,55 @@
+import type { Obstacle, Wall } from '../runner/decider.js';
+import type { Answers, Question } from './providers/questions.js';
+import { THRESHOLDS } from './thresholds.js';
+
+// Each is short on purpose: added rules and cautions have been seen to lower the model's confidence in true answers.
+
+export const GOAL_MET: Question = {
+  type: 'noul',
+  instructions: 'Do `page` and `history` show that `goal` is achieved?',
+  criteria: { true: 'The goal is achieved', false: 'Steps remain' },
+};
+
+/** For when the first answer and the operation disagree. */
+export const GOAL_FULLY_MET: Question = {
+  type: 'noul',
+  instructions: 'Do `page` and `history` show that every part of `goal` is achieved, with nothing left to do?',
+  criteria: { true: 'Every part is achieved', false: 'Some part is not done yet' },
+};
+
+export const STUCK: Question = {
+  type: 'noul',
+  instructions: 'Is progress on `goal` stuck, so that no action on `page` can help?',
+  criteria: { true: 'Stuck', false: 'An action can help, or the goal is achieved' },
+};
+
+const OBSTACLES: Record<Obstacle, string> = {
+  no_control: 'This page has no control for it',
+  no_match: 'The wanted item is not among those listed',
+  unavailable: 'It is sold out, disabled or not allowed',
+  other_route: 'The page offers only a different way to do it',
+  wrong_page: 'This is the wrong page',
+  not_ready: 'The page is still loading',
+};
+
+const WALLS: Record<Wall, string> = {
+  sign_in: 'A login wall',
+  credentials: 'The password or code was rejected',
+  captcha: 'A captcha',
+  bot_wall: 'The site refuses automated visitors',
+};
+
+const obstacleQuestion = (criteria: Record<string, string>): Question => ({
+  type: 'choice',
+  instructions: 'Suppose `goal` cannot be advanced on `page`. Why not?',
+  criteria,
+});
+
+export const OBSTACLE = obstacleQuestion(OBSTACLES);
+export const OBSTACLE_OR_WALL = obstacleQuestion({ ...OBSTACLES, ...WALLS });
+
+/** The answer to either question above. `Reason` is what that question offered. */
+export function obstacleIn<Reason extends Obstacle | Wall>(answers: Answers): Reason | 'no_control' {
+  const { choice, probabilities } = answers.choice('obstacle');
+  return (probabilities[choice] ?? 0) >= THRESHOLDS.obstacle ? (choice as Reason) : 'no_control';
+}

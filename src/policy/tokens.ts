@@ -1,0 +1,51 @@
+/** Estimated tokens. The API takes 32,000 for the state with any one question, and 64,000 in all. */
+export const TOKEN_BUDGETS = {
+  /** The text at the top of the view. */
+  leadingText: 500,
+  /** Text further on that shares words with the goal. */
+  relatedText: 250,
+  /** The options of a request's main choice. */
+  mainChoice: 14_000,
+  /** The options of each other choice. */
+  sideChoice: 2_500,
+  /** The questions of one request, when many are shared out over several. */
+  questions: 40_000,
+  /** The questions on fields' texts that ride along with a decision. */
+  fieldTexts: 8_000,
+  /** The part of that which may go to spans of the goal. */
+  spans: 900,
+} as const;
+
+/** There is no public tokenizer. This errs high: a digit or a character outside ASCII counts as a whole token. */
+export function estimateTokens(text: string): number {
+  const cheap = text.replace(/[^ -/:-~]/g, '').length;
+  return text.length - cheap + cheap / 3.7;
+}
+
+/** The leading items whose texts fit the budget. */
+export function takeWithin<Item>(items: Iterable<Item>, budget: number, textOf: (item: Item) => string): Item[] {
+  const taken: Item[] = [];
+  let left = budget;
+  for (const item of items) {
+    left -= estimateTokens(textOf(item));
+    if (left < 0) break;
+    taken.push(item);
+  }
+  return taken;
+}
+
+/** The items in order, cut into runs of at most `most` that each fit the budget. */
+export function runsWithin<Item>(
+  items: readonly Item[],
+  most: number,
+  budget: number,
+  textOf: (item: Item) => string,
+): Item[][] {
+  const runs: Item[][] = [];
+  for (let at = 0; at < items.length; ) {
+    const count = Math.max(1, takeWithin(items.slice(at, at + most), budget, textOf).length);
+    runs.push(items.slice(at, at + count));
+    at += count;
+  }
+  return runs;
+}
