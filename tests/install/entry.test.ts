@@ -167,6 +167,21 @@ describe('TOML', () => {
     expect(removeEntry(toml, installed, codex, []).trim()).toBe(other.trim());
   });
 
+  test.each([
+    `[mcp_servers]\n${NAME} = { command = "é😀", env = { MINE = "1" } }\n`,
+    `[mcp_servers]\n${NAME}.command = "é😀"\n${NAME}.env.MINE = "1"\n`,
+    `[mcp_servers.${NAME}.env]\nMINE = "1"\n`,
+    `  [mcp_servers.${NAME}]\n  env = { MINE = "1" } # note\n  args = [\n    "x", # old\n  ]\n`,
+  ])('updates %j and leaves untidy lines around it as they are', (entry) => {
+    const [above, below] = ['a = 1   \r\nb\t=\t2\t# x\n  \n', '[z]\r\nq = """a\r\nb\n"""\n'];
+    const installed = addEntry(toml, above + entry + below, codex, headed);
+    expect(toml.parse(installed).mcp_servers[NAME]).toMatchObject({ ...ours, env: { MINE: '1', ...headed.env } });
+    for (const text of [installed, removeEntry(toml, installed, codex, [])]) {
+      expect(text).toContain(above);
+      expect(text).toContain(below);
+    }
+  });
+
   test('names the place of a fault without quoting the line', () => {
     expect(() => toml.parse('a = 1\nkey = "sk-secret" oops\n')).toThrow(/^line 2, column 19: [^"]+$/);
   });

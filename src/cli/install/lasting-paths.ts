@@ -4,6 +4,7 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import writeFileAtomic from 'write-file-atomic';
+import { ensurePrivateDir } from '../../app/private-dir.js';
 import { Failure } from '../../core/failure.js';
 import { SERVER_NAME } from './entry.js';
 
@@ -42,9 +43,7 @@ export function copyFolderOf(stateDir: string): string {
 export async function lastingScript(stateDir: string): Promise<string> {
   const root = packageRoot();
   if (!PASSING_FOLDER.test(root)) return join(root, SCRIPT);
-  const copy = copyFolderOf(stateDir);
-  // The state folder will also hold keys and cookies.
-  await mkdir(stateDir, { recursive: true, mode: 0o700 });
+  const copy = copyFolderOf(ensurePrivateDir(stateDir));
   for (const file of NEEDED_FILES) {
     const [bytes, target] = [await readFile(join(root, file)), join(copy, file)];
     if (existsSync(target) && bytes.equals(await readFile(target))) continue;

@@ -1,3 +1,5 @@
+// Given a whole file, toml-patch evens out its line endings and blanks, and removes a table together with
+// the next one's comment. So it edits single values only, and statements are spliced in and out here.
 import { parse, parseDocument, patch } from '@decimalturn/toml-patch';
 import { messageOf } from '../../core/failure.js';
 import {
@@ -8,9 +10,22 @@ import {
   malformed,
   syntaxFault,
   type Table,
-  valueAt,
   withValue,
 } from './config-format.js';
+
+interface Position {
+  line: number;
+  column: number;
+}
+
+/** A `[header]`, or a `key = value` under one. `key` is whole, from the root. */
+interface Statement {
+  header: KeyPath;
+  key: KeyPath;
+  start: number;
+  valueStart?: number;
+  end: number;
+}
 
 export const toml: ConfigFormat = {
   parse(text: string): Table {
@@ -25,53 +40,70 @@ export const toml: ConfigFormat = {
   },
 
   set(text: string, path: KeyPath, value: unknown): string {
-    const data = toml.parse(text);
-    // The library would write a new server as one long line; people expect a [table] of its own.
-    const isNewServer = path.length === 2 && valueAt(data, path) === undefined;
-    if (isNewServer && isTable(value) && !isInline(text, path[0])) return appendTable(text, path, value);
-    return patched(text, withValue(data, path, value));
+    const statements = statementsOf(text);
+    const holder = statements.find(({ key, valueStart }) => valueStart !== undefined && startsWith(path, key));
+    if (holder) return patchValue(text, holder, path, value);
+    // A server gets a [table] of its own.
+    if (path.length === 2 && isTable(value)) return appendTable(text, path, value);
+    const parent = path.slice(0, -1);
+    const sibling = statements.findLast(({ header, key }) => startsWith(key, parent) && startsWith(parent, header));
+    if (!sibling) return appendTable(text, parent, withValue({}, path.slice(-1), value));
+    const at = lineEnd(text, sibling.end);
+    const line = `${path.slice(sibling.header.length).map(renderKey).join('.')} = ${renderValue(value)}`;
+    return text.slice(0, at) + lineEnding(text) + line + text.slice(at);
   },
 
   remove(text: string, path: KeyPath): string {
-    // The library would take the comment above the next table along, so whole lines are cut here.
-    const lines = text.split(/(?<=\n)/);
-    const doomed = linesUnder(text, path);
-    const [first = 0] = doomed;
-    if (lines[first - 1]?.trim() === '') doomed.add(first - 1);
-    const rest = lines.filter((_, at) => !doomed.has(at)).join('');
-    const data = toml.parse(rest);
-    return valueAt(data, path) === undefined ? rest : patched(rest, withValue(data, path, undefined));
+    const statements = statementsOf(text);
+    const doomed = statements.filter(({ key }) => startsWith(key, path));
+    const holder = statements.find(({ key, valueStart }) => valueStart !== undefined && startsWith(path, key));
+    if (holder && !doomed.length) return patchValue(text, holder, path, undefined);
+    return doomed.reduceRight((rest, { start, end, valueStart }) => {
+      // A header takes the blank line above it along. Comments on lines of their own stay.
+      const lead = valueStart === undefined ? /(?<=^|\n)(?:\r?\n)?[ \t]*$/ : /[ \t]*$/;
+      return rest.slice(0, start).replace(lead, '') + rest.slice(lineEnd(rest, end)).replace(/^\r?\n/, '');
+    }, text);
   },
 };
 
-/** The lines, counted from 0, of the headers and values at or under `path`. */
-function linesUnder(text: string, path: KeyPath): Set<number> {
-  const parts = parseDocument(text).cst.flatMap((block) => {
-    if ('equals' in block) return [{ key: block.key.value, loc: block.loc }];
-    if (!('items' in block)) return [];
-    const header = block.key.item.value;
-    const values = block.items.filter((item) => 'equals' in item);
-    return [
-      { key: header, loc: block.key.loc },
-      ...values.map(({ key, loc }) => ({ key: [...header, ...key.value], loc })),
-    ];
+function statementsOf(text: string): Statement[] {
+  const lineStarts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
+  const offset = ({ line, column }: Position): number => (lineStarts[line - 1] ?? 0) + column;
+  const span = ({ start, end }: { start: Position; end: Position }): Pick<Statement, 'start' | 'end'> => ({
+    start: offset(start),
+    end: offset(end),
   });
-  const lines = new Set<number>();
-  for (const { key, loc } of parts) {
-    if (!path.every((name, depth) => key[depth] === name)) continue;
-    for (let line = loc.start.line; line <= loc.end.line; line++) lines.add(line - 1);
-  }
-  return lines;
+  return parseDocument(text).cst.flatMap((block): Statement[] => {
+    const header = 'items' in block ? block.key.item.value : [];
+    const pairs = ('items' in block ? block.items : [block])
+      .filter((item) => 'equals' in item)
+      .map(({ key, value, loc }) => ({
+        header,
+        key: [...header, ...key.value],
+        valueStart: offset(value.loc.start),
+        ...span(loc),
+      }));
+    return 'items' in block ? [{ header, key: header, ...span(block.key.loc) }, ...pairs] : pairs;
+  });
 }
 
-function patched(text: string, data: Table): string {
+/** Changes a statement's value, or something inside it if it is an inline table. */
+function patchValue(text: string, { key, valueStart, end }: Statement, path: KeyPath, value: unknown): string {
+  const inner = path.slice(key.length);
+  const before = `v = ${text.slice(valueStart, end)}`;
   // TOML 1.0 forbids a trailing comma in an inline table.
-  return patch(text, data, { trailingComma: false });
+  const after = inner.length
+    ? patch(before, withValue(parse(before), ['v', ...inner], value), { trailingComma: false }).slice('v = '.length)
+    : renderValue(value);
+  return text.slice(0, valueStart) + after + text.slice(end);
 }
 
-/** An inline table is closed: no header may add to it. */
-function isInline(text: string, key: string | undefined): boolean {
-  return parseDocument(text).cst.some((block) => 'equals' in block && block.key.value.join('.') === key);
+function startsWith(path: KeyPath, prefix: KeyPath): boolean {
+  return prefix.every((key, depth) => path[depth] === key);
+}
+
+function lineEnd(text: string, offset: number): number {
+  return offset + text.slice(offset).search(/\r?\n|$/);
 }
 
 function appendTable(text: string, path: KeyPath, table: Table): string {
