@@ -22,9 +22,7 @@ export async function openAttachedLink(
   browserUrl: string | undefined,
   deadline: Deadline,
 ): Promise<BrowserLink> {
-  const address = new URL(
-    browserUrl ? readAddress(browserUrl) : (settings.cdpUrl ?? (await byPortFile(settings, deadline))),
-  );
+  const address = new URL(browserUrl ? readAddress(browserUrl) : await findAttachAddress(settings, deadline));
   // Paths and queries carry tokens, so only the origin is ever shown.
   const place = address.origin;
   let connection: Connection | undefined;
@@ -56,7 +54,9 @@ function readAddress(browserUrl: string): string {
   }
 }
 
-async function byPortFile(settings: Settings, deadline: Deadline): Promise<string> {
+/** The configured address, or else the one in a running browser's port file. */
+export async function findAttachAddress(settings: Settings, deadline: Deadline): Promise<string> {
+  if (settings.cdpUrl) return settings.cdpUrl;
   const [browser] = await discoverBrowsers(settings, [], deadline);
   if (browser) return browser.url;
   const folders = settings.attachProfileDir ?? `the usual folders, such as ${attachFolders(settings)[0]}`;

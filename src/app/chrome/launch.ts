@@ -3,6 +3,7 @@ import type { Socket } from 'node:net';
 import type { Deadline } from '../../core/deadline.js';
 import { Failure, hasCode } from '../../core/failure.js';
 import { clip, oneLine } from '../../core/text.js';
+import type { Environment } from '../settings.js';
 
 export interface StartingBrowser {
   /** Undefined if the program could not be run at all. */
@@ -34,8 +35,11 @@ const REMEDIES: [sign: RegExp, remedy: string][] = [
 ];
 
 /** Starts a browser that can outlive this process, since other servers may come to share it. */
-export function startBrowser(path: string, flags: string[]): StartingBrowser {
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OUR_SECRETS.test(name)));
+export function startBrowser(path: string, flags: string[], variables: Environment): StartingBrowser {
+  // The variables bring in what only `.env` has, such as the DISPLAY that a client left out.
+  const env = Object.fromEntries(
+    Object.entries({ ...process.env, ...variables }).filter(([name]) => !OUR_SECRETS.test(name)),
+  );
   const child = spawn(path, flags, { detached: true, stdio: ['ignore', 'ignore', 'pipe'], env });
   child.unref();
   (child.stderr as Socket).unref();

@@ -1,5 +1,4 @@
 import { homedir } from 'node:os';
-import { sep } from 'node:path';
 import { Connection } from '../../cdp/connection.js';
 import { openWebSocket } from '../../cdp/ws-transport.js';
 import { Deadline } from '../../core/deadline.js';
@@ -33,16 +32,15 @@ export async function openLaunchedLink(settings: Settings, headed: boolean, dead
   const command = [browser.path, ...launchFlags(settings, profile.dir, headless)];
   ensurePrivateDir(settings.stateDir);
   return profile.locked(deadline, async () => {
-    if (profile.isUsedElsewhere) throw profile.inUse();
-    const isOurs = profile.browser !== undefined || profile.dir.startsWith(settings.stateDir + sep);
+    profile.assertNotUsedElsewhere();
     const running = await rejoin(profile, command, deadline);
     if (running && headed && running.record.headless) {
       running.connection.close();
       throw heldByOthers(profile.clients());
     }
     if (running) return linkTo(running, 'shared', profile, settings);
-    await profile.clearChromeLock(isOurs);
-    return linkTo(await launch(profile, command, headless, deadline), 'launched', profile, settings);
+    await profile.assertFree(settings.stateDir);
+    return linkTo(await launch(profile, { command, headless }, settings, deadline), 'launched', profile, settings);
   });
 }
 
@@ -92,17 +90,23 @@ async function closeLeftTabs({ root }: Connection, deadline: Deadline): Promise<
   await Promise.allSettled(tabs.map(({ targetId }) => root.send('Target.closeTarget', { targetId }, deadline)));
 }
 
-async function launch(profile: Profile, command: string[], headless: boolean, deadline: Deadline): Promise<Running> {
-  const [path = '', ...flags] = command;
+async function launch(
+  profile: Profile,
+  plan: Pick<BrowserRecord, 'command' | 'headless'>,
+  settings: Settings,
+  deadline: Deadline,
+): Promise<Running> {
+  const [path = '', ...flags] = plan.command;
+  profile.clearChromeLock();
   prepareProfile(profile.dir);
   profile.forgetBrowser();
-  const starting = startBrowser(path, flags);
+  const starting = startBrowser(path, flags, settings.variables);
   const { pid = 0 } = starting;
   try {
     // Recorded at once, so that it is found again should this process be killed while it starts.
-    if (pid) profile.record({ pid, headless, command });
+    if (pid) profile.record({ ...plan, pid });
     const endpoint = await starting.endpoint(deadline.within(START_MS));
-    const record = { pid, headless, command, endpoint };
+    const record = { ...plan, pid, endpoint };
     profile.record(record);
     return { record, connection: new Connection(await openWebSocket(endpoint, deadline)) };
   } catch (error) {
@@ -122,7 +126,6 @@ async function close(profile: Profile, { pid }: BrowserRecord, connection: Conne
     await killTree(pid);
     await waitForExit(pid, new Deadline(CLOSE_MS));
   }
-  profile.forgetBrowser();
 }
 
 function linkTo(running: Running, kind: 'launched' | 'shared', profile: Profile, settings: Settings): BrowserLink {
@@ -136,6 +139,7 @@ function linkTo(running: Running, kind: 'launched' | 'shared', profile: Profile,
     if (isReplaced || profile.clients().length) return;
     if (settings.keepBrowser && !shutdown) return profile.record({ ...record, kept: true });
     await close(profile, record, connection.root.isClosed ? await reach(record, new Deadline(CLOSE_MS)) : connection);
+    profile.forgetBrowser();
   };
 
   return {

@@ -75,6 +75,11 @@ export function thisMachine(): Machine {
   return { platform, env, home: homedir(), isWsl: platform === 'linux' && /microsoft/i.test(release()) };
 }
 
+/** Whether a window can be shown. */
+export function hasDisplay(env: Machine['env']): boolean {
+  return process.platform !== 'linux' || Boolean(env.DISPLAY || env.WAYLAND_DISPLAY);
+}
+
 /** The folders of PATH. Under WSL those of Windows are left out: they are slow, and their programs are no use. */
 export function pathFolders({ platform, env, isWsl }: Machine): string[] {
   const folders = (env.PATH ?? '').split(platform === 'win32' ? ';' : ':');

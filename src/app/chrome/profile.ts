@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, readlinkSync, rmSync, statSync, utimes, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { z } from 'zod';
 import type { Deadline } from '../../core/deadline.js';
 import { Failure } from '../../core/failure.js';
@@ -21,6 +21,11 @@ const browserRecord = z.object({
 });
 
 export type BrowserRecord = z.output<typeof browserRecord>;
+
+interface LockOwner {
+  host: string;
+  pid: number;
+}
 
 const LOCK = { stale: 6_000, update: 1_000, retryMs: 15 };
 const HEARTBEAT_MS = 10_000;
@@ -98,35 +103,38 @@ export class Profile {
       .filter(isAlive);
   }
 
-  /** Whether a server on another machine or in another container has shown life lately. */
-  get isUsedElsewhere(): boolean {
+  /** Throws if a server on another machine, or in another container, has shown life on this profile lately. */
+  assertNotUsedElsewhere(): void {
     const owner = this.#chromeLock();
     const touched = statSync(this.#recordPath, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    return owner !== undefined && owner.host !== hostname() && Date.now() - touched < 3 * HEARTBEAT_MS;
+    if (owner && owner.host !== hostname() && Date.now() - touched < 3 * HEARTBEAT_MS) throw this.#inUse(owner);
   }
 
-  /**
-   * Removes the lock that a dead Chrome left, or throws if its owner lives. Chrome clears a lock of this machine
-   * by itself, but never one made under another host name, as after a container's restart.
-   */
-  async clearChromeLock(isOurs: boolean): Promise<void> {
+  /** Throws unless the lock that Chrome keeps in the profile is absent or stale. */
+  async assertFree(stateDir: string): Promise<void> {
+    this.assertNotUsedElsewhere();
     const owner = this.#chromeLock();
     if (!owner) return;
-    const isLocal = owner.host === hostname();
-    if (isLocal ? await usesProfile(owner.pid, this.dir) : !isOurs) throw this.inUse();
-    if (!isLocal) rmSync(join(this.dir, 'SingletonLock'), { force: true });
+    // Another host's process cannot be looked at. On a profile that only we launch, the heartbeat has answered.
+    const isOnlyOurs = this.dir.startsWith(stateDir + sep) || existsSync(this.#recordPath);
+    if (owner.host === hostname() ? await usesProfile(owner.pid, this.dir) : !isOnlyOurs) throw this.#inUse(owner);
   }
 
-  inUse(): Failure {
+  /** Chrome clears a stale lock of this machine, but never one under another host name, as a new container has. */
+  clearChromeLock(): void {
     const owner = this.#chromeLock();
+    if (owner && owner.host !== hostname()) rmSync(join(this.dir, 'SingletonLock'), { force: true });
+  }
+
+  #inUse({ pid, host }: LockOwner): Failure {
     return new Failure(
       'browser_unavailable',
-      `the profile ${this.dir} is in use by another browser (process ${owner?.pid} on ${owner?.host})`,
+      `the profile ${this.dir} is in use by another browser (process ${pid} on ${host})`,
       'Close that browser, or set JEVMCP_PROFILE_DIR to another folder. If it is gone, delete SingletonLock in the profile',
     );
   }
 
-  #chromeLock(): { host: string; pid: number } | undefined {
+  #chromeLock(): LockOwner | undefined {
     try {
       const [, host, pid] = /^(.+)-(\d+)$/.exec(readlinkSync(join(this.dir, 'SingletonLock'))) ?? [];
       return host ? { host, pid: Number(pid) } : undefined;
