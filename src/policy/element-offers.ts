@@ -29,11 +29,11 @@ export function withoutRepeatedLinks(elements: readonly PageElement[], pageUrl: 
   }
   const repeats = new Set<PageElement>();
   for (const links of byAddress.values()) {
-    if (links.length < 2 || links.length > MOST_COPIES) continue;
+    if (links.length < 2 || links.length > 2 * MOST_COPIES) continue;
     const byRank = links.toSorted((a, b) => a.rank - b.rank);
     for (const link of links) {
-      const kept = byRank.find(({ name }) => name && (name === link.name || !link.name));
-      if (kept && kept !== link) repeats.add(link);
+      const copies = byRank.filter(({ name }) => name && (name === link.name || !link.name));
+      if (copies.length && copies.length <= MOST_COPIES && copies[0] !== link) repeats.add(link);
     }
   }
   return elements.filter((element) => !repeats.has(element));

@@ -134,7 +134,7 @@ export class FanOut {
       rank: 0,
       describe: () => operation.summary,
     };
-    return { offers: [{ offer, probability: 1 }], declined: false };
+    return { offers: [{ offer, place: 0, probability: 1 }], declined: false };
   }
 
   #riskOf({ op, element }: Action): Risk {

@@ -1,9 +1,10 @@
 import type { PageElement } from '../observer/model.js';
 import { wordsOf } from '../observer/wording.js';
 import type { Inquiry } from './inquiry.js';
-import { Menu, type Offer, type Ranking } from './menu.js';
+import { costOf, Menu, type Offer, type Ranking } from './menu.js';
 import { spansOf } from './spans.js';
 import { THRESHOLDS } from './thresholds.js';
+import { TOKEN_BUDGETS, takeWithin } from './tokens.js';
 
 /** Only this much of a goal is cut into spans. */
 const GOAL_CHARACTERS = 4_000;
@@ -51,7 +52,10 @@ export function spanOffers({ situation: { step, goal, values }, describer }: Inq
 
 /** Asks what goes into a field. `subject` is the field as the model reads it. */
 export function textMenu({ room }: Inquiry, subject: string, offers: readonly Offer<string>[]): Menu<string> {
-  return new Menu(`To do \`goal\`, exactly which text belongs in this field? ${subject}`, offers.slice(0, room));
+  return new Menu(
+    `To do \`goal\`, exactly which text belongs in this field? ${subject}`,
+    takeWithin(offers.slice(0, room), TOKEN_BUDGETS.mainChoice, costOf),
+  );
 }
 
 export function sureText({

@@ -29,6 +29,9 @@ const VERBS: Partial<Record<OpName, string>> = {
 const FRAGMENT_CHARACTERS = 30;
 const BLOCKS_READ = 8;
 
+const areOneGroup = (a: PageElement, b: PageElement): boolean =>
+  a.role === 'radio' && b.role === 'radio' && a.group !== undefined && a.group === b.group;
+
 export interface Models {
   jev: JevClient;
   /** Called only when a field's text is to be written. */
@@ -90,8 +93,8 @@ export class JevDecider implements Decider {
     // A name that two fields claim has no sure field.
     return new Map(
       names.flatMap((name) => {
-        const [claim, rival] = claims.filter(({ text }) => text === `{{${name}}}`);
-        return claim && !rival ? [[name, claim.field]] : [];
+        const [claim, ...rivals] = claims.filter(({ text }) => text === `{{${name}}}`);
+        return claim && rivals.every(({ field }) => areOneGroup(field, claim.field)) ? [[name, claim.field]] : [];
       }),
     );
   }

@@ -21,6 +21,8 @@ export interface Offer<Item> {
 export interface Weighed<Item> {
   offer: Offer<Item>;
   probability: number;
+  /** Its place in the menu. */
+  place: number;
 }
 
 export interface Ranking<Item> {
@@ -82,7 +84,7 @@ export class Menu<Item> {
     const { choice, probabilities } = answers.choice(id);
     // Rounding can leave the choice a hundredth below another option.
     const offers = this.shown
-      .map((offer) => ({ offer, probability: probabilities[offer.key] ?? 0 }))
+      .map((offer, place) => ({ offer, place, probability: probabilities[offer.key] ?? 0 }))
       .sort((a, b) => Number(b.offer.key === choice) - Number(a.offer.key === choice) || b.probability - a.probability);
     return { offers, declined: choice === NONE };
   }

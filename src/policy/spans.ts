@@ -1,6 +1,8 @@
 import { FILLER_WORDS } from './relevance.js';
 
 const LONGEST_PHRASE = 8;
+const LATEST_START = 16;
+const MOST_SPANS = 200;
 const QUOTED =
   /"([^"]+)"|“([^”]+)”|„([^“”]+)[“”]|«\s*([^»]+?)\s*»|「([^」]+)」|`([^`]+)`|(?<![\p{L}\p{N}])['‘](.+?)['’](?![\p{L}\p{N}])/gsu;
 const PLACEHOLDER = /\{\{[^{}]+\}\}/g;
@@ -23,11 +25,14 @@ function wordPlaces(clause: string): [number, number][] {
 function phrasesOf(clause: string): { text: string; doubt: number }[] {
   const places = wordPlaces(clause);
   const words = places.map((place) => clause.slice(...place));
+  const lastsFrom = (first: number): number[] => {
+    const near = places.slice(first, first + LONGEST_PHRASE).map((_, extra) => first + extra);
+    // A long text, such as a message, starts early in its clause and runs to the end.
+    return first < LATEST_START && first + LONGEST_PHRASE < places.length ? [...near, places.length - 1] : near;
+  };
   return places.flatMap(([start], first) =>
-    places.slice(first).flatMap(([, end], extra) => {
-      const last = first + extra;
-      // A long text, such as a message, runs to the end of its clause.
-      if (extra >= LONGEST_PHRASE && last < places.length - 1) return [];
+    lastsFrom(first).flatMap((last) => {
+      const extra = last - first;
       const [opening = '', closing = ''] = [words[first], words[last]];
       const isDangling = FILLER_WORDS.has(closing) || (FILLER_WORDS.has(opening) && !/^(the|an?|my)$/.test(opening));
       if (isDangling) return [];
@@ -35,7 +40,7 @@ function phrasesOf(clause: string): { text: string; doubt: number }[] {
       const precedes = last === places.length - 1 || FILLER_WORDS.has(words[last + 1] ?? '');
       const inner = words.slice(first, last + 1).filter((word) => FILLER_WORDS.has(word)).length;
       const doubt = extra / 2 + inner + (follows ? 0 : 1) + (precedes ? 0 : 1) + (COMMANDS.test(opening) ? 3 : 0);
-      return [{ text: clause.slice(start, end), doubt }];
+      return [{ text: clause.slice(start, places[last]?.[1]), doubt }];
     }),
   );
 }
@@ -55,5 +60,5 @@ export function spansOf(goal: string): string[] {
   const spans = [...quotations, ...placeholders, ...afterColon, ...acrossCommas, ...phrases.map(({ text }) => text)];
   // Offered the whole goal, the model types it.
   const whole = goal.trim().replace(/[.!。]$/, '');
-  return [...new Set(spans)].filter((span) => span.trim() && span !== whole);
+  return [...new Set(spans)].filter((span) => span.trim() && span !== whole).slice(0, MOST_SPANS);
 }

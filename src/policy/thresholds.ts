@@ -27,8 +27,12 @@ export const THRESHOLDS = {
   text: 0.6,
   /** A reason for being stuck that is less likely than this is not passed on. */
   obstacle: 0.5,
-  /** An option from here up goes on to a final round, or is shown to the caller. */
+  /** An option from here up goes on to a final round, and an operation is weighed. */
   plausible: 0.05,
+  /** In a close call, the caller is shown the options with this share of the leader's probability. */
+  contender: 0.15,
+  /** Repeats of one request differ by this much, so options this close count as equal. */
+  drift: 0.05,
   /** A block of text from here up is part of a reading. */
   reading: 0.2,
 } as const;

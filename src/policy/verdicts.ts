@@ -11,9 +11,13 @@ export function isSure<Item>({ offers: [best, next], declined }: Ranking<Item>, 
   );
 }
 
-/** What the caller is asked to choose from: the plausible offers, or the likeliest if none stands out. Equals keep page order. */
+/** What the caller is asked to choose from: the likeliest offers, with those that are as good as equal in page order. */
 export function contenders<Item>({ offers }: Ranking<Item>): Item[] {
-  const ordered = offers.toSorted((a, b) => b.probability - a.probability);
-  const plausible = ordered.filter(({ probability }) => probability >= THRESHOLDS.plausible);
-  return (plausible.length ? plausible : ordered).slice(0, CHOICES_SHOWN).map(({ offer }) => offer.item);
+  const top = Math.max(...offers.map(({ probability }) => probability));
+  const standing = (probability: number): number => (top - probability <= THRESHOLDS.drift ? top : probability);
+  return offers
+    .filter(({ probability }) => probability >= top * THRESHOLDS.contender)
+    .sort((a, b) => standing(b.probability) - standing(a.probability) || a.place - b.place)
+    .slice(0, CHOICES_SHOWN)
+    .map(({ offer }) => offer.item);
 }
