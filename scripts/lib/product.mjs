@@ -1,13 +1,14 @@
 // Runs the built product as a user would, apart from the machine's own settings, keys and network.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { downloadedBrowser } from './browser.mjs';
 import { connect } from './mcp-client.mjs';
-import { BROWSER_NOTE, CLI } from './paths.mjs';
+import { CLI } from './paths.mjs';
 
 /** Chrome resolves loopback, and any `*.test` name as loopback. Every other name fails at once. */
 export const HOST_RULES = 'MAP *.test 127.0.0.1,MAP * ~NOTFOUND,EXCLUDE 127.0.0.1,EXCLUDE localhost';
@@ -21,7 +22,7 @@ export function productEnv(stateDir, env = {}) {
     ([name]) => BROWSER_SETTING.test(name) || !OWN_SETTING.test(name),
   );
   return {
-    ...(existsSync(BROWSER_NOTE) && { JEVMCP_CHROME: readFileSync(BROWSER_NOTE, 'utf8') }),
+    JEVMCP_CHROME: downloadedBrowser(),
     ...Object.fromEntries(inherited),
     JEVMCP_STATE_DIR: stateDir,
     ...env,
