@@ -9,9 +9,9 @@ import type { Obstacle, UnavailableReason, Wall } from './decider.js';
 export type DecidedBy = 'macro' | 'local' | 'jev' | 'caller';
 
 /** What `done` rests on. `already` means that `verify` held before anything was done. */
-export type Proof = 'verify' | 'already' | 'steps' | 'model' | 'dry_run';
+export type Proof = 'verify' | 'already' | 'steps' | 'model';
 
-export type Budget = 'no progress' | 'hit max_steps' | 'hit max_rounds' | 'timeout';
+export type Budget = 'no progress' | 'hit max_steps' | 'hit max_rounds' | 'timeout' | 'cancelled' | 'dry_run';
 
 /** One thing that the caller may choose; its number is its place in the list, from 1. */
 export interface ChoiceOption {
@@ -54,6 +54,8 @@ export interface TraceEntry {
   ref?: string;
   /** The element's name, or the op's address, key or text. */
   subject: string;
+  /** Words from the row, where the name alone does not tell the element. */
+  context?: string;
   outcome: 'ok' | 'already_done' | 'dry_run' | 'failed';
   detail?: string;
   failure?: Explained & { code: FailureReport['code'] | Obstacle };
@@ -96,6 +98,8 @@ export type RunResult = Ending & {
   remaining: string[];
   /** The page at the end, if it could be read. */
   page?: Observation;
+  /** What happened as the first address loaded, such as a browser that was restarted. */
+  notices: Notice[];
   /** Remarks from around the run, a line each, such as a macro that was saved. */
   notes: string[];
 };

@@ -14,10 +14,17 @@ export interface Action {
   dropOn?: PageElement;
 }
 
+/** One way to read words that name a control. */
+export interface Reading extends Description {
+  /** Which of several like controls, from 1; -1 is the last. */
+  nth?: number;
+  inDialog?: boolean;
+}
+
 /** How a step names a control. */
 export interface Target {
-  /** The ways to read the wording, most literal first: "Log in to Acme" is a label before it is a label and a place. */
-  readings: Description[];
+  /** The most literal first: "Log in to Acme" is a label before it is a label and a place. */
+  readings: Reading[];
 }
 
 export interface StepContext {
@@ -39,6 +46,10 @@ export interface Finder {
 interface Worded {
   /** The step as it was written, for traces and for Jev. */
   text: string;
+  /** The wording may as well be a sentence: without a clear match on the page it becomes a sub-goal. */
+  loose?: boolean;
+  /** It followed "and", so it may be the end of the label before it, as in "click Review and submit". */
+  tail?: boolean;
 }
 
 /** One op, on the control that `target` names if it needs one. */
@@ -57,7 +68,11 @@ export interface ReadyStep extends Worded {
   dropOn?: Finder;
   /** Runs after the op succeeded. A report ends the run as `failed`; the step is not repeated on resume. */
   checkEffect?(result: OpResult, context: StepContext): Promise<FailureReport | undefined>;
-  /** Replaces this step and all after it when Jev finds no element for it either. */
+  /** Stands in for `op` where that is only known when its turn comes. May throw `Failure`. */
+  opFor?(context: StepContext): Op;
+  /** Do not follow a tab that it opens. */
+  stay?: boolean;
+  /** Where there is a decider, replaces this step and all after it if the step cannot be done or has no effect. */
   instead?: readonly Step[];
 }
 
@@ -65,7 +80,7 @@ export interface ReadyStep extends Worded {
 export interface SetStep extends Worded {
   kind: 'set';
   /** The ways to divide the wording into field and value, likeliest first. The page says which holds. */
-  readings: { field: Description; value: string }[];
+  readings: (Reading & { value: string })[];
   /** `type` puts the text in and leaves it; `select` also picks it from the list that opens. */
   verb: 'type' | 'set' | 'select';
 }
@@ -78,12 +93,20 @@ export interface LoopStep extends Worded {
     words: string;
     /** Only these very words on the page end it; no model is asked. */
     exact: boolean;
+    /** It ends when the words have left the page. */
+    gone?: boolean;
   };
 }
 
 export interface PhraseStep extends Worded {
-  kind: 'search' | 'open_result' | 'open_page' | 'clear' | 'read' | 'choose';
+  kind: 'search' | 'clear' | 'read';
   words: string;
+}
+
+/** Picks a result, reaches a page, or chooses an option whose field is not named. */
+export interface PickStep extends Worded {
+  kind: 'open_result' | 'open_page' | 'choose';
+  target: Target;
 }
 
 export interface FormStep extends Worded {
@@ -95,4 +118,4 @@ export interface GoalStep extends Worded {
   kind: 'goal';
 }
 
-export type Step = OpStep | ReadyStep | SetStep | LoopStep | PhraseStep | FormStep | GoalStep;
+export type Step = OpStep | ReadyStep | SetStep | LoopStep | PhraseStep | PickStep | FormStep | GoalStep;

@@ -1,3 +1,5 @@
+import { type Check, parseCheck } from '../assertions/schema.js';
+import { escapeRegExp } from '../core/text.js';
 import type { Op } from '../ops/schema.js';
 import type { Values } from './step.js';
 
@@ -6,6 +8,18 @@ const PLACEHOLDER = /\{\{\s*([^{}:\s](?:[^{}:]*[^{}:\s])?)\s*\}\}/g;
 
 export function placeholdersIn(text: string): string[] {
   return [...text.matchAll(PLACEHOLDER)].map(([, name = '']) => name);
+}
+
+/** `{{name}}`; or the text itself, for a name that cannot stand between braces. */
+export function placeholderFor(name: string, values: Values): string {
+  return placeholdersIn(`{{${name}}}`)[0] === name ? `{{${name}}}` : (values[name] ?? '');
+}
+
+/** The names in every string of plain data, such as steps. Scripts are never filled in, so theirs do not count. */
+export function placeholdersOf(data: unknown): string[] {
+  if (typeof data === 'string') return placeholdersIn(data);
+  if (!data || typeof data !== 'object') return [];
+  return Object.entries(data).flatMap(([key, value]) => (key === 'js' || key === 'expr' ? [] : placeholdersOf(value)));
 }
 
 /** Fills in one pass, so that a value is never read for placeholders. Names with no value stay as they are. */
@@ -28,4 +42,14 @@ export function fillOp(op: Op, values: Values): Op {
     return field === 'url' ? fillUrl(value, values) : fill(value, values);
   };
   return Object.fromEntries(Object.entries(op).map(([field, value]) => [field, filled(field, value)])) as Op;
+}
+
+export function fillCheck(check: Check, values: Values): Check {
+  const encode = 'regex' in check && check.regex ? escapeRegExp : String;
+  const filled = Object.entries(check).map(([field, value]) => [
+    field,
+    typeof value === 'string' && field !== 'expr' ? fill(value, values, encode) : value,
+  ]);
+  // A value that is empty would leave a check that any page passes.
+  return parseCheck(Object.fromEntries(filled));
 }

@@ -1,0 +1,136 @@
+import { Failure } from '../../core/failure.js';
+import { LIMITS } from '../../core/limits.js';
+import { quote } from '../../core/text.js';
+import type { LoopStep, Step } from '../step.js';
+import { awaitedWords, parseForm, startsAsStep } from './forms.js';
+import { Phrase } from './phrase.js';
+
+const OPENING = /^(?:(?:\d{1,3}[.)]|[-*•])\s+)?(?:(?:please|first|then|next|now|finally|and|after\s+that),?\s+)*/i;
+const CLOSING = /(?:(?<!\.)\.|[。,;])$/;
+/** Between clauses. A firm break always ends one; a comma or an "and" may as well stand inside a label or a text. */
+const BREAK =
+  /(?:[,;\n]|(?<![.\d])\.(?=\s)|(?<=\S\d|\s\d)(?<!\n\d|\n\d\d)\.(?=\s)|\s(?=(?:and|then)\s))(?:[\s,]|(?:and|then)(?=\s))*/gi;
+const FIRM_BREAK = /[.;\n]|then/i;
+/** Verbs that start a task of its own, so that the words after "and" are no part of a label or a text. */
+const TASK_VERB =
+  /^(?:accept|add|apply|book|buy|cancel|change|check|choose|close|compare|complete|confirm|continue|copy|create|delete|download|edit|ensure|enter|fill|filter|find|finish|follow|get|give|go|leave|list|log|look|make|mark|move|note|order|pay|place|post|proceed|publish|put|remove|rename|reply|report|return|save|see|send|set|share|show|sign|sort|start|stop|submit|summari[sz]e|switch|take|tell|try|turn|type|update|use|verify|view|write)\s*(?:$|\s)/;
+const LOOP = /^(?:repeat(?:edly)?|keep\s+(?:on\s+)?(?:clicking|pressing|scrolling)):?\s/i;
+const GERUNDS: Record<string, string> = { clicking: 'click', pressing: 'press', scrolling: 'scroll' };
+const NONE_LEFT =
+  /^(?:(?:there\s+(?:is|are)\s+)?(?:none|nothing|no\s+more(?:\s+\w+)?)(?:\s+(?:is|are))?(?:\s+(?:left|remains?))?|(?:it|they|the\s+(?:button|link)s?)(?:\s+(?:is|are)|'s|'re)?\s+(?:(?:all\s+)?gone|disappears?|disabled))$/i;
+const TIMES = /\s(?:(twice)|(\d{1,6}|two|three|four|five|six|seven|eight|nine|ten)\s+times)$/i;
+const NUMBERS = ['two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];
+const MOST_BREAKS = 400;
+
+function tidy(phrase: Phrase): Phrase {
+  return phrase.trim(OPENING).trim(CLOSING);
+}
+
+function parseLoop(phrase: Phrase): Step[] | undefined {
+  const [[rounds = phrase, condition] = []] = phrase.splits('until');
+  const wording = rounds.trim(CLOSING).raw.replace(/^repeat(?:edly)?:?\s+|^keep\s+(?:on\s+)?/i, '');
+  const ordered = Phrase.of(wording.replace(/^\w+/, (word) => GERUNDS[word.toLowerCase()] ?? word));
+  const count = timesOf(ordered);
+  if (phrase.has(/^repeat/i) && !condition && !count) return undefined;
+  const once = ordered.trim(TIMES);
+  const body = parseClauses(once, 'goal') ?? [{ kind: 'goal', text: once.raw }];
+  if (count) return repeated(body, count, phrase);
+  const loop: LoopStep = { kind: 'loop', text: phrase.raw, body };
+  if (!condition || condition.has(NONE_LEFT)) return [loop];
+  const { words, gone } = awaitedWords(condition);
+  return [{ ...loop, until: { words: words.text, exact: words.isQuoted, ...(gone && { gone }) } }];
+}
+
+function timesOf(phrase: Phrase): number | undefined {
+  const [, twice, count] = TIMES.exec(phrase.outline.toLowerCase()) ?? [];
+  return twice ? 2 : count ? Number(count) || NUMBERS.indexOf(count) + 2 : undefined;
+}
+
+function repeated(steps: Step[], count: number, phrase: Phrase): Step[] {
+  if (count > LIMITS.rounds || count * steps.length > LIMITS.stepsPerGoal) {
+    const cause = `${quote(phrase.raw)} repeats more than ${LIMITS.rounds} times, or makes over ${LIMITS.stepsPerGoal} steps`;
+    throw new Failure('invalid_request', cause, 'Split it over several calls');
+  }
+  return Array.from({ length: count }, () => steps.map((step) => ({ ...step }))).flat();
+}
+
+/** One clause as its step, or several if it says how often. */
+function parseClause(clause: Phrase): Step[] | undefined {
+  const phrase = tidy(clause);
+  if (phrase.has(LOOP)) return phrase.trim(LOOP).has(LOOP) ? undefined : parseLoop(phrase);
+  const count = phrase.has(/^(?:click|press|tap|scroll|go\s+back)\s/i) ? timesOf(phrase) : undefined;
+  const step = parseForm(count ? phrase.trim(TIMES) : phrase);
+  if (!step) return undefined;
+  // "tick Milk and Eggs" may name one control or two, and picking one of two would be wrong.
+  if (step.kind === 'op' && step.target && phrase.has(/,|\sand\s/i) && step.op.op !== 'upload') step.loose = true;
+  return count ? repeated([step], count, phrase) : [step];
+}
+
+/** Whether the clause ends in text of the caller's own, which could hold anything. */
+function endsInFreeText(steps: Step[], clause: Phrase): boolean {
+  const last = steps.at(-1);
+  if (!last || tidy(clause).has(/[\ue000\ue001]$/)) return false;
+  if (last.kind === 'set') return last.verb === 'set' || tidy(clause).has(/^fill/i);
+  return last.kind === 'search' || (last.kind === 'op' && 'text' in last.op);
+}
+
+/** The verb that "set A to 1 and B to 2" leaves out of its second half. */
+function impliedVerb(before: Step[], rest: Phrase): string | undefined {
+  const last = before.at(-1);
+  if (last?.kind !== 'set') return undefined;
+  const [clause = ''] = rest.outline.slice(0, 400).split(/[,;\n]|\s(?:and|then)\s/i);
+  const joint = { set: /\sto\s/i, type: /\sinto\s/i, select: /\s(?:in|from)\s/i }[last.verb];
+  return joint.test(clause) ? last.verb : undefined;
+}
+
+/**
+ * The steps of a text, if its every clause is one. A clause ends only where it is a whole step, so the commas in
+ * "type red, green and blue into Colours" end nothing. In an entry of `steps`, only "then" ends a last text.
+ */
+function parseClauses(whole: Phrase, source: 'goal' | 'step'): Step[] | undefined {
+  const steps: Step[] = [];
+  let start = 0;
+  let verb = '';
+  let isTail = false;
+  const clauseUpTo = (end?: number): Phrase => {
+    const clause = whole.slice(start, end);
+    return verb ? Phrase.of(`${verb} ${clause.raw}`) : clause;
+  };
+  const keep = ([first, ...others]: Step[]): void => {
+    if (first) steps.push(isTail ? { ...first, tail: true } : first, ...others);
+  };
+  for (const { 0: joint, index } of [...whole.outline.matchAll(BREAK)].slice(0, MOST_BREAKS)) {
+    const rest = whole.slice(index + joint.length).trim(OPENING);
+    const clause = clauseUpTo(index);
+    const parsed = rest.raw && index > start ? parseClause(clause) : undefined;
+    const isStep = startsAsStep(rest) || rest.has(LOOP);
+    const isSequel = isStep && /^,?\s*(?:and\s+)?then/.test(joint);
+    if (!parsed || (source === 'step' && !isSequel && endsInFreeText(parsed, clause))) continue;
+    const isFirm = FIRM_BREAK.test(joint);
+    const implied = isStep ? undefined : impliedVerb(parsed, rest);
+    if (!isStep && !implied) {
+      const mayBeLabel = !isFirm && parsed[0]?.kind === 'op' && parsed[0].target;
+      if ((isFirm || rest.has(TASK_VERB)) && !mayBeLabel) return undefined;
+      continue;
+    }
+    keep(parsed);
+    [start, verb, isTail] = [index + joint.length, implied ?? '', !isFirm];
+  }
+  const last = parseClause(clauseUpTo());
+  if (!last) return undefined;
+  keep(last);
+  return steps;
+}
+
+/** An entry of `steps`. A sentence that fits no form is a sub-goal. */
+export function parseStep(text: string): Step[] {
+  const phrase = Phrase.of(text);
+  return parseClauses(phrase, 'step') ?? [{ kind: 'goal', text: phrase.raw }];
+}
+
+/** A goal as steps if its every clause is one, and else as one piece for Jev. */
+export function parseGoal(text: string): Step[] {
+  const phrase = Phrase.of(text);
+  const steps = parseClauses(phrase, 'goal') ?? [];
+  return steps.length ? steps : [{ kind: 'goal', text: phrase.raw }];
+}

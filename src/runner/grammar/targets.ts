@@ -1,0 +1,71 @@
+import { CHECKABLE_ROLES, FIELD_ROLES } from '../../observer/matcher.js';
+import type { Role } from '../../observer/model.js';
+import type { Reading } from '../step.js';
+import type { Phrase } from './phrase.js';
+
+export const ARTICLE = /^(?:the|my)\s+/i;
+const PLACE_WORDS = 'in|inside|within|for|next to|beside|under|on|of';
+const PLACE_OPENING = /^(?:the\s+)?(?:row|line|card|item|entry|section)\s+(?:for|of|with|named|called|containing)\s+/i;
+const PLACE_NOUN = /\s(?:row|line|section|dialog|modal|form|card|panel|group|menu|list|table|frame|item)$/i;
+const THE_DIALOG = /^(?:the\s+)?(?:confirmation\s+)?(?:dialog|modal|pop-?up|overlay)$/i;
+const ORDINALS = ['first|1st', 'second|2nd', 'third|3rd', 'fourth|4th', 'fifth|5th'].map(
+  (words) => new RegExp(`^(?:${words})(?:\\s+|$)`, 'i'),
+);
+const LAST = /^last(?:\s+|$)/i;
+const MOST_READINGS = 24;
+
+/** Nouns that people put beside a label, and what they say of the control. Almost anything gets called a button. */
+const KINDS: [string, Pick<Reading, 'roles' | 'prefer'>][] = [
+  ['radio(?: button)?', { roles: ['radio', 'menuitemradio'] }],
+  ['menu item', { prefer: ['menuitem', 'menuitemcheckbox', 'menuitemradio'] }],
+  ['check ?box|switch|toggle', { roles: [...CHECKABLE_ROLES, 'button'], prefer: CHECKABLE_ROLES }],
+  ['button|icon', { prefer: ['button'] }],
+  ['link', { roles: ['link', 'clickable', 'menuitem'], prefer: ['link'] }],
+  ['tab', { roles: ['tab', 'link'], prefer: ['tab'] }],
+  ['option', { prefer: ['option', 'radio'] }],
+  ['menu|drop-?down(?: menu| list)?', { prefer: ['combobox', 'button', 'menuitem'] }],
+  ['(?:text |input )?(?:field|box)|input|slider', { roles: [...FIELD_ROLES, 'checkbox', 'file'] satisfies Role[] }],
+];
+const KIND_PATTERNS = KINDS.map(([nouns, traits]) => ({
+  after: new RegExp(`\\s(?:${nouns})$`, 'i'),
+  before: new RegExp(`^(?:${nouns})\\s+(?:(?:labell?ed|named|called)\\s+|(?=\\ue000))`, 'i'),
+  traits,
+}));
+
+/** The place that an ordinal at the start names, from 1 or -1 for the last, and the words after it. */
+export function ordinalOf(phrase: Phrase): { nth: number; rest: Phrase | undefined } | undefined {
+  const pattern = [LAST, ...ORDINALS].find((each) => phrase.has(each));
+  return pattern && { nth: ORDINALS.indexOf(pattern) + 1 || -1, rest: phrase.without(pattern) };
+}
+
+/** "the second Edit button" may be all label, or lose its article, its noun and its ordinal in turn. */
+function labelReadings(phrase: Phrase): Reading[] {
+  const plain = phrase.trim(ARTICLE);
+  const readings: Reading[] = [{ label: phrase.text }, { label: plain.text }];
+  for (const { after, before, traits } of KIND_PATTERNS) {
+    const label = plain.without(after) ?? plain.without(before);
+    if (!label) continue;
+    readings.push({ label: label.text, ...traits });
+    if (plain !== phrase) readings.push({ label: phrase.trim(after).text, ...traits });
+    break;
+  }
+  const { nth, rest } = ordinalOf(plain) ?? {};
+  return rest && !ordinalOf(rest) ? [...readings, ...labelReadings(rest).map((each) => ({ ...each, nth }))] : readings;
+}
+
+export function placeOf(phrase: Phrase): Pick<Reading, 'within' | 'inDialog'> {
+  if (phrase.has(THE_DIALOG)) return { inDialog: true };
+  const place = phrase.trim(PLACE_OPENING);
+  const quotation = place.trim(ARTICLE).trim(PLACE_NOUN);
+  // The matcher itself tries unquoted words with and without their article and noun.
+  return { within: quotation.isQuoted ? quotation.text : place.text };
+}
+
+/** Every way to read words that name a control, the most literal first. */
+export function readingsOf(phrase: Phrase): Reading[] {
+  const placed = phrase
+    .splits(PLACE_WORDS)
+    .flatMap(([label, place]) => labelReadings(label).map((reading) => ({ ...reading, ...placeOf(place) })));
+  const all = [...labelReadings(phrase), ...placed];
+  return [...new Map(all.map((reading) => [JSON.stringify(reading), reading])).values()].slice(0, MOST_READINGS);
+}
