@@ -14,9 +14,9 @@ export const Grade = {
   lead: 3,
   /** It is another thing that the element goes by, such as its placeholder. */
   alias: 4,
-  /** Equal but for punctuation, accents, icons and required marks. */
+  /** Equal but for punctuation, accents and icons. */
   same: 5,
-  /** Equal but for case and spacing. */
+  /** Equal but for case, spacing and a field's colon or required mark. */
   exact: 6,
 } as const;
 
@@ -27,6 +27,8 @@ export const CHECKABLE_ROLES: readonly Role[] = ['checkbox', 'switch', 'radio', 
 
 export const CANDIDATES_LISTED = 8;
 
+const FIELD_MARKS = /(?<=\S) ?[*:][ *:]*$/;
+const ICON = /[\p{So}←-⇿]/u;
 const ASIDE = / ?[([].*$| [-|·•] .*$|, .*$/;
 const TRAILING_COUNT = / \d{1,3}\+?$/;
 const CONTAINER_WORD = /^the | (?:row|section|dialog|modal|form|card|panel|group|menu|list|table|frame|item)$/g;
@@ -36,13 +38,15 @@ export function labelGrader(label: string): (name: string) => Grade {
   const folded = fold(label);
   const plain = bare(label);
   const words = wordsOf(label);
+  const icon = ICON.exec(folded)?.[0];
   return (name) => {
     const foldedName = fold(name);
     if (!foldedName || !folded) return Grade.none;
-    if (foldedName === folded) return Grade.exact;
+    if (foldedName === folded || foldedName.replace(FIELD_MARKS, '') === folded) return Grade.exact;
     if (!plain) return foldedName.includes(folded) ? Grade.resembles : Grade.none;
     const plainName = bare(foldedName);
-    if (plainName === plain) return Grade.same;
+    const hasOtherIcon = icon !== undefined && ICON.test(foldedName) && !foldedName.includes(icon);
+    if (plainName === plain) return hasOtherIcon ? Grade.resembles : Grade.same;
     if (indexOfWords(plainName, plain) >= 0) {
       const leads = [foldedName.replace(ASIDE, ''), plainName.replace(TRAILING_COUNT, '')];
       return leads.some((lead) => bare(lead) === plain) ? Grade.lead : Grade.part;
@@ -148,8 +152,7 @@ export function matchElement(description: Description, elements: readonly PageEl
     const nearest = graded.toSorted((a, b) => b.grade - a.grade).slice(0, CANDIDATES_LISTED);
     return { kind: 'none', candidates: nearest.map(({ element }) => element) };
   }
-  // "Name" and "Name *" are the same label to a reader, so neither outranks the other.
-  clear = keepBest(clear, ({ grade }) => Math.min(grade, Grade.same));
+  clear = keepBest(clear, ({ grade }) => grade);
   if (within) clear = keepBest(clear, ({ element }) => gradeWithin(within, element));
   if (prefer) clear = keepBest(clear, ({ element }) => Number(prefer.includes(element.role)));
   if (clear.some(({ element }) => element.inDialog && !element.covered)) {

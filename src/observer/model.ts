@@ -190,6 +190,9 @@ export interface Observation {
   delta?: Delta;
 }
 
+/** The baseline of what the caller has been shown. A ref is checked against its row in the latest such read. */
+export const CALLER = 'caller';
+
 export interface ReadRequest {
   /** The name under which this read is kept, to be compared with the next of that name. */
   baseline?: string;

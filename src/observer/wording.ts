@@ -30,7 +30,7 @@ export function bare(text: string): string {
     .replace(/(?<=[a-z])\p{M}+/gu, '')
     .normalize('NFC')
     .replace(/\((?:required|optional)\)|^\+ (?=\p{L})/gu, ' ')
-    .replace(/(?<=\p{L})[-_](?=\p{L})|[.,:](?!\d)|[*?!"¿¡。、«»‹›]|[\p{So}\p{Co}\ufe0f←-⇿]|^[<>] | [<>]$/gu, ' ')
+    .replace(/(?<=\p{L})[-_](?=\p{L})|[.,:](?!\d)|[*?!"¿¡。、«»‹›]|[\p{So}\p{Co}←-⇿]|\ufe0f|^[<>] | [<>]$/gu, ' ')
     .replace(/\s+/g, ' ')
     .trim();
 }

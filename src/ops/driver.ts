@@ -1,7 +1,7 @@
 import type { Check, Verdict } from '../assertions/schema.js';
 import type { Deadline } from '../core/deadline.js';
 import type { FailureReport } from '../core/failure.js';
-import type { Signal } from '../core/signal.js';
+import type { Unsubscribe } from '../core/signal.js';
 import type {
   Description,
   Match,
@@ -12,7 +12,11 @@ import type {
   ScriptDialog,
   TabInfo,
 } from '../observer/model.js';
+import type { DomainEnvelope } from '../safety/domains.js';
 import type { Op } from './schema.js';
+
+/** `pending` says what is about to happen, such as `press "Pay now" on shop.example`. */
+export type AskPerson = (pending: string) => Promise<boolean>;
 
 export interface RunOptions {
   deadline: Deadline;
@@ -39,6 +43,10 @@ export interface OpResult {
   op: Op;
   ok: boolean;
   ms: number;
+  /** Input or a navigation has left for the page, so the op must not be repeated blindly. */
+  sent?: boolean;
+  /** It was followed by a change to the DOM, a request or a navigation. */
+  changed?: boolean;
   /** The element as it was just before the input, with `row`, `sections` and `hints`. */
   element?: PageElement;
   dropOn?: PageElement;
@@ -64,6 +72,13 @@ export interface OpResult {
   notices: Notice[];
 }
 
+/** Both calls are awaited, and may read the page through the driver. */
+export interface OpWatcher {
+  /** Just before the first input, once the guards have passed. `op` is unmasked, but for secrets' placeholders. */
+  before?(op: Op, element: PageElement | undefined, deadline: Deadline): Promise<void>;
+  after?(result: OpResult, deadline: Deadline): Promise<void>;
+}
+
 export interface LookUpOptions {
   /** How long to wait for a match while the page is still changing. Defaults to a brief wait; 0 looks once. */
   waitMs?: number;
@@ -76,8 +91,8 @@ export interface LookUpOptions {
  * Everything that it returns is already redacted. `run` reports failures in its result; the rest throw `Failure`.
  */
 export interface Driver {
-  /** Fires after each op that was really carried out. */
-  readonly acted: Signal<OpResult>;
+  /** Watches every op but dry runs. */
+  watch(watcher: OpWatcher): Unsubscribe;
   run(op: Op, options: RunOptions): Promise<OpResult>;
   observe(request: ReadRequest, deadline: Deadline): Promise<Observation>;
   /** The one matcher, over the whole page. Elements come with `row`, `sections` and `hints`. */
@@ -90,6 +105,12 @@ export interface Driver {
   /** Resolves true as soon as the page changes or finishes something, or false when the deadline ends. */
   nextChange(deadline: Deadline): Promise<boolean>;
   tabs(): TabInfo[];
+  /** What has happened beside the page since an op or this last said. */
+  takeNotices(): Notice[];
+  /** Where this driver's tabs may go. Assign a narrower one for a call, and put the old one back. */
+  envelope: DomainEnvelope;
+  /** How to ask a person for consent during the call in progress, if the client can. */
+  askPerson: AskPerson | undefined;
   /** A driver on the same session with a current tab of its own: the one named, else a new one on first `nav`. */
   fork(targetId: string | undefined, deadline: Deadline): Promise<Driver>;
 }

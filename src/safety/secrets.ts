@@ -37,6 +37,10 @@ export class Secrets {
     this.#named = secrets.map(({ name, value }) => ({ mask: `{{secret:${name}}}`, patterns: echoPatterns(value) }));
   }
 
+  get isEmpty(): boolean {
+    return this.#named.length + this.#remembered.size === 0;
+  }
+
   hasPlaceholder(text: string): boolean {
     return text.search(PLACEHOLDER) >= 0;
   }

@@ -1,0 +1,90 @@
+import { lookUntil, type PageLines, readLines } from '../browser/finder.js';
+import { describeFailure, hasCode } from '../core/failure.js';
+import { plural, quote } from '../core/text.js';
+import { excerpt, fold } from '../observer/wording.js';
+import { evaluate, requireJs } from '../ops/script.js';
+import { checked, countAtLeast, presence, valueEquals } from './elements.js';
+import { fitsGlob } from './glob.js';
+import type { Finding, Scene } from './scene.js';
+import type { Check, CheckOf, CheckResult, Verdict } from './schema.js';
+
+/** The page's text is read once for all the checks of a round. */
+type TextSource = () => Promise<PageLines>;
+
+async function textCheck(scene: Scene, check: CheckOf<'text_contains' | 'text_absent'>, source: TextSource): Promise<Finding> {
+  const { session, host, deadline } = scene;
+  const { lines, unread } = await source();
+  const { text = '' } = check;
+  const found = check.regex
+    ? await session.requireTab().withDocument(deadline, (document) => document.matchPattern(text, lines.join('\n'), deadline))
+    : excerpt(lines.join(' '), host.secrets.redact(text));
+  if (found) return { ok: check.type === 'text_contains', detail: quote(found, 300) };
+  if (unread) return { ok: false, detail: `${quote(text)} was not found, but ${plural(unread, 'frame')} could not be read` };
+  return { ok: check.type === 'text_absent', detail: `${quote(text)} is not on the page` };
+}
+
+function decoded(url: string): string {
+  return new URLSearchParams(`url=${url.replaceAll('&', '%26')}`).get('url') ?? url;
+}
+
+async function examine(scene: Scene, check: Check, source: TextSource): Promise<Finding> {
+  const { session, deadline } = scene;
+  const tab = session.requireTab();
+  const addresses = [tab.url, decoded(tab.url)];
+  switch (check.type) {
+    case 'url_matches':
+      return { ok: addresses.some((url) => fitsGlob(url, check.pattern ?? '')), detail: quote(tab.url, 300) };
+    case 'url_contains':
+      return { ok: addresses.some((url) => fold(url).includes(fold(check.text ?? ''))), detail: quote(tab.url, 300) };
+    case 'title_matches': {
+      const title = await tab.withDocument(deadline, (document) => document.call(deadline, 'title'));
+      const pattern = fold(check.pattern ?? '');
+      return { ok: fold(title).includes(pattern) || fitsGlob(fold(title), pattern), detail: quote(title, 200) };
+    }
+    case 'text_contains':
+    case 'text_absent':
+      return textCheck(scene, check, source);
+    case 'element_exists':
+    case 'element_gone':
+      return presence(scene, check, check.type === 'element_exists');
+    case 'value_equals':
+      return valueEquals(scene, check);
+    case 'checked':
+      return checked(scene, check);
+    case 'count_at_least':
+      return countAtLeast(scene, check);
+    case 'downloaded': {
+      const fitting = session.downloads.filter(({ name }) => fitsGlob(name, check.pattern ?? ''));
+      const done = fitting.findLast(({ state }) => state === 'completed');
+      const others = session.downloads.slice(-5).map(({ name, state }) => `${quote(name)} ${state}`);
+      return { ok: done !== undefined, detail: done ? quote(done.path ?? done.name, 400) : `no finished download fits; there were: ${others.join(', ') || 'none'}` };
+    }
+    case 'js': {
+      requireJs(scene.host, 'the js check');
+      const value = await evaluate(tab, check.expr ?? '', deadline);
+      return { ok: Boolean(value) && value !== 'NaN', detail: value ? 'truthy' : `${JSON.stringify(value)}` };
+    }
+  }
+}
+
+async function runRound(checks: readonly Check[], scene: Scene): Promise<Verdict> {
+  let reading: Promise<PageLines> | undefined;
+  const source: TextSource = () => (reading ??= readLines(scene.session, { kind: 'text', whole: true }, scene.deadline));
+  const results: CheckResult[] = [];
+  for (const check of checks) {
+    const finding = await examine(scene, check, source).catch((error): Finding => {
+      // A check that cannot be made fails. Only the loss of the tab or of the call ends the others too.
+      const isOwnFault = hasCode(error, 'invalid_request', 'blocked_by_policy', 'ambiguous', 'no_match', 'detached', 'unknown_ref', 'dialog_open', 'occluded');
+      if (isOwnFault) return { ok: false, detail: describeFailure(error.report()) };
+      throw error;
+    });
+    results.push({ type: check.type, ok: finding.ok, detail: scene.host.secrets.redact(finding.detail) });
+  }
+  return { pass: results.length > 0 && results.every(({ ok }) => ok), url: scene.session.requireTab().url, results };
+}
+
+/** Runs the checks, and again after each change to the page until all hold or `waitMs` is over. */
+export function runChecks(checks: readonly Check[], scene: Scene, waitMs: number): Promise<Verdict> {
+  const isFinal = ({ pass }: Verdict): boolean => pass || !checks.length || scene.session.current?.dialogs.current !== undefined;
+  return lookUntil(scene.session, scene.deadline.within(waitMs), () => runRound(checks, scene), isFinal);
+}

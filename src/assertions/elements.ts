@@ -1,0 +1,81 @@
+// The checks that are about controls.
+import { shortlist } from '../browser/finder.js';
+import { toElement } from '../browser/frame-walk.js';
+import { Failure, hasCode } from '../core/failure.js';
+import { plural, quote } from '../core/text.js';
+import { CHECKABLE_ROLES, elementGrader, FIELD_ROLES, Grade, gradeWithin } from '../observer/matcher.js';
+import type { PageElement, Role } from '../observer/model.js';
+import { lookUp, parseRole, requireOne } from '../ops/look-up.js';
+import type { Finding, Scene } from './scene.js';
+import type { CheckOf } from './schema.js';
+
+const MOST_COUNTED_BY_ROW = 2_000;
+
+type Naming = Omit<CheckOf<'element_exists'>, 'type'>;
+
+function describe({ ref, role, name }: PageElement): string {
+  return `${ref} ${role} ${quote(name)}`;
+}
+
+/** Undefined if it is no longer on the page. A ref that was never given out is an error, not an absence. */
+async function byRef({ session, deadline }: Scene, ref: string): Promise<PageElement | undefined> {
+  try {
+    const { tab, document, id } = session.refs.entryOf(ref);
+    return toElement(ref, 0, await document.call(deadline, 'inspect', id), tab);
+  } catch (error) {
+    if (hasCode(error, 'detached', 'hidden', 'page_changed')) return undefined;
+    throw error;
+  }
+}
+
+/** Every control with the name's words in its own. */
+async function count(scene: Scene, { role, name = '', within }: Naming): Promise<{ found: number; first?: PageElement }> {
+  const roles = parseRole(role);
+  const description = { label: name, roles, within };
+  const listed = await shortlist(scene.session, description, { most: within ? MOST_COUNTED_BY_ROW : 3 }, scene.deadline);
+  const grade = elementGrader(scene.host.secrets.redact(name));
+  const fitting = listed.elements.filter(
+    (element) => (!name || grade(element) >= Grade.part) && (roles?.includes(element.role) ?? true) && (!within || gradeWithin(within, element)),
+  );
+  return { found: within ? fitting.length : listed.count, first: fitting.sort((a, b) => a.rank - b.rank)[0] };
+}
+
+export async function presence(scene: Scene, naming: Naming, isWanted: boolean): Promise<Finding> {
+  const element = naming.ref ? await byRef(scene, naming.ref) : (await count(scene, naming)).first;
+  const wanted = naming.ref ?? [naming.role ?? 'control', naming.name && quote(naming.name)].filter(Boolean).join(' ');
+  return { ok: (element !== undefined) === isWanted, detail: element ? `${describe(element)} is there` : `no ${wanted} is on the page` };
+}
+
+export async function countAtLeast(scene: Scene, check: CheckOf<'count_at_least'>): Promise<Finding> {
+  const { found } = await count(scene, check);
+  const { min = 1 } = check;
+  return { ok: found >= min, detail: `${plural(found, check.role ?? 'control')} found, at least ${min} wanted` };
+}
+
+async function theOne(scene: Scene, { ref, role, name = '', within }: Naming, prefer: readonly Role[]): Promise<PageElement> {
+  if (!ref) {
+    const description = { label: name, roles: parseRole(role), prefer, within };
+    return requireOne(await lookUp(scene.session, description, scene.deadline, { waitMs: 0 }), description);
+  }
+  const element = await byRef(scene, ref);
+  if (element) return element;
+  throw new Failure('detached', `${ref} is no longer on the page`, 'Use a ref from the latest table');
+}
+
+export async function valueEquals(scene: Scene, check: CheckOf<'value_equals'>): Promise<Finding> {
+  const element = await theOne(scene, check, FIELD_ROLES);
+  if (element.sensitive && check.value) {
+    // A yes or no would let a caller, or a page that steers one, guess the value.
+    return { ok: false, detail: `${describe(element)} is sensitive, and its value is never compared` };
+  }
+  const { document, id } = scene.session.refs.entryOf(element.ref);
+  const ok = await document.call(scene.deadline, 'holdsValue', id, check.value ?? '');
+  return { ok, detail: `${describe(element)} holds ${element.value === undefined ? 'no value' : quote(element.value, 200)}` };
+}
+
+export async function checked(scene: Scene, check: CheckOf<'checked'>): Promise<Finding> {
+  const element = await theOne(scene, check, CHECKABLE_ROLES);
+  const state = element.checked ?? (element.role === 'option' ? false : undefined);
+  const word = state === undefined ? 'has no checked state' : state ? 'is checked' : 'is not checked';
+  return { ok: state === check.state, detail: `${describe(element)} ${word}` };
+}

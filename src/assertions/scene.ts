@@ -1,0 +1,15 @@
+import type { Session } from '../browser/session.js';
+import type { Deadline } from '../core/deadline.js';
+import type { Host } from '../ops/host.js';
+
+/** What a check looks at. */
+export interface Scene {
+  session: Session;
+  host: Host;
+  deadline: Deadline;
+}
+
+export interface Finding {
+  ok: boolean;
+  detail: string;
+}

@@ -1,0 +1,126 @@
+import type { Protocol } from 'devtools-protocol';
+import type { Connection } from '../cdp/connection.js';
+import type { CdpSession } from '../cdp/session.js';
+import { Deadline } from '../core/deadline.js';
+import { Failure } from '../core/failure.js';
+import { Signal } from '../core/signal.js';
+import { quote } from '../core/text.js';
+import { Downloads } from './downloads.js';
+import type { BrowserOptions } from './options.js';
+import { settle } from './settle.js';
+import { Tab, type TabOwner, type TabSetup } from './tab.js';
+
+const ATTACH_MS = 10_000;
+
+type Placement = Pick<TabSetup, 'owner' | 'isOurs' | 'contextId' | 'opener'>;
+
+/** One connected browser. It knows only the tabs that we opened, that those opened, and that we were given. */
+export class Browser {
+  /** A tab of ours has opened another. */
+  readonly popupOpened = new Signal<Tab>();
+  readonly downloads: Downloads;
+  readonly #tabs = new Map<string, Tab>();
+  readonly #root: CdpSession;
+  readonly #isMac: Promise<boolean>;
+
+  constructor(
+    readonly connection: Connection,
+    readonly options: BrowserOptions,
+  ) {
+    const root = connection.root;
+    this.#root = root;
+    this.downloads = new Downloads(root, options, (frameId) => [...this.#tabs.values()].find((tab) => tab.frames.get(frameId)));
+    root.on('Target.targetCreated', ({ targetInfo }) => this.#onTarget(targetInfo));
+    root.on('Target.targetInfoChanged', ({ targetInfo: { targetId, title } }) => {
+      const tab = this.#tabs.get(targetId);
+      if (tab) tab.title = title;
+    });
+    root.post('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'page' }] });
+    this.#isMac = root.send('Browser.getVersion').then(({ userAgent }) => userAgent.includes('Macintosh'), () => false);
+  }
+
+  get isClosed(): boolean {
+    return this.#root.isClosed;
+  }
+
+  /** Each tab gets a window of its own: a background tab in a shared window can stall its frames for seconds. */
+  async openTab(owner: TabOwner, contextId: string | undefined, deadline: Deadline): Promise<Tab> {
+    const { foreground, window } = this.options;
+    const params = { url: 'about:blank', newWindow: true, background: !foreground, browserContextId: contextId, ...window };
+    const { targetId } = await this.#root.send('Target.createTarget', params, deadline);
+    return this.#attach(targetId, { owner, isOurs: true, contextId }, deadline).catch((error) => {
+      this.#root.post('Target.closeTarget', { targetId });
+      throw error;
+    });
+  }
+
+  /** Takes on a tab that someone else opened, by its target id or the start of it. */
+  async adoptTab(idPrefix: string, owner: TabOwner, deadline: Deadline): Promise<Tab> {
+    const { targetInfos } = await this.#root.send('Target.getTargets', {}, deadline);
+    const [found, ...others] = targetInfos.filter(({ type, targetId }) => /^(?:page|webview)$/.test(type) && targetId.startsWith(idPrefix));
+    if (!found || others.length || idPrefix.length < 4) {
+      const cause = found ? `several tabs start with ${quote(idPrefix)}` : `the browser has no tab ${quote(idPrefix)}`;
+      throw new Failure('invalid_request', cause, 'Give a whole target id; browser_tabs lists this session’s');
+    }
+    if (this.#tabs.has(found.targetId)) {
+      throw new Failure('invalid_request', `tab ${quote(idPrefix)} belongs to another session`, 'Name that session, or open a new tab');
+    }
+    owner.envelope.assertAllowed(found.url || 'about:blank');
+    const tab = await this.#attach(found.targetId, { owner, isOurs: false }, deadline);
+    tab.title = found.title;
+    return tab;
+  }
+
+  /** Closes a tab of ours; only lets go of one that we were given, unless `force`. */
+  async release(tab: Tab, deadline: Deadline, force: boolean = false): Promise<void> {
+    if (tab.cdp.isClosed) return;
+    const gone = new Promise((resolve) => tab.cdp.closed.on(resolve));
+    if (tab.isOurs || force) this.#root.post('Target.closeTarget', { targetId: tab.id });
+    else this.#root.post('Target.detachFromTarget', { sessionId: tab.cdp.id });
+    await deadline.within(ATTACH_MS).allow(gone);
+  }
+
+  /** A context with its own cookies. It ends with our connection at the latest. */
+  async createContext(deadline: Deadline): Promise<string> {
+    return (await this.#root.send('Target.createBrowserContext', { disposeOnDetach: true }, deadline)).browserContextId;
+  }
+
+  disposeContext(browserContextId: string): void {
+    this.#root.post('Target.disposeBrowserContext', { browserContextId });
+  }
+
+  async #attach(id: string, placement: Placement, deadline: Deadline): Promise<Tab> {
+    const limit = deadline.within(ATTACH_MS);
+    const isMac = await this.#isMac;
+    const { sessionId } = await this.#root.send('Target.attachToTarget', { targetId: id, flatten: true }, limit);
+    const cdp = this.connection.session(sessionId);
+    const tab = new Tab({ id, cdp, connection: this.connection, options: this.options, isMac, ...placement });
+    this.#tabs.set(id, tab);
+    cdp.closed.on(() => this.#tabs.delete(id));
+    this.downloads.direct(placement.contextId);
+    if (placement.opener) tab.beginAction();
+    try {
+      await tab.start(limit);
+    } catch (error) {
+      this.#root.post('Target.detachFromTarget', { sessionId });
+      throw error;
+    }
+    return tab;
+  }
+
+  #onTarget({ targetId, openerId, type }: Protocol.Target.TargetInfo): void {
+    const opener = openerId && type === 'page' ? this.#tabs.get(openerId) : undefined;
+    if (!opener || this.#tabs.has(targetId)) return;
+    opener.activity.expect(targetId, 'window', this.options.settleMs);
+    opener.activity.finish('window');
+    // A popup may close itself, or stop on a dialog, at any point of this.
+    this.#welcome(targetId, opener).catch(() => {}).finally(() => opener.activity.finish(targetId));
+  }
+
+  async #welcome(targetId: string, opener: Tab): Promise<void> {
+    const deadline = new Deadline(ATTACH_MS);
+    const tab = await this.#attach(targetId, { owner: opener.owner, isOurs: true, contextId: opener.contextId, opener }, deadline);
+    this.popupOpened.emit(tab);
+    await settle(tab, deadline).finally(() => tab.activity.end());
+  }
+}

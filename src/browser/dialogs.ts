@@ -1,0 +1,76 @@
+import type { CdpSession } from '../cdp/session.js';
+import type { Deadline } from '../core/deadline.js';
+import { Failure } from '../core/failure.js';
+import { Signal } from '../core/signal.js';
+import { clip, quote } from '../core/text.js';
+import type { ScriptDialog } from '../observer/model.js';
+import type { Secrets } from '../safety/secrets.js';
+
+export interface DialogAnswer {
+  accept: boolean;
+  text?: string;
+  username?: string;
+  password?: string;
+}
+
+interface OpenDialog {
+  dialog: ScriptDialog;
+  /** Who is asking, for a secret's domains. */
+  url: string;
+  answer(answer: DialogAnswer, deadline: Deadline): Promise<unknown>;
+}
+
+export function dialogFailure({ type, message }: ScriptDialog): Failure {
+  const fields = type === 'auth' ? 'username and password, or accept=false' : 'accept=true or false';
+  return new Failure('dialog_open', `a ${type} dialog is open: ${quote(message, 200)}`, `Answer it with the dialog op (${fields})`);
+}
+
+/** The JavaScript or sign-in dialog that has stopped a tab. */
+export class Dialogs {
+  readonly opened = new Signal<ScriptDialog>();
+  #open: OpenDialog | undefined;
+
+  constructor(private readonly secrets: Secrets) {}
+
+  get current(): ScriptDialog | undefined {
+    return this.#open?.dialog;
+  }
+
+  get askedBy(): string | undefined {
+    return this.#open?.url;
+  }
+
+  watch(cdp: CdpSession): void {
+    cdp.on('Page.javascriptDialogOpening', ({ type, message, url, defaultPrompt }) => {
+      this.#show({ type, message }, url, ({ accept, text }, deadline) =>
+        cdp.send('Page.handleJavaScriptDialog', { accept, promptText: text ?? defaultPrompt }, deadline),
+      );
+    });
+    cdp.on('Page.javascriptDialogClosed', () => {
+      this.#open = undefined;
+    });
+    cdp.on('Fetch.authRequired', ({ requestId, authChallenge: { origin, realm } }) => {
+      const message = `${origin} asks for a user name and password${realm && ` (${realm})`}`;
+      this.#show({ type: 'auth', message }, origin, ({ accept, username, password }, deadline) => {
+        const response = accept ? 'ProvideCredentials' : 'CancelAuth';
+        return cdp.send('Fetch.continueWithAuth', { requestId, authChallengeResponse: { response, username, password } }, deadline);
+      });
+    });
+    cdp.on('Page.frameNavigated', ({ frame }) => {
+      if (!frame.parentId) this.#open = undefined;
+    });
+  }
+
+  async answer(answer: DialogAnswer, deadline: Deadline): Promise<void> {
+    const open = this.#open;
+    // Cleared first: the answer may bring up the next dialog before its own reply arrives.
+    this.#open = undefined;
+    await open?.answer(answer, deadline);
+  }
+
+  #show({ type, message }: ScriptDialog, url: string, answer: OpenDialog['answer']): void {
+    const dialog = { type, message: clip(this.secrets.redact(message), 1000) };
+    this.#open = { dialog, url, answer };
+    this.opened.emit(dialog);
+  }
+}

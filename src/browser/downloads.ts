@@ -1,0 +1,56 @@
+import type { Protocol } from 'devtools-protocol';
+import type { CdpSession } from '../cdp/session.js';
+import { messageOf } from '../core/failure.js';
+import type { Download } from '../observer/model.js';
+import type { BrowserOptions } from './options.js';
+import type { Tab } from './tab.js';
+
+/** How long an action waits for its download to finish before it reports it as under way. */
+const PATIENCE_MS = 2_000;
+
+/** Follows the downloads that our tabs start. Other tabs' downloads pass unseen. */
+export class Downloads {
+  readonly #running = new Map<string, { tab: Tab; download: Download }>();
+
+  constructor(
+    private readonly root: CdpSession,
+    private readonly options: BrowserOptions,
+    tabOf: (frameId: string) => Tab | undefined,
+  ) {
+    root.on('Browser.downloadWillBegin', ({ frameId, guid, suggestedFilename }) => {
+      const source = tabOf(frameId);
+      if (!source) return;
+      // A tab that was opened only to download closes at once; its opener is the one that asked.
+      const tab = source.activity.commits === 0 ? (source.opener ?? source) : source;
+      const download: Download = { name: options.secrets.redact(suggestedFilename), state: 'in progress' };
+      this.#running.set(guid, { tab, download });
+      tab.activity.expect(guid, 'download', PATIENCE_MS);
+      tab.activity.finish('download');
+      tab.owner.notify({ kind: 'download', download });
+    });
+    root.on('Browser.downloadProgress', (event) => void this.#onProgress(event));
+  }
+
+  /** The setting belongs to the whole profile, and any other client that leaves resets it. */
+  direct(browserContextId: string | undefined): void {
+    const downloadPath = this.options.downloads?.path;
+    const behavior = downloadPath ? 'allowAndName' : 'default';
+    this.root.post('Browser.setDownloadBehavior', { behavior, downloadPath, browserContextId, eventsEnabled: true });
+  }
+
+  async #onProgress({ guid, state, filePath }: Protocol.Browser.DownloadProgressEvent): Promise<void> {
+    const running = this.#running.get(guid);
+    if (!running || state === 'inProgress') return;
+    this.#running.delete(guid);
+    const { tab, download } = running;
+    try {
+      if (state === 'completed') download.path = (await this.options.downloads?.claim(guid, download.name)) ?? filePath;
+    } catch (error) {
+      download.path = filePath;
+      tab.owner.notify({ kind: 'note', text: `the download could not be given its name: ${messageOf(error)}` });
+    }
+    download.state = state === 'completed' ? 'completed' : 'cancelled';
+    tab.owner.notify({ kind: 'download', download });
+    tab.activity.finish(guid);
+  }
+}

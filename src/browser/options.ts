@@ -1,0 +1,18 @@
+import type { Secrets } from '../safety/secrets.js';
+
+/** Where downloads go. Without one the browser keeps its own folder, as a person's own browser should. */
+export interface DownloadFolder {
+  path: string;
+  /** Gives the file that the browser saved as `guid` its proper name, and returns its path. */
+  claim(guid: string, name: string): Promise<string>;
+}
+
+export interface BrowserOptions {
+  secrets: Secrets;
+  settleMs: number;
+  headless: boolean;
+  foreground: boolean;
+  window?: { width: number; height: number };
+  ignoreCertErrors: boolean;
+  downloads?: DownloadFolder;
+}

@@ -1,0 +1,72 @@
+import { Failure } from '../core/failure.js';
+import type { Identity } from '../observer/context.js';
+import type { PageElement } from '../observer/model.js';
+import type { FrameDocument } from './frame-document.js';
+import type { Tab } from './tab.js';
+
+/** Past this many, the oldest refs are forgotten. Their numbers stay used. */
+const REFS_KEPT = 60_000;
+
+export interface RefEntry {
+  tab: Tab;
+  document: FrameDocument;
+  /** Its id in that document. */
+  id: number;
+  isPlain?: boolean;
+  /** What the caller was told that it is. */
+  shown?: Identity;
+}
+
+/** A session's refs. A number names one element, and is never given out again. */
+export class Refs {
+  readonly #entries = new Map<string, RefEntry>();
+  readonly #documents = new Set<FrameDocument>();
+  #last = 0;
+
+  refOf(tab: Tab, document: FrameDocument, id: number, isPlain?: boolean): string {
+    const known = document.refs.get(id);
+    if (known && this.#entries.has(known)) return known;
+    if (!this.#documents.has(document)) this.#admit(document);
+    const ref = `e${++this.#last}`;
+    document.refs.set(id, ref);
+    this.#entries.set(ref, { tab, document, id, isPlain });
+    if (this.#entries.size > REFS_KEPT) this.#forgetOldest();
+    return ref;
+  }
+
+  /** Records what the elements are said to be. `isShown` replaces what was said before. */
+  note(elements: readonly PageElement[], isShown: boolean): void {
+    for (const { ref, role, name, context } of elements) {
+      const entry = this.#entries.get(ref);
+      if (!entry) continue;
+      if (isShown || !entry.shown) entry.shown = { role, name, context: context ?? (entry.shown?.name === name ? entry.shown.context : undefined) };
+    }
+  }
+
+  /** The live entry for a ref. Throws why there is none. */
+  entryOf(ref: string): RefEntry {
+    const entry = this.#entries.get(ref);
+    if (entry && !entry.document.isGone) return entry;
+    const number = Number(ref.slice(1));
+    if (number >= 1 && number <= this.#last) {
+      throw new Failure('page_changed', `${ref} is from a page that has since been replaced`, 'Use a ref from the latest table');
+    }
+    throw new Failure('unknown_ref', `this session has no ${ref}`, 'Use a ref from the latest table, or name the element with target');
+  }
+
+  #admit(document: FrameDocument): void {
+    for (const old of this.#documents) {
+      if (!old.isGone) continue;
+      for (const ref of old.refs.values()) this.#entries.delete(ref);
+      this.#documents.delete(old);
+    }
+    this.#documents.add(document);
+  }
+
+  #forgetOldest(): void {
+    for (const [ref, { document, id }] of [...this.#entries].slice(0, REFS_KEPT / 4)) {
+      document.refs.delete(id);
+      this.#entries.delete(ref);
+    }
+  }
+}

@@ -1,0 +1,70 @@
+import type { Deadline } from '../core/deadline.js';
+import { hasCode } from '../core/failure.js';
+import type { Settled } from '../observer/page/settle.js';
+import { NAVIGATION_MS } from './activity.js';
+import type { FrameDocument } from './frame-document.js';
+import type { Tab } from './tab.js';
+
+/** A page that has loaded and looks ready gets this long for a request that may be a long poll. */
+const LOADED_PATIENCE_MS = 1_500;
+/** Room for the page's answer to arrive after its own time is up. */
+const REPLY_MS = 500;
+
+export interface SettleOptions {
+  /** The document that got the input, if it is not the main one. */
+  actedIn?: FrameDocument;
+  brief?: boolean;
+}
+
+async function settleDocuments(tab: Tab, { actedIn, brief }: SettleOptions, budget: Deadline, deadline: Deadline): Promise<Settled> {
+  const request = { maxMs: budget.remainingMs, brief };
+  try {
+    const documents = new Set([await tab.document(deadline), ...(actedIn && !actedIn.isGone ? [actedIn] : [])]);
+    const calls = Promise.all([...documents].map((document) => document.call(deadline, 'settle', request)));
+    const states = (await deadline.within(request.maxMs + REPLY_MS).allow(calls)) ?? [{ isQuiet: false, mutated: true }];
+    return { isQuiet: states.every(({ isQuiet }) => isQuiet), mutated: states.some(({ mutated }) => mutated) };
+  } catch (error) {
+    if (!hasCode(error, 'page_changed') || tab.cdp.isClosed) throw error;
+    await tab.activity.next(budget.within(20));
+    return { isQuiet: false, mutated: true };
+  }
+}
+
+/**
+ * Waits until what an action set off has run its course: navigations and requests here, timers, frames and
+ * transitions in the page, turn about until neither has anything left. Each new document gets the budget anew.
+ */
+export async function settle(tab: Tab, deadline: Deadline, options: SettleOptions = {}): Promise<Settled> {
+  const { activity } = tab;
+  const navigation = deadline.within(NAVIGATION_MS);
+  let budget = deadline.within(tab.options.settleMs);
+  let patience: Deadline | undefined;
+  let commits = tab.commitsAtAction;
+  let mutated = false;
+  for (;;) {
+    while (activity.isNavigating && !navigation.isOver) await tab.interruptible(activity.next(navigation));
+    if (activity.commits !== commits) {
+      commits = activity.commits;
+      budget = navigation.within(tab.options.settleMs);
+      patience = budget.within(LOADED_PATIENCE_MS);
+    }
+    if (activity.isNavigating) break;
+    const pending = activity.pending();
+    if (pending.length && !budget.isOver) {
+      const onlyRequests = pending.every(({ kind }) => kind === 'request');
+      if (patience?.isOver && onlyRequests) {
+        patience = undefined;
+        const isBusy = await tab.withDocument(deadline, (document) => document.call(deadline, 'looksBusy'));
+        if (!isBusy) break;
+      }
+      await tab.interruptible(activity.next(patience && !patience.isOver ? patience : budget));
+      continue;
+    }
+    const version = activity.version;
+    const state = await settleDocuments(tab, options, budget, deadline);
+    mutated ||= state.mutated;
+    if (state.isQuiet && activity.version === version && !pending.length) return { isQuiet: true, mutated };
+    if (budget.isOver && !activity.isNavigating && activity.commits === commits) break;
+  }
+  return { isQuiet: false, mutated };
+}

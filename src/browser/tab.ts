@@ -1,0 +1,199 @@
+import type { Protocol } from 'devtools-protocol';
+import type { Connection } from '../cdp/connection.js';
+import type { CdpSession } from '../cdp/session.js';
+import { Deadline } from '../core/deadline.js';
+import { Failure, hasCode } from '../core/failure.js';
+import { Signal } from '../core/signal.js';
+import type { Notice } from '../observer/model.js';
+import type { DomainEnvelope } from '../safety/domains.js';
+import { maskSensitiveQuery } from '../safety/secrets.js';
+import { Activity } from './activity.js';
+import { Dialogs, dialogFailure } from './dialogs.js';
+import type { FrameDocument } from './frame-document.js';
+import { FrameTree } from './frame-tree.js';
+import { Keyboard } from './keyboard.js';
+import { Mouse } from './mouse.js';
+import type { BrowserOptions } from './options.js';
+import { guardRequests } from './request-guard.js';
+
+const FRAME_SETUP_MS = 10_000;
+const DOCUMENT_TRIES = 6;
+/** Bodies that the browser keeps for inspection. */
+const NETWORK_BUFFERS = { maxTotalBufferSize: 20_000_000, maxResourceBufferSize: 2_000_000, maxPostDataSize: 4096 };
+
+/** Whoever is driving a tab: it sets the tab's bounds and hears what happens there. */
+export interface TabOwner {
+  envelope: DomainEnvelope;
+  notify(notice: Notice): void;
+}
+
+export interface TabSetup {
+  id: string;
+  cdp: CdpSession;
+  connection: Connection;
+  options: BrowserOptions;
+  owner: TabOwner;
+  isMac: boolean;
+  /** We made it, or one of ours did, so it is ours to close. */
+  isOurs: boolean;
+  contextId?: string;
+  opener?: Tab;
+}
+
+/** One page that we drive. */
+export class Tab {
+  readonly id: string;
+  readonly cdp: CdpSession;
+  readonly options: BrowserOptions;
+  readonly isOurs: boolean;
+  readonly contextId: string | undefined;
+  readonly opener: Tab | undefined;
+  readonly frames: FrameTree;
+  readonly activity: Activity;
+  readonly dialogs: Dialogs;
+  readonly mouse: Mouse;
+  readonly keyboard: Keyboard;
+  readonly chooserOpened = new Signal<Protocol.Page.FileChooserOpenedEvent>();
+  owner: TabOwner;
+  title = '';
+  /** How the main document arrived. */
+  response: { status?: number; error?: string } = {};
+  /** The last action ran out of time with work still under way. */
+  isUnsettled = false;
+  commitsAtAction = 0;
+  /** Why the main frame's last navigation was stopped, until the next action begins. */
+  blocked: string | undefined;
+  /** Set once its process has died. */
+  crash: Failure | undefined;
+  readonly #connection: Connection;
+  readonly #interrupted = new Signal<Failure>();
+  #nextResponse: Tab['response'] & { requestId?: string } = {};
+
+  constructor(setup: TabSetup) {
+    ({ id: this.id, cdp: this.cdp, options: this.options, owner: this.owner } = setup);
+    ({ isOurs: this.isOurs, contextId: this.contextId, opener: this.opener } = setup);
+    this.#connection = setup.connection;
+    const interruptible = <T>(work: Promise<T>): Promise<T> => this.interruptible(work);
+    this.frames = new FrameTree(this.id, this.cdp, { secrets: this.options.secrets, interruptible });
+    this.activity = new Activity(this.id, this.options.settleMs);
+    this.dialogs = new Dialogs(this.options.secrets);
+    this.mouse = new Mouse(this.cdp, interruptible);
+    this.keyboard = new Keyboard(this.cdp, interruptible, setup.isMac);
+    this.dialogs.opened.on((dialog) => this.#interrupted.emit(dialogFailure(dialog)));
+    this.cdp.closed.on((failure) => this.#interrupted.emit(failure));
+  }
+
+  /** The address as it may be shown. */
+  get url(): string {
+    return this.shown(this.frames.main.url);
+  }
+
+  shown(url: string): string {
+    return maskSensitiveQuery(this.options.secrets.redact(url));
+  }
+
+  async start(deadline: Deadline): Promise<void> {
+    const { cdp } = this;
+    this.dialogs.watch(cdp);
+    this.#watchMainDocument();
+    cdp.on('Inspector.targetCrashed', () => {
+      this.crash = new Failure('tab_crashed', 'the tab crashed, and what was on it is lost', 'Open the page again');
+      this.#interrupted.emit(this.crash);
+    });
+    const setup = Promise.all([
+      this.#watch(cdp, deadline),
+      cdp.send('Emulation.setFocusEmulationEnabled', { enabled: true }, deadline),
+      this.options.ignoreCertErrors && cdp.send('Security.setIgnoreCertificateErrors', { ignore: true }, deadline),
+    ]);
+    cdp.post('Runtime.runIfWaitingForDebugger');
+    await this.interruptible(setup).catch((error) => {
+      if (!hasCode(error, 'dialog_open')) throw error;
+    });
+  }
+
+  /** Settles as `work` does, but fails as soon as a dialog stops the page or the tab dies. */
+  interruptible<T>(work: Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      const stop = this.#interrupted.on((failure) => {
+        stop();
+        reject(failure);
+      });
+      work.then(resolve, reject).finally(stop);
+      const dialog = this.dialogs.current;
+      if (this.crash || dialog) reject(this.crash ?? (dialog && dialogFailure(dialog)));
+    });
+  }
+
+  document(deadline: Deadline): Promise<FrameDocument> {
+    return this.frames.documentOf(this.frames.main, deadline);
+  }
+
+  /** Reads from the main document, and again from the next if it is replaced meanwhile. Not for input. */
+  async withDocument<T>(deadline: Deadline, read: (document: FrameDocument) => Promise<T>): Promise<T> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await read(await this.document(deadline));
+      } catch (error) {
+        if (!hasCode(error, 'page_changed') || this.cdp.isClosed || tries === DOCUMENT_TRIES) throw error;
+        await this.interruptible(this.activity.next(deadline.within(tries * 50)));
+      }
+    }
+  }
+
+  beginAction(): void {
+    this.blocked = undefined;
+    this.commitsAtAction = this.activity.commits;
+    this.activity.begin();
+  }
+
+  /** What every session of the tab needs: its own, and one for each frame in another process. */
+  #watch(cdp: CdpSession, deadline: Deadline): Promise<unknown> {
+    this.activity.watch(cdp);
+    cdp.on('Page.fileChooserOpened', (event) => this.chooserOpened.emit(event));
+    cdp.on('Target.attachedToTarget', (event) => this.#onChildTarget(cdp, event));
+    const judge = {
+      refusalOf: (url: string): string | undefined => this.owner.envelope.refusalOf(url),
+      onBlocked: (url: string, reason: string, frameId: string): void => {
+        if (frameId === this.id) this.blocked = reason;
+        this.owner.notify({ kind: 'blocked', url: this.shown(url), reason });
+      },
+    };
+    return Promise.all([
+      guardRequests(cdp, judge, deadline),
+      this.frames.watch(cdp, deadline),
+      cdp.send('Network.enable', NETWORK_BUFFERS, deadline),
+      cdp.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true }, deadline),
+      // With a window, a person may want the real chooser.
+      this.options.headless && cdp.send('Page.setInterceptFileChooserDialog', { enabled: true }, deadline),
+    ]);
+  }
+
+  #onChildTarget(parent: CdpSession, { sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): void {
+    const child = this.#connection.session(sessionId);
+    // A frame that goes away while it is being set up needs nothing more.
+    if (targetInfo.type === 'iframe') this.#watch(child, new Deadline(FRAME_SETUP_MS)).catch(() => {});
+    const resumed = child.send('Runtime.runIfWaitingForDebugger').catch(() => {});
+    // Staying attached would keep a service worker alive for ever.
+    if (targetInfo.type !== 'iframe') resumed.then(() => parent.post('Target.detachFromTarget', { sessionId }));
+  }
+
+  #watchMainDocument(): void {
+    const { cdp } = this;
+    cdp.on('Network.requestWillBeSent', ({ type, frameId, requestId }) => {
+      if (type === 'Document' && frameId === this.id) this.#nextResponse = { requestId };
+    });
+    cdp.on('Network.responseReceived', ({ requestId, response }) => {
+      if (requestId !== this.#nextResponse.requestId) return;
+      this.#nextResponse.status = response.status;
+    });
+    cdp.on('Network.loadingFailed', ({ requestId, errorText }) => {
+      if (requestId === this.#nextResponse.requestId && errorText !== 'net::ERR_ABORTED') this.#nextResponse.error = errorText;
+    });
+    cdp.on('Page.frameNavigated', ({ frame }) => {
+      if (frame.id !== this.id) return;
+      const { status, error, requestId } = this.#nextResponse;
+      this.crash = undefined;
+      this.response = frame.unreachableUrl ? { status, error: error ?? 'the page could not be loaded' } : requestId === frame.loaderId ? { status } : {};
+    });
+  }
+}

@@ -1,0 +1,52 @@
+// The `@context` of a row, and the test of whether an element is still the one that was shown.
+import { clip, oneLine, quote } from '../core/text.js';
+import type { ElementFacts } from './model.js';
+
+const JOINER = ' · ';
+const LONGEST_PIECE = 48;
+
+type Placed = Pick<ElementFacts, 'row' | 'sections' | 'aliases' | 'name'>;
+
+function piecesOf({ name, aliases = [], row = [], sections = [] }: Placed): string[] {
+  const all = [...(name ? [] : aliases), ...row, ...sections].flatMap((piece) => piece.split(JOINER));
+  return [...new Set(all.map((piece) => clip(oneLine(piece), LONGEST_PIECE)))].filter(Boolean);
+}
+
+/** A context for each of a set of twins: its first piece that others lack, and as few more as tell them apart. */
+export function contextsOf(twins: readonly Placed[]): string[] {
+  const pieces = twins.map(piecesOf);
+  const holders = new Map<string, number>();
+  for (const piece of pieces.flat()) holders.set(piece, (holders.get(piece) ?? 0) + 1);
+  return pieces.map((own, index) => {
+    const telling = own.filter((piece) => twins.length === 1 || holders.get(piece) !== twins.length);
+    const [first = own[0]] = telling;
+    if (first === undefined) return '';
+    const unique = telling.find((piece) => holders.get(piece) === 1);
+    const row = piecesOf({ name: '', row: twins[index]?.row });
+    // A bare number or a mark says little, so the next piece of the row comes with it.
+    const second =
+      unique !== first && unique ? unique : first.length < 12 ? row.find((piece) => piece !== first) : undefined;
+    return [first, second].filter(Boolean).join(JOINER);
+  });
+}
+
+export type Identity = Pick<ElementFacts, 'role' | 'name' | 'context'>;
+
+function withoutCount(name: string): string {
+  return name.replace(/ ?\(\d+\+?\)$/, '');
+}
+
+/** How the element differs from the one that was shown, or undefined if it is still that one. */
+export function changeOfIdentity(shown: Identity, now: Identity & Placed): string | undefined {
+  if (shown.role !== now.role) return `it was a ${shown.role} and is now a ${now.role}`;
+  if (withoutCount(shown.name) !== withoutCount(now.name))
+    return `it was ${quote(shown.name)} and is now ${quote(now.name)}`;
+  const [first, second] = shown.context?.split(JOINER) ?? [];
+  if (!first) return undefined;
+  const pieces = piecesOf(now);
+  // The first piece says whose row it is. The second may be a quantity or a time, which is free to tick on.
+  const withoutDigits = (piece: string): string => piece.replace(/\d+/g, '').replace(/s\b/g, '');
+  const holdsSecond = !second || pieces.some((piece) => withoutDigits(piece) === withoutDigits(second));
+  if (pieces.includes(first) && holdsSecond) return undefined;
+  return `it was in ${quote(shown.context ?? '')} and is now in ${quote(pieces.slice(0, 2).join(JOINER))}`;
+}

@@ -1,0 +1,105 @@
+// What crosses between the server and the observer in a frame.
+import type { FailureReport } from '../core/failure.js';
+import type { ElementFacts } from './model.js';
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Box {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+/** Rows are kept under a cap in this order. */
+export const Tier = { dialog: 0, inView: 1, fresh: 2, rare: 3, rest: 4 } as const;
+
+export interface FrameRow extends ElementFacts {
+  /** Names the element within its document. */
+  id: number;
+  /** Its place among the frame's items. */
+  order: number;
+  tier: number;
+  /** Another control on the page has its role and name, or it has no name. */
+  needsContext?: boolean;
+  /** It was not on the page at the last read of the baseline. */
+  isNew?: boolean;
+  /** It is sent for the delta alone, and won no place under the cap. */
+  isExtra?: boolean;
+  /** Where it can be pressed, for the frames above to test. */
+  point?: Point;
+}
+
+export interface ChildFrame {
+  /** The id of its `iframe` element. */
+  id: number;
+  order: number;
+  name: string;
+  /** The part of it that shows, in its own coordinates. Absent when it is out of sight. */
+  view?: Box;
+  inDialog?: boolean;
+}
+
+export interface FrameReadRequest {
+  /** This read is kept as `serial`, and compared with the last of that name if that one was `since`. */
+  baseline?: { name: string; serial: number; since?: number };
+  maxRows: number;
+  maxText: number;
+  within?: number;
+  detailed?: boolean;
+  /** For a child frame, as its parent gave it; null when it is out of sight. */
+  view?: Box | null;
+}
+
+export interface FrameChanges {
+  gone: number[];
+  textAdded: string[];
+  textRemoved: string[];
+  unlisted: number;
+  focusChanged: boolean;
+  scrolled: boolean;
+  reordered: boolean;
+}
+
+export interface FrameRead {
+  title: string;
+  scroll: { position: number; range: number };
+  /** Best first. */
+  rows: FrameRow[];
+  total: number;
+  text: string[];
+  textLeftOut: number;
+  headings: string[];
+  overlay?: string;
+  frames: ChildFrame[];
+  changes?: FrameChanges;
+}
+
+export interface FrameSearch {
+  rows: FrameRow[];
+  count: number;
+  frames: ChildFrame[];
+}
+
+/** Text in page order, with each child frame where it stands. */
+export interface FrameText {
+  lines: (string | ChildFrame)[];
+}
+
+export type ReadKind = 'text' | 'links' | 'tables' | 'html';
+
+export interface PageReply {
+  value?: unknown;
+  failure?: FailureReport;
+  /** Some elements may hold closed shadow roots that only the browser can open. */
+  hasSuspects?: boolean;
+}
+
+/** The observer's name in its own world. */
+export const OBSERVER_GLOBAL = 'jevObserver';
+
+/** Fields that hold our own words, never the page's, and so are never redacted. */
+export const STRUCTURAL_KEYS = new Set(['role', 'kind', 'state', 'code', 'next', 'verdict', 'inputType', 'form']);

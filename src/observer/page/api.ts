@@ -1,0 +1,66 @@
+import { aim, boxOf, dragState, dropPoint } from './aim.js';
+import { chooseNative, drawnOptions, markBeforeOpening, nativeOptions, showsChoice } from './choices.js';
+import { extract, matchPattern, title } from './extract.js';
+import {
+  focusElement,
+  holdsValue,
+  isChecked,
+  keyTarget,
+  pickerValue,
+  planTyping,
+  readBack,
+  setPicker,
+  startTyping,
+} from './fields.js';
+import { liftPoints } from './frames.js';
+import { read } from './read.js';
+import { revealText, scrollBy, scrollerIds } from './scrolling.js';
+import { findControls, inspect, search } from './search.js';
+import { masked } from './sensitive.js';
+import { beginAction, endAction, looksBusy, settle } from './settle.js';
+import { collectTrap, isHovered } from './trap.js';
+import { nextChange, nextFrame } from './waiting.js';
+
+/** What the server can call in a frame. Arguments and results are plain JSON. */
+export const api = {
+  aim,
+  beginAction,
+  boxOf,
+  chooseNative,
+  collectTrap,
+  dragState,
+  drawnOptions,
+  dropPoint,
+  endAction,
+  extract,
+  findControls,
+  focusElement,
+  holdsValue,
+  inspect,
+  isChecked,
+  isHovered,
+  keyTarget,
+  liftPoints,
+  looksBusy,
+  markBeforeOpening,
+  masked,
+  matchPattern,
+  nativeOptions,
+  nextChange,
+  nextFrame,
+  pickerValue,
+  planTyping,
+  read,
+  readBack,
+  revealText,
+  scrollBy,
+  scrollerIds,
+  search,
+  setPicker,
+  settle,
+  showsChoice,
+  startTyping,
+  title,
+};
+
+export type PageApi = typeof api;

@@ -1,0 +1,86 @@
+// The flattened tree: what is drawn, through shadow roots and slots.
+// A form's fields shadow its properties (`<input name="id">`), so attributes are read with `getAttribute`.
+
+const closedRoots = new WeakMap<Element, ShadowRoot>();
+
+export function rememberClosedRoot(root: ShadowRoot): void {
+  closedRoots.set(root.host, root);
+}
+
+export function shadowOf(element: Element): ShadowRoot | undefined {
+  return element.shadowRoot ?? closedRoots.get(element);
+}
+
+function slotOf(element: Element, parent: Element): Element | undefined {
+  // `assignedSlot` is blind to closed roots.
+  const slots = closedRoots.get(parent)?.querySelectorAll('slot');
+  return slots
+    ? [...slots].find((slot) => slot.assignedNodes().includes(element))
+    : (element.assignedSlot ?? undefined);
+}
+
+export function parentOf(element: Element): Element | undefined {
+  const parent = element.parentElement;
+  if (parent) return slotOf(element, parent) ?? parent;
+  return element.parentNode instanceof ShadowRoot ? element.parentNode.host : undefined;
+}
+
+export function forEachChild(element: Element, visit: (child: Node) => void): void {
+  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
+  if (assigned?.length) {
+    for (const node of assigned) visit(node);
+    return;
+  }
+  for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) visit(child);
+}
+
+/** The element itself, or the nearest ancestor, that passes `test`. */
+export function closest(start: Element | undefined, test: (element: Element) => boolean): Element | undefined {
+  let element = start;
+  while (element && !test(element)) element = parentOf(element);
+  return element;
+}
+
+export function contains(outer: Element, inner: Element): boolean {
+  if (outer.contains(inner)) return true;
+  return closest(inner, (element) => element === outer) !== undefined;
+}
+
+export function focusedElement(): Element | undefined {
+  let element = document.activeElement ?? undefined;
+  for (let inner = element; inner; inner = shadowOf(inner)?.activeElement ?? undefined) element = inner;
+  return element === document.body && !document.body.isContentEditable ? undefined : element;
+}
+
+export function elementAt(x: number, y: number): Element | undefined {
+  let element = document.elementFromPoint(x, y) ?? undefined;
+  for (let root = element && shadowOf(element); element && root; root = shadowOf(element)) {
+    const [inner, ...under] = root.elementsFromPoint(x, y);
+    // Slotted text hits its host; the element that draws it comes next.
+    const hit = inner === element ? under.find((other) => other.getRootNode() === root) : inner;
+    if (!hit || hit === element || !contains(element, hit)) break;
+    element = hit;
+  }
+  return element;
+}
+
+/** The elements that an attribute such as `aria-labelledby` names. */
+export function referencedBy(element: Element, attribute: string): Element[] {
+  const ids = element.getAttribute(attribute)?.split(/\s+/) ?? [];
+  const root = element.getRootNode() as Document | ShadowRoot;
+  return ids.flatMap((id) => (id && root.getElementById?.(id)) || []);
+}
+
+export function isRendered(element: Element): boolean {
+  if (element.checkVisibility({ visibilityProperty: true })) return true;
+  const parent = parentOf(element);
+  return parent !== undefined && getComputedStyle(element).display === 'contents' && isRendered(parent);
+}
+
+export function isTrue(element: Element, attribute: string): boolean {
+  return element.getAttribute(attribute)?.toLowerCase() === 'true';
+}
+
+export function squeeze(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}

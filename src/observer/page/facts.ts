@@ -1,0 +1,216 @@
+// The state of one control, read fresh each time: values and checkmarks change without touching the DOM.
+import { clip } from '../../core/text.js';
+import type { ElementFacts, SelectOption } from '../model.js';
+import { type FrameRow, Tier } from '../page-protocol.js';
+import { closest, contains, focusedElement, isTrue, parentOf, referencedBy, squeeze } from './dom.js';
+import { wrapperOf } from './geometry.js';
+import type { Control, Scan } from './items.js';
+import { containerName, LONGEST_TEXT_SENT, labelsOf, nameOf, visibleText } from './names.js';
+import { idOf } from './registry.js';
+import { isDialog, isDisabled, isEditingHost, isTextInput, takesText } from './roles.js';
+import { isSensitive, MASK } from './sensitive.js';
+import { captionOf, iconOf, rowOf, sectionsOf } from './surroundings.js';
+
+const OPTIONS_LISTED = 40;
+const CHECKABLE = /^(?:checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
+
+export function optionsOf(select: HTMLSelectElement, most: number = Number.POSITIVE_INFINITY): SelectOption[] {
+  return [...select.options].slice(0, most).map((option) => ({
+    label: squeeze(option.label),
+    value: option.value,
+    group: option.parentElement instanceof HTMLOptGroupElement ? option.parentElement.label : undefined,
+    selected: option.selected || undefined,
+    disabled: option.matches(':disabled, [hidden]') || undefined,
+  }));
+}
+
+/** Many dropdowns keep their input empty, and draw the choice beside it. */
+function choiceDrawnBeside(input: Element): string {
+  const wrapper = wrapperOf(input);
+  const notValues = [
+    ...labelsOf(input),
+    ...referencedBy(input, 'aria-describedby'),
+    ...referencedBy(input, 'aria-labelledby'),
+  ];
+  for (let at = parentOf(input); at && wrapper && contains(wrapper, at); at = parentOf(at)) {
+    const box = at;
+    if (
+      notValues.some((other) => contains(box, other) || contains(other, box)) ||
+      box.querySelector('label, legend, [role=option]')
+    )
+      break;
+    const text = visibleText(box, input);
+    const isDrawnField = [box, parentOf(box)].some(
+      (part) => part && getComputedStyle(part).borderBottomWidth !== '0px',
+    );
+    if (text) return isDrawnField ? text : '';
+  }
+  return '';
+}
+
+/** What the field holds, unmasked and uncut. Undefined for a control that holds nothing. */
+export function rawValueOf({ element, role }: Pick<Control, 'element' | 'role'>): string | undefined {
+  if (element instanceof HTMLSelectElement)
+    return [...element.selectedOptions].map(({ label }) => squeeze(label)).join(', ');
+  if (role === 'file')
+    return [...((element as HTMLInputElement).files ?? [])].map(({ name }) => name).join(', ') || undefined;
+  if (isTextInput(element)) return element.value || (role === 'combobox' ? choiceDrawnBeside(element) : '');
+  if (isEditingHost(element)) return editorText(element as HTMLElement);
+  if (role === 'slider' || role === 'spinbutton')
+    return element.getAttribute('aria-valuenow') ?? element.getAttribute('aria-valuetext') ?? visibleText(element);
+  if (role === 'combobox' || role === 'textbox' || role === 'searchbox')
+    return element.querySelector('input')?.value || visibleText(element);
+  if (role !== 'scroller') return undefined;
+  const range = element.scrollHeight - element.clientHeight;
+  return range > 4
+    ? `${Math.round(element.scrollTop)}/${range}`
+    : `${Math.round(element.scrollLeft)}/${element.scrollWidth - element.clientWidth} sideways`;
+}
+
+/** An editor's lines. `innerText` doubles the breaks around paragraphs and counts placeholders. */
+function editorText(editor: HTMLElement): string {
+  const hasBlocks = [...editor.childNodes].every(
+    (line) => line instanceof HTMLElement && /^(?:p|div)$/.test(line.localName),
+  );
+  const textOf = (line: HTMLElement): string => {
+    const placeholder = line.querySelector<HTMLElement>(
+      '[contenteditable=false][aria-hidden=true], [contenteditable=false][class*=laceholder]',
+    );
+    // biome-ignore lint/performance/useDomNodeTextContent: line breaks exist only in the rendered text
+    return line.innerText.replace(placeholder?.textContent ?? '', '').replace(/\n$/, '');
+  };
+  const text = hasBlocks ? ([...editor.children] as HTMLElement[]).map(textOf).join('\n') : textOf(editor);
+  return text.replace(/\u00a0/g, ' ').replace(/[\u200b\ufeff]/g, '');
+}
+
+export function checkedOf({ element, role }: Pick<Control, 'element' | 'role'>): boolean | undefined {
+  if (element instanceof HTMLInputElement && /^(?:checkbox|radio)$/.test(element.type)) return element.checked;
+  const state = ['aria-checked', 'aria-pressed', 'aria-selected']
+    .map((name) => element.getAttribute(name))
+    .find(Boolean);
+  if (state === 'true') return true;
+  // Every unselected option or cell would carry a mark that says nothing.
+  return CHECKABLE.test(role) || (state && !/^(?:option|gridcell|treeitem)$/.test(role)) ? false : undefined;
+}
+
+function expandedOf(element: Element): boolean | undefined {
+  if (element.localName === 'summary') return element.parentElement?.hasAttribute('open');
+  return element.hasAttribute('aria-expanded') ? isTrue(element, 'aria-expanded') : undefined;
+}
+
+function invalidOf(element: Element): string | undefined {
+  const declared = element.getAttribute('aria-invalid');
+  if ((!declared || declared === 'false') && !element.matches(':user-invalid')) return undefined;
+  const notes = [...referencedBy(element, 'aria-errormessage'), ...referencedBy(element, 'aria-describedby')];
+  return (element as HTMLInputElement).validationMessage || notes.map((note) => visibleText(note)).find(Boolean) || '';
+}
+
+export function groupOf(element: Element): string | undefined {
+  const group = closest(
+    parentOf(element),
+    (at) => at.matches('fieldset, [role=radiogroup], [role=group]') && containerName(at) !== '',
+  );
+  return group && containerName(group);
+}
+
+export function formOf(element: Element): Element | undefined {
+  return (element as HTMLInputElement).form ?? closest(element, (at) => at.localName === 'form');
+}
+
+export function isReadOnly(element: Element): boolean {
+  return (isTextInput(element) && element.readOnly) || isTrue(element, 'aria-readonly');
+}
+
+function fieldFacts(control: Control): Partial<ElementFacts> {
+  const { element } = control;
+  const value = rawValueOf(control);
+  const sensitive = isSensitive(element, nameOf(control));
+  const type = element instanceof HTMLInputElement && control.role !== 'button' ? element.type : 'text';
+  const select = element instanceof HTMLSelectElement ? element : undefined;
+  return {
+    value: value && (sensitive ? MASK : clip(value, LONGEST_TEXT_SENT)),
+    sensitive: sensitive || undefined,
+    inputType: /^(?:text|checkbox|radio|file)$/.test(type) ? undefined : type,
+    editable: (takesText(element) && type !== 'range' && !isReadOnly(element)) || undefined,
+    readonly: isReadOnly(element) || undefined,
+    required: element.hasAttribute('required') || isTrue(element, 'aria-required') || undefined,
+    invalid: invalidOf(element),
+    options: select && optionsOf(select, OPTIONS_LISTED),
+    optionCount: select?.length,
+    multiple: element.hasAttribute('multiple') || isTrue(element, 'aria-multiselectable') || undefined,
+    accept: element.getAttribute('accept') ?? undefined,
+    group: CHECKABLE.test(control.role) ? groupOf(element) : undefined,
+  };
+}
+
+export function describe(control: Control): FrameRow {
+  const { element, role } = control;
+  const form = formOf(element);
+  const popup = element.getAttribute('aria-haspopup');
+  const isPress = role === 'link' || role === 'button';
+  return {
+    id: idOf(element),
+    order: control.index,
+    tier: Tier.rest,
+    role,
+    name: nameOf(control),
+    ...(isPress ? undefined : fieldFacts(control)),
+    href: element instanceof HTMLAnchorElement && element.href ? clip(element.href, 4000) : undefined,
+    checked: checkedOf(control),
+    expanded: expandedOf(element),
+    disabled: isDisabled(element) || undefined,
+    opensMenu:
+      (role !== 'combobox' && ((popup && popup !== 'false') || element.hasAttribute('popovertarget'))) || undefined,
+    draggable:
+      isTrue(element, 'draggable') ||
+      (role === 'clickable' && /grab|move/.test(getComputedStyle(element).cursor)) ||
+      undefined,
+    focused: element === focusedElement() || undefined,
+    inDialog: closest(element, isDialog) !== undefined || undefined,
+    submits: (form !== undefined && /^(?:submit|image)$/.test((element as HTMLButtonElement).type)) || undefined,
+    inSearch:
+      (role !== 'link' &&
+        closest(element, (at) => at.localName === 'search' || at.getAttribute('role') === 'search') !== undefined) ||
+      undefined,
+    form: form && String(idOf(form)),
+    plain: control.isPlain,
+  };
+}
+
+export function aliasesOf(scan: Scan, control: Control): string[] {
+  const { element, role } = control;
+  const name = nameOf(control);
+  const aliases = ['placeholder', 'title'].map((attribute) => element.getAttribute(attribute) ?? undefined);
+  if (element.matches('input, select, textarea') || takesText(element) || /^(?:combobox|slider|listbox)$/.test(role)) {
+    const isUnlabelled = !name || aliases.includes(name);
+    if (isUnlabelled) aliases.unshift(captionOf(scan, control));
+    if (!name && !isSensitive(element, name) && !aliases[0]) aliases.push(rawValueOf(control)?.slice(0, 100));
+  } else if (role !== 'scroller') {
+    if (element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby') || !name)
+      aliases.push(visibleText(element));
+    if (!name) aliases.push(CHECKABLE.test(role) ? captionOf(scan, control) : iconOf(element));
+    // A card's name is all of its text; it also goes by its heading, or its first line.
+    const lines = scan.items
+      .slice(control.index + 1, control.index + 6)
+      .filter((item) => item.kind === 'text' && contains(element, item.element));
+    const lead = lines.find((line) => line.kind === 'text' && line.level) ?? lines[0];
+    if (lines.length > 1 && lead?.kind === 'text') aliases.push(lead.text);
+  }
+  return [...new Set(aliases)]
+    .filter((alias): alias is string => !!alias && alias !== name)
+    .map((alias) => clip(alias, LONGEST_TEXT_SENT));
+}
+
+export function addSurroundings(row: FrameRow, scan: Scan, control: Control): FrameRow {
+  const attribute = (name: string): string | undefined => control.element.getAttribute(name) || undefined;
+  row.row = rowOf(scan, control);
+  row.sections = sectionsOf(scan, control);
+  row.aliases = aliasesOf(scan, control);
+  row.hints = {
+    id: attribute('id'),
+    fieldName: attribute('name'),
+    testId: attribute('data-testid') ?? attribute('data-test') ?? attribute('data-cy'),
+    placeholder: attribute('placeholder'),
+  };
+  return row;
+}

@@ -1,0 +1,157 @@
+import { quote } from '../../core/text.js';
+import type { Box, Point } from '../page-protocol.js';
+import { closest, contains, elementAt, isRendered, parentOf } from './dom.js';
+import { accessibleName, containerName, labelsOf, visibleText } from './names.js';
+import { declaredRole, isDialog } from './roles.js';
+
+/** Where to try within a box, as shares of its width and height. */
+const SPOTS = [
+  [0.5, 0.5],
+  [0.25, 0.5],
+  [0.75, 0.5],
+  [0.06, 0.5],
+  [0.94, 0.5],
+  [0.5, 0.15],
+  [0.5, 0.85],
+  [0.04, 0.1],
+  [0.96, 0.9],
+] as const;
+const FIELD = 'input:not([type=hidden]), select, textarea, [role=combobox], [role=slider]';
+
+export function viewport(): Box {
+  return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+}
+
+export function intersect(a: Box, b: Box): Box | undefined {
+  const [left, right] = [Math.max(a.left, b.left), Math.min(a.right, b.right)];
+  const [top, bottom] = [Math.max(a.top, b.top), Math.min(a.bottom, b.bottom)];
+  return right - left >= 1 && bottom - top >= 1 ? { left, top, right, bottom } : undefined;
+}
+
+export function centreOf({ left, top, right, bottom }: Box): Point {
+  return { x: (left + right) / 2, y: (top + bottom) / 2 };
+}
+
+/** The small box that a widget draws around its one real field. */
+export function wrapperOf(field: Element): Element | undefined {
+  if (!field.matches(FIELD) || field.matches('[type=submit], [type=button], [type=image], [type=reset]'))
+    return undefined;
+  let wrapper: Element | undefined;
+  let at = parentOf(field);
+  for (let depth = 0; at && depth < 4 && at !== document.body && at.localName !== 'form'; depth++, at = parentOf(at)) {
+    const others = [...at.querySelectorAll(FIELD)].filter(
+      (other) => !contains(other, field) && other.getAttribute('aria-hidden') !== 'true',
+    );
+    if (others.length || at.getBoundingClientRect().height > Math.max(90, field.clientHeight + 40)) break;
+    wrapper = at;
+  }
+  return wrapper;
+}
+
+function isSpeck(element: Element): boolean {
+  const { width, height } = element.getBoundingClientRect();
+  return width < 5 || height < 5 || getComputedStyle(element).clip !== 'auto';
+}
+
+/** What a person points at to use the element: itself, its labels, or the box that is drawn for it. */
+export function facesOf(element: Element): Element[] {
+  if (!element.matches(FIELD)) return [element];
+  const labels = labelsOf(element).filter(isRendered);
+  if (isRendered(element) && !isSpeck(element)) return [element, ...labels];
+  const drawn = closest(parentOf(element), (at) => !isSpeck(at));
+  const wrapper = wrapperOf(element);
+  const stand = drawn && wrapper && contains(wrapper, drawn) ? [drawn] : [];
+  return element.matches('[type=checkbox], [type=radio], [type=file]')
+    ? [...labels, ...stand, element]
+    : [...stand, element, ...labels];
+}
+
+/** One box per line of a wrapped element; those of its content if it has none itself. */
+export function boxesOf(element: Element): DOMRect[] {
+  const hasArea = ({ width, height }: DOMRect): boolean => width >= 1 && height >= 1;
+  const own = [...element.getClientRects()].filter(hasArea);
+  if (own.length) return own;
+  const range = new Range();
+  range.selectNodeContents(element);
+  return [...range.getClientRects()].filter(hasArea);
+}
+
+/** The part of `view` in which the element's scrolling and clipping ancestors let it show. */
+export function clipOf(element: Element, view: Box): Box | undefined {
+  let clip: Box | undefined = view;
+  let position = getComputedStyle(element).position;
+  for (let at = parentOf(element); clip && at && at !== document.body && position !== 'fixed'; at = parentOf(at)) {
+    const style = getComputedStyle(at);
+    if (position === 'absolute' && style.position === 'static' && style.transform === 'none') continue;
+    if (style.overflow !== 'visible' && !/inline$|contents/.test(style.display))
+      clip = intersect(clip, at.getBoundingClientRect());
+    position = style.position;
+  }
+  return clip;
+}
+
+/** Whether a press on `hit` is a press on the element, and not on another control within it. */
+export function isPartOf(element: Element, faces: Element[], hit: Element): boolean {
+  const holder = closest(hit, (at) => at === element || faces.includes(at) || declaredRole(at) !== undefined);
+  if (holder && (holder === element || faces.includes(holder))) return true;
+  if (holder && contains(element, holder)) {
+    // A cell or option is often filled by one link or checkbox of the same name.
+    return element.matches('[role=combobox], [role=listbox]') || accessibleName(holder) === accessibleName(element);
+  }
+  if (holder && !contains(holder, element)) return false;
+  // Floating labels, placeholders and drawn checkmarks lie over their own field.
+  const wrapper = wrapperOf(element);
+  return (
+    wrapper !== undefined &&
+    contains(wrapper, hit) &&
+    !contains(hit, element) &&
+    getComputedStyle(hit).position !== 'fixed'
+  );
+}
+
+export type Reach = { kind: 'clear'; point: Point } | { kind: 'covered'; cover: Element } | { kind: 'offscreen' };
+
+/** Finds a point in `view` at which the pointer would land on the element. `tries` bounds the spots per box. */
+export function reach(element: Element, view: Box, tries: number = SPOTS.length): Reach {
+  const faces = facesOf(element);
+  let cover: Element | undefined;
+  for (const face of faces) {
+    for (const box of boxesOf(face).slice(0, 6)) {
+      let shown = intersect(box, view);
+      for (let spot = 0; shown && spot < tries; spot++) {
+        const [across, down] = SPOTS[spot] ?? SPOTS[0];
+        const point = {
+          x: shown.left + (shown.right - shown.left) * across,
+          y: shown.top + (shown.bottom - shown.top) * down,
+        };
+        const hit = elementAt(point.x, point.y);
+        if (hit && isPartOf(element, faces, hit)) return { kind: 'clear', point };
+        // Ancestors are measured only after a miss, which is rare.
+        if (spot === 0) {
+          const clip = clipOf(face, view);
+          shown = clip && intersect(box, clip);
+        }
+        if (shown) cover ??= hit;
+      }
+    }
+  }
+  return cover ? { kind: 'covered', cover } : { kind: 'offscreen' };
+}
+
+/** The layer that a covering element belongs to. */
+export function layerOf(cover: Element): Element {
+  return closest(cover, (at) => isDialog(at) || /fixed|sticky/.test(getComputedStyle(at).position)) ?? cover;
+}
+
+export function layerName(layer: Element): string {
+  const heading = layer.querySelector('h1, h2, h3, h4, [role=heading]');
+  return containerName(layer) || visibleText(heading ?? layer) || (layer.getAttribute('title') ?? '');
+}
+
+export function describeCover(cover: Element): string {
+  const layer = layerOf(cover);
+  const modal = document.querySelector(':modal');
+  const name =
+    layer === document.documentElement || layer === document.body ? modal && layerName(modal) : layerName(layer);
+  return name ? quote(name, 300) : `an element with no text (${layer.localName})`;
+}

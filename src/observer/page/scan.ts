@@ -1,0 +1,223 @@
+import { forEachChild, isTrue, shadowOf, squeeze } from './dom.js';
+import { askHook } from './hook-link.js';
+import { type Inherited, inherit, inside, OPAQUE, PAGE } from './inherited.js';
+import { type Control, type Item, newControl, type Scan, type TextBlock } from './items.js';
+import { type Changes, mutationCount, takeChanges, watch } from './mutations.js';
+import { forgetLabels } from './names.js';
+import { declaredRole, isDialog } from './roles.js';
+import { hasLikeChildren, hiddenInputOf, isScroller, type PressSign, pressSign } from './signs.js';
+import { noteIfHidingRoot } from './suspects.js';
+
+const UNDRAWN = new Set(['script', 'style', 'template', 'noscript', 'head', 'datalist', 'title', 'defs', 'desc']);
+/** Below this many elements a page is read afresh each time, which is cheap and can miss nothing. */
+const BIG_PAGE = 2500;
+const LONG_LIST = 24;
+const BIG_SUBTREE = 120;
+const LONGEST_CLICKABLE_TEXT = 400;
+
+/** What a subtree gave last time. It is reused while the subtree is unchanged and out of sight. */
+interface Memo {
+  items: Item[];
+  elements: number;
+  width: number;
+  height: number;
+}
+
+let memos = new WeakMap<Element, Memo>();
+let latest: { scan: Scan; mutations: number; at: number } | undefined;
+
+function isOutOfSight({ top, bottom }: DOMRect): boolean {
+  return bottom < -200 || top > innerHeight + 200;
+}
+
+class Walk {
+  readonly items: Item[] = [];
+  elements = 0;
+  readonly #changes: Changes = takeChanges();
+  readonly #listedInputs = new Set<Element>();
+  /** Items of fixed boxes, which show wherever their ancestors are. */
+  readonly #pinned = new Set<Item>();
+  #run: TextBlock | undefined;
+
+  visit(element: Element, outer: Inherited, isInLongList: boolean): void {
+    const isStale = outer.isStale || this.#changes.restyled.has(element);
+    if (!isStale && this.#reuse(element)) return;
+    const [start, elementsBefore] = [this.items.length, this.elements++];
+    const isBlock = this.#read(element, isStale === outer.isStale ? outer : { ...outer, isStale });
+    const elements = this.elements - elementsBefore;
+    if (!isBlock || (!isInLongList && elements < BIG_SUBTREE)) {
+      memos.delete(element);
+      return;
+    }
+    const box = element.getBoundingClientRect();
+    const items = this.items.slice(start);
+    // A box of no height says nothing of where its content is drawn.
+    if (box.height === 0 || items.some((item) => item.kind === 'dialog' || this.#pinned.has(item))) {
+      memos.delete(element);
+      return;
+    }
+    memos.set(element, { items, elements, width: box.width, height: box.height });
+    if (isOutOfSight(box)) for (const item of items) item.isFar = true;
+  }
+
+  endRun(): void {
+    const run = this.#run;
+    this.#run = undefined;
+    if (run) run.text = squeeze(run.text);
+  }
+
+  #reuse(element: Element): boolean {
+    const memo = memos.get(element);
+    if (!memo || this.#changes.touched.has(element)) return false;
+    const box = element.getBoundingClientRect();
+    if (!isOutOfSight(box) || Math.abs(box.height - memo.height) > 1 || Math.abs(box.width - memo.width) > 40)
+      return false;
+    this.endRun();
+    this.elements += memo.elements;
+    for (const item of memo.items) {
+      item.isFar = true;
+      this.items.push(item);
+    }
+    return true;
+  }
+
+  #addText(text: string, element: Element, { owner, level }: Inherited): void {
+    const isBlank = !/\S/.test(text);
+    if (this.#run) {
+      this.#run.text += text;
+      if (owner === 'page' && !isBlank) this.#run.owner = owner;
+    } else if (!isBlank) {
+      this.#run = { kind: 'text', element, index: 0, isFar: false, text, owner, level };
+      this.items.push(this.#run);
+    }
+  }
+
+  /** Returns whether the element is a block of its own. */
+  #read(element: Element, outer: Inherited): boolean {
+    const tag = element.localName;
+    if (UNDRAWN.has(tag)) return false;
+    const style = getComputedStyle(element);
+    const display = style.display;
+    if (display === 'none') return false;
+    const isInline = display.startsWith('inline') || display === 'contents' || display === 'ruby';
+    const here = inherit(element, style, display, outer);
+    const isShown = style.visibility === 'visible' && !here.collapsed;
+    const isUsable =
+      isShown && !here.isInert && !(here.isTransparent && style.pointerEvents === 'none' && tag !== 'input');
+    const declared = isUsable ? this.#declaredControl(element, tag) : undefined;
+    const breaksText = !isInline || tag === 'br' || (declared !== undefined && declared.role !== 'link');
+    if (breaksText) this.endRun();
+    else if (this.#run && display !== 'inline' && display !== 'contents') this.#run.text += ' ';
+
+    const start = this.items.length;
+    if (isShown && (tag === 'iframe' || tag === 'frame'))
+      this.items.push({ kind: 'frame', element, index: 0, isFar: false });
+    if (isShown && isDialog(element)) this.items.push({ kind: 'dialog', element, index: 0, isFar: false });
+    const scrolls = isUsable && !declared && !isInline && isScroller(element, style);
+    const sign = isUsable && !declared && !scrolls ? pressSign(element, tag, here, outer) : undefined;
+    const delegates =
+      sign !== undefined && hasLikeChildren(element) && (sign === 'listener' || /^(?:ul|ol|tbody)$/.test(tag));
+    const control = declared ?? (scrolls ? newControl(element, 'scroller') : undefined);
+    if (control) this.items.push(control);
+
+    const inner = inside(element, tag, control, here, delegates);
+    const showsText = isShown && !here.isTransparent;
+    if (control?.role === 'button' && tag === 'input' && showsText)
+      this.#addText((element as HTMLInputElement).value, element, inner);
+    if (!OPAQUE.has(tag)) this.#readChildren(element, tag, inner, showsText);
+    if (sign && !delegates) this.#addClickable(element, sign, start);
+    if (breaksText) this.endRun();
+    if (!isInline && this.items.length > start && style.position === 'fixed')
+      this.#pinned.add(this.items[start] as Item);
+    return !isInline;
+  }
+
+  #declaredControl(element: Element, tag: string): Control | undefined {
+    const input = tag === 'label' ? hiddenInputOf(element as HTMLLabelElement) : undefined;
+    if (input && !this.#listedInputs.has(input)) {
+      this.#listedInputs.add(input);
+      return newControl(input, declaredRole(input) ?? 'checkbox');
+    }
+    const role = declaredRole(element, tag);
+    // Widgets keep a native twin like this for forms; a person operates the widget.
+    const isTwin =
+      role &&
+      isTrue(element, 'aria-hidden') &&
+      element.getAttribute('tabindex') === '-1' &&
+      element.clientHeight < 30 &&
+      !/^(?:button|link)$/.test(role);
+    return role && !isTwin ? newControl(element, role) : undefined;
+  }
+
+  #readChildren(element: Element, tag: string, inner: Inherited, showsText: boolean): void {
+    const root = shadowOf(element);
+    if (root) watch(root);
+    else if (!element.firstChild || tag.includes('-')) noteIfHidingRoot(element);
+    const isFolded = tag === 'details' && !element.hasAttribute('open');
+    if (element.getAttribute('hidden') === 'until-found') return;
+    const isLongList = element.childElementCount >= LONG_LIST;
+    forEachChild(element, (child) => {
+      if (child instanceof Element) {
+        if (!isFolded || child.localName === 'summary') this.visit(child, inner, isLongList);
+      } else if (showsText && !isFolded && child.nodeType === Node.TEXT_NODE) {
+        this.#addText(child.nodeValue ?? '', element, inner);
+      }
+    });
+  }
+
+  /** Decided after its content is known: a box that only wraps other controls, or half the page, is not one itself. */
+  #addClickable(element: Element, sign: PressSign, start: number): void {
+    if (this.items.length - start > 40) return;
+    const content = this.items.slice(start);
+    const ownText = content.filter((item): item is TextBlock => item.kind === 'text' && item.owner === 'page');
+    const holdsControls = content.some((item) => item.kind !== 'text');
+    if (holdsControls && (sign === 'focus' || !ownText.length)) return;
+    if (ownText.reduce((sum, { text }) => sum + text.length, 0) > LONGEST_CLICKABLE_TEXT) return;
+    const { width, height } = element.getBoundingClientRect();
+    if (width < 2 || height < 2 || (sign !== 'cursor' && width * height > innerWidth * innerHeight * 0.4)) return;
+    if (holdsControls && sign === 'listener' && (height > 120 || content.some(isField))) return;
+    this.items.splice(start, 0, newControl(element, 'clickable'));
+    // A short label is told by its row; longer text stays the page's as well.
+    const [only] = ownText;
+    if (only && ownText.length === 1 && only.text.length < 80 && only !== this.#run) only.owner = 'link';
+  }
+}
+
+function isField(item: Item): boolean {
+  return item.kind === 'control' && /box$/.test(item.role) && item.role !== 'checkbox';
+}
+
+/** Reads the page. On a big one, parts that are unchanged and out of sight are not read again, unless `whole`. */
+export function scanPage(whole: boolean = false): Scan {
+  watch(document);
+  askHook('listeners');
+  forgetLabels();
+  if (whole) memos = new WeakMap();
+  const walk = new Walk();
+  if (document.documentElement) walk.visit(document.documentElement, PAGE, false);
+  walk.endRun();
+  if (walk.elements < BIG_PAGE) memos = new WeakMap();
+  const scan: Scan = { items: walk.items, controls: [], blocks: [], headings: [], frames: [], dialogs: [] };
+  let index = 0;
+  for (const item of walk.items) {
+    item.index = index++;
+    if (item.kind === 'control') scan.controls.push(item);
+    else if (item.kind === 'text') {
+      scan.blocks.push(item);
+      if (item.level) scan.headings.push(item);
+    } else (item.kind === 'frame' ? scan.frames : scan.dialogs).push(item);
+  }
+  latest = { scan, mutations: mutationCount(), at: performance.now() };
+  return scan;
+}
+
+/** The last scan, if it was a moment ago and the DOM has not changed; else a new one. */
+export function recentScan(): Scan {
+  const isFresh = latest && latest.mutations === mutationCount() && performance.now() - latest.at < 100;
+  return isFresh && latest ? latest.scan : scanPage();
+}
+
+/** Input can change what is drawn through CSS alone. */
+export function expireScan(): void {
+  if (latest) latest.at = Number.NEGATIVE_INFINITY;
+}

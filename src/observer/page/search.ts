@@ -1,0 +1,181 @@
+// Searches of the whole frame, past any cap. They only shortlist; the server's matcher judges.
+import { Failure } from '../../core/failure.js';
+import { elementGrader, Grade, gradeWithin, labelGrader } from '../matcher.js';
+import type { Description } from '../model.js';
+import type { Box, FrameRow, FrameSearch } from '../page-protocol.js';
+import { fold, wordsOf } from '../wording.js';
+import { closest, contains, isRendered, parentOf } from './dom.js';
+import { addSurroundings, aliasesOf, describe, groupOf } from './facts.js';
+import { describeFrame } from './frames.js';
+import { type Control, newControl, type Scan } from './items.js';
+import { watchedShadowRoots } from './mutations.js';
+import { containerName, nameOf } from './names.js';
+import { elementOf } from './registry.js';
+import { declaredRole } from './roles.js';
+import { recentScan, scanPage } from './scan.js';
+import { Sight } from './sight.js';
+import { rowOf, sectionsOf } from './surroundings.js';
+
+export interface SearchRequest {
+  description: Description;
+  most: number;
+  /** `text` looks at plain text and named regions in place of controls; `groups` at the names of radio groups. */
+  among?: 'text' | 'groups';
+  view?: Box | null;
+}
+
+/** Text or a region, dressed as a control so that it can be pointed at. */
+export function plainControl(scan: Scan, element: Element, name?: string): Control {
+  const first = scan.items.find((item) => contains(element, item.element));
+  const words = name ?? (declaredRole(element) ? undefined : containerName(element) || scan.blocks.find((block) => block.element === element)?.text);
+  return { ...newControl(element, 'clickable'), index: first?.index ?? 0, isPlain: true, name: words };
+}
+
+function plainControls(scan: Scan, label: string): Control[] {
+  const grade = labelGrader(label);
+  const regions = [document, ...watchedShadowRoots()]
+    .flatMap((root) => [...root.querySelectorAll('[aria-label], [aria-labelledby], fieldset')])
+    .filter((element) => !declaredRole(element) && isRendered(element) && grade(containerName(element)) >= Grade.lead);
+  const texts = scan.blocks.filter(
+    (block) =>
+      block.owner === 'page' &&
+      grade(block.text) >= Grade.lead &&
+      !regions.some((region) => contains(region, block.element)),
+  );
+  return [
+    ...regions.map((region) => plainControl(scan, region)),
+    ...texts.map((block) => ({
+      ...newControl(block.element, 'clickable'),
+      index: block.index,
+      isPlain: true,
+      name: block.text,
+    })),
+  ];
+}
+
+function groupedRadios(scan: Scan, label: string): Control[] {
+  const grade = labelGrader(label);
+  const radios = scan.controls.filter(({ role }) => role === 'radio');
+  // A group with no markup of its own goes by the words just before its first radio.
+  const captioned = radios.filter((radio) => {
+    const before = scan.items.slice(Math.max(0, radio.index - 2), radio.index);
+    return (
+      !groupOf(radio.element) &&
+      before.some((item) => item.kind === 'text' && item.owner === 'page' && grade(item.text) >= Grade.lead)
+    );
+  });
+  const firstOfGroup = new Map<Element | undefined, Control>();
+  for (const radio of radios.filter(({ element }) => grade(groupOf(element) ?? '') >= Grade.lead).reverse()) {
+    firstOfGroup.set(
+      closest(parentOf(radio.element), (at) => containerName(at) !== ''),
+      radio,
+    );
+  }
+  return [...firstOfGroup.values(), ...captioned];
+}
+
+function report(scan: Scan, controls: Control[], count: number, view: Box | null | undefined): FrameSearch {
+  const sight = new Sight(scan, view);
+  const rows = controls.map((control) => addSurroundings(sight.place(describe(control), control), scan, control));
+  return { rows, count, frames: scan.frames.flatMap((frame) => describeFrame(frame) ?? []) };
+}
+
+export function search({ description: { label, roles, within }, most, among, view }: SearchRequest): FrameSearch {
+  const scan = scanPage();
+  if (among) {
+    const found = among === 'text' ? plainControls(scan, label) : groupedRadios(scan, label);
+    return report(scan, found.slice(0, most), found.length, view);
+  }
+  const gradeOf = elementGrader(label);
+  const stems = wordsOf(label).map((word) => word.slice(0, 4));
+  const graded = scan.controls.flatMap((control) => {
+    const hasRole = roles?.includes(control.role) ?? true;
+    if (!label) return hasRole ? [{ control, grade: Grade.exact, score: 0 }] : [];
+    const name = nameOf(control);
+    // Aliases cost more than a name, and a plain link or button has none that its name or title lacks.
+    const isPlainPress =
+      name &&
+      /^(?:link|button)$/.test(control.role) &&
+      !control.element.matches('[title], [aria-label], [aria-labelledby]');
+    const mayHaveAlias = !isPlainPress || stems.every((stem) => fold(name).includes(stem));
+    const grade = gradeOf({ name, aliases: mayHaveAlias ? aliasesOf(scan, control) : [] });
+    return grade > Grade.none ? [{ control, grade, score: grade + (hasRole && grade >= Grade.part ? 10 : 0) }] : [];
+  });
+  // A wrapper and the control inside it, under one label, are one thing to a person.
+  const innermost = graded.filter(({ control, grade }, index) => {
+    const next = graded[index + 1];
+    const isSame = next && next.grade >= grade && (roles?.includes(next.control.role) ?? true) && label;
+    return !(isSame && contains(control.element, next.control.element));
+  });
+  if (within && innermost.length > most) {
+    for (const entry of innermost.filter(({ grade }) => grade >= Grade.part)) {
+      const placed = gradeWithin(within, {
+        row: rowOf(scan, entry.control),
+        sections: sectionsOf(scan, entry.control),
+      });
+      if (placed) entry.score += 20 + placed / 10;
+    }
+  }
+  const best = innermost.sort((a, b) => b.score - a.score);
+  // Near misses are there to be suggested, so a few will do.
+  const kept = best.filter(({ grade }, place) => place < most && (grade > Grade.resembles || place < 12));
+  return report(
+    scan,
+    kept.map(({ control }) => control),
+    best.filter(({ grade, control }) => grade >= Grade.part && (roles?.includes(control.role) ?? true)).length,
+    view,
+  );
+}
+
+/** The controls that `find` lists: those with the words in their name or value, then those in a row that has them. */
+export function findControls(words: string, most: number, view?: Box | null): FrameSearch {
+  const scan = scanPage();
+  const wanted = fold(words);
+  const grade = labelGrader(words);
+  const has = (text: string | null | undefined): boolean => !!text && fold(text).includes(wanted);
+  const named = scan.controls.filter((control) => {
+    const { element } = control;
+    if (has(nameOf(control)) || has(element.getAttribute('placeholder'))) return true;
+    return (
+      (element.matches('input, select, textarea') && has(describe(control).value ?? '')) ||
+      (element instanceof HTMLSelectElement && has(element.textContent))
+    );
+  });
+  const found = new Set(named.sort((a, b) => grade(nameOf(b)) - grade(nameOf(a))));
+  for (const block of scan.blocks.filter(({ owner, text }) => owner !== 'control' && has(text)).slice(0, most)) {
+    for (const item of scan.items.slice(Math.max(0, block.index - 12), block.index + 16)) {
+      if (item.kind === 'control' && rowOf(scan, item).some(has)) found.add(item);
+    }
+  }
+  return report(scan, [...found].slice(0, most), found.size, view);
+}
+
+export function controlOf(scan: Scan, element: Element): Control | undefined {
+  return scan.controls.find((control) => control.element === element);
+}
+
+/** The element as it is now, for the re-check before input. */
+export function inspect(id: number, isPlain: boolean = false): FrameRow {
+  const element = elementOf(id);
+  const scan = recentScan();
+  const listed = controlOf(scan, element);
+  if (!listed && !isPlain) {
+    const isInert = closest(element, (at) => at.hasAttribute('inert')) !== undefined;
+    if (isInert)
+      throw new Failure(
+        'occluded',
+        'it is in a part of the page that is switched off (inert)',
+        'Close the open dialog or panel first',
+      );
+    if (!isRendered(element) || declaredRole(element)) {
+      throw new Failure(
+        'hidden',
+        'the element is no longer shown',
+        'Open the menu or section that holds it, or observe again',
+      );
+    }
+  }
+  // A remembered name could be out of date; this one must not be.
+  const control = listed ? { ...listed, name: undefined } : plainControl(scan, element);
+  return addSurroundings(describe(control), scan, control);
+}

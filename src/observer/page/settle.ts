@@ -1,0 +1,88 @@
+// The page's half of settling: timers, frames and transitions. The server waits for requests and navigations.
+import { HookEvent } from './hook-events.js';
+import { askHook } from './hook-link.js';
+import { allEnded, transitions } from './motion.js';
+import { mutationCount, watch } from './mutations.js';
+import { expireScan, scanPage } from './scan.js';
+import { atMost, nextFrame, nextTask } from './waiting.js';
+
+/** A longer timer is more often a toast's or a time-out's than part of the action. */
+const USUAL_TIMER_MS = 1000;
+/** While the page says that it is busy, longer ones count too. */
+const BUSY_TIMER_MS = 3000;
+/** Timers this short only defer work to a later task. */
+const DEFERRAL_MS = 20;
+const LONGEST_TRANSITION_MS = 1000;
+const BUSY_WORDS =
+  /^(?:loading|saving|searching|processing|sending|submitting|working|please wait)\b.{0,40}$|^\p{L}+(?: \p{L}+){0,2} ?(?:…|\.\.\.)$/iu;
+
+let mutationsAtStart = 0;
+let needsFrame = false;
+
+/** Marks the start of an action: what the page schedules from now on is its effect. */
+export function beginAction(): void {
+  watch(document);
+  askHook('begin');
+  mutationsAtStart = mutationCount();
+}
+
+/** Scroll events and visibility observers fire with the next frame. */
+export function expectFrame(): void {
+  needsFrame = true;
+}
+
+export function looksBusy(): boolean {
+  const { controls, blocks } = scanPage();
+  const hasSpinner = [
+    ...document.querySelectorAll('[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])'),
+  ].some((sign) => sign.checkVisibility());
+  return hasSpinner || !controls.length || blocks.some(({ text, owner }) => owner !== 'link' && BUSY_WORDS.test(text));
+}
+
+export interface SettleRequest {
+  maxMs: number;
+  /** Wait for deferred work only. Longer timers stay counted for the next settle. */
+  brief?: boolean;
+}
+
+export interface Settled {
+  isQuiet: boolean;
+  /** The DOM has changed since the action began. */
+  mutated: boolean;
+}
+
+export async function settle({ maxMs, brief }: SettleRequest): Promise<Settled> {
+  const endsAt = performance.now() + maxMs;
+  const left = (): number => endsAt - performance.now();
+  let isQuiet = false;
+  while (!isQuiet && left() > 0) {
+    // A framework renders in one task and runs its effects in the next.
+    await nextTask();
+    await nextTask();
+    if (needsFrame) {
+      needsFrame = false;
+      await nextFrame();
+    } else if (askHook(brief ? DEFERRAL_MS : USUAL_TIMER_MS) || (!brief && askHook(BUSY_TIMER_MS) && looksBusy())) {
+      await nextTick(left());
+    } else {
+      const running = brief ? [] : transitions(LONGEST_TRANSITION_MS);
+      isQuiet = !running.length;
+      if (running.length && (await atMost(left(), allEnded(running)))) expectFrame();
+    }
+  }
+  expireScan();
+  return { isQuiet, mutated: mutationCount() !== mutationsAtStart };
+}
+
+function nextTick(ms: number): Promise<boolean> {
+  // The page can cancel a timer in ways that the hook does not see; asking again now and then costs little.
+  return atMost(
+    Math.min(ms, 250),
+    new Promise((resolve) => window.addEventListener(HookEvent.tick, resolve, { once: true })),
+  );
+}
+
+/** Marks the end of an action: what the page schedules from now on is its own business. */
+export function endAction(): void {
+  askHook('rest');
+}

@@ -1,0 +1,52 @@
+// Signs that a person can use an element although its markup does not say so.
+import { isRendered, isTrue } from './dom.js';
+import { hasPressListener } from './hook-link.js';
+import type { Inherited } from './inherited.js';
+
+const PRESS_CURSORS = new Set(['pointer', 'grab', 'move']);
+
+export function hasLikeChildren(element: Element): boolean {
+  const first = element.firstElementChild;
+  if (!first || element.childElementCount < 2) return false;
+  if (first.localName === 'li' || first.localName === 'tr') return true;
+  const className = first.classList[0];
+  const isLike = (child: Element): boolean => child.localName === first.localName && child.classList[0] === className;
+  return (
+    element.childElementCount > 2 &&
+    (className !== undefined || first.attributes.length > 0) &&
+    [...element.children].every(isLike)
+  );
+}
+
+/** A checkbox, radio or file input that is not drawn, and is operated through this label. */
+export function hiddenInputOf(label: HTMLLabelElement): HTMLInputElement | undefined {
+  const input = label.control;
+  const isOperable = input instanceof HTMLInputElement && /^(?:checkbox|radio|file)$/.test(input.type);
+  return isOperable && !isRendered(input) ? input : undefined;
+}
+
+export function isScroller(element: Element, style: CSSStyleDeclaration = getComputedStyle(element)): boolean {
+  if (!/auto|scroll/.test(style.overflow) || element === document.documentElement) return false;
+  // The body's overflow belongs to the viewport unless the root has its own.
+  if (element === document.body && getComputedStyle(document.documentElement).overflow === 'visible') return false;
+  const scrollsDown = style.overflowY !== 'hidden' && element.scrollHeight > element.clientHeight + 4;
+  return scrollsDown || (style.overflowX !== 'hidden' && element.scrollWidth > element.clientWidth + 4);
+}
+
+export type PressSign = 'cursor' | 'listener' | 'focus';
+
+/** Why an element with no role may be something to press. */
+export function pressSign(element: Element, tag: string, here: Inherited, outer: Inherited): PressSign | undefined {
+  if (here.inControl || tag === 'body' || tag === 'html' || tag === 'iframe' || tag === 'slot') return undefined;
+  if (tag === 'label' && (element as HTMLLabelElement).control) return undefined;
+  if (here.cursor !== outer.cursor && PRESS_CURSORS.has(here.cursor)) return 'cursor';
+  if (outer.isDelegated || hasPressListener(element)) return 'listener';
+  if (!element.hasAttributes()) return undefined;
+  if (element.hasAttribute('onclick') || element.hasAttribute('onmousedown')) return 'listener';
+  if (isTrue(element, 'draggable')) return 'cursor';
+  const isTabStop = Number.parseInt(element.getAttribute('tabindex') ?? '', 10) >= 0;
+  const isContainer = /^(?:tabpanel|region|dialog|document|main|group|application)$/.test(
+    element.getAttribute('role') ?? '',
+  );
+  return (isTabStop && !isContainer && tag !== 'pre') || element.hasAttribute('aria-haspopup') ? 'focus' : undefined;
+}

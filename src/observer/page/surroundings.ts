@@ -1,0 +1,170 @@
+// What tells a control from its twins: the row that it sits in, and the sections around it.
+import { clip } from '../../core/text.js';
+import { closest, contains, parentOf } from './dom.js';
+import type { Control, Item, Scan, TextBlock } from './items.js';
+import { containerName, LONGEST_TEXT_SENT, nameOf } from './names.js';
+import { isDialog } from './roles.js';
+
+const ROW = 'tr, li, article, [role=row], [role=listitem], [role=article]';
+const SECTION =
+  'section, article, aside, nav, form, fieldset, dialog, li, main, body, [role=dialog], [role=region], [role=tabpanel]';
+const LANDMARKS: Record<string, string> = {
+  nav: 'navigation',
+  header: 'header',
+  banner: 'header',
+  footer: 'footer',
+  contentinfo: 'footer',
+  aside: 'sidebar',
+  complementary: 'sidebar',
+  navigation: 'navigation',
+  search: 'search',
+  toolbar: 'toolbar',
+  menu: 'menu',
+};
+const MOST_ROW_ITEMS = 60;
+const MOST_PIECES = 16;
+
+/** The items around `control` that lie inside `container`, or undefined if there are too many for a row. */
+function itemsInside(scan: Scan, control: Control, container: Element): Item[] | undefined {
+  const isInside = (index: number): boolean => {
+    const item = scan.items[index];
+    return item !== undefined && (item.element === control.element || contains(container, item.element));
+  };
+  let [start, end] = [control.index, control.index + 1];
+  while (end - start <= MOST_ROW_ITEMS && isInside(start - 1)) start--;
+  while (end - start <= MOST_ROW_ITEMS && isInside(end)) end++;
+  return end - start > MOST_ROW_ITEMS ? undefined : scan.items.slice(start, end);
+}
+
+function isTwin(control: Control, item: Item | undefined): boolean {
+  if (item?.kind !== 'control' || item.element === control.element) return false;
+  return item.role === control.role && nameOf(item) === nameOf(control);
+}
+
+function piecesIn(items: Item[], control: Control): string[] {
+  const blocks = items.filter(
+    (item): item is TextBlock =>
+      item.kind === 'text' &&
+      item.owner !== 'control' &&
+      item.text !== nameOf(control) &&
+      !(item.owner === 'link' && contains(control.element, item.element)),
+  );
+  const headingsFirst = [...blocks.filter((block) => block.level), ...blocks.filter((block) => !block.level)];
+  return headingsFirst.slice(0, MOST_PIECES).map(({ text }) => clip(text, LONGEST_TEXT_SENT));
+}
+
+function hasLikeSibling(element: Element): boolean {
+  return [element.previousElementSibling, element.nextElementSibling].some(
+    (sibling) => sibling?.localName === element.localName && sibling.classList[0] === element.classList[0],
+  );
+}
+
+/** With no box around each row, a control belongs to the text between it and the twin before, or after. */
+function flatRow(scan: Scan, control: Control, container: Element): string[] {
+  const isBoundary = (index: number): boolean => {
+    const item = scan.items[index];
+    return !item || !contains(container, item.element) || isTwin(control, item) || Math.abs(index - control.index) > 12;
+  };
+  const run = (step: 1 | -1): Item[] => {
+    const items: Item[] = [];
+    for (let index = control.index + step; !isBoundary(index); index += step) items.push(scan.items[index] as Item);
+    return step > 0 ? items : items.reverse();
+  };
+  const first = scan.items.find((item) => contains(container, item.element));
+  const textFollows = /checkbox|radio/.test(control.role) || first === control || isTwin(control, first);
+  return piecesIn(run(textFollows ? 1 : -1), control).slice(textFollows ? 0 : -4, textFollows ? 4 : undefined);
+}
+
+/** The texts of the control's row: the largest box around it that holds no twin of it, or the first true row. */
+export function rowOf(scan: Scan, control: Control): string[] {
+  let pieces: string[] = [];
+  /** The first box that looks like one of a list. It is the row if no twin turns up to say otherwise. */
+  let listed: string[] | undefined;
+  for (let at = control.isPlain ? control.element : parentOf(control.element); at; at = parentOf(at)) {
+    const items = itemsInside(scan, control, at);
+    const nearby =
+      items ?? scan.items.slice(Math.max(0, control.index - MOST_ROW_ITEMS), control.index + MOST_ROW_ITEMS);
+    const container = at;
+    if (nearby.some((item) => isTwin(control, item) && contains(container, item.element))) {
+      const isOneRow = items && at.matches(ROW) && nameOf(control) === '';
+      if (isOneRow) return [...flatRow(scan, control, at).slice(-1), ...piecesIn(items, control)];
+      return pieces.length ? pieces : flatRow(scan, control, at);
+    }
+    if (!items || at === document.body || at.localName === 'main') break;
+    pieces = piecesIn(items, control);
+    if (!pieces.length) continue;
+    if (at.matches(ROW) || isDialog(at)) return pieces;
+    if (hasLikeSibling(at) || at.matches(SECTION)) listed ??= pieces;
+  }
+  return listed ?? pieces;
+}
+
+function headingsOver(scan: Scan, control: Control): string[] {
+  const found: string[] = [];
+  let level = 7;
+  let tries = 40;
+  for (
+    let at = scan.headings.findLastIndex(({ index }) => index < control.index);
+    at >= 0 && level > 1 && tries--;
+    at--
+  ) {
+    const heading = scan.headings[at] as TextBlock;
+    if (heading.level >= level) continue;
+    // A heading speaks for its own section or card, not for what follows that.
+    const scope = closest(
+      parentOf(heading.element),
+      (box) => box.matches(SECTION) || (hasLikeSibling(box) && box.classList.length > 0 && box.childElementCount > 1),
+    );
+    if (scope && !contains(scope, control.element)) continue;
+    found.push(heading.text);
+    level = heading.level;
+  }
+  return found;
+}
+
+export function sectionsOf(scan: Scan, control: Control): string[] {
+  const names: string[] = [];
+  const kinds: string[] = [];
+  let isInDialog = false;
+  for (let at = parentOf(control.element); at && !isInDialog; at = parentOf(at)) {
+    names.push(containerName(at));
+    isInDialog = isDialog(at);
+    kinds.push(isInDialog ? 'dialog' : (LANDMARKS[at.getAttribute('role') ?? at.localName] ?? ''));
+  }
+  const all = [...names, ...headingsOver(scan, control), ...kinds].filter((name) => typeof name === 'string' && name);
+  return [...new Set(all)].slice(0, 8).map((name) => clip(name, LONGEST_TEXT_SENT));
+}
+
+/** The words beside a field that no markup ties to it. */
+export function captionOf(scan: Scan, control: Control): string | undefined {
+  const step = /checkbox|radio|switch/.test(control.role) ? 1 : -1;
+  for (const direction of [step, -step]) {
+    const item = scan.items[control.index + direction];
+    if (
+      item?.kind !== 'text' ||
+      item.owner !== 'page' ||
+      item.text.length > 100 ||
+      contains(control.element, item.element)
+    )
+      continue;
+    const [field, words] = [control.element.getBoundingClientRect(), item.element.getBoundingClientRect()];
+    const isBeside = words.top < field.bottom && words.bottom > field.top;
+    if (isBeside || (direction < 0 && field.top - words.bottom < 40)) return item.text;
+  }
+  return undefined;
+}
+
+/** What the markup of a nameless icon button says of it, such as "trash" for `class="icon-trash"`. */
+export function iconOf(element: Element): string | undefined {
+  for (const part of [element, ...element.querySelectorAll('i, span, svg, use, img')].slice(0, 6)) {
+    const words = ['data-icon', 'name', 'data-testid', 'href', 'class'].map((name) => part.getAttribute(name) ?? '');
+    const named = part === element ? '' : words[0] || words[1] || words[2];
+    const found =
+      named ||
+      /(?:^|[\s#_-])(?:icon|fa|bi|mdi|glyphicon|lucide)-(?!solid|regular|light|brands|fw|lg|sm|button|btn)([a-z][a-z-]+)/.exec(
+        words.join(' '),
+      )?.[1];
+    if (found) return found.replace(/-/g, ' ').slice(0, 40);
+  }
+  return undefined;
+}

@@ -1,0 +1,92 @@
+// The last line of defence. A page can change between the check and the input, so the input itself is watched,
+// and swallowed if it is about to land on anything but its target.
+import { contains, elementAt, focusedElement } from './dom.js';
+import { describeCover, facesOf, isPartOf } from './geometry.js';
+import { accessibleName } from './names.js';
+import { takesText } from './roles.js';
+
+const POINTER_EVENTS = [
+  'pointerdown',
+  'mousedown',
+  'pointerup',
+  'mouseup',
+  'click',
+  'auxclick',
+  'dblclick',
+  'contextmenu',
+];
+const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput'];
+/** A trap that the server never collects must not go on swallowing a person's input. */
+const LIFETIME_MS = 10_000;
+
+export interface TrapReport {
+  /** `waiting`: no input reached this frame. `swallowed`: it was about to land elsewhere, and did nothing. */
+  state: 'waiting' | 'landed' | 'swallowed';
+  landedOn?: string;
+  /** The pointer has been seen over the target. */
+  isHovered?: boolean;
+}
+
+interface Trap extends TrapReport {
+  kind: 'pointer' | 'keys';
+  element: Element;
+  name: string;
+  expiresAt: number;
+}
+
+let trap: Trap | undefined;
+
+function isOnTarget({ element }: Trap, event: MouseEvent): boolean {
+  const faces = facesOf(element);
+  if (event.composedPath().some((node) => faces.includes(node as Element))) return true;
+  const hit = elementAt(event.clientX, event.clientY);
+  return hit !== undefined && isPartOf(element, faces, hit);
+}
+
+function judge(armed: Trap, event: Event): void {
+  if (armed.kind === 'keys') {
+    const focused = focusedElement();
+    // Some pages swap a field for a richer one at the first key.
+    const isTarget =
+      focused && (contains(armed.element, focused) || (!armed.element.isConnected && takesText(focused)));
+    armed.state = isTarget && armed.state !== 'swallowed' ? 'landed' : 'swallowed';
+    if (!isTarget) armed.landedOn ??= focused && describeCover(focused);
+  } else if (armed.state === 'waiting' && event instanceof MouseEvent) {
+    const isTarget = isOnTarget(armed, event) && accessibleName(armed.element) === armed.name;
+    armed.state = isTarget ? 'landed' : 'swallowed';
+    if (!isTarget && event.target instanceof Element) armed.landedOn = describeCover(event.target);
+  }
+}
+
+function onInput(event: Event): void {
+  if (!trap || !event.isTrusted || performance.now() > trap.expiresAt) return;
+  if (event.type === 'pointermove') {
+    if (trap.kind === 'pointer' && trap.state === 'waiting') trap.isHovered ||= isOnTarget(trap, event as MouseEvent);
+    return;
+  }
+  if (KEY_EVENTS.includes(event.type) !== (trap.kind === 'keys')) return;
+  judge(trap, event);
+  if (trap.state !== 'swallowed') return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/** Called before the page's scripts run, to be first in line, and again later since `document.open` drops listeners. */
+export function listenForInput(): void {
+  for (const type of [...POINTER_EVENTS, ...KEY_EVENTS, 'pointermove']) window.addEventListener(type, onInput, true);
+}
+
+export function setTrap(kind: Trap['kind'], element: Element): void {
+  listenForInput();
+  trap = { kind, element, name: accessibleName(element), state: 'waiting', expiresAt: performance.now() + LIFETIME_MS };
+}
+
+export function isHovered(): boolean {
+  return trap?.isHovered ?? false;
+}
+
+export function collectTrap(): TrapReport {
+  const { state = 'waiting', landedOn, isHovered } = trap ?? {};
+  trap = undefined;
+  return { state, landedOn, isHovered };
+}

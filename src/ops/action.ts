@@ -1,0 +1,190 @@
+import type { FrameDocument } from '../browser/frame-document.js';
+import { toElement } from '../browser/frame-walk.js';
+import type { Session } from '../browser/session.js';
+import { settle } from '../browser/settle.js';
+import type { Tab } from '../browser/tab.js';
+import type { Deadline } from '../core/deadline.js';
+import { Failure } from '../core/failure.js';
+import { quote } from '../core/text.js';
+import { changeOfIdentity } from '../observer/context.js';
+import type { Description, PageElement, Role } from '../observer/model.js';
+import type { AskPerson, OpResult, OpWatcher, RunOptions } from './driver.js';
+import type { Host } from './host.js';
+import { lookUp, parseRole, requireOne } from './look-up.js';
+import type { Op } from './schema.js';
+
+/** An element that has just been re-checked. */
+export interface Target {
+  document: FrameDocument;
+  id: number;
+  element: PageElement;
+}
+
+export interface Naming {
+  ref?: string;
+  target?: string;
+  role?: string;
+  within?: string;
+}
+
+/** What kinds of element an op can use. */
+export interface Suits {
+  roles?: readonly Role[];
+  prefer?: readonly Role[];
+  plainText?: boolean;
+}
+
+export interface ActionSetup {
+  session: Session;
+  host: Host;
+  watchers: readonly OpWatcher[];
+  askPerson: AskPerson | undefined;
+}
+
+type Outcome = Omit<OpResult, 'ok' | 'ms' | 'fromUrl' | 'url' | 'notices'>;
+
+/** One op on its way through the guards: what its handler may ask for, and what has come of it so far. */
+export class Action {
+  readonly session: Session;
+  readonly host: Host;
+  readonly deadline: Deadline;
+  readonly isDry: boolean;
+  readonly outcome: Outcome;
+  /** Set by an op of several inputs until its last one, so that being cut short is not taken for success. */
+  hasMoreToSend = false;
+  readonly #setup: ActionSetup;
+  readonly #documents = new Set<FrameDocument>();
+  #tab: Tab | undefined;
+  #versionAtStart = 0;
+  #hasConsent = false;
+
+  constructor(
+    readonly op: Op,
+    readonly options: RunOptions,
+    setup: ActionSetup,
+  ) {
+    ({ session: this.session, host: this.host } = setup);
+    this.#setup = setup;
+    this.deadline = options.deadline;
+    this.isDry = options.dryRun ?? false;
+    this.outcome = { op };
+  }
+
+  /** The tab that the op acts on. It stays the same even if another becomes current meanwhile. */
+  get tab(): Tab {
+    this.#tab ??= this.session.requireTab();
+    return this.#tab;
+  }
+
+  /** The tab, if the op got as far as needing one. */
+  get usedTab(): Tab | undefined {
+    return this.#tab;
+  }
+
+  namesElement({ ref, target }: Naming): boolean {
+    return Boolean(this.options.element ?? ref ?? target);
+  }
+
+  /** Finds the op's own element and re-checks it. */
+  async target(naming: Naming, suits: Suits = {}): Promise<Target> {
+    const target = await this.resolve(naming, suits, this.options.element);
+    this.outcome.element = target.element;
+    return target;
+  }
+
+  /** Finds an element, and makes sure that it is still the one that was `seen`, or that its ref was shown as. */
+  async resolve(naming: Naming, suits: Suits, seen?: PageElement): Promise<Target> {
+    const found = seen ?? (naming.ref ? undefined : await this.#lookUp(naming, suits));
+    const ref = found?.ref ?? naming.ref ?? '';
+    const { tab, document, id, isPlain, shown } = this.session.refs.entryOf(ref);
+    if (tab !== this.tab) {
+      throw new Failure('page_changed', `${ref} is in another tab (#${tab.id.slice(0, 8)})`, 'Switch to that tab, or use a ref from this one');
+    }
+    const expected = found ?? shown;
+    const { element } = await this.inspect(document, id, isPlain);
+    element.context = expected?.context;
+    const change = expected && !isPlain && changeOfIdentity(expected, element);
+    if (change) {
+      throw new Failure('target_changed', `${ref} is not what it was: ${change}`, 'Check the latest table, then use the ref again or another');
+    }
+    if (isPlain && expected) element.name = expected.name;
+    this.#documents.add(document);
+    return { document, id, element };
+  }
+
+  /** An element that the page itself has pointed to, such as an option or the focused control. */
+  async inspect(document: FrameDocument, id: number, isPlain: boolean = true): Promise<Target> {
+    const row = await document.call(this.deadline, 'inspect', id, isPlain);
+    const ref = this.session.refs.refOf(this.tab, document, id, row.plain);
+    row.sections?.push(...document.frameNames);
+    return { document, id, element: toElement(ref, 0, row, this.tab) };
+  }
+
+  /** The guard that every press meets, whether by pointer, key or submit. */
+  async permitPress({ element }: Target): Promise<void> {
+    if (element.disabled) throw new Failure('disabled', `${quote(element.name)} is disabled`, 'Do what the page asks for first');
+    if (element.href && /^(?:https?|file|chrome):/.test(element.href)) this.session.envelope.assertAllowed(element.href);
+    const takesValue = element.editable || /^(?:combobox|listbox|slider|scroller)$/.test(element.role);
+    const label = takesValue ? undefined : [element.name, ...(element.aliases ?? [])].find((text) => this.host.consent.isConsequential(text));
+    if (label) await this.requireConsent(`press ${quote(label)}${element.context ? ` in ${quote(element.context)}` : ''}`);
+  }
+
+  /** Passes once consent for `pending` is there. It covers this op and nothing after it. */
+  async requireConsent(pending: string): Promise<void> {
+    const isCallersWord = this.host.confirm === 'caller';
+    if (this.#hasConsent || (isCallersWord && 'confirm' in this.op && this.op.confirm)) return;
+    const { askPerson } = this.#setup;
+    if (isCallersWord || this.isDry) {
+      this.outcome.pending = pending;
+      const next = isCallersWord ? 'If the user wants it, repeat the op with confirm=true' : 'The user will be asked when it is run';
+      throw new Failure('needs_confirmation', `this would ${pending}`, next);
+    }
+    if (!askPerson) {
+      throw new Failure('blocked_by_policy', `to ${pending} takes a person’s consent (JEVMCP_CONFIRM=person), and this client cannot ask for it`, 'Ask the user to do it, or to use a client with MCP elicitation');
+    }
+    this.#hasConsent = await this.deadline.race(askPerson(`${pending} on ${this.tab.url.split(/[?#]/)[0]}`), 'waiting for consent');
+    if (!this.#hasConsent) throw new Failure('blocked_by_policy', `the user did not agree to ${pending}`, 'Do not try it again unless they ask');
+  }
+
+  /** Comes between the guards and the first input. Returns false in a dry run, which ends there. */
+  async begin(): Promise<boolean> {
+    if (this.isDry) return false;
+    for (const watcher of this.#setup.watchers) await watcher.before?.(this.op, this.outcome.element, this.deadline);
+    this.deadline.check(`starting ${this.op.op}`);
+    return true;
+  }
+
+  /** Sends input. From here on the op counts as done, whatever happens while it settles. */
+  send<T>(input: () => Promise<T>, document?: FrameDocument): Promise<T> {
+    const { tab } = this;
+    if (!this.outcome.sent) this.#versionAtStart = tab.activity.version;
+    this.outcome.sent = true;
+    tab.beginAction();
+    if (document) this.#documents.add(document);
+    // A frame's action often goes on in the page around it.
+    if (document?.frame.parent) tab.frames.main.document?.post(this.deadline, 'beginAction');
+    return input();
+  }
+
+  async settle(actedIn?: FrameDocument, brief?: boolean): Promise<void> {
+    const { tab } = this;
+    const { isQuiet, mutated } = await settle(tab, this.deadline, { actedIn, brief });
+    tab.isUnsettled = !isQuiet;
+    this.outcome.changed ||= mutated || tab.activity.version !== this.#versionAtStart;
+    if (tab.blocked) throw new Failure('blocked_by_policy', `the page tried to leave, and was stopped: ${tab.blocked}`, 'Stay within the allowed domains');
+  }
+
+  /** Tells the tab and its pages that what they do next is their own business. */
+  end(): void {
+    const tab = this.#tab;
+    if (!tab || !this.outcome.sent || tab.dialogs.current) return;
+    tab.activity.end();
+    for (const document of new Set([...this.#documents, tab.frames.main.document])) document?.post(this.deadline, 'endAction');
+  }
+
+  async #lookUp({ target = '', role, within }: Naming, { roles, prefer, plainText }: Suits): Promise<PageElement> {
+    if (!target.trim()) throw new Failure('invalid_request', 'target is empty', 'Give the element’s label, or its ref');
+    const description: Description = { label: target, roles: parseRole(role) ?? roles, prefer, within: within || undefined };
+    return requireOne(await lookUp(this.session, description, this.deadline, { plainText: plainText && !role }), description);
+  }
+}

@@ -1,0 +1,28 @@
+import type { ReadLimits } from '../browser/reader.js';
+import type { ConsentRules } from '../safety/consent.js';
+import type { Secrets } from '../safety/secrets.js';
+
+export interface UploadPaths {
+  /** Absolute, with links resolved. */
+  paths: string[];
+  /** Those that are hidden or lie outside the upload folders, and so need consent. */
+  unusual: string[];
+}
+
+/** The files that ops touch. The extension has none. */
+export interface Files {
+  resolveUploads(paths: readonly string[]): Promise<UploadPaths>;
+  /** Saves into the shots folder, and returns the absolute path. */
+  saveShot(name: string, base64: string): Promise<string>;
+}
+
+/** What the dispatcher is handed by whoever runs it. */
+export interface Host extends ReadLimits {
+  secrets: Secrets;
+  consent: ConsentRules;
+  /** Whose word counts as consent. */
+  confirm: 'caller' | 'person';
+  allowJs: boolean;
+  allowUploads: boolean;
+  files?: Files;
+}

@@ -1,0 +1,62 @@
+import type { FrameDocument } from '../browser/frame-document.js';
+import { type Chord, parseChord } from '../browser/keys.js';
+import type { KeyTarget } from '../observer/page/fields.js';
+import { MASK } from '../safety/secrets.js';
+import type { Action, Target } from './action.js';
+import type { OpOf } from './schema.js';
+
+type Focus = KeyTarget & { document: FrameDocument };
+
+function kindOf({ key }: Chord): 'Enter' | 'Space' | 'other' {
+  return key.code === 'Enter' || key.code === 'Space' ? key.code : 'other';
+}
+
+/** Follows the focus down through frames. */
+async function findFocus({ tab, deadline }: Action, chord: Chord): Promise<Focus> {
+  for (let document = await tab.document(deadline); ; ) {
+    const found = await document.call(deadline, 'keyTarget', kindOf(chord));
+    const child = found.isFrame ? (await tab.frames.childrenOf(document, deadline)).get(found.focused ?? 0) : undefined;
+    if (!child) return { ...found, document };
+    document = await tab.frames.documentOf(child, deadline);
+  }
+}
+
+/** A key is judged by what it would press: the focused control, or its form's default button. */
+async function permit(action: Action, { document, pressed }: Focus): Promise<void> {
+  if (pressed === undefined) return;
+  const target = await action.inspect(document, pressed);
+  // A disabled default button only means that the form will not go; the field may have its own use for the key.
+  await action.permitPress({ ...target, element: { ...target.element, disabled: false } });
+}
+
+/** Judges a key as if `target` had the focus, before anything is typed. */
+export async function permitKeyIn(action: Action, { document, id }: Target, key: 'Enter' | 'Space'): Promise<void> {
+  await permit(action, { ...(await document.call(action.deadline, 'keyTarget', key, id)), document });
+}
+
+export async function pressKey(action: Action, chord: Chord, isFirst: boolean = false): Promise<void> {
+  const focus = await findFocus(action, chord);
+  await permit(action, focus);
+  if (isFirst && !(await action.begin())) return;
+  if (focus.isSensitive && chord.key.text && chord.key.code !== 'Enter') action.outcome.op = { op: 'keys', key: MASK };
+  await action.send(() => action.tab.keyboard.press(chord, action.deadline), focus.document);
+  await action.settle(focus.document);
+}
+
+export async function keys(action: Action, op: OpOf<'keys'>): Promise<void> {
+  const words = [...(op.key === undefined ? [] : [op.key]), ...(op.keys ?? [])];
+  const chords = words.map((word) => parseChord(word, action.tab.keyboard.isMac));
+  const hasElement = action.namesElement(op);
+  if (hasElement) {
+    const target = await action.target(op);
+    const kind = chords[0] && kindOf(chords[0]);
+    if (kind && kind !== 'other') await permitKeyIn(action, target, kind);
+    if (!(await action.begin())) return;
+    await target.document.call(action.deadline, 'focusElement', target.id);
+  }
+  for (const [index, chord] of chords.entries()) {
+    action.hasMoreToSend = index < chords.length - 1;
+    await pressKey(action, chord, index === 0 && !hasElement);
+    if (action.isDry) return;
+  }
+}

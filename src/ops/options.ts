@@ -1,0 +1,37 @@
+import { Failure } from '../core/failure.js';
+import { clip, oneLine, quote } from '../core/text.js';
+import { labelGrader, matchOptions } from '../observer/matcher.js';
+import type { SelectOption } from '../observer/model.js';
+import { MatchFailure } from './look-up.js';
+
+const OPTIONS_OFFERED = 200;
+
+export interface Wanted {
+  text: string;
+  by: 'label' | 'value';
+}
+
+function labelOf({ label, group }: SelectOption, isRepeated: boolean): string {
+  return clip(oneLine(isRepeated && group ? `${label} (${group})` : label), 120);
+}
+
+/** The one enabled option that is wanted, or the refusal that lists what there is. */
+export function requireOption<T extends SelectOption>({ text, by }: Wanted, options: readonly T[]): T {
+  const matches = matchOptions(text, by, options);
+  const [option] = matches;
+  if (option && matches.length === 1) {
+    if (option.disabled) throw new Failure('disabled', `the option ${quote(option.label)} is disabled`, 'Choose another');
+    return option;
+  }
+  if (option) {
+    const listed = matches.slice(0, 8).map((each) => `${quote(labelOf(each, true))}${each.value && ` (value ${quote(each.value)})`}`);
+    const nearest = { options: matches.map((each) => (each.group || !each.value ? labelOf(each, true) : each.value)) };
+    throw new MatchFailure('ambiguous', `${quote(text)} names ${listed.join(' and ')}`, 'Give a label or value that only one has', nearest);
+  }
+  const grade = labelGrader(text);
+  const usable = options.filter(({ disabled, label }) => !disabled && label).toSorted((a, b) => grade(b.label) - grade(a.label));
+  const labels = usable.slice(0, OPTIONS_OFFERED).map((each) => labelOf(each, false));
+  const offered = labels.slice(0, 12).map((label) => quote(label, 50)).join(', ') + (usable.length > 12 ? ` and ${usable.length - 12} more` : '');
+  const cause = labels.length ? `there is no option ${quote(text)}; it offers ${offered}` : `it offered no options for ${quote(text)}`;
+  throw new MatchFailure('no_match', cause, labels.length ? 'Choose one of those' : 'Click it and observe what opens', { options: labels });
+}

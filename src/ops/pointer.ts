@@ -1,0 +1,79 @@
+// Getting the pointer onto an element, and making sure that a press lands there.
+import { liftToTop } from '../browser/frame-walk.js';
+import type { Press } from '../browser/mouse.js';
+import { Failure, hasCode } from '../core/failure.js';
+import type { AimRequest } from '../observer/page/aim.js';
+import type { TrapReport } from '../observer/page/trap.js';
+import type { Point } from '../observer/page-protocol.js';
+import type { Action, Target } from './action.js';
+
+const ALIGNMENTS = 3;
+const PRESS_TRIES = 3;
+const HOVER_TRIES = 8;
+
+export function occluded(cover: string): Failure {
+  return new Failure('occluded', `covered by ${cover}`, 'Close or answer what covers it, then try again');
+}
+
+/** A point of the tab's viewport that is on the element, clear in its own frame and in every frame above. */
+export async function pointOn(action: Action, { document, id }: Target, request: Omit<AimRequest, 'id'> = {}): Promise<Point> {
+  const { tab, deadline } = action;
+  let cover: string | undefined;
+  for (let alignment = -1; alignment < ALIGNMENTS; alignment++) {
+    const aim = await document.call(deadline, 'aim', { ...request, id, dryRun: action.isDry, alignment: alignment < 0 ? undefined : alignment });
+    if (!document.frame.parent || action.isDry) return aim;
+    // A scroll reaches a parent in another process a frame later.
+    if (aim.scrolled) await (await tab.document(deadline)).call(deadline, 'nextFrame');
+    const [point] = await liftToTop(tab, document, [aim], deadline);
+    if (point && !point.cover && !point.isOutside) return point;
+    cover ??= point?.cover;
+  }
+  document.post(deadline, 'collectTrap');
+  throw cover ? occluded(cover) : new Failure('hidden', 'its frame cannot be scrolled into view', 'Open the panel that holds it');
+}
+
+/** The browser routes input to frames by what it last drew, so the pointer has to be seen to arrive before it presses. */
+async function arrivesInFrame(action: Action, { document }: Target, point: Point): Promise<boolean> {
+  const { tab, deadline } = action;
+  for (let tries = 0; tries < HOVER_TRIES; tries++) {
+    await tab.mouse.move({ x: point.x + (tries % 2) / 2, y: point.y }, deadline);
+    if (await document.call(deadline, 'isHovered')) return true;
+    await document.call(deadline, 'nextFrame');
+  }
+  return false;
+}
+
+/** A document that is gone was replaced by what the input did. */
+export async function collectTrap(action: Action, { document }: Pick<Target, 'document'>): Promise<TrapReport> {
+  const landed: TrapReport = { state: 'landed' };
+  const collecting = document.call(action.deadline, 'collectTrap').catch((error) => {
+    if (hasCode(error, 'page_changed') && !action.tab.cdp.isClosed) return landed;
+    throw error;
+  });
+  if (!action.tab.activity.isNavigating) return collecting;
+  collecting.catch(() => {});
+  return landed;
+}
+
+/** Presses the element and settles. A press that the trap swallowed did nothing, so only that one is tried again. */
+export async function press(action: Action, target: Target, how: Press = {}): Promise<void> {
+  const { tab, deadline } = action;
+  const wasSent = action.outcome.sent;
+  let report: TrapReport = { state: 'swallowed' };
+  for (let tries = 0; tries < PRESS_TRIES && report.state === 'swallowed'; tries++) {
+    if (tries) await action.resolve({}, {}, target.element);
+    const point = await pointOn(action, target, { trap: true, steady: tries > 0 });
+    if (target.document.frame.parent && !(await arrivesInFrame(action, target, point))) continue;
+    await action.send(() => tab.mouse.click(point, how, deadline), target.document);
+    report = await collectTrap(action, target);
+    if (report.state === 'swallowed') action.outcome.sent = wasSent;
+  }
+  if (report.state === 'swallowed') {
+    target.document.post(deadline, 'collectTrap');
+    throw occluded(`${report.landedOn ?? 'something else'} whenever the pointer arrives, so nothing was pressed`);
+  }
+  await action.settle(target.document);
+  if (report.state === 'waiting' && !action.outcome.changed) {
+    throw new Failure('not_applied', 'the press did not reach the element', 'Observe the page, then try again');
+  }
+}

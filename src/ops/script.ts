@@ -1,0 +1,60 @@
+import type { Tab } from '../browser/tab.js';
+import { ProtocolFailure } from '../cdp/session.js';
+import type { Deadline } from '../core/deadline.js';
+import { Failure } from '../core/failure.js';
+import { clip, oneLine } from '../core/text.js';
+import type { Action } from './action.js';
+import type { Host } from './host.js';
+import type { OpOf } from './schema.js';
+
+const SCRIPT_MS = 15_000;
+const LONGEST_RESULT = 6_000;
+
+export function requireJs({ allowJs }: Host, what: string): void {
+  if (!allowJs) throw new Failure('blocked_by_policy', `${what} is switched off`, 'Only the user can switch it on, with JEVMCP_ALLOW_JS=1');
+}
+
+/** Runs the caller's script in the page's own world, and returns its value, redacted. */
+export async function evaluate(tab: Tab, expression: string, deadline: Deadline): Promise<unknown> {
+  const limit = deadline.within(SCRIPT_MS);
+  const params = { expression, returnByValue: true, awaitPromise: true, timeout: limit.remainingMs };
+  let { result, exceptionDetails } = await tab.interruptible(tab.cdp.send('Runtime.evaluate', params, limit));
+  // A script that does not parse has not run, so it can be tried as the body of a function.
+  if (exceptionDetails?.exception?.className === 'SyntaxError' && !exceptionDetails.stackTrace && /\b(?:return|await)\b/.test(expression)) {
+    const body = /\breturn\b/.test(expression) ? `{ ${expression}\n}` : `(${expression.replace(/;\s*$/, '')}\n)`;
+    ({ result, exceptionDetails } = await tab.interruptible(tab.cdp.send('Runtime.evaluate', { ...params, expression: `(async () => ${body})()` }, limit)));
+  }
+  const { secrets } = tab.options;
+  if (!exceptionDetails) return secrets.redactDeep(result.value ?? result.unserializableValue);
+  const thrown = exceptionDetails.exception?.description?.split('\n')[0] ?? String(exceptionDetails.exception?.value ?? exceptionDetails.text);
+  throw new Failure('invalid_request', `the script threw ${clip(oneLine(secrets.redact(thrown)), 300)}`, 'Correct the script');
+}
+
+async function runUnguarded(action: Action, run: () => Promise<unknown>): Promise<void> {
+  requireJs(action.host, action.op.op);
+  const { tab, deadline } = action;
+  if (!(await action.begin())) return;
+  tab.frames.main.document?.post(deadline, 'beginAction');
+  const value = await action.send(run);
+  await action.settle();
+  const json = JSON.stringify(value) ?? 'undefined';
+  action.outcome.output = [clip(await tab.withDocument(deadline, (document) => document.call(deadline, 'masked', json)), LONGEST_RESULT)];
+}
+
+export function evalScript(action: Action, { js = '' }: OpOf<'eval'>): Promise<void> {
+  return runUnguarded(action, () => evaluate(action.tab, js, action.deadline));
+}
+
+export function cdp(action: Action, { method = '', params }: OpOf<'cdp'>): Promise<void> {
+  return runUnguarded(action, async () => {
+    if (/^(?:Target|Browser|SystemInfo)\./.test(method)) {
+      throw new Failure('blocked_by_policy', `${clip(oneLine(method), 80)} reaches beyond this tab`, 'Use browser_tabs for tabs');
+    }
+    try {
+      return action.host.secrets.redactDeep(await action.tab.interruptible(action.tab.cdp.sendUntyped(method, params, action.deadline)));
+    } catch (error) {
+      if (error instanceof ProtocolFailure) throw new Failure('invalid_request', error.message, 'Check the method and its params');
+      throw error;
+    }
+  });
+}

@@ -1,0 +1,69 @@
+import type { FrameDocument } from '../browser/frame-document.js';
+import { Failure } from '../core/failure.js';
+import { quote } from '../core/text.js';
+import type { Direction, Scrolled } from '../observer/page/scrolling.js';
+import type { Action } from './action.js';
+import type { OpOf } from './schema.js';
+
+const USUAL_AMOUNT = 600;
+/** A feed that loads more for ever has to be given up on. */
+const SEARCH_MS = 20_000;
+const MOST_SCROLLERS_SEARCHED = 4;
+
+interface Scroller {
+  document: FrameDocument;
+  id: number | null;
+}
+
+async function scrollOnce(action: Action, { document, id }: Scroller, direction: Direction, amount: number | 'page', brief?: boolean): Promise<Scrolled> {
+  const scrolled = await action.send(() => document.call(action.deadline, 'scrollBy', id, direction, amount), document);
+  await action.settle(document, brief);
+  return scrolled;
+}
+
+async function reveal(action: Action, text: string): Promise<boolean> {
+  for (const { document } of action.tab.frames.all()) {
+    if (document && (await action.send(() => document.call(action.deadline, 'revealText', text), document))) {
+      await action.settle(document);
+      return true;
+    }
+  }
+  return false;
+}
+
+/** Text that is not on the page may be in a list that draws or loads its rows only as it scrolls. */
+async function scrollToText(action: Action, text: string, named: Scroller | undefined, direction: Direction | undefined): Promise<void> {
+  if (await reveal(action, text)) return;
+  const main = await action.tab.document(action.deadline);
+  const ids = named ? [] : await main.call(action.deadline, 'scrollerIds');
+  const patience = action.deadline.within(SEARCH_MS);
+  for (const scroller of named ? [named] : ids.slice(0, MOST_SCROLLERS_SEARCHED).map((id) => ({ document: main, id }))) {
+    const { position: start } = await scrollOnce(action, scroller, 'down', 0, true);
+    const ways: Direction[] = direction ? [direction] : start > 0 ? ['down', 'up'] : ['down'];
+    for (const way of ways) {
+      for (let stalls = 0; stalls < 2 && !patience.isOver; ) {
+        // At the end, a full settle gives a feed the time to load more.
+        const { moved } = await scrollOnce(action, scroller, way, 'page', stalls === 0);
+        if (await reveal(action, text)) return;
+        stalls = moved ? 0 : stalls + 1;
+      }
+    }
+    if (patience.isOver) break;
+    await scrollOnce(action, scroller, 'top', 0, true);
+    await scrollOnce(action, scroller, 'down', start, true);
+  }
+  const cause = patience.isOver ? `${quote(text)} had not shown after ${SEARCH_MS / 1000} s of scrolling` : `scrolling to the end never showed ${quote(text)}`;
+  throw new Failure('no_match', cause, patience.isOver ? 'Repeat the op to go on from here, or use the page’s search' : 'Check the wording, or name the scroller with ref');
+}
+
+export async function scroll(action: Action, op: OpOf<'scroll'>): Promise<void> {
+  const target = action.namesElement(op) ? await action.target(op, { prefer: ['scroller', 'listbox'], plainText: true }) : undefined;
+  const scroller = target ?? { document: await action.tab.document(action.deadline), id: null };
+  if (!(await action.begin())) return;
+  if (op.text?.trim()) return scrollToText(action, op.text, target, op.dir);
+  const direction = op.dir ?? 'down';
+  const { moved, position, range } = await scrollOnce(action, scroller, direction, op.amount ?? USUAL_AMOUNT);
+  action.outcome.unchanged = moved === 0 || undefined;
+  const stuck = range ? `already at the ${/up|top|left/.test(direction) ? 'start' : 'end'}` : 'nothing scrolls here';
+  action.outcome.detail = `moved ${moved}px, ${moved ? `at ${position}/${range}` : stuck}`;
+}

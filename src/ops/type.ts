@@ -1,0 +1,136 @@
+import { keyForCharacter, parseChord } from '../browser/keys.js';
+import { Failure, hasCode } from '../core/failure.js';
+import { LIMITS } from '../core/limits.js';
+import { quote } from '../core/text.js';
+import { FIELD_ROLES } from '../observer/matcher.js';
+import type { FieldPlan, FieldReading } from '../observer/page/fields.js';
+import { MASK } from '../safety/secrets.js';
+import type { Action, Target } from './action.js';
+import { permitKeyIn, pressKey } from './keys.js';
+import { collectTrap } from './pointer.js';
+import type { OpOf } from './schema.js';
+import { slide } from './slider.js';
+
+/** Longer text is not worth typing a second time, key by key. */
+const LONGEST_RETYPE = 120;
+
+type Field = Pick<Target, 'document' | 'id'>;
+
+interface Typing {
+  text: string;
+  clear: boolean;
+  keyByKey: boolean;
+  isEditor?: boolean;
+}
+
+async function sendText(action: Action, { document }: Field, { text, keyByKey, isEditor }: Typing): Promise<void> {
+  const { deadline } = action;
+  const { keyboard } = action.tab;
+  if (keyByKey) {
+    for (const { segment } of new Intl.Segmenter().segment(text)) {
+      await keyboard.typeCharacter(segment, deadline);
+      // A mask puts its caret right in a later task, and the next key must find it there.
+      await document.call(deadline, 'settle', { maxMs: 100, brief: true });
+    }
+    return;
+  }
+  // The last character is a real key, for pages that listen for keys and not for input.
+  const last = !isEditor && keyForCharacter(text.slice(-1)) ? text.slice(-1) : '';
+  const bulk = text.slice(0, text.length - last.length);
+  await Promise.all([bulk && keyboard.insert(bulk, deadline), last && keyboard.typeCharacter(last, deadline)]);
+}
+
+/** Focuses the field and enters the text, with no read-back. */
+export async function enterText(action: Action, field: Field, typing: Typing): Promise<void> {
+  const { document, id } = field;
+  const { deadline } = action;
+  const { keyboard } = action.tab;
+  const { hasText, needsEndKey } = await document.call(deadline, 'startTyping', id, typing.clear);
+  const input = async (): Promise<void> => {
+    if (needsEndKey) await keyboard.press('End', deadline);
+    // An editor keeps its own selection, and may have drawn only a part of its text.
+    if (typing.clear && typing.isEditor && hasText) await keyboard.press('Mod+A', deadline);
+    if (typing.clear && hasText && (!typing.text || typing.keyByKey)) await keyboard.press('Backspace', deadline);
+    await sendText(action, field, typing);
+  };
+  await action.send(input, document);
+  const { state, landedOn } = await collectTrap(action, field);
+  if (state === 'swallowed') {
+    throw new Failure('not_applied', `the page moved the focus${landedOn ? ` to ${landedOn}` : ''}, so the rest of the text was held back`, 'Check the field, then type again');
+  }
+}
+
+function readBack(action: Action, { document }: Field, ids: number[], text: string, isAppended: boolean): Promise<FieldReading | null> {
+  return document.call(action.deadline, 'readBack', ids, text, isAppended).catch((error) => {
+    if (hasCode(error, 'page_changed')) return null;
+    throw error;
+  });
+}
+
+async function fill(action: Action, target: Target, plan: FieldPlan, typing: Typing): Promise<FieldReading | null> {
+  const { document } = target;
+  const { text, clear } = typing;
+  const finish = async (ids: number[], expected: string): Promise<FieldReading | null> => {
+    await action.settle(document);
+    return readBack(action, target, ids, expected, !clear);
+  };
+  switch (plan.kind) {
+    case 'slider':
+      await slide(action, target, plan, text);
+      return finish([plan.id], text.trim());
+    case 'picker': {
+      const value = await document.call(action.deadline, 'pickerValue', plan.id, text);
+      await document.call(action.deadline, 'focusElement', plan.id);
+      await action.send(() => document.call(action.deadline, 'setPicker', plan.id, value), document);
+      return finish([plan.id], value);
+    }
+    case 'boxes': {
+      let at = 0;
+      for (const { id, size } of plan.boxes) {
+        // Boxes often move the focus at the last key, so each gets its characters in one edit.
+        await enterText(action, { document, id }, { text: text.slice(at, at + size), clear: true, keyByKey: false });
+        at += size;
+        if (at < text.length) await action.settle(document, true);
+      }
+      return finish(plan.boxes.map(({ id }) => id), text);
+    }
+    case 'text': {
+      const field = { document, id: plan.id };
+      const keyByKey = typing.keyByKey || (plan.isMasked && text.length <= LONGEST_RETYPE);
+      await enterText(action, field, { ...typing, keyByKey, isEditor: plan.isEditor });
+      const reading = await finish([plan.id], text);
+      // Some masks take only keys. Replacing the field's whole text a second time repeats nothing.
+      if (reading?.verdict !== 'different' || keyByKey || !clear || plan.isEditor || text.length > LONGEST_RETYPE) return reading;
+      await enterText(action, field, { ...typing, keyByKey: true });
+      return finish([plan.id], text);
+    }
+  }
+}
+
+export async function type(action: Action, op: OpOf<'type'>): Promise<void> {
+  const { text: asked = '', clear = true, slow = false } = op;
+  if (slow && asked.length > LIMITS.keyByKeyCharacters) {
+    throw new Failure('invalid_request', `slow typing takes at most ${LIMITS.keyByKeyCharacters} characters`, 'Leave slow out');
+  }
+  const target = await action.target(op, { roles: FIELD_ROLES, prefer: ['textbox', 'searchbox', 'spinbutton', 'slider'] });
+  const { document, id, element } = target;
+  const { secrets } = action.host;
+  const hasSecret = secrets.hasPlaceholder(asked);
+  if (element.sensitive && !hasSecret) action.outcome.op = { ...op, text: MASK };
+  const text = secrets.expand(asked, document.frame.pageWorld?.origin ?? '');
+  const plan = await document.call(action.deadline, 'planTyping', id, text.length, clear);
+  if (op.submit) await permitKeyIn(action, target, 'Enter');
+  if (!(await action.begin())) return;
+  if (element.sensitive) secrets.remember(asked);
+
+  action.hasMoreToSend = op.submit ?? false;
+  const reading = await fill(action, target, plan, { text, clear, keyByKey: slow });
+  const value = quote(hasSecret && reading?.value ? MASK : (reading?.value ?? ''), 120);
+  if (reading?.verdict === 'different') {
+    throw new Failure('not_applied', `the field now holds ${value}, not the text that was typed`, 'Read the page for the format that it wants; for a dropdown, use select');
+  }
+  if (reading?.verdict === 'reformatted') action.outcome.detail = `now ${value}`;
+  action.hasMoreToSend = false;
+  if (!reading) action.outcome.detail = 'the field has since left the page';
+  else if (op.submit) await pressKey(action, parseChord('Enter', false));
+}
