@@ -11,15 +11,22 @@ import type { Check, CheckOf, CheckResult, Verdict } from './schema.js';
 /** The page's text is read once for all the checks of a round. */
 type TextSource = () => Promise<PageLines>;
 
-async function textCheck(scene: Scene, check: CheckOf<'text_contains' | 'text_absent'>, source: TextSource): Promise<Finding> {
+async function textCheck(
+  scene: Scene,
+  check: CheckOf<'text_contains' | 'text_absent'>,
+  source: TextSource,
+): Promise<Finding> {
   const { session, host, deadline } = scene;
   const { lines, unread } = await source();
   const { text = '' } = check;
   const found = check.regex
-    ? await session.requireTab().withDocument(deadline, (document) => document.matchPattern(text, lines.join('\n'), deadline))
+    ? await session
+        .requireTab()
+        .withDocument(deadline, (document) => document.matchPattern(text, lines.join('\n'), deadline))
     : excerpt(lines.join(' '), host.secrets.redact(text));
   if (found) return { ok: check.type === 'text_contains', detail: quote(found, 300) };
-  if (unread) return { ok: false, detail: `${quote(text)} was not found, but ${plural(unread, 'frame')} could not be read` };
+  if (unread)
+    return { ok: false, detail: `${quote(text)} was not found, but ${plural(unread, 'frame')} could not be read` };
   return { ok: check.type === 'text_absent', detail: `${quote(text)} is not on the page` };
 }
 
@@ -57,7 +64,12 @@ async function examine(scene: Scene, check: Check, source: TextSource): Promise<
       const fitting = session.downloads.filter(({ name }) => fitsGlob(name, check.pattern ?? ''));
       const done = fitting.findLast(({ state }) => state === 'completed');
       const others = session.downloads.slice(-5).map(({ name, state }) => `${quote(name)} ${state}`);
-      return { ok: done !== undefined, detail: done ? quote(done.path ?? done.name, 400) : `no finished download fits; there were: ${others.join(', ') || 'none'}` };
+      return {
+        ok: done !== undefined,
+        detail: done
+          ? quote(done.path ?? done.name, 400)
+          : `no finished download fits; there were: ${others.join(', ') || 'none'}`,
+      };
     }
     case 'js': {
       requireJs(scene.host, 'the js check');
@@ -69,12 +81,23 @@ async function examine(scene: Scene, check: Check, source: TextSource): Promise<
 
 async function runRound(checks: readonly Check[], scene: Scene): Promise<Verdict> {
   let reading: Promise<PageLines> | undefined;
-  const source: TextSource = () => (reading ??= readLines(scene.session, { kind: 'text', whole: true }, scene.deadline));
+  const source: TextSource = () =>
+    (reading ??= readLines(scene.session, { kind: 'text', whole: true }, scene.deadline));
   const results: CheckResult[] = [];
   for (const check of checks) {
     const finding = await examine(scene, check, source).catch((error): Finding => {
       // A check that cannot be made fails. Only the loss of the tab or of the call ends the others too.
-      const isOwnFault = hasCode(error, 'invalid_request', 'blocked_by_policy', 'ambiguous', 'no_match', 'detached', 'unknown_ref', 'dialog_open', 'occluded');
+      const isOwnFault = hasCode(
+        error,
+        'invalid_request',
+        'blocked_by_policy',
+        'ambiguous',
+        'no_match',
+        'detached',
+        'unknown_ref',
+        'dialog_open',
+        'occluded',
+      );
       if (isOwnFault) return { ok: false, detail: describeFailure(error.report()) };
       throw error;
     });
@@ -85,6 +108,7 @@ async function runRound(checks: readonly Check[], scene: Scene): Promise<Verdict
 
 /** Runs the checks, and again after each change to the page until all hold or `waitMs` is over. */
 export function runChecks(checks: readonly Check[], scene: Scene, waitMs: number): Promise<Verdict> {
-  const isFinal = ({ pass }: Verdict): boolean => pass || !checks.length || scene.session.current?.dialogs.current !== undefined;
+  const isFinal = ({ pass }: Verdict): boolean =>
+    pass || !checks.length || scene.session.current?.dialogs.current !== undefined;
   return lookUntil(scene.session, scene.deadline.within(waitMs), () => runRound(checks, scene), isFinal);
 }

@@ -29,13 +29,24 @@ async function byRef({ session, deadline }: Scene, ref: string): Promise<PageEle
 }
 
 /** Every control with the name's words in its own. */
-async function count(scene: Scene, { role, name = '', within }: Naming): Promise<{ found: number; first?: PageElement }> {
+async function count(
+  scene: Scene,
+  { role, name = '', within }: Naming,
+): Promise<{ found: number; first?: PageElement }> {
   const roles = parseRole(role);
   const description = { label: name, roles, within };
-  const listed = await shortlist(scene.session, description, { most: within ? MOST_COUNTED_BY_ROW : 3 }, scene.deadline);
+  const listed = await shortlist(
+    scene.session,
+    description,
+    { most: within ? MOST_COUNTED_BY_ROW : 3 },
+    scene.deadline,
+  );
   const grade = elementGrader(scene.host.secrets.redact(name));
   const fitting = listed.elements.filter(
-    (element) => (!name || grade(element) >= Grade.part) && (roles?.includes(element.role) ?? true) && (!within || gradeWithin(within, element)),
+    (element) =>
+      (!name || grade(element) >= Grade.part) &&
+      (roles?.includes(element.role) ?? true) &&
+      (!within || gradeWithin(within, element)),
   );
   return { found: within ? fitting.length : listed.count, first: fitting.sort((a, b) => a.rank - b.rank)[0] };
 }
@@ -43,7 +54,10 @@ async function count(scene: Scene, { role, name = '', within }: Naming): Promise
 export async function presence(scene: Scene, naming: Naming, isWanted: boolean): Promise<Finding> {
   const element = naming.ref ? await byRef(scene, naming.ref) : (await count(scene, naming)).first;
   const wanted = naming.ref ?? [naming.role ?? 'control', naming.name && quote(naming.name)].filter(Boolean).join(' ');
-  return { ok: (element !== undefined) === isWanted, detail: element ? `${describe(element)} is there` : `no ${wanted} is on the page` };
+  return {
+    ok: (element !== undefined) === isWanted,
+    detail: element ? `${describe(element)} is there` : `no ${wanted} is on the page`,
+  };
 }
 
 export async function countAtLeast(scene: Scene, check: CheckOf<'count_at_least'>): Promise<Finding> {
@@ -52,7 +66,11 @@ export async function countAtLeast(scene: Scene, check: CheckOf<'count_at_least'
   return { ok: found >= min, detail: `${plural(found, check.role ?? 'control')} found, at least ${min} wanted` };
 }
 
-async function theOne(scene: Scene, { ref, role, name = '', within }: Naming, prefer: readonly Role[]): Promise<PageElement> {
+async function theOne(
+  scene: Scene,
+  { ref, role, name = '', within }: Naming,
+  prefer: readonly Role[],
+): Promise<PageElement> {
   if (!ref) {
     const description = { label: name, roles: parseRole(role), prefer, within };
     return requireOne(await lookUp(scene.session, description, scene.deadline, { waitMs: 0 }), description);
@@ -70,7 +88,10 @@ export async function valueEquals(scene: Scene, check: CheckOf<'value_equals'>):
   }
   const { document, id } = scene.session.refs.entryOf(element.ref);
   const ok = await document.call(scene.deadline, 'holdsValue', id, check.value ?? '');
-  return { ok, detail: `${describe(element)} holds ${element.value === undefined ? 'no value' : quote(element.value, 200)}` };
+  return {
+    ok,
+    detail: `${describe(element)} holds ${element.value === undefined ? 'no value' : quote(element.value, 200)}`,
+  };
 }
 
 export async function checked(scene: Scene, check: CheckOf<'checked'>): Promise<Finding> {

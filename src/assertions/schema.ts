@@ -82,6 +82,9 @@ export type Check = { [Type in CheckType]: CheckOf<Type> }[CheckType];
 
 export const CHECK_TYPES = Object.keys(CHECKS) as CheckType[];
 
+/** Stands for one check in a request, which `parseCheck` then reads. */
+export const CHECK_INPUT = z.unknown();
+
 export interface CheckResult {
   type: CheckType;
   ok: boolean;

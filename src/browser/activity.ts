@@ -126,7 +126,10 @@ export class Activity {
     const change = new Promise<void>((resolve) => {
       stop = this.changed.on(resolve);
     });
-    await deadline.within(expiresAt - performance.now()).allow(change).finally(stop);
+    await deadline
+      .within(expiresAt - performance.now())
+      .allow(change)
+      .finally(stop);
   }
 
   #touch(): void {

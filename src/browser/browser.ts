@@ -29,14 +29,19 @@ export class Browser {
   ) {
     const root = connection.root;
     this.#root = root;
-    this.downloads = new Downloads(root, options, (frameId) => [...this.#tabs.values()].find((tab) => tab.frames.get(frameId)));
+    this.downloads = new Downloads(root, options, (frameId) =>
+      [...this.#tabs.values()].find((tab) => tab.frames.get(frameId)),
+    );
     root.on('Target.targetCreated', ({ targetInfo }) => this.#onTarget(targetInfo));
     root.on('Target.targetInfoChanged', ({ targetInfo: { targetId, title } }) => {
       const tab = this.#tabs.get(targetId);
       if (tab) tab.title = title;
     });
     root.post('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'page' }] });
-    this.#isMac = root.send('Browser.getVersion').then(({ userAgent }) => userAgent.includes('Macintosh'), () => false);
+    this.#isMac = root.send('Browser.getVersion').then(
+      ({ userAgent }) => userAgent.includes('Macintosh'),
+      () => false,
+    );
   }
 
   get isClosed(): boolean {
@@ -46,7 +51,13 @@ export class Browser {
   /** Each tab gets a window of its own: a background tab in a shared window can stall its frames for seconds. */
   async openTab(owner: TabOwner, contextId: string | undefined, deadline: Deadline): Promise<Tab> {
     const { foreground, window } = this.options;
-    const params = { url: 'about:blank', newWindow: true, background: !foreground, browserContextId: contextId, ...window };
+    const params = {
+      url: 'about:blank',
+      newWindow: true,
+      background: !foreground,
+      browserContextId: contextId,
+      ...window,
+    };
     const { targetId } = await this.#root.send('Target.createTarget', params, deadline);
     return this.#attach(targetId, { owner, isOurs: true, contextId }, deadline).catch((error) => {
       this.#root.post('Target.closeTarget', { targetId });
@@ -57,13 +68,19 @@ export class Browser {
   /** Takes on a tab that someone else opened, by its target id or the start of it. */
   async adoptTab(idPrefix: string, owner: TabOwner, deadline: Deadline): Promise<Tab> {
     const { targetInfos } = await this.#root.send('Target.getTargets', {}, deadline);
-    const [found, ...others] = targetInfos.filter(({ type, targetId }) => /^(?:page|webview)$/.test(type) && targetId.startsWith(idPrefix));
+    const [found, ...others] = targetInfos.filter(
+      ({ type, targetId }) => /^(?:page|webview)$/.test(type) && targetId.startsWith(idPrefix),
+    );
     if (!found || others.length || idPrefix.length < 4) {
       const cause = found ? `several tabs start with ${quote(idPrefix)}` : `the browser has no tab ${quote(idPrefix)}`;
       throw new Failure('invalid_request', cause, 'Give a whole target id; browser_tabs lists this session’s');
     }
     if (this.#tabs.has(found.targetId)) {
-      throw new Failure('invalid_request', `tab ${quote(idPrefix)} belongs to another session`, 'Name that session, or open a new tab');
+      throw new Failure(
+        'invalid_request',
+        `tab ${quote(idPrefix)} belongs to another session`,
+        'Name that session, or open a new tab',
+      );
     }
     owner.envelope.assertAllowed(found.url || 'about:blank');
     const tab = await this.#attach(found.targetId, { owner, isOurs: false }, deadline);
@@ -114,12 +131,18 @@ export class Browser {
     opener.activity.expect(targetId, 'window', this.options.settleMs);
     opener.activity.finish('window');
     // A popup may close itself, or stop on a dialog, at any point of this.
-    this.#welcome(targetId, opener).catch(() => {}).finally(() => opener.activity.finish(targetId));
+    this.#welcome(targetId, opener)
+      .catch(() => {})
+      .finally(() => opener.activity.finish(targetId));
   }
 
   async #welcome(targetId: string, opener: Tab): Promise<void> {
     const deadline = new Deadline(ATTACH_MS);
-    const tab = await this.#attach(targetId, { owner: opener.owner, isOurs: true, contextId: opener.contextId, opener }, deadline);
+    const tab = await this.#attach(
+      targetId,
+      { owner: opener.owner, isOurs: true, contextId: opener.contextId, opener },
+      deadline,
+    );
     this.popupOpened.emit(tab);
     await settle(tab, deadline).finally(() => tab.activity.end());
   }

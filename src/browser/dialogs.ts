@@ -22,7 +22,11 @@ interface OpenDialog {
 
 export function dialogFailure({ type, message }: ScriptDialog): Failure {
   const fields = type === 'auth' ? 'username and password, or accept=false' : 'accept=true or false';
-  return new Failure('dialog_open', `a ${type} dialog is open: ${quote(message, 200)}`, `Answer it with the dialog op (${fields})`);
+  return new Failure(
+    'dialog_open',
+    `a ${type} dialog is open: ${quote(message, 200)}`,
+    `Answer it with the dialog op (${fields})`,
+  );
 }
 
 /** The JavaScript or sign-in dialog that has stopped a tab. */
@@ -53,7 +57,11 @@ export class Dialogs {
       const message = `${origin} asks for a user name and password${realm && ` (${realm})`}`;
       this.#show({ type: 'auth', message }, origin, ({ accept, username, password }, deadline) => {
         const response = accept ? 'ProvideCredentials' : 'CancelAuth';
-        return cdp.send('Fetch.continueWithAuth', { requestId, authChallengeResponse: { response, username, password } }, deadline);
+        return cdp.send(
+          'Fetch.continueWithAuth',
+          { requestId, authChallengeResponse: { response, username, password } },
+          deadline,
+        );
       });
     });
     cdp.on('Page.frameNavigated', ({ frame }) => {

@@ -24,7 +24,12 @@ export interface Shortlist {
   count: number;
 }
 
-async function gather(session: Session, ask: Question<FrameSearch>['ask'], label: string, deadline: Deadline): Promise<Shortlist> {
+async function gather(
+  session: Session,
+  ask: Question<FrameSearch>['ask'],
+  label: string,
+  deadline: Deadline,
+): Promise<Shortlist> {
   const tab = session.requireTab();
   return tab.withDocument(deadline, async (main) => {
     const { parts } = await walkFrames(tab, main, { ask, framesIn: ({ frames }) => frames }, deadline);
@@ -37,8 +42,18 @@ async function gather(session: Session, ask: Question<FrameSearch>['ask'], label
   });
 }
 
-export function shortlist(session: Session, description: Description, request: Pick<SearchRequest, 'most' | 'among'>, deadline: Deadline): Promise<Shortlist> {
-  return gather(session, (document, view, limit) => document.call(limit, 'search', { description, ...request, view }), description.label, deadline);
+export function shortlist(
+  session: Session,
+  description: Description,
+  request: Pick<SearchRequest, 'most' | 'among'>,
+  deadline: Deadline,
+): Promise<Shortlist> {
+  return gather(
+    session,
+    (document, view, limit) => document.call(limit, 'search', { description, ...request, view }),
+    description.label,
+    deadline,
+  );
 }
 
 export interface PageLines {
@@ -48,16 +63,27 @@ export interface PageLines {
 }
 
 /** `within` is a ref. */
-export async function readLines(session: Session, request: Omit<ExtractRequest, 'within'> & { within?: string }, deadline: Deadline): Promise<PageLines> {
+export async function readLines(
+  session: Session,
+  request: Omit<ExtractRequest, 'within'> & { within?: string },
+  deadline: Deadline,
+): Promise<PageLines> {
   const tab = session.requireTab();
   const scope = request.within === undefined ? undefined : session.refs.entryOf(request.within);
   const question: Question<FrameText & { matched: number }> = {
-    ask: (document, _, limit) => document.call(limit, 'extract', { ...request, within: scope?.document === document ? scope.id : undefined }),
+    ask: (document, _, limit) =>
+      document.call(limit, 'extract', { ...request, within: scope?.document === document ? scope.id : undefined }),
     framesIn: ({ lines }) => lines.filter((line) => typeof line !== 'string'),
   };
-  const { parts, unread } = await tab.withDocument(deadline, (main) => walkFrames(tab, scope?.document ?? main, question, deadline));
+  const { parts, unread } = await tab.withDocument(deadline, (main) =>
+    walkFrames(tab, scope?.document ?? main, question, deadline),
+  );
   if (request.selector && parts.every(({ answer }) => !answer.matched)) {
-    throw new Failure('no_match', `nothing on the page matches the selector ${quote(request.selector)}`, 'Correct it, or leave selector out');
+    throw new Failure(
+      'no_match',
+      `nothing on the page matches the selector ${quote(request.selector)}`,
+      'Correct it, or leave selector out',
+    );
   }
   const partOf = (frame: ChildFrame): Part<FrameText> | undefined => parts.find(({ path }) => path.at(-1) === frame);
   const linesOf = (part: Part<FrameText> | undefined): string[] =>
@@ -67,7 +93,12 @@ export async function readLines(session: Session, request: Omit<ExtractRequest, 
 }
 
 export async function find(session: Session, words: string, deadline: Deadline): Promise<Findings> {
-  const { elements, count } = await gather(session, (document, view, limit) => document.call(limit, 'findControls', words, FOUND_ROWS, view), words, deadline);
+  const { elements, count } = await gather(
+    session,
+    (document, view, limit) => document.call(limit, 'findControls', words, FOUND_ROWS, view),
+    words,
+    deadline,
+  );
   const { lines } = await readLines(session, { kind: 'text' }, deadline);
   const names = new Set(elements.map(({ name }) => name));
   const matches = lines.flatMap((line, index) => (!names.has(line) && excerpt(line, words) ? [index] : []));
@@ -97,7 +128,12 @@ export async function nextChange(tab: Tab, deadline: Deadline): Promise<boolean>
 }
 
 /** Looks, and again after each change to the page, until `isFinal` or `patience` is over. Returns the last look. */
-export async function lookUntil<T>(session: Session, patience: Deadline, look: () => Promise<T>, isFinal: (seen: T) => boolean): Promise<T> {
+export async function lookUntil<T>(
+  session: Session,
+  patience: Deadline,
+  look: () => Promise<T>,
+  isFinal: (seen: T) => boolean,
+): Promise<T> {
   for (;;) {
     const started = performance.now();
     const seen = await look();

@@ -41,7 +41,11 @@ export class FrameDocument {
   ) {}
 
   /** Page data comes in only here, so this is where it is redacted. */
-  async call<M extends keyof PageApi>(deadline: Deadline, method: M, ...args: Parameters<PageApi[M]>): Promise<Result<M>> {
+  async call<M extends keyof PageApi>(
+    deadline: Deadline,
+    method: M,
+    ...args: Parameters<PageApi[M]>
+  ): Promise<Result<M>> {
     const values = [method, JSON.stringify({ ...args })].map((value) => ({ value }));
     let reply = await this.#callFunction(CALL, values, true, deadline);
     if (reply.value === undefined) {
@@ -67,7 +71,11 @@ export class FrameDocument {
     } catch (error) {
       if (!(error instanceof ProtocolFailure)) throw error;
       if (CONTEXT_GONE.test(error.reason)) throw pageChanged();
-      throw new Failure('invalid_request', `the pattern ran for more than ${LIMITS.regexMs} ms`, 'Avoid nested repeats such as (a+)+');
+      throw new Failure(
+        'invalid_request',
+        `the pattern ran for more than ${LIMITS.regexMs} ms`,
+        'Avoid nested repeats such as (a+)+',
+      );
     }
   }
 
@@ -77,7 +85,12 @@ export class FrameDocument {
     args: Protocol.Runtime.CallArgument[],
     deadline: Deadline,
   ): Promise<Protocol.Runtime.RemoteObject> {
-    return this.#callFunction(`function (...args) { return ${OBSERVER_GLOBAL}.${name}(...args); }`, args, false, deadline);
+    return this.#callFunction(
+      `function (...args) { return ${OBSERVER_GLOBAL}.${name}(...args); }`,
+      args,
+      false,
+      deadline,
+    );
   }
 
   /** A handle, in the observer's world, on a node that the browser has named. */
@@ -99,9 +112,18 @@ export class FrameDocument {
     deadline: Deadline,
   ): Promise<Protocol.Runtime.RemoteObject> {
     if (this.isGone) throw pageChanged();
-    const params = { functionDeclaration, arguments: args, uniqueContextId: this.context.uniqueId, awaitPromise: true, returnByValue, objectGroup: OBSERVER_GLOBAL };
+    const params = {
+      functionDeclaration,
+      arguments: args,
+      uniqueContextId: this.context.uniqueId,
+      awaitPromise: true,
+      returnByValue,
+      objectGroup: OBSERVER_GLOBAL,
+    };
     try {
-      const { result, exceptionDetails } = await this.host.interruptible(this.cdp.send('Runtime.callFunctionOn', params, deadline));
+      const { result, exceptionDetails } = await this.host.interruptible(
+        this.cdp.send('Runtime.callFunctionOn', params, deadline),
+      );
       if (!exceptionDetails) return result;
       throw new Failure('detached', 'the element has left the page', 'Use a ref from the latest table');
     } catch (error) {

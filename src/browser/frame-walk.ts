@@ -37,13 +37,22 @@ export interface Question<T> {
   framesIn(answer: T): ChildFrame[];
 }
 
-export async function walkFrames<T>(tab: Tab, start: FrameDocument, question: Question<T>, deadline: Deadline): Promise<Walked<T>> {
+export async function walkFrames<T>(
+  tab: Tab,
+  start: FrameDocument,
+  question: Question<T>,
+  deadline: Deadline,
+): Promise<Walked<T>> {
   let unread = 0;
   const visit = async (document: FrameDocument, path: ChildFrame[], limit: Deadline): Promise<Walked<T>['parts']> => {
     const view = path.length ? (path.every((frame) => frame.view) ? path.at(-1)?.view : null) : undefined;
     if (path.length) document.frameNames = path.flatMap(({ name }) => name || []).reverse();
     let answer = await question.ask(document, view, limit);
-    for (let round = 0; round < REVEAL_ROUNDS && (await tab.interruptible(revealHiddenParts(document, limit))); round++) {
+    for (
+      let round = 0;
+      round < REVEAL_ROUNDS && (await tab.interruptible(revealHiddenParts(document, limit)));
+      round++
+    ) {
       answer = await question.ask(document, view, limit);
     }
     const frames = path.length < LIMITS.frameDepth ? question.framesIn(answer) : [];
@@ -67,7 +76,12 @@ export async function walkFrames<T>(tab: Tab, start: FrameDocument, question: Qu
 }
 
 /** Carries points of a document up to the tab's viewport, testing for a cover in every frame on the way. */
-export async function liftToTop(tab: Tab, document: FrameDocument, points: Point[], deadline: Deadline): Promise<LiftedPoint[]> {
+export async function liftToTop(
+  tab: Tab,
+  document: FrameDocument,
+  points: Point[],
+  deadline: Deadline,
+): Promise<LiftedPoint[]> {
   let lifted: LiftedPoint[] = points;
   for (let { frame } = document; frame.parent && points.length; frame = frame.parent) {
     const parent = await tab.frames.documentOf(frame.parent, deadline);
@@ -89,7 +103,11 @@ export interface PlacedRow {
 }
 
 /** The rows of all parts, with what the frames above add: their covers, their names and their dialogs. */
-export async function placeRows<T extends { rows: FrameRow[] }>(tab: Tab, parts: Part<T>[], deadline: Deadline): Promise<PlacedRow[]> {
+export async function placeRows<T extends { rows: FrameRow[] }>(
+  tab: Tab,
+  parts: Part<T>[],
+  deadline: Deadline,
+): Promise<PlacedRow[]> {
   const framed = parts.filter(({ path }) => path.length);
   await Promise.allSettled(
     framed.map(async ({ document, answer: { rows }, path }) => {
@@ -98,7 +116,12 @@ export async function placeRows<T extends { rows: FrameRow[] }>(tab: Tab, parts:
         row.sections?.push(...document.frameNames);
       }
       const showing = rows.filter(({ point }) => point);
-      const lifted = await liftToTop(tab, document, showing.flatMap(({ point }) => point ?? []), deadline);
+      const lifted = await liftToTop(
+        tab,
+        document,
+        showing.flatMap(({ point }) => point ?? []),
+        deadline,
+      );
       for (const [index, row] of showing.entries()) {
         if (lifted[index]?.isOutside) row.offscreen = true;
         else if (lifted[index]?.cover) row.covered = true;
@@ -110,7 +133,10 @@ export async function placeRows<T extends { rows: FrameRow[] }>(tab: Tab, parts:
 
 export function inPageOrder(a: PlacedRow, b: PlacedRow): number {
   if (a.part === b.part) return a.row.order - b.row.order;
-  const [first, second] = [a, b].map(({ part, row }) => [...part.path, row].map(({ order }) => order)) as [number[], number[]];
+  const [first, second] = [a, b].map(({ part, row }) => [...part.path, row].map(({ order }) => order)) as [
+    number[],
+    number[],
+  ];
   const depth = first.findIndex((order, index) => order !== second[index]);
   return (first[depth] ?? 0) - (second[depth] ?? 0);
 }
@@ -121,7 +147,16 @@ function tidy(text: string, longest: number): string {
 
 /** Cuts come only now, after redaction. */
 export function toElement(ref: string, rank: number, row: FrameRow, tab: Tab): PageElement {
-  const { id: _id, order: _order, tier: _tier, needsContext: _needs, isNew: _new, isExtra: _extra, point: _point, ...facts } = row;
+  const {
+    id: _id,
+    order: _order,
+    tier: _tier,
+    needsContext: _needs,
+    isNew: _new,
+    isExtra: _extra,
+    point: _point,
+    ...facts
+  } = row;
   const element: PageElement = { ...facts, ref, rank, name: tidy(facts.name, LONGEST_NAME) };
   if (facts.value) element.value = clip(facts.value, LONGEST_PIECE).toWellFormed();
   if (facts.href) element.href = tab.shown(facts.href);
@@ -147,7 +182,10 @@ export function toElements(tab: Tab, refs: Refs, ranked: PlacedRow[]): Map<Place
     if (group.length === 1 && !group[0]?.row.needsContext && group[0]?.row.name) continue;
     const members = group.map((placed) => elements.get(placed) as PageElement);
     // Twins in different frames were each alone in their own, so only the frames' names tell them apart.
-    const placed = members.map((member, index) => ({ ...member, sections: member.sections ?? group[index]?.part.document.frameNames }));
+    const placed = members.map((member, index) => ({
+      ...member,
+      sections: member.sections ?? group[index]?.part.document.frameNames,
+    }));
     for (const [index, context] of contextsOf(placed).entries()) {
       if (context) (members[index] as PageElement).context = context;
     }

@@ -12,15 +12,27 @@ async function closedRootsOfSuspects(document: FrameDocument, deadline: Deadline
   const { objectId = '' } = await document.callWithNodes('takeSuspects', [], deadline);
   const { result } = await document.cdp.send('Runtime.getProperties', { objectId, ownProperties: true }, deadline);
   const hosts = result.filter(({ value }) => value?.subtype === 'node');
-  const nodes = await Promise.all(hosts.map(({ value }) => document.cdp.send('DOM.describeNode', { objectId: value?.objectId, depth: 0, pierce: true }, deadline)));
+  const nodes = await Promise.all(
+    hosts.map(({ value }) =>
+      document.cdp.send('DOM.describeNode', { objectId: value?.objectId, depth: 0, pierce: true }, deadline),
+    ),
+  );
   const roots = nodes.flatMap(({ node }): Protocol.DOM.Node[] => node.shadowRoots ?? []);
   return roots.filter(({ shadowRootType }) => shadowRootType === 'closed').map(({ backendNodeId }) => backendNodeId);
 }
 
 async function earlierListeners(document: FrameDocument, deadline: Deadline): Promise<number[]> {
   const uniqueContextId = document.frame.pageWorld?.uniqueId;
-  const { result } = await document.cdp.send('Runtime.evaluate', { expression: 'document', uniqueContextId, objectGroup: OBSERVER_GLOBAL }, deadline);
-  const { listeners } = await document.cdp.send('DOMDebugger.getEventListeners', { objectId: result.objectId ?? '', depth: -1, pierce: true }, deadline);
+  const { result } = await document.cdp.send(
+    'Runtime.evaluate',
+    { expression: 'document', uniqueContextId, objectGroup: OBSERVER_GLOBAL },
+    deadline,
+  );
+  const { listeners } = await document.cdp.send(
+    'DOMDebugger.getEventListeners',
+    { objectId: result.objectId ?? '', depth: -1, pierce: true },
+    deadline,
+  );
   const nodes = listeners.flatMap(({ type, backendNodeId }) => (PRESS_EVENTS.includes(type) && backendNodeId) || []);
   return [...new Set(nodes)].slice(0, MOST_LISTENERS);
 }
@@ -32,7 +44,10 @@ export async function revealHiddenParts(document: FrameDocument, deadline: Deadl
   if (!hasSuspects && !wasMissed) return false;
   frame.wasMissed = false;
   try {
-    const found = await Promise.all([hasSuspects ? closedRootsOfSuspects(document, deadline) : [], wasMissed ? earlierListeners(document, deadline) : []]);
+    const found = await Promise.all([
+      hasSuspects ? closedRootsOfSuspects(document, deadline) : [],
+      wasMissed ? earlierListeners(document, deadline) : [],
+    ]);
     const handles = await Promise.allSettled(found.flat().map((node) => document.resolve(node, deadline)));
     const nodes = handles.flatMap((handle) => (handle.status === 'fulfilled' ? [handle.value] : []));
     if (nodes.length) await document.callWithNodes('adoptAll', nodes, deadline);

@@ -1,7 +1,16 @@
 import type { Protocol } from 'devtools-protocol';
 import type { CdpSession } from '../cdp/session.js';
 import type { Deadline } from '../core/deadline.js';
-import { type Chord, editingCommand, type Key, keyForCharacter, MODIFIER_BITS, type Modifier, namedKey, parseChord } from './keys.js';
+import {
+  type Chord,
+  editingCommand,
+  type Key,
+  keyForCharacter,
+  MODIFIER_BITS,
+  type Modifier,
+  namedKey,
+  parseChord,
+} from './keys.js';
 import type { Interruptible } from './mouse.js';
 
 export function modifierBits(modifiers: readonly Modifier[]): number {
@@ -18,7 +27,11 @@ export class Keyboard {
 
   async press(chord: Chord | string, deadline: Deadline): Promise<void> {
     const { modifiers, key } = typeof chord === 'string' ? parseChord(chord, this.isMac) : chord;
-    const event = (type: 'keyDown' | 'rawKeyDown' | 'keyUp', { key: name, code, keyCode }: Key, held: Modifier[]): Protocol.Input.DispatchKeyEventRequest => ({
+    const event = (
+      type: 'keyDown' | 'rawKeyDown' | 'keyUp',
+      { key: name, code, keyCode }: Key,
+      held: Modifier[],
+    ): Protocol.Input.DispatchKeyEventRequest => ({
       type,
       key: name,
       code,
@@ -30,11 +43,18 @@ export class Keyboard {
     const command = editingCommand({ modifiers, key }, this.isMac);
     const events = [
       ...modifiers.map((modifier, index) => event('rawKeyDown', namedKey(modifier), modifiers.slice(0, index + 1))),
-      { ...event(text ? 'keyDown' : 'rawKeyDown', key, held), text, unmodifiedText: text, commands: command ? [command] : undefined },
+      {
+        ...event(text ? 'keyDown' : 'rawKeyDown', key, held),
+        text,
+        unmodifiedText: text,
+        commands: command ? [command] : undefined,
+      },
       event('keyUp', key, held),
       ...modifiers.map((modifier, index) => event('keyUp', namedKey(modifier), modifiers.slice(0, index))).reverse(),
     ];
-    await this.interruptible(Promise.all(events.map((each) => this.cdp.send('Input.dispatchKeyEvent', each, deadline))));
+    await this.interruptible(
+      Promise.all(events.map((each) => this.cdp.send('Input.dispatchKeyEvent', each, deadline))),
+    );
   }
 
   /** One edit, as an input method makes it: any length, any script. */

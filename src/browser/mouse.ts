@@ -25,7 +25,10 @@ export class Mouse {
 
   async move(point: Point, deadline: Deadline, isHeld: boolean = false): Promise<void> {
     this.#position = point;
-    await this.#send({ type: 'mouseMoved', x: point.x, y: point.y, ...(isHeld && { button: 'left', buttons: 1 }) }, deadline);
+    await this.#send(
+      { type: 'mouseMoved', x: point.x, y: point.y, ...(isHeld && { button: 'left', buttons: 1 }) },
+      deadline,
+    );
   }
 
   /** Move, press and release go out together: one by one, the move would wait for a frame. */
@@ -34,7 +37,10 @@ export class Mouse {
     const sent = this.#position?.x === x && this.#position.y === y ? [] : [this.move(point, deadline)];
     for (let clickCount = 1; clickCount <= count; clickCount++) {
       const press = { x, y, button, clickCount, modifiers };
-      sent.push(this.#send({ type: 'mousePressed', ...press, buttons: BUTTON_BITS[button] }, deadline), this.#send({ type: 'mouseReleased', ...press, buttons: 0 }, deadline));
+      sent.push(
+        this.#send({ type: 'mousePressed', ...press, buttons: BUTTON_BITS[button] }, deadline),
+        this.#send({ type: 'mouseReleased', ...press, buttons: 0 }, deadline),
+      );
     }
     await Promise.all(sent);
   }

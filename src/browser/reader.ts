@@ -52,13 +52,21 @@ function shareText(parts: Part<FrameRead>[], most: number): Pick<Observation, 't
   return { text, textLeftOut: Math.max(0, whole - lengthOf(text)) };
 }
 
-function deltaOf(before: Baseline, url: string, parts: Part<FrameRead>[], elements: Map<PlacedRow, PageElement>): Delta {
+function deltaOf(
+  before: Baseline,
+  url: string,
+  parts: Part<FrameRead>[],
+  elements: Map<PlacedRow, PageElement>,
+): Delta {
   const present = new Set(parts.map(({ document }) => document));
   const lost = [...before.documents].filter(([document]) => !present.has(document));
   const fresh = parts.filter(({ answer }) => !answer.changes);
   const changes = parts.flatMap(({ answer }) => answer.changes ?? []);
-  const isNew = ({ row, part }: PlacedRow, ref: string): boolean => row.isNew || (fresh.some((other) => other === part) && !before.elements.has(ref));
-  const goneRefs = parts.flatMap(({ document, answer }) => answer.changes?.gone.flatMap((id) => document.refs.get(id) ?? []) ?? []);
+  const isNew = ({ row, part }: PlacedRow, ref: string): boolean =>
+    row.isNew || (fresh.some((other) => other === part) && !before.elements.has(ref));
+  const goneRefs = parts.flatMap(
+    ({ document, answer }) => answer.changes?.gone.flatMap((id) => document.refs.get(id) ?? []) ?? [],
+  );
   return {
     ...diffRows({
       before: before.elements,
@@ -66,8 +74,14 @@ function deltaOf(before: Baseline, url: string, parts: Part<FrameRead>[], elemen
       arrived: new Set([...elements].flatMap(([placed, { ref }]) => (isNew(placed, ref) ? [ref] : []))),
       gone: new Set([...goneRefs, ...lost.flatMap(([document]) => [...document.refs.values()])]),
     }),
-    textAdded: tidyText([...changes.flatMap(({ textAdded }) => textAdded), ...fresh.flatMap(({ answer }) => answer.text)]),
-    textRemoved: tidyText([...changes.flatMap(({ textRemoved }) => textRemoved), ...lost.flatMap(([, { text }]) => text)]),
+    textAdded: tidyText([
+      ...changes.flatMap(({ textAdded }) => textAdded),
+      ...fresh.flatMap(({ answer }) => answer.text),
+    ]),
+    textRemoved: tidyText([
+      ...changes.flatMap(({ textRemoved }) => textRemoved),
+      ...lost.flatMap(([, { text }]) => text),
+    ]),
     unlisted: changes.reduce((sum, { unlisted }) => sum + unlisted, 0),
     urlChanged: before.url !== url,
     focusChanged: changes.some(({ focusChanged }) => focusChanged),
@@ -129,14 +143,20 @@ export class Reader {
     };
     const ranked = (await placeRows(tab, parts, deadline)).sort((a, b) => tierOf(a) - tierOf(b));
     const listed = new Set(ranked.filter(({ row }) => !row.isExtra).slice(offset, offset + maxRows));
-    const placed = toElements(tab, this.session.refs, ranked.filter((each) => listed.has(each) || each.row.isNew));
+    const placed = toElements(
+      tab,
+      this.session.refs,
+      ranked.filter((each) => listed.has(each) || each.row.isNew),
+    );
     const all = [...placed.values()];
     this.session.refs.note(all, request.baseline === CALLER);
 
     const [{ answer: top }] = parts;
     if (!scope) tab.title = top.title;
     if (name !== undefined) {
-      const documents = new Map(parts.map(({ document, answer }) => [document, { serial: serials.get(document) ?? 0, text: answer.text }]));
+      const documents = new Map(
+        parts.map(({ document, answer }) => [document, { serial: serials.get(document) ?? 0, text: answer.text }]),
+      );
       this.#keep(name, { url: tab.url, elements: new Map(all.map((element) => [element.ref, element])), documents });
     }
     return {

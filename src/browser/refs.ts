@@ -39,7 +39,12 @@ export class Refs {
     for (const { ref, role, name, context } of elements) {
       const entry = this.#entries.get(ref);
       if (!entry) continue;
-      if (isShown || !entry.shown) entry.shown = { role, name, context: context ?? (entry.shown?.name === name ? entry.shown.context : undefined) };
+      if (isShown || !entry.shown)
+        entry.shown = {
+          role,
+          name,
+          context: context ?? (entry.shown?.name === name ? entry.shown.context : undefined),
+        };
     }
   }
 
@@ -49,9 +54,17 @@ export class Refs {
     if (entry && !entry.document.isGone) return entry;
     const number = Number(ref.slice(1));
     if (number >= 1 && number <= this.#last) {
-      throw new Failure('page_changed', `${ref} is from a page that has since been replaced`, 'Use a ref from the latest table');
+      throw new Failure(
+        'page_changed',
+        `${ref} is from a page that has since been replaced`,
+        'Use a ref from the latest table',
+      );
     }
-    throw new Failure('unknown_ref', `this session has no ${ref}`, 'Use a ref from the latest table, or name the element with target');
+    throw new Failure(
+      'unknown_ref',
+      `this session has no ${ref}`,
+      'Use a ref from the latest table, or name the element with target',
+    );
   }
 
   #admit(document: FrameDocument): void {

@@ -80,7 +80,11 @@ export class Session implements TabOwner {
   /** Gives the session its own cookies. Only a session with no tabs can change. */
   isolate(): void {
     if (!this.#own.isIsolated && this.#own.tabs.size) {
-      throw new Failure('invalid_request', 'this session already has tabs that share the profile’s cookies', 'Name a new session, or close this one first');
+      throw new Failure(
+        'invalid_request',
+        'this session already has tabs that share the profile’s cookies',
+        'Name a new session, or close this one first',
+      );
     }
     this.#own.isIsolated = true;
   }
@@ -93,15 +97,27 @@ export class Session implements TabOwner {
       return tab;
     }
     if (this.#current && this.#own.browser?.isClosed) {
-      throw new Failure('browser_unavailable', 'the browser went away, and this session’s tabs and refs with it', 'Open the page again with browser_open; that starts the browser afresh');
+      throw new Failure(
+        'browser_unavailable',
+        'the browser went away, and this session’s tabs and refs with it',
+        'Open the page again with browser_open; that starts the browser afresh',
+      );
     }
     const cause = this.#current ? `the current tab has closed (${quote(this.#current.url)})` : 'no page is open';
-    throw new Failure('no_tab', cause, this.#own.tabs.size ? 'Pick another with browser_tabs, or use browser_open' : 'Open one with browser_open');
+    throw new Failure(
+      'no_tab',
+      cause,
+      this.#own.tabs.size ? 'Pick another with browser_tabs, or use browser_open' : 'Open one with browser_open',
+    );
   }
 
   async openTab(deadline: Deadline): Promise<Tab> {
     if (this.#own.tabs.size >= LIMITS.tabsPerSession) {
-      throw new Failure('invalid_request', `a session holds at most ${LIMITS.tabsPerSession} tabs`, 'Close some with browser_tabs');
+      throw new Failure(
+        'invalid_request',
+        `a session holds at most ${LIMITS.tabsPerSession} tabs`,
+        'Close some with browser_tabs',
+      );
     }
     const browser = await this.#browser(deadline);
     if (this.#own.isIsolated) this.#own.contextId ??= browser.createContext(deadline);
@@ -110,7 +126,10 @@ export class Session implements TabOwner {
 
   /** The tab with this id, or the start of it: one of the session's, or else one that the browser has. */
   async findOrAdopt(targetId: string, deadline: Deadline): Promise<Tab> {
-    return this.find(targetId) ?? this.#keep(await (await this.#browser(deadline)).adoptTab(idPrefix(targetId), this, deadline));
+    return (
+      this.find(targetId) ??
+      this.#keep(await (await this.#browser(deadline)).adoptTab(idPrefix(targetId), this, deadline))
+    );
   }
 
   find(targetId: string): Tab | undefined {
@@ -130,14 +149,17 @@ export class Session implements TabOwner {
     const closed = this.#current;
     if (!closed?.cdp.isClosed || !closed.opener || closed.opener.cdp.isClosed) return;
     this.switchTo(closed.opener);
-    const notice = this.#notices.findLast((each) => 'kind' in each && each.kind === 'tab_closed' && each.tab.id === closed.id);
+    const notice = this.#notices.findLast(
+      (each) => 'kind' in each && each.kind === 'tab_closed' && each.tab.id === closed.id,
+    );
     if (notice) Object.assign(notice, { returnedTo: this.describe(closed.opener) });
   }
 
   async closeTab(tab: Tab, deadline: Deadline): Promise<void> {
     this.#own.tabs.delete(tab);
     await this.#own.browser?.release(tab, deadline, true);
-    if (tab === this.#current) this.#current = tab.opener && this.#own.tabs.has(tab.opener) ? tab.opener : this.tabs.at(-1);
+    if (tab === this.#current)
+      this.#current = tab.opener && this.#own.tabs.has(tab.opener) ? tab.opener : this.tabs.at(-1);
   }
 
   /** Closes the tabs that we opened, and lets go of those that we were given. Returns how many there were. */
@@ -156,13 +178,21 @@ export class Session implements TabOwner {
 
   describe(tab: Tab): TabInfo {
     const title = tab.options.secrets.redact(tab.title);
-    return { id: tab.id, index: this.tabs.indexOf(tab), url: tab.url, title: tab.frames.main.url.includes(tab.title) ? '' : title, current: tab === this.#current };
+    return {
+      id: tab.id,
+      index: this.tabs.indexOf(tab),
+      url: tab.url,
+      title: tab.frames.main.url.includes(tab.title) ? '' : title,
+      current: tab === this.#current,
+    };
   }
 
   notify(notice: Notice | Tab): void {
     if ('kind' in notice && notice.kind === 'download') {
       const { download } = notice;
-      this.#own.downloads = [...this.#own.downloads.filter((other) => other !== download), download].slice(-DOWNLOADS_KEPT);
+      this.#own.downloads = [...this.#own.downloads.filter((other) => other !== download), download].slice(
+        -DOWNLOADS_KEPT,
+      );
       this.#notices = this.#notices.filter((other) => !('download' in other && other.download === download));
     }
     this.#notices = [...this.#notices, notice].slice(-NOTICES_KEPT);

@@ -16,12 +16,19 @@ export interface SettleOptions {
   brief?: boolean;
 }
 
-async function settleDocuments(tab: Tab, { actedIn, brief }: SettleOptions, budget: Deadline, deadline: Deadline): Promise<Settled> {
+async function settleDocuments(
+  tab: Tab,
+  { actedIn, brief }: SettleOptions,
+  budget: Deadline,
+  deadline: Deadline,
+): Promise<Settled> {
   const request = { maxMs: budget.remainingMs, brief };
   try {
     const documents = new Set([await tab.document(deadline), ...(actedIn && !actedIn.isGone ? [actedIn] : [])]);
     const calls = Promise.all([...documents].map((document) => document.call(deadline, 'settle', request)));
-    const states = (await deadline.within(request.maxMs + REPLY_MS).allow(calls)) ?? [{ isQuiet: false, mutated: true }];
+    const states = (await deadline.within(request.maxMs + REPLY_MS).allow(calls)) ?? [
+      { isQuiet: false, mutated: true },
+    ];
     return { isQuiet: states.every(({ isQuiet }) => isQuiet), mutated: states.some(({ mutated }) => mutated) };
   } catch (error) {
     if (!hasCode(error, 'page_changed') || tab.cdp.isClosed) throw error;

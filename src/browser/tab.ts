@@ -187,13 +187,18 @@ export class Tab {
       this.#nextResponse.status = response.status;
     });
     cdp.on('Network.loadingFailed', ({ requestId, errorText }) => {
-      if (requestId === this.#nextResponse.requestId && errorText !== 'net::ERR_ABORTED') this.#nextResponse.error = errorText;
+      if (requestId === this.#nextResponse.requestId && errorText !== 'net::ERR_ABORTED')
+        this.#nextResponse.error = errorText;
     });
     cdp.on('Page.frameNavigated', ({ frame }) => {
       if (frame.id !== this.id) return;
       const { status, error, requestId } = this.#nextResponse;
       this.crash = undefined;
-      this.response = frame.unreachableUrl ? { status, error: error ?? 'the page could not be loaded' } : requestId === frame.loaderId ? { status } : {};
+      this.response = frame.unreachableUrl
+        ? { status, error: error ?? 'the page could not be loaded' }
+        : requestId === frame.loaderId
+          ? { status }
+          : {};
     });
   }
 }

@@ -2,14 +2,28 @@ import { changeOfIdentity } from './context.js';
 import type { Delta, ElementChange, PageElement } from './model.js';
 
 /** What a row shows, apart from its context. */
-const SHOWN_FACTS = ['role', 'name', 'value', 'checked', 'expanded', 'invalid', 'editable', 'disabled', 'offscreen', 'covered', 'optionCount'] as const;
+const SHOWN_FACTS = [
+  'role',
+  'name',
+  'value',
+  'checked',
+  'expanded',
+  'invalid',
+  'editable',
+  'disabled',
+  'offscreen',
+  'covered',
+  'optionCount',
+] as const;
 
 export type ChangedFact = (typeof SHOWN_FACTS)[number] | 'options' | 'context';
 
 export function changedFacts({ before, after }: ElementChange): ChangedFact[] {
   // A flag that is absent and one that is false read the same, but for `checked`, which has a mark for each.
   const differs = (fact: (typeof SHOWN_FACTS)[number]): boolean =>
-    fact === 'checked' || fact === 'invalid' ? before[fact] !== after[fact] : (before[fact] || false) !== (after[fact] || false);
+    fact === 'checked' || fact === 'invalid'
+      ? before[fact] !== after[fact]
+      : (before[fact] || false) !== (after[fact] || false);
   const facts: ChangedFact[] = SHOWN_FACTS.filter(differs);
   const labels = ({ options = [] }: PageElement): string => options.map(({ label }) => label).join('\n');
   if (labels(before) !== labels(after)) facts.push('options');
@@ -32,7 +46,8 @@ export function diffRows({ before, after, arrived, gone }: RowsRead): Pick<Delta
   const added = after.filter(({ ref }) => arrived.has(ref));
   const changed = after.flatMap((element): ElementChange[] => {
     if (arrived.has(element.ref)) return [];
-    const earlier = before.get(element.ref) ?? (element.offscreen || element.covered ? element : { ...element, offscreen: true });
+    const earlier =
+      before.get(element.ref) ?? (element.offscreen || element.covered ? element : { ...element, offscreen: true });
     const change = { before: earlier, after: element };
     return earlier !== element && changedFacts(change).length ? [change] : [];
   });

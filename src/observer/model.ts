@@ -64,6 +64,8 @@ export interface ElementFacts {
   hints?: ElementHints;
   /** Other words that it goes by: visible text under an `aria-label`, a placeholder, a caption beside it. As `row`. */
   aliases?: string[];
+  /** `row` is that of a table row, list item or article, not of a looser box. As `row`. */
+  inRow?: boolean;
   /** It is plain text or a region, with no sign of being a control. */
   plain?: boolean;
   /** The name of the radio group or fieldset that holds a radio or checkbox. */

@@ -98,14 +98,22 @@ export class Action {
     const ref = found?.ref ?? naming.ref ?? '';
     const { tab, document, id, isPlain, shown } = this.session.refs.entryOf(ref);
     if (tab !== this.tab) {
-      throw new Failure('page_changed', `${ref} is in another tab (#${tab.id.slice(0, 8)})`, 'Switch to that tab, or use a ref from this one');
+      throw new Failure(
+        'page_changed',
+        `${ref} is in another tab (#${tab.id.slice(0, 8)})`,
+        'Switch to that tab, or use a ref from this one',
+      );
     }
     const expected = found ?? shown;
     const { element } = await this.inspect(document, id, isPlain);
     element.context = expected?.context;
     const change = expected && !isPlain && changeOfIdentity(expected, element);
     if (change) {
-      throw new Failure('target_changed', `${ref} is not what it was: ${change}`, 'Check the latest table, then use the ref again or another');
+      throw new Failure(
+        'target_changed',
+        `${ref} is not what it was: ${change}`,
+        'Check the latest table, then use the ref again or another',
+      );
     }
     if (isPlain && expected) element.name = expected.name;
     this.#documents.add(document);
@@ -122,11 +130,16 @@ export class Action {
 
   /** The guard that every press meets, whether by pointer, key or submit. */
   async permitPress({ element }: Target): Promise<void> {
-    if (element.disabled) throw new Failure('disabled', `${quote(element.name)} is disabled`, 'Do what the page asks for first');
-    if (element.href && /^(?:https?|file|chrome):/.test(element.href)) this.session.envelope.assertAllowed(element.href);
+    if (element.disabled)
+      throw new Failure('disabled', `${quote(element.name)} is disabled`, 'Do what the page asks for first');
+    if (element.href && /^(?:https?|file|chrome):/.test(element.href))
+      this.session.envelope.assertAllowed(element.href);
     const takesValue = element.editable || /^(?:combobox|listbox|slider|scroller)$/.test(element.role);
-    const label = takesValue ? undefined : [element.name, ...(element.aliases ?? [])].find((text) => this.host.consent.isConsequential(text));
-    if (label) await this.requireConsent(`press ${quote(label)}${element.context ? ` in ${quote(element.context)}` : ''}`);
+    const label = takesValue
+      ? undefined
+      : [element.name, ...(element.aliases ?? [])].find((text) => this.host.consent.isConsequential(text));
+    if (label)
+      await this.requireConsent(`press ${quote(label)}${element.context ? ` in ${quote(element.context)}` : ''}`);
   }
 
   /** Passes once consent for `pending` is there. It covers this op and nothing after it. */
@@ -136,14 +149,28 @@ export class Action {
     const { askPerson } = this.#setup;
     if (isCallersWord || this.isDry) {
       this.outcome.pending = pending;
-      const next = isCallersWord ? 'If the user wants it, repeat the op with confirm=true' : 'The user will be asked when it is run';
+      const next = isCallersWord
+        ? 'If the user wants it, repeat the op with confirm=true'
+        : 'The user will be asked when it is run';
       throw new Failure('needs_confirmation', `this would ${pending}`, next);
     }
     if (!askPerson) {
-      throw new Failure('blocked_by_policy', `to ${pending} takes a person’s consent (JEVMCP_CONFIRM=person), and this client cannot ask for it`, 'Ask the user to do it, or to use a client with MCP elicitation');
+      throw new Failure(
+        'blocked_by_policy',
+        `to ${pending} takes a person’s consent (JEVMCP_CONFIRM=person), and this client cannot ask for it`,
+        'Ask the user to do it, or to use a client with MCP elicitation',
+      );
     }
-    this.#hasConsent = await this.deadline.race(askPerson(`${pending} on ${this.tab.url.split(/[?#]/)[0]}`), 'waiting for consent');
-    if (!this.#hasConsent) throw new Failure('blocked_by_policy', `the user did not agree to ${pending}`, 'Do not try it again unless they ask');
+    this.#hasConsent = await this.deadline.race(
+      askPerson(`${pending} on ${this.tab.url.split(/[?#]/)[0]}`),
+      'waiting for consent',
+    );
+    if (!this.#hasConsent)
+      throw new Failure(
+        'blocked_by_policy',
+        `the user did not agree to ${pending}`,
+        'Do not try it again unless they ask',
+      );
   }
 
   /** Comes between the guards and the first input. Returns false in a dry run, which ends there. */
@@ -171,7 +198,12 @@ export class Action {
     const { isQuiet, mutated } = await settle(tab, this.deadline, { actedIn, brief });
     tab.isUnsettled = !isQuiet;
     this.outcome.changed ||= mutated || tab.activity.version !== this.#versionAtStart;
-    if (tab.blocked) throw new Failure('blocked_by_policy', `the page tried to leave, and was stopped: ${tab.blocked}`, 'Stay within the allowed domains');
+    if (tab.blocked)
+      throw new Failure(
+        'blocked_by_policy',
+        `the page tried to leave, and was stopped: ${tab.blocked}`,
+        'Stay within the allowed domains',
+      );
   }
 
   /** Tells the tab and its pages that what they do next is their own business. */
@@ -179,12 +211,21 @@ export class Action {
     const tab = this.#tab;
     if (!tab || !this.outcome.sent || tab.dialogs.current) return;
     tab.activity.end();
-    for (const document of new Set([...this.#documents, tab.frames.main.document])) document?.post(this.deadline, 'endAction');
+    for (const document of new Set([...this.#documents, tab.frames.main.document]))
+      document?.post(this.deadline, 'endAction');
   }
 
   async #lookUp({ target = '', role, within }: Naming, { roles, prefer, plainText }: Suits): Promise<PageElement> {
     if (!target.trim()) throw new Failure('invalid_request', 'target is empty', 'Give the element’s label, or its ref');
-    const description: Description = { label: target, roles: parseRole(role) ?? roles, prefer, within: within || undefined };
-    return requireOne(await lookUp(this.session, description, this.deadline, { plainText: plainText && !role }), description);
+    const description: Description = {
+      label: target,
+      roles: parseRole(role) ?? roles,
+      prefer,
+      within: within || undefined,
+    };
+    return requireOne(
+      await lookUp(this.session, description, this.deadline, { plainText: plainText && !role }),
+      description,
+    );
   }
 }

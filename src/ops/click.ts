@@ -30,7 +30,11 @@ export async function click(action: Action, op: OpOf<'click'>): Promise<void> {
   });
   await press(action, target, { button: op.button, count: op.count, modifiers }).finally(stop);
   if (element.plain && !action.outcome.changed && !action.outcome.detail) {
-    throw new Failure('no_match', `${quote(element.name)} is plain text, and pressing it did nothing`, 'Look for the control with browser_observe');
+    throw new Failure(
+      'no_match',
+      `${quote(element.name)} is plain text, and pressing it did nothing`,
+      'Look for the control with browser_observe',
+    );
   }
 }
 
@@ -55,7 +59,11 @@ export async function toggle(action: Action, op: OpOf<'toggle'>): Promise<void> 
   const target = await action.target(op, { prefer: CHECKABLE_ROLES });
   const { role, name, checked, readonly } = target.element;
   if (checked === undefined && role !== 'option') {
-    throw new Failure('invalid_request', `${quote(name)} is a ${role}, with no checked state`, 'Use click, or name a checkbox, switch or radio');
+    throw new Failure(
+      'invalid_request',
+      `${quote(name)} is a ${role}, with no checked state`,
+      'Use click, or name a checkbox, switch or radio',
+    );
   }
   const wanted = op.state ?? !checked;
   const word = (state: boolean): string => (state ? 'on' : 'off');
@@ -71,7 +79,11 @@ export async function toggle(action: Action, op: OpOf<'toggle'>): Promise<void> 
   await press(action, target);
   const now = await checkedNow(action, target);
   if (now !== null && now !== wanted) {
-    throw new Failure('not_applied', `it was pressed, and is still ${word(now)}`, 'Read the page for what holds it back');
+    throw new Failure(
+      'not_applied',
+      `it was pressed, and is still ${word(now)}`,
+      'Read the page for what holds it back',
+    );
   }
   action.outcome.detail = now === null ? 'pressed; it has since left the page' : word(wanted);
 }

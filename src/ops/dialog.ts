@@ -20,11 +20,18 @@ export async function dialog(action: Action, op: OpOf<'dialog'>): Promise<void> 
     await deadline.within(LATE_DIALOG_MS).allow(opening).finally(stop);
   }
   const open = tab.dialogs.current;
-  if (!open) throw new Failure('no_match', 'no JavaScript or sign-in dialog is open', 'For a dialog drawn in the page, click its button');
+  if (!open)
+    throw new Failure(
+      'no_match',
+      'no JavaScript or sign-in dialog is open',
+      'For a dialog drawn in the page, click its button',
+    );
   if (open.type === 'auth' && accept && op.username === undefined) {
     throw new Failure('invalid_request', open.message, 'Give username and password, or accept=false');
   }
-  const [text, username, password] = [op.text, op.username, op.password].map((given) => given && secrets.expand(given, tab.dialogs.askedBy ?? ''));
+  const [text, username, password] = [op.text, op.username, op.password].map(
+    (given) => given && secrets.expand(given, tab.dialogs.askedBy ?? ''),
+  );
   if (!(await action.begin())) return;
   secrets.remember(op.password ?? '');
   action.outcome.detail = `${accept ? 'accepted' : 'dismissed'} ${open.type} ${quote(open.message)}`;
@@ -32,6 +39,10 @@ export async function dialog(action: Action, op: OpOf<'dialog'>): Promise<void> 
   if (open.type === 'beforeunload' && !accept) tab.activity.finish(tab.id);
   await action.settle();
   if (open.type === 'auth' && accept && tab.response.status === 401) {
-    throw new Failure('not_applied', 'the server did not take that user name and password', 'Check them, then load the page again');
+    throw new Failure(
+      'not_applied',
+      'the server did not take that user name and password',
+      'Check them, then load the page again',
+    );
   }
 }

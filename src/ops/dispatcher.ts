@@ -168,7 +168,8 @@ export class Dispatcher implements Driver {
     } catch (error) {
       const failure = toFailure(error);
       // An input that brings up a dialog, or closes its own tab, has worked. What it cut short has not.
-      const hasEndedPage = failure.code === 'dialog_open' || (failure.code === 'page_changed' && action.usedTab?.cdp.isClosed);
+      const hasEndedPage =
+        failure.code === 'dialog_open' || (failure.code === 'page_changed' && action.usedTab?.cdp.isClosed);
       if (!action.outcome.sent || !hasEndedPage || action.hasMoreToSend) return failure;
       action.outcome.changed = true;
       return undefined;

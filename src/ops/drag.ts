@@ -27,7 +27,12 @@ async function findPlace(action: Action, { to }: OpOf<'drag'>): Promise<Target |
 
 /** Where to let go. Measured once the drag is under way, since a list makes room and a page may have to scroll. */
 async function dropPoint(action: Action, place: Target, from: Point): Promise<Point> {
-  const point = await place.document.call(action.deadline, 'dropPoint', place.id, place.document.frame.parent ? null : from);
+  const point = await place.document.call(
+    action.deadline,
+    'dropPoint',
+    place.id,
+    place.document.frame.parent ? null : from,
+  );
   const [lifted = point] = await liftToTop(action.tab, place.document, [point], action.deadline);
   return lifted;
 }
@@ -61,7 +66,10 @@ export async function drag(action: Action, op: OpOf<'drag'>): Promise<void> {
   let to = from;
   try {
     await tab.cdp.send('Input.setInterceptDrags', { enabled: true }, deadline);
-    await action.send(() => Promise.all([tab.mouse.move(from, deadline), tab.mouse.down(from, deadline)]), source.document);
+    await action.send(
+      () => Promise.all([tab.mouse.move(from, deadline), tab.mouse.down(from, deadline)]),
+      source.document,
+    );
     // Some lists pick an item up only after it has been held for a moment.
     await action.settle(source.document);
     const aimed = place ? await dropPoint(action, place, from) : { x: from.x + (op.dx ?? 0), y: from.y + (op.dy ?? 0) };
@@ -80,6 +88,10 @@ export async function drag(action: Action, op: OpOf<'drag'>): Promise<void> {
   await action.settle(source.document);
   const after = await source.document.call(deadline, 'dragState', source.id).catch(() => 'gone');
   if (after === before && !action.outcome.changed) {
-    throw new Failure('not_applied', 'it was dragged there, and nothing came of it', 'Check that it can be dragged, and that the place takes it');
+    throw new Failure(
+      'not_applied',
+      'it was dragged there, and nothing came of it',
+      'Check that it can be dragged, and that the place takes it',
+    );
   }
 }

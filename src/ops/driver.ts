@@ -28,6 +28,8 @@ export interface RunOptions {
   dryRun?: boolean;
   /** The op that follows at once, if known: filling one field need not wait out the timers of the last. */
   next?: Op['op'];
+  /** For `select`: take only an option whose whole label is the one given. */
+  exactOption?: boolean;
   /** Make a tab that the op opens the current one. */
   followNewTab?: boolean;
 }
@@ -52,6 +54,8 @@ export interface OpResult {
   dropOn?: PageElement;
   /** What came of it, in a few words: the value read back, the distance scrolled. */
   detail?: string;
+  /** With `select`: the labels of the options that are now chosen. */
+  chosen?: string[];
   /** The control already had the state asked for, or a scroll was at its end. */
   unchanged?: boolean;
   /** Longer output, a line each: a tab list, a script's result. */

@@ -2,10 +2,9 @@
 import { lookUntil } from '../browser/finder.js';
 import { Failure, hasCode } from '../core/failure.js';
 import { quote } from '../core/text.js';
-import { Grade, gradeLabel, matchOptions } from '../observer/matcher.js';
 import type { DrawnOption, DrawnOptions } from '../observer/page/choices.js';
 import type { Action, Target } from './action.js';
-import { requireOption, type Wanted } from './options.js';
+import { matchesOf, requireOption, type Wanted, wholeMatches } from './options.js';
 import { press } from './pointer.js';
 import { enterText } from './type.js';
 
@@ -28,13 +27,12 @@ class Dropdown {
   ) {}
 
   get matches(): DrawnOption[] {
-    return matchOptions(this.wanted.text, this.wanted.by, this.drawn.options);
+    return matchesOf(this.wanted, this.drawn.options);
   }
 
   /** A list that is filtered or scrolled may hold a better match than "Zurich (ZRH)" for "Zurich" further on. */
   get hasWholeMatch(): boolean {
-    const { text } = this.wanted;
-    return this.matches.some(({ label, value }) => value === text || gradeLabel(text, label) >= Grade.same);
+    return wholeMatches(this.wanted, this.drawn.options).length > 0;
   }
 
   async look(patienceMs: number = 0): Promise<void> {
@@ -79,7 +77,8 @@ class Dropdown {
       await enterText(action, target, { text: this.#typedBefore, clear: true, keyByKey: false });
     }
     // Escape with no list open would close the dialog around the control instead.
-    if ((this.wasOpened || this.wasFiltered) && (isOpen || options.length)) await action.tab.keyboard.press('Escape', action.deadline);
+    if ((this.wasOpened || this.wasFiltered) && (isOpen || options.length))
+      await action.tab.keyboard.press('Escape', action.deadline);
     await action.settle(target.document);
   }
 
@@ -94,7 +93,8 @@ class Dropdown {
       await this.filter(filter, this.wanted.text);
       // A source that searches by name knows nothing of the code or country that the option adds to it.
       const lead = this.wanted.text.replace(/\s*[(,].*$/, '');
-      if (!this.matches.length && lead && lead !== this.wanted.text && !this.drawn.hasDatalist) await this.filter(filter, lead);
+      if (!this.matches.length && lead && lead !== this.wanted.text && !this.drawn.hasDatalist)
+        await this.filter(filter, lead);
     }
     if (!this.matches.length && this.drawn.scroller !== undefined) await this.scrollThrough(this.drawn.scroller);
   }
@@ -112,7 +112,11 @@ export async function chooseDrawn(action: Action, target: Target, wanted: Wanted
   try {
     option = requireOption(wanted, dropdown.matches.length ? dropdown.drawn.options : [...dropdown.seen.values()]);
     // A second press on a chosen option would take it off again where several can be chosen.
-    const isChosen = option.selected && (element.role === 'radio' || element.role === 'listbox' || (await document.call(action.deadline, 'showsChoice', id, null, option.label)));
+    const isChosen =
+      option.selected &&
+      (element.role === 'radio' ||
+        element.role === 'listbox' ||
+        (await document.call(action.deadline, 'showsChoice', id, null, option.label)));
     if (isChosen) {
       if (action.outcome.sent) await dropdown.giveUp();
       return option.label;
@@ -131,7 +135,11 @@ export async function chooseDrawn(action: Action, target: Target, wanted: Wanted
   });
   // A menu button runs a command, and has no value to show.
   if (isShown === false && !(element.role === 'button' && action.outcome.changed)) {
-    throw new Failure('not_applied', `${quote(option.label)} was pressed, and the control does not show it`, 'Read the page for what holds it back');
+    throw new Failure(
+      'not_applied',
+      `${quote(option.label)} was pressed, and the control does not show it`,
+      'Read the page for what holds it back',
+    );
   }
   return option.label;
 }

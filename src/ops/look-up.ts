@@ -31,24 +31,37 @@ export function parseRole(word: string | undefined): Role[] | undefined {
   throw new Failure('invalid_request', `there is no role ${quote(word)}`, `Use one of: ${ROLES.join(', ')}`);
 }
 
-async function matchOnce(session: Session, description: Description, deadline: Deadline, among?: 'text'): Promise<Match> {
+async function matchOnce(
+  session: Session,
+  description: Description,
+  deadline: Deadline,
+  among?: 'text',
+): Promise<Match> {
   const { elements, count } = await shortlist(session, description, { most: SHORTLIST, among }, deadline);
   // The page's words arrive redacted, so the caller's are compared in that form too.
   const { secrets } = session.requireTab().options;
   const { label, within } = description;
   const wanted = { ...description, label: secrets.redact(label), within: within && secrets.redact(within) };
   const match = matchElement(among ? { ...wanted, roles: undefined } : wanted, elements);
-  return match.kind === 'ambiguous' && match.count >= SHORTLIST && !within ? { ...match, count: Math.max(count, match.count) } : match;
+  return match.kind === 'ambiguous' && match.count >= SHORTLIST && !within
+    ? { ...match, count: Math.max(count, match.count) }
+    : match;
 }
 
-export async function lookUp(session: Session, description: Description, deadline: Deadline, options: LookUpOptions = {}): Promise<Match> {
+export async function lookUp(
+  session: Session,
+  description: Description,
+  deadline: Deadline,
+  options: LookUpOptions = {},
+): Promise<Match> {
   const tab = session.requireTab();
   const usualMs = tab.activity.pending().length ? tab.options.settleMs : BRIEF_WAIT_MS;
   let text: Match | undefined;
   const look = async (): Promise<Match> => {
     const match = await matchOnce(session, description, deadline);
     // A control that merely resembles the label makes plain text with that label a heading, more likely than a target.
-    const isRivalled = match.kind !== 'none' || match.candidates.some(({ name }) => gradeLabel(description.label, name) >= Grade.part);
+    const isRivalled =
+      match.kind !== 'none' || match.candidates.some(({ name }) => gradeLabel(description.label, name) >= Grade.part);
     text = options.plainText && !isRivalled ? await matchOnce(session, description, deadline, 'text') : undefined;
     return match;
   };
@@ -63,8 +76,20 @@ export function requireOne(match: Match, { label, within, roles }: Description):
   const wanted = `${quote(label)}${within ? ` within ${quote(within)}` : ''}`;
   const nearest = { candidates: match.candidates };
   if (match.kind === 'ambiguous') {
-    throw new MatchFailure('ambiguous', `${plural(match.count, 'control')} match ${wanted}`, 'Use a ref, or narrow it with within or role', nearest);
+    throw new MatchFailure(
+      'ambiguous',
+      `${plural(match.count, 'control')} match ${wanted}`,
+      'Use a ref, or narrow it with within or role',
+      nearest,
+    );
   }
-  const next = match.candidates.length ? 'Use the ref of a near miss if it is the one' : 'Look for it with browser_observe find';
-  throw new MatchFailure('no_match', `no ${roles?.length === 1 ? roles[0] : 'control'} is clearly labelled ${wanted}`, next, nearest);
+  const next = match.candidates.length
+    ? 'Use the ref of a near miss if it is the one'
+    : 'Look for it with browser_observe find';
+  throw new MatchFailure(
+    'no_match',
+    `no ${roles?.length === 1 ? roles[0] : 'control'} is clearly labelled ${wanted}`,
+    next,
+    nearest,
+  );
 }

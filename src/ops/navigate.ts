@@ -32,10 +32,15 @@ async function travel(action: Action, start: () => Promise<unknown>): Promise<vo
     if (!hasCode(error, 'timeout', 'cancelled')) throw error;
     tab.cdp.post('Page.stopLoading');
     if (error.code === 'cancelled') throw error;
-    throw new Failure('timeout', 'the page did not arrive in time, and loading was stopped', 'Check that the server answers, then try again');
+    throw new Failure(
+      'timeout',
+      'the page did not arrive in time, and loading was stopped',
+      'Check that the server answers, then try again',
+    );
   }
   // The browser draws its own page for an HTTP error with no body; that is the server's answer, not a failure to load.
-  if (tab.response.error && !tab.response.status && tab.activity.commits !== tab.commitsAtAction) throw loadFailure(tab.url, tab.response.error);
+  if (tab.response.error && !tab.response.status && tab.activity.commits !== tab.commitsAtAction)
+    throw loadFailure(tab.url, tab.response.error);
 }
 
 /** A person who types an address leaves whatever dialog is up. */
@@ -43,7 +48,10 @@ async function leaveDialog(action: Action, tab: Tab): Promise<void> {
   const dialog = tab.dialogs.current;
   if (!dialog) return;
   await tab.dialogs.answer({ accept: false }, action.deadline);
-  action.session.notify({ kind: 'note', text: `the open ${dialog.type} dialog was dismissed: ${quote(dialog.message)}` });
+  action.session.notify({
+    kind: 'note',
+    text: `the open ${dialog.type} dialog was dismissed: ${quote(dialog.message)}`,
+  });
 }
 
 /** The address to load, once it has passed the envelope. */
@@ -60,11 +68,16 @@ export async function load(action: Action, url: string): Promise<void> {
   const { tab } = action;
   await leaveDialog(action, tab);
   await travel(action, async () => {
-    const { loaderId, errorText, isDownload } = await tab.cdp.send('Page.navigate', { url }, action.deadline.within(NAVIGATION_MS));
+    const { loaderId, errorText, isDownload } = await tab.cdp.send(
+      'Page.navigate',
+      { url },
+      action.deadline.within(NAVIGATION_MS),
+    );
     // Within the document, or with nothing to show, no load follows.
     if (!loaderId || errorText === 'net::ERR_ABORTED') tab.activity.finish(tab.id);
     if (isDownload) tab.activity.expect('download', 'download', 300);
-    else if (errorText === 'net::ERR_ABORTED' && !tab.blocked) action.outcome.detail = 'nothing was loaded; the page stays as it was';
+    else if (errorText === 'net::ERR_ABORTED' && !tab.blocked)
+      action.outcome.detail = 'nothing was loaded; the page stays as it was';
   });
 }
 
@@ -84,10 +97,15 @@ async function goThroughHistory(action: Action, step: 1 | -1): Promise<void> {
   const entry = entries[currentIndex + step];
   // A tab starts on a blank page that no one asked for.
   if (!entry || (entry === entries[0] && entry.url === 'about:blank')) {
-    throw new Failure('navigation_failed', `there is no page to go ${step < 0 ? 'back' : 'forward'} to`, 'Use nav with an address');
+    throw new Failure(
+      'navigation_failed',
+      `there is no page to go ${step < 0 ? 'back' : 'forward'} to`,
+      'Use nav with an address',
+    );
   }
   action.session.envelope.assertAllowed(entry.url);
-  if (await action.begin()) await travel(action, () => tab.cdp.send('Page.navigateToHistoryEntry', { entryId: entry.id }, deadline));
+  if (await action.begin())
+    await travel(action, () => tab.cdp.send('Page.navigateToHistoryEntry', { entryId: entry.id }, deadline));
 }
 
 export function back(action: Action): Promise<void> {

@@ -16,11 +16,20 @@ export function occluded(cover: string): Failure {
 }
 
 /** A point of the tab's viewport that is on the element, clear in its own frame and in every frame above. */
-export async function pointOn(action: Action, { document, id }: Target, request: Omit<AimRequest, 'id'> = {}): Promise<Point> {
+export async function pointOn(
+  action: Action,
+  { document, id }: Target,
+  request: Omit<AimRequest, 'id'> = {},
+): Promise<Point> {
   const { tab, deadline } = action;
   let cover: string | undefined;
   for (let alignment = -1; alignment < ALIGNMENTS; alignment++) {
-    const aim = await document.call(deadline, 'aim', { ...request, id, dryRun: action.isDry, alignment: alignment < 0 ? undefined : alignment });
+    const aim = await document.call(deadline, 'aim', {
+      ...request,
+      id,
+      dryRun: action.isDry,
+      alignment: alignment < 0 ? undefined : alignment,
+    });
     if (!document.frame.parent || action.isDry) return aim;
     // A scroll reaches a parent in another process a frame later.
     if (aim.scrolled) await (await tab.document(deadline)).call(deadline, 'nextFrame');
@@ -29,7 +38,9 @@ export async function pointOn(action: Action, { document, id }: Target, request:
     cover ??= point?.cover;
   }
   document.post(deadline, 'collectTrap');
-  throw cover ? occluded(cover) : new Failure('hidden', 'its frame cannot be scrolled into view', 'Open the panel that holds it');
+  throw cover
+    ? occluded(cover)
+    : new Failure('hidden', 'its frame cannot be scrolled into view', 'Open the panel that holds it');
 }
 
 /** The browser routes input to frames by what it last drew, so the pointer has to be seen to arrive before it presses. */

@@ -125,6 +125,9 @@ export type Op = { [Name in OpName]: OpOf<Name> }[OpName];
 
 export const OP_NAMES = Object.keys(OPS) as OpName[];
 
+/** Stands for one op in a request. `parseOp` reads it, since it can say more of what is wrong than a union can. */
+export const OP_INPUT = z.unknown();
+
 const schemas = new Map<OpName, z.ZodType>();
 
 function schemaOf(name: OpName): z.ZodType {

@@ -11,7 +11,12 @@ const SCRIPT_MS = 15_000;
 const LONGEST_RESULT = 6_000;
 
 export function requireJs({ allowJs }: Host, what: string): void {
-  if (!allowJs) throw new Failure('blocked_by_policy', `${what} is switched off`, 'Only the user can switch it on, with JEVMCP_ALLOW_JS=1');
+  if (!allowJs)
+    throw new Failure(
+      'blocked_by_policy',
+      `${what} is switched off`,
+      'Only the user can switch it on, with JEVMCP_ALLOW_JS=1',
+    );
 }
 
 /** Runs the caller's script in the page's own world, and returns its value, redacted. */
@@ -20,14 +25,26 @@ export async function evaluate(tab: Tab, expression: string, deadline: Deadline)
   const params = { expression, returnByValue: true, awaitPromise: true, timeout: limit.remainingMs };
   let { result, exceptionDetails } = await tab.interruptible(tab.cdp.send('Runtime.evaluate', params, limit));
   // A script that does not parse has not run, so it can be tried as the body of a function.
-  if (exceptionDetails?.exception?.className === 'SyntaxError' && !exceptionDetails.stackTrace && /\b(?:return|await)\b/.test(expression)) {
+  if (
+    exceptionDetails?.exception?.className === 'SyntaxError' &&
+    !exceptionDetails.stackTrace &&
+    /\b(?:return|await)\b/.test(expression)
+  ) {
     const body = /\breturn\b/.test(expression) ? `{ ${expression}\n}` : `(${expression.replace(/;\s*$/, '')}\n)`;
-    ({ result, exceptionDetails } = await tab.interruptible(tab.cdp.send('Runtime.evaluate', { ...params, expression: `(async () => ${body})()` }, limit)));
+    ({ result, exceptionDetails } = await tab.interruptible(
+      tab.cdp.send('Runtime.evaluate', { ...params, expression: `(async () => ${body})()` }, limit),
+    ));
   }
   const { secrets } = tab.options;
   if (!exceptionDetails) return secrets.redactDeep(result.value ?? result.unserializableValue);
-  const thrown = exceptionDetails.exception?.description?.split('\n')[0] ?? String(exceptionDetails.exception?.value ?? exceptionDetails.text);
-  throw new Failure('invalid_request', `the script threw ${clip(oneLine(secrets.redact(thrown)), 300)}`, 'Correct the script');
+  const thrown =
+    exceptionDetails.exception?.description?.split('\n')[0] ??
+    String(exceptionDetails.exception?.value ?? exceptionDetails.text);
+  throw new Failure(
+    'invalid_request',
+    `the script threw ${clip(oneLine(secrets.redact(thrown)), 300)}`,
+    'Correct the script',
+  );
 }
 
 async function runUnguarded(action: Action, run: () => Promise<unknown>): Promise<void> {
@@ -38,7 +55,9 @@ async function runUnguarded(action: Action, run: () => Promise<unknown>): Promis
   const value = await action.send(run);
   await action.settle();
   const json = JSON.stringify(value) ?? 'undefined';
-  action.outcome.output = [clip(await tab.withDocument(deadline, (document) => document.call(deadline, 'masked', json)), LONGEST_RESULT)];
+  action.outcome.output = [
+    clip(await tab.withDocument(deadline, (document) => document.call(deadline, 'masked', json)), LONGEST_RESULT),
+  ];
 }
 
 export function evalScript(action: Action, { js = '' }: OpOf<'eval'>): Promise<void> {
@@ -48,12 +67,19 @@ export function evalScript(action: Action, { js = '' }: OpOf<'eval'>): Promise<v
 export function cdp(action: Action, { method = '', params }: OpOf<'cdp'>): Promise<void> {
   return runUnguarded(action, async () => {
     if (/^(?:Target|Browser|SystemInfo)\./.test(method)) {
-      throw new Failure('blocked_by_policy', `${clip(oneLine(method), 80)} reaches beyond this tab`, 'Use browser_tabs for tabs');
+      throw new Failure(
+        'blocked_by_policy',
+        `${clip(oneLine(method), 80)} reaches beyond this tab`,
+        'Use browser_tabs for tabs',
+      );
     }
     try {
-      return action.host.secrets.redactDeep(await action.tab.interruptible(action.tab.cdp.sendUntyped(method, params, action.deadline)));
+      return action.host.secrets.redactDeep(
+        await action.tab.interruptible(action.tab.cdp.sendUntyped(method, params, action.deadline)),
+      );
     } catch (error) {
-      if (error instanceof ProtocolFailure) throw new Failure('invalid_request', error.message, 'Check the method and its params');
+      if (error instanceof ProtocolFailure)
+        throw new Failure('invalid_request', error.message, 'Check the method and its params');
       throw error;
     }
   });

@@ -15,7 +15,13 @@ interface Scroller {
   id: number | null;
 }
 
-async function scrollOnce(action: Action, { document, id }: Scroller, direction: Direction, amount: number | 'page', brief?: boolean): Promise<Scrolled> {
+async function scrollOnce(
+  action: Action,
+  { document, id }: Scroller,
+  direction: Direction,
+  amount: number | 'page',
+  brief?: boolean,
+): Promise<Scrolled> {
   const scrolled = await action.send(() => document.call(action.deadline, 'scrollBy', id, direction, amount), document);
   await action.settle(document, brief);
   return scrolled;
@@ -32,12 +38,19 @@ async function reveal(action: Action, text: string): Promise<boolean> {
 }
 
 /** Text that is not on the page may be in a list that draws or loads its rows only as it scrolls. */
-async function scrollToText(action: Action, text: string, named: Scroller | undefined, direction: Direction | undefined): Promise<void> {
+async function scrollToText(
+  action: Action,
+  text: string,
+  named: Scroller | undefined,
+  direction: Direction | undefined,
+): Promise<void> {
   if (await reveal(action, text)) return;
   const main = await action.tab.document(action.deadline);
   const ids = named ? [] : await main.call(action.deadline, 'scrollerIds');
   const patience = action.deadline.within(SEARCH_MS);
-  for (const scroller of named ? [named] : ids.slice(0, MOST_SCROLLERS_SEARCHED).map((id) => ({ document: main, id }))) {
+  for (const scroller of named
+    ? [named]
+    : ids.slice(0, MOST_SCROLLERS_SEARCHED).map((id) => ({ document: main, id }))) {
     const { position: start } = await scrollOnce(action, scroller, 'down', 0, true);
     const ways: Direction[] = direction ? [direction] : start > 0 ? ['down', 'up'] : ['down'];
     for (const way of ways) {
@@ -52,12 +65,22 @@ async function scrollToText(action: Action, text: string, named: Scroller | unde
     await scrollOnce(action, scroller, 'top', 0, true);
     await scrollOnce(action, scroller, 'down', start, true);
   }
-  const cause = patience.isOver ? `${quote(text)} had not shown after ${SEARCH_MS / 1000} s of scrolling` : `scrolling to the end never showed ${quote(text)}`;
-  throw new Failure('no_match', cause, patience.isOver ? 'Repeat the op to go on from here, or use the page’s search' : 'Check the wording, or name the scroller with ref');
+  const cause = patience.isOver
+    ? `${quote(text)} had not shown after ${SEARCH_MS / 1000} s of scrolling`
+    : `scrolling to the end never showed ${quote(text)}`;
+  throw new Failure(
+    'no_match',
+    cause,
+    patience.isOver
+      ? 'Repeat the op to go on from here, or use the page’s search'
+      : 'Check the wording, or name the scroller with ref',
+  );
 }
 
 export async function scroll(action: Action, op: OpOf<'scroll'>): Promise<void> {
-  const target = action.namesElement(op) ? await action.target(op, { prefer: ['scroller', 'listbox'], plainText: true }) : undefined;
+  const target = action.namesElement(op)
+    ? await action.target(op, { prefer: ['scroller', 'listbox'], plainText: true })
+    : undefined;
   const scroller = target ?? { document: await action.tab.document(action.deadline), id: null };
   if (!(await action.begin())) return;
   if (op.text?.trim()) return scrollToText(action, op.text, target, op.dir);

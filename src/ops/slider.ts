@@ -5,15 +5,26 @@ import type { Action, Target } from './action.js';
 const MOST_KEYS = 2_000;
 
 /** Moves a slider that a script draws, by the arrow keys that ARIA asks it to take. The caller reads it back. */
-export async function slide(action: Action, { document, id }: Target, scale: { min: number; max: number }, text: string): Promise<void> {
+export async function slide(
+  action: Action,
+  { document, id }: Target,
+  scale: { min: number; max: number },
+  text: string,
+): Promise<void> {
   const { deadline } = action;
   const wanted = text.trim() ? Number(text) : Number.NaN;
   if (!(wanted >= scale.min && wanted <= scale.max)) {
-    throw new Failure('not_applied', `the slider runs from ${scale.min} to ${scale.max}, so it cannot take ${quote(text)}`, 'Give a number on that scale');
+    throw new Failure(
+      'not_applied',
+      `the slider runs from ${scale.min} to ${scale.max}, so it cannot take ${quote(text)}`,
+      'Give a number on that scale',
+    );
   }
-  const read = async (): Promise<number> => Number((await document.call(deadline, 'readBack', [id], text, false))?.value);
+  const read = async (): Promise<number> =>
+    Number((await document.call(deadline, 'readBack', [id], text, false))?.value);
   const step = async (key: string, times: number): Promise<number> => {
-    const presses = (): Promise<unknown> => Promise.all(Array.from({ length: times }, () => action.tab.keyboard.press(key, deadline)));
+    const presses = (): Promise<unknown> =>
+      Promise.all(Array.from({ length: times }, () => action.tab.keyboard.press(key, deadline)));
     await action.send(presses, document);
     await action.settle(document, true);
     return read();

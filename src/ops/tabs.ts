@@ -15,7 +15,11 @@ function namedTab(session: Session, { target_id, index = -1 }: OpOf<'tab'>): Tab
   if (!target_id && index < 0) return undefined;
   const tab = target_id ? session.find(target_id) : session.tabs[index];
   if (tab) return tab;
-  throw new Failure('invalid_request', `this session has no tab ${target_id ? quote(target_id) : index}`, 'List the tabs; browser_open with target_id adopts another client’s');
+  throw new Failure(
+    'invalid_request',
+    `this session has no tab ${target_id ? quote(target_id) : index}`,
+    'List the tabs; browser_open with target_id adopts another client’s',
+  );
 }
 
 export async function tab(action: Action, op: OpOf<'tab'>): Promise<void> {
@@ -33,5 +37,7 @@ export async function tab(action: Action, op: OpOf<'tab'>): Promise<void> {
     const named = namedTab(session, op) ?? session.requireTab();
     if (await action.begin()) await session.closeTab(named, deadline);
   }
-  action.outcome.output = session.tabs.length ? session.tabs.map((each) => describeTab(session.describe(each))) : ['no tabs'];
+  action.outcome.output = session.tabs.length
+    ? session.tabs.map((each) => describeTab(session.describe(each)))
+    : ['no tabs'];
 }

@@ -56,11 +56,21 @@ export async function enterText(action: Action, field: Field, typing: Typing): P
   await action.send(input, document);
   const { state, landedOn } = await collectTrap(action, field);
   if (state === 'swallowed') {
-    throw new Failure('not_applied', `the page moved the focus${landedOn ? ` to ${landedOn}` : ''}, so the rest of the text was held back`, 'Check the field, then type again');
+    throw new Failure(
+      'not_applied',
+      `the page moved the focus${landedOn ? ` to ${landedOn}` : ''}, so the rest of the text was held back`,
+      'Check the field, then type again',
+    );
   }
 }
 
-function readBack(action: Action, { document }: Field, ids: number[], text: string, isAppended: boolean): Promise<FieldReading | null> {
+function readBack(
+  action: Action,
+  { document }: Field,
+  ids: number[],
+  text: string,
+  isAppended: boolean,
+): Promise<FieldReading | null> {
   return document.call(action.deadline, 'readBack', ids, text, isAppended).catch((error) => {
     if (hasCode(error, 'page_changed')) return null;
     throw error;
@@ -92,7 +102,10 @@ async function fill(action: Action, target: Target, plan: FieldPlan, typing: Typ
         at += size;
         if (at < text.length) await action.settle(document, true);
       }
-      return finish(plan.boxes.map(({ id }) => id), text);
+      return finish(
+        plan.boxes.map(({ id }) => id),
+        text,
+      );
     }
     case 'text': {
       const field = { document, id: plan.id };
@@ -100,7 +113,8 @@ async function fill(action: Action, target: Target, plan: FieldPlan, typing: Typ
       await enterText(action, field, { ...typing, keyByKey, isEditor: plan.isEditor });
       const reading = await finish([plan.id], text);
       // Some masks take only keys. Replacing the field's whole text a second time repeats nothing.
-      if (reading?.verdict !== 'different' || keyByKey || !clear || plan.isEditor || text.length > LONGEST_RETYPE) return reading;
+      if (reading?.verdict !== 'different' || keyByKey || !clear || plan.isEditor || text.length > LONGEST_RETYPE)
+        return reading;
       await enterText(action, field, { ...typing, keyByKey: true });
       return finish([plan.id], text);
     }
@@ -110,9 +124,16 @@ async function fill(action: Action, target: Target, plan: FieldPlan, typing: Typ
 export async function type(action: Action, op: OpOf<'type'>): Promise<void> {
   const { text: asked = '', clear = true, slow = false } = op;
   if (slow && asked.length > LIMITS.keyByKeyCharacters) {
-    throw new Failure('invalid_request', `slow typing takes at most ${LIMITS.keyByKeyCharacters} characters`, 'Leave slow out');
+    throw new Failure(
+      'invalid_request',
+      `slow typing takes at most ${LIMITS.keyByKeyCharacters} characters`,
+      'Leave slow out',
+    );
   }
-  const target = await action.target(op, { roles: FIELD_ROLES, prefer: ['textbox', 'searchbox', 'spinbutton', 'slider'] });
+  const target = await action.target(op, {
+    roles: FIELD_ROLES,
+    prefer: ['textbox', 'searchbox', 'spinbutton', 'slider'],
+  });
   const { document, id, element } = target;
   const { secrets } = action.host;
   const hasSecret = secrets.hasPlaceholder(asked);
@@ -127,7 +148,11 @@ export async function type(action: Action, op: OpOf<'type'>): Promise<void> {
   const reading = await fill(action, target, plan, { text, clear, keyByKey: slow });
   const value = quote(hasSecret && reading?.value ? MASK : (reading?.value ?? ''), 120);
   if (reading?.verdict === 'different') {
-    throw new Failure('not_applied', `the field now holds ${value}, not the text that was typed`, 'Read the page for the format that it wants; for a dropdown, use select');
+    throw new Failure(
+      'not_applied',
+      `the field now holds ${value}, not the text that was typed`,
+      'Read the page for the format that it wants; for a dropdown, use select',
+    );
   }
   if (reading?.verdict === 'reformatted') action.outcome.detail = `now ${value}`;
   action.hasMoreToSend = false;

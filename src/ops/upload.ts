@@ -16,7 +16,10 @@ async function giveToInput(action: Action, { document, id }: Target, files: stri
   const { deadline } = action;
   const { objectId } = await document.callWithNodes('elementOf', [{ value: id }], deadline);
   await document.call(deadline, 'beginAction');
-  await action.send(() => action.tab.interruptible(document.cdp.send('DOM.setFileInputFiles', { objectId, files }, deadline)), document);
+  await action.send(
+    () => action.tab.interruptible(document.cdp.send('DOM.setFileInputFiles', { objectId, files }, deadline)),
+    document,
+  );
   document.releaseHandles();
 }
 
@@ -32,11 +35,17 @@ async function giveToChooser(action: Action, target: Target, files: string[]): P
     await press(action, target);
     const chooser = await deadline.within(LATE_CHOOSER_MS).allow(opening);
     if (!chooser?.backendNodeId) {
-      throw new Failure('not_applied', `${quote(target.element.name)} was pressed, and opened no file chooser`, 'Name the file input, or the button that opens it');
+      throw new Failure(
+        'not_applied',
+        `${quote(target.element.name)} was pressed, and opened no file chooser`,
+        'Name the file input, or the button that opens it',
+      );
     }
     if (chooser.mode === 'selectSingle' && files.length > 1) throw oneFileOnly();
     const owner = tab.frames.get(chooser.frameId)?.cdp ?? cdp;
-    await action.send(() => tab.interruptible(owner.send('DOM.setFileInputFiles', { backendNodeId: chooser.backendNodeId, files }, deadline)));
+    await action.send(() =>
+      tab.interruptible(owner.send('DOM.setFileInputFiles', { backendNodeId: chooser.backendNodeId, files }, deadline)),
+    );
   } finally {
     stop();
     if (!tab.options.headless) cdp.post('Page.setInterceptFileChooserDialog', { enabled: false });
@@ -46,14 +55,24 @@ async function giveToChooser(action: Action, target: Target, files: string[]): P
 export async function upload(action: Action, op: OpOf<'upload'>): Promise<void> {
   const { files, allowUploads } = action.host;
   if (!files || !allowUploads) {
-    throw new Failure('blocked_by_policy', files ? 'uploads are switched off (JEVMCP_ALLOW_UPLOADS=0)' : 'files cannot be read from here', 'Ask the user to attach the file');
+    throw new Failure(
+      'blocked_by_policy',
+      files ? 'uploads are switched off (JEVMCP_ALLOW_UPLOADS=0)' : 'files cannot be read from here',
+      'Ask the user to attach the file',
+    );
   }
-  const { paths, unusual } = await files.resolveUploads([...(op.path === undefined ? [] : [op.path]), ...(op.paths ?? [])]);
+  const { paths, unusual } = await files.resolveUploads([
+    ...(op.path === undefined ? [] : [op.path]),
+    ...(op.paths ?? []),
+  ]);
   const target = await action.target(op, { prefer: ['file'], plainText: true });
   const { element } = target;
   await action.permitPress(target);
   if (element.role === 'file' && !element.multiple && paths.length > 1) throw oneFileOnly();
-  if (unusual.length) await action.requireConsent(`upload ${unusual.map((path) => quote(path, 200)).join(', ')}, which is hidden or outside the upload folders`);
+  if (unusual.length)
+    await action.requireConsent(
+      `upload ${unusual.map((path) => quote(path, 200)).join(', ')}, which is hidden or outside the upload folders`,
+    );
   if (!(await action.begin())) return;
   await (element.role === 'file' ? giveToInput : giveToChooser)(action, target, paths);
   await action.settle(target.document);

@@ -11,7 +11,12 @@ const USUAL_PAUSE_MS = 500;
 const USUAL_WAIT_MS = 8_000;
 const LOAD_WAIT_MS = 20_000;
 
-async function waitUntil(action: Action, timeoutMs: number, what: string, holds: () => Promise<boolean>): Promise<void> {
+async function waitUntil(
+  action: Action,
+  timeoutMs: number,
+  what: string,
+  holds: () => Promise<boolean>,
+): Promise<void> {
   if (!(await action.begin())) return;
   const started = performance.now();
   if (await lookUntil(action.session, action.deadline.within(timeoutMs), holds, Boolean)) return;
@@ -25,7 +30,10 @@ export async function wait(action: Action, { ms = USUAL_PAUSE_MS }: OpOf<'wait'>
   action.deadline.check('waiting');
 }
 
-export function waitForText(action: Action, { text = '', gone = false, timeout_ms = USUAL_WAIT_MS }: OpOf<'wait_for_text'>): Promise<void> {
+export function waitForText(
+  action: Action,
+  { text = '', gone = false, timeout_ms = USUAL_WAIT_MS }: OpOf<'wait_for_text'>,
+): Promise<void> {
   if (!text.trim()) throw new Failure('invalid_request', 'text is empty', 'Give the words to wait for');
   const wanted = action.host.secrets.redact(text);
   return waitUntil(action, timeout_ms, `${quote(text)} ${gone ? 'is still there' : 'has not appeared'}`, async () => {
@@ -39,9 +47,18 @@ export function waitForRef(action: Action, op: OpOf<'wait_for_ref'>): Promise<vo
   const ref = action.options.element?.ref ?? op.ref;
   const stateOf = async (): Promise<'usable' | 'there' | 'gone'> => {
     if (!ref) {
-      const match = await lookUp(action.session, { label: target, roles: parseRole(op.role), within }, action.deadline, { waitMs: 0 });
+      const match = await lookUp(
+        action.session,
+        { label: target, roles: parseRole(op.role), within },
+        action.deadline,
+        { waitMs: 0 },
+      );
       if (match.kind === 'one') action.outcome.element = match.element;
-      return match.kind === 'none' ? 'gone' : match.kind === 'one' && (match.element.disabled || match.element.covered) ? 'there' : 'usable';
+      return match.kind === 'none'
+        ? 'gone'
+        : match.kind === 'one' && (match.element.disabled || match.element.covered)
+          ? 'there'
+          : 'usable';
     }
     try {
       const { document, id } = action.session.refs.entryOf(ref);
@@ -69,6 +86,10 @@ export async function waitForLoad(action: Action, { timeout_ms = LOAD_WAIT_MS }:
     tab.activity.end();
   }
   if (tab.activity.pending().length) {
-    throw new Failure('timeout', `the page is still loading after ${timeout_ms} ms`, 'Wait for the text or element that you need instead');
+    throw new Failure(
+      'timeout',
+      `the page is still loading after ${timeout_ms} ms`,
+      'Wait for the text or element that you need instead',
+    );
   }
 }

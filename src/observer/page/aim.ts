@@ -122,12 +122,14 @@ export function boxOf(id: number): Box {
 /** Where to let go over an element. A list moves an item past its neighbour only once the pointer is past the middle. */
 export function dropPoint(id: number, from: Point | null): Point {
   const element = elementOf(id);
-  if (!intersect(element.getBoundingClientRect(), viewport())) element.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+  if (!intersect(element.getBoundingClientRect(), viewport()))
+    element.scrollIntoView({ block: 'nearest', behavior: 'instant' });
   const box = intersect(element.getBoundingClientRect(), viewport()) ?? viewport();
   const centre = centreOf(box);
   if (!from) return centre;
   const isDownwards = from.x >= box.left && from.x <= box.right;
-  const past = (start: number, middle: number, size: number): number => middle + Math.sign(middle - start) * Math.min(size / 4, 12);
+  const past = (start: number, middle: number, size: number): number =>
+    middle + Math.sign(middle - start) * Math.min(size / 4, 12);
   return isDownwards
     ? { x: centre.x, y: past(from.y, centre.y, box.bottom - box.top) }
     : { x: past(from.x, centre.x, box.right - box.left), y: centre.y };

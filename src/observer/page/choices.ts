@@ -135,7 +135,10 @@ export function showsChoice(controlId: number, optionId: number | null, label: s
   const value = rawValueOf({ element: control, role: declaredRole(control) ?? 'combobox' }) ?? '';
   const wrapper = wrapperOf(control) ?? parentOf(control);
   const beside =
-    wrapper && !wrapper.querySelector('[role=option]')?.checkVisibility() && !(option?.checkVisibility() && contains(wrapper, option)) && wrapper !== document.body
+    wrapper &&
+    !wrapper.querySelector('[role=option]')?.checkVisibility() &&
+    !(option?.checkVisibility() && contains(wrapper, option)) &&
+    wrapper !== document.body
       ? visibleText(wrapper)
       : '';
   // A field often keeps a shorter form of the option, such as "Zurich" or "ZRH" for "Zurich (ZRH)".

@@ -9,7 +9,7 @@ import { containerName, LONGEST_TEXT_SENT, labelsOf, nameOf, visibleText } from 
 import { idOf } from './registry.js';
 import { isDialog, isDisabled, isEditingHost, isTextInput, takesText } from './roles.js';
 import { isSensitive, MASK } from './sensitive.js';
-import { captionOf, iconOf, rowOf, sectionsOf } from './surroundings.js';
+import { captionOf, iconOf, isInRow, rowOf, sectionsOf } from './surroundings.js';
 
 const OPTIONS_LISTED = 40;
 const CHECKABLE = /^(?:checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
@@ -204,6 +204,7 @@ export function aliasesOf(scan: Scan, control: Control): string[] {
 export function addSurroundings(row: FrameRow, scan: Scan, control: Control): FrameRow {
   const attribute = (name: string): string | undefined => control.element.getAttribute(name) || undefined;
   row.row = rowOf(scan, control);
+  row.inRow = (row.row.length > 0 && isInRow(control.element)) || undefined;
   row.sections = sectionsOf(scan, control);
   row.aliases = aliasesOf(scan, control);
   row.hints = {

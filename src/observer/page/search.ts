@@ -27,7 +27,11 @@ export interface SearchRequest {
 /** Text or a region, dressed as a control so that it can be pointed at. */
 export function plainControl(scan: Scan, element: Element, name?: string): Control {
   const first = scan.items.find((item) => contains(element, item.element));
-  const words = name ?? (declaredRole(element) ? undefined : containerName(element) || scan.blocks.find((block) => block.element === element)?.text);
+  const words =
+    name ??
+    (declaredRole(element)
+      ? undefined
+      : containerName(element) || scan.blocks.find((block) => block.element === element)?.text);
   return { ...newControl(element, 'clickable'), index: first?.index ?? 0, isPlain: true, name: words };
 }
 

@@ -99,6 +99,10 @@ export function rowOf(scan: Scan, control: Control): string[] {
   return listed ?? pieces;
 }
 
+export function isInRow(element: Element): boolean {
+  return closest(parentOf(element), (at) => at.matches(ROW)) !== undefined;
+}
+
 function headingsOver(scan: Scan, control: Control): string[] {
   const found: string[] = [];
   let level = 7;

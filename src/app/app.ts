@@ -1,0 +1,164 @@
+import type { Verdict } from '../assertions/schema.js';
+import { find } from '../browser/finder.js';
+import { Deadline } from '../core/deadline.js';
+import { Failure } from '../core/failure.js';
+import type { TabInfo } from '../observer/model.js';
+import type { Dispatcher } from '../ops/dispatcher.js';
+import type { Op } from '../ops/schema.js';
+import type { ActResult, ObserveResult, PageView } from '../report/browsing.js';
+import { ConsentRules } from '../safety/consent.js';
+import { DomainEnvelope } from '../safety/domains.js';
+import { Secrets } from '../safety/secrets.js';
+import { BrowserKeeper } from './browser-keeper.js';
+import { act, observe, parseChecks, parseOps, requireOk, show, viewAfter } from './browsing.js';
+import { filesOf } from './files.js';
+import { Providers } from './providers.js';
+import type {
+  ACT_REQUEST,
+  ASSERT_REQUEST,
+  CLOSE_REQUEST,
+  OBSERVE_REQUEST,
+  OPEN_REQUEST,
+  RequestOf,
+  TABS_REQUEST,
+} from './requests.js';
+import { CALL_MS, type CallOptions, Sessions, sessionName } from './sessions.js';
+import type { Settings } from './settings.js';
+
+const CLOSING_MS = 3_000;
+
+export interface TabsResult extends PageView {
+  tabs: TabInfo[];
+}
+
+export interface CloseResult {
+  session: string;
+  tabsClosed: number;
+  /** What became of the browser, when it was asked to shut down. */
+  browser?: 'closed' | 'left running';
+}
+
+/** The waits that a batch asks for come on top of the usual time for a call. */
+function timeFor(ops: readonly Op[]): number {
+  const waits = ops.map((op) => ('timeout_ms' in op ? op.timeout_ms : 'ms' in op ? op.ms : 0) ?? 0);
+  return Math.max(CALL_MS, Math.max(...waits) + CLOSING_MS);
+}
+
+/** The one facade behind the MCP server, the command line and the library. */
+export class App {
+  readonly secrets: Secrets;
+  readonly envelope: DomainEnvelope;
+  readonly consent: ConsentRules;
+  readonly browsers: BrowserKeeper;
+  readonly sessions: Sessions;
+  readonly providers: Providers;
+
+  constructor(readonly settings: Settings) {
+    const { allowDomains, denyDomains, allowFileUrls, confirm, allowJs, allowUploads } = settings;
+    this.secrets = new Secrets(settings.secrets);
+    this.envelope = new DomainEnvelope({ allow: allowDomains, deny: denyDomains, allowFileUrls });
+    this.consent = new ConsentRules(settings.confirmPatterns);
+    this.browsers = new BrowserKeeper(settings, this.secrets);
+    this.providers = new Providers(settings);
+    this.sessions = new Sessions((deadline) => this.browsers.browser(deadline), this.envelope, {
+      secrets: this.secrets,
+      consent: this.consent,
+      confirm,
+      allowJs,
+      allowUploads,
+      files: filesOf(settings),
+      maxRows: settings.maxActions,
+      maxText: settings.maxText,
+    });
+  }
+
+  open(request: RequestOf<typeof OPEN_REQUEST>, call: CallOptions = {}): Promise<ObserveResult> {
+    const { url, target_id, allow_domains, hint } = request;
+    return this.sessions.run(request.session, call, async (driver, deadline) => {
+      const { session } = driver;
+      if (!url && !target_id && !request.headed) {
+        throw new Failure('invalid_request', 'there is nothing to open', 'Give a url, or the target_id of a tab');
+      }
+      if (allow_domains?.length) driver.envelope = this.envelope.narrow(allow_domains);
+      if (request.isolated) session.isolate();
+      if (request.headed) await this.showWindow(driver, deadline);
+      if (target_id) session.switchTo(await session.findOrAdopt(target_id, deadline));
+      const opened = url ? requireOk(await driver.run({ op: 'nav', url }, { deadline })) : undefined;
+      const view = await viewAfter(driver, opened?.notices ?? [], deadline);
+      if (hint?.trim() && view.observation && !view.observation.dialog) {
+        const { elements } = await find(session, hint, deadline);
+        const listed = new Set(view.observation.elements.map(({ ref }) => ref));
+        const hinted = new Set(elements.map(({ ref }) => ref));
+        show(driver, elements);
+        view.observation.elements.push(...elements.filter(({ ref }) => !listed.has(ref)));
+        for (const element of view.observation.elements) if (hinted.has(element.ref)) element.rank = -1;
+      }
+      return view;
+    });
+  }
+
+  /** Gives the browser a window that a person can use. */
+  async showWindow(_driver: Dispatcher, _deadline: Deadline): Promise<void> {
+    this.browsers.options = { ...this.browsers.options, headed: true };
+  }
+
+  observe(request: RequestOf<typeof OBSERVE_REQUEST>, call: CallOptions = {}): Promise<ObserveResult> {
+    return this.sessions.run(request.session, call, (driver, deadline) => observe(driver, request, deadline));
+  }
+
+  async act(request: RequestOf<typeof ACT_REQUEST>, call: CallOptions = {}): Promise<ActResult> {
+    const ops = parseOps(request.ops);
+    return this.sessions.run(request.session, { ...call, timeoutMs: timeFor(ops) }, (driver, deadline) =>
+      act(driver, ops, request, deadline),
+    );
+  }
+
+  async assert(
+    { checks: inputs, session, timeout_ms = 0 }: RequestOf<typeof ASSERT_REQUEST>,
+    call: CallOptions = {},
+  ): Promise<Verdict> {
+    const checks = parseChecks(inputs);
+    if (!checks.length)
+      throw new Failure(
+        'invalid_request',
+        'checks is empty',
+        'Give at least one, such as {"type": "text_contains", "text": "Saved"}',
+      );
+    const timeoutMs = Math.max(CALL_MS, timeout_ms + CLOSING_MS);
+    return this.sessions.run(session, { ...call, timeoutMs }, (driver, deadline) =>
+      driver.check(checks, deadline, timeout_ms),
+    );
+  }
+
+  tabs({ session, ...fields }: RequestOf<typeof TABS_REQUEST>, call: CallOptions = {}): Promise<TabsResult> {
+    return this.sessions.run(session, call, async (driver, deadline) => {
+      const { notices } = requireOk(await driver.run({ op: 'tab', ...fields }, { deadline }));
+      const showsPage = fields.action === 'switch' || (fields.action === 'new' && fields.url);
+      return { ...(showsPage ? await viewAfter(driver, notices, deadline) : { notices }), tabs: driver.tabs() };
+    });
+  }
+
+  close({ session, shutdown_browser }: RequestOf<typeof CLOSE_REQUEST>, call: CallOptions = {}): Promise<CloseResult> {
+    return this.sessions.run(session, call, async (driver, deadline) => {
+      const closed = { session: sessionName(session), tabsClosed: await driver.session.close(deadline) };
+      driver.envelope = this.envelope;
+      const { link } = this.browsers;
+      if (!shutdown_browser || !link) return closed;
+      const staysUp = link.kind === 'attached' || (await link.otherClients()).length > 0;
+      await this.#closeSessions();
+      await this.browsers.release({ shutdown: true });
+      return { ...closed, browser: staysUp ? 'left running' : 'closed' };
+    });
+  }
+
+  /** Closes our tabs and lets go of the browser. */
+  async shutdown(): Promise<void> {
+    await this.#closeSessions();
+    await Promise.all([this.browsers.release(), this.providers.close()]);
+  }
+
+  async #closeSessions(): Promise<void> {
+    const deadline = new Deadline(CLOSING_MS);
+    await Promise.all([...this.sessions.all().values()].map(({ session }) => session.close(deadline)));
+  }
+}

@@ -1,0 +1,92 @@
+// Opening, reading, acting and checking, on a driver whose turn it is.
+
+import type { Check } from '../assertions/schema.js';
+import { parseCheck } from '../assertions/schema.js';
+import { find, readLines } from '../browser/finder.js';
+import { Deadline } from '../core/deadline.js';
+import { Failure, toFailure } from '../core/failure.js';
+import { CALLER, type Notice, type PageElement } from '../observer/model.js';
+import type { Dispatcher } from '../ops/dispatcher.js';
+import type { OpResult } from '../ops/driver.js';
+import { type Op, parseOp } from '../ops/schema.js';
+import type { ActResult, ObserveResult, PageView } from '../report/browsing.js';
+import type { ACT_REQUEST, OBSERVE_REQUEST, RequestOf } from './requests.js';
+
+/** The page is still shown after a batch that used up its time. */
+const LAST_LOOK_MS = 5_000;
+
+export function parseOps(inputs: readonly unknown[]): Op[] {
+  if (!inputs.length)
+    throw new Failure('invalid_request', 'ops is empty', 'Give at least one, such as {"op": "click", "ref": "e3"}');
+  return inputs.map((input, index) => parseOp(input, `op ${index + 1}`));
+}
+
+export function parseChecks(inputs: readonly unknown[]): Check[] {
+  return inputs.map((input, index) => parseCheck(input, `check ${index + 1}`));
+}
+
+export function requireOk(result: OpResult): OpResult {
+  if (result.failure) throw new Failure(result.failure.code, result.failure.cause, result.failure.next);
+  return result;
+}
+
+/** The page as the caller is to see it next. What was done stands even if the page cannot be read. */
+export async function viewAfter(driver: Dispatcher, notices: Notice[], deadline: Deadline): Promise<PageView> {
+  const limit = new Deadline(Math.max(deadline.remainingMs, LAST_LOOK_MS), deadline.signal);
+  try {
+    const observation = driver.session.current && (await driver.observe({ baseline: CALLER }, limit));
+    return { observation, notices: [...notices, ...driver.takeNotices()] };
+  } catch (error) {
+    return { unobserved: toFailure(error).report(), notices: [...notices, ...driver.takeNotices()] };
+  }
+}
+
+/** The caller is about to be shown these, so their refs are checked against them from now on. */
+export function show(driver: Dispatcher, elements: readonly PageElement[]): void {
+  driver.session.refs.note(elements, true);
+}
+
+export async function observe(
+  driver: Dispatcher,
+  request: RequestOf<typeof OBSERVE_REQUEST>,
+  deadline: Deadline,
+): Promise<ObserveResult> {
+  const { session } = driver;
+  const { within, selector, offset, include_text = true } = request;
+  const kind = request.read ?? (selector ? 'text' : undefined);
+  if (request.find?.trim()) {
+    const findings = await find(session, request.find, deadline);
+    show(driver, findings.elements);
+    return { findings, notices: driver.takeNotices() };
+  }
+  if (kind) {
+    const { lines } = await readLines(session, { kind, selector: selector || undefined, within }, deadline);
+    return { reading: { kind, url: session.requireTab().url, lines }, notices: driver.takeNotices() };
+  }
+  const maxText = include_text && !offset ? request.text_limit : 0;
+  const observation = await driver.observe(
+    { baseline: CALLER, within, offset: offset && Math.floor(offset), maxText },
+    deadline,
+  );
+  if (maxText === 0) observation.textLeftOut = 0;
+  return { observation, notices: driver.takeNotices() };
+}
+
+export async function act(
+  driver: Dispatcher,
+  ops: Op[],
+  request: Omit<RequestOf<typeof ACT_REQUEST>, 'ops'>,
+  deadline: Deadline,
+): Promise<ActResult> {
+  const { dry_run: isDryRun = false, stop_on_error = true, observe_after = true } = request;
+  const results: OpResult[] = [];
+  for (const [index, op] of ops.entries()) {
+    const result = await driver.run(op, { deadline, dryRun: isDryRun, next: ops[index + 1]?.op });
+    results.push(result);
+    show(driver, result.candidates ?? []);
+    if (!result.ok && (stop_on_error || deadline.isOver)) break;
+  }
+  const notices = results.flatMap((result) => result.notices);
+  const view = observe_after && !isDryRun ? await viewAfter(driver, notices, deadline) : { notices };
+  return { ok: results.every(({ ok }) => ok), results, notRun: ops.slice(results.length), isDryRun, ...view };
+}

@@ -1,0 +1,83 @@
+import { link, realpath, stat, unlink, writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { basename, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
+import type { DownloadFolder } from '../browser/options.js';
+import { Failure, messageOf } from '../core/failure.js';
+import { quote } from '../core/text.js';
+import type { Files, UploadPaths } from '../ops/host.js';
+import { ensurePrivateDir } from './private-dir.js';
+import type { Settings } from './settings.js';
+
+function stateFolder({ stateDir }: Settings, name: string): string {
+  return ensurePrivateDir(join(ensurePrivateDir(stateDir), name));
+}
+
+function isPlainlyInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  // A way out starts with two dots, and a hidden file or folder with one.
+  return !isAbsolute(way) && !way.split(sep).some((part) => part.startsWith('.'));
+}
+
+async function resolveUploads(settings: Settings, given: readonly string[]): Promise<UploadPaths> {
+  const paths = await Promise.all(
+    given.map(async (path) => {
+      try {
+        const real = await realpath(resolve(path.replace(/^~(?=$|[\\/])/, homedir())));
+        if (!(await stat(real)).isFIFO()) return real;
+      } catch (error) {
+        throw new Failure(
+          'invalid_request',
+          `${quote(path, 300)} cannot be uploaded: ${messageOf(error)}`,
+          `Give the path of a file; a relative one starts from ${process.cwd()}`,
+        );
+      }
+      throw new Failure('invalid_request', `${quote(path, 300)} is not a file`, 'Give the path of a file');
+    }),
+  );
+  const folders = (await Promise.all(settings.uploadDirs.map((folder) => realpath(folder).catch(() => [])))).flat();
+  return { paths, unusual: paths.filter((path) => !folders.some((folder) => isPlainlyInside(folder, path))) };
+}
+
+async function saveShot(settings: Settings, name: string, base64: string): Promise<string> {
+  if (/^\.*$|[\\/:*?"<>|\p{Cc}]/u.test(name)) {
+    throw new Failure(
+      'invalid_request',
+      `${quote(name)} is not a plain file name`,
+      'Give a name such as page.png; it is saved in the shots folder',
+    );
+  }
+  const path = join(stateFolder(settings, 'shots'), name);
+  // Removed first, so that a link left under that name cannot lead the write elsewhere.
+  await unlink(path).catch(() => {});
+  await writeFile(path, base64, { encoding: 'base64', mode: 0o600, flag: 'wx' });
+  return path;
+}
+
+export function filesOf(settings: Settings): Files {
+  return {
+    resolveUploads: (paths) => resolveUploads(settings, paths),
+    saveShot: (name, base64) => saveShot(settings, name, base64),
+  };
+}
+
+export function downloadFolderOf(settings: Settings): DownloadFolder {
+  const path = stateFolder(settings, 'downloads');
+  return {
+    path,
+    async claim(guid: string, suggested: string): Promise<string> {
+      const { name, ext } = parse(basename(suggested).replace(/^\.+|[\\:*?"<>|\p{Cc}]/gu, '_') || 'download');
+      for (let copy = 0; ; copy++) {
+        const claimed = join(path, `${name}${copy ? ` (${copy})` : ''}${ext}`);
+        try {
+          // Unlike a rename, a link never replaces an earlier download.
+          await link(join(path, guid), claimed);
+        } catch (error) {
+          if ((error as NodeJS.ErrnoException).code === 'EEXIST') continue;
+          throw error;
+        }
+        await unlink(join(path, guid));
+        return claimed;
+      }
+    },
+  };
+}

@@ -1,0 +1,1 @@
+export const ExitStatus = { done: 0, notDone: 1, wrongUsage: 2, paused: 3 } as const;

@@ -1,0 +1,38 @@
+import { Command, CommanderError } from 'commander';
+import { describeFailure, toFailure } from '../core/failure.js';
+import { ExitStatus } from './exit-status.js';
+import { registerInstall } from './install/command.js';
+import { registerObserve } from './observe.js';
+import { registerServe } from './serve.js';
+
+const COMMANDS = [registerServe, registerObserve, registerInstall];
+
+const EXAMPLES = `
+Examples:
+  jev-cdp-mcp install
+  jev-cdp-mcp run --url localhost:3000 --step "click Sign up" --expect "Create your account"
+  jev-cdp-mcp observe example.com
+
+Exit status: 0 done, 1 not done, 2 wrong usage, 3 paused.`;
+
+export async function main(argv: readonly string[]): Promise<void> {
+  const program = new Command('jev-cdp-mcp')
+    .description('A fast MCP server that does whole browser tasks and proves the result.')
+    .version(PACKAGE_VERSION)
+    .addHelpText('after', EXAMPLES)
+    .showHelpAfterError('Run it with --help to see how it is used.')
+    .exitOverride();
+  for (const register of COMMANDS) register(program);
+  try {
+    // With no arguments it serves. As commander's default command, `serve` would also swallow mistyped ones.
+    await program.parseAsync(argv.length > 2 ? argv : [...argv, 'serve']);
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode && ExitStatus.wrongUsage;
+      return;
+    }
+    const failure = toFailure(error);
+    console.error(describeFailure(failure.report()));
+    process.exitCode = failure.code === 'invalid_request' ? ExitStatus.wrongUsage : ExitStatus.notDone;
+  }
+}

@@ -1,0 +1,32 @@
+import type { Command } from 'commander';
+import { App } from '../app/app.js';
+import { loadSettings } from '../app/settings.js';
+import { describeFailure, Failure, toFailure } from '../core/failure.js';
+import { exitWith } from './lifetime.js';
+
+/** A client shows a server that exits only as "failed", so a bad setting is told to each call instead. */
+function startApp(): App | Failure {
+  try {
+    return new App(loadSettings());
+  } catch (error) {
+    const failure = toFailure(error);
+    console.error(describeFailure(failure.report()));
+    return failure;
+  }
+}
+
+async function serveUntilInputEnds(): Promise<void> {
+  const app = startApp();
+  const exit = exitWith(app instanceof Failure ? undefined : app);
+  // The SDK does not notice its client leaving.
+  process.stdin.once('end', () => exit(0)).once('close', () => exit(0));
+  process.stdout.on('error', () => exit(0));
+  // One stray rejection must not end every session of a server that runs for days.
+  process.on('unhandledRejection', (error) => console.error(describeFailure(toFailure(error).report())));
+  const { serve } = await import('../mcp/server.js');
+  await serve(app);
+}
+
+export function registerServe(program: Command): void {
+  program.command('serve').description('serve MCP on stdio (the default)').action(serveUntilInputEnds);
+}

@@ -1,0 +1,51 @@
+// Input schemas in the small, flat subset of JSON Schema that every client and model API accepts.
+import { z } from 'zod';
+import { CHECK_INPUT, CHECKS } from '../assertions/schema.js';
+import { OP_INPUT, OPS } from '../ops/schema.js';
+
+export interface JsonSchema {
+  type?: string;
+  description?: string;
+  enum?: string[];
+  items?: JsonSchema;
+  properties?: Record<string, JsonSchema>;
+  required?: string[];
+  additionalProperties?: JsonSchema;
+}
+
+/** One object with every field of every variant, and a tag that names the variant. */
+function flattened(tag: string, variants: Record<string, { fields: z.ZodRawShape }>): JsonSchema {
+  const fields = Object.assign({}, ...Object.values(variants).map((variant) => variant.fields));
+  const { properties } = inputSchema(fields);
+  return {
+    type: 'object',
+    properties: { [tag]: { type: 'string', enum: Object.keys(variants) }, ...properties },
+    required: [tag],
+  };
+}
+
+/** Drops bounds, patterns and dialect marks. Validation still holds them, and says so in words. */
+function lean(schema: JsonSchema): JsonSchema {
+  const { type, description, items, properties, required, additionalProperties } = schema;
+  const kept: JsonSchema = {
+    type,
+    description,
+    enum: schema.enum,
+    items: items && lean(items),
+    properties: properties && Object.fromEntries(Object.entries(properties).map(([name, each]) => [name, lean(each)])),
+    required,
+    additionalProperties: additionalProperties?.type ? lean(additionalProperties) : undefined,
+  };
+  return Object.fromEntries(Object.entries(kept).filter(([, value]) => value !== undefined));
+}
+
+export function inputSchema(shape: z.ZodRawShape): JsonSchema & { type: 'object' } {
+  const schema = z.toJSONSchema(z.object(shape), {
+    unrepresentable: 'any',
+    override: ({ zodSchema, jsonSchema }) => {
+      if (zodSchema === OP_INPUT) Object.assign(jsonSchema, flattened('op', OPS));
+      if (zodSchema === CHECK_INPUT) Object.assign(jsonSchema, flattened('type', CHECKS));
+    },
+  });
+  return { ...lean(schema as JsonSchema), type: 'object' };
+}

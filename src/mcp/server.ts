@@ -1,0 +1,94 @@
+// The only module that imports the SDK.
+import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import type { App } from '../app/app.js';
+import type { CallOptions } from '../app/sessions.js';
+import { Failure, toFailure } from '../core/failure.js';
+import { LIMITS } from '../core/limits.js';
+import { quote } from '../core/text.js';
+import type { AskPerson } from '../ops/driver.js';
+import { failureReply, outgoingText, type Reply } from '../report/reply.js';
+import { INSTRUCTIONS } from './instructions.js';
+import { inputSchema } from './json-schema.js';
+import type { Tool } from './tool.js';
+import { TOOLS } from './tools/index.js';
+
+/** For an error that is reported before the settings could say otherwise. */
+const USUAL_REPLY_BYTES = 8_000;
+
+function toResult(reply: Reply, maxBytes: number): CallToolResult {
+  const images = (reply.images ?? []).map(({ base64, mimeType }) => ({
+    type: 'image' as const,
+    data: base64,
+    mimeType,
+  }));
+  return {
+    content: [{ type: 'text', text: outgoingText(reply, maxBytes) }, ...images],
+    isError: reply.isError || undefined,
+  };
+}
+
+function personOf(server: Server, signal: AbortSignal): AskPerson | undefined {
+  if (!server.getClientCapabilities()?.elicitation) return undefined;
+  return async (pending) => {
+    const question = {
+      message: `The browser is about to ${pending}. Allow it?`,
+      requestedSchema: { type: 'object' as const, properties: {} },
+    };
+    return (await server.elicitInput(question, { signal, timeout: LIMITS.waitMs })).action === 'accept';
+  };
+}
+
+async function answer(
+  tools: readonly Tool[],
+  app: App | Failure,
+  name: string,
+  input: unknown,
+  options: CallOptions,
+): Promise<Reply> {
+  try {
+    const tool = tools.find((each) => each.name === name);
+    if (!tool)
+      throw new Failure(
+        'invalid_request',
+        `there is no tool ${quote(name)}`,
+        `Use one of: ${tools.map((each) => each.name).join(', ')}`,
+      );
+    if (app instanceof Failure) throw app;
+    return await tool.call(app, input, options);
+  } catch (error) {
+    const report = toFailure(error).report();
+    return failureReply(app instanceof Failure ? report : { ...report, cause: app.secrets.redact(report.cause) });
+  }
+}
+
+/** Serves MCP on stdio. Given a failure in place of the app, such as a bad setting, it answers every call with it. */
+export async function serve(app: App | Failure): Promise<void> {
+  const tools = TOOLS;
+  const maxBytes = app instanceof Failure ? USUAL_REPLY_BYTES : app.settings.maxReply;
+  const server = new Server(
+    { name: 'jev-cdp-mcp', version: PACKAGE_VERSION },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
+  server.setRequestHandler(ListToolsRequestSchema, () => ({
+    tools: tools.map(({ name, description, input, annotations }) => ({
+      name,
+      description,
+      inputSchema: inputSchema(input),
+      annotations,
+    })),
+  }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+    const progressToken = params._meta?.progressToken;
+    let progress = 0;
+    const onProgress = (message: string): void => {
+      if (progressToken === undefined) return;
+      const update = { progressToken, progress: ++progress, message: message.toWellFormed() };
+      sendNotification({ method: 'notifications/progress', params: update }).catch(() => {});
+    };
+    const options = { signal, askPerson: personOf(server, signal), onProgress };
+    return toResult(await answer(tools, app, params.name, params.arguments, options), maxBytes);
+  });
+  await server.connect(new StdioServerTransport());
+}

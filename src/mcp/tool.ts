@@ -1,0 +1,38 @@
+import type { z } from 'zod';
+import type { App } from '../app/app.js';
+import { parseRequest, type RequestOf } from '../app/requests.js';
+import type { CallOptions } from '../app/sessions.js';
+import type { Reply } from '../report/reply.js';
+
+/** MCP's hints. What is left out defaults to destructive, open-world and not read-only. */
+export interface Annotations {
+  readOnlyHint?: boolean;
+  destructiveHint?: boolean;
+  idempotentHint?: boolean;
+  openWorldHint?: boolean;
+}
+
+interface Definition {
+  name: string;
+  description: string;
+  annotations: Annotations;
+}
+
+export interface Tool extends Definition {
+  input: z.ZodRawShape;
+  call(app: App, input: unknown, options: CallOptions): Promise<Reply>;
+}
+
+/** One definition feeds the tool's validation, its advertised schema and the reference. */
+export function defineTool<Shape extends z.ZodRawShape>(
+  definition: Definition & {
+    input: Shape;
+    run(app: App, request: RequestOf<Shape>, options: CallOptions): Promise<Reply>;
+  },
+): Tool {
+  const { run, ...tool } = definition;
+  return {
+    ...tool,
+    call: async (app, input, options) => run(app, parseRequest(tool.input, input, tool.name), options),
+  };
+}

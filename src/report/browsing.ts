@@ -1,0 +1,114 @@
+// The replies of the tools that open, read and act on a page.
+import type { FailureReport } from '../core/failure.js';
+import { describeFailure } from '../core/failure.js';
+import { byteLength, oneLine } from '../core/text.js';
+import type { Findings, Notice, Observation } from '../observer/model.js';
+import { renderView } from './delta.js';
+import { renderDialog, renderNotice } from './notices.js';
+import { type Batch, renderBatch } from './ops.js';
+import { type Reading, renderFindings, renderReading } from './reading.js';
+import { bytesOf, fitLines, type Reply } from './reply.js';
+
+export interface PageView {
+  notices: Notice[];
+  observation?: Observation;
+  /** Why there is no observation, where one was asked for. */
+  unobserved?: FailureReport;
+}
+
+export interface ObserveResult extends PageView {
+  findings?: Findings;
+  reading?: Reading;
+}
+
+export interface ActResult extends Batch, PageView {
+  ok: boolean;
+}
+
+export interface ObserveStyle {
+  mode?: 'auto' | 'full' | 'delta';
+  include_text?: boolean;
+  include_json?: boolean;
+  find?: string;
+  offset?: number;
+  text_limit?: number;
+}
+
+export interface ReplyLimits {
+  maxReply: number;
+  maxText: number;
+}
+
+export function renderNotices(notices: Notice[], maxBytes: number): string[] {
+  const lines = [...new Set(notices.map(renderNotice))];
+  const shown = fitLines(lines, maxBytes - 40);
+  return shown.length < lines.length
+    ? [...shown, `! ${lines.length - shown.length} more such notices left out`]
+    : shown;
+}
+
+/** Notices come right under the header, with the page's own warnings. */
+export function renderPageView(
+  { notices, observation, unobserved }: PageView,
+  maxBytes: number,
+  style: ObserveStyle = {},
+): string[] {
+  const warnings = renderNotices(notices, maxBytes / 4);
+  if (unobserved) warnings.push(`! the page could not be read: ${oneLine(describeFailure(unobserved))}`);
+  if (!observation) return warnings;
+  const [header = '', ...rest] = renderView(observation, {
+    maxBytes: maxBytes - bytesOf(warnings),
+    mode: style.text_limit === undefined ? style.mode : 'full',
+    includeText: style.include_text,
+    isTextUncapped: style.text_limit !== undefined,
+  });
+  return [header, ...warnings, ...rest];
+}
+
+/** As many whole elements as fit, so that the line always parses. */
+function renderJson({ url, title, elements }: Observation, maxBytes: number): string {
+  const plain = elements.map(
+    ({ rank: _rank, form: _form, row: _row, sections: _sections, hints: _hints, aliases: _aliases, ...facts }) => facts,
+  );
+  const frame = (count: number): string =>
+    `json: ${JSON.stringify({ url, title, elements: plain.slice(0, count), omitted: plain.length - count || undefined })}`;
+  const count = fitLines(
+    plain.map((facts) => JSON.stringify(facts)),
+    maxBytes - byteLength(frame(0)),
+  ).length;
+  return frame(count).replace(/[\u0085\u2028\u2029]/g, ' ');
+}
+
+export function observeReply(result: ObserveResult, style: ObserveStyle, { maxReply, maxText }: ReplyLimits): Reply {
+  const { findings, reading, observation } = result;
+  const isUncapped = style.text_limit !== undefined && !findings;
+  if (observation) {
+    const json = style.include_json ? [renderJson(observation, maxReply / 2)] : [];
+    return { text: [...renderPageView(result, maxReply - bytesOf(json), style), ...json].join('\n'), isUncapped };
+  }
+  const notices = renderNotices(result.notices, maxReply / 4);
+  const maxBytes = maxReply - bytesOf(notices);
+  const window = {
+    offset: style.offset ?? 0,
+    maxCharacters: style.text_limit ?? maxText,
+    maxBytes: isUncapped ? Number.POSITIVE_INFINITY : maxBytes,
+  };
+  const lines = findings
+    ? renderFindings(style.find ?? '', findings, maxBytes)
+    : reading
+      ? renderReading(reading, window)
+      : [];
+  return { text: [...lines, ...notices].join('\n'), isUncapped };
+}
+
+export function actReply(result: ActResult, { maxReply }: ReplyLimits): Reply {
+  const hasOutput = result.results.some(({ output }) => output);
+  const batch = renderBatch(result, maxReply * (hasOutput ? 0.85 : 0.6));
+  const dialog = result.observation ? undefined : result.results.at(-1)?.dialog;
+  const view = renderPageView(result, maxReply - bytesOf(batch) - (dialog ? 500 : 0));
+  return {
+    text: [...batch, ...view, ...(dialog ? [renderDialog(dialog)] : [])].join('\n'),
+    isError: !result.ok,
+    images: result.results.flatMap(({ file }) => file?.image ?? []),
+  };
+}

@@ -1,0 +1,132 @@
+import { byteLength, clipBytes, plural, quote } from '../core/text.js';
+import { changedFacts, isUnchanged } from '../observer/delta.js';
+import type { Delta, ElementChange, Observation, PageElement } from '../observer/model.js';
+import { renderWarnings } from './notices.js';
+import { bytesOf, fitLines } from './reply.js';
+import { inRow, renderRow, renderRowHead, shownValue } from './row.js';
+import { fitRows, renderHeader, renderTable, textLine, type ViewOptions } from './table.js';
+
+const GONE_ROWS_LISTED = 12;
+const GONE_TEXT_BYTES = 240;
+/** More than this many rows that were only covered or uncovered are counted, not listed. */
+const COVER_CHANGES_LISTED = 6;
+const SUMMARY_BYTES = 240;
+
+function renderChange(change: ElementChange): string {
+  const { before, after } = change;
+  const facts = changedFacts(change);
+  const was = [
+    facts.includes('name') && quote(before.name),
+    facts.includes('value') && (shownValue(before) ?? '""'),
+    facts.includes('context') && `in ${quote(before.context ?? '')}`,
+  ].filter(Boolean);
+  return `~ ${renderRow(after, facts.includes('options') || facts.includes('offscreen'))}${was.length ? ` (was ${was.join(', ')})` : ''}`;
+}
+
+function renderGone(element: PageElement): string {
+  const { ref, role, name, context } = element;
+  return `- ${renderRowHead({ ref, role, name, rank: 0 })}${context ? ` @${inRow(context)}` : ''}`;
+}
+
+interface Sorted {
+  listed: ElementChange[];
+  leftView: number;
+  covered: number;
+  uncovered: number;
+}
+
+/** A scroll or a dialog changes the flags of dozens of rows that the caller already has. */
+function sortChanges(changes: ElementChange[]): Sorted {
+  const isOnlyPlace = (change: ElementChange): boolean =>
+    changedFacts(change).every((fact) => fact === 'offscreen' || fact === 'covered');
+  const moved = changes.filter(isOnlyPlace);
+  const leftView = moved.filter(({ before, after }) => after.offscreen && !before.offscreen);
+  const covers = moved.filter(({ before, after }) => !before.offscreen === !after.offscreen);
+  const counted = new Set([...leftView, ...(covers.length > COVER_CHANGES_LISTED ? covers : [])]);
+  const covered = covers.filter((change) => counted.has(change) && change.after.covered).length;
+  return {
+    listed: changes.filter((change) => !counted.has(change)),
+    leftView: leftView.length,
+    covered,
+    uncovered: counted.size - leftView.length - covered,
+  };
+}
+
+function summarize(delta: Delta, { listed, leftView, covered, uncovered }: Sorted, elements: PageElement[]): string {
+  const { added, removed, textAdded, textRemoved, unlisted } = delta;
+  const counts = [
+    listed.length && `${listed.length} changed`,
+    added.length && `${added.length} new`,
+    removed.length && `${removed.length} gone`,
+    leftView && `${leftView} now off-screen`,
+    covered && `${covered} now covered`,
+    uncovered && `${uncovered} uncovered`,
+    unlisted && `${unlisted} more changed out of sight`,
+    delta.reordered && 'order changed',
+  ].filter(Boolean);
+  if (counts.length) return counts.join(', ');
+  const focused = elements.find((element) => element.focused);
+  const others = [
+    textAdded.length + textRemoved.length && 'text changed',
+    delta.urlChanged && 'URL changed',
+    delta.scrolled && 'scrolled',
+  ].filter(Boolean);
+  return others.join(', ') || (focused ? `only the focus moved, to ${focused.ref}` : 'only the focus moved');
+}
+
+export function renderDelta(
+  observation: Observation,
+  delta: Delta,
+  { maxBytes, includeText = true }: ViewOptions,
+): string[] {
+  const head = [renderHeader('delta', observation), ...renderWarnings(observation)];
+  if (isUnchanged(delta)) return [...head, `= no change (${plural(observation.total, 'element')})`];
+  const sorted = sortChanges(delta.changed);
+  const room = Math.max(0, maxBytes - bytesOf(head) - SUMMARY_BYTES);
+  const textGone =
+    includeText && delta.textRemoved.length
+      ? [clipBytes(textLine('- text', delta.textRemoved), Math.min(GONE_TEXT_BYTES, room / 8))]
+      : [];
+  const gone = fitLines(delta.removed.slice(0, GONE_ROWS_LISTED).map(renderGone), room / 6);
+  const wholeText = includeText && delta.textAdded.length ? textLine('+ text', delta.textAdded) : '';
+  const left = room - bytesOf([...textGone, ...gone]);
+  const entries = [
+    // A row whose own state changed is what the caller is looking for, wherever it is.
+    ...sorted.listed.map((change) => ({
+      rank: change.before.offscreen && !change.after.offscreen ? change.after.rank : -1,
+      line: renderChange(change),
+    })),
+    ...delta.added.map((element) => ({ rank: element.rank, line: `+ ${renderRow(element)}` })),
+  ];
+  const rows = fitRows(
+    entries,
+    ({ rank }) => rank,
+    ({ line }) => line,
+    left - Math.min(byteLength(wholeText), left * 0.4),
+  );
+  const text = clipBytes(wholeText, Math.floor(left - bytesOf(rows)));
+  const rowsLeft = entries.length - rows.length;
+  return [
+    ...head,
+    ...rows,
+    ...gone,
+    text.length > 1 && text,
+    ...textGone,
+    summarize(delta, sorted, observation.elements),
+    rowsLeft > 0 && `! ${plural(rowsLeft, 'more row')} left out: browser_observe with find="words", or mode="full"`,
+    text.length < wholeText.length && '! more new text left out: browser_observe with read="text"',
+  ].flatMap((line) => line || []);
+}
+
+/** The delta where there is one, else the table. When most of the page is new, the table says it in fewer words. */
+export function renderView(
+  observation: Observation,
+  options: ViewOptions & { mode?: 'auto' | 'full' | 'delta' },
+): string[] {
+  const { delta, elements } = observation;
+  const { mode = 'auto' } = options;
+  const isAnotherPage = delta?.urlChanged && delta.removed.length > 3 && delta.added.length * 2 > elements.length;
+  return !delta || mode === 'full' || (mode === 'auto' && isAnotherPage)
+    ? renderTable(observation, options)
+    : renderDelta(observation, delta, options);
+}

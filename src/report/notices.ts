@@ -1,0 +1,42 @@
+import { clip, oneLine, quote } from '../core/text.js';
+import type { Notice, Observation, ScriptDialog } from '../observer/model.js';
+import { describeTab } from '../ops/tabs.js';
+
+export function renderUrl(url: string): string {
+  return clip(oneLine(url), 300);
+}
+
+export function renderNotice(notice: Notice): string {
+  switch (notice.kind) {
+    case 'new_tab':
+      return `! new tab ${describeTab(notice.tab)}${notice.tab.current ? '' : ': switch to it with browser_tabs'}`;
+    case 'tab_closed': {
+      const { tab, returnedTo } = notice;
+      return `! tab closed: #${tab.id.slice(0, 8)} ${renderUrl(tab.url)}${returnedTo ? `; back on the tab that opened it, ${describeTab(returnedTo)}` : ''}`;
+    }
+    case 'download': {
+      const { name, state, path } = notice.download;
+      return `! download ${state}: ${quote(name, 200)}${path ? ` at ${oneLine(path)}` : ''}`;
+    }
+    case 'blocked':
+      return `! blocked_by_policy: ${renderUrl(notice.url)} was not loaded: ${oneLine(notice.reason)}`;
+    case 'note':
+      return `! ${oneLine(notice.text)}`;
+  }
+}
+
+export function renderDialog({ type, message }: ScriptDialog): string {
+  const fields = type === 'auth' ? 'username, password' : type === 'prompt' ? 'accept, text' : 'accept';
+  return `! ${type} dialog open: ${quote(message, 400)}. Answer it with the dialog op (${fields})`;
+}
+
+/** What holds for the page as a whole. */
+export function renderWarnings({ dialog, overlay, httpStatus = 0, loadError, loading }: Observation): string[] {
+  return [
+    dialog && renderDialog(dialog),
+    overlay !== undefined && `! dialog or overlay open${overlay && `: ${quote(overlay)}`}`,
+    httpStatus >= 400 && `! HTTP ${httpStatus}`,
+    loadError && httpStatus < 400 && `! the page did not load: ${oneLine(loadError)}`,
+    loading && '! still loading; wait_for_text waits for what you need',
+  ].flatMap((line) => line || []);
+}

@@ -1,0 +1,75 @@
+import type { Verdict } from '../assertions/schema.js';
+import { describeFailure } from '../core/failure.js';
+import { clipBytes, oneLine, quote } from '../core/text.js';
+import type { OpResult } from '../ops/driver.js';
+import type { Op } from '../ops/schema.js';
+import { renderUrl } from './notices.js';
+import { bytesOf, fitLines } from './reply.js';
+import { inRow, renderRow } from './row.js';
+
+/** The op and what it names, such as `click e8`. */
+function nameOf(op: Op, ref?: string): string {
+  const named = ref ?? ('ref' in op && op.ref ? op.ref : 'target' in op && op.target ? quote(op.target) : undefined);
+  const keys = op.op === 'keys' ? [op.key ?? [], op.keys ?? []].flat().join(' ') : undefined;
+  const action = op.op === 'tab' ? (op.action ?? 'list') : undefined;
+  return [op.op, named, keys && inRow(keys, 60), action].filter(Boolean).join(' ');
+}
+
+export function renderCandidates({ candidates = [] }: Pick<OpResult, 'candidates'>): string[] {
+  return candidates.map((element) => `  ${renderRow(element, false)}`);
+}
+
+/** Its line, then its output or the candidates that it could not choose among. */
+export function renderOp(result: OpResult): string[] {
+  const { op, element, failure, detail, output = [], file, ms } = result;
+  const name = nameOf(op, element?.ref);
+  if (failure) return [`x ${name} ${oneLine(describeFailure(failure))}`, ...renderCandidates(result)];
+  const label = element && `→ ${inRow(element.name || element.context || element.role, 60)}`;
+  const note = file ? `saved ${oneLine(file.path)}` : detail && `(${oneLine(detail)})`;
+  const indent = op.op === 'tab' ? '' : '  ';
+  return [
+    ['+', name, label, note, `${ms}ms`].filter(Boolean).join(' '),
+    ...output.map((line) => `${indent}${oneLine(line)}`),
+  ];
+}
+
+export interface Batch {
+  results: OpResult[];
+  /** The ops after the one that stopped the batch. */
+  notRun: Op[];
+  isDryRun: boolean;
+}
+
+/** The count and a line per op. In a batch too long for that, plain successes make way first. */
+export function renderBatch({ results, notRun, isDryRun }: Batch, maxBytes: number): string[] {
+  const done = results.filter(({ ok }) => ok).length;
+  const head = `${done}/${results.length + notRun.length} ops ok${isDryRun ? ' (dry run: nothing was done)' : ''}`;
+  const skipped = notRun.length ? [clipBytes(`not run: ${notRun.map((op) => nameOf(op)).join(', ')}`, 300)] : [];
+  const all = results.flatMap(renderOp);
+  const room = maxBytes - bytesOf([head, ...skipped]) - 80;
+  if (bytesOf(all) <= room) return [head, ...all, ...skipped];
+  const telling = results.filter(({ ok, output, file }) => !ok || output || file);
+  const lines = telling.flatMap(renderOp).map((line) => clipBytes(line, room - 100));
+  const shown = fitLines(lines, room);
+  return [
+    head,
+    ...shown,
+    `! ${all.length - shown.length} lines left out${telling.length < results.length ? ', those of ops that went well first' : ''}`,
+    ...skipped,
+  ];
+}
+
+export function renderCheckLines({ results }: Verdict): string[] {
+  return results.map(({ ok, type, detail }) => `  ${ok ? 'ok' : 'X'} ${type}: ${oneLine(detail)}`);
+}
+
+export function renderVerdict(verdict: Verdict, maxBytes: number): string[] {
+  const head = verdict.pass ? 'PASS' : `FAIL (${renderUrl(verdict.url)})`;
+  const lines = renderCheckLines(verdict);
+  if (bytesOf([head, ...lines]) <= maxBytes) return [head, ...lines];
+  const failed = fitLines(
+    lines.filter((line) => line.startsWith('  X')),
+    maxBytes - bytesOf([head]) - 60,
+  );
+  return [head, ...failed, `! ${lines.length - failed.length} more checks left out, passing ones first`];
+}
