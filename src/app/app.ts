@@ -12,6 +12,7 @@ import { Secrets } from '../safety/secrets.js';
 import { BrowserKeeper } from './browser-keeper.js';
 import { act, observe, parseChecks, parseOps, requireOk, show, viewAfter } from './browsing.js';
 import { filesOf } from './files.js';
+import { Macros } from './macros.js';
 import { Providers } from './providers.js';
 import type {
   ACT_REQUEST,
@@ -52,6 +53,7 @@ export class App {
   readonly browsers: BrowserKeeper;
   readonly sessions: Sessions;
   readonly providers: Providers;
+  readonly macros: Macros;
 
   constructor(readonly settings: Settings) {
     const { allowDomains, denyDomains, allowFileUrls, confirm, allowJs, allowUploads } = settings;
@@ -70,6 +72,8 @@ export class App {
       maxRows: settings.maxActions,
       maxText: settings.maxText,
     });
+    this.macros = new Macros(settings);
+    this.sessions.created.on(({ name, driver }) => this.macros.attach(name, driver));
   }
 
   open(request: RequestOf<typeof OPEN_REQUEST>, call: CallOptions = {}): Promise<ObserveResult> {

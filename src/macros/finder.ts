@@ -1,0 +1,69 @@
+import type { Description, Match, PageElement } from '../observer/model.js';
+import type { Finder, StepContext } from '../runner/step.js';
+import { fill } from '../runner/values.js';
+import { Judge, rolesLike } from './judge.js';
+import type { SavedTarget } from './macro.js';
+import { steadyWords } from './steady.js';
+
+/** A target is waited for until the page has been still this long, and no longer than `longest` on a restless one. */
+const WAIT_MS = { still: 2_000, longest: 8_000, forNextRound: 250 };
+
+export interface FinderOptions {
+  /** Refuse a changed count or date in a name. */
+  exactNames?: boolean;
+  /** The loop that it leads ends when it is gone, so its absence is expected. */
+  leadsLoop?: boolean;
+}
+
+/** The words from around a target that a person would add to its name. */
+export function placeOf({ context, within, section }: SavedTarget): string | undefined {
+  return [context ?? []].flat().join(' · ') || within || section;
+}
+
+/** Finds a macro's target on the page as it is when the step's turn comes. */
+export class TargetFinder implements Finder {
+  readonly description: Description;
+  /** The ref of the control that it last found by itself. */
+  found: string | undefined;
+  /** The runner asks again before it gives up, and one wait is enough. */
+  #hasWaited = false;
+
+  constructor(
+    readonly target: SavedTarget,
+    readonly options: FinderOptions = {},
+  ) {
+    this.description = { label: target.name, roles: target.role && rolesLike(target.role), within: placeOf(target) };
+  }
+
+  async find(context: StepContext): Promise<Match> {
+    const isExpectedGone = this.options.leadsLoop && (context.round ?? 1) > 1;
+    const patience = context.deadline.within(isExpectedGone ? WAIT_MS.forNextRound : WAIT_MS.longest);
+    let match = await this.look(context);
+    for (let isChanging = !this.#hasWaited; isChanging && match.kind === 'none'; match = await this.look(context)) {
+      isChanging = (await context.driver.nextChange(patience.within(WAIT_MS.still))) && !patience.isOver;
+    }
+    this.#hasWaited = match.kind === 'none';
+    this.found = match.kind === 'one' ? match.element.ref : undefined;
+    return match;
+  }
+
+  async look({ driver, deadline, values }: StepContext): Promise<Match> {
+    const { roles, within } = this.description;
+    const name = fill(this.target.name, values);
+    const description = {
+      label: /\d/.test(name) ? steadyWords(name) : name,
+      roles,
+      within: within && fill(within, values),
+    };
+    const judge = new Judge(this.target, values, this.options.exactNames);
+    const elements: PageElement[] = await driver.candidates(description, deadline);
+    const match = judge.pick(elements);
+    if (match.kind !== 'none' || this.target.role !== 'clickable' || !name) return match;
+    // Plain text and drop areas are not controls, and only a look-up considers them.
+    const plain = await driver.lookUp({ label: name, within: description.within }, deadline, {
+      waitMs: 0,
+      plainText: true,
+    });
+    return plain.kind === 'one' && judge.fits(plain.element) ? plain : match;
+  }
+}

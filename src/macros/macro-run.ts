@@ -1,0 +1,203 @@
+import type { Check } from '../assertions/schema.js';
+import { describeFailure, toFailure } from '../core/failure.js';
+import type { Unsubscribe } from '../core/signal.js';
+import { plural, quote } from '../core/text.js';
+import { fold } from '../observer/wording.js';
+import type { OpName } from '../ops/schema.js';
+import type { RunEvent, RunWatcher } from '../runner/events.js';
+import type { RunResult } from '../runner/result.js';
+import type { Action, Step, StepContext, Values } from '../runner/step.js';
+import { fill } from '../runner/values.js';
+import { doubtsAbout, macroOf, templatesFor } from './compile.js';
+import { TargetFinder } from './finder.js';
+import { type Done, Journal, takesOf } from './journal.js';
+import { Lesson } from './lesson.js';
+import { allSteps, type Macro, type SavedStep } from './macro.js';
+import { parametersOf, valuesFor } from './parameters.js';
+import { Replay } from './replay.js';
+import { Witness } from './witness.js';
+
+/** From this `threshold` on, a name has to be equal, counts and dates included. None admits a near miss. */
+const EXACT_FROM = 0.9;
+const ONLY_LOOKS: readonly OpName[] = [
+  'screenshot',
+  'scroll',
+  'wait',
+  'wait_for_load',
+  'wait_for_ref',
+  'wait_for_text',
+];
+
+export interface MacroRequest {
+  macro: string;
+  /** Learn it anew, though it is saved. */
+  relearn?: boolean;
+  /** No model will be asked. */
+  replayOnly?: boolean;
+  threshold?: number;
+  goal: string;
+  url?: string;
+  /** The call's own way to do it. */
+  steps: readonly Step[];
+  values: Values;
+  verify: readonly Check[];
+}
+
+/** Stores a macro, and says where: the path of the file, and of the version before it. */
+export type Keep = (macro: Macro) => Promise<{ path: string; previous?: string }>;
+
+function isFoundBySaved(step: Step, { element, dropOn }: Action): boolean {
+  if (step.kind !== 'ready') return false;
+  const isFound = (finder: unknown, ref: string | undefined): boolean =>
+    !(finder instanceof TargetFinder) || finder.found === ref;
+  return isFound(step.target, element?.ref) && isFound(step.dropOn, dropOn?.ref);
+}
+
+/**
+ * A goal that has a macro's name: it replays what is saved, or else does it the call's way, and once `verify` has
+ * passed it keeps whatever it had to find out. Its fields are what the run is to be given.
+ */
+export class MacroRun implements RunWatcher {
+  readonly goal: string;
+  readonly url: string | undefined;
+  readonly steps: readonly Step[];
+  readonly values: Values;
+  readonly verify: readonly Check[];
+  /** For a model to work out if every saved step is done and `verify` still fails. */
+  readonly otherwise: readonly Step[] | undefined;
+  readonly #replay: Replay | undefined;
+  readonly #entries: Done[] = [];
+  readonly #journal: Journal;
+  #unwatch: Unsubscribe | undefined;
+  #hasGap = false;
+
+  /** Throws `invalid_request` if a parameter has no value. `saved` is what to replay, if anything. */
+  constructor(
+    readonly request: MacroRequest,
+    readonly saved: Macro | undefined,
+    readonly keep: Keep,
+  ) {
+    const { goal, url, steps, values, verify, threshold = 0 } = request;
+    this.url = url || saved?.start_url;
+    const checks = verify.length ? verify : (saved?.verify ?? []);
+    const sentences = [goal, ...steps.map(({ text }) => text)];
+    const needing = saved && {
+      ...saved,
+      start_url: url ? undefined : saved.start_url,
+      verify: verify.length ? [] : saved.verify,
+    };
+    this.values = needing ? valuesFor(needing, values, sentences) : values;
+    this.verify = checks;
+    this.goal = goal || (saved?.goal ?? '');
+    const wholeGoal: Step[] | undefined = this.goal ? [{ kind: 'goal', text: this.goal }] : undefined;
+    this.#replay =
+      saved &&
+      new Replay(saved, {
+        exactNames: threshold >= EXACT_FROM,
+        isVerified: checks.length > 0,
+        // Without a check, nothing would say that the model's way led to the same end.
+        instead: (step) => (checks.length ? (wholeGoal ?? this.#stepsFrom(step)) : undefined),
+      });
+    this.otherwise = saved && wholeGoal;
+    this.steps = this.#replay?.steps ?? steps;
+    this.#journal = new Journal(this.#entries, new Witness(this.#replay?.tabs), saved && isFoundBySaved);
+  }
+
+  onEvent(event: RunEvent): void {
+    if (event.kind === 'resume') this.#unwatch?.();
+    this.#journal.onEvent(event);
+  }
+
+  beforeAction(action: Action, context: StepContext): Promise<void> {
+    return this.#journal.beforeAction(action, context);
+  }
+
+  async onEnd(result: RunResult, context: StepContext): Promise<string[]> {
+    await this.#journal.onEnd(result, context);
+    if (result.status !== 'done') this.#watchForGap(context);
+    const lines = [await this.#outcome(result), ...this.#remarks()].flat();
+    return lines.map((line) => `macro: ${line}`);
+  }
+
+  /** The call's steps from the one that a saved step was learned from, each as a sentence for Jev. */
+  #stepsFrom(saved: SavedStep): Step[] | undefined {
+    const { steps } = this.request;
+    const at = steps.findIndex(({ text }) => text === saved.for);
+    return at < 0 ? undefined : [{ kind: 'goal', text: saved.for ?? '' }, ...steps.slice(at + 1)];
+  }
+
+  /** What is done outside the run while it is paused would be missing from the path that it saves. */
+  #watchForGap({ driver }: StepContext): void {
+    this.#unwatch?.();
+    this.#unwatch = driver.watch({
+      after: async ({ op, ok }) => {
+        if (!ok || ONLY_LOOKS.includes(op.op) || (op.op === 'tab' && (op.action ?? 'list') === 'list')) return;
+        this.#hasGap = true;
+        this.#unwatch?.();
+      },
+    });
+  }
+
+  async #outcome(result: RunResult): Promise<string | string[]> {
+    const name = quote(this.request.macro);
+    const { saved } = this;
+    if (result.status !== 'done')
+      return saved ? this.#whereStopped(name, saved) : `${name} is saved once verify passes`;
+    if (result.proof === 'already') return `${name} was not needed`;
+    const macro = this.#learned();
+    const isUnchanged = saved && JSON.stringify(macro.steps) === JSON.stringify(saved.steps);
+    if (isUnchanged) return `replayed ${name} (${plural(saved.steps.length, 'step')})`;
+    const notKept = `${name} was not ${saved ? 'rewritten' : 'saved'}`;
+    if (!macro.steps.length) return `${notKept}: nothing had to be done`;
+    if (result.proof !== 'verify') return `${notKept}: give verify or expect, so that the path is proved first`;
+    if (this.#hasGap) return `${notKept}: the page was also acted on outside this run, while it was paused`;
+    try {
+      const { path, previous } = await this.keep(macro);
+      const kept = `${saved ? 'healed' : 'learned'} ${name} (${plural(macro.steps.length, 'step')}), saved as ${path}`;
+      return [previous ? `${kept}; the version before is ${previous}` : kept, ...doubtsAbout(macro)];
+    } catch (error) {
+      return `${notKept}: ${describeFailure(toFailure(error).report())}`;
+    }
+  }
+
+  #whereStopped(name: string, { steps }: Macro): string {
+    const sources = this.#entries.flatMap(({ step, isFinished }) => {
+      const source = this.#replay?.sourceOf(step);
+      return source ? [{ at: steps.indexOf(source), isOver: isFinished && !this.#replay?.altered.has(source) }] : [];
+    });
+    const { at = 0, isOver = false } = sources.at(-1) ?? {};
+    const next = at + Number(isOver);
+    const place = next < steps.length ? `stopped at step ${next + 1} of ${steps.length}` : 'ran to its end';
+    return `${name} ${place}; its file is unchanged`;
+  }
+
+  #learned(): Macro {
+    const { request, saved } = this;
+    const templates = templatesFor(this.#entries, this.#journal.values);
+    const steps = new Lesson(templates, this.#replay).stepsOf(this.#entries);
+    const startUrl = this.url ?? this.#entries.flatMap(takesOf)[0]?.result.fromUrl;
+    if (!saved)
+      return macroOf({ name: request.macro, goal: request.goal, startUrl, verify: request.verify }, steps, templates);
+    const healed = { ...saved, steps };
+    const used = parametersOf(healed);
+    const defaults = Object.entries(templates.defaults).filter(([name]) => used.includes(name));
+    return { ...healed, defaults: { ...Object.fromEntries(defaults), ...saved.defaults } };
+  }
+
+  #remarks(): string[] {
+    const { saved, request, values } = this;
+    if (!saved) return [];
+    const used = parametersOf(saved);
+    const fillsForm = allSteps(saved.steps).some((step) => step.kind === 'step');
+    const unused = fillsForm ? [] : Object.keys(request.values).filter((name) => !used.includes(name));
+    const isOtherGoal =
+      request.goal && saved.goal && fold(fill(saved.goal, values)) !== fold(fill(request.goal, values));
+    return [
+      ...(unused.length ? [`it has no use for ${unused.map((name) => quote(name)).join(', ')}`] : []),
+      ...(isOtherGoal
+        ? [`it was learned for the goal ${quote(saved.goal ?? '', 200)}; relearn it if this is another task`]
+        : []),
+      ...(this.#replay?.remarks.splice(0) ?? []),
+    ];
+  }
+}

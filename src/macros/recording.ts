@@ -1,0 +1,76 @@
+import { LIMITS } from '../core/limits.js';
+import type { Unsubscribe } from '../core/signal.js';
+import type { Driver } from '../ops/driver.js';
+import type { Op } from '../ops/schema.js';
+import type { RunWatcher } from '../runner/events.js';
+import type { Values } from '../runner/step.js';
+import { macroOf, type Outline, templatesFor } from './compile.js';
+import { isStorable } from './format.js';
+import { type Done, Journal, takesOf } from './journal.js';
+import { Lesson } from './lesson.js';
+import type { Macro } from './macro.js';
+import { type Take, Witness } from './witness.js';
+
+/** An op from a batch, as a step of its own. Its wording is the label by which it was asked for, if any. */
+function doneOf(take: Take): Done {
+  const { target, within }: Op & { target?: string; within?: string } = take.op;
+  const step = { kind: 'ready', op: take.op, text: [target, within].filter(Boolean).join(' ') } as const;
+  return { step, takes: [Object.assign(take, { by: 'local' as const })], isFinished: true };
+}
+
+/** Records what is done in one session: the ops that its driver carries out, and the goals that it is told of. */
+export class Recording {
+  readonly #entries: Done[] = [];
+  readonly #journals: Journal[] = [];
+  readonly #witness = new Witness();
+  #unwatch: Unsubscribe | undefined;
+
+  watch(driver: Driver): void {
+    const witness = this.#witness;
+    // A goal's own journal knows more of its actions than the driver does.
+    const isOurs = (): boolean => !this.#isFull && !this.#journals.some(({ isActing }) => isActing);
+    this.stop();
+    this.#unwatch = driver.watch({
+      before: async (op, element, deadline) => {
+        if (isOurs()) await witness.before(op, element, driver, deadline);
+      },
+      after: async (result, deadline) => {
+        if (!result.ok || !isOurs()) return;
+        this.#entries.push(doneOf(witness.took(result)));
+        await witness.after(driver, deadline);
+      },
+    });
+  }
+
+  /** For a goal that runs during the recording, so that its loops stay loops and its values become parameters. */
+  followGoal(): RunWatcher {
+    const journal = new Journal(this.#entries, this.#witness);
+    this.#journals.push(journal);
+    return journal;
+  }
+
+  stop(): void {
+    this.#unwatch?.();
+  }
+
+  get #isFull(): boolean {
+    return this.#entries.length >= LIMITS.macroSteps;
+  }
+
+  /** What was done and is not in the macro, a line each. */
+  get omissions(): string[] {
+    const scripts = new Set(this.#entries.flatMap(takesOf).flatMap(({ op }) => (isStorable(op) ? [] : [op.op])));
+    return [
+      ...[...scripts].map((op) => `${op} ops were left out: a macro holds no code`),
+      ...(this.#isFull ? [`the recording ended at its limit of ${LIMITS.macroSteps} steps`] : []),
+    ];
+  }
+
+  /** The macro so far. Wherever one of `params`, or of a goal's values, was used, it has `{{name}}`. */
+  toMacro(outline: Outline, params: Values): Macro {
+    const values = Object.assign({}, ...this.#journals.map((journal) => journal.values), params);
+    const templates = templatesFor(this.#entries, values);
+    const startUrl = outline.startUrl ?? this.#entries.flatMap(takesOf)[0]?.result.fromUrl;
+    return macroOf({ ...outline, startUrl }, new Lesson(templates).stepsOf(this.#entries), templates);
+  }
+}

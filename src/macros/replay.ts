@@ -1,0 +1,111 @@
+import { Failure, type FailureReport } from '../core/failure.js';
+import { quote } from '../core/text.js';
+import type { OpResult } from '../ops/driver.js';
+import type { Op } from '../ops/schema.js';
+import { parseStep } from '../runner/grammar/parse.js';
+import type { ReadyStep, Step, StepContext } from '../runner/step.js';
+import { fill, fillUrl } from '../runner/values.js';
+import { checkEffect, showsAny, unlikeRecording } from './effects.js';
+import { TargetFinder } from './finder.js';
+import { compact, type Macro, type SavedAction, type SavedStep } from './macro.js';
+import { parametersOf } from './parameters.js';
+import { pageOf, TabNumbers } from './tab-numbers.js';
+import { wordsOfStep } from './wording.js';
+
+export interface ReplayOptions {
+  /** Refuse a changed count or date in a name. */
+  exactNames?: boolean;
+  /** The run has checks, which outrank the messages that steps showed when they were recorded. */
+  isVerified?: boolean;
+  /** What to work out, with a model, from a step that can no longer be done. */
+  instead?(step: SavedStep): readonly Step[] | undefined;
+}
+
+/** A macro as steps for the runner, for one run. */
+export class Replay {
+  readonly steps: Step[];
+  readonly tabs = new TabNumbers();
+  /** Things that differed from the recording without stopping the run, a line each. */
+  readonly remarks: string[] = [];
+  /** The steps that were carried out and did something else than they used to. */
+  readonly altered = new Set<SavedStep>();
+  readonly #sources = new Map<Step, SavedStep>();
+
+  constructor(
+    readonly macro: Macro,
+    readonly options: ReplayOptions = {},
+  ) {
+    this.steps = macro.steps.flatMap((step) => this.#stepsOf(step, options.instead?.(step)));
+  }
+
+  /** The step of the macro that a step of the run came from. */
+  sourceOf(step: Step): SavedStep | undefined {
+    return this.#sources.get(step);
+  }
+
+  #stepsOf(saved: SavedStep, instead: readonly Step[] | undefined, leadsLoop: boolean = false): Step[] {
+    let steps: Step[];
+    if (saved.kind === 'step') steps = parseStep(saved.text);
+    else if (saved.kind === 'action') steps = [this.#actionStep(saved, instead, leadsLoop)];
+    else {
+      const body = saved.steps.flatMap((step, at) => this.#stepsOf(step, instead, at === 0));
+      const until = saved.until ? { words: saved.until, exact: !saved.judged, gone: saved.gone } : undefined;
+      steps = [{ kind: 'loop', text: wordsOfStep(saved), body, until }];
+    }
+    for (const step of steps) this.#sources.set(step, saved);
+    return steps;
+  }
+
+  #actionStep(saved: SavedAction, instead: readonly Step[] | undefined, leadsLoop: boolean): ReadyStep {
+    const { op, target, to, tab, caused } = saved;
+    const { exactNames } = this.options;
+    const step = { kind: 'ready', text: wordsOfStep(saved), op, instead } as const;
+    if (op.op === 'wait_for_ref') {
+      return {
+        ...step,
+        op: { ...op, ...compact({ target: target?.name, role: target?.role, within: target?.within }) },
+      };
+    }
+    return {
+      ...step,
+      target: target && new TargetFinder(target, { exactNames, leadsLoop }),
+      dropOn: to && new TargetFinder(to, { exactNames }),
+      opFor: tab === undefined ? undefined : (context) => ({ ...op, target_id: this.#tabId(tab, context) }) as Op,
+      stay: caused?.new_tab === 'left',
+      checkEffect: caused && ((result, context) => this.#checkEffect(saved, result, context)),
+    };
+  }
+
+  #tabId(tab: number | string, { driver, values }: StepContext): string {
+    const tabs = driver.tabs();
+    this.tabs.see(tabs);
+    const isMeant = ({ id, url }: { id: string; url: string }): boolean =>
+      typeof tab === 'number' ? id === this.tabs.idOf(tab) : pageOf(url) === pageOf(fillUrl(tab, values));
+    const [found, ...others] = tabs.filter(isMeant);
+    if (found && !others.length) return found.id;
+    const wanted = typeof tab === 'number' ? `tab ${tab} of this run` : `tab at ${quote(tab, 200)}`;
+    const next = 'List the tabs with browser_tabs, and resume with other steps';
+    throw found
+      ? new Failure('ambiguous', `there is more than one ${wanted}`, next)
+      : new Failure('no_tab', `there is no ${wanted}`, next);
+  }
+
+  async #checkEffect(saved: SavedAction, result: OpResult, context: StepContext): Promise<FailureReport | undefined> {
+    const report =
+      (await checkEffect(saved.caused ?? {}, result, context)) ?? (await this.#checkMessage(saved, context));
+    if (report) this.altered.add(saved);
+    return report;
+  }
+
+  /** A later step is evidence of its own, and other values bring other words: then a missing message is only told. */
+  async #checkMessage(saved: SavedAction, context: StepContext): Promise<FailureReport | undefined> {
+    const [message, ...others] = saved.caused?.shows ?? [];
+    if (message === undefined || this.options.isVerified) return undefined;
+    const isDecisive = saved === this.macro.steps.at(-1) && !parametersOf(this.macro).length;
+    if (await showsAny([message, ...others], context, isDecisive)) return undefined;
+    const lack = `the page does not show ${quote(fill(message, context.values))}`;
+    if (isDecisive) return unlikeRecording(lack);
+    this.remarks.push(`after ${wordsOfStep(saved)}, ${lack}, as it did when recorded; give verify to be sure`);
+    return undefined;
+  }
+}

@@ -1,0 +1,29 @@
+import type { TabInfo } from '../observer/model.js';
+
+/** Numbers a run's tabs, since ids and positions differ from run to run: 0 is its first, then each that it opens. */
+export class TabNumbers {
+  readonly #ids: string[] = [];
+  #known: Set<string> | undefined;
+
+  see(tabs: readonly TabInfo[]): void {
+    this.#known ??= new Set(tabs.filter((tab) => !tab.current).map((tab) => tab.id));
+    for (const { id } of tabs) {
+      if (!this.#known.has(id)) this.#ids.push(id);
+      this.#known.add(id);
+    }
+  }
+
+  /** Undefined for another tab that was open before the run. */
+  numberOf(id: string): number | undefined {
+    return this.#ids.includes(id) ? this.#ids.indexOf(id) : undefined;
+  }
+
+  idOf(number: number): string | undefined {
+    return this.#ids[number];
+  }
+}
+
+/** A tab's address without the parts that tend to change while it is open. */
+export function pageOf(url: string): string {
+  return url.replace(/[?#].*$/s, '');
+}

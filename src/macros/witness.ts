@@ -1,0 +1,103 @@
+import type { Deadline } from '../core/deadline.js';
+import { Failure } from '../core/failure.js';
+import type { PageElement, TabInfo } from '../observer/model.js';
+import type { Driver, OpResult } from '../ops/driver.js';
+import type { Op } from '../ops/schema.js';
+import { nameWithoutRow, rolesLike } from './judge.js';
+import { steadyWords } from './steady.js';
+import { pageOf, TabNumbers } from './tab-numbers.js';
+
+/** One op that was carried out, with what has to be known of the page before and after it. */
+export interface Take {
+  /** Unmasked, and with `{{name}}` left in where the caller wrote it so. */
+  op: Op;
+  result: OpResult;
+  /** The other controls that were named like its element. */
+  alike?: PageElement[];
+  /** The blocks of text that it brought onto the page. */
+  appeared: string[];
+  /** The tab that it switched to or closed. */
+  tab?: number | string;
+  /** The run went on in another tab after it. */
+  movedTab: boolean;
+}
+
+interface Before {
+  op: Op;
+  alike?: PageElement[];
+  tabs: TabInfo[];
+}
+
+/** Ops after which a page may say how it went. */
+export function isPress(op: Op): boolean {
+  return ['click', 'keys', 'dialog'].includes(op.op) || (op.op === 'type' && op.submit === true);
+}
+
+/** A page that cannot be read, as behind a dialog, makes for a poorer recording but must not fail the op. */
+async function ifReadable<T>(read: Promise<T>): Promise<T | undefined> {
+  try {
+    return await read;
+  } catch (error) {
+    if (error instanceof Failure) return undefined;
+    throw error;
+  }
+}
+
+/** Looks at the page around each op. Call `before`, then `took` if it succeeded, then `after`. */
+export class Witness {
+  #before: Before | undefined;
+  #open: { take: Take; tabs: TabInfo[] } | undefined;
+  #text: string[] | undefined;
+
+  constructor(readonly tabs: TabNumbers = new TabNumbers()) {}
+
+  async before(op: Op, element: PageElement | undefined, driver: Driver, deadline: Deadline): Promise<void> {
+    await this.after(driver, deadline);
+    const tabs = driver.tabs();
+    this.tabs.see(tabs);
+    const description = element && {
+      label: steadyWords(nameWithoutRow(element)),
+      roles: rolesLike(element.role),
+      within: element.row?.[0],
+    };
+    const [candidates, text] = await Promise.all([
+      description && ifReadable(driver.candidates(description, deadline)),
+      // The press that opened a dialog is the last point at which the page could be read.
+      op.op === 'dialog' ? this.#text : isPress(op) ? ifReadable(driver.text(deadline)) : undefined,
+    ]);
+    this.#text = text;
+    this.#before = { op, tabs, alike: candidates?.filter(({ ref }) => ref !== element?.ref) };
+  }
+
+  /** In place of `before`, for an op of which nothing new has to be learned. */
+  skip(driver: Driver): void {
+    this.tabs.see(driver.tabs());
+    this.#before = undefined;
+    this.#text = undefined;
+  }
+
+  /** The take is complete once `after` has run. */
+  took(result: OpResult, op: Op = this.#before?.op ?? result.op): Take {
+    const take: Take = { op, result, alike: this.#before?.alike, appeared: [], movedTab: false };
+    this.#open = this.#before && { take, tabs: this.#before.tabs };
+    this.#before = undefined;
+    return take;
+  }
+
+  async after(driver: Driver, deadline: Deadline): Promise<void> {
+    if (!this.#open) return;
+    const { take, tabs: before } = this.#open;
+    this.#open = undefined;
+    const tabs = driver.tabs();
+    this.tabs.see(tabs);
+    const current = tabs.find((tab) => tab.current);
+    take.movedTab = current?.id !== before.find((tab) => tab.current)?.id;
+    if (take.op.op === 'tab' && take.op.action !== 'new') {
+      const meant = take.op.action === 'close' ? before.find(({ id }) => !tabs.some((tab) => tab.id === id)) : current;
+      take.tab = meant && (this.tabs.numberOf(meant.id) ?? pageOf(meant.url));
+    }
+    if (!this.#text || take.result.dialog || take.movedTab) return;
+    const known = new Set(this.#text);
+    take.appeared = (await ifReadable(driver.text(deadline)))?.filter((block) => !known.has(block)) ?? [];
+  }
+}

@@ -1,0 +1,54 @@
+import { quote } from '../core/text.js';
+import { ROLE_CODES } from '../observer/model.js';
+import { placeOf } from './finder.js';
+import type { SavedAction, SavedStep, SavedTarget } from './macro.js';
+
+function targetWords(target: SavedTarget | undefined): string {
+  if (!target) return '';
+  const place = placeOf(target);
+  const name = target.name ? quote(target.name, 160) : `the unnamed ${ROLE_CODES[target.role ?? 'clickable']}`;
+  return place ? `${name} in ${quote(place, 160)}` : name;
+}
+
+function actionWords({ op, target, to, tab }: SavedAction): string[] {
+  const control = targetWords(target);
+  const quoted = (...texts: (string | string[] | undefined)[]): string =>
+    texts.flatMap((text) => [text ?? []].flat().map((each) => quote(each, 160))).join(', ');
+  switch (op.op) {
+    case 'type':
+      return ['type', quoted(op.text), 'into', control, op.submit ? 'and submit' : ''];
+    case 'select':
+      return ['select', quoted(op.label, op.value, op.values), 'in', control];
+    case 'toggle':
+      return [op.state === undefined ? 'toggle' : op.state ? 'tick' : 'untick', control];
+    case 'drag':
+      return ['drag', control, to ? `to ${targetWords(to)}` : `by ${op.dx ?? 0}, ${op.dy ?? 0}`];
+    case 'upload':
+      return ['upload', quoted(op.path, op.paths), 'to', control];
+    case 'keys':
+      return ['press', quoted(op.key, op.keys), control && `in ${control}`];
+    case 'scroll':
+      return ['scroll', op.text ? `to ${quoted(op.text)}` : (op.dir ?? 'down'), control && `in ${control}`];
+    case 'nav':
+      return ['go to', quoted(op.url)];
+    case 'wait':
+      return ['wait', `${op.ms ?? 500} ms`];
+    case 'wait_for_ref':
+    case 'wait_for_text':
+      return ['wait for', op.op === 'wait_for_text' ? quoted(op.text) : control, op.gone ? 'to go' : ''];
+    case 'dialog':
+      return [op.accept === false ? 'dismiss' : 'accept', 'the dialog', op.text ? `with ${quoted(op.text)}` : ''];
+    case 'tab':
+      return [op.action ?? 'list', 'tab', typeof tab === 'number' ? String(tab) : quoted(tab, op.url)];
+    default:
+      return [op.op, control];
+  }
+}
+
+/** A step on one line, for people, traces and Jev. */
+export function wordsOfStep(step: SavedStep): string {
+  if (step.kind === 'step') return step.text;
+  if (step.kind === 'action') return actionWords(step).filter(Boolean).join(' ');
+  const end = step.until ? `${quote(step.until, 160)}${step.gone ? ' is gone' : ''}` : 'none is left';
+  return `repeat ${step.steps.map(wordsOfStep).join(', then ')} until ${end}`;
+}
