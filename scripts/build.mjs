@@ -4,8 +4,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { buildConstants, ROOT } from './lib/bundling.mjs';
+import { noticesOf } from './lib/notices.mjs';
 
-await build({
+const { metafile } = await build({
   absWorkingDir: ROOT,
   entryPoints: ['src/index.ts'],
   outfile: 'dist/jev-cdp-mcp.js',
@@ -23,7 +24,9 @@ await build({
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   external: ['bufferutil', 'utf-8-validate', 'lighthouse'],
   logLevel: 'warning',
+  metafile: true,
 });
+writeFileSync(join(ROOT, 'dist/third-party-licenses.txt'), noticesOf(metafile));
 
 const command =
   "#!/usr/bin/env node\nimport { runCommandLine } from './jev-cdp-mcp.js';\nawait runCommandLine(process.argv);\n";

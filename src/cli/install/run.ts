@@ -3,6 +3,7 @@ import { asDomains } from '../../app/setting-values.js';
 import { stateDirOf } from '../../app/settings.js';
 import { Failure, messageOf } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
+import { ExitStatus } from '../exit-status.js';
 import { CLIENTS, type Client, isFound, type Scope, targetsOf } from './clients.js';
 import type { InstallOptions } from './command.js';
 import { type ClientReport, installInto, lookAt, printedEntry, uninstallFrom } from './configure.js';
@@ -34,12 +35,12 @@ export async function runInstall(options: InstallOptions): Promise<number> {
   };
   if (options.print) {
     await print(request, options.json);
-    return 0;
+    return ExitStatus.done;
   }
   const summary = await (options.list ? list : options.uninstall ? uninstall : install)(request);
   const describe = options.list ? describeList : describeChanges;
   console.log(options.json ? JSON.stringify(summary, null, 2) : describe(summary, host));
-  return summary.ok ? 0 : 1;
+  return summary.ok ? ExitStatus.done : ExitStatus.notDone;
 }
 
 async function install({ host, scope, named, env }: Request): Promise<Summary> {
