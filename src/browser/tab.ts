@@ -8,6 +8,7 @@ import type { Notice } from '../observer/model.js';
 import type { DomainEnvelope } from '../safety/domains.js';
 import { maskSensitiveQuery } from '../safety/secrets.js';
 import { Activity } from './activity.js';
+import { DevTools } from './devtools/devtools.js';
 import { Dialogs, dialogFailure } from './dialogs.js';
 import type { FrameDocument } from './frame-document.js';
 import { FrameTree } from './frame-tree.js';
@@ -51,6 +52,7 @@ export class Tab {
   readonly frames: FrameTree;
   readonly activity: Activity;
   readonly dialogs: Dialogs;
+  readonly devtools: DevTools;
   readonly mouse: Mouse;
   readonly keyboard: Keyboard;
   readonly chooserOpened = new Signal<Protocol.Page.FileChooserOpenedEvent>();
@@ -77,6 +79,7 @@ export class Tab {
     this.frames = new FrameTree(this.id, this.cdp, { secrets: this.options.secrets, interruptible });
     this.activity = new Activity(this.id, this.options.settleMs);
     this.dialogs = new Dialogs(this.options.secrets);
+    this.devtools = new DevTools(setup);
     this.mouse = new Mouse(this.cdp, interruptible);
     this.keyboard = new Keyboard(this.cdp, interruptible, setup.isMac);
     this.dialogs.opened.on((dialog) => this.#interrupted.emit(dialogFailure(dialog)));
@@ -149,6 +152,7 @@ export class Tab {
   /** What every session of the tab needs: its own, and one for each frame in another process. */
   #watch(cdp: CdpSession, deadline: Deadline): Promise<unknown> {
     this.activity.watch(cdp);
+    this.devtools.watch(cdp, deadline);
     cdp.on('Page.fileChooserOpened', (event) => this.chooserOpened.emit(event));
     cdp.on('Target.attachedToTarget', (event) => this.#onChildTarget(cdp, event));
     const judge = {

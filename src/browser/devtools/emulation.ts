@@ -1,0 +1,146 @@
+import type { CdpSession } from '../../cdp/session.js';
+import type { Deadline } from '../../core/deadline.js';
+
+export interface Screen {
+  width: number;
+  height: number;
+  scale?: number;
+  isMobile?: boolean;
+}
+
+export interface Throttling {
+  offline?: boolean;
+  latencyMs: number;
+  /** Kilobits a second. */
+  down: number;
+  up: number;
+}
+
+/** What a tab pretends. A setting that is absent is the browser's own. */
+export interface Pretence {
+  screen?: Screen;
+  userAgent?: string;
+  colorScheme?: 'light' | 'dark';
+  locale?: string;
+  timezone?: string;
+  position?: { latitude: number; longitude: number };
+  network?: Throttling;
+  cpuSlowdown?: number;
+}
+
+type Aspect = keyof Pretence;
+
+/** Keeps a tab, and each of its frames in another process, to one pretence. It sends nothing until there is one. */
+export class Emulation {
+  pretence: Pretence = {};
+  readonly #sessions = new Set<CdpSession>();
+  readonly #grantedOrigins = new Set<string>();
+
+  constructor(
+    private readonly main: CdpSession,
+    private readonly root: CdpSession,
+    private readonly browserContextId: string | undefined,
+  ) {
+    main.on('Network.requestWillBeSent', ({ type, request }) => type === 'Document' && this.allowPosition(request.url));
+    main.closed.on(() => this.#withdrawPosition());
+  }
+
+  watch(cdp: CdpSession, deadline: Deadline): void {
+    this.#sessions.add(cdp);
+    cdp.closed.on(() => this.#sessions.delete(cdp));
+    for (const aspect of Object.keys(this.pretence) as Aspect[])
+      this.#apply(cdp, aspect, this.pretence, deadline).catch(() => {});
+  }
+
+  /** Changes the aspects that `changes` has, even as undefined. One that the browser rejects stays as it was. */
+  async change(changes: Pretence, deadline: Deadline): Promise<void> {
+    for (const aspect of Object.keys(changes) as Aspect[]) {
+      const next = { ...this.pretence, [aspect]: changes[aspect] };
+      await this.#apply(this.main, aspect, next, deadline);
+      this.pretence = next;
+      // Frames that share a process with the page already have the setting, and some say so with an error.
+      await Promise.allSettled(
+        [...this.#sessions].filter((cdp) => cdp !== this.main).map((cdp) => this.#apply(cdp, aspect, next, deadline)),
+      );
+    }
+    if (!this.pretence.position) this.#withdrawPosition();
+  }
+
+  /** The permission holds for every tab of the origin, so it is given only where this one goes. */
+  allowPosition(url: string): void {
+    if (!this.pretence.position || !url.startsWith('http')) return;
+    const { origin } = new URL(url);
+    this.#grantedOrigins.add(origin);
+    this.#setPermission(origin, 'granted');
+  }
+
+  #withdrawPosition(): void {
+    for (const origin of this.#grantedOrigins) this.#setPermission(origin, 'prompt');
+    this.#grantedOrigins.clear();
+  }
+
+  #setPermission(origin: string, setting: 'granted' | 'prompt'): void {
+    this.root.post('Browser.setPermission', {
+      permission: { name: 'geolocation' },
+      setting,
+      origin,
+      browserContextId: this.browserContextId,
+    });
+  }
+
+  async #apply(cdp: CdpSession, aspect: Aspect, pretence: Pretence, deadline: Deadline): Promise<unknown> {
+    const { screen, userAgent, colorScheme, locale, timezone, position, network, cpuSlowdown } = pretence;
+    const sendAgent = async (): Promise<unknown> => {
+      // The languages ride on the user agent's override, and an empty one lifts both.
+      const agent =
+        userAgent ?? (locale ? (await this.root.send('Browser.getVersion', undefined, deadline)).userAgent : '');
+      return cdp.send('Emulation.setUserAgentOverride', { userAgent: agent, acceptLanguage: locale }, deadline);
+    };
+    switch (aspect) {
+      case 'screen': {
+        if (cdp !== this.main) return undefined;
+        await cdp.send(
+          'Emulation.setTouchEmulationEnabled',
+          { enabled: screen?.isMobile ?? false, maxTouchPoints: 5 },
+          deadline,
+        );
+        if (!screen) return cdp.send('Emulation.clearDeviceMetricsOverride', undefined, deadline);
+        const { width, height, scale = 0, isMobile = false } = screen;
+        return cdp.send(
+          'Emulation.setDeviceMetricsOverride',
+          { width, height, deviceScaleFactor: scale, mobile: isMobile },
+          deadline,
+        );
+      }
+      case 'userAgent':
+        return sendAgent();
+      case 'colorScheme':
+        return cdp.send(
+          'Emulation.setEmulatedMedia',
+          { features: [{ name: 'prefers-color-scheme', value: colorScheme ?? '' }] },
+          deadline,
+        );
+      case 'locale':
+        await sendAgent();
+        return cdp.send('Emulation.setLocaleOverride', { locale }, deadline);
+      case 'timezone':
+        return cdp.send('Emulation.setTimezoneOverride', { timezoneId: timezone ?? '' }, deadline);
+      case 'position':
+        return position
+          ? cdp.send('Emulation.setGeolocationOverride', { ...position, accuracy: 10 }, deadline)
+          : cdp.send('Emulation.clearGeolocationOverride', undefined, deadline);
+      case 'network': {
+        const [downloadThroughput, uploadThroughput] = network ? [network.down * 125, network.up * 125] : [-1, -1];
+        const conditions = {
+          offline: network?.offline ?? false,
+          latency: network?.latencyMs ?? 0,
+          downloadThroughput,
+          uploadThroughput,
+        };
+        return cdp.send('Network.emulateNetworkConditions', conditions, deadline);
+      }
+      case 'cpuSlowdown':
+        return cdp.send('Emulation.setCPUThrottlingRate', { rate: cpuSlowdown ?? 1 }, deadline);
+    }
+  }
+}

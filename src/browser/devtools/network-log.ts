@@ -1,0 +1,84 @@
+import type { Protocol } from 'devtools-protocol';
+import type { CdpSession } from '../../cdp/session.js';
+
+const REQUESTS_KEPT = 500;
+
+export interface LoggedRequest {
+  /** Counts all of the tab's requests, kept or not. */
+  number: number;
+  cdp: CdpSession;
+  requestId: string;
+  type: string;
+  request: Protocol.Network.Request;
+  startedAt: number;
+  response?: Pick<Protocol.Network.Response, 'status' | 'statusText' | 'headers' | 'mimeType'>;
+  /** The headers that really went and came, which alone have the cookies. */
+  sentHeaders?: Protocol.Network.Headers;
+  receivedHeaders?: Protocol.Network.Headers;
+  error?: string;
+  ms?: number;
+  bytes?: number;
+}
+
+/** A request that the page itself gave up on, or the browser's own try for an icon, is no fault. */
+export function hasFailed({ error, response, request }: LoggedRequest): boolean {
+  if (request.url.endsWith('/favicon.ico')) return false;
+  return (response?.status ?? 0) >= 400 || (error !== undefined && error !== 'net::ERR_ABORTED');
+}
+
+/** The latest requests of a tab and its frames. Bodies stay in the browser until one is asked for. */
+export class NetworkLog {
+  readonly requests: LoggedRequest[] = [];
+  count = 0;
+  readonly #latest = new Map<string, LoggedRequest>();
+
+  watch(cdp: CdpSession): void {
+    cdp.on('Network.requestWillBeSent', ({ requestId, request, type = 'Other', timestamp, redirectResponse }) => {
+      if (request.url.startsWith('data:')) return;
+      if (redirectResponse)
+        this.#update(requestId, (hop) => ({ response: briefly(redirectResponse), ms: msSince(hop, timestamp) }));
+      this.#add({ number: ++this.count, cdp, requestId, type, request, startedAt: timestamp });
+    });
+    cdp.on('Network.requestWillBeSentExtraInfo', ({ requestId, headers }) =>
+      this.#update(requestId, () => ({ sentHeaders: headers })),
+    );
+    cdp.on('Network.responseReceivedExtraInfo', ({ requestId, headers }) =>
+      this.#update(requestId, () => ({ receivedHeaders: headers })),
+    );
+    cdp.on('Network.responseReceived', ({ requestId, response, timestamp }) =>
+      this.#update(requestId, (entry) => ({ cdp, response: briefly(response), ms: msSince(entry, timestamp) })),
+    );
+    cdp.on('Network.loadingFinished', ({ requestId, timestamp, encodedDataLength }) =>
+      this.#update(requestId, (entry) => ({ cdp, ms: msSince(entry, timestamp), bytes: encodedDataLength })),
+    );
+    cdp.on('Network.loadingFailed', ({ requestId, timestamp, errorText, blockedReason, corsErrorStatus }) => {
+      const reason = corsErrorStatus
+        ? `CORS: ${corsErrorStatus.corsError}`
+        : blockedReason && `blocked: ${blockedReason}`;
+      this.#update(requestId, (entry) => ({ error: reason ?? errorText, ms: msSince(entry, timestamp) }));
+    });
+  }
+
+  #update(requestId: string, change: (entry: LoggedRequest) => Partial<LoggedRequest>): void {
+    const entry = this.#latest.get(requestId);
+    if (entry) Object.assign(entry, change(entry));
+  }
+
+  #add(entry: LoggedRequest): void {
+    this.requests.push(entry);
+    this.#latest.set(entry.requestId, entry);
+    if (this.requests.length <= REQUESTS_KEPT) return;
+    // Failures are what is looked for, so they go last; but half the room stays for what is new.
+    const sound = this.requests.findIndex((other) => !hasFailed(other));
+    const [dropped] = this.requests.splice(sound < REQUESTS_KEPT / 2 ? sound : 0, 1);
+    if (dropped && this.#latest.get(dropped.requestId) === dropped) this.#latest.delete(dropped.requestId);
+  }
+}
+
+function briefly({ status, statusText, headers, mimeType }: Protocol.Network.Response): LoggedRequest['response'] {
+  return { status, statusText, headers, mimeType };
+}
+
+function msSince({ startedAt }: LoggedRequest, timestamp: number): number {
+  return Math.max(0, Math.round((timestamp - startedAt) * 1000));
+}
