@@ -1,0 +1,116 @@
+// A task's right path, and the script with which the double follows it.
+import { done, operation, optionsWith } from '../lib/jev-double.mjs';
+
+const on =
+  (op) =>
+  (...words) => ({ op, words });
+
+export const click = on('CLICK');
+export const toggle = on('TOGGLE');
+export const hover = on('HOVER');
+export const enter = on('ENTER');
+export const select = on('SELECT');
+export const scrollArea = on('SCROLL_AREA');
+export const switchTab = on('SWITCH_TAB');
+/** An operation with no target. `text` answers a prompt. */
+export const just = (op, text) => ({ op, text });
+/** `text` is a span of the goal or `{{name}}`. `others` are the further fields that the same request should fill. */
+export const type = (field, text, others = {}) => ({ op: 'TYPE', words: [field], text, others });
+export const upload = (field, text) => ({ op: 'UPLOAD', words: [field], text });
+/** `second` is the option or place that a second request is expected to offer. */
+export const selectFromMany = (field, second) => ({ op: 'SELECT', words: ['option of', field], second });
+export const drag = (element, second) => ({ op: 'DRAG', words: [element], second });
+/** Takes `step` for as long as the one after it is not offered. */
+export const untilOffered = (step) => ({ ...step, repeats: true });
+
+const describe = ({ op, words = [] }) => [op, ...words].join(' ');
+const asText = (text) => (text.startsWith('{{') && !text.startsWith('{{secret') ? `value ${text}` : `"${text}"`);
+const targetId = ({ op }) => `${op.toLowerCase()}_target`;
+
+/** Follows a path, one step per decision, and notes each right answer that was not among the options. */
+export class PathFollower {
+  /** What was needed and not offered. */
+  misses = [];
+  /** How many steps found all that they needed. */
+  offered = 0;
+  #left;
+  /** What the current step still has to find in a later request: `{ words, what }`. */
+  #awaited = [];
+
+  constructor(path) {
+    this.#left = [...path];
+  }
+
+  /** The double's turn. */
+  turn = ({ questions }) => {
+    if (!questions.operation) return this.#followUp(questions);
+    this.finish();
+    if (this.misses.length) return { operation: 'BLOCKED', stuck: 0.97 };
+    if (this.#left[0]?.repeats && this.#isOffered(this.#left[1], questions)) {
+      this.#left.shift();
+      this.offered++;
+    }
+    const [step] = this.#left;
+    if (!step) return done()({ questions });
+    const answers = this.#answer(step, questions);
+    if (!step.repeats) {
+      this.#left.shift();
+      if (!this.misses.length && !this.#awaited.length) this.offered++;
+    }
+    return answers;
+  };
+
+  /** Counts what is still awaited as missed. */
+  finish() {
+    this.misses.push(...this.#awaited.splice(0).map(({ what }) => what));
+  }
+
+  #isOffered(step, questions) {
+    return (
+      step.op in questions.operation.criteria &&
+      (!step.words || optionsWith(questions[targetId(step)], step.words).length > 0)
+    );
+  }
+
+  #answer(step, questions) {
+    const targets = questions[targetId(step)];
+    const [target] = step.words ? optionsWith(targets, step.words) : [];
+    if (!this.#isOffered(step, questions)) {
+      if (!/not listed/.test(targets?.criteria.none)) {
+        this.misses.push(describe(step));
+        return { operation: 'BLOCKED', stuck: 0.97 };
+      }
+      this.#awaited.push({ words: step.words, what: describe(step) });
+    }
+    const answers = { ...operation(step.op)(), [targetId(step)]: target };
+    const fill = (ref, text) => {
+      answers[`text_${ref}`] = optionsWith(questions[`text_${ref}`], asText(text))[0];
+      return answers[`text_${ref}`];
+    };
+    // A value that is named after its field needs no question.
+    const isNamed = step.text?.toLowerCase() === `{{${step.words?.[0]}}}`.toLowerCase();
+    if (step.text && !fill(target, step.text) && !isNamed)
+      this.#awaited.push({ words: asText(step.text), what: `the text ${step.text}` });
+    if (step.second) this.#awaited.push({ words: `"${step.second}"`, what: `${describe(step)} → ${step.second}` });
+    for (const [field, text] of Object.entries(step.others ?? {})) {
+      if (!fill(optionsWith(targets, field)[0], text)) this.misses.push(`the text ${text} for ${field}`);
+    }
+    return answers;
+  }
+
+  #followUp(questions) {
+    const [awaited] = this.#awaited;
+    if (!awaited) return {};
+    const found = Object.entries(questions).flatMap(([id, question]) =>
+      optionsWith(question, awaited.words)
+        .slice(0, 1)
+        .map((name) => [id, name]),
+    );
+    // A find in one part of a long list has yet to come through the final round.
+    if (found.some(([id]) => !/_part_\d+$/.test(id))) {
+      this.#awaited.shift();
+      if (!this.#awaited.length) this.offered++;
+    }
+    return Object.fromEntries(found);
+  }
+}
