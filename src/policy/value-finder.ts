@@ -61,8 +61,9 @@ export class ValueFinder {
     const isLiteral = line && line.length <= LITERAL_CHARACTERS;
     this.#literal = isLiteral ? new RegExp(spellings.map(escapeRegExp).join('|'), 'gi') : undefined;
     for (let at = 0; at + PIECE <= this.letters.length; at++) this.#pieces.add(this.letters.slice(at, at + PIECE));
-    // A page shows each line of a value as a block of its own.
-    const lines = value.includes('\n') ? value.split('\n').map((part) => new Letters(part).letters) : [];
+    // A page shows each line of a value as a block of its own, and of a path only the file's name.
+    const fileName = /[\\/]([^\\/]+\.\w+)$/.exec(value.slice(-LITERAL_CHARACTERS))?.slice(1) ?? [];
+    const lines = [...value.split('\n'), ...fileName].map((part) => new Letters(part).letters);
     this.#lines = [...new Set([this.letters, ...lines.filter(({ length }) => length > STUB)])].filter(
       ({ length }) => length > 0 && length < PIECE,
     );

@@ -87,6 +87,7 @@ it.each([
   ['+41 44 668 18 00', 'Call (41) 44-668-1800', 'Call ({{v}}'],
   ['A long message that is cut', 'Sent: A long me…', 'Sent: {{v}}…'],
   ['12 Elm Road\nLeeds', 'Leeds', '{{v}}'],
+  ['/home/ada/cv.pdf', 'Attached cv.pdf', 'Attached {{v}}'],
   ['p@$$!', 'was p@$$! wrong', 'was {{v}} wrong'],
   ['山田太郎', 'こんにちは山田太郎さん', 'こんにちは{{v}}さん'],
   ['Ann', 'Annual report for Ann', 'Annual report for {{v}}'],
