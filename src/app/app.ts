@@ -61,7 +61,7 @@ export class App {
     this.envelope = new DomainEnvelope({ allow: allowDomains, deny: denyDomains, allowFileUrls });
     this.consent = new ConsentRules(settings.confirmPatterns);
     this.browsers = new BrowserKeeper(settings, this.secrets);
-    this.providers = new Providers(settings);
+    this.providers = new Providers(settings, this.secrets);
     this.sessions = new Sessions((deadline) => this.browsers.browser(deadline), this.envelope, {
       secrets: this.secrets,
       consent: this.consent,

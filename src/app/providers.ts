@@ -6,6 +6,7 @@ import { JevClient } from '../policy/providers/jev-client.js';
 import { TextModel } from '../policy/providers/text-model.js';
 import type { Decider } from '../runner/decider.js';
 import { ConsentRules } from '../safety/consent.js';
+import { Secrets } from '../safety/secrets.js';
 import { jevEndpoint, textEndpoint } from './provider-endpoints.js';
 import { ProviderHttp } from './provider-http.js';
 import type { Settings } from './settings.js';
@@ -18,8 +19,13 @@ export class Providers {
   readonly #variables: Settings['variables'];
   readonly #http: ProviderHttp;
   readonly #consent: ConsentRules;
+  readonly #secrets: Secrets;
 
-  constructor({ variables, confirmPatterns }: Pick<Settings, 'variables' | 'confirmPatterns'>) {
+  constructor(
+    { variables, confirmPatterns }: Pick<Settings, 'variables' | 'confirmPatterns'>,
+    secrets: Secrets = new Secrets([]),
+  ) {
+    this.#secrets = secrets;
     this.#variables = variables;
     this.#http = new ProviderHttp(variables);
     this.#consent = new ConsentRules(confirmPatterns);
@@ -32,7 +38,7 @@ export class Providers {
       const endpoint = textEndpoint(this.#variables);
       return endpoint && new TextModel(this.#http, endpoint);
     };
-    return jev && new JevDecider({ jev, textModel, consent: this.#consent });
+    return jev && new JevDecider({ jev, textModel, consent: this.#consent, secrets: this.#secrets });
   }
 
   /** Puts the caller's own `{state, questions}` to Jev. */
@@ -42,7 +48,7 @@ export class Providers {
       if (client) return client;
       throw unavailable('no_key', 'no key for Jev is set');
     };
-    return askJev(request, jev, new Deadline(ASK_MS, signal));
+    return askJev(this.#secrets.redactDeep(request), jev, new Deadline(ASK_MS, signal));
   }
 
   close(): Promise<void> {

@@ -1,11 +1,12 @@
 import { Command, CommanderError } from 'commander';
 import { describeFailure, toFailure } from '../core/failure.js';
+import { registerAsk } from './ask.js';
 import { ExitStatus } from './exit-status.js';
 import { registerInstall } from './install/command.js';
 import { registerObserve } from './observe.js';
 import { registerServe } from './serve.js';
 
-const COMMANDS = [registerServe, registerObserve, registerInstall];
+const COMMANDS = [registerServe, registerObserve, registerAsk, registerInstall];
 
 const EXAMPLES = `
 Examples:

@@ -48,7 +48,7 @@ export const ref = z.preprocess(
   z.string().regex(/^e\d+$/, 'a ref looks like "e12"; name a label with target'),
 );
 
-function fromJsonText(value: unknown): unknown {
+export function fromJsonText(value: unknown): unknown {
   if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
   try {
     return JSON.parse(value);

@@ -1,7 +1,16 @@
 // The only module that imports the SDK.
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  ErrorCode,
+  ListResourcesRequestSchema,
+  ListResourceTemplatesRequestSchema,
+  ListToolsRequestSchema,
+  McpError,
+  ReadResourceRequestSchema,
+} from '@modelcontextprotocol/sdk/types.js';
 import type { App } from '../app/app.js';
 import type { CallOptions } from '../app/sessions.js';
 import { Failure, toFailure } from '../core/failure.js';
@@ -12,6 +21,7 @@ import { failureReply, outgoingText, type Reply } from '../report/reply.js';
 import { INSTRUCTIONS } from './instructions.js';
 import { inputSchema } from './json-schema.js';
 import type { Tool } from './tool.js';
+import { ASK_GUIDE, askTool } from './tools/ask.js';
 import { TOOLS } from './tools/index.js';
 
 /** For an error that is reported before the settings could say otherwise. */
@@ -40,6 +50,17 @@ function personOf(server: Server, signal: AbortSignal): AskPerson | undefined {
   };
 }
 
+function offerAskGuide(server: Server): void {
+  const { text, ...listing } = ASK_GUIDE;
+  const { uri, mimeType } = listing;
+  server.setRequestHandler(ListResourcesRequestSchema, () => ({ resources: [listing] }));
+  server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({ resourceTemplates: [] }));
+  server.setRequestHandler(ReadResourceRequestSchema, ({ params }) => {
+    if (params.uri === uri) return { contents: [{ uri, mimeType, text }] };
+    throw new McpError(ErrorCode.InvalidParams, `There is no resource ${quote(params.uri)}. The only one is ${uri}`);
+  });
+}
+
 async function answer(
   tools: readonly Tool[],
   app: App | Failure,
@@ -65,11 +86,12 @@ async function answer(
 
 /** Serves MCP on stdio. Given a failure in place of the app, such as a bad setting, it answers every call with it. */
 export async function serve(app: App | Failure): Promise<void> {
-  const tools = TOOLS;
+  const offersAsk = !(app instanceof Failure) && app.settings.askTool;
+  const tools = offersAsk ? [...TOOLS, askTool] : TOOLS;
   const maxBytes = app instanceof Failure ? USUAL_REPLY_BYTES : app.settings.maxReply;
   const server = new Server(
     { name: 'jev-cdp-mcp', version: PACKAGE_VERSION },
-    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+    { capabilities: { tools: {}, ...(offersAsk && { resources: {} }) }, instructions: INSTRUCTIONS },
   );
   server.setRequestHandler(ListToolsRequestSchema, () => ({
     tools: tools.map(({ name, description, input, annotations }) => ({
@@ -90,5 +112,6 @@ export async function serve(app: App | Failure): Promise<void> {
     const options = { signal, askPerson: personOf(server, signal), onProgress };
     return toResult(await answer(tools, app, params.name, params.arguments, options), maxBytes);
   });
+  if (offersAsk) offerAskGuide(server);
   await server.connect(new StdioServerTransport());
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
-import { givenFields, recordOf } from '../core/fields.js';
+import { fromJsonText, givenFields, recordOf } from '../core/fields.js';
 import { parseInput } from '../core/parse.js';
 import { ModelUnavailable } from '../runner/decider.js';
 import { type JevClient, MOST_OPTIONS } from './providers/jev-client.js';
@@ -38,7 +38,7 @@ const question = z.discriminatedUnion('type', [
 ]);
 
 const request = z.object({
-  state: content,
+  state: z.preprocess(fromJsonText, content),
   questions: recordOf(question).refine((given) => Object.keys(given).length > 0, 'needs at least one question'),
 });
 

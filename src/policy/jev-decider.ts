@@ -2,6 +2,7 @@ import type { PageElement } from '../observer/model.js';
 import type { OpName } from '../ops/schema.js';
 import type { Decider, Judgement, Move, MoveLimits, Obstacle, Picked, Situation } from '../runner/decider.js';
 import type { ConsentRules } from '../safety/consent.js';
+import type { Secrets } from '../safety/secrets.js';
 import { Describer } from './describer.js';
 import { elementOffer, withoutRepeatedLinks } from './element-offers.js';
 import { FanOut } from './fan-out.js';
@@ -37,15 +38,17 @@ export interface Models {
   /** Called only when a field's text is to be written. */
   textModel(): TextModel | undefined;
   consent: ConsentRules;
+  secrets: Secrets;
 }
 
 /** Decides with Jev for one run. */
 export class JevDecider implements Decider {
   readonly #models: Models;
-  readonly #mask = new Mask();
+  readonly #mask: Mask;
 
   constructor(models: Models) {
     this.#models = models;
+    this.#mask = new Mask(models.secrets);
   }
 
   warmUp(): void {

@@ -2,6 +2,7 @@ import { clip, oneLine } from '../core/text.js';
 import type { Situation } from '../runner/decider.js';
 import { placeholdersIn } from '../runner/values.js';
 import { parseUrl } from '../safety/hosts.js';
+import type { Secrets } from '../safety/secrets.js';
 import { Letters, type Range, ValueFinder } from './value-finder.js';
 
 /** Text is cut to this much more than will be shown before it is searched, and to its length afterwards. */
@@ -39,11 +40,16 @@ function decoded(text: string): string {
 
 /**
  * The one gate between a run and its providers: every word of the page's or the caller's passes through it.
- * It puts `{{name}}` for the contents of `values`, and drops queries and fragments. Secrets are gone already.
+ * It puts `{{name}}` for the contents of `values`, and drops secrets, queries and fragments.
  */
 export class Mask {
   /** By text, so that a value which a resume replaces stays hidden. */
   readonly #known = new Map<string, KnownValue>();
+  readonly #secrets: Secrets;
+
+  constructor(secrets: Secrets) {
+    this.#secrets = secrets;
+  }
 
   /** To be called with each situation, before anything from it is shown. */
   learn({ values, entered, history, page }: Situation): void {
@@ -65,10 +71,10 @@ export class Mask {
 
   /** The caller's words, or text that was typed. */
   typed(text: string, max: number): string {
-    return this.#show(text, max, () => true);
+    return this.#show(this.#secrets.redact(text), max, () => true);
   }
 
-  /** The page's words. */
+  /** The page's words, from which the driver has already taken the secrets. */
   shown(text: string, max: number): string {
     return this.#show(text, max, ({ entered, shownBefore }, line) => {
       if (!entered) shownBefore.add(line);

@@ -84,7 +84,11 @@ it('sends no value, secret, query or fragment, though the page echoes them', asy
     done(),
   );
   const url = '/shop/sign-in.html?token=hushquery#hushpart';
-  const reply = await goal({ url, goal: 'Get me in, using {{secret:PIN}}', values: { login: 'quillon@example.com' } });
+  const reply = await goal({
+    url,
+    goal: 'Get me in, using {{secret:PIN}}, which is plum-orchard-42',
+    values: { login: 'quillon@example.com' },
+  });
   expect([reply.status, ...site.reports()]).toEqual([expect.stringMatching(/^done/), 'signed in quillon@example.com']);
   const sent = jev.requests.map(({ raw }) => raw).join();
   expect(sent).toContain('Signed in as {{login}}');

@@ -1,12 +1,13 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { Mask, withoutQueries } from '../../src/policy/mask.js';
+import { Secrets } from '../../src/safety/secrets.js';
 import { button, field, LIMITS, link, past, select, situationOf, useDoubles } from './situations.js';
 
 const { newDecider, lastRequest, sent } = await useDoubles();
 
 function masked(value, text) {
-  const mask = new Mask();
+  const mask = new Mask(new Secrets([]));
   mask.learn(situationOf('', [], { values: { v: value }, entered: new Set(['v']) }));
   return mask.shown(text, 200);
 }

@@ -1,7 +1,7 @@
 import { ModelUnavailable, type UnavailableReason } from '../../runner/decider.js';
 
 const REMEDIES: Record<UnavailableReason, string> = {
-  no_key: 'Set TYPESAFE_API_KEY or OPENROUTER_API_KEY, or say the task as steps',
+  no_key: 'Set TYPESAFE_API_KEY or OPENROUTER_API_KEY',
   auth: 'Check the key, and that it belongs to this provider',
   no_credits: 'Add credit to the provider account',
   rate_limit: 'Wait a little, then try again',

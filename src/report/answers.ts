@@ -1,0 +1,23 @@
+import { oneLine, plural } from '../core/text.js';
+import type { AskResult } from '../policy/ask.js';
+import type { Answer } from '../policy/providers/questions.js';
+
+const RUNNERS_UP = 4;
+
+function describeAnswer(answer: Answer): string {
+  if (answer.type === 'noul') return answer.noul.toFixed(2);
+  const spread = Object.entries(answer.probabilities ?? {})
+    .filter(([, probability]) => probability > 0)
+    .sort(([, a], [, b]) => b - a)
+    .slice(0, 1 + RUNNERS_UP)
+    .map(([name, probability]) => `${name} ${probability.toFixed(2)}`);
+  const given = answer.type === 'choice' ? answer.choice : answer.score.toFixed(2);
+  return spread.length ? `${given} (${spread.join(', ')})` : given;
+}
+
+/** A line for each answer, then the bill. */
+export function renderAnswers({ answers, model, tokens, dollars, estimated, ms }: AskResult): string {
+  const cost = dollars === undefined ? [] : [`${estimated ? '~' : ''}$${dollars.toFixed(6)}`];
+  const lines = Object.entries(answers).map(([id, answer]) => `${id}: ${describeAnswer(answer)}`);
+  return [...lines, [model, plural(tokens, 'token'), ...cost, `${ms}ms`].join(' · ')].map(oneLine).join('\n');
+}
