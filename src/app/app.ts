@@ -12,6 +12,7 @@ import { Secrets } from '../safety/secrets.js';
 import { BrowserKeeper } from './browser-keeper.js';
 import { act, observe, parseChecks, parseOps, requireOk, show, viewAfter } from './browsing.js';
 import { filesOf } from './files.js';
+import { Goals } from './goals.js';
 import { Macros } from './macros.js';
 import { Providers } from './providers.js';
 import type {
@@ -54,6 +55,7 @@ export class App {
   readonly sessions: Sessions;
   readonly providers: Providers;
   readonly macros: Macros;
+  readonly goals: Goals = new Goals(this);
 
   constructor(readonly settings: Settings) {
     const { allowDomains, denyDomains, allowFileUrls, confirm, allowJs, allowUploads } = settings;

@@ -28,6 +28,7 @@ class Belongings {
 
 /** A set of tabs, and one of them as the current. A fork shares the set and has a current tab of its own. */
 export class Session implements TabOwner {
+  topGuard: TabOwner['topGuard'];
   readonly #source: BrowserSource;
   readonly #own: Belongings;
   #current: Tab | undefined;

@@ -25,6 +25,8 @@ const NETWORK_BUFFERS = { maxTotalBufferSize: 20_000_000, maxResourceBufferSize:
 /** Whoever is driving a tab: it sets the tab's bounds and hears what happens there. */
 export interface TabOwner {
   envelope: DomainEnvelope;
+  /** Why the tab itself may not go to an address that the envelope allows. Its frames are not asked about. */
+  topGuard?(url: string, method: string): string | undefined;
   notify(notice: Notice): void;
 }
 
@@ -156,7 +158,8 @@ export class Tab {
     cdp.on('Page.fileChooserOpened', (event) => this.chooserOpened.emit(event));
     cdp.on('Target.attachedToTarget', (event) => this.#onChildTarget(cdp, event));
     const judge = {
-      refusalOf: (url: string): string | undefined => this.owner.envelope.refusalOf(url),
+      refusalOf: (url: string, method: string, frameId: string): string | undefined =>
+        this.owner.envelope.refusalOf(url) ?? (frameId === this.id ? this.owner.topGuard?.(url, method) : undefined),
       onBlocked: (url: string, reason: string, frameId: string): void => {
         if (frameId === this.id) this.blocked = reason;
         this.owner.notify({ kind: 'blocked', url: this.shown(url), reason });

@@ -4,9 +4,10 @@ import { registerAsk } from './ask.js';
 import { ExitStatus } from './exit-status.js';
 import { registerInstall } from './install/command.js';
 import { registerObserve } from './observe.js';
+import { registerRun } from './run.js';
 import { registerServe } from './serve.js';
 
-const COMMANDS = [registerServe, registerObserve, registerAsk, registerInstall];
+const COMMANDS = [registerServe, registerRun, registerObserve, registerAsk, registerInstall];
 
 const EXAMPLES = `
 Examples:

@@ -33,7 +33,11 @@ export type Halt = Explained &
     | { status: 'unconfirmed' }
     | { status: 'needs_value'; names: string[] }
     | { status: 'needs_decision'; options: ChoiceOption[] }
-    | { status: 'needs_confirmation'; pending: string }
+    | {
+        status: 'needs_confirmation';
+        pending: string /** What consent given beforehand would have to name. */;
+        label: string;
+      }
     | { status: 'blocked'; reason: Wall }
     | { status: 'failed'; reason: FailureCode | Obstacle }
     | { status: 'stopped'; reason: Budget }
@@ -98,7 +102,7 @@ export type RunResult = Ending & {
   remaining: string[];
   /** The page at the end, if it could be read. */
   page?: Observation;
-  /** What happened as the first address loaded, such as a browser that was restarted. */
+  /** What happened outside any step, such as a browser that was restarted. */
   notices: Notice[];
   /** Remarks from around the run, a line each, such as a macro that was saved. */
   notes: string[];

@@ -70,6 +70,8 @@ export interface ReadyStep extends Worded {
   checkEffect?(result: OpResult, context: StepContext): Promise<FailureReport | undefined>;
   /** Stands in for `op` where that is only known when its turn comes. May throw `Failure`. */
   opFor?(context: StepContext): Op;
+  /** A `select` may take an option whose label only starts with the one asked for. */
+  looseOption?: boolean;
   /** Do not follow a tab that it opens. */
   stay?: boolean;
   /** Where there is a decider, replaces this step and all after it if the step cannot be done or has no effect. */

@@ -1,7 +1,7 @@
 import { type Check, parseCheck } from '../assertions/schema.js';
 import { escapeRegExp } from '../core/text.js';
 import type { Op } from '../ops/schema.js';
-import type { Values } from './step.js';
+import type { Step, Values } from './step.js';
 
 /** `{{name}}`. `{{secret:NAME}}` has a colon, and is left for the dispatcher. */
 const PLACEHOLDER = /\{\{\s*([^{}:\s](?:[^{}:]*[^{}:\s])?)\s*\}\}/g;
@@ -15,7 +15,12 @@ export function placeholderFor(name: string, values: Values): string {
   return placeholdersIn(`{{${name}}}`)[0] === name ? `{{${name}}}` : (values[name] ?? '');
 }
 
-/** The names in every string of plain data, such as steps. Scripts are never filled in, so theirs do not count. */
+export function placeholdersOfStep(step: Step): string[] {
+  if (step.kind === 'ready') return placeholdersOf(step.op);
+  return [...placeholdersIn(step.text), ...(step.kind === 'loop' ? step.body.flatMap(placeholdersOfStep) : [])];
+}
+
+/** The names in every string of an op or a check. Scripts are never filled in, so theirs do not count. */
 export function placeholdersOf(data: unknown): string[] {
   if (typeof data === 'string') return placeholdersIn(data);
   if (!data || typeof data !== 'object') return [];

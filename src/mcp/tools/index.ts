@@ -1,5 +1,6 @@
 import type { Tool } from '../tool.js';
 import { actTool, assertTool, closeTool, observeTool, openTool, tabsTool } from './browsing.js';
+import { goalTool } from './goal.js';
 
 /** In the order in which clients list them. */
-export const TOOLS: readonly Tool[] = [openTool, observeTool, actTool, assertTool, tabsTool, closeTool];
+export const TOOLS: readonly Tool[] = [goalTool, openTool, observeTool, actTool, assertTool, tabsTool, closeTool];

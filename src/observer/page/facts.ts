@@ -160,7 +160,10 @@ export function describe(control: Control): FrameRow {
     expanded: expandedOf(element),
     disabled: isDisabled(element) || undefined,
     opensMenu:
-      (role !== 'combobox' && ((popup && popup !== 'false') || element.hasAttribute('popovertarget'))) || undefined,
+      (role !== 'combobox' &&
+        ((popup && popup !== 'false') ||
+          element.matches('[popovertarget], [aria-autocomplete=list], [aria-autocomplete=both]'))) ||
+      undefined,
     draggable:
       isTrue(element, 'draggable') ||
       (role === 'clickable' && /grab|move/.test(getComputedStyle(element).cursor)) ||

@@ -85,7 +85,7 @@ function impliedVerb(before: Step[], rest: Phrase): string | undefined {
 
 /**
  * The steps of a text, if its every clause is one. A clause ends only where it is a whole step, so the commas in
- * "type red, green and blue into Colours" end nothing. In an entry of `steps`, only "then" ends a last text.
+ * "type red, green and blue into Colours" end nothing. In an entry of `steps`, only "then" or a new line ends a last text.
  */
 function parseClauses(whole: Phrase, source: 'goal' | 'step'): Step[] | undefined {
   const steps: Step[] = [];
@@ -104,7 +104,7 @@ function parseClauses(whole: Phrase, source: 'goal' | 'step'): Step[] | undefine
     const clause = clauseUpTo(index);
     const parsed = rest.raw && index > start ? parseClause(clause) : undefined;
     const isStep = startsAsStep(rest) || rest.has(LOOP);
-    const isSequel = isStep && /^,?\s*(?:and\s+)?then/.test(joint);
+    const isSequel = isStep && /^,?\s*(?:and\s+)?then|\n/.test(joint);
     if (!parsed || (source === 'step' && !isSequel && endsInFreeText(parsed, clause))) continue;
     const isFirm = FIRM_BREAK.test(joint);
     const implied = isStep ? undefined : impliedVerb(parsed, rest);

@@ -1,0 +1,145 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { App } from '../app/app.js';
+import type { GoalInput } from '../app/goal-request.js';
+import { type GoalOutcome, type GoalResult, goalReply, overallStanding, overallStatus } from '../report/goal.js';
+import { ExitStatus } from './exit-status.js';
+import { withApp } from './lifetime.js';
+import { adviceFor, Terminal } from './run-pauses.js';
+
+interface RunFlags {
+  url?: string;
+  step?: string[];
+  value?: Record<string, string>;
+  expect?: string[];
+  verifyJson?: unknown;
+  groupsJson?: unknown;
+  macro?: string;
+  relearn?: boolean;
+  skipIfDone?: boolean;
+  replayOnly?: boolean;
+  confirm?: string[];
+  allowDomain?: string[];
+  maxSteps?: string;
+  maxRounds?: string;
+  timeoutMs?: string;
+  /** Commander reads `--no-fail` as `fail: false`. */
+  fail: boolean;
+  dryRun?: boolean;
+  verbose?: boolean;
+  debug?: boolean;
+  headed?: boolean;
+  json?: boolean;
+}
+
+/** A terminal has no cap on a reply, and `read the page` should not be cut short. */
+const PRINTED_BYTES = 200_000;
+
+export function collect(item: string, items: string[] = []): string[] {
+  return [...items, item];
+}
+
+export function collectValue(pair: string, values: Record<string, string> = {}): Record<string, string> {
+  const at = pair.indexOf('=');
+  if (at < 1) throw new InvalidArgumentError('Write it as name=text.');
+  return { ...values, [pair.slice(0, at).trim()]: pair.slice(at + 1) };
+}
+
+function fromJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new InvalidArgumentError(`It is not JSON: ${(error as Error).message}`);
+  }
+}
+
+/** Runs a goal to its end, asking at each pause if a person is there, and prints it. Sets the exit status. */
+export async function runGoal(
+  app: App,
+  input: GoalInput | Record<string, unknown>,
+  json: boolean = false,
+): Promise<void> {
+  const terminal = process.stdin.isTTY && process.stderr.isTTY ? new Terminal() : undefined;
+  const call = {
+    onProgress: process.stderr.isTTY ? (line: string): void => console.error(`  ${line}`) : undefined,
+    askPerson: terminal && ((pending: string): Promise<boolean> => terminal.agrees(pending)),
+  };
+  const { max_steps, max_rounds, timeout_ms } = input;
+  const settle = async (paused: GoalResult): Promise<GoalResult> => {
+    const answer = await terminal?.answer(paused, () => app.open({ headed: true }));
+    if (!answer) return paused;
+    const next = await app.goals.run({ ...answer, resume: paused.resume, max_steps, max_rounds, timeout_ms }, call);
+    return 'groups' in next ? paused : settle(next);
+  };
+  let outcome: GoalOutcome = await app.goals.run(input, call);
+  if ('groups' in outcome) {
+    const groups = [];
+    for (const group of outcome.groups) groups.push({ ...(await settle(group)), id: group.id });
+    outcome = { status: overallStatus(groups), groups };
+  } else outcome = await settle(outcome);
+
+  // The run ends with this process, and a picture is on disk.
+  const lean = (key: string, value: unknown): unknown => (key === 'resume' || key === 'image' ? undefined : value);
+  const style = { maxBytes: PRINTED_BYTES, verbose: input.verbose === true, advise: adviceFor };
+  console.log(json ? JSON.stringify(outcome, lean, 2) : goalReply(outcome, style).text.toWellFormed());
+  process.exitCode = ExitStatus[overallStanding(outcome)];
+}
+
+function run(words: string[], flags: RunFlags): Promise<void> {
+  const expected = (flags.expect ?? []).map((text) => ({ type: 'text_contains', text }));
+  const input = {
+    goal: words.join(' '),
+    url: flags.url,
+    steps: flags.step,
+    values: flags.value,
+    verify: [flags.verifyJson ?? [], expected].flat(),
+    groups: flags.groupsJson,
+    macro: flags.macro,
+    relearn: flags.relearn,
+    replay_only: flags.replayOnly,
+    skip_if_done: flags.skipIfDone,
+    consent_to: flags.confirm,
+    allow_domains: flags.allowDomain,
+    max_steps: flags.maxSteps,
+    max_rounds: flags.maxRounds,
+    timeout_ms: flags.timeoutMs,
+    no_fail: !flags.fail,
+    dry_run: flags.dryRun,
+    verbose: flags.verbose,
+    debug: flags.debug,
+    headed: flags.headed,
+  };
+  return withApp((app) => runGoal(app, input, flags.json));
+}
+
+export function registerRun(program: Command): void {
+  program
+    .command('run')
+    .description('do one browser task, and prove it')
+    .argument('[goal...]', 'the task in a sentence; with --step, their motive')
+    .option('--url <url>', 'where to start')
+    .option('--step <step>', 'one step; repeat it for each', collect)
+    .option('--value <name=text>', 'text for {{name}} or for a field; repeatable', collectValue)
+    .option('--expect <words>', 'words that the page shows once it is done; repeatable', collect)
+    .option('--verify-json <checks>', 'other checks, as JSON', fromJson)
+    .option('--groups-json <groups>', 'tasks to run side by side, as JSON', fromJson)
+    .option('--macro <name>', 'replay this macro, or else learn it')
+    .option('--relearn', 'ignore the saved macro')
+    .option('--replay-only', 'never ask a model')
+    .option('--skip-if-done', 'do nothing if the checks already hold')
+    .option('--confirm <label>', 'consent to this control, or to leaving for this site; repeatable', collect)
+    .option('--allow-domain <host>', 'visit only these hosts; repeatable', collect)
+    .option('--max-steps <count>', 'actions that the model may choose (20)')
+    .option('--max-rounds <count>', 'rounds of a loop (12)')
+    .option('--timeout-ms <ms>', 'time allowed (50000)')
+    .option('--no-fail', 'run every step though one fails')
+    .option('--dry-run', 'decide the first action, and do nothing')
+    .option('--verbose', 'print a fuller trace')
+    .option('--debug', 'write a JSONL trace')
+    .option('--headed', 'show the window')
+    .option('--json', 'print data')
+    .addHelpText(
+      'after',
+      '\nExample:\n  jev-cdp-mcp run --url localhost:3000 --step "set Email to ada@example.com" --step submit --expect Thanks',
+    )
+    .action(run);
+}

@@ -1,0 +1,13 @@
+import { GOAL_REQUEST } from '../../app/goal-request.js';
+import { goalReply } from '../../report/goal.js';
+import { defineTool } from '../tool.js';
+
+export const goalTool = defineTool({
+  name: 'browser_goal',
+  description:
+    'Do a whole browser task in one call and prove it; use this first. Give url, steps, and expect or verify. Steps name controls by their labels, span pages and need no key: go to <url> · click|hover <label> [in <row>] · set <field> to <value> (any kind of field) · type <text> into <field> · tick|untick <label> · press <key> · fill the form · submit · search <words> · open the <words> result|page · upload <path> to <field> · drag <a> to <b> · wait for|scroll to <text> · accept|dismiss the dialog · read <thing> · take a screenshot · repeat <step> until "<words>" · keep clicking <label> · clear <thing>. Any other sentence, or a goal alone, is worked out by a fast model. If it is not done, answer with resume; finished steps never repeat.',
+  annotations: { destructiveHint: true },
+  input: GOAL_REQUEST,
+  run: async (app, request, call) =>
+    goalReply(await app.goals.run(request, call), { maxBytes: app.settings.maxReply, verbose: request.verbose }),
+});

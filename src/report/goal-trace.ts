@@ -1,0 +1,77 @@
+import { clip, clipBytes, oneLine, plural, quote } from '../core/text.js';
+import type { Bill, TraceEntry } from '../runner/result.js';
+import { renderNotice } from './notices.js';
+import { bytesOf, fitLines } from './reply.js';
+import { inRow } from './row.js';
+
+/** Details that only repeat what the step asked for. */
+const ECHO = /^(?:checked|unchecked|on|off|".*")$/;
+
+function seconds(ms: number): string {
+  return `${(ms / 1000).toFixed(1)}s`;
+}
+
+export function renderBill({ decisions, texts, tokens, dollars, estimated, modelMs, pageMs, wallMs }: Bill): string {
+  const cost =
+    dollars === undefined ? undefined : `${estimated ? '~' : ''}$${dollars.toFixed(dollars < 0.00005 ? 6 : 4)}`;
+  const times = `${seconds(modelMs)} model + ${seconds(pageMs)} page`;
+  const parts = [plural(decisions, 'decision'), texts && plural(texts, 'text'), plural(tokens, 'token'), cost, times];
+  return [...parts, `${seconds(wallMs)} wall`].filter(Boolean).join(' · ');
+}
+
+function deciderOf({ by, confidence, modelMs }: TraceEntry): string {
+  const sureness = confidence === undefined ? by : `${by} ${confidence.toFixed(2)}`;
+  return modelMs ? `${sureness}, ${Math.round(modelMs)}ms` : sureness;
+}
+
+/** The entry on one line. The cause of a failure is left to the reply's `why:`, unless the run went on past it. */
+function renderEntry(entry: TraceEntry, isFull: boolean): string {
+  const { op, ref, subject, context, outcome, detail, failure, file, pageMs, by } = entry;
+  const named = [op.toUpperCase(), ref, inRow(subject, 80), context && `@${inRow(context, 60)}`];
+  const what = op === 'step' ? quote(subject, 100) : named.filter(Boolean).join(' ');
+  const isNews = detail && (isFull || by === 'jev' || by === 'caller' || !ECHO.test(detail));
+  const remark = file ? `saved ${file.path}` : failure ? isFull && failure.cause : isNews && detail;
+  const cost = op === 'step' || op === 'read' ? deciderOf(entry) : `${deciderOf(entry)} / ${pageMs}ms browser`;
+  return `${what} → ${failure?.code ?? outcome}${remark ? `: ${clip(oneLine(remark), 400)}` : ''} (${cost})`;
+}
+
+export function renderProgress(entry: TraceEntry, group?: string): string {
+  return `${group === undefined ? '' : `[${inRow(group, 40)}] `}${renderEntry(entry, false)}`;
+}
+
+/** The page's words go on one line behind a word of ours, so that none of them can start a line. */
+function renderOutput(blocks: string[], maxBytes: number): string[] {
+  const whole = `     text: ${blocks.map(oneLine).join(' | ')}`;
+  const shown = clipBytes(whole, Math.floor(maxBytes));
+  return shown === whole ? [whole] : [shown, '     ! more left out: browser_observe with read="text"'];
+}
+
+/** A line for each entry. In a trace too long for that, the earliest of those that went plainly make way. */
+export function renderTrace(trace: readonly TraceEntry[], maxBytes: number, verbose: boolean): string[] {
+  const readings = trace.filter(({ output }) => output?.length).length;
+  const outputBytes = Math.max(80, (maxBytes - Math.min(trace.length * 70, maxBytes * 0.4)) / readings - 70);
+  let number = 0;
+  const blocks = trace.map((entry, index) => {
+    const { op, outcome, output = [], notices, step, round, file } = entry;
+    const isCounted = op !== 'step' && outcome !== 'failed' && outcome !== 'dry_run';
+    const isPassedOver = outcome === 'failed' && index < trace.length - 1;
+    const origin = verbose && op !== 'step' ? ` for ${quote(step, 100)}${round ? `, round ${round}` : ''}` : '';
+    const lines = [
+      `  ${isCounted ? `${++number}.` : '-'} ${renderEntry(entry, verbose || isPassedOver)}${origin}`,
+      ...(output.length ? renderOutput(output, outputBytes) : []),
+      ...notices.slice(0, 3).map((notice) => `     ${renderNotice(notice)}`),
+    ];
+    return { lines, isPlain: lines.length === 1 && outcome === 'ok' && !file && index < trace.length - 3 };
+  });
+  let excess = bytesOf(blocks.flatMap(({ lines }) => lines)) - maxBytes;
+  if (excess <= 0) return blocks.flatMap(({ lines }) => lines);
+  excess += 60;
+  const kept = blocks.filter(({ lines, isPlain }) => {
+    if (!isPlain || excess <= 0) return true;
+    excess -= bytesOf(lines);
+    return false;
+  });
+  const lines = fitLines(kept.flatMap((block) => block.lines).reverse(), maxBytes - 60).reverse();
+  const leftOut = blocks.flatMap((block) => block.lines).length - lines.length;
+  return [`  ! ${plural(leftOut, 'earlier line')} left out; debug keeps them all`, ...lines];
+}

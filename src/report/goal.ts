@@ -1,0 +1,172 @@
+import { clip, clipBytes, oneLine, plural } from '../core/text.js';
+import type { ChoiceOption, GoalStatus, Proof, RunResult } from '../runner/result.js';
+import { renderPageView } from './browsing.js';
+import { renderBill, renderTrace } from './goal-trace.js';
+import { renderUrl } from './notices.js';
+import { renderVerdict } from './ops.js';
+import { bytesOf, fitLines, type Reply } from './reply.js';
+import { inRow, renderRow } from './row.js';
+
+export type GoalResult = RunResult & {
+  /** The id to resume it by, unless it is done. */
+  resume?: string;
+  /** The id of the tab that it ended in. */
+  tab?: string;
+  url?: string;
+};
+
+export type GroupResult = GoalResult & { id: string };
+
+export interface GroupsResult {
+  /** `done` if every group is; else that of the first that is not. */
+  status: GoalStatus;
+  groups: GroupResult[];
+}
+
+export type GoalOutcome = GoalResult | GroupsResult;
+
+export interface GoalStyle {
+  maxBytes: number;
+  verbose?: boolean;
+  /** In place of the lines on how to resume, for a caller that cannot. */
+  advise?(result: GoalResult): string;
+}
+
+const PAUSES: readonly GoalStatus[] = ['needs_value', 'needs_decision', 'needs_confirmation', 'blocked'];
+/** A finished task needs only a glimpse of the page. One that waits for the caller needs enough to decide by. */
+const VIEW_BYTES = { done: 1_200, paused: 2_000, lost: 4_000 };
+/** Below this a view would be all header. */
+const LEAST_VIEW_BYTES = 450;
+const UNCHECKED: Partial<Record<Proof, string>> = {
+  steps: 'no checks given; every step was carried out',
+  model: 'no checks given; it rests on Jev’s reading of the page',
+};
+
+/** How a result counts for an exit status or an error flag. A dry run did what was asked of it. */
+export function standingOf(result: GoalResult): 'done' | 'paused' | 'notDone' {
+  if (result.status === 'done' || (result.status === 'stopped' && result.reason === 'dry_run')) return 'done';
+  return PAUSES.includes(result.status) ? 'paused' : 'notDone';
+}
+
+export function resultsOf(outcome: GoalOutcome): GoalResult[] {
+  return 'groups' in outcome ? outcome.groups : [outcome];
+}
+
+function decisive(results: GoalResult[]): GoalResult | undefined {
+  return (
+    results.find((each) => standingOf(each) === 'notDone') ??
+    results.find(({ status }) => status !== 'done') ??
+    results[0]
+  );
+}
+
+/** That of the first group that ended badly, else of the first that waits. */
+export function overallStatus(groups: GroupResult[]): GoalStatus {
+  return decisive(groups)?.status ?? 'done';
+}
+
+export function overallStanding(outcome: GoalOutcome): ReturnType<typeof standingOf> {
+  const result = decisive(resultsOf(outcome));
+  return result ? standingOf(result) : 'done';
+}
+
+export function renderStatus(result: GoalResult): string {
+  if (result.status === 'unconfirmed') return `unconfirmed: ${result.cause}`;
+  return 'reason' in result ? `${result.status}: ${result.reason}` : result.status;
+}
+
+export function renderOption({ does, element }: ChoiceOption, index: number): string {
+  return `  ${index + 1}. ${oneLine(does)}${element ? ` ${renderRow(element, false)}` : ''}`;
+}
+
+function listed(lines: string[], maxBytes: number): string[] {
+  const shown = bytesOf(lines) <= maxBytes ? lines : fitLines(lines, maxBytes - 20);
+  return shown.length < lines.length ? [...shown, `  … and ${lines.length - shown.length} more`] : shown;
+}
+
+/** What the caller has to know and do. */
+function renderHalt(result: GoalResult, { maxBytes, advise }: GoalStyle): string[] {
+  if (result.status === 'done') return [];
+  const words = (text: string): string => clipBytes(oneLine(text), Math.min(600, Math.floor(maxBytes / 6)));
+  const remaining = result.remaining.map((step) => `  - ${clip(oneLine(step), 200)}`);
+  return [
+    ...(advise ? [] : [`resume: ${result.resume}`]),
+    ...(result.status === 'unconfirmed' ? [] : [`why: ${words(result.cause)}`]),
+    ...(result.status === 'needs_confirmation' ? [`pending: ${words(result.pending)}`] : []),
+    ...(result.status === 'needs_decision'
+      ? ['options:', ...listed(result.options.map(renderOption), maxBytes / 4)]
+      : []),
+    `next: ${words(advise?.(result) ?? result.next)}`,
+    ...(remaining.length ? ['remaining:', ...listed(remaining, maxBytes / 8)] : []),
+  ];
+}
+
+function renderProof(result: GoalResult, maxBytes: number): string[] {
+  const unchecked = result.status === 'done' && UNCHECKED[result.proof];
+  if (!result.verdict) return unchecked ? [`verified: ${unchecked}`] : [];
+  const [, ...checks] = renderVerdict(result.verdict, maxBytes);
+  const isAlready = result.status === 'done' && result.proof === 'already';
+  return [
+    `verified: ${result.verdict.pass ? 'PASS' : 'FAIL'}`,
+    ...checks,
+    ...(isAlready ? ['already_done: the checks held at the start, so nothing was done'] : []),
+  ];
+}
+
+export function renderGoal(result: GoalResult, style: GoalStyle, isGroup: boolean = false): string[] {
+  const { maxBytes, verbose = false } = style;
+  const { goal, trace, page, notices, notes, tab, url } = result;
+  const standing = standingOf(result);
+  const task =
+    goal ||
+    [...new Set(trace.map(({ step }) => step)), ...result.remaining]
+      .slice(0, 1)
+      .map((first) => `${first}, …`)
+      .join('');
+  const head = [
+    `goal: ${clipBytes(oneLine(task) || '(none given)', Math.min(400, Math.floor(maxBytes / 10)))}`,
+    `status: ${renderStatus(result)}`,
+    ...renderHalt(result, style),
+    `steps: ${result.steps}`,
+    `turbo: ${renderBill(result.bill)}`,
+  ];
+  const foot = [
+    ...renderProof(result, maxBytes / 5),
+    ...fitLines(notes.map(oneLine), maxBytes / 5),
+    ...(tab && (isGroup || result.status !== 'done') ? [`tab: #${tab.slice(0, 8)}`] : []),
+    ...(url ? [`url: ${renderUrl(url)}`] : []),
+  ];
+  const room = maxBytes - bytesOf([...head, ...foot]) - 10;
+  const viewBytes = verbose ? maxBytes : VIEW_BYTES[standing === 'notDone' ? 'lost' : standing];
+  const lines = trace.length ? ['trace:', ...renderTrace(trace, room - Math.min(viewBytes, room * 0.3), verbose)] : [];
+  const left = Math.min(viewBytes, room - bytesOf(lines));
+  const mode = standing === 'notDone' ? 'full' : 'auto';
+  const view = renderPageView({ notices, observation: left < LEAST_VIEW_BYTES ? undefined : page }, left, { mode });
+  return [...head, ...lines, ...foot, ...view];
+}
+
+function renderGroups({ groups }: GroupsResult, style: GoalStyle): string[] {
+  const finished = groups.filter(({ status }) => status === 'done');
+  const first = decisive(groups);
+  const head = [
+    `status: ${first ? renderStatus(first) : 'done'}`,
+    `groups: ${finished.length} of ${plural(groups.length, 'group')} done`,
+  ];
+  // A group that waits has more to say than one that is done.
+  const weightOf = (group: GroupResult): number => (finished.includes(group) ? 1 : 2);
+  const unit = (style.maxBytes - bytesOf(head)) / groups.reduce((sum, group) => sum + weightOf(group), 0);
+  const reports = groups.map((group) => {
+    const title = ['', `group: ${inRow(group.id, 40)}`];
+    const maxBytes = unit * weightOf(group) - bytesOf(title);
+    return [...title, ...fitLines(renderGoal(group, { ...style, maxBytes }, true), maxBytes)];
+  });
+  return [...head, ...reports.flat()];
+}
+
+export function goalReply(outcome: GoalOutcome, style: GoalStyle): Reply {
+  const lines = 'groups' in outcome ? renderGroups(outcome, style) : renderGoal(outcome, style);
+  const images = resultsOf(outcome).flatMap(
+    ({ trace, resumedAt }) => trace.slice(resumedAt).findLast(({ file }) => file?.image)?.file?.image ?? [],
+  );
+  return { text: lines.join('\n'), isError: overallStanding(outcome) === 'notDone', images };
+}

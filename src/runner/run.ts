@@ -1,0 +1,328 @@
+import type { Check, Verdict } from '../assertions/schema.js';
+import { Deadline } from '../core/deadline.js';
+import { Failure, messageOf } from '../core/failure.js';
+import { plural, quote } from '../core/text.js';
+import { CALLER, type Observation } from '../observer/model.js';
+import { Secrets } from '../safety/secrets.js';
+import { openStart } from './act.js';
+import { Halted, Replaced, Skipped } from './halts.js';
+import { Ledger } from './ledger.js';
+import type { Ending, Halt, RunResult } from './result.js';
+import { sensitiveTextsIn } from './sensitive.js';
+import type { Step, Values } from './step.js';
+import { perform } from './steps/perform.js';
+import { type Answer, type Call, type Course, type Equipment, Turn } from './turn.js';
+import { fillCheck, placeholdersIn, placeholdersOf, placeholdersOfStep } from './values.js';
+import { refusedCredentials, standingWall, wallBehind } from './walls.js';
+
+export interface Plan {
+  goal: string;
+  url?: string;
+  steps: readonly Step[];
+  values: Values;
+  verify: readonly Check[];
+  skipIfDone?: boolean;
+  /** Run once, where there is a decider, if the steps all finish and the checks fail. */
+  otherwise?: readonly Step[];
+}
+
+/** How long the checks get to hold after the last step. */
+const PROOF_MS = 3_000;
+/** Of a call's time, this much is kept back to read the page and reply. */
+const RESERVE = { share: 0.1, mostMs: 2_000, leastMs: 150 };
+
+/**
+ * One task, from its first step to its proof. The work is a single coroutine: a halt suspends it where it stands,
+ * and a resume wakes it there, so nothing that it finished is ever done again.
+ */
+export class Run implements Course {
+  readonly ledger: Ledger;
+  goal: string;
+  values: Values;
+  movesLeft = 0;
+  beforeSearch: Observation | undefined;
+  isDoubted = false;
+  readonly #plan: Plan;
+  readonly #hidden = new Secrets([]);
+  #call: Call;
+  #startedAt = 0;
+  #checks: readonly Check[];
+  #steps: Step[];
+  #current: Step | undefined;
+  readonly #finished: Step[] = [];
+  #skipped: { step: Step; halt: Halt }[] = [];
+  #otherwise: readonly Step[] | undefined;
+  #hasOpened = false;
+  #verdict: Verdict | undefined;
+  #resumedAt = 0;
+  #notes: string[] = [];
+  #paused: { halt: Halt; wake(answer: Answer): void } | undefined;
+  #reply: { resolve(result: RunResult): void; reject(error: unknown): void } | undefined;
+
+  constructor(
+    plan: Plan,
+    readonly equipment: Equipment,
+    call: Call,
+  ) {
+    this.#plan = plan;
+    this.#call = call;
+    this.goal = plan.goal;
+    this.values = plan.values;
+    this.#checks = plan.verify;
+    this.#steps = [...plan.steps];
+    this.#otherwise = equipment.decider && plan.otherwise;
+    this.ledger = new Ledger(equipment.watchers);
+    this.#hide(plan.steps);
+  }
+
+  get call(): Call {
+    return this.#call;
+  }
+
+  get ahead(): readonly Step[] {
+    return this.#steps;
+  }
+
+  get isInStep(): boolean {
+    return this.#current !== undefined;
+  }
+
+  get hasChecks(): boolean {
+    return this.#checks.length > 0;
+  }
+
+  get namedValues(): string[] {
+    const steps = [...this.#finished, ...this.#steps];
+    return [
+      ...placeholdersIn(this.#plan.url ?? ''),
+      ...steps.flatMap(placeholdersOfStep),
+      ...placeholdersOf(this.#checks),
+    ];
+  }
+
+  start(): Promise<RunResult> {
+    const result = this.#begin(this.#call);
+    this.equipment.decider?.warmUp();
+    this.#live().then(
+      (done) => this.#reply?.resolve(done),
+      (error) => this.#reply?.reject(error),
+    );
+    return result;
+  }
+
+  /** Throws, and stays paused, if the answer does not fit the pause. */
+  resume(answer: Answer, call: Call): Promise<RunResult> {
+    const paused = this.#paused;
+    if (!paused) throw new Failure('invalid_request', 'this run is not paused', 'Wait for the call that is running it');
+    const offered = paused.halt.status === 'needs_decision' ? paused.halt.options.length : 0;
+    if (
+      answer.choice !== undefined &&
+      !(Number.isInteger(answer.choice) && answer.choice >= 1 && answer.choice <= offered)
+    ) {
+      const next = offered ? `Give a choice from 1 to ${offered}` : 'Resume without a choice';
+      throw new Failure(
+        'invalid_request',
+        `choice ${answer.choice} is not among the ${plural(offered, 'option')} offered`,
+        next,
+      );
+    }
+    this.#paused = undefined;
+    const result = this.#begin(call);
+    this.goal = answer.goal || this.goal;
+    this.values = { ...this.values, ...answer.values };
+    this.#checks = answer.verify?.length ? answer.verify : this.#checks;
+    const given = answer.steps && this.#unfinishedOf(answer.steps, paused.halt);
+    const steps = answer.opening ? [answer.opening, ...(given ?? this.#remaining)] : given;
+    this.#hasOpened ||= answer.opening !== undefined;
+    this.#hide(steps ?? []);
+    this.ledger.emit({ kind: 'resume', replaced: steps !== undefined });
+    paused.wake({ ...answer, steps });
+    return result;
+  }
+
+  async pause(halt: Halt): Promise<Answer> {
+    const result = await this.#conclude(halt);
+    const answer = await new Promise<Answer>((wake) => {
+      this.#paused = { halt, wake };
+      this.#reply?.resolve(result);
+    });
+    if (answer.steps) throw new Replaced(answer.steps);
+    return answer;
+  }
+
+  async verify(waitMs: number = 0): Promise<Verdict | undefined> {
+    if (!this.hasChecks) return undefined;
+    const { driver, deadline } = this.#call;
+    const checks = this.#checks.map((check) => fillCheck(check, this.values));
+    return driver.check(checks, deadline, Math.min(waitMs, deadline.remainingMs / 2));
+  }
+
+  conceal(text: string): string {
+    return this.#hidden.redact(text);
+  }
+
+  keepSecret(text: string): void {
+    if (!placeholdersIn(text).length) this.#hidden.remember(text);
+  }
+
+  #hide(steps: readonly Step[]): void {
+    for (const text of sensitiveTextsIn(steps)) this.keepSecret(text);
+  }
+
+  #begin(call: Call): Promise<RunResult> {
+    const { remainingMs } = call.deadline;
+    const reserve = Math.min(Math.max(remainingMs * RESERVE.share, RESERVE.leastMs), RESERVE.mostMs, remainingMs / 2);
+    this.#call = { ...call, deadline: call.deadline.within(remainingMs - reserve) };
+    this.#startedAt = performance.now();
+    this.#resumedAt = this.ledger.trace.length;
+    this.#verdict = undefined;
+    this.#notes = [];
+    this.movesLeft = call.maxSteps;
+    return new Promise((resolve, reject) => {
+      this.#reply = { resolve, reject };
+    });
+  }
+
+  /** Callers often send the whole list again. Undefined if what is left of it is what remains anyway. */
+  #unfinishedOf(steps: readonly Step[], halt: Halt): readonly Step[] | undefined {
+    const startsWith = (list: readonly Step[], start: readonly Step[]): boolean =>
+      start.every((step, index) => list[index]?.text === step.text);
+    // A sign-in that was turned down has to be done again.
+    const isRetry = halt.status === 'blocked' && halt.reason === 'credentials';
+    const remaining = this.#remaining;
+    if (steps.length === remaining.length && startsWith(steps, remaining)) return undefined;
+    if (isRetry || !this.#finished.length || !startsWith(steps, this.#finished)) return steps;
+    this.#notes.push(`the first ${plural(this.#finished.length, 'step')} given had been done, and did not run again`);
+    const rest = steps.slice(this.#finished.length);
+    return rest.length === remaining.length && startsWith(rest, remaining) ? undefined : rest;
+  }
+
+  get #remaining(): Step[] {
+    return [...this.#skipped.map(({ step }) => step), ...(this.#current ? [this.#current] : []), ...this.#steps];
+  }
+
+  async #live(): Promise<RunResult> {
+    for (;;) {
+      try {
+        const ending = await this.#work();
+        if (ending) return await this.#conclude(ending);
+      } catch (error) {
+        if (!(error instanceof Replaced)) throw error;
+        [this.#steps, this.#current, this.#skipped] = [[...error.steps], undefined, []];
+      }
+    }
+  }
+
+  /** Undefined if the run was resumed with more to do. */
+  async #work(): Promise<Ending | undefined> {
+    const frame = new Turn(this, { kind: 'goal', text: this.#plan.url ? `go to ${this.#plan.url}` : 'start' });
+    await frame.attempt(async () => this.#demandValues());
+    if (!this.#hasOpened) {
+      await frame.attempt(() => this.#open(frame));
+      if (this.#plan.skipIfDone && (await frame.attempt(() => this.#isDoneAlready())))
+        return { status: 'done', proof: 'already' };
+    }
+    for (let step = this.#steps.shift(); step; step = this.#steps.shift()) {
+      this.#current = step;
+      try {
+        await perform(new Turn(this, step, this.#steps[0]));
+        this.#finished.push(step);
+      } catch (error) {
+        if (!(error instanceof Skipped)) throw error;
+        this.#skipped.push({ step, halt: error.halt });
+      }
+      this.#current = undefined;
+    }
+    const ending = await new Turn(this, { kind: 'goal', text: 'verify' }).attempt(() => this.#judge());
+    if (ending.status === 'done') return ending;
+    if (ending.status === 'unconfirmed' && this.#otherwise) {
+      [this.#steps, this.#otherwise] = [[...this.#otherwise], undefined];
+      return undefined;
+    }
+    await this.pause(ending);
+    this.#steps = this.#skipped.splice(0).map(({ step }) => step);
+    const last = this.#finished.at(-1);
+    if (!this.#steps.length && last?.kind === 'goal' && this.hasChecks) {
+      this.#steps = (await frame.attempt(() => this.verify()))?.pass ? [] : this.#finished.splice(-1);
+      this.isDoubted = true;
+    }
+    return undefined;
+  }
+
+  #demandValues(): void {
+    const names = [...new Set(this.namedValues)].filter((name) => !Object.hasOwn(this.values, name));
+    if (!names.length) return;
+    const cause = `no value is given for ${names.map((name) => quote(`{{${name}}}`)).join(', ')}`;
+    const next = `Resume with values: ${JSON.stringify(Object.fromEntries(names.map((name) => [name, '…'])))}`;
+    throw new Halted({ status: 'needs_value', names, cause, next });
+  }
+
+  async #open(frame: Turn): Promise<void> {
+    const { url } = this.#plan;
+    if (url) await openStart(frame, url);
+    else if (frame.url) {
+      frame.driver.envelope.assertAllowed(frame.url);
+      this.equipment.lock?.admit(frame.url);
+    }
+    this.#hasOpened = true;
+  }
+
+  async #isDoneAlready(): Promise<boolean> {
+    // A page that has not drawn yet lacks every text, which would pass a check for absence.
+    const frame = new Turn(this, { kind: 'goal', text: 'verify' });
+    await frame.lookAgain(0, async () => undefined);
+    const verdict = await this.verify();
+    if (verdict?.pass) [this.#verdict, this.#steps] = [verdict, []];
+    return verdict?.pass === true;
+  }
+
+  async #judge(): Promise<Ending> {
+    const { driver, deadline } = this.#call;
+    const { history } = this.ledger;
+    const [skipped] = this.#skipped;
+    this.#verdict = await this.verify(PROOF_MS);
+    if (this.#verdict?.pass) {
+      if (skipped) this.#notes.push(`${plural(this.#skipped.length, 'step')} failed, and the checks pass all the same`);
+      this.#skipped = [];
+      return { status: 'done', proof: 'verify' };
+    }
+    if (skipped) return skipped.halt;
+    const page = await driver.observe({}, deadline);
+    if (!this.#verdict) {
+      const proof = this.ledger.trace.some(({ op, by }) => op === 'step' && by === 'jev') ? 'model' : 'steps';
+      return standingWall(page) ?? refusedCredentials(page, history) ?? { status: 'done', proof };
+    }
+    const believer = this.#finished.at(-1)?.kind === 'goal' ? 'Jev read the goal as reached' : 'every step was done';
+    const next = 'Look at the page; resume to check again, or with further steps or other checks';
+    return wallBehind(page, history, '') ?? { status: 'unconfirmed', cause: `${believer}, and the checks fail`, next };
+  }
+
+  async #conclude(ending: Ending): Promise<RunResult> {
+    const { driver, deadline } = this.#call;
+    const { ledger } = this;
+    const lastLook = new Deadline(Math.max(deadline.remainingMs, RESERVE.mostMs / 2), deadline.signal);
+    // A page that cannot be read must not cost the caller the trace.
+    const page = await driver.observe({ baseline: CALLER }, lastLook.within(RESERVE.mostMs * 2)).catch(() => undefined);
+    ledger.bill.wallMs += performance.now() - this.#startedAt;
+    const result: RunResult = {
+      ...ending,
+      goal: this.conceal(this.goal),
+      steps: ledger.trace.filter(({ op, outcome }) => op !== 'step' && outcome !== 'failed' && outcome !== 'dry_run')
+        .length,
+      trace: ledger.trace.map((entry) => ({ ...entry, step: this.conceal(entry.step) })),
+      resumedAt: this.#resumedAt,
+      bill: { ...ledger.bill },
+      verdict: this.#verdict,
+      remaining: this.#remaining.map(({ text }) => this.conceal(text)),
+      page,
+      notices: [...ledger.notices.splice(0), ...driver.takeNotices()],
+      notes: this.#notes,
+    };
+    const context = { driver, deadline: lastLook, values: this.values };
+    for (const watcher of this.equipment.watchers) {
+      const notes = await watcher.onEnd?.(result, context).catch((error) => [messageOf(error)]);
+      result.notes.push(...(notes ?? []));
+    }
+    return result;
+  }
+}

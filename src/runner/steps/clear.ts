@@ -1,0 +1,158 @@
+import { quote } from '../../core/text.js';
+import { FIELD_ROLES, Grade, gradeLabel, hasWords } from '../../observer/matcher.js';
+import type { Match, Observation, PageElement, Role } from '../../observer/model.js';
+import { bare } from '../../observer/wording.js';
+import type { Op } from '../../ops/schema.js';
+import { act, askConsent } from '../act.js';
+import { elementsOf, find, matchAmong, matchReadings } from '../find.js';
+import { failed } from '../halts.js';
+import { isAbout } from '../page-signs.js';
+import type { OpStep, PhraseStep } from '../step.js';
+import type { Turn } from '../turn.js';
+import { fill } from '../values.js';
+import { stemOf, wordsWithoutCounts } from './alike.js';
+import { Loop, type Perform } from './loop.js';
+
+const REMOVES =
+  /^(?:remove|delete|discard|dismiss|trash|entfernen|loschen|supprimer|retirer|eliminar|quitar|rimuovi|удалить|删除|移除|削除|삭제|[x×✕✖]|🗑\ufe0f?)(?: (?:this )?(?:item|row|line|entry|product)| from \w+(?: \w+)?)?$/iu;
+const EMPTINESS = /\b(?:empty|no \w+|nothing|0 items)\b/i;
+const BASKETS = ['basket', 'cart', 'bag', 'trolley'];
+const PRESSED_ROLES: readonly Role[] = ['button', 'link', 'clickable'];
+
+function namesFor(words: string): string[] {
+  const thing = words.replace(/^all\s+(?:the\s+)?|^shopping\s+/i, '');
+  return BASKETS.includes(thing.toLowerCase()) ? BASKETS : [thing];
+}
+
+/** Without counts and plurals, which change as rows go. */
+function steady(words: string): string {
+  return bare(words).replace(/\d+|s\b/g, '');
+}
+
+/** The list that a row belongs to: its innermost section that is not the row itself. */
+function listOf({ sections = [], row = [] }: PageElement): string {
+  return steady(sections.find((section) => !row.includes(section)) ?? '');
+}
+
+function areOfOneList(a: PageElement, b: PageElement): boolean {
+  return a.role === b.role && stemOf(a) === stemOf(b) && listOf(a) === listOf(b);
+}
+
+function saysEmpty(page: Observation, names: string[]): boolean {
+  const blocks = page.text.filter((block) => block.length <= 120 && EMPTINESS.test(block));
+  return names.some((name) => blocks.some((block) => hasWords(steady(block), steady(name))));
+}
+
+/** Links are asked for on their own, or a page full of them would crowd the buttons out. */
+async function pressables(turn: Turn): Promise<PageElement[]> {
+  return (await Promise.all([turn.controls(['button', 'clickable']), turn.controls(['link'])])).flat();
+}
+
+/** The first control of the list that the page calls by one of the names. Other lists are only near misses. */
+async function lookForList(turn: Turn, names: string[]): Promise<Match> {
+  const removers = (await pressables(turn)).filter((element) => !element.disabled && REMOVES.test(stemOf(element)));
+  const firsts = removers.filter(
+    (element, index) => removers.findIndex((other) => areOfOneList(element, other)) === index,
+  );
+  const named = firsts.filter((first) =>
+    names.some((name) => hasWords(listOf(first), steady(name)) || hasWords(first.name, `from ${name}`)),
+  );
+  if (named.length) return matchAmong(named);
+  const page = await turn.glance();
+  // Under a heading of its own, a list on the basket's page may be another list, such as what was saved for later.
+  const unnamed = firsts.filter((first) => first.row?.length && /^\W*(?:item|product)?\W*$/.test(listOf(first)));
+  const isItsPage = names.some((name) => isAbout(page, name)) && !saysEmpty(page, names);
+  return isItsPage && unnamed.length ? matchAmong(unnamed) : { kind: 'none', candidates: firsts };
+}
+
+/** Empties a field, presses the page's own "Clear …", or removes a list's rows one by one. */
+export async function doClear(turn: Turn, step: PhraseStep, perform: Perform): Promise<void> {
+  const first = await turn.attempt(async () => ((await clearAtOnce(turn, step)) ? undefined : firstRow(turn, step)));
+  if (!first) return;
+  const remove: OpStep = {
+    kind: 'op',
+    text: step.text,
+    op: { op: 'click' },
+    target: { readings: [{ label: stemOf(first) }] },
+  };
+  const loop = new Loop(turn, { kind: 'loop', text: step.text, body: [remove] });
+  loop.memory.alike.set(remove, async () =>
+    (await turn.controls([first.role], wordsWithoutCounts(stemOf(first)))).filter((other) =>
+      areOfOneList(first, other),
+    ),
+  );
+  loop.afterRound = answerQuestion;
+  await loop.run(perform);
+}
+
+async function clearAtOnce(turn: Turn, step: PhraseStep): Promise<boolean> {
+  const words = fill(step.words, turn.run.values);
+  const labels = [...new Set([step.words, step.words.replace(/\s+(?:field|box|input)$/i, '')])];
+  const { match } = await matchReadings(
+    turn,
+    labels.map((label) => ({ label, roles: FIELD_ROLES })),
+  );
+  // "clear the basket" does not mean the field "Search the basket".
+  const fields = elementsOf(match).filter(
+    ({ name, editable }) => editable && (labels.length > 1 || gradeLabel(words, name) !== Grade.part),
+  );
+  const ownLabels = namesFor(words).flatMap((name) =>
+    ['Clear', 'Empty', 'Clear all', 'Reset'].map((verb) => `${verb} ${name}`),
+  );
+  const isOwn = ({ name }: PageElement): boolean =>
+    ownLabels.some((label) => gradeLabel(label, name.replace(/\b(?:the|my|your) /i, '')) >= Grade.lead);
+  const targets = fields.length ? fields : (await pressables(turn)).filter(isOwn);
+  if (!targets.length) return false;
+  const op: Op = fields.length ? { op: 'type', text: '' } : { op: 'click' };
+  const found = await find(turn, {
+    op: op.op,
+    wanted: `clearing ${quote(words)}`,
+    look: async () => matchAmong(targets),
+  });
+  if (found?.element.disabled && !fields.length) return false;
+  if (found) await act(turn, { ...found, op });
+  await turn.attempt(() => answerQuestion(turn));
+  return true;
+}
+
+/** The first row's control, if there is a list to work through. */
+async function firstRow(turn: Turn, step: PhraseStep): Promise<PageElement | undefined> {
+  const words = fill(step.words, turn.run.values);
+  const names = namesFor(words);
+  const look = (): Promise<Match> => lookForList(turn, names);
+  if ((await look()).kind === 'none' && saysEmpty(await turn.glance(), names)) {
+    return void turn.alreadyDone('the page says that it is empty');
+  }
+  const found = await find(turn, {
+    op: 'click',
+    wanted: `clearing ${quote(words)}`,
+    roles: PRESSED_ROLES,
+    whenNone: 'no_control',
+    look,
+  });
+  if (!found) return undefined;
+  const element = (await pressables(turn)).find(({ ref }) => ref === found.element.ref) ?? found.element;
+  if (stemOf(element) && (element.row?.length || REMOVES.test(stemOf(element)))) return element;
+  // What Jev or the caller picked stands in no row, so one press clears it all; or it has no name.
+  await act(turn, { ...found, op: { op: 'click' } });
+  if (element.row?.length)
+    await turn.haltOnce(
+      failed(
+        'no_control',
+        'one row was removed, and its control has no name to find the others by',
+        'Resume with a loop, or remove the others by ref',
+      ),
+    );
+  return undefined;
+}
+
+/** "Remove this item?" is the caller's to answer, once for all rounds. */
+async function answerQuestion(turn: Turn): Promise<void> {
+  const { dialog } = await turn.glance();
+  if (dialog?.type !== 'confirm' || turn.nextOp === 'dialog') return;
+  const op: Op = { op: 'dialog', accept: true };
+  const question = quote(dialog.message);
+  if (!turn.loop?.consented.has(turn.step))
+    await askConsent(turn, { op }, `accept the dialog ${question}`, `the page asks ${question}`);
+  await act(turn, { op, by: 'caller' });
+}

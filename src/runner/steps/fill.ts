@@ -1,0 +1,139 @@
+import { quote } from '../../core/text.js';
+import { elementGrader, FIELD_ROLES, fold, Grade } from '../../observer/matcher.js';
+import type { PageElement } from '../../observer/model.js';
+import { explain, type Found, MOST_OPTIONS } from '../find.js';
+import { Halted } from '../halts.js';
+import type { Turn } from '../turn.js';
+import { placeholderFor } from '../values.js';
+import { wallBehind } from '../walls.js';
+import { giveValue, VALUE_ROLES } from './give.js';
+import { groupsNamed } from './set.js';
+
+type Binding = [name: string, field: PageElement];
+
+/** `first_name` and `firstName` as a label has them. */
+function spaced(name: string): string {
+  return name.replace(/(?<=\p{Ll})(?=\p{Lu})|[_.]/gu, ' ');
+}
+
+/** A radio stands for its whole group. */
+function fieldKey({ role, group, ref }: PageElement): string {
+  return role === 'radio' && group ? `group ${group}` : ref;
+}
+
+/** The fields that fit the name best, and how well. */
+function fitOf(name: string, fields: readonly PageElement[]): { grade: number; fields: PageElement[] } {
+  const graders = [...new Set([name, spaced(name)])].map(elementGrader);
+  const groups = new Set(groupsNamed(spaced(name), fields));
+  const gradeOf = (field: PageElement): number => {
+    if (field.role === 'radio' && field.group) return groups.has(field) ? Grade.same : Grade.none;
+    const isItsCode = [field.hints?.fieldName, field.hints?.id].some((code) => code && fold(code) === fold(name));
+    const grade = Math.min(Math.max(...graders.map((each) => each(field)), isItsCode ? Grade.lead : 0), Grade.same);
+    // A part of a name is enough only for a field to type in; the site's search box is no part of the form.
+    const isClear = grade >= (FIELD_ROLES.includes(field.role) && !field.inSearch ? Grade.part : Grade.lead);
+    return isClear ? grade - (field.covered || field.inSearch ? 0.5 : 0) : Grade.none;
+  };
+  const grades = fields.map(gradeOf);
+  const grade = Math.max(0, ...grades);
+  return { grade, fields: grade ? fields.filter((_, index) => grades[index] === grade) : [] };
+}
+
+/** The names whose labels settle their fields, in page order. Whole names go first, so a part never takes their field. */
+function bindByLabel(names: readonly string[], fields: readonly PageElement[]): Binding[] {
+  const fits = names.map((name) => ({ name, ...fitOf(name, fields) })).sort((a, b) => b.grade - a.grade);
+  const bound = new Map<PageElement, string>();
+  for (const fit of fits) {
+    const [field, other] = fit.fields.filter((each) => !bound.has(each));
+    if (field && !other) bound.set(field, fit.name);
+  }
+  return [...bound].sort(([a], [b]) => fields.indexOf(a) - fields.indexOf(b)).map(([field, name]) => [name, field]);
+}
+
+/** Puts every value into its field. It keeps its place, so a resume fills only what is left. */
+export class Filling {
+  readonly #turn: Turn;
+  readonly #done = new Set<string>();
+  readonly #used = new Set<string>();
+
+  constructor(turn: Turn) {
+    this.#turn = turn;
+  }
+
+  async run(): Promise<void> {
+    while (await this.#turn.attempt(() => this.#advance()));
+  }
+
+  get #left(): string[] {
+    return Object.keys(this.#turn.run.values).filter((name) => !this.#done.has(name));
+  }
+
+  /** A value that another step uses, or that a later `fill the form` may, need have no field here. */
+  get #owed(): string[] {
+    const { ahead, ledger, namedValues } = this.#turn.run;
+    if (this.#used.size && ahead.some(({ kind }) => kind === 'fill')) return [];
+    return this.#left.filter((name) => !ledger.entered.has(name) && !namedValues.includes(name));
+  }
+
+  /** One round of binding and filling; false when nothing is left. Fields may appear as others are filled. */
+  async #advance(): Promise<boolean> {
+    const turn = this.#turn;
+    if (!Object.keys(turn.run.values).length) {
+      const next = 'Resume with values: each field’s label and its text';
+      throw new Halted({ status: 'needs_value', names: [], cause: 'there are no values to fill the form with', next });
+    }
+    if (!this.#left.length) return false;
+    let fields: PageElement[] = [];
+    const look = async (): Promise<Binding[] | undefined> => {
+      fields = (await turn.controls(VALUE_ROLES)).filter(
+        (field) => !this.#used.has(fieldKey(field)) && !field.disabled,
+      );
+      const bound = bindByLabel(this.#left, fields);
+      return bound.length ? bound : undefined;
+    };
+    const isOwing = this.#owed.length > 0 || !this.#done.size;
+    const bound = (await look()) ?? (isOwing ? await turn.lookAgain(turn.patienceMs, look) : undefined);
+    if (bound) await this.#give(bound, 'local');
+    else if (isOwing) await this.#settleUnclear(fields);
+    return bound !== undefined || isOwing;
+  }
+
+  async #give(bound: Binding[], by: Found['by']): Promise<void> {
+    const { run } = this.#turn;
+    for (const [index, [name, element]] of bound.entries()) {
+      const next = index < bound.length - 1 ? 'type' : undefined;
+      await giveValue(this.#turn, { element, by }, placeholderFor(name, run.values), 'set', next);
+      run.ledger.entered.add(name);
+      this.#done.add(name);
+      this.#used.add(fieldKey(element));
+    }
+  }
+
+  async #settleUnclear(fields: PageElement[]): Promise<void> {
+    const turn = this.#turn;
+    const names = this.#owed;
+    const [name] = names;
+    const page = await turn.survey();
+    const wall = this.#used.size ? undefined : wallBehind(page, turn.run.ledger.history, names.join(' ') || 'form');
+    if (wall) throw new Halted(wall);
+    if (name === undefined || (!fields.length && !this.#used.size)) {
+      throw new Halted(explain(page, 'the values', fields.length ? 'no_match' : 'no_control'));
+    }
+    const { decider } = turn;
+    const bound =
+      decider && fields.length
+        ? [...(await turn.consult(page, (situation) => decider.bindValues(situation, names, fields)))]
+        : [];
+    if (bound.length) return this.#give(bound, 'jev');
+    if (turn.run.call.noFail) throw new Halted(explain(page, `the value ${quote(name)}`, 'no_match'));
+
+    const equals = fitOf(name, fields).fields;
+    const all = [...new Map(fields.map((field) => [fieldKey(field), field])).values()];
+    const cause = `${equals.length ? 'several fields fit' : 'no field clearly fits'} the value ${quote(name)}`;
+    const options = [...(equals.length ? equals : all).slice(0, MOST_OPTIONS), null];
+    const field = await turn.ask(cause, options, (element) =>
+      element ? { does: 'fill', element } : { does: 'leave it out' },
+    );
+    if (field) await this.#give([[name, field]], 'caller');
+    else this.#done.add(name);
+  }
+}

@@ -1,0 +1,80 @@
+import { quote } from '../../core/text.js';
+import { FIELD_ROLES, Grade, gradeLabel, hasWords } from '../../observer/matcher.js';
+import type { Observation } from '../../observer/model.js';
+import { wordsOf } from '../../observer/wording.js';
+import { explain, matchReadings } from '../find.js';
+import { Halted } from '../halts.js';
+import type { TraceEntry } from '../result.js';
+import type { PhraseStep } from '../step.js';
+import type { Turn } from '../turn.js';
+import { fill } from '../values.js';
+import { wallBehind } from '../walls.js';
+
+const WHOLE_PAGE = /^(?:(?:whole|entire|this)\s+)?(?:page|text|article|contents?)(?:\s+text)?$/i;
+const SMALL_WORDS = new Set(['the', 'a', 'an', 'of', 'on', 'in', 'for', 'to', 'my', 'is', 'this', 'what']);
+/** With more places than this, Jev is asked which of them answer. */
+const CLEAR_PLACES = 3;
+const MOST_PLACES = 12;
+const BLOCKS_UNDER_HEADING = 12;
+
+/** Each block with the words, and what follows it if it is only their label or heading. */
+function passagesOn(words: string, blocks: string[], headings: string[]): string[][] {
+  return blocks.flatMap((block, index) => {
+    if (!hasWords(block, words)) return [];
+    const following = blocks.slice(index + 1, index + 1 + BLOCKS_UNDER_HEADING);
+    const end = following.findIndex((next) => headings.includes(next));
+    const section = end < 0 ? following : following.slice(0, Math.max(1, end));
+    const isLabel = gradeLabel(words, block) >= Grade.same || block.endsWith(':');
+    return [[block, ...(headings.includes(block) ? section : isLabel ? following.slice(0, 1) : [])]];
+  });
+}
+
+/** Blocks that have all the words that matter, in any order. */
+function blocksAbout(words: string, blocks: string[]): string[][] {
+  const wanted = wordsOf(words).filter((word) => !SMALL_WORDS.has(word));
+  return blocks
+    .filter((block) => wanted.length && wanted.every((word) => hasWords(block, word)))
+    .map((block) => [block]);
+}
+
+function partNamed(words: string, page: Observation): string | undefined {
+  if (/^(?:page )?title$/i.test(words)) return page.title;
+  if (/^(?:main |page )?(?:heading|headline)$/i.test(words)) return page.headings[0];
+  return /^url$/i.test(words) ? page.url : undefined;
+}
+
+export async function doRead(turn: Turn, step: PhraseStep): Promise<void> {
+  const words = fill(step.words, turn.run.values);
+  const report = (output: string[], facts: Partial<TraceEntry> = {}): void =>
+    turn.run.ledger.add(turn.entry({ op: 'read', subject: step.words, output, ...facts }));
+  let blocks: string[] = [];
+  const look = async (): Promise<string[][] | undefined> => {
+    const page = await turn.glance();
+    blocks = await turn.driver.text(turn.deadline);
+    if (WHOLE_PAGE.test(words)) return blocks.length ? [blocks] : undefined;
+    const { match } = await matchReadings(turn, [{ label: step.words, roles: FIELD_ROLES }]);
+    const field = match.kind === 'one' && match.element.value ? match.element : undefined;
+    const fieldLine = field ? [[`${field.name}: ${field.value}`]] : [];
+    if (field && gradeLabel(words, field.name) >= Grade.same) return fieldLine;
+    const part = partNamed(words, page);
+    if (part) return [[part]];
+    return [passagesOn(words, blocks, page.headings), fieldLine, blocksAbout(words, blocks)].find(
+      (found) => found.length,
+    );
+  };
+  const { decider } = turn;
+  const passages = (await look()) ?? (await turn.lookAgain(turn.patienceMs, look)) ?? [];
+  if (decider && blocks.length && (!passages.length || passages.length > CLEAR_PLACES)) {
+    const picked = await turn.consult(await turn.survey(), (situation) => decider.pickText(situation, blocks));
+    if (picked.length) return report(picked);
+  }
+  const detail = passages.length > MOST_PLACES ? `the first ${MOST_PLACES} of ${passages.length} places` : undefined;
+  const shown = passages.slice(0, MOST_PLACES);
+  // A passage may lie within the one before it, as a line does under its heading.
+  const distinct = shown.filter(
+    (passage, index) => !shown.slice(0, index).some((earlier) => passage.every((block) => earlier.includes(block))),
+  );
+  if (distinct.length) return report(distinct.flat(), { detail, by: 'local' });
+  const page = await turn.glance();
+  throw new Halted(wallBehind(page, turn.run.ledger.history, step.text) ?? explain(page, quote(words), 'no_match'));
+}

@@ -1,0 +1,89 @@
+import { FIELD_ROLES } from '../../observer/matcher.js';
+import type { Match, Observation, PageElement, Role } from '../../observer/model.js';
+import { act } from '../act.js';
+import { find, matchAmong } from '../find.js';
+import { fingerprintOf } from '../page-signs.js';
+import type { PhraseStep } from '../step.js';
+import type { Turn } from '../turn.js';
+
+const SEARCH_WORD =
+  /\b(?:search|find|such(?:e|en)|recherche[rz]?|buscar|búsqueda|cerca|pesquisar?|zoeken|szukaj)\b|поиск|搜索|搜尋|検索|검색/i;
+const SEARCH_PARAMETER = /^(?:q|s|k|query|keywords?|search(?:[_-]?(?:query|terms?|text))?)$/i;
+const SEARCH_BUTTON = /^(?:(?:open|show|toggle) )?search(?: (?:the )?(?:site|docs))?\W*$|^(?:go|find)\W*$/i;
+const BOX_ROLES: readonly Role[] = ['searchbox', 'textbox', 'combobox'];
+
+type Sign = (field: PageElement) => boolean;
+
+/** The signs of a search box, surest first. */
+const SIGNS: Sign[] = [
+  ({ role, inSearch }) => role === 'searchbox' || inSearch === true,
+  ({ name, aliases = [] }) => [name, ...aliases].some((words) => SEARCH_WORD.test(words)),
+  ({ hints }) => SEARCH_PARAMETER.test(hints?.fieldName ?? ''),
+];
+const PREFERENCES: Sign[] = [
+  ({ covered }) => !covered,
+  ({ inDialog }) => inDialog === true,
+  ({ role }) => role === 'searchbox',
+];
+
+interface SearchControls {
+  boxes: PageElement[];
+  buttons: PageElement[];
+}
+
+async function searchControls(turn: Turn): Promise<SearchControls> {
+  const controls = await turn.controls([...FIELD_ROLES, 'button', 'clickable']);
+  const fields = controls.filter(({ role }) => FIELD_ROLES.includes(role));
+  const links = fields.length ? [] : await turn.controls(['link'], 'Search');
+  const buttons = [...controls, ...links].filter(
+    ({ role, name }) => !FIELD_ROLES.includes(role) && SEARCH_BUTTON.test(name),
+  );
+  // A form of one field whose button says "Search" is a search form.
+  const isAlone: Sign = (field) =>
+    buttons.some(({ form, role }) => role === 'button' && form === field.form) &&
+    fields.filter(({ form }) => form === field.form).length === 1;
+  const typed = fields.filter(({ role, editable, sensitive }) => BOX_ROLES.includes(role) && editable && !sensitive);
+  const boxes = [...SIGNS, isAlone].map((sign) => typed.filter(sign)).find((found) => found.length) ?? [];
+  return { boxes: PREFERENCES.reduce((left, keeps) => (left.some(keeps) ? left.filter(keeps) : left), boxes), buttons };
+}
+
+/** Boxes of the same name and parameter, as in a header and a footer, run the same search. */
+function matchBoxes(boxes: PageElement[]): Match {
+  const [first] = boxes;
+  const parameter = first?.hints?.fieldName;
+  const areSame = parameter && boxes.every(({ name, hints }) => name === first.name && hints?.fieldName === parameter);
+  return matchAmong(areSame ? boxes.slice(0, 1) : boxes);
+}
+
+/** Opens the search where it hides behind a button, and says whether the page then has a box. */
+export async function revealSearch(turn: Turn): Promise<boolean> {
+  const look = async (): Promise<SearchControls | undefined> => {
+    const controls = await searchControls(turn);
+    return controls.boxes.length || controls.buttons.length ? controls : undefined;
+  };
+  const { boxes = [], buttons = [] } = (await look()) ?? (await turn.lookAgain(0, look)) ?? {};
+  const [opener, other] = buttons.filter(({ submits, form, name }) => !submits && !form && /search/i.test(name));
+  if (boxes.length || !opener || other || opener.expanded) return boxes.length > 0;
+  await act(turn, { op: { op: 'click' }, element: opener, by: 'local' });
+  return turn.attempt(async () => (await searchControls(turn)).boxes.length > 0);
+}
+
+export async function doSearch(turn: Turn, step: PhraseStep): Promise<void> {
+  const look = async (): Promise<Match> => matchBoxes((await searchControls(turn)).boxes);
+  const found = await find(turn, { op: 'type', wanted: 'a search', roles: BOX_ROLES, whenNone: 'no_control', look });
+  if (!found) return;
+  const before = await turn.glance();
+  turn.run.beforeSearch = before;
+  const { url, fromUrl } = await act(turn, { ...found, op: { op: 'type', text: step.words, submit: true } });
+  if (url !== fromUrl || found.element.form) return;
+  // Outside a form, Enter may do nothing, and the button beside the box runs the search.
+  const aroundBox = (page: Observation): string =>
+    fingerprintOf({ ...page, elements: page.elements.filter(({ ref }) => ref !== found.element.ref) });
+  await turn.attempt(async () => {
+    if (aroundBox(before) !== aroundBox(await turn.glance())) return;
+    const [button, other] = (await searchControls(turn)).buttons.filter(
+      ({ role, expanded }) => role !== 'link' && !expanded,
+    );
+    if (button && !other) await act(turn, { op: { op: 'click' }, element: button, by: 'local' });
+  });
+}

@@ -1,0 +1,40 @@
+import { Grade, gradeLabel } from '../../observer/matcher.js';
+import type { Match, PageElement } from '../../observer/model.js';
+import { act } from '../act.js';
+import { find, MOST_OPTIONS, matchAmong } from '../find.js';
+import type { Turn } from '../turn.js';
+import { VALUE_ROLES } from './give.js';
+
+const RETREATS = /^(?:cancel|back|previous|reset|clear|close|discard)\b/i;
+
+/** The field that was last touched: by this run, else by whoever left the focus in it. */
+function lastTouched(turn: Turn, controls: PageElement[]): PageElement | undefined {
+  const fields = controls.filter(({ role }) => role !== 'button');
+  const byRef = new Map(fields.map((field) => [field.ref, field]));
+  const ours = turn.run.ledger.history.findLast(({ result }) => result.ok && byRef.has(result.element?.ref ?? ''));
+  return byRef.get(ours?.result.element?.ref ?? '') ?? fields.find(({ focused }) => focused);
+}
+
+async function lookForSubmitter(turn: Turn): Promise<Match> {
+  const controls = await turn.controls([...VALUE_ROLES, 'button']);
+  const field = lastTouched(turn, controls);
+  const buttons = controls.filter(
+    ({ role, name, form, inSearch }) =>
+      role === 'button' && !RETREATS.test(name) && (field ? form === field.form : !inSearch),
+  );
+  const submitters = buttons.filter(({ submits }) => submits);
+  const namedSo = (submitters.length ? submitters : buttons).filter(
+    ({ name }) => gradeLabel('Submit', name) >= Grade.lead,
+  );
+  if (namedSo.length || submitters.length) return matchAmong(namedSo.length ? namedSo : submitters);
+  if (field?.editable && !buttons.length) return { kind: 'one', element: field };
+  return { kind: 'none', candidates: buttons.filter(({ covered }) => !covered).slice(0, MOST_OPTIONS) };
+}
+
+/** Submits the form last touched: by its button, or by Enter in the field if it has none. */
+export async function doSubmit(turn: Turn): Promise<void> {
+  const roles = ['button', 'link', 'clickable'] as const;
+  const look = (): Promise<Match> => lookForSubmitter(turn);
+  const found = await find(turn, { op: 'click', wanted: 'submitting the form', roles, whenNone: 'no_control', look });
+  if (found) await act(turn, { ...found, op: found.element.editable ? { op: 'keys', key: 'Enter' } : { op: 'click' } });
+}

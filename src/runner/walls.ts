@@ -1,0 +1,140 @@
+import { quote } from '../core/text.js';
+import type { Observation, PageElement } from '../observer/model.js';
+import type { PastAction, Wall } from './decider.js';
+import type { Halt } from './result.js';
+
+// A wall is told by its controls, its frames, or its being nearly all that the page has. Words in an article are not.
+
+const CAPTCHA_FRAME =
+  /\/recaptcha\/(?:api2|enterprise)\/|hcaptcha\.com\/|\/turnstile\/|arkoselabs\.com\/|captcha-delivery\.com\/|\/captcha(?:[./?]|$)/i;
+const HUMAN_CLAIM =
+  /^(?:please )?(?:i(?: a|['’])m (?:not a robot|(?:a )?human)|(?:verify|confirm|prove)(?: that)? (?:you(?: a|['’])re|i am) (?:(?:a )?human|not a (?:ro)?bot)|press (?:and|&) hold)\W*$/i;
+const CAPTCHA_FIELD =
+  /^(?:(?:enter|type|solve) )?(?:the )?captcha(?: code| text| answer)?\W*$|\b(?:characters|letters|text|code) (?:you see|(?:shown |seen )?in (?:the|this) (?:image|picture))/i;
+const CAPTCHA_TEXT =
+  /(?:verify|confirm|prove)(?: that)? you(?: a|['’])re (?:(?:a )?human|not a (?:ro)?bot)|are you (?:a )?(?:robot|human)\?|(?:complete|solve) the (?:captcha|security check|challenge|puzzle)|select all (?:images|squares)/i;
+const BOT_WALL_TEXT =
+  /checking (?:your browser|if the site connection)|unusual traffic|automated (?:access|queries|requests|traffic)|you(?: have|['’]ve) been blocked|(?:request|access) (?:was |has been )?blocked|bot (?:activity )?(?:was )?detected|pardon our interruption|enable javascript and cookies to continue/i;
+const BOT_WALL_TITLE = /^(?:just a moment|attention required|access denied|too many requests)/i;
+const REFUSING_STATUSES = [403, 429, 503];
+const BAD_CREDENTIALS =
+  /\b(?:wrong|incorrect|invalid|bad|unknown)\b.{0,40}\b(?:password|credentials|user ?name|login)|\b(?:password|credentials)\b.{0,40}\b(?:wrong|incorrect|invalid|not (?:match|recogni[sz]ed|correct))|\b(?:log ?-?in|sign[ -]?in|authentication) failed/i;
+const SIGN_IN =
+  /\b(?:sign(?:ing)?[ -]?in|log(?:ging)?[ -]?(?:in|on))\b|anmelden|connexion|se connecter|iniciar sesi|entrar|accedi|войти|登录|登入|ログイン|로그인/i;
+const ABOUT_SIGNING_IN =
+  /pass(?:word|code)|user ?name|\bsign(?:ing)?[ -]?(?:in|up)\b|\blog(?:ging)?[ -]?(?:in|on)\b|register|forgot/i;
+const BARE_PAGE = { controls: 12, characters: 700 };
+const SIGN_IN_PAGE = { fields: 4, controls: 60, characters: 2_000 };
+
+const REMEDIES: Record<Wall, string> = {
+  sign_in:
+    'Have a person sign in there (resume with headed: true shows the window) and resume, or resume with steps that sign in',
+  credentials:
+    'Have a person sign in there (resume with headed: true shows the window) and resume, or resume with steps and values that sign in',
+  captcha: 'Have a person answer it (resume with headed: true shows the window), then resume',
+  bot_wall: 'Have a person look at the tab (resume with headed: true shows the window), then resume',
+};
+
+export function blocked(reason: Wall, cause: string): Halt {
+  return { status: 'blocked', reason, cause, next: REMEDIES[reason] };
+}
+
+export function isWall(reason: string): reason is Wall {
+  return Object.hasOwn(REMEDIES, reason);
+}
+
+/** Code knows walls in few languages. Jev's word is enough where the page has the shape of one. */
+export function couldBe(wall: Wall, page: Observation): boolean {
+  if (!isBare(page) || page.text.some((block) => block.length > 200)) return false;
+  return wall === 'captcha' || wall === 'bot_wall' ? page.total <= 3 : page.elements.some(isPasswordField);
+}
+
+export function isCaptchaControl({ role, name, editable }: PageElement): boolean {
+  return editable ? CAPTCHA_FIELD.test(name) : role !== 'link' && HUMAN_CLAIM.test(name);
+}
+
+export function isPasswordField({ inputType, disabled }: PageElement): boolean {
+  return inputType === 'password' && !disabled;
+}
+
+function charactersOf(page: Observation): number {
+  return page.text.reduce((sum, block) => sum + block.length, page.textLeftOut);
+}
+
+export function isBare(page: Observation): boolean {
+  return page.total <= BARE_PAGE.controls && charactersOf(page) <= BARE_PAGE.characters;
+}
+
+/** Quoted words are talked about, not said. */
+function says(page: Observation, pattern: RegExp): string | undefined {
+  return [page.title, ...page.text].find((block) => pattern.test(block.replace(/["“][^"“”]*["”]/g, '')));
+}
+
+function captchaOn(page: Observation): Halt | undefined {
+  const control = page.elements.find(isCaptchaControl);
+  if (control)
+    return control.checked || control.value
+      ? undefined
+      : blocked('captcha', `the page has the captcha ${quote(control.name)}`);
+  const hasFrame = page.frames.some((url) => CAPTCHA_FRAME.test(url) && !url.includes('size=invisible'));
+  return hasFrame ? blocked('captcha', 'the page shows a captcha in a frame') : undefined;
+}
+
+/** A wall that is the whole page, so that nothing can be done there. */
+export function standingWall(page: Observation): Halt | undefined {
+  const isRefusal = REFUSING_STATUSES.includes(page.httpStatus ?? 200);
+  if (!isBare(page) && !isRefusal) return undefined;
+  const hasOwnFields = page.elements.some((element) => element.editable && !isCaptchaControl(element));
+  if (hasOwnFields && !isRefusal) return undefined;
+  // A wall speaks in its title, a heading or its first lines; a short note on walls need not.
+  const opening = {
+    ...page,
+    text: isRefusal ? page.text : page.text.slice(0, 3).filter((block) => block.length <= 160),
+  };
+  const challenge = says(opening, CAPTCHA_TEXT);
+  const refusal =
+    says(opening, BOT_WALL_TEXT) ?? (isRefusal && BOT_WALL_TITLE.test(page.title) ? page.title : undefined);
+  return (
+    captchaOn(page) ??
+    (challenge ? blocked('captcha', `the page says ${quote(challenge, 120)}`) : undefined) ??
+    (refusal ? blocked('bot_wall', `the page says ${quote(refusal, 120)}`) : undefined)
+  );
+}
+
+/** The site turned down a password that this run typed. */
+export function refusedCredentials(page: Observation, history: readonly PastAction[]): Halt | undefined {
+  const hasTyped = history.some(({ result }) => result.ok && result.element && isPasswordField(result.element));
+  if (!hasTyped || !page.elements.some(isPasswordField)) return undefined;
+  const messages = [...page.text, ...page.elements.map(({ invalid }) => invalid ?? '')];
+  const message = messages.find((words) => words.length <= 200 && BAD_CREDENTIALS.test(words));
+  return message ? blocked('credentials', `the page says ${quote(message, 120)}`) : undefined;
+}
+
+export function signInWall(page: Observation): Halt | undefined {
+  if (page.dialog?.type === 'auth') return blocked('sign_in', 'the server asks for a user name and a password');
+  const usable = page.elements.filter(({ covered }) => !covered);
+  const fields = usable.filter(({ editable, inSearch }) => editable && !inSearch);
+  const passwords = fields.filter(isPasswordField);
+  const isHeadedSo = [page.title, page.overlay ?? '', ...page.headings.slice(0, 2)].some((name) => SIGN_IN.test(name));
+  const hasButton = usable.some(({ role, name }) => role === 'button' && SIGN_IN.test(name));
+  const isSmall = page.total <= SIGN_IN_PAGE.controls && charactersOf(page) <= SIGN_IN_PAGE.characters;
+  const isForm =
+    passwords.length === 1 &&
+    fields.length <= SIGN_IN_PAGE.fields &&
+    (passwords[0]?.inDialog || isSmall ? isHeadedSo || hasButton : SIGN_IN.test(page.title));
+  // Some sites ask for the account first, or offer only another provider's button.
+  const isFirstStage = isHeadedSo && isBare(page) && !passwords.length && (fields.length === 1 || hasButton);
+  return isForm || isFirstStage ? blocked('sign_in', 'the page asks to sign in') : undefined;
+}
+
+/** The wall that explains why a step, or the proof, came to nothing. A sign-in form that the run is working on is none. */
+export function wallBehind(page: Observation, history: readonly PastAction[], step: string): Halt | undefined {
+  const refs = new Set(page.elements.map(({ ref }) => ref));
+  const isAtWork = history.some(({ result }) => result.ok && result.element?.editable && refs.has(result.element.ref));
+  return (
+    standingWall(page) ??
+    refusedCredentials(page, history) ??
+    (isAtWork || ABOUT_SIGNING_IN.test(step) ? undefined : signInWall(page)) ??
+    (step ? undefined : captchaOn(page))
+  );
+}
