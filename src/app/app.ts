@@ -13,6 +13,7 @@ import { BrowserKeeper } from './browser-keeper.js';
 import { act, observe, parseChecks, parseOps, requireOk, show, viewAfter } from './browsing.js';
 import { filesOf } from './files.js';
 import { Goals } from './goals.js';
+import { runLighthouse } from './lighthouse.js';
 import { Macros } from './macros.js';
 import { Providers } from './providers.js';
 import type {
@@ -71,6 +72,7 @@ export class App {
       allowJs,
       allowUploads,
       files: filesOf(settings),
+      lighthouse: (request, deadline) => runLighthouse(settings, this.browsers.link, request, deadline),
       maxRows: settings.maxActions,
       maxText: settings.maxText,
     });

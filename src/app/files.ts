@@ -7,6 +7,7 @@ import { quote } from '../core/text.js';
 import type { Files, UploadPaths } from '../ops/host.js';
 import { ensurePrivateDir } from './private-dir.js';
 import type { Settings } from './settings.js';
+import { saveTrace } from './traces.js';
 
 function stateFolder({ stateDir }: Settings, name: string): string {
   return ensurePrivateDir(join(ensurePrivateDir(stateDir), name));
@@ -57,6 +58,7 @@ export function filesOf(settings: Settings): Files {
   return {
     resolveUploads: (paths) => resolveUploads(settings, paths),
     saveShot: (name, base64) => saveShot(settings, name, base64),
+    saveReport: (name, text) => saveTrace(settings, name, text),
   };
 }
 

@@ -21,6 +21,7 @@ export const LIMITS = {
   sessions: 32,
   tabsPerSession: 64,
   frameDepth: 8,
+  traceFolderBytes: 200_000_000,
   macroSteps: 2_000,
   macroBytes: 4_000_000,
   macroNameBytes: 200,

@@ -102,4 +102,15 @@ export interface PageReply {
 export const OBSERVER_GLOBAL = 'jevObserver';
 
 /** Fields that hold our own words, never the page's, and so are never redacted. */
-export const STRUCTURAL_KEYS = new Set(['role', 'kind', 'state', 'code', 'next', 'verdict', 'inputType', 'form']);
+export const STRUCTURAL_KEYS = new Set([
+  'base64',
+  'level',
+  'role',
+  'kind',
+  'state',
+  'code',
+  'next',
+  'verdict',
+  'inputType',
+  'form',
+]);

@@ -14,7 +14,10 @@ import { click, hover, toggle } from './click.js';
 import { dialog } from './dialog.js';
 import { drag } from './drag.js';
 import type { AskPerson, Driver, LookUpOptions, OpResult, OpWatcher, RunOptions } from './driver.js';
+import { emulate } from './emulate.js';
 import type { Host } from './host.js';
+import { inspect } from './inspect/inspect.js';
+import { concealProblems, watchForProblems } from './inspect/problems.js';
 import { keys } from './keys.js';
 import { lookUp, MatchFailure } from './look-up.js';
 import { back, forward, nav, reload } from './navigate.js';
@@ -51,12 +54,14 @@ const HANDLERS: Handlers = {
   dialog,
   screenshot,
   tab,
+  inspect,
+  emulate,
   eval: evalScript,
   cdp,
 };
 
 /** These do not need the page to answer. */
-const PAST_A_DIALOG: readonly OpName[] = ['dialog', 'tab', 'nav', 'wait'];
+const PAST_A_DIALOG: readonly OpName[] = ['dialog', 'tab', 'nav', 'wait', 'inspect'];
 const MOST_CANDIDATES = 300;
 
 function handle<Name extends OpName>(action: Action, op: OpOf<Name>): Promise<void> {
@@ -95,6 +100,7 @@ export class Dispatcher implements Driver {
     const watchers = [...this.#watchers];
     const action = new Action(op, options, { session, host, watchers, askPerson });
     const fromUrl = session.current?.url ?? '';
+    const problemsIn = watchForProblems(session.current);
     const failure = await this.#attempt(action);
     action.end();
     if (action.outcome.sent) session.returnToOpener();
@@ -113,6 +119,7 @@ export class Dispatcher implements Driver {
       url: session.current?.url ?? '',
       dialog: session.current?.dialogs.current,
       notices,
+      problems: action.outcome.sent ? await concealProblems(action, problemsIn(action.usedTab)) : undefined,
     };
     if (!action.isDry) for (const watcher of watchers) await watcher.after?.(result, options.deadline);
     return result;

@@ -68,6 +68,8 @@ export interface OpResult {
   options?: string[];
   /** With `needs_confirmation`: what consent would cover, such as `press "Pay now"`. */
   pending?: string;
+  /** The console errors and failed requests that it caused. They are for the caller, never for a model. */
+  problems?: string[];
   /** The address before and after. */
   fromUrl: string;
   url: string;

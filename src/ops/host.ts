@@ -1,4 +1,5 @@
 import type { ReadLimits } from '../browser/reader.js';
+import type { Deadline } from '../core/deadline.js';
 import type { ConsentRules } from '../safety/consent.js';
 import type { Secrets } from '../safety/secrets.js';
 
@@ -14,6 +15,14 @@ export interface Files {
   resolveUploads(paths: readonly string[]): Promise<UploadPaths>;
   /** Saves into the shots folder, and returns the absolute path. */
   saveShot(name: string, base64: string): Promise<string>;
+  /** Saves into the traces folder, where old files make room. Returns the absolute path. */
+  saveReport(name: string, text: string): Promise<string>;
+}
+
+export interface LighthouseRequest {
+  url: string;
+  categories: string[];
+  isMobile: boolean;
 }
 
 /** What the dispatcher is handed by whoever runs it. */
@@ -25,4 +34,6 @@ export interface Host extends ReadLimits {
   allowJs: boolean;
   allowUploads: boolean;
   files?: Files;
+  /** Gives the report as JSON text. */
+  lighthouse?(request: LighthouseRequest, deadline: Deadline): Promise<string>;
 }

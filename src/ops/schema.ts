@@ -108,6 +108,32 @@ export const OPS = {
       url,
     },
   },
+  inspect: {
+    summary:
+      'Shows `what`, or without it the errors and failed requests. `filter` and `offset` narrow a list, `id` names a request, and `css` takes an element',
+    fields: {
+      ...element,
+      what: oneOf(['console', 'network', 'request', 'accessibility', 'css', 'performance', 'lighthouse']),
+      filter: label,
+      offset: numberBetween(0, 1e9),
+      id: label,
+    },
+  },
+  emulate: {
+    summary: 'Makes the tab pretend; `none` lifts one setting, and `reset` all',
+    fields: {
+      viewport: label,
+      device: label,
+      color_scheme: oneOf(['light', 'dark', 'none']),
+      locale: label,
+      timezone: label,
+      geolocation: label,
+      network: label,
+      cpu: numberBetween(1, 20),
+      reset: flag,
+    },
+    needs: [['viewport', 'device', 'color_scheme', 'locale', 'timezone', 'geolocation', 'network', 'cpu', 'reset']],
+  },
   eval: { summary: 'Runs `js` in the page; needs `JEVMCP_ALLOW_JS=1`', fields: { js: text }, needs: [['js']] },
   cdp: {
     summary: 'Sends a CDP `method` to the tab; needs `JEVMCP_ALLOW_JS=1`',

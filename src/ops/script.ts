@@ -4,6 +4,7 @@ import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
 import { clip, oneLine } from '../core/text.js';
 import type { Action } from './action.js';
+import { conceal } from './conceal.js';
 import type { Host } from './host.js';
 import type { OpOf } from './schema.js';
 
@@ -54,10 +55,7 @@ async function runUnguarded(action: Action, run: () => Promise<unknown>): Promis
   tab.frames.main.document?.post(deadline, 'beginAction');
   const value = await action.send(run);
   await action.settle();
-  const json = JSON.stringify(value) ?? 'undefined';
-  action.outcome.output = [
-    clip(await tab.withDocument(deadline, (document) => document.call(deadline, 'masked', json)), LONGEST_RESULT),
-  ];
+  action.outcome.output = [clip(JSON.stringify(await conceal(action, value)) ?? 'undefined', LONGEST_RESULT)];
 }
 
 export function evalScript(action: Action, { js = '' }: OpOf<'eval'>): Promise<void> {

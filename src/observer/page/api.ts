@@ -1,5 +1,6 @@
 import { aim, boxOf, dragState, dropPoint } from './aim.js';
 import { chooseNative, drawnOptions, markBeforeOpening, nativeOptions, showsChoice } from './choices.js';
+import { blankOut, exposure, vitals } from './diagnostics.js';
 import { extract, matchPattern, title } from './extract.js';
 import {
   focusElement,
@@ -25,6 +26,7 @@ import { nextChange, nextFrame } from './waiting.js';
 export const api = {
   aim,
   beginAction,
+  blankOut,
   boxOf,
   chooseNative,
   collectTrap,
@@ -32,6 +34,7 @@ export const api = {
   drawnOptions,
   dropPoint,
   endAction,
+  exposure,
   extract,
   findControls,
   focusElement,
@@ -61,6 +64,7 @@ export const api = {
   showsChoice,
   startTyping,
   title,
+  vitals,
 };
 
 export type PageApi = typeof api;

@@ -75,7 +75,7 @@ export function echoMasker(): ((text: string) => string) | undefined {
   return (text) => text.replace(pattern, MASK);
 }
 
-/** For text that the server got from the page by another road. Every reply is masked on its way out. */
-export function masked(text: string): string {
-  return text;
+/** For data that the server got from the page by another road. Every reply is masked on its way out. */
+export function masked(data: unknown): unknown {
+  return data;
 }

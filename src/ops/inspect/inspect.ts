@@ -1,0 +1,63 @@
+import { hasFailed } from '../../browser/devtools/network-log.js';
+import { Failure } from '../../core/failure.js';
+import { plural } from '../../core/text.js';
+import type { Action } from '../action.js';
+import { conceal } from '../conceal.js';
+import type { OpOf } from '../schema.js';
+import { accessibilityTree, describeTreeLine } from './accessibility.js';
+import { consoleEntries, isError, summarizeConsole } from './console.js';
+import { cssEntries } from './css.js';
+import { lighthouseEntries } from './lighthouse.js';
+import { type Entry, fitsFilter, pageOf } from './listing.js';
+import { findRequest, networkEntries, requestEntries } from './network.js';
+import { performanceEntries } from './performance.js';
+
+async function entriesOf(action: Action, op: OpOf<'inspect'>): Promise<Entry[]> {
+  const { tab, deadline, outcome } = action;
+  const { console, network } = tab.devtools;
+  const { filter } = op;
+  switch (op.what) {
+    case undefined: {
+      const errors = console.messages.filter((message) => isError(message) && !message.isNetwork);
+      const failures = network.requests.filter(hasFailed);
+      outcome.detail = `${plural(errors.length, 'error')}, ${plural(failures.length, 'failed request')}`;
+      return [
+        ...(await consoleEntries(tab, await conceal(action, errors), filter, deadline)),
+        ...networkEntries(tab, failures, filter),
+      ];
+    }
+    case 'console':
+      outcome.detail = summarizeConsole(console.messages);
+      return consoleEntries(tab, await conceal(action, console.messages), filter, deadline);
+    case 'network':
+      outcome.detail = `${plural(network.requests.length, 'request')}, ${network.requests.filter(hasFailed).length} failed`;
+      return networkEntries(tab, network.requests, filter);
+    case 'request':
+      return requestEntries(tab, findRequest(tab, op.id, filter), (text) => conceal(action, text), deadline);
+    case 'accessibility': {
+      const target = action.namesElement(op) ? await action.target(op, { plainText: true }) : undefined;
+      const lines = await accessibilityTree(action, target);
+      const names = await conceal(
+        action,
+        lines.map(({ name }) => name),
+      );
+      return lines
+        .map((line, index) => describeTreeLine({ ...line, name: names[index] ?? '' }))
+        .filter((line) => fitsFilter(line, filter));
+    }
+    case 'css':
+      if (!action.namesElement(op))
+        throw new Failure('invalid_request', 'css is of one element', 'Name it with ref or target');
+      return cssEntries(action, await action.target(op, { plainText: true }), filter);
+    case 'performance':
+      return performanceEntries(action);
+    case 'lighthouse':
+      return lighthouseEntries(action, filter);
+  }
+}
+
+export async function inspect(action: Action, op: OpOf<'inspect'>): Promise<void> {
+  if (!(await action.begin())) return;
+  const entries = await conceal(action, await entriesOf(action, op));
+  action.outcome.output = pageOf(entries, op, op.filter ? 'nothing fits the filter' : 'nothing to show');
+}

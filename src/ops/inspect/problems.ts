@@ -1,0 +1,31 @@
+import { hasFailed } from '../../browser/devtools/network-log.js';
+import type { Tab } from '../../browser/tab.js';
+import type { Action } from '../action.js';
+import { conceal } from '../conceal.js';
+import { describeMessage, isError } from './console.js';
+import { describeRequest } from './network.js';
+
+const PROBLEMS_TOLD = 3;
+
+/** Starts listening. The function that it returns tells the errors and failed requests since. */
+export function watchForProblems(earlier: Tab | undefined): (tab: Tab | undefined) => string[] {
+  const since = { messages: earlier?.devtools.console.count ?? 0, requests: earlier?.devtools.network.count ?? 0 };
+  return (tab) => {
+    if (!tab) return [];
+    const { console, network } = tab.devtools;
+    const start = tab === earlier ? since : { messages: 0, requests: 0 };
+    const errors = console.messages.filter(
+      (message) => message.number > start.messages && isError(message) && !message.isNetwork,
+    );
+    const failures = network.requests.filter((entry) => entry.number > start.requests && hasFailed(entry));
+    return [
+      ...errors.slice(0, PROBLEMS_TOLD).map((message) => `console ${describeMessage(tab, message)}`),
+      ...failures.slice(0, PROBLEMS_TOLD).map((entry) => `failed request ${describeRequest(tab, entry)}`),
+    ];
+  };
+}
+
+/** The op's own result stands even if the page cannot be asked to mask these; they are then left out. */
+export async function concealProblems(action: Action, problems: string[]): Promise<string[] | undefined> {
+  return problems.length ? conceal(action, problems).catch(() => undefined) : undefined;
+}
