@@ -1,4 +1,24 @@
-export { Failure } from './core/failure.js';
+export type { GoalInput, GroupInput } from './app/goal-request.js';
+export type {
+  ActInput,
+  AskInput,
+  AssertInput,
+  BrowserOptions,
+  CallOptions,
+  ObserveInput,
+  OpenInput,
+} from './app/library.js';
+export { JevBrowser } from './app/library.js';
+export type { Check, Verdict } from './assertions/schema.js';
+export { Failure, type FailureCode } from './core/failure.js';
+export type { MacroListing, MacroSummary } from './macros/summary.js';
+export type { Observation, PageElement } from './observer/model.js';
+export type { OpResult } from './ops/driver.js';
+export type { Op } from './ops/schema.js';
+export type { AskResult } from './policy/ask.js';
+export type { ActResult, ObserveResult } from './report/browsing.js';
+export type { GoalResult, GroupsResult } from './report/goal.js';
+export type { Bill, GoalStatus, TraceEntry } from './runner/result.js';
 
 /** Runs the `jev-cdp-mcp` command. `argv` is as `process.argv`. */
 export async function runCommandLine(argv: readonly string[]): Promise<void> {

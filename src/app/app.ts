@@ -2,10 +2,9 @@ import type { Verdict } from '../assertions/schema.js';
 import { find } from '../browser/finder.js';
 import { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
-import type { TabInfo } from '../observer/model.js';
 import type { Dispatcher } from '../ops/dispatcher.js';
 import type { Op } from '../ops/schema.js';
-import type { ActResult, ObserveResult, PageView } from '../report/browsing.js';
+import type { ActResult, CloseResult, ObserveResult, TabsResult } from '../report/browsing.js';
 import { ConsentRules } from '../safety/consent.js';
 import { DomainEnvelope } from '../safety/domains.js';
 import { Secrets } from '../safety/secrets.js';
@@ -29,17 +28,6 @@ import { CALL_MS, type CallOptions, Sessions, sessionName } from './sessions.js'
 import type { Settings } from './settings.js';
 
 const CLOSING_MS = 3_000;
-
-export interface TabsResult extends PageView {
-  tabs: TabInfo[];
-}
-
-export interface CloseResult {
-  session: string;
-  tabsClosed: number;
-  /** What became of the browser, when it was asked to shut down. */
-  browser?: 'closed' | 'left running';
-}
 
 /** The waits that a batch asks for come on top of the usual time for a call. */
 function timeFor(ops: readonly Op[]): number {

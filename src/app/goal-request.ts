@@ -62,7 +62,7 @@ const valueText = z.preprocess(
   textUpTo(LIMITS.typedCharacters),
 );
 
-const TASK_REQUEST = {
+export const TASK_REQUEST = {
   goal: sentence.optional(),
   url: url.optional(),
   steps: listOf(sentence, LIMITS.stepsPerGoal).optional(),

@@ -2,7 +2,7 @@
 import type { FailureReport } from '../core/failure.js';
 import { describeFailure } from '../core/failure.js';
 import { byteLength, oneLine } from '../core/text.js';
-import type { Findings, Notice, Observation } from '../observer/model.js';
+import type { Findings, Notice, Observation, TabInfo } from '../observer/model.js';
 import { renderView } from './delta.js';
 import { renderDialog, renderNotice } from './notices.js';
 import { type Batch, renderBatch } from './ops.js';
@@ -23,6 +23,17 @@ export interface ObserveResult extends PageView {
 
 export interface ActResult extends Batch, PageView {
   ok: boolean;
+}
+
+export interface TabsResult extends PageView {
+  tabs: TabInfo[];
+}
+
+export interface CloseResult {
+  session: string;
+  tabsClosed: number;
+  /** What became of the browser, when it was asked to shut down. */
+  browser?: 'closed' | 'left running';
 }
 
 export interface ObserveStyle {

@@ -1,0 +1,158 @@
+import type { Check, Verdict } from '../assertions/schema.js';
+import { Failure, toFailure } from '../core/failure.js';
+import type { MacroListing, MacroSummary, RecordedMacro } from '../macros/summary.js';
+import type { Op } from '../ops/schema.js';
+import type { AskResult } from '../policy/ask.js';
+import type { Content, Questions } from '../policy/providers/questions.js';
+import type { ActResult, CloseResult, ObserveResult, TabsResult } from '../report/browsing.js';
+import type { GoalOutcome, GoalResult, GroupsResult } from '../report/goal.js';
+import { App } from './app.js';
+import { parseChecks } from './browsing.js';
+import { type GoalInput, type GroupInput, TASK_REQUEST, type TaskInput } from './goal-request.js';
+import {
+  ACT_REQUEST,
+  ASSERT_REQUEST,
+  CLOSE_REQUEST,
+  OBSERVE_REQUEST,
+  OPEN_REQUEST,
+  parseRequest,
+  type RequestOf,
+  session,
+  TABS_REQUEST,
+} from './requests.js';
+import { sessionName } from './sessions.js';
+import { loadSettings } from './settings.js';
+
+export interface BrowserOptions {
+  /** Settings by their variables' names, over those of the process. `undefined` unsets one. */
+  env?: Readonly<Record<string, string | undefined>>;
+}
+
+export interface CallOptions {
+  signal?: AbortSignal;
+  /** Gets each line of a goal's trace as it happens. */
+  onProgress?: (line: string) => void;
+  /** Gives or withholds consent under `JEVMCP_CONFIRM=person`. */
+  askPerson?: (pending: string) => Promise<boolean>;
+}
+
+export type OpenInput = RequestOf<typeof OPEN_REQUEST>;
+export type ObserveInput = Omit<RequestOf<typeof OBSERVE_REQUEST>, 'mode' | 'include_json'>;
+export type ActInput = Omit<RequestOf<typeof ACT_REQUEST>, 'ops'> & { ops: readonly Op[] };
+export type AssertInput = Omit<RequestOf<typeof ASSERT_REQUEST>, 'checks'> & { checks: readonly Check[] };
+export type TabsInput = RequestOf<typeof TABS_REQUEST>;
+export type CloseInput = RequestOf<typeof CLOSE_REQUEST>;
+export type ReplayInput = Omit<GoalInput, 'macro' | 'relearn' | 'replay_only' | 'groups' | 'resume' | 'choice'>;
+/** Wherever the text of one of the `values` was used, the macro gets `{{name}}`. `verify` is stored as its proof. */
+export type RecordInput = Pick<TaskInput, 'goal' | 'url' | 'values' | 'verify'> & { session?: string };
+
+export interface AskInput {
+  state: Content;
+  questions: Questions;
+}
+
+export interface MacroLibrary {
+  list(): Promise<MacroListing>;
+  inspect(name: string): Promise<MacroSummary>;
+  /** Replays it, and asks no model. */
+  run(name: string, input?: ReplayInput, options?: CallOptions): Promise<GoalResult>;
+  startRecording(input?: Pick<RecordInput, 'session'>): Promise<void>;
+  /** Saves what the session has done since `startRecording`. */
+  stopRecording(name: string, input?: RecordInput): Promise<RecordedMacro>;
+  /** Gives the path of the file that it removed. */
+  delete(name: string): Promise<string>;
+}
+
+/** The tools as methods, which take the tools' arguments and return data. The browser starts on first use. */
+export class JevBrowser {
+  readonly #app: App;
+  #closing: Promise<void> | undefined;
+
+  readonly macros: MacroLibrary = {
+    list: () => this.#use((app) => app.macros.list()),
+    inspect: (name) => this.#use((app) => app.macros.inspect(name)),
+    run: (name, input, options) => this.goal({ ...input, macro: name, replay_only: true }, options),
+    startRecording: (input) =>
+      this.#use(async (app) => {
+        app.macros.startRecording(sessionName(parseRequest({ session }, input, 'startRecording').session));
+      }),
+    stopRecording: (name, input) => this.#use((app) => stopRecording(app, name, input)),
+    delete: (name) => this.#use((app) => app.macros.delete(name)),
+  };
+
+  /** Throws `invalid_request`, naming the variable, on a bad setting. */
+  constructor({ env }: BrowserOptions = {}) {
+    this.#app = new App(loadSettings({ ...process.env, ...env }));
+  }
+
+  /** Runs or resumes a task. Bad input throws; every other ending, a failed one too, is a result. */
+  goal(input: GoalInput & { groups: readonly GroupInput[] }, options?: CallOptions): Promise<GroupsResult>;
+  goal(input: GoalInput & { groups?: undefined }, options?: CallOptions): Promise<GoalResult>;
+  goal(input: GoalInput, options?: CallOptions): Promise<GoalOutcome>;
+  goal(input: GoalInput, options?: CallOptions): Promise<GoalOutcome> {
+    // The tool reads an empty list as none. Here the type of the result hangs on it.
+    const hasNoGroups = Array.isArray(input?.groups) && !input.groups.length;
+    return this.#use(async (app) => (hasNoGroups ? { status: 'done', groups: [] } : app.goals.run(input, options)));
+  }
+
+  open(input: OpenInput, options?: CallOptions): Promise<ObserveResult> {
+    return this.#use((app) => app.open(parseRequest(OPEN_REQUEST, input, 'open'), options));
+  }
+
+  observe(input?: ObserveInput, options?: CallOptions): Promise<ObserveResult> {
+    return this.#use((app) => app.observe(parseRequest(OBSERVE_REQUEST, input, 'observe'), options));
+  }
+
+  /** An op that is refused does not throw: see `ok`, and its result's `failure`. */
+  act(input: ActInput, options?: CallOptions): Promise<ActResult> {
+    return this.#use((app) => app.act(parseRequest(ACT_REQUEST, input, 'act'), options));
+  }
+
+  /** A check that does not hold does not throw: see `pass`. */
+  assert(input: AssertInput, options?: CallOptions): Promise<Verdict> {
+    return this.#use((app) => app.assert(parseRequest(ASSERT_REQUEST, input, 'assert'), options));
+  }
+
+  tabs(input?: TabsInput, options?: CallOptions): Promise<TabsResult> {
+    return this.#use((app) => app.tabs(parseRequest(TABS_REQUEST, input, 'tabs'), options));
+  }
+
+  /** Puts your own questions to Jev. It needs no browser. */
+  ask(input: AskInput, options?: Pick<CallOptions, 'signal'>): Promise<AskResult> {
+    return this.#use((app) => app.providers.ask(input, options?.signal));
+  }
+
+  /** Closes one session's tabs. */
+  closeSession(input?: CloseInput, options?: CallOptions): Promise<CloseResult> {
+    return this.#use((app) => app.close(parseRequest(CLOSE_REQUEST, input, 'closeSession'), options));
+  }
+
+  /** Closes every session and lets go of the browser, so that the program can exit. */
+  close(): Promise<void> {
+    this.#closing ??= this.#app.shutdown();
+    return this.#closing;
+  }
+
+  /** Whatever goes wrong leaves as a `Failure`, with no secret in it. */
+  async #use<T>(work: (app: App) => Promise<T>): Promise<T> {
+    if (this.#closing) throw new Failure('invalid_request', 'this JevBrowser has been closed', 'Make a new one');
+    try {
+      return await work(this.#app);
+    } catch (error) {
+      const { code, message, next } = toFailure(error);
+      throw new Failure(code, this.#app.secrets.redact(message), next);
+    }
+  }
+}
+
+function stopRecording(app: App, name: string, input: RecordInput | undefined): Promise<RecordedMacro> {
+  const { goal, url, values, verify } = TASK_REQUEST;
+  const given = parseRequest({ goal, url, values, verify, session }, input, 'stopRecording');
+  return app.macros.stopRecording(sessionName(given.session), {
+    name,
+    goal: given.goal,
+    startUrl: given.url,
+    params: given.values,
+    verify: given.verify && parseChecks(given.verify),
+  });
+}
