@@ -17,7 +17,7 @@ Examples:
 
 Exit status: 0 done, 1 not done, 2 wrong usage, 3 paused.`;
 
-export async function main(argv: readonly string[]): Promise<void> {
+export function createProgram(): Command {
   const program = new Command('jev-cdp-mcp')
     .description('A fast MCP server that does whole browser tasks and proves the result.')
     .version(PACKAGE_VERSION)
@@ -25,9 +25,13 @@ export async function main(argv: readonly string[]): Promise<void> {
     .showHelpAfterError('Run it with --help to see how it is used.')
     .exitOverride();
   for (const register of COMMANDS) register(program);
+  return program;
+}
+
+export async function main(argv: readonly string[]): Promise<void> {
   try {
     // With no arguments it serves. As commander's default command, `serve` would also swallow mistyped ones.
-    await program.parseAsync(argv.length > 2 ? argv : [...argv, 'serve']);
+    await createProgram().parseAsync(argv.length > 2 ? argv : [...argv, 'serve']);
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode && ExitStatus.wrongUsage;
