@@ -97,7 +97,7 @@ export function referencePage({ TOOLS, askTool, OPS, CHECKS, FAILURE_CODES, VARI
     '[Tools](#tools) · [Ops](#ops) · [Checks](#checks) · [Failure codes](#failure-codes) · [Variables](#variables) · [Commands](#commands) · [Limits](#limits). The wording of steps is in [Goals](goals.md#steps).',
 
     '## Tools',
-    `Each description is the one that an agent is given. A list or an object may also arrive as JSON text. ${code(askTool.name)} is listed only with \`JEVMCP_ASK_TOOL=1\`.`,
+    `Each tool’s description is the one that an agent is given. Defaults are in brackets, and a flag is otherwise false. A list or an object may also arrive as JSON text. ${code(askTool.name)} is listed only with \`JEVMCP_ASK_TOOL=1\`.`,
     ...[...TOOLS, askTool].flatMap(toolSection),
 
     '## Ops',
