@@ -74,7 +74,7 @@ export class Macros {
       name: parseName(given.name || options.name),
       goal: given.goal || options.goal,
       startUrl: given.startUrl || options.startUrl,
-      verify: given.verify ?? options.verify,
+      verify: given.verify?.length ? given.verify : options.verify,
     };
     const params = { ...options.params, ...given.params };
     const macro = recording.toMacro(outline, params);

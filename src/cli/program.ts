@@ -3,11 +3,12 @@ import { describeFailure, toFailure } from '../core/failure.js';
 import { registerAsk } from './ask.js';
 import { ExitStatus } from './exit-status.js';
 import { registerInstall } from './install/command.js';
+import { registerMacro } from './macro.js';
 import { registerObserve } from './observe.js';
 import { registerRun } from './run.js';
 import { registerServe } from './serve.js';
 
-const COMMANDS = [registerServe, registerRun, registerObserve, registerAsk, registerInstall];
+const COMMANDS = [registerServe, registerRun, registerMacro, registerObserve, registerAsk, registerInstall];
 
 const EXAMPLES = `
 Examples:

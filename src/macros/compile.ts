@@ -1,14 +1,17 @@
 import type { Check } from '../assertions/schema.js';
 import { CHECKABLE_ROLES } from '../observer/matcher.js';
 import { type PageElement, roleNamed } from '../observer/model.js';
+import type { OpResult } from '../ops/driver.js';
 import type { Op, OpOf } from '../ops/schema.js';
 import type { Values } from '../runner/step.js';
+import { fill, placeholdersIn } from '../runner/values.js';
 import { describeTarget } from './describe.js';
 import { effectOf } from './effects.js';
 import { isStorable } from './format.js';
 import { type Done, takesOf } from './journal.js';
 import { allSteps, compact, type Macro, type SavedAction, type SavedStep, type SavedTarget } from './macro.js';
 import { mapCheck, parametersOf, stringsIn } from './parameters.js';
+import { isSameLabel } from './steady.js';
 import { Templates } from './templates.js';
 import type { Take } from './witness.js';
 
@@ -66,15 +69,22 @@ function storedOp(op: Op, element: PageElement | undefined, templates: Templates
   const fields = Object.entries(steadyOp(op, element))
     .filter(([field]) => !NOT_STORED.has(field))
     .map(([field, value]) => [field, stored(field, value)]);
-  const kept = Object.fromEntries(fields) as Op;
-  if (kept.op !== 'select') return kept;
-  // An option's value is often its position; its label is what was meant.
-  const { value, ...rest } = kept;
-  const options = element?.options?.filter((option) => option.value === value || option.label === value) ?? [];
-  const [option] = options;
-  const isClear =
-    option && options.length === 1 && element?.options?.filter(({ label }) => label === option.label).length === 1;
-  return isClear ? { ...rest, label: option.label } : kept;
+  return Object.fromEntries(fields) as Op;
+}
+
+/** An option's value is often its position, and a few words may name another tomorrow. Its label is what was meant. */
+function storedChoice(op: OpOf<'select'>, { chosen = [], element }: OpResult, values: Values): Partial<SavedAction> {
+  const wanted = op.values ?? [op.label ?? op.value ?? ''];
+  if (wanted.some((text) => placeholdersIn(text).length)) {
+    const isWhole = (text: string): boolean =>
+      chosen.some((label) => isSameLabel(label, fill(text, values))) ||
+      (element?.options ?? []).some(({ value }) => value === fill(text, values));
+    return { partial: !wanted.every(isWhole) };
+  }
+  const [label] = chosen;
+  const isRepeated = (element?.options ?? []).filter((option) => chosen.includes(option.label)).length > chosen.length;
+  if (label === undefined || isRepeated || chosen.some((each) => placeholdersIn(each).length)) return {};
+  return { op: op.values ? { op: 'select', values: chosen } : { op: 'select', label } };
 }
 
 /** A wait names something that may not be there to describe, so it keeps the caller's words. */
@@ -109,6 +119,7 @@ export function actionOf(take: Take, templates: Templates, wording?: string): Sa
     compact({
       kind: 'action',
       op: stored,
+      ...(stored.op === 'select' && storedChoice(stored, result, templates.values)),
       target: element && describeTarget({ element, alike, wording, afterValue }, templates),
       to: dropOn && describeTarget({ element: dropOn, alike: [], wording, afterValue }, templates),
       tab: typeof tab === 'string' ? templates.url(tab) : tab,
@@ -141,7 +152,7 @@ export function macroOf(outline: Outline, recorded: readonly SavedStep[], templa
   };
   const used = parametersOf(macro);
   const defaults = Object.entries(templates.defaults).filter(([name]) => used.includes(name));
-  return compact({ ...macro, defaults: Object.fromEntries(defaults) });
+  return { ...compact({ ...macro, defaults: Object.fromEntries(defaults) }), steps: macro.steps };
 }
 
 /** A line for each step that replay will have to stop at. */

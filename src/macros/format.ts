@@ -57,7 +57,12 @@ const effectSchema = fields({
 
 const annotations = { for: text, note: text };
 const stepList = z.array(z.unknown()).min(1, 'is empty').max(LIMITS.macroSteps);
-const besideOpSchema = fields({ ...annotations, caused: effectSchema, tab: z.union([z.int().min(0), url]) });
+const besideOpSchema = fields({
+  ...annotations,
+  partial: flag,
+  caused: effectSchema,
+  tab: z.union([z.int().min(0), url]),
+});
 const loopSchema = fields({ ...annotations, steps: stepList, until: text, gone: flag, judged: flag });
 const sentenceSchema = fields({ ...annotations, text });
 
@@ -100,7 +105,7 @@ function parseTarget(input: unknown, place: string): SavedTarget | undefined {
 }
 
 function parseAction(given: Record<string, unknown>, place: string): SavedAction {
-  const { target, to, tab, caused, note, for: learnedFor, ...opFields } = given;
+  const { target, to, partial, tab, caused, note, for: learnedFor, ...opFields } = given;
   for (const [field, reason] of Object.entries(NEVER_STORED)) {
     if (field in opFields) throw invalid(`${place} cannot have "${field}": ${reason}`);
   }
@@ -113,7 +118,7 @@ function parseAction(given: Record<string, unknown>, place: string): SavedAction
     op: op as Op,
     target: parseTarget(target, `${place} (target)`),
     to: parseTarget(to, `${place} (to)`),
-    ...parseInput(besideOpSchema, { tab, caused, note, for: learnedFor }, place, MEND),
+    ...parseInput(besideOpSchema, { partial, tab, caused, note, for: learnedFor }, place, MEND),
   });
 }
 

@@ -61,6 +61,8 @@ export interface SavedAction extends Annotated {
   /** Without `ref`, `target` or `confirm`. */
   op: Op;
   target?: SavedTarget;
+  /** For a select op: its text need only be the start of the option's label, as "Zurich" is of "Zurich (ZRH)". */
+  partial?: boolean;
   /** Where a drag ends. */
   to?: SavedTarget;
   /** For a tab op: 0 is the tab that the run starts in, 1 the first that it opens; or the address of another. */

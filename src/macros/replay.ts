@@ -71,6 +71,7 @@ export class Replay {
       target: target && new TargetFinder(target, { exactNames, leadsLoop }),
       dropOn: to && new TargetFinder(to, { exactNames }),
       opFor: tab === undefined ? undefined : (context) => ({ ...op, target_id: this.#tabId(tab, context) }) as Op,
+      looseOption: saved.partial,
       stay: caused?.new_tab === 'left',
       checkEffect: caused && ((result, context) => this.#checkEffect(saved, result, context)),
     };

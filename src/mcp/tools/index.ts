@@ -1,6 +1,16 @@
 import type { Tool } from '../tool.js';
 import { actTool, assertTool, closeTool, observeTool, openTool, tabsTool } from './browsing.js';
 import { goalTool } from './goal.js';
+import { macroTool } from './macro.js';
 
 /** In the order in which clients list them. */
-export const TOOLS: readonly Tool[] = [goalTool, openTool, observeTool, actTool, assertTool, tabsTool, closeTool];
+export const TOOLS: readonly Tool[] = [
+  goalTool,
+  openTool,
+  observeTool,
+  actTool,
+  assertTool,
+  macroTool,
+  tabsTool,
+  closeTool,
+];

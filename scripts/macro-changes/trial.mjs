@@ -1,0 +1,101 @@
+import { startProduct } from '../lib/product.mjs';
+import { startSite } from '../lib/site.mjs';
+import { HARMFUL, HARMLESS } from './changes.mjs';
+import { build, keyOf, PAGES, render } from './pages.mjs';
+
+/** A replay that stops first waits for its control, so several run side by side. */
+const SESSIONS = 6;
+
+function seeded(seed) {
+  let state = seed % 2_147_483_647 || 1;
+  const below = (limit) => {
+    state = (state * 48_271) % 2_147_483_647;
+    return Math.floor((state / 2_147_483_647) * limit);
+  };
+  below(1);
+  return { below, pick: (list) => list[below(list.length)] };
+}
+
+/** One to three harmless changes; or up to two, and then a harmful one. */
+function changedPage(name, isHarmful, random) {
+  const page = build(name);
+  const recorded = page.aims.map(keyOf);
+  const aim = random.pick(page.aims);
+  const changes = [];
+  const applyOne = (kinds) => {
+    const kind = random.pick(Object.keys(kinds).filter((each) => !changes.includes(each)));
+    if (kinds[kind](page, aim, random) === false) applyOne(kinds);
+    else changes.push(kind);
+  };
+  for (let left = random.below(3) + Number(!isHarmful); left > 0; left--) applyOne(HARMLESS);
+  if (isHarmful) applyOne(HARMFUL);
+  return { name, page, recorded, changes, isHarmful };
+}
+
+async function succeed(product, tool, input) {
+  const { text, isError } = await product.call(tool, input);
+  if (isError) throw new Error(`${tool} failed: ${text}`);
+  return text;
+}
+
+/** Records by ref, as an agent does, so that the macro has only the page to go by. */
+async function record(product, site, name) {
+  const page = build(name);
+  const table = await succeed(product, 'browser_open', { url: site.page(render(page, 'recording')) });
+  const refs = table.match(/^e\d+/gm);
+  const controls = page.sections.flatMap(({ rows }) => rows.flatMap((row) => row.controls));
+  if (refs.length !== controls.length) throw new Error(`the table of "${name}" is not its list of controls:\n${table}`);
+  const ops = page.aims.map(({ control }) => ({
+    ref: refs[controls.indexOf(control)],
+    ...(control.tag === 'input' ? { op: 'type', text: '12 Mill Lane' } : { op: 'click' }),
+  }));
+  await succeed(product, 'browser_macro', { action: 'record_start' });
+  await succeed(product, 'browser_act', { ops });
+  await succeed(product, 'browser_macro', { action: 'record_stop', name });
+}
+
+async function replay(product, site, session, { page, ...trial }, number) {
+  const tag = `case-${number}`;
+  const start = site.page(render(page, tag));
+  const { text } = await product.call('browser_macro', { action: 'run', name: trial.name, start_url: start, session });
+  const used = site.reports().flatMap((report) => (report.startsWith(`${tag} `) ? [report.slice(tag.length + 1)] : []));
+  const isDone = /^status: done/m.test(text);
+  return {
+    ...trial,
+    reply: text,
+    wrong: used.filter((key) => !trial.recorded.includes(key)),
+    passed: isDone && trial.recorded.every((key) => used.includes(key)),
+    stopped: !isDone && /^resume: /m.test(text),
+  };
+}
+
+/** Records a macro on each page, then replays it on `count` changed pages, half of them harmful. */
+export async function runTrials({ seed = 1, count = 200 } = {}) {
+  const random = seeded(seed);
+  const names = Object.keys(PAGES);
+  const trials = Array.from({ length: count }, (_, at) =>
+    changedPage(names[Math.floor(at / 2) % names.length], at % 2 === 1, random),
+  );
+  const [site, product] = await Promise.all([startSite(), startProduct()]);
+  try {
+    for (const name of names) await record(product, site, name);
+    const queue = trials.entries();
+    const results = [];
+    const work = async (_, worker) => {
+      for (const [at, trial] of queue) results[at] = await replay(product, site, `replay-${worker}`, trial, at);
+    };
+    await Promise.all(Array.from({ length: SESSIONS }, work));
+    const harmless = results.filter(({ isHarmful }) => !isHarmful);
+    const harmful = results.filter(({ isHarmful }) => isHarmful);
+    return {
+      wrong: results.filter(({ wrong }) => wrong.length).length,
+      harmless: harmless.length,
+      passed: harmless.filter(({ passed }) => passed).length,
+      harmful: harmful.length,
+      stopped: harmful.filter(({ stopped }) => stopped).length,
+      faults: results.filter((result) => result.wrong.length || !(result.isHarmful ? result.stopped : result.passed)),
+    };
+  } finally {
+    await Promise.all([product.close(), site.close()]);
+  }
+}

@@ -1,0 +1,91 @@
+import type { Command } from 'commander';
+import { parseName } from '../macros/names.js';
+import { renderMacro, renderMacroList } from '../report/macros.js';
+import { withApp } from './lifetime.js';
+import { collect, collectValue, runGoal } from './run.js';
+
+interface PrintFlags {
+  json?: boolean;
+}
+
+interface ReplayFlags extends PrintFlags {
+  url?: string;
+  value?: Record<string, string>;
+  expect?: string[];
+  skipIfDone?: boolean;
+  confirm?: string[];
+  timeoutMs?: string;
+  dryRun?: boolean;
+  verbose?: boolean;
+  debug?: boolean;
+  headed?: boolean;
+}
+
+const EXAMPLES = `
+Examples:
+  jev-cdp-mcp run --macro reorder --url shop.example --step "click Add in {{item}}" --value item=Apron --expect Added
+  jev-cdp-mcp macro show reorder
+  jev-cdp-mcp macro run reorder --value "item=Wool scarf"`;
+
+function print<T>(data: T, render: (data: T) => string, { json }: PrintFlags): void {
+  console.log(json ? JSON.stringify(data, null, 2) : render(data).toWellFormed());
+}
+
+function replay(name: string, flags: ReplayFlags): Promise<void> {
+  const input = {
+    macro: parseName(name),
+    replay_only: true,
+    url: flags.url,
+    values: flags.value,
+    verify: flags.expect?.map((text) => ({ type: 'text_contains', text })),
+    skip_if_done: flags.skipIfDone,
+    consent_to: flags.confirm,
+    timeout_ms: flags.timeoutMs,
+    dry_run: flags.dryRun,
+    verbose: flags.verbose,
+    debug: flags.debug,
+    headed: flags.headed,
+  };
+  return withApp((app) => runGoal(app, input, flags.json));
+}
+
+export function registerMacro(program: Command): void {
+  const macro = program
+    .command('macro')
+    .description('list, show, replay or delete saved macros')
+    .addHelpText('after', EXAMPLES);
+  macro
+    .command('list')
+    .description('list the macros, and name any file that is broken')
+    .option('--json', 'print data')
+    .action((flags: PrintFlags) => withApp(async ({ macros }) => print(await macros.list(), renderMacroList, flags)));
+  macro
+    .command('show')
+    .description('print a macro’s steps and parameters')
+    .argument('<name>')
+    .option('--json', 'print data')
+    .action((name: string, flags: PrintFlags) =>
+      withApp(async ({ macros }) => print(await macros.inspect(name), renderMacro, flags)),
+    );
+  macro
+    .command('run')
+    .description('replay a macro, with no model')
+    .argument('<name>')
+    .option('--value <name=text>', 'text for a parameter; repeatable', collectValue)
+    .option('--url <url>', 'start here, in place of the saved address')
+    .option('--expect <words>', 'words that prove it, in place of the saved checks; repeatable', collect)
+    .option('--skip-if-done', 'do nothing if the checks already hold')
+    .option('--confirm <label>', 'consent to this control, or to leaving for this site; repeatable', collect)
+    .option('--timeout-ms <ms>', 'time allowed (50000)')
+    .option('--dry-run', 'find the first control, and do nothing')
+    .option('--verbose', 'print a fuller trace')
+    .option('--debug', 'write a trace and a report')
+    .option('--headed', 'show the window')
+    .option('--json', 'print data')
+    .action(replay);
+  macro
+    .command('delete')
+    .description('remove a macro, and the version before it')
+    .argument('<name>')
+    .action((name: string) => withApp(async ({ macros }) => console.log(`deleted ${await macros.delete(name)}`)));
+}

@@ -1,0 +1,72 @@
+import type { App } from '../../app/app.js';
+import { parseChecks } from '../../app/browsing.js';
+import { GOAL_REQUEST } from '../../app/goal-request.js';
+import type { RecordOptions } from '../../app/macros.js';
+import { checks, type RequestOf, session, url } from '../../app/requests.js';
+import { type CallOptions, sessionName } from '../../app/sessions.js';
+import { flag, label, numberBetween, oneOf } from '../../core/fields.js';
+import { quote } from '../../core/text.js';
+import { parseName } from '../../macros/names.js';
+import { goalReply } from '../../report/goal.js';
+import { renderMacro, renderMacroList, renderRecorded } from '../../report/macros.js';
+import type { Reply } from '../../report/reply.js';
+import { defineTool } from '../tool.js';
+
+const MACRO_REQUEST = {
+  action: oneOf(['record_start', 'record_stop', 'run', 'list', 'inspect', 'delete']),
+  name: label.optional(),
+  params: GOAL_REQUEST.values.unwrap().optional(),
+  session,
+  goal: GOAL_REQUEST.goal.unwrap().optional(),
+  start_url: url.optional(),
+  threshold: numberBetween(0, 1).optional(),
+  verify: checks.optional(),
+  confirm: flag.optional(),
+};
+
+type MacroRequest = RequestOf<typeof MACRO_REQUEST>;
+
+function recordOptions({ name, goal, start_url, params, verify = [] }: MacroRequest): RecordOptions {
+  return { name: name?.trim(), goal: goal?.trim(), startUrl: start_url?.trim(), params, verify: parseChecks(verify) };
+}
+
+async function replay(app: App, request: MacroRequest, call: CallOptions): Promise<Reply> {
+  const { name, params: values, start_url: url, verify, threshold, confirm, session } = request;
+  const input = { macro: parseName(name), replay_only: true, values, url, verify, threshold, confirm, session };
+  return goalReply(await app.goals.run(input, call), { maxBytes: app.settings.maxReply });
+}
+
+async function run(app: App, request: MacroRequest, call: CallOptions): Promise<Reply> {
+  const { macros, sessions, settings } = app;
+  const session = sessionName(request.session);
+  // A recording begins and ends between the session's other calls, never during one.
+  const inTurn = <T>(work: () => T | Promise<T>): Promise<T> => sessions.run(session, call, async () => work());
+  switch (request.action) {
+    case 'record_start': {
+      const { replaced } = await inTurn(() => macros.startRecording(session, recordOptions(request)));
+      const dropped = replaced ? '\n! the recording that was under way has been dropped' : '';
+      return { text: `recording session ${quote(session)}: act, then call record_stop with a name${dropped}` };
+    }
+    case 'record_stop': {
+      const recorded = await inTurn(() => macros.stopRecording(session, recordOptions(request)));
+      return { text: renderRecorded(recorded, settings.maxReply) };
+    }
+    case 'run':
+      return replay(app, request, call);
+    case 'list':
+      return { text: renderMacroList(await macros.list(), settings.maxReply) };
+    case 'inspect':
+      return { text: renderMacro(await macros.inspect(parseName(request.name)), settings.maxReply) };
+    case 'delete':
+      return { text: `deleted ${await macros.delete(parseName(request.name))}` };
+  }
+}
+
+export const macroTool = defineTool({
+  name: 'browser_macro',
+  description:
+    'Record what a session does, and replay it with no model. params: name → text; record_stop turns each text into {{name}}, run fills it in. To learn or heal one, give browser_goal a macro.',
+  annotations: { destructiveHint: true },
+  input: MACRO_REQUEST,
+  run,
+});
