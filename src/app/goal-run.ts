@@ -32,8 +32,10 @@ export class GoalRun {
 
   /** With a macro, the plan is the macro's. */
   static async plan(app: App, request: GoalRequest, task: Task, group?: string): Promise<GoalRun> {
-    const { macro, relearn, replay_only: replayOnly, threshold } = request;
-    const replay = macro ? await app.macros.plan({ ...task, macro, relearn, replayOnly, threshold }) : undefined;
+    const { macro, relearn, replay_only: replayOnly, skip_if_done: skipIfDone, threshold } = request;
+    const replay = macro
+      ? await app.macros.plan({ ...task, macro, relearn, replayOnly, skipIfDone, threshold })
+      : undefined;
     const recorder = group === undefined ? app.macros.recorderOf(sessionName(request.session)) : undefined;
     const watchers = [replay, recorder].filter((watcher) => watcher !== undefined);
     return new GoalRun(app, request, replay ?? task, watchers, group);

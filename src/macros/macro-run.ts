@@ -1,5 +1,5 @@
 import type { Check } from '../assertions/schema.js';
-import { describeFailure, toFailure } from '../core/failure.js';
+import { describeFailure, Failure, toFailure } from '../core/failure.js';
 import type { Unsubscribe } from '../core/signal.js';
 import { plural, quote } from '../core/text.js';
 import { fold } from '../observer/wording.js';
@@ -34,6 +34,7 @@ export interface MacroRequest {
   relearn?: boolean;
   /** No model will be asked. */
   replayOnly?: boolean;
+  skipIfDone?: boolean;
   threshold?: number;
   goal: string;
   url?: string;
@@ -80,6 +81,9 @@ export class MacroRun implements RunWatcher {
     const { goal, url, steps, values, verify, threshold = 0 } = request;
     this.url = url || saved?.start_url;
     const checks = verify.length ? verify : (saved?.verify ?? []);
+    if (request.skipIfDone && !checks.length) {
+      throw new Failure('invalid_request', 'skip_if_done has nothing to tell by', 'Give verify or expect');
+    }
     const sentences = [goal, ...steps.map(({ text }) => text)];
     const needing = saved && {
       ...saved,

@@ -72,6 +72,10 @@ export interface ReadyStep extends Worded {
   opFor?(context: StepContext): Op;
   /** A `select` may take an option whose label only starts with the one asked for. */
   looseOption?: boolean;
+  /** For a `select` whose label is not on offer: the option that is still the same one, if any. */
+  sameOption?(offered: readonly string[], context: StepContext): string | undefined;
+  /** Why there is nothing to do, if the page is already as the step would leave it. */
+  whyNeedless?(context: StepContext): Promise<string | undefined>;
   /** Do not follow a tab that it opens. */
   stay?: boolean;
   /** Where there is a decider, replaces this step and all after it if the step cannot be done or has no effect. */

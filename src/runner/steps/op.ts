@@ -2,6 +2,7 @@ import { hasCode } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import { CHECKABLE_ROLES } from '../../observer/matcher.js';
 import type { Match } from '../../observer/model.js';
+import type { OpResult } from '../../ops/driver.js';
 import type { Op, OpName } from '../../ops/schema.js';
 import { act, type Decision } from '../act.js';
 import { find, matchReadings, type Search, wordingOf } from '../find.js';
@@ -72,6 +73,17 @@ function searchWith(turn: Turn, op: OpName, finder: Finder): Search {
   return { op, wanted: wanted.join(' in '), look };
 }
 
+async function actReady(turn: Turn, step: ReadyStep, decision: Decision): Promise<OpResult | undefined> {
+  try {
+    return await act(turn, { ...decision, exactOption: !step.looseOption });
+  } catch (error) {
+    const offered = error instanceof Refused && error.code === 'no_match' && error.result.options;
+    const label = offered && step.sameOption?.(offered, turn.context);
+    if (!label) return chooseOption(turn, decision, error);
+    return act(turn, { ...decision, op: { op: 'select', label }, exactOption: true });
+  }
+}
+
 export async function doReady(turn: Turn, step: ReadyStep): Promise<void> {
   const fallBack = (cause: string): void => {
     if (!step.instead || !turn.decider || turn.run.call.dryRun) return;
@@ -79,14 +91,12 @@ export async function doReady(turn: Turn, step: ReadyStep): Promise<void> {
     throw new Replaced(step.instead);
   };
   try {
+    const needless = turn.chosen ? undefined : await step.whyNeedless?.(turn.context);
+    if (needless) return turn.alreadyDone(needless);
     const op = step.opFor?.(turn.context) ?? step.op;
     const searches = [step.target, step.dropOn].map((each) => each && searchWith(turn, op.op, each));
     const decision = await aim(turn, op, searches[0], searches[1]);
-    const result =
-      decision &&
-      (await act(turn, { ...decision, exactOption: !step.looseOption }).catch((error) =>
-        chooseOption(turn, decision, error),
-      ));
+    const result = decision && (await actReady(turn, step, decision));
     if (!result) return;
     if (decision.by !== 'macro') rememberKind(turn, result.element, []);
     // The op has been done, so what follows is tried again on its own if it is cut short.
