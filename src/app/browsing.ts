@@ -80,8 +80,8 @@ export async function act(
 ): Promise<ActResult> {
   const { dry_run: isDryRun = false, stop_on_error = true, observe_after = true } = request;
   const results: OpResult[] = [];
-  for (const [index, op] of ops.entries()) {
-    const result = await driver.run(op, { deadline, dryRun: isDryRun, next: ops[index + 1]?.op });
+  for (const op of ops) {
+    const result = await driver.run(op, { deadline, dryRun: isDryRun });
     results.push(result);
     show(driver, result.candidates ?? []);
     if (!result.ok && (stop_on_error || deadline.isOver)) break;

@@ -26,8 +26,6 @@ export interface RunOptions {
   dropOn?: PageElement;
   /** Resolve, re-check and judge, but send no input. */
   dryRun?: boolean;
-  /** The op that follows at once, if known: filling one field need not wait out the timers of the last. */
-  next?: Op['op'];
   /** For `select`: take only an option whose whole label is the one given. */
   exactOption?: boolean;
   /** Make a tab that the op opens the current one. */

@@ -92,6 +92,15 @@ function renderHalt(result: GoalResult, { maxBytes, advise }: GoalStyle): string
   return [
     ...(advise ? [] : [`resume: ${result.resume}`]),
     ...(result.status === 'unconfirmed' ? [] : [`why: ${words(result.cause)}`]),
+    ...(result.problems
+      ? [
+          'problems:',
+          ...listed(
+            result.problems.map((line) => `  - ${words(line)}`),
+            maxBytes / 6,
+          ),
+        ]
+      : []),
     ...(result.status === 'needs_confirmation' ? [`pending: ${words(result.pending)}`] : []),
     ...(result.status === 'needs_decision'
       ? ['options:', ...listed(result.options.map(renderOption), maxBytes / 4)]
@@ -117,12 +126,8 @@ export function renderGoal(result: GoalResult, style: GoalStyle, isGroup: boolea
   const { maxBytes, verbose = false } = style;
   const { goal, trace, page, notices, notes, tab, url } = result;
   const standing = standingOf(result);
-  const task =
-    goal ||
-    [...new Set(trace.map(({ step }) => step)), ...result.remaining]
-      .slice(0, 1)
-      .map((first) => `${first}, …`)
-      .join('');
+  const [first = '', second] = new Set([...trace.map(({ step }) => step), ...result.remaining]);
+  const task = goal || (second ? `${first}, …` : first);
   const head = [
     `goal: ${clipBytes(oneLine(task) || '(none given)', Math.min(400, Math.floor(maxBytes / 10)))}`,
     `status: ${renderStatus(result)}`,

@@ -3,8 +3,8 @@ import { quote } from '../core/text.js';
 import type { OpResult } from '../ops/driver.js';
 import type { Op, OpName } from '../ops/schema.js';
 import { toUrl } from '../safety/domains.js';
+import { askConsent, hasConsent, seekConsent } from './consent.js';
 import { Again, Halted, haltOf, isStale, Refused, stopped } from './halts.js';
-import { areTwins } from './page-signs.js';
 import type { DecidedBy, TraceEntry } from './result.js';
 import type { Exit } from './site-lock.js';
 import type { Action } from './step.js';
@@ -16,8 +16,6 @@ import { blocked, isCaptchaControl } from './walls.js';
 export interface Decision extends Action {
   by: DecidedBy;
   confidence?: number;
-  /** The op that follows at once, if known. */
-  next?: OpName;
   exactOption?: boolean;
 }
 
@@ -35,7 +33,7 @@ export async function act(turn: Turn, decision: Decision): Promise<OpResult> {
   await keepToSite(turn, op, decision);
   if (element?.sensitive && decision.op.op === 'type') turn.run.keepSecret(decision.op.text ?? '');
 
-  let result = await dispatch(turn, decision, op, hasConsent(turn, decision));
+  let result = await dispatch(turn, decision, op, hasConsent(turn, decision, decision.by));
   if (result.failure?.code === 'needs_confirmation') {
     await askConsent(turn, decision, result.pending ?? op.op, result.failure.cause);
     result = await dispatch(turn, decision, op, true);
@@ -75,7 +73,7 @@ export function openStart(turn: Turn, address: string): Promise<void> {
 async function load(turn: Turn, op: Op): Promise<void> {
   const { ledger, equipment } = turn.run;
   const result = await turn.driver.run(op, { deadline: turn.deadline });
-  ledger.bill.pageMs += result.ms;
+  ledger.noteOp(turn, result);
   const exit = equipment.lock?.takeExit();
   if (exit) return followExit(turn, exit);
   if (result.failure) throw new Refused(result.failure, result, entryOf(turn, { op, by: 'local' }, result));
@@ -91,12 +89,12 @@ function wasCutShort({ op, sent, failure }: OpResult): boolean {
 }
 
 async function dispatch(turn: Turn, decision: Decision, op: Op, confirm: boolean): Promise<OpResult> {
-  const { element, dropOn, next, exactOption } = decision;
+  const { element, dropOn, exactOption } = decision;
   for (const watcher of turn.run.equipment.watchers) await watcher.beforeAction?.(decision, turn.context);
   const followNewTab = !(turn.step.kind === 'ready' && turn.step.stay);
-  const options = { deadline: turn.deadline, element, dropOn, next, followNewTab, exactOption };
+  const options = { deadline: turn.deadline, element, dropOn, followNewTab, exactOption };
   const result = await turn.driver.run(confirm ? ({ ...op, confirm } as Op) : op, options);
-  turn.run.ledger.bill.pageMs += result.ms;
+  turn.run.ledger.noteOp(turn, result);
   return result;
 }
 
@@ -109,22 +107,6 @@ async function rehearse(turn: Turn, decision: Decision, op: Op): Promise<never> 
   const detail = needsConsent ? 'it will need consent' : undefined;
   turn.run.ledger.add({ ...entry, outcome: 'dry_run', failure: undefined, detail });
   throw new Halted(stopped('dry_run', 'the first action was decided, and nothing was done', 'Resume to do it'));
-}
-
-function hasConsent(turn: Turn, { element, op, by }: Decision): boolean {
-  if (by === 'macro' && turn.run.equipment.consentsToSaved) return true;
-  if (turn.loop?.consented.has(turn.step) && turn.step.kind !== 'goal') return true;
-  return op.op !== 'dialog' && !!element && !!turn.consented && areTwins(element, turn.consented);
-}
-
-export async function askConsent(turn: Turn, { element }: Action, pending: string, cause: string): Promise<void> {
-  // Enter in a field presses its form's button, so the words that `pending` quotes say more than the element does.
-  const [quoted] = /"(?:[^"\\]|\\.)*"/.exec(pending) ?? [];
-  const label: string = quoted ? JSON.parse(quoted) : (element?.name ?? pending);
-  const rounds = turn.loop && turn.step.kind !== 'goal' ? ', in every round of the loop' : '';
-  if (!(await turn.seekConsent(`${pending}${rounds}`, cause, label))) throw new Again();
-  turn.consented = element;
-  turn.loop?.consented.add(turn.step);
 }
 
 function record(turn: Turn, { op, element, dropOn, by }: Decision, result: OpResult): void {
@@ -169,7 +151,7 @@ async function mayLeaveFor(turn: Turn, url: string, cause: (site: string) => str
   const site = lock?.foreignSite(url);
   if (!lock || !site) return true;
   const pending = `leave ${lock.sites.join(', ')} for ${site}`;
-  if (!(await turn.seekConsent(pending, cause(site), site))) return false;
+  if (!(await seekConsent(turn, pending, cause(site), site))) return false;
   lock.admit(url);
   return true;
 }

@@ -1,7 +1,10 @@
 import type { Notice, Observation } from '../observer/model.js';
+import type { OpResult } from '../ops/driver.js';
 import type { Charge, PastAction } from './decider.js';
 import type { RunEvent, RunWatcher } from './events.js';
 import type { Bill, TraceEntry } from './result.js';
+
+const MOST_PROBLEMS = 6;
 
 /** What a run has done and spent, through all its resumes. */
 export class Ledger {
@@ -12,6 +15,9 @@ export class Ledger {
   /** The names of the values that have been entered. */
   readonly entered = new Set<string>();
   readonly bill: Bill = { decisions: 0, texts: 0, tokens: 0, estimated: false, modelMs: 0, pageMs: 0, wallMs: 0 };
+  /** The console errors and failed requests of the last step that sent input. */
+  problems: string[] = [];
+  #problemsOf: object | undefined;
   readonly #watchers: readonly RunWatcher[];
   #actionsAtLastRead: number | undefined;
 
@@ -39,6 +45,15 @@ export class Ledger {
     if (charge.dollars !== undefined) bill.dollars = (bill.dollars ?? 0) + charge.dollars;
     bill.estimated ||= charge.estimated === true;
     this.emit({ kind: 'charge', charge });
+  }
+
+  /** `step` stands for the step at hand: one step may take several ops. */
+  noteOp(step: object, { ms, sent, problems = [] }: OpResult): void {
+    this.bill.pageMs += ms;
+    if (!sent) return;
+    const earlier = step === this.#problemsOf ? this.problems : [];
+    this.problems = [...new Set([...earlier, ...problems])].slice(-MOST_PROBLEMS);
+    this.#problemsOf = step;
   }
 
   /** A delta is an action's own only if that action alone lies between two reads. */

@@ -8,11 +8,15 @@ export function isErrorPage({ loadError, httpStatus = 200 }: Observation): boole
   return loadError !== undefined || httpStatus >= 400;
 }
 
+export function isEmpty({ total, text }: Observation): boolean {
+  return !total && !text.length;
+}
+
 /** Whether more is likely to come: the browser says so, the page says so, or there is nothing on it yet. */
 export function isLoading(page: Observation): boolean {
   if (page.dialog || page.loadError || page.url === 'about:blank') return false;
   const saysSo = [...page.text, ...page.elements.map(({ name }) => name)].some((words) => LOADING_TEXT.test(words));
-  return page.loading || saysSo || (!page.total && !page.text.length && !isErrorPage(page));
+  return page.loading || saysSo || (isEmpty(page) && !isErrorPage(page));
 }
 
 /** Equal for two reads of the same content, though a new document gave its controls new refs. */

@@ -100,6 +100,8 @@ export type RunResult = Ending & {
   verdict?: Verdict;
   /** The steps not yet finished, as written. */
   remaining: string[];
+  /** In a run that went wrong: the console errors and failed requests that its last step caused. */
+  problems?: string[];
   /** The page at the end, if it could be read. */
   page?: Observation;
   /** What happened outside any step, such as a browser that was restarted. */

@@ -5,15 +5,17 @@ import { plural, quote } from '../core/text.js';
 import { CALLER, type Observation } from '../observer/model.js';
 import { Secrets } from '../safety/secrets.js';
 import { openStart } from './act.js';
+import { Agenda } from './agenda.js';
+import type { Answer, Call, Course, Equipment } from './course.js';
 import { Halted, Replaced, Skipped } from './halts.js';
 import { Ledger } from './ledger.js';
+import { endingWithoutProof } from './proof.js';
 import type { Ending, Halt, RunResult } from './result.js';
 import { sensitiveTextsIn } from './sensitive.js';
 import type { Step, Values } from './step.js';
 import { perform } from './steps/perform.js';
-import { type Answer, type Call, type Course, type Equipment, Turn } from './turn.js';
+import { Turn } from './turn.js';
 import { fillCheck, placeholdersIn, placeholdersOf, placeholdersOfStep } from './values.js';
-import { refusedCredentials, standingWall, wallBehind } from './walls.js';
 
 export interface Plan {
   goal: string;
@@ -47,10 +49,7 @@ export class Run implements Course {
   #call: Call;
   #startedAt = 0;
   #checks: readonly Check[];
-  #steps: Step[];
-  #current: Step | undefined;
-  readonly #finished: Step[] = [];
-  #skipped: { step: Step; halt: Halt }[] = [];
+  readonly #agenda: Agenda;
   #otherwise: readonly Step[] | undefined;
   #hasOpened = false;
   #verdict: Verdict | undefined;
@@ -69,7 +68,7 @@ export class Run implements Course {
     this.goal = plan.goal;
     this.values = plan.values;
     this.#checks = plan.verify;
-    this.#steps = [...plan.steps];
+    this.#agenda = new Agenda(plan.steps);
     this.#otherwise = equipment.decider && plan.otherwise;
     this.ledger = new Ledger(equipment.watchers);
     this.#hide(plan.steps);
@@ -80,11 +79,11 @@ export class Run implements Course {
   }
 
   get ahead(): readonly Step[] {
-    return this.#steps;
+    return this.#agenda.ahead;
   }
 
   get isInStep(): boolean {
-    return this.#current !== undefined;
+    return this.#agenda.current !== undefined;
   }
 
   get hasChecks(): boolean {
@@ -92,7 +91,7 @@ export class Run implements Course {
   }
 
   get namedValues(): string[] {
-    const steps = [...this.#finished, ...this.#steps];
+    const steps = [...this.#agenda.finished, ...this.#agenda.ahead];
     return [
       ...placeholdersIn(this.#plan.url ?? ''),
       ...steps.flatMap(placeholdersOfStep),
@@ -131,8 +130,7 @@ export class Run implements Course {
     this.goal = answer.goal || this.goal;
     this.values = { ...this.values, ...answer.values };
     this.#checks = answer.verify?.length ? answer.verify : this.#checks;
-    const given = answer.steps && this.#unfinishedOf(answer.steps, paused.halt);
-    const steps = answer.opening ? [answer.opening, ...(given ?? this.#remaining)] : given;
+    const steps = this.#stepsIn(answer, paused.halt);
     this.#hasOpened ||= answer.opening !== undefined;
     this.#hide(steps ?? []);
     this.ledger.emit({ kind: 'resume', replaced: steps !== undefined });
@@ -183,22 +181,15 @@ export class Run implements Course {
     });
   }
 
-  /** Callers often send the whole list again. Undefined if what is left of it is what remains anyway. */
-  #unfinishedOf(steps: readonly Step[], halt: Halt): readonly Step[] | undefined {
-    const startsWith = (list: readonly Step[], start: readonly Step[]): boolean =>
-      start.every((step, index) => list[index]?.text === step.text);
+  /** What to do in place of the steps that remain; undefined if that is what remains anyway. */
+  #stepsIn({ steps, opening }: Answer, halt: Halt): readonly Step[] | undefined {
+    const agenda = this.#agenda;
     // A sign-in that was turned down has to be done again.
     const isRetry = halt.status === 'blocked' && halt.reason === 'credentials';
-    const remaining = this.#remaining;
-    if (steps.length === remaining.length && startsWith(steps, remaining)) return undefined;
-    if (isRetry || !this.#finished.length || !startsWith(steps, this.#finished)) return steps;
-    this.#notes.push(`the first ${plural(this.#finished.length, 'step')} given had been done, and did not run again`);
-    const rest = steps.slice(this.#finished.length);
-    return rest.length === remaining.length && startsWith(rest, remaining) ? undefined : rest;
-  }
-
-  get #remaining(): Step[] {
-    return [...this.#skipped.map(({ step }) => step), ...(this.#current ? [this.#current] : []), ...this.#steps];
+    const rest = !steps ? agenda.remaining : isRetry ? steps : agenda.unfinishedOf(steps);
+    const done = steps ? steps.length - rest.length : 0;
+    if (done) this.#notes.push(`the first ${plural(done, 'step')} given had been done, and did not run again`);
+    return opening ? [opening, ...rest] : agenda.areRemaining(rest) ? undefined : rest;
   }
 
   async #live(): Promise<RunResult> {
@@ -208,7 +199,7 @@ export class Run implements Course {
         if (ending) return await this.#conclude(ending);
       } catch (error) {
         if (!(error instanceof Replaced)) throw error;
-        [this.#steps, this.#current, this.#skipped] = [[...error.steps], undefined, []];
+        this.#agenda.replace(error.steps);
       }
     }
   }
@@ -219,31 +210,31 @@ export class Run implements Course {
     await frame.attempt(async () => this.#demandValues());
     if (!this.#hasOpened) {
       await frame.attempt(() => this.#open(frame));
-      if (this.#plan.skipIfDone && (await frame.attempt(() => this.#isDoneAlready())))
+      if (this.#plan.skipIfDone && (await frame.attempt(() => this.#isDoneAlready(frame))))
         return { status: 'done', proof: 'already' };
     }
-    for (let step = this.#steps.shift(); step; step = this.#steps.shift()) {
-      this.#current = step;
+    const agenda = this.#agenda;
+    for (let step = agenda.takeNext(); step; step = agenda.takeNext()) {
       try {
-        await perform(new Turn(this, step, this.#steps[0]));
-        this.#finished.push(step);
+        await perform(new Turn(this, step, agenda.ahead[0]));
+        agenda.finished.push(step);
       } catch (error) {
         if (!(error instanceof Skipped)) throw error;
-        this.#skipped.push({ step, halt: error.halt });
+        agenda.skipped.push({ step, halt: error.halt });
       }
-      this.#current = undefined;
     }
-    const ending = await new Turn(this, { kind: 'goal', text: 'verify' }).attempt(() => this.#judge());
+    const proof = new Turn(this, { kind: 'goal', text: 'verify' });
+    const ending = await proof.attempt(() => this.#judge(proof));
     if (ending.status === 'done') return ending;
     if (ending.status === 'unconfirmed' && this.#otherwise) {
-      [this.#steps, this.#otherwise] = [[...this.#otherwise], undefined];
+      agenda.replace(this.#otherwise);
+      this.#otherwise = undefined;
       return undefined;
     }
     await this.pause(ending);
-    this.#steps = this.#skipped.splice(0).map(({ step }) => step);
-    const last = this.#finished.at(-1);
-    if (!this.#steps.length && last?.kind === 'goal' && this.hasChecks) {
-      this.#steps = (await frame.attempt(() => this.verify()))?.pass ? [] : this.#finished.splice(-1);
+    agenda.replace(agenda.remaining);
+    if (!agenda.ahead.length && agenda.finished.at(-1)?.kind === 'goal' && this.hasChecks) {
+      if (!(await proof.attempt(() => this.verify()))?.pass) agenda.replace(agenda.finished.splice(-1));
       this.isDoubted = true;
     }
     return undefined;
@@ -267,34 +258,23 @@ export class Run implements Course {
     this.#hasOpened = true;
   }
 
-  async #isDoneAlready(): Promise<boolean> {
+  async #isDoneAlready(frame: Turn): Promise<boolean> {
     // A page that has not drawn yet lacks every text, which would pass a check for absence.
-    const frame = new Turn(this, { kind: 'goal', text: 'verify' });
     await frame.lookAgain(0, async () => undefined);
     const verdict = await this.verify();
-    if (verdict?.pass) [this.#verdict, this.#steps] = [verdict, []];
-    return verdict?.pass === true;
+    if (!verdict?.pass) return false;
+    this.#verdict = verdict;
+    this.#agenda.replace([]);
+    return true;
   }
 
-  async #judge(): Promise<Ending> {
-    const { driver, deadline } = this.#call;
-    const { history } = this.ledger;
-    const [skipped] = this.#skipped;
+  async #judge(turn: Turn): Promise<Ending> {
+    const { skipped, finished } = this.#agenda;
     this.#verdict = await this.verify(PROOF_MS);
-    if (this.#verdict?.pass) {
-      if (skipped) this.#notes.push(`${plural(this.#skipped.length, 'step')} failed, and the checks pass all the same`);
-      this.#skipped = [];
-      return { status: 'done', proof: 'verify' };
-    }
-    if (skipped) return skipped.halt;
-    const page = await driver.observe({}, deadline);
-    if (!this.#verdict) {
-      const proof = this.ledger.trace.some(({ op, by }) => op === 'step' && by === 'jev') ? 'model' : 'steps';
-      return standingWall(page) ?? refusedCredentials(page, history) ?? { status: 'done', proof };
-    }
-    const believer = this.#finished.at(-1)?.kind === 'goal' ? 'Jev read the goal as reached' : 'every step was done';
-    const next = 'Look at the page; resume to check again, or with further steps or other checks';
-    return wallBehind(page, history, '') ?? { status: 'unconfirmed', cause: `${believer}, and the checks fail`, next };
+    if (!this.#verdict?.pass) return skipped[0]?.halt ?? endingWithoutProof(turn, this.#verdict, finished.at(-1));
+    if (skipped.length) this.#notes.push(`${plural(skipped.length, 'step')} failed, and the checks pass all the same`);
+    this.#agenda.replace([]);
+    return { status: 'done', proof: 'verify' };
   }
 
   async #conclude(ending: Ending): Promise<RunResult> {
@@ -304,6 +284,7 @@ export class Run implements Course {
     // A page that cannot be read must not cost the caller the trace.
     const page = await driver.observe({ baseline: CALLER }, lastLook.within(RESERVE.mostMs * 2)).catch(() => undefined);
     ledger.bill.wallMs += performance.now() - this.#startedAt;
+    const wentWrong = ['failed', 'unconfirmed', 'stopped'].includes(ending.status);
     const result: RunResult = {
       ...ending,
       goal: this.conceal(this.goal),
@@ -313,7 +294,8 @@ export class Run implements Course {
       resumedAt: this.#resumedAt,
       bill: { ...ledger.bill },
       verdict: this.#verdict,
-      remaining: this.#remaining.map(({ text }) => this.conceal(text)),
+      remaining: this.#agenda.remaining.map(({ text }) => this.conceal(text)),
+      problems: wentWrong && ledger.problems.length ? ledger.problems : undefined,
       page,
       notices: [...ledger.notices.splice(0), ...driver.takeNotices()],
       notes: this.#notes,

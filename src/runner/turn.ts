@@ -1,85 +1,13 @@
-import type { Check, Verdict } from '../assertions/schema.js';
 import type { Deadline } from '../core/deadline.js';
-import { Failure } from '../core/failure.js';
-import { Grade, gradeLabel } from '../observer/matcher.js';
 import type { Observation, PageElement, ReadRequest, Role } from '../observer/model.js';
 import type { Driver } from '../ops/driver.js';
 import type { OpName } from '../ops/schema.js';
+import type { Course } from './course.js';
 import type { Decider, Situation } from './decider.js';
-import type { RunWatcher } from './events.js';
 import { Again, haltOf, isStale, Refused, Replaced, Skipped } from './halts.js';
-import type { Ledger } from './ledger.js';
-import { hasChanged, isLoading } from './page-signs.js';
+import { hasChanged, isEmpty, isLoading } from './page-signs.js';
 import type { ChoiceOption, Halt, TraceEntry } from './result.js';
-import type { SiteLock } from './site-lock.js';
-import type { Step, StepContext, Values } from './step.js';
-
-/** What one call gives a run. A resume gives it all anew. */
-export interface Call {
-  driver: Driver;
-  deadline: Deadline;
-  maxSteps: number;
-  maxRounds: number;
-  dryRun: boolean;
-  noFail: boolean;
-}
-
-/** What the caller brings to a paused run. */
-export interface Answer {
-  choice?: number;
-  confirm?: boolean;
-  values?: Values;
-  goal?: string;
-  /** To be done first, such as loading another address. */
-  opening?: Step;
-  /** In place of those that remain. */
-  steps?: readonly Step[];
-  verify?: readonly Check[];
-}
-
-/** What a run is equipped with for its whole life. */
-export interface Equipment {
-  decider?: Decider;
-  lock?: SiteLock;
-  watchers: readonly RunWatcher[];
-  /** Whether words, such as a dialog's question, call for consent. */
-  isConsequential(words: string): boolean;
-  /** Whose word counts as consent. */
-  confirm: 'caller' | 'person';
-  /** Labels of controls, or sites, whose consent was given beforehand. */
-  consentTo?: readonly string[];
-  /** Consent was given beforehand to a macro's steps, as they were saved. */
-  consentsToSaved?: boolean;
-}
-
-/** The run, as its steps see it. */
-export interface Course {
-  readonly equipment: Equipment;
-  readonly ledger: Ledger;
-  readonly call: Call;
-  readonly goal: string;
-  readonly values: Values;
-  /** The steps after the one at hand. */
-  readonly ahead: readonly Step[];
-  /** False while the run opens its address or checks its proof. */
-  readonly isInStep: boolean;
-  readonly hasChecks: boolean;
-  /** The names that steps, checks or the address use as `{{name}}`. */
-  readonly namedValues: string[];
-  /** Jev called the goal done, the checks said otherwise, and the caller resumed it. */
-  isDoubted: boolean;
-  /** How many more actions Jev may choose in this call. */
-  movesLeft: number;
-  /** The page as it was before the last search, to tell its results from what surrounds them. */
-  beforeSearch?: Observation;
-  /** Undefined if there are no checks. */
-  verify(waitMs?: number): Promise<Verdict | undefined>;
-  /** Hands the run back, and resolves when it is resumed. Throws `Replaced` if that brings other steps. */
-  pause(halt: Halt): Promise<Answer>;
-  /** The text without what the run types into sensitive fields. */
-  conceal(text: string): string;
-  keepSecret(text: string): void;
-}
+import type { Step, StepContext } from './step.js';
 
 /** What a loop keeps from round to round. */
 export interface LoopMemory {
@@ -189,23 +117,6 @@ export class Turn {
     return item;
   }
 
-  /** Whether the caller consents, now or through a label given beforehand. */
-  async seekConsent(pending: string, cause: string, label: string): Promise<boolean> {
-    if (this.run.equipment.confirm === 'person') return this.#askPerson(pending);
-    if (this.run.equipment.consentTo?.some((given) => gradeLabel(given, label) >= Grade.lead)) return true;
-    const next = 'If the user wants this, resume with confirm: true';
-    return (await this.run.pause({ status: 'needs_confirmation', pending, label, cause, next })).confirm === true;
-  }
-
-  async #askPerson(pending: string): Promise<true> {
-    const { askPerson } = this.driver;
-    if (askPerson && (await this.deadline.race(askPerson(pending), 'waiting for consent'))) return true;
-    const cause = askPerson
-      ? `the user did not agree to ${pending}`
-      : `to ${pending} takes a person’s consent, and this client cannot ask for it`;
-    throw new Failure('blocked_by_policy', cause, 'Leave it to the user');
-  }
-
   /** The page under the usual cap, compared with the last read of that `baseline`. */
   glance(baseline?: string): Promise<Observation> {
     return this.driver.observe({ baseline }, this.deadline);
@@ -263,7 +174,7 @@ export class Turn {
   async lookAgain<T>(idleMs: number, look: () => Promise<T | undefined>): Promise<T | undefined> {
     const started = performance.now();
     for (;;) {
-      const isBusy = isLoading(await this.glance());
+      const isBusy = this.#expectsMore(await this.glance());
       const found = await look();
       const left = (isBusy ? LOADING_PATIENCE_MS : idleMs) - (performance.now() - started);
       if (found !== undefined || left <= 0) return found;
@@ -272,6 +183,13 @@ export class Turn {
       await this.driver.nextChange(this.deadline.within(Math.min(left, LOOK_EVERY_MS)));
       this.deadline.check('waiting for the page');
     }
+  }
+
+  /** A page that the last action left with nothing on it, as when a list's last row goes, has not yet to load. */
+  #expectsMore(page: Observation): boolean {
+    const last = this.run.ledger.history.at(-1)?.result;
+    const wasEmptied = isEmpty(page) && last?.element !== undefined && last.url === last.fromUrl;
+    return wasEmptied ? page.loading : isLoading(page);
   }
 
   /** A line of the trace, about this step unless `facts` say otherwise. */

@@ -2,12 +2,18 @@ import { GOAL_REQUEST } from '../../app/goal-request.js';
 import { goalReply } from '../../report/goal.js';
 import { defineTool } from '../tool.js';
 
+/** Some clients wait for as long as progress comes, and one step can be silent for long. */
+const HEARTBEAT_MS = 5_000;
+
 export const goalTool = defineTool({
   name: 'browser_goal',
   description:
-    'Do a whole browser task in one call and prove it; use this first. Give url, steps, and expect or verify. Steps name controls by their labels, span pages and need no key: go to <url> · click|hover <label> [in <row>] · set <field> to <value> (any kind of field) · type <text> into <field> · tick|untick <label> · press <key> · fill the form · submit · search <words> · open the <words> result|page · upload <path> to <field> · drag <a> to <b> · wait for|scroll to <text> · accept|dismiss the dialog · read <thing> · take a screenshot · repeat <step> until "<words>" · keep clicking <label> · clear <thing>. Any other sentence, or a goal alone, is worked out by a fast model. If it is not done, answer with resume; finished steps never repeat.',
+    'Do a whole browser task in one call and prove it; use this first. Give url, steps, and expect or verify. Steps name controls by their labels, span pages and need no key: go to <url> · click|hover <label> [in <row>] · set <field> to <value> (any kind of field) · type <text> into <field> · tick|untick <label> · press <key> · fill the form · submit · search <words> · open the <words> result|page · upload <path> to <field> · drag <a> to <b> · wait for|scroll to <text> · accept|dismiss the dialog · read <thing> · take a screenshot · inspect the console|network · repeat <step> until "<words>" · keep clicking <label> · clear <thing>. Any other sentence, or a goal alone, is worked out by a fast model. If it is not done, answer with resume; finished steps never repeat.',
   annotations: { destructiveHint: true },
   input: GOAL_REQUEST,
-  run: async (app, request, call) =>
-    goalReply(await app.goals.run(request, call), { maxBytes: app.settings.maxReply, verbose: request.verbose }),
+  async run(app, request, call) {
+    const heartbeat = setInterval(() => call.onProgress?.('still working'), HEARTBEAT_MS);
+    const outcome = await app.goals.run(request, call).finally(() => clearInterval(heartbeat));
+    return goalReply(outcome, { maxBytes: app.settings.maxReply, verbose: request.verbose });
+  },
 });

@@ -3,7 +3,8 @@ import { FIELD_ROLES, Grade, gradeLabel, hasWords } from '../../observer/matcher
 import type { Match, Observation, PageElement, Role } from '../../observer/model.js';
 import { bare } from '../../observer/wording.js';
 import type { Op } from '../../ops/schema.js';
-import { act, askConsent } from '../act.js';
+import { act } from '../act.js';
+import { askConsent } from '../consent.js';
 import { elementsOf, find, matchAmong, matchReadings } from '../find.js';
 import { failed } from '../halts.js';
 import { isAbout } from '../page-signs.js';

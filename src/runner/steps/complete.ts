@@ -1,6 +1,6 @@
 import { quote } from '../../core/text.js';
 import type { Observation, PageElement } from '../../observer/model.js';
-import { askConsent } from '../act.js';
+import { askConsent } from '../consent.js';
 import { Again, Halted } from '../halts.js';
 import type { Action } from '../step.js';
 import type { Turn } from '../turn.js';

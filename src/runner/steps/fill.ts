@@ -99,9 +99,8 @@ export class Filling {
 
   async #give(bound: Binding[], by: Found['by']): Promise<void> {
     const { run } = this.#turn;
-    for (const [index, [name, element]] of bound.entries()) {
-      const next = index < bound.length - 1 ? 'type' : undefined;
-      await giveValue(this.#turn, { element, by }, placeholderFor(name, run.values), 'set', next);
+    for (const [name, element] of bound) {
+      await giveValue(this.#turn, { element, by }, placeholderFor(name, run.values), 'set');
       run.ledger.entered.add(name);
       this.#done.add(name);
       this.#used.add(fieldKey(element));

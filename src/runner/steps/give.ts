@@ -4,7 +4,7 @@ import { quote } from '../../core/text.js';
 import { CHECKABLE_ROLES, FIELD_ROLES, Grade, gradeLabel, hasWords, matchOptions } from '../../observer/matcher.js';
 import type { PageElement, Role } from '../../observer/model.js';
 import type { OpResult } from '../../ops/driver.js';
-import type { Op, OpName } from '../../ops/schema.js';
+import type { Op } from '../../ops/schema.js';
 import { act } from '../act.js';
 import { type Found, MOST_OPTIONS } from '../find.js';
 import { Refused } from '../halts.js';
@@ -52,12 +52,12 @@ function opToGive(turn: Turn, element: PageElement, value: string, verb: Verb): 
 }
 
 /** `value` may hold `{{name}}`. */
-export async function giveValue(turn: Turn, found: Found, value: string, verb: Verb, next?: OpName): Promise<void> {
+export async function giveValue(turn: Turn, found: Found, value: string, verb: Verb): Promise<void> {
   const { element } = found;
   const op = opToGive(turn, element, value, verb);
   const maySuggest = op.op === 'type' && suggests(element) && value !== '';
   try {
-    await act(turn, { ...found, op, next: maySuggest ? undefined : next });
+    await act(turn, { ...found, op });
   } catch (error) {
     const offersNothing = error instanceof Refused && error.code === 'no_match' && !error.result.options?.length;
     if (offersNothing && element.editable && verb === 'set')

@@ -1,11 +1,12 @@
 import { plural, quote } from '../../core/text.js';
 import { hasWords } from '../../observer/matcher.js';
 import type { Observation } from '../../observer/model.js';
+import type { Call } from '../course.js';
 import type { LoopEnd } from '../events.js';
 import { elementsOf } from '../find.js';
 import { failed, Halted, LOOK_AND_RESUME, stopped } from '../halts.js';
 import type { LoopStep, Step } from '../step.js';
-import { type Call, type LoopMemory, PATIENCE_MS, Turn } from '../turn.js';
+import { type LoopMemory, PATIENCE_MS, Turn } from '../turn.js';
 import { fill } from '../values.js';
 import { wallBehind } from '../walls.js';
 import { usable } from './alike.js';

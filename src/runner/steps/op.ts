@@ -30,7 +30,7 @@ export function searchFor(turn: Turn, op: Op, readings: readonly Reading[]): Sea
 async function aim(turn: Turn, op: Op, target?: Search, dropOn?: Search): Promise<Decision | undefined> {
   const from = target && (await find(turn, target));
   if (target && !from) return undefined;
-  const decision: Decision = { by: turn.step.kind === 'ready' ? 'macro' : 'local', ...from, op, next: turn.nextOp };
+  const decision: Decision = { by: turn.step.kind === 'ready' ? 'macro' : 'local', ...from, op };
   if (!dropOn) return decision;
   // The caller's choice of what to drag is not its choice of where to drop it.
   const { chosen } = turn;

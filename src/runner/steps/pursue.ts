@@ -3,14 +3,14 @@ import { plural, quote } from '../../core/text.js';
 import type { Observation } from '../../observer/model.js';
 import type { OpResult } from '../../ops/driver.js';
 import { act } from '../act.js';
+import type { Call } from '../course.js';
 import { actionKey, type Decider, ModelUnavailable, type Move, type Obstacle, type Wall } from '../decider.js';
 import { explain, MOST_OPTIONS } from '../find.js';
 import { Halted, LOOK_AND_RESUME, Refused, stopped } from '../halts.js';
 import { fingerprintOf, isLoading } from '../page-signs.js';
 import type { ChoiceOption, DecidedBy, Halt } from '../result.js';
 import type { Action } from '../step.js';
-import type { Call, Turn } from '../turn.js';
-import { PATIENCE_MS } from '../turn.js';
+import { PATIENCE_MS, type Turn } from '../turn.js';
 import {
   blocked,
   couldBe,
@@ -192,8 +192,7 @@ export class Pursuit {
       const action = await complete(turn, page, offered);
       let result: OpResult | undefined;
       try {
-        const decision = { ...action, by, confidence, next: actions[index + 1]?.op.op };
-        result = await act(turn, decision).catch((error) => chooseOption(turn, action, error));
+        result = await act(turn, { ...action, by, confidence }).catch((error) => chooseOption(turn, action, error));
       } catch (error) {
         if (!isLesson(error)) throw error;
         turn.run.ledger.add(error.entry);

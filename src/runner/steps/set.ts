@@ -94,7 +94,7 @@ export async function doSet(turn: Turn, step: SetStep): Promise<void> {
   });
   if (!found) return;
   if (place?.isOption) await act(turn, { ...found, op: choosing(found.element) });
-  else await giveValue(turn, found, (place?.reading ?? step.readings[0])?.value ?? '', step.verb, turn.nextOp);
+  else await giveValue(turn, found, (place?.reading ?? step.readings[0])?.value ?? '', step.verb);
 }
 
 /** The op that makes an option the chosen one. */

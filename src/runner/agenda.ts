@@ -1,0 +1,43 @@
+import type { Halt } from './result.js';
+import type { Step } from './step.js';
+
+function startsWith(list: readonly Step[], start: readonly Step[]): boolean {
+  return start.every((step, index) => list[index]?.text === step.text);
+}
+
+/** Which of a run's steps are finished, at hand, given up and still to come. */
+export class Agenda {
+  readonly finished: Step[] = [];
+  current: Step | undefined;
+  ahead: Step[];
+  /** Those that failed under `no_fail`. */
+  skipped: { step: Step; halt: Halt }[] = [];
+
+  constructor(steps: readonly Step[]) {
+    this.ahead = [...steps];
+  }
+
+  get remaining(): Step[] {
+    return [...this.skipped.map(({ step }) => step), ...(this.current ? [this.current] : []), ...this.ahead];
+  }
+
+  takeNext(): Step | undefined {
+    this.current = this.ahead.shift();
+    return this.current;
+  }
+
+  /** Puts `steps` in place of all that remain. */
+  replace(steps: readonly Step[]): void {
+    [this.ahead, this.current, this.skipped] = [[...steps], undefined, []];
+  }
+
+  areRemaining(steps: readonly Step[]): boolean {
+    const { remaining } = this;
+    return steps.length === remaining.length && startsWith(steps, remaining);
+  }
+
+  /** Callers often send the whole list again. This is the list without the finished steps, if it starts with them. */
+  unfinishedOf(steps: readonly Step[]): readonly Step[] {
+    return !this.areRemaining(steps) && startsWith(steps, this.finished) ? steps.slice(this.finished.length) : steps;
+  }
+}

@@ -1,0 +1,44 @@
+import type { Verdict } from '../assertions/schema.js';
+import { quote } from '../core/text.js';
+import type { Observation } from '../observer/model.js';
+import type { PastAction } from './decider.js';
+import { failed } from './halts.js';
+import type { Ending } from './result.js';
+import type { Step } from './step.js';
+import type { Turn } from './turn.js';
+import { refusedCredentials, standingWall, wallBehind } from './walls.js';
+
+const MOST_FIELDS_NAMED = 3;
+
+/** Why the form that the last action submitted is still there, if its fields say. */
+function rejectionOn(page: Observation, history: readonly PastAction[]): string | undefined {
+  const last = history.findLast(({ result }) => result.sent)?.result;
+  if (!last) return undefined;
+  const { op } = last;
+  // A bare Enter goes to the field that was touched before it.
+  const element = history.findLast(({ result }) => result.sent && result.element)?.result.element;
+  const isEnter = op.op === 'keys' ? /^(?:enter|return)$/i.test(op.key ?? '') : op.op === 'type' && op.submit;
+  if (!element?.form || !(isEnter || last.element?.submits)) return undefined;
+  const faults = page.elements
+    .filter(({ form, invalid }) => form === element.form && invalid !== undefined)
+    .map(({ name, group, invalid }) => `${quote(group ?? name)} is invalid${invalid ? ` (${quote(invalid)})` : ''}`);
+  const named = [...new Set(faults)].slice(0, MOST_FIELDS_NAMED);
+  return named.length ? `the form was not accepted: ${named.join(', ')}` : undefined;
+}
+
+/** How a run ends when its steps are all done, and its checks failed or it has none. */
+export async function endingWithoutProof(turn: Turn, verdict: Verdict | undefined, last?: Step): Promise<Ending> {
+  const { history, trace } = turn.run.ledger;
+  const page = await turn.glance();
+  const rejection = rejectionOn(page, history);
+  if (verdict) {
+    const believer = last?.kind === 'goal' ? 'Jev read the goal as reached' : 'every step was done';
+    const cause = `${believer}, and the checks fail${rejection ? `; ${rejection}` : ''}`;
+    const next = 'Look at the page; resume to check again, or with further steps or other checks';
+    return wallBehind(page, history, '') ?? { status: 'unconfirmed', cause, next };
+  }
+  const wall = standingWall(page) ?? refusedCredentials(page, history);
+  if (wall) return wall;
+  if (rejection) return failed('not_applied', rejection, 'Resume with steps that correct it and submit again');
+  return { status: 'done', proof: trace.some(({ op, by }) => op === 'step' && by === 'jev') ? 'model' : 'steps' };
+}
