@@ -140,7 +140,7 @@ test('AG Grid: filter, sort, scroll to a row that is not yet drawn, edit it and 
     { op: 'scroll', text: 'SKU-1318' },
     { op: 'click', target: '2266', within: 'SKU-1318', count: 2 },
     { op: 'type', target: 'Input Editor', text: '2267', submit: true },
-    { op: 'toggle', target: 'toggle row selection', within: 'SKU-1318', state: true },
+    { op: 'toggle', target: 'Press Space to toggle row selection', within: 'SKU-1318', state: true },
   );
   expect(await libraryState()).toEqual({
     sort: ['quantity asc'],

@@ -4,7 +4,7 @@ import type { ElementFacts, SelectOption } from '../model.js';
 import { type FrameRow, Tier } from '../page-protocol.js';
 import { closest, contains, focusedElement, isTrue, parentOf, referencedBy, squeeze } from './dom.js';
 import { wrapperOf } from './geometry.js';
-import type { Control, Scan } from './items.js';
+import type { Control, Scan, TextBlock } from './items.js';
 import { containerName, LONGEST_TEXT_SENT, labelsOf, nameOf, visibleText } from './names.js';
 import { idOf } from './registry.js';
 import { isDialog, isDisabled, isEditingHost, isTextInput, takesText } from './roles.js';
@@ -192,12 +192,12 @@ export function aliasesOf(scan: Scan, control: Control): string[] {
     if (element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby') || !name)
       aliases.push(visibleText(element));
     if (!name) aliases.push(CHECKABLE.test(role) ? captionOf(scan, control) : iconOf(element));
-    // A card's name is all of its text; it also goes by its heading, or its first line.
+    // A card's name is all of its text; it also goes by its heading, or else by any one of its lines.
     const lines = scan.items
       .slice(control.index + 1, control.index + 6)
-      .filter((item) => item.kind === 'text' && contains(element, item.element));
-    const lead = lines.find((line) => line.kind === 'text' && line.level) ?? lines[0];
-    if (lines.length > 1 && lead?.kind === 'text') aliases.push(lead.text);
+      .filter((item): item is TextBlock => item.kind === 'text' && contains(element, item.element));
+    const heading = lines.find(({ level }) => level);
+    if (lines.length > 1) aliases.push(...(heading ? [heading] : lines).map(({ text }) => text));
   }
   return [...new Set(aliases)]
     .filter((alias): alias is string => !!alias && alias !== name)

@@ -50,7 +50,8 @@ export function wrapperOf(field: Element): Element | undefined {
 
 function isSpeck(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
-  return width < 5 || height < 5 || getComputedStyle(element).clip !== 'auto';
+  const { clip, clipPath } = getComputedStyle(element);
+  return width < 5 || height < 5 || clip !== 'auto' || /^inset\((?:50|100)%\)$/.test(clipPath);
 }
 
 /** What a person points at to use the element: itself, its labels, or the box that is drawn for it. */

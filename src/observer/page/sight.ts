@@ -53,11 +53,8 @@ export class Sight {
       this.#clear++;
       row.point = found.point;
     } else if (found?.kind === 'covered') {
-      // Content under its own scroller, and disabled controls that let the pointer through, are not covered.
-      const isOwn =
-        control.role === 'scroller'
-          ? contains(control.element, found.cover)
-          : row.disabled && contains(found.cover, control.element);
+      // A box under its own content, and a disabled control that lets the pointer through, are not covered.
+      const isOwn = contains(control.element, found.cover) || (row.disabled && contains(found.cover, control.element));
       if (isOwn && !isBehindModal) return row;
       row.covered = true;
       const layer = layerOf(found.cover);
