@@ -1,6 +1,6 @@
 import type { Verdict } from '../assertions/schema.js';
 import { find } from '../browser/finder.js';
-import { Deadline } from '../core/deadline.js';
+import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
 import type { Dispatcher } from '../ops/dispatcher.js';
 import type { Op } from '../ops/schema.js';
@@ -12,6 +12,7 @@ import { BrowserKeeper } from './browser-keeper.js';
 import { act, observe, parseChecks, parseOps, requireOk, show, viewAfter } from './browsing.js';
 import { filesOf } from './files.js';
 import { Goals } from './goals.js';
+import { showWindow } from './hand-over.js';
 import { runLighthouse } from './lighthouse.js';
 import { Macros } from './macros.js';
 import { Providers } from './providers.js';
@@ -24,10 +25,8 @@ import type {
   RequestOf,
   TABS_REQUEST,
 } from './requests.js';
-import { CALL_MS, type CallOptions, Sessions, sessionName } from './sessions.js';
+import { CALL_MS, type CallOptions, CLOSING_MS, Sessions, sessionName } from './sessions.js';
 import type { Settings } from './settings.js';
-
-const CLOSING_MS = 3_000;
 
 /** The waits that a batch asks for come on top of the usual time for a call. */
 function timeFor(ops: readonly Op[]): number {
@@ -94,8 +93,8 @@ export class App {
   }
 
   /** Gives the browser a window that a person can use. */
-  async showWindow(_driver: Dispatcher, _deadline: Deadline): Promise<void> {
-    this.browsers.options = { ...this.browsers.options, headed: true };
+  showWindow(driver: Dispatcher, deadline: Deadline): Promise<void> {
+    return showWindow(this, driver, deadline);
   }
 
   observe(request: RequestOf<typeof OBSERVE_REQUEST>, call: CallOptions = {}): Promise<ObserveResult> {
@@ -138,23 +137,15 @@ export class App {
     return this.sessions.run(session, call, async (driver, deadline) => {
       const closed = { session: sessionName(session), tabsClosed: await driver.session.close(deadline) };
       driver.envelope = this.envelope;
-      const { link } = this.browsers;
-      if (!shutdown_browser || !link) return closed;
-      const staysUp = link.kind === 'attached' || (await link.otherClients()).length > 0;
-      await this.#closeSessions();
-      await this.browsers.release({ shutdown: true });
-      return { ...closed, browser: staysUp ? 'left running' : 'closed' };
+      if (!shutdown_browser) return closed;
+      await this.sessions.closeAll();
+      return { ...closed, browser: await this.browsers.shutDown() };
     });
   }
 
   /** Closes our tabs and lets go of the browser. */
   async shutdown(): Promise<void> {
-    await this.#closeSessions();
-    await Promise.all([this.browsers.release(), this.providers.close()]);
-  }
-
-  async #closeSessions(): Promise<void> {
-    const deadline = new Deadline(CLOSING_MS);
-    await Promise.all([...this.sessions.all().values()].map(({ session }) => session.close(deadline)));
+    await this.sessions.closeAll();
+    await Promise.all([this.browsers.end(), this.providers.close()]);
   }
 }

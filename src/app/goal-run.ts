@@ -50,7 +50,6 @@ export class GoalRun {
   ) {
     const { settings, browsers, providers, consent, secrets } = app;
     const { goal, url, steps, values, verify, otherwise } = plan;
-    const isAttached = browsers.link ? browsers.link.kind === 'attached' : settings.mode === 'attach';
     const progress: RunWatcher = {
       onEvent: (event) => {
         if (event.kind === 'trace') this.#onProgress?.(secrets.redact(renderProgress(event.entry, group)));
@@ -63,7 +62,7 @@ export class GoalRun {
     this.#trace = new TraceFile(settings.stateDir, (record) => secrets.redactDeep(record));
     this.#equipment = {
       decider: request.replay_only ? undefined : providers.newDecider(),
-      lock: (settings.domainLock ?? isAttached) ? new SiteLock() : undefined,
+      lock: (settings.domainLock ?? browsers.isAttached) ? new SiteLock() : undefined,
       watchers: [progress, ...watchers, this.#trace],
       isConsequential: (words) => consent.isConsequential(words),
       confirm: settings.confirm,

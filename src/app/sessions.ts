@@ -11,6 +11,7 @@ import type { DomainEnvelope } from '../safety/domains.js';
 export const DEFAULT_SESSION = 'default';
 /** Under the minute after which several clients give up on a tool. */
 export const CALL_MS = 50_000;
+export const CLOSING_MS = 3_000;
 
 /** What a way in can offer for one call. */
 export interface CallOptions {
@@ -33,6 +34,10 @@ export function sessionName(given: string | undefined): string {
 export class Sessions {
   readonly created = new Signal<{ name: string; driver: Dispatcher }>();
   readonly #entries = new Map<string, Entry>();
+  /** The sessions that are in the middle of a call. */
+  readonly #working = new Set<Dispatcher>();
+  readonly #freed = new Signal();
+  #isHeld = false;
 
   constructor(
     private readonly source: BrowserSource,
@@ -55,8 +60,15 @@ export class Sessions {
     const earlier = entry.queue;
     const turn = async (): Promise<T> => {
       if (entry.calls > 1) await deadline.race(earlier, 'waiting for this session’s earlier call');
+      while (this.#isHeld) await this.#untilFreed(deadline, 'waiting for a change of browser');
       entry.driver.askPerson = askPerson;
-      return work(entry.driver, deadline);
+      this.#working.add(entry.driver);
+      try {
+        return await work(entry.driver, deadline);
+      } finally {
+        this.#working.delete(entry.driver);
+        this.#freed.emit();
+      }
     };
     entry.calls++;
     const result = turn().finally(() => entry.calls--);
@@ -64,10 +76,41 @@ export class Sessions {
     return result;
   }
 
+  /** Runs `work` while no session is in a call, but for that of `caller`. Calls that come meanwhile wait. */
+  async exclusively<T>(deadline: Deadline, work: () => Promise<T>, caller?: Dispatcher): Promise<T> {
+    // Two callers would otherwise wait for each other.
+    if (caller) this.#working.delete(caller);
+    this.#freed.emit();
+    while (this.#isHeld) await this.#untilFreed(deadline, 'waiting for a change of browser');
+    this.#isHeld = true;
+    try {
+      while (this.#working.size) await this.#untilFreed(deadline, 'waiting for the other sessions’ calls to end');
+      return await work();
+    } finally {
+      if (caller) this.#working.add(caller);
+      this.#isHeld = false;
+      this.#freed.emit();
+    }
+  }
+
+  async closeAll(): Promise<void> {
+    const deadline = new Deadline(CLOSING_MS);
+    await Promise.all([...this.all().values()].map(({ session }) => session.close(deadline)));
+  }
+
+  async #untilFreed(deadline: Deadline, what: string): Promise<void> {
+    let stop = (): void => {};
+    const freed = new Promise<void>((resolve) => {
+      stop = this.#freed.on(resolve);
+    });
+    await deadline.race(freed, what).finally(stop);
+  }
+
   #entry(name: string): Entry {
+    const isActive = ({ driver, calls }: Entry): boolean => calls > 0 || driver.session.tabs.length > 0;
     const known = this.#entries.get(name);
-    if (known) return known;
-    const active = [...this.#entries].filter(([, { driver, calls }]) => calls || driver.session.tabs.length);
+    if (known && isActive(known)) return known;
+    const active = [...this.#entries].filter(([, entry]) => isActive(entry));
     if (active.length >= LIMITS.sessions) {
       throw new Failure(
         'invalid_request',
@@ -75,6 +118,7 @@ export class Sessions {
         'Close one with browser_close',
       );
     }
+    if (known) return known;
     // A closed session keeps its entry, and with it its ref numbers, until there are too many names to keep.
     const idle = [...this.#entries.keys()].find((other) => !active.some(([kept]) => kept === other));
     if (idle !== undefined && this.#entries.size >= LIMITS.sessions * 8) this.#entries.delete(idle);

@@ -1,10 +1,12 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Connection } from '../cdp/connection.js';
-import type { CdpSession } from '../cdp/session.js';
+import { type CdpSession, ProtocolFailure } from '../cdp/session.js';
 import { Deadline } from '../core/deadline.js';
-import { Failure } from '../core/failure.js';
+import { Failure, hasCode } from '../core/failure.js';
 import { Signal } from '../core/signal.js';
 import { quote } from '../core/text.js';
+import type { TabInfo } from '../observer/model.js';
+import { maskSensitiveQuery } from '../safety/secrets.js';
 import { Downloads } from './downloads.js';
 import type { BrowserOptions } from './options.js';
 import { settle } from './settle.js';
@@ -18,6 +20,7 @@ type Placement = Pick<TabSetup, 'owner' | 'isOurs' | 'contextId' | 'opener'>;
 export class Browser {
   /** A tab of ours has opened another. */
   readonly popupOpened = new Signal<Tab>();
+  readonly tabsChanged = new Signal();
   readonly downloads: Downloads;
   readonly #tabs = new Map<string, Tab>();
   readonly #root: CdpSession;
@@ -48,6 +51,31 @@ export class Browser {
     return this.#root.isClosed;
   }
 
+  /** The tabs that are ours to close. Once the connection is lost, those that were open then. */
+  get ownTabIds(): string[] {
+    return [...this.#tabs.values()].filter(({ isOurs }) => isOurs).map(({ id }) => id);
+  }
+
+  closeTargets(ids: readonly string[]): void {
+    for (const targetId of ids) this.#root.post('Target.closeTarget', { targetId });
+  }
+
+  /** The tabs that we do not drive. Only the browser is asked, so a frozen one cannot hold this up. */
+  async otherTabs(
+    envelope: TabOwner['envelope'],
+    deadline: Deadline,
+  ): Promise<Pick<TabInfo, 'id' | 'url' | 'title'>[]> {
+    const { secrets } = this.options;
+    return (await this.#pages(deadline))
+      .filter(({ targetId, url }) => !this.#tabs.has(targetId) && !envelope.refusalOf(url || 'about:blank'))
+      .map(({ targetId, url, title }) => ({
+        id: targetId,
+        url: maskSensitiveQuery(secrets.redact(url)),
+        // A page with no title goes by its address, query and all.
+        title: url.includes(title) ? '' : secrets.redact(title),
+      }));
+  }
+
   /** Each tab gets a window of its own: a background tab in a shared window can stall its frames for seconds. */
   async openTab(owner: TabOwner, contextId: string | undefined, deadline: Deadline): Promise<Tab> {
     const { foreground, window } = this.options;
@@ -58,7 +86,14 @@ export class Browser {
       browserContextId: contextId,
       ...window,
     };
-    const { targetId } = await this.#root.send('Target.createTarget', params, deadline);
+    const { targetId } = await this.#root.send('Target.createTarget', params, deadline).catch((error) => {
+      if (!(error instanceof ProtocolFailure && /not supported|wasn't found/i.test(error.reason))) throw error;
+      throw new Failure(
+        'browser_error',
+        'this browser opens no new tabs, as is usual for an Electron app',
+        'List its windows with browser_sessions, and give one to browser_open as target_id',
+      );
+    });
     return this.#attach(targetId, { owner, isOurs: true, contextId }, deadline).catch((error) => {
       this.#root.post('Target.closeTarget', { targetId });
       throw error;
@@ -67,13 +102,15 @@ export class Browser {
 
   /** Takes on a tab that someone else opened, by its target id or the start of it. */
   async adoptTab(idPrefix: string, owner: TabOwner, deadline: Deadline): Promise<Tab> {
-    const { targetInfos } = await this.#root.send('Target.getTargets', {}, deadline);
-    const [found, ...others] = targetInfos.filter(
-      ({ type, targetId }) => /^(?:page|webview)$/.test(type) && targetId.startsWith(idPrefix),
-    );
+    const pages = await this.#pages(deadline);
+    const [found, ...others] = pages.filter(({ targetId }) => targetId.toUpperCase().startsWith(idPrefix));
     if (!found || others.length || idPrefix.length < 4) {
       const cause = found ? `several tabs start with ${quote(idPrefix)}` : `the browser has no tab ${quote(idPrefix)}`;
-      throw new Failure('invalid_request', cause, 'Give a whole target id; browser_tabs lists this session’s');
+      throw new Failure(
+        'invalid_request',
+        cause,
+        'Give a whole target id; browser_sessions lists an attached browser’s tabs',
+      );
     }
     if (this.#tabs.has(found.targetId)) {
       throw new Failure(
@@ -83,7 +120,14 @@ export class Browser {
       );
     }
     owner.envelope.assertAllowed(found.url || 'about:blank');
-    const tab = await this.#attach(found.targetId, { owner, isOurs: false }, deadline);
+    const tab = await this.#attach(found.targetId, { owner, isOurs: false }, deadline).catch((error) => {
+      if (!hasCode(error, 'timeout', 'tab_crashed')) throw error;
+      throw new Failure(
+        'tab_crashed',
+        `tab ${quote(idPrefix)} does not answer: it is frozen, crashed, or showing a dialog`,
+        'The user can bring it to the front and reload it; or open its address in a new tab',
+      );
+    });
     tab.title = found.title;
     return tab;
   }
@@ -106,6 +150,11 @@ export class Browser {
     this.#root.post('Target.disposeBrowserContext', { browserContextId });
   }
 
+  async #pages(deadline: Deadline): Promise<Protocol.Target.TargetInfo[]> {
+    const { targetInfos } = await this.#root.send('Target.getTargets', {}, deadline);
+    return targetInfos.filter(({ type }) => type === 'page' || type === 'webview');
+  }
+
   async #attach(id: string, placement: Placement, deadline: Deadline): Promise<Tab> {
     const limit = deadline.within(ATTACH_MS);
     const isMac = await this.#isMac;
@@ -113,7 +162,12 @@ export class Browser {
     const cdp = this.connection.session(sessionId);
     const tab = new Tab({ id, cdp, connection: this.connection, options: this.options, isMac, ...placement });
     this.#tabs.set(id, tab);
-    cdp.closed.on(() => this.#tabs.delete(id));
+    this.tabsChanged.emit();
+    cdp.closed.on(() => {
+      if (this.isClosed) return;
+      this.#tabs.delete(id);
+      this.tabsChanged.emit();
+    });
     this.downloads.direct(placement.contextId);
     if (placement.opener) tab.beginAction();
     try {

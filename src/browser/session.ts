@@ -18,7 +18,11 @@ export type BrowserSource = (deadline: Deadline) => Promise<Browser>;
 class Belongings {
   readonly refs = new Refs();
   readonly tabs = new Set<Tab>();
+  /** A tab that was brought back in another browser goes by its first id, which callers and paused runs hold. */
+  readonly firstIds = new WeakMap<Tab, string>();
   downloads: Download[] = [];
+  /** A person is waiting to see the next tab. */
+  isAwaited = false;
   isIsolated = false;
   reads = 0;
   browser: Browser | undefined;
@@ -120,28 +124,59 @@ export class Session implements TabOwner {
         'Close some with browser_tabs',
       );
     }
-    const browser = await this.#browser(deadline);
-    if (this.#own.isIsolated) this.#own.contextId ??= browser.createContext(deadline);
-    return this.switchTo(this.#keep(await browser.openTab(this, await this.#own.contextId, deadline)));
+    return this.switchTo(await this.#newTab(deadline));
+  }
+
+  /** Closes the tabs ahead of a restart of the browser, and keeps all else. */
+  async putAway(deadline: Deadline): Promise<void> {
+    const { tabs } = this;
+    const { browser } = this.#own;
+    this.#own.tabs.clear();
+    await Promise.all(tabs.map((tab) => browser?.release(tab, deadline)));
+    this.#own.browser = undefined;
+    this.notify({ kind: 'note', text: 'the browser was restarted and the tabs were loaded again; refs are new' });
+  }
+
+  /** A blank tab that takes the place of one that was put away. */
+  async reopen(former: Tab, deadline: Deadline): Promise<Tab> {
+    const tab = await this.#newTab(deadline);
+    this.#own.firstIds.set(tab, this.#idOf(former));
+    if (former === this.#current) this.#current = tab;
+    return tab;
+  }
+
+  /** Brings the current tab to the front, or else the next one. */
+  show(): void {
+    this.#own.isAwaited = true;
+    if (this.current) this.switchTo(this.current);
   }
 
   /** The tab with this id, or the start of it: one of the session's, or else one that the browser has. */
   async findOrAdopt(targetId: string, deadline: Deadline): Promise<Tab> {
-    return (
-      this.find(targetId) ??
-      this.#keep(await (await this.#browser(deadline)).adoptTab(idPrefix(targetId), this, deadline))
-    );
+    const known = this.find(targetId);
+    if (known) return known;
+    if (this.#own.isIsolated) {
+      throw new Failure(
+        'invalid_request',
+        `this session has no tab ${quote(targetId)}, and an isolated one adopts none, since a tab brings its cookies`,
+        'List the tabs, or adopt it in another session',
+      );
+    }
+    return this.#keep(await (await this.#browser(deadline)).adoptTab(idPrefix(targetId), this, deadline));
   }
 
   find(targetId: string): Tab | undefined {
-    const [tab, ...others] = this.tabs.filter(({ id }) => id.startsWith(idPrefix(targetId)));
+    const [tab, ...others] = this.tabs.filter((each) =>
+      [each.id, this.#idOf(each)].some((id) => id.toUpperCase().startsWith(idPrefix(targetId))),
+    );
     return others.length ? undefined : tab;
   }
 
   switchTo(tab: Tab): Tab {
     this.#current = tab;
     tab.owner = this;
-    if (tab.options.foreground) tab.cdp.post('Page.bringToFront');
+    if (tab.options.foreground || this.#own.isAwaited) tab.cdp.post('Page.bringToFront');
+    this.#own.isAwaited = false;
     return tab;
   }
 
@@ -151,7 +186,7 @@ export class Session implements TabOwner {
     if (!closed?.cdp.isClosed || !closed.opener || closed.opener.cdp.isClosed) return;
     this.switchTo(closed.opener);
     const notice = this.#notices.findLast(
-      (each) => 'kind' in each && each.kind === 'tab_closed' && each.tab.id === closed.id,
+      (each) => 'kind' in each && each.kind === 'tab_closed' && each.tab.id === this.#idOf(closed),
     );
     if (notice) Object.assign(notice, { returnedTo: this.describe(closed.opener) });
   }
@@ -180,7 +215,7 @@ export class Session implements TabOwner {
   describe(tab: Tab): TabInfo {
     const title = tab.options.secrets.redact(tab.title);
     return {
-      id: tab.id,
+      id: this.#idOf(tab),
       index: this.tabs.indexOf(tab),
       url: tab.url,
       title: tab.frames.main.url.includes(tab.title) ? '' : title,
@@ -205,6 +240,22 @@ export class Session implements TabOwner {
       if ('kind' in notice) return [notice];
       return notice.cdp.isClosed ? [] : [{ kind: 'new_tab', tab: this.describe(notice) }];
     });
+  }
+
+  #idOf(tab: Tab): string {
+    return this.#own.firstIds.get(tab) ?? tab.id;
+  }
+
+  async #newTab(deadline: Deadline): Promise<Tab> {
+    const browser = await this.#browser(deadline);
+    const own = this.#own;
+    if (own.isIsolated) {
+      own.contextId ??= browser.createContext(deadline).catch((error) => {
+        own.contextId = undefined;
+        throw error;
+      });
+    }
+    return this.#keep(await browser.openTab(this, await own.contextId, deadline));
   }
 
   async #browser(deadline: Deadline): Promise<Browser> {

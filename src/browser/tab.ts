@@ -16,6 +16,7 @@ import { Keyboard } from './keyboard.js';
 import { Mouse } from './mouse.js';
 import type { BrowserOptions } from './options.js';
 import { guardRequests } from './request-guard.js';
+import { Watchdog } from './watchdog.js';
 
 const FRAME_SETUP_MS = 10_000;
 const DOCUMENT_TRIES = 6;
@@ -55,6 +56,7 @@ export class Tab {
   readonly activity: Activity;
   readonly dialogs: Dialogs;
   readonly devtools: DevTools;
+  readonly watchdog: Watchdog;
   readonly mouse: Mouse;
   readonly keyboard: Keyboard;
   readonly chooserOpened = new Signal<Protocol.Page.FileChooserOpenedEvent>();
@@ -82,6 +84,7 @@ export class Tab {
     this.activity = new Activity(this.id, this.options.settleMs);
     this.dialogs = new Dialogs(this.options.secrets);
     this.devtools = new DevTools(setup);
+    this.watchdog = new Watchdog(this, (failure) => this.#interrupted.emit(failure));
     this.mouse = new Mouse(this.cdp, interruptible);
     this.keyboard = new Keyboard(this.cdp, interruptible, setup.isMac);
     this.dialogs.opened.on((dialog) => this.#interrupted.emit(dialogFailure(dialog)));
@@ -118,7 +121,7 @@ export class Tab {
 
   /** Settles as `work` does, but fails as soon as a dialog stops the page or the tab dies. */
   interruptible<T>(work: Promise<T>): Promise<T> {
-    return new Promise((resolve, reject) => {
+    const outcome = new Promise<T>((resolve, reject) => {
       const stop = this.#interrupted.on((failure) => {
         stop();
         reject(failure);
@@ -127,6 +130,8 @@ export class Tab {
       const dialog = this.dialogs.current;
       if (this.crash || dialog) reject(this.crash ?? (dialog && dialogFailure(dialog)));
     });
+    this.watchdog.watch(outcome);
+    return outcome;
   }
 
   document(deadline: Deadline): Promise<FrameDocument> {

@@ -1,7 +1,11 @@
 import type { Protocol } from 'devtools-protocol';
-import { Failure } from '../core/failure.js';
+import { Deadline } from '../core/deadline.js';
+import { Failure, hasCode } from '../core/failure.js';
 import { CdpSession } from './session.js';
 import type { IncomingMessage, Transport } from './transport.js';
+
+const QUIET_MS = 3_000;
+const PROBE_MS = 15_000;
 
 /** One link to a browser, carrying a flat session per attached target. */
 export class Connection {
@@ -10,6 +14,8 @@ export class Connection {
   readonly #transport: Transport;
   readonly #sessions = new Map<string, CdpSession>();
   #lastId = 0;
+  #heard = 0;
+  #silenceTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(transport: Transport) {
     this.#transport = transport;
@@ -29,8 +35,8 @@ export class Connection {
     return session;
   }
 
-  close(): void {
-    this.#onClose('the connection was closed');
+  close(reason: string = 'the connection was closed'): void {
+    this.#onClose(reason);
     this.#transport.close();
   }
 
@@ -38,11 +44,28 @@ export class Connection {
     return new CdpSession(sessionId, (method, params) => {
       const id = ++this.#lastId;
       this.#transport.send({ id, method, params, sessionId });
+      this.#watchForSilence();
       return id;
     });
   }
 
+  /** A hung browser, or a socket that a sleep or a proxy has cut, never says so. It is asked only while we wait. */
+  #watchForSilence(): void {
+    const isWaiting = (): boolean => [this.root, ...this.#sessions.values()].some((session) => session.isWaiting);
+    const heard = this.#heard;
+    this.#silenceTimer ??= setTimeout(async () => {
+      if (heard === this.#heard) {
+        await this.root.send('Browser.getVersion', undefined, new Deadline(PROBE_MS)).catch((error) => {
+          if (hasCode(error, 'timeout') && heard === this.#heard) this.close('it stopped answering');
+        });
+      }
+      this.#silenceTimer = undefined;
+      if (!this.root.isClosed && isWaiting()) this.#watchForSilence();
+    }, QUIET_MS);
+  }
+
   #onMessage(message: IncomingMessage): void {
+    this.#heard++;
     (message.sessionId ? this.#sessions.get(message.sessionId) : this.root)?.receive(message);
     if (message.method === 'Target.detachedFromTarget') {
       const { sessionId } = message.params as Protocol.Target.DetachedFromTargetEvent;
@@ -54,6 +77,7 @@ export class Connection {
   }
 
   #onClose(reason: string): void {
+    clearTimeout(this.#silenceTimer);
     const failure = new Failure(
       'browser_unavailable',
       `the browser went away (${reason})`,

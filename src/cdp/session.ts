@@ -49,6 +49,10 @@ export class CdpSession {
     return this.#failure !== undefined;
   }
 
+  get isWaiting(): boolean {
+    return this.#pending.size > 0;
+  }
+
   send<M extends Method>(method: M, params?: ParamsOf<M>, deadline?: Deadline): Promise<ResultOf<M>> {
     return this.sendUntyped(method, params, deadline) as Promise<ResultOf<M>>;
   }

@@ -1,14 +1,27 @@
 import { Command, CommanderError } from 'commander';
 import { describeFailure, toFailure } from '../core/failure.js';
 import { registerAsk } from './ask.js';
+import { registerDoctor } from './doctor.js';
 import { ExitStatus } from './exit-status.js';
 import { registerInstall } from './install/command.js';
+import { registerLogin } from './login.js';
 import { registerMacro } from './macro.js';
 import { registerObserve } from './observe.js';
 import { registerRun } from './run.js';
 import { registerServe } from './serve.js';
+import { registerSetup } from './setup/command.js';
 
-const COMMANDS = [registerServe, registerRun, registerMacro, registerObserve, registerAsk, registerInstall];
+const COMMANDS = [
+  registerServe,
+  registerRun,
+  registerMacro,
+  registerObserve,
+  registerAsk,
+  registerInstall,
+  registerSetup,
+  registerLogin,
+  registerDoctor,
+];
 
 const EXAMPLES = `
 Examples:

@@ -23,6 +23,7 @@ async function serveUntilInputEnds(): Promise<void> {
   process.stdout.on('error', () => exit(0));
   // One stray rejection must not end every session of a server that runs for days.
   process.on('unhandledRejection', (error) => console.error(describeFailure(toFailure(error).report())));
+  if (app instanceof App) void app.browsers.reap();
   const { serve } = await import('../mcp/server.js');
   await serve(app);
 }

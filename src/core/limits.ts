@@ -9,6 +9,7 @@ export const LIMITS = {
   filesPerUpload: 100,
   patternCharacters: 1_000,
   regexMs: 1_000,
+  scriptMs: 15_000,
   waitMs: 120_000,
   textLimit: 1_000_000,
   stepsPerGoal: 200,

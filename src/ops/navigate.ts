@@ -85,9 +85,12 @@ export async function nav(action: Action, op: OpOf<'nav'>): Promise<void> {
   const url = permittedUrl(action, op.url ?? '');
   if (!(await action.begin())) return;
   const { session, deadline } = action;
-  const crashed = session.current?.crash ? session.current : undefined;
+  const crashed = (await session.current?.watchdog.isLost(deadline)) ? session.current : undefined;
   if (crashed || !session.current) await session.openTab(deadline);
-  if (crashed) await session.closeTab(crashed, deadline);
+  if (crashed) {
+    await session.closeTab(crashed, deadline);
+    session.notify({ kind: 'note', text: 'the tab had crashed or stopped answering, so a new one took its place' });
+  }
   await load(action, url);
 }
 

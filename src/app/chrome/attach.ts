@@ -37,7 +37,8 @@ export async function openAttachedLink(
       kind: 'attached',
       headless: /Headless/.test(userAgent),
       description: `${clip(oneLine(product), 60)} at ${place}`,
-      otherClients: async () => [],
+      otherClients: () => [],
+      noteTabs: () => {},
       release: async () => opened.close(),
     };
   } catch (error) {

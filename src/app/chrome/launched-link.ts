@@ -11,7 +11,7 @@ import { startBrowser } from './launch.js';
 import type { BrowserLink } from './link.js';
 import { prepareProfile } from './preferences.js';
 import { isAlive, killTree, usesProfile, waitForExit } from './processes.js';
-import { type BrowserRecord, Profile } from './profile.js';
+import { type BrowserRecord, type Client, Profile } from './profile.js';
 
 const START_MS = 45_000;
 /** A running browser that takes longer than this to answer is taken for hung. */
@@ -33,38 +33,70 @@ export async function openLaunchedLink(settings: Settings, headed: boolean, dead
   ensurePrivateDir(settings.stateDir);
   return profile.locked(deadline, async () => {
     profile.assertNotUsedElsewhere();
-    const running = await rejoin(profile, command, deadline);
-    if (running && headed && running.record.headless) {
-      running.connection.close();
-      throw heldByOthers(profile.clients());
-    }
+    const running = await rejoin(profile, command, headed, deadline);
     if (running) return linkTo(running, 'shared', profile, settings);
     await profile.assertFree(settings.stateDir);
     return linkTo(await launch(profile, { command, headless }, settings, deadline), 'launched', profile, settings);
   });
 }
 
-export function heldByOthers(pids: number[]): Failure {
-  return new Failure(
+/** A headless browser may be restarted under clients that have no tabs: they join the next one. */
+export function assertNoneHasTabs(clients: Client[]): void {
+  const pids = clients.filter(({ tabs }) => tabs.length).map(({ pid }) => pid);
+  if (!pids.length) return;
+  throw new Failure(
     'browser_unavailable',
-    `the headless browser cannot be given a window while another client uses it (process ${pids.join(', ')})`,
-    'Call browser_close with shutdown_browser in that client, or end it; or give this one its own JEVMCP_PROFILE_DIR',
+    `the headless browser cannot be given a window while another client has tabs in it (process ${pids.join(', ')})`,
+    'Call browser_close in that client, or end it; or give this one its own JEVMCP_PROFILE_DIR',
   );
 }
 
-/** The running browser, if it is fit for use. One that is not, and that nobody else uses, is closed. */
-async function rejoin(profile: Profile, command: string[], deadline: Deadline): Promise<Running | undefined> {
+/**
+ * Closes the profile's browser if no server uses it, and says whether it did. One that is kept on purpose takes
+ * `shutdown`. Never throws: whoever next needs the browser meets the same fault, and reports it.
+ */
+export async function closeUnused(settings: Settings, { shutdown = false } = {}): Promise<boolean> {
+  try {
+    const profile = new Profile(usableProfileDir(findBrowser(settings.chrome), settings.profileDir, homedir()));
+    const unused = (): BrowserRecord | undefined => {
+      const record = profile.browser;
+      const isKept = !shutdown && (record?.kept || settings.keepBrowser);
+      return record && !isKept && !profile.clients().length ? record : undefined;
+    };
+    // Nearly always there is none, and then neither the lock nor any folder is made.
+    if (!unused()) return false;
+    return await profile.locked(new Deadline(RELEASE_MS), async () => {
+      profile.assertNotUsedElsewhere();
+      const record = unused();
+      if (!record) return false;
+      const connection = await reach(record, new Deadline(ANSWER_MS));
+      await close(profile, record, connection);
+      profile.forgetBrowser();
+      return connection !== undefined;
+    });
+  } catch {
+    return false;
+  }
+}
+
+/** The running browser, if it is fit for use. One that is not is closed. */
+async function rejoin(
+  profile: Profile,
+  command: string[],
+  headed: boolean,
+  deadline: Deadline,
+): Promise<Running | undefined> {
   const record = profile.browser;
+  const lacksWindows = headed && record?.headless;
+  if (lacksWindows && (await usesProfile(record.pid, profile.dir))) assertNoneHasTabs(profile.clients());
   const connection = record && (await reach(record, deadline.within(ANSWER_MS)));
   // Running out of the caller's time says nothing about the browser.
   if (!connection) deadline.check('joining the running browser');
-  if (record && connection) {
-    if (profile.clients().length) return { record, connection };
-    if (record.command.join('\n') === command.join('\n')) {
-      if (!record.kept) await closeLeftTabs(connection, deadline);
-      profile.record({ ...record, kept: false });
-      return { record, connection };
-    }
+  const isFit = !lacksWindows && (profile.clients().length || record?.command.join('\n') === command.join('\n'));
+  if (record && connection && isFit) {
+    await closeLeftTabs(profile, connection);
+    if (record.kept) profile.record({ ...record, kept: false });
+    return { record, connection };
   }
   if (record) await close(profile, record, connection);
   return undefined;
@@ -84,10 +116,10 @@ async function reach({ pid, endpoint }: BrowserRecord, deadline: Deadline): Prom
 }
 
 /** The tabs of a server that was killed would run on, unwatched. */
-async function closeLeftTabs({ root }: Connection, deadline: Deadline): Promise<void> {
-  const { targetInfos } = await root.send('Target.getTargets', {}, deadline);
-  const tabs = targetInfos.filter(({ type }) => type === 'page');
-  await Promise.allSettled(tabs.map(({ targetId }) => root.send('Target.closeTarget', { targetId }, deadline)));
+async function closeLeftTabs(profile: Profile, { root }: Connection): Promise<void> {
+  const deadline = new Deadline(ANSWER_MS);
+  const tabs = profile.takeLeftTabs();
+  await Promise.allSettled(tabs.map((targetId) => root.send('Target.closeTarget', { targetId }, deadline)));
 }
 
 async function launch(
@@ -136,7 +168,8 @@ function linkTo(running: Running, kind: 'launched' | 'shared', profile: Profile,
   const leave = async (shutdown: boolean): Promise<void> => {
     membership.leave();
     const isReplaced = profile.browser?.endpoint !== record.endpoint;
-    if (isReplaced || profile.clients().length) return;
+    if (isReplaced) return;
+    if (profile.clients().length) return connection.root.isClosed ? undefined : closeLeftTabs(profile, connection);
     if (settings.keepBrowser && !shutdown) return profile.record({ ...record, kept: true });
     await close(profile, record, connection.root.isClosed ? await reach(record, new Deadline(CLOSE_MS)) : connection);
     profile.forgetBrowser();
@@ -147,7 +180,8 @@ function linkTo(running: Running, kind: 'launched' | 'shared', profile: Profile,
     kind,
     headless: record.headless,
     description: `${record.command[0]} (${record.headless ? 'headless' : 'headed'}, process ${record.pid}, profile ${profile.dir})`,
-    otherClients: async () => profile.clients(membership.name),
+    otherClients: () => profile.clients().filter(({ name }) => name !== membership.name),
+    noteTabs: membership.noteTabs,
     release({ shutdown = false } = {}): Promise<void> {
       released ??= profile
         .locked(new Deadline(RELEASE_MS), () => leave(shutdown))

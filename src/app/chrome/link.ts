@@ -3,6 +3,7 @@ import type { Deadline } from '../../core/deadline.js';
 import type { Settings } from '../settings.js';
 import { openAttachedLink } from './attach.js';
 import { openLaunchedLink } from './launched-link.js';
+import type { Client } from './profile.js';
 
 /** One process's hold on a browser. */
 export interface BrowserLink {
@@ -12,8 +13,10 @@ export interface BrowserLink {
   headless: boolean;
   /** Which browser this is, for a person to read. */
   description: string;
-  /** The process ids of the other servers that use it. */
-  otherClients(): Promise<number[]>;
+  /** The other servers that use it. */
+  otherClients(): Client[];
+  /** Tells them which tabs are ours, so that they can close those should this process be killed. */
+  noteTabs(ids: string[]): void;
   /**
    * Lets go, and never throws. The last to leave a launched browser closes it, unless JEVMCP_KEEP_BROWSER is set
    * and `shutdown` is not. A browser that others use, or that was attached to, always stays.
@@ -22,7 +25,7 @@ export interface BrowserLink {
 }
 
 export interface LinkOptions {
-  /** A launched browser has to have windows. Fails while others are using a headless one. */
+  /** A launched browser has to have windows. Fails while others have tabs in a headless one. */
   headed?: boolean;
   /** Attach here, whatever the settings say. */
   browserUrl?: string;

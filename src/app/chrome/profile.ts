@@ -22,6 +22,19 @@ const browserRecord = z.object({
 
 export type BrowserRecord = z.output<typeof browserRecord>;
 
+/** A server that has signed in as a user of the browser. */
+export interface Client {
+  name: string;
+  pid: number;
+  tabs: string[];
+}
+
+interface Membership {
+  name: string;
+  noteTabs(ids: string[]): void;
+  leave: Unsubscribe;
+}
+
 interface LockOwner {
   host: string;
   pid: number;
@@ -80,7 +93,7 @@ export class Profile {
   }
 
   /** Signs this process in as a user of the browser. */
-  join(): { name: string; leave: Unsubscribe } {
+  join(): Membership {
     const name = `${process.pid}-${randomUUID()}`;
     const path = join(this.#clientsFolder, name);
     writeFileSync(path, '');
@@ -88,6 +101,13 @@ export class Profile {
     const heartbeat = setInterval(touch, HEARTBEAT_MS).unref();
     return {
       name,
+      noteTabs(ids): void {
+        try {
+          if (existsSync(path)) writeFileSync(path, ids.join(' '));
+        } catch {
+          // A full disk must not stop browsing; the list only serves to tidy up.
+        }
+      },
       leave(): void {
         clearInterval(heartbeat);
         rmSync(path, { force: true });
@@ -95,12 +115,16 @@ export class Profile {
     };
   }
 
-  /** The process ids of the browser's living users. */
-  clients(except?: string): number[] {
-    return this.#clientNames()
-      .filter((name) => name !== except)
-      .map((name) => Number.parseInt(name, 10))
-      .filter(isAlive);
+  /** The browser's living users. */
+  clients(): Client[] {
+    return this.#allClients().filter(({ pid }) => isAlive(pid));
+  }
+
+  /** Signs out the users that were killed, and returns the tabs that they left. */
+  takeLeftTabs(): string[] {
+    const dead = this.#allClients().filter(({ pid }) => !isAlive(pid));
+    for (const { name } of dead) rmSync(join(this.#clientsFolder, name), { force: true });
+    return dead.flatMap(({ tabs }) => tabs);
   }
 
   /** Throws if a server on another machine, or in another container, has shown life on this profile lately. */
@@ -141,6 +165,18 @@ export class Profile {
     } catch {
       return undefined;
     }
+  }
+
+  #allClients(): Client[] {
+    return this.#clientNames().flatMap((name) => {
+      try {
+        const tabs = readFileSync(join(this.#clientsFolder, name), 'utf8').split(' ').filter(Boolean);
+        return { name, pid: Number.parseInt(name, 10), tabs };
+      } catch {
+        // It has just left.
+        return [];
+      }
+    });
   }
 
   #clientNames(): string[] {

@@ -1,0 +1,120 @@
+import type { CdpSession } from '../cdp/session.js';
+import { Deadline } from '../core/deadline.js';
+import { Failure, hasCode } from '../core/failure.js';
+import { LIMITS } from '../core/limits.js';
+import type { Tab } from './tab.js';
+
+/** Nearly every wait is over by then, and costs no probe. */
+const FIRST_LOOK_MS = 1_000;
+const PROBE_MS = 2_000;
+const LEAVING_MS = 5_000;
+const TOO_LONG = `for more than ${LIMITS.scriptMs / 1000} s`;
+
+/** An error is an answer too: only silence counts. */
+function isAnswered(reply: Promise<unknown>): Promise<boolean> {
+  return reply.then(
+    () => true,
+    (error) => !hasCode(error, 'timeout'),
+  );
+}
+
+function isIdleWithin(cdp: CdpSession, deadline: Deadline): Promise<boolean> {
+  return isAnswered(cdp.send('Runtime.evaluate', { expression: '0' }, deadline));
+}
+
+/** This command breaks into a running script, and not into a thread that waits for a dialog or a request. */
+function isRunningScript(cdp: CdpSession): Promise<boolean> {
+  return isAnswered(cdp.send('Performance.getMetrics', undefined, new Deadline(PROBE_MS)));
+}
+
+/** Notices that a page which is being waited for has stopped answering, and stops the script that holds it. */
+export class Watchdog {
+  #waits = 0;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  /** Between two documents the browser holds commands back, so silence means nothing. */
+  #isLeaving = false;
+  #hasHung = false;
+
+  constructor(
+    private readonly tab: Tab,
+    private readonly interrupt: (failure: Failure) => void,
+  ) {
+    const leaving = (frameId: string, isLeaving: boolean): void => {
+      if (frameId === tab.id) this.#isLeaving = isLeaving;
+    };
+    tab.cdp.closed.on(() => clearTimeout(this.#timer));
+    tab.cdp.on('Page.frameStartedLoading', ({ frameId }) => leaving(frameId, true));
+    tab.cdp.on('Page.frameStoppedLoading', ({ frameId }) => leaving(frameId, false));
+    tab.cdp.on('Page.frameNavigated', ({ frame }) => {
+      leaving(frame.id, false);
+      if (frame.id === tab.id) this.#hasHung = false;
+    });
+  }
+
+  /** Keeps an eye on the page until `work` settles. */
+  watch(work: Promise<unknown>): void {
+    if (this.tab.cdp.isClosed) return;
+    this.#waits++;
+    this.#schedule();
+    const end = (): void => void this.#waits--;
+    work.then(end, end);
+  }
+
+  /** Whether the tab is of no more use: a page that does not answer cannot be navigated away from either. */
+  async isLost(deadline: Deadline): Promise<boolean> {
+    const { tab } = this;
+    if (tab.crash) return true;
+    if (this.#isExcused) return false;
+    const isIdle = await isIdleWithin(tab.cdp, deadline.within(this.#hasHung ? PROBE_MS : LEAVING_MS));
+    deadline.check('waiting for the page to answer');
+    return !isIdle && !this.#isExcused;
+  }
+
+  get #isExcused(): boolean {
+    const { cdp, crash, dialogs } = this.tab;
+    return this.#isLeaving || cdp.isClosed || Boolean(crash ?? dialogs.current);
+  }
+
+  #schedule(): void {
+    this.#timer ??= setTimeout(async () => {
+      const sessions = new Set(this.tab.frames.all().map(({ cdp }) => cdp));
+      if (this.#waits) await Promise.all([...sessions].map((cdp) => this.#examine(cdp)));
+      this.#timer = undefined;
+      if (this.#waits && !this.tab.cdp.isClosed) this.#schedule();
+    }, FIRST_LOOK_MS);
+  }
+
+  async #examine(cdp: CdpSession): Promise<void> {
+    const { tab } = this;
+    if (this.#isExcused) return;
+    const { commits } = tab.activity;
+    const isIdle = await isIdleWithin(cdp, new Deadline(this.#hasHung ? PROBE_MS : LIMITS.scriptMs));
+    if (isIdle || this.#isExcused || commits !== tab.activity.commits) return;
+    const isScript = await isRunningScript(cdp);
+    // The waits fail first: once the script is stopped, the input that started it would pass for a success.
+    if (cdp === tab.cdp) this.interrupt(this.#failure(isScript));
+    if (!isScript) return;
+    cdp.post('Runtime.terminateExecution');
+    tab.owner.notify({ kind: 'note', text: `a script of the page ran ${TOO_LONG} and was stopped` });
+  }
+
+  #failure(isScript: boolean): Failure {
+    if (!isScript) {
+      return new Failure(
+        'tab_crashed',
+        `the page has not answered ${TOO_LONG}; a dialog in a related tab or a blocking request can do that`,
+        'Look at the other tabs, or open the page again',
+      );
+    }
+    if (this.#hasHung) {
+      this.tab.crash = new Failure('tab_crashed', 'the page keeps running an endless script', 'Open a page again');
+      return this.tab.crash;
+    }
+    this.#hasHung = true;
+    return new Failure(
+      'tab_crashed',
+      'the page stopped answering, stuck in a script',
+      'Observe what is left of the page, or open it again; input that was sent is not repeated',
+    );
+  }
+}

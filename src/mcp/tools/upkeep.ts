@@ -1,0 +1,24 @@
+import { manageSessions, SESSIONS_REQUEST } from '../../app/connections.js';
+import { diagnose } from '../../app/doctor/diagnose.js';
+import { flag } from '../../core/fields.js';
+import { describeDiagnosis } from '../../report/diagnosis.js';
+import { renderSessions } from '../../report/sessions.js';
+import { defineTool } from '../tool.js';
+
+export const sessionsTool = defineTool({
+  name: 'browser_sessions',
+  description: 'List sessions, discover running browsers, or connect to one (closes our tabs).',
+  annotations: { destructiveHint: true },
+  input: SESSIONS_REQUEST,
+  run: async (app, request, call) => ({
+    text: renderSessions(await manageSessions(app, request, call), app.settings.maxReply),
+  }),
+});
+
+export const doctorTool = defineTool({
+  name: 'browser_doctor',
+  description: 'Check the setup. live also starts the browser and asks the model once.',
+  annotations: { readOnlyHint: true },
+  input: { live: flag.optional() },
+  run: async (app, { live = false }, call) => ({ text: describeDiagnosis(await diagnose(app, live, call)) }),
+});
