@@ -54,6 +54,8 @@ export async function startTiddlyWiki() {
   };
 }
 
+export const DEMO_NOTE = { title: 'Trip to Lisbon', tag: 'travel', body: 'Book the night train by Friday.' };
+
 /** The steps of a `browser_goal` call that writes a note. The title field has no label, so its text names it. */
 export const noteSteps = ({ title, tag, body }) => [
   'click "new tiddler"',

@@ -10,7 +10,7 @@ import { SiteLock } from '../runner/site-lock.js';
 import type { Step } from '../runner/step.js';
 import type { App } from './app.js';
 import type { GoalRequest, Task } from './goal-request.js';
-import { TraceFile } from './goal-trace.js';
+import { DebugFiles } from './goal-trace.js';
 import { type CallOptions, sessionName } from './sessions.js';
 
 const MAX_STEPS = 20;
@@ -25,7 +25,7 @@ export class GoalRun {
   readonly #app: App;
   readonly #plan: Plan;
   readonly #equipment: Equipment;
-  readonly #trace: TraceFile;
+  readonly #trace: DebugFiles;
   #request: GoalRequest;
   #run: Run | undefined;
   #onProgress: CallOptions['onProgress'];
@@ -59,7 +59,7 @@ export class GoalRun {
     this.#request = request;
     this.session = sessionName(request.session);
     this.#plan = { goal, url, steps, values, verify, otherwise, skipIfDone: request.skip_if_done };
-    this.#trace = new TraceFile(settings.stateDir, (record) => secrets.redactDeep(record));
+    this.#trace = new DebugFiles(app, group);
     this.#equipment = {
       decider: request.replay_only ? undefined : providers.newDecider(),
       lock: (settings.domainLock ?? browsers.isAttached) ? new SiteLock() : undefined,
@@ -134,7 +134,7 @@ export class GoalRun {
     driver.envelope = envelope.narrow(allow_domains);
     driver.session.topGuard = lock && ((url, method) => lock.guard(url, method));
     this.#onProgress = options.onProgress;
-    this.#trace.isWanted = request.debug === true;
+    this.#trace.follow(request.debug ? driver.session : undefined);
     try {
       const result = await work({
         driver,

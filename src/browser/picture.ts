@@ -41,6 +41,18 @@ export async function liftBoxes(tab: Tab, document: FrameDocument, boxes: Box[],
   });
 }
 
+/** Scrolls an element into view, and gives its box in the coordinates of the tab's viewport. */
+export async function boxInView(
+  tab: Tab,
+  { document, id }: { document: FrameDocument; id: number },
+  deadline: Deadline,
+): Promise<Box | undefined> {
+  const box = await document.call(deadline, 'boxOf', id);
+  // A scroll reaches the frames around it a frame later.
+  if (document.frame.parent) await document.call(deadline, 'nextFrame');
+  return (await liftBoxes(tab, document, [box], deadline))[0];
+}
+
 /** Where the page shows something that no reply may. A password field draws only dots. */
 export async function privateBoxes(
   tab: Tab,

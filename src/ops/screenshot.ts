@@ -1,6 +1,6 @@
-import { liftBoxes, type PictureRequest, privateBoxes, takePicture } from '../browser/picture.js';
+import { boxInView, privateBoxes, takePicture } from '../browser/picture.js';
 import { Failure } from '../core/failure.js';
-import type { Action, Target } from './action.js';
+import type { Action } from './action.js';
 import type { OpOf } from './schema.js';
 
 /** Model APIs reject a request that has a larger image in it. */
@@ -15,13 +15,6 @@ async function printPdf({ tab, deadline }: Action): Promise<string> {
     );
   }
   return (await tab.interruptible(tab.cdp.send('Page.printToPDF', { printBackground: true }, deadline))).data;
-}
-
-async function areaOf({ tab, deadline }: Action, { document, id }: Target): Promise<PictureRequest['area']> {
-  const box = await document.call(deadline, 'boxOf', id);
-  // A scroll reaches the frames around it a frame later.
-  if (document.frame.parent) await document.call(deadline, 'nextFrame');
-  return (await liftBoxes(tab, document, [box], deadline))[0];
 }
 
 export async function screenshot(action: Action, op: OpOf<'screenshot'>): Promise<void> {
@@ -40,7 +33,7 @@ export async function screenshot(action: Action, op: OpOf<'screenshot'>): Promis
     outcome.file = { path: await files.saveShot(name, await printPdf(action)) };
     return;
   }
-  const area = target ? await areaOf(action, target) : op.full ? 'page' : undefined;
+  const area = target ? await boxInView(tab, target, deadline) : op.full ? 'page' : undefined;
   const shown = await takePicture(tab, { format, area, longestSide: LONGEST_SIDE }, deadline);
   const whole = shown.isScaled ? await takePicture(tab, { format, area }, deadline) : shown;
   outcome.file = {

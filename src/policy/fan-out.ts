@@ -8,7 +8,14 @@ import type { Menu, Ranking } from './menu.js';
 import { type Operation, operationsFor } from './operations.js';
 import type { Answers, Questions } from './providers/questions.js';
 import { riskOf } from './risk.js';
-import { GOAL_FULLY_MET, GOAL_MET, OBSTACLE_OR_WALL, obstacleIn, STUCK } from './standard-questions.js';
+import {
+  GOAL_FULLY_MET,
+  GOAL_MET,
+  OBSTACLE_OR_WALL,
+  obstacleIn,
+  STUCK,
+  targetQuestionId,
+} from './standard-questions.js';
 import { GATES, type Risk, THRESHOLDS } from './thresholds.js';
 import { TOKEN_BUDGETS } from './tokens.js';
 import { CHOICES_SHOWN, contenders, isSure } from './verdicts.js';
@@ -20,8 +27,6 @@ const ENDINGS = {
 };
 
 const NOTHING: Ranking<Action> = { offers: [], declined: true };
-
-const targetId = ({ name }: Operation): string => `${name.toLowerCase()}_target`;
 
 /** An operation with the model's view of it and of its targets. */
 interface Candidate {
@@ -89,7 +94,9 @@ export class FanOut {
         instructions: 'Given `page` and `history`, which operation should come next to achieve `goal`?',
         criteria: { ...offered, ...ENDINGS },
       },
-      ...Object.fromEntries([...this.#menus].map(([operation, menu]) => [targetId(operation), menu.question()])),
+      ...Object.fromEntries(
+        [...this.#menus].map(([operation, menu]) => [targetQuestionId(operation), menu.question()]),
+      ),
       ...this.#form.questions(),
       goal_met: GOAL_MET,
       stuck: STUCK,
@@ -120,13 +127,13 @@ export class FanOut {
     const [first] = candidates;
     const menu = first && this.#menus.get(first.operation);
     if (first?.operation.name === choice && menu && !this.#hasSureTarget(first, answers)) {
-      first.targets = await this.#inquiry.widen(targetId(first.operation), menu, first.targets);
+      first.targets = await this.#inquiry.widen(targetQuestionId(first.operation), menu, first.targets);
     }
     return candidates;
   }
 
   #targetsOf(operation: Operation, answers: Answers): Ranking<Action> {
-    if ('offers' in operation) return this.#menus.get(operation)?.read(answers, targetId(operation)) ?? NOTHING;
+    if ('offers' in operation) return this.#menus.get(operation)?.read(answers, targetQuestionId(operation)) ?? NOTHING;
     const offer = {
       key: operation.name,
       item: operation.action,
@@ -201,7 +208,7 @@ export class FanOut {
   async #lookFurther(answers: Answers): Promise<Move | undefined> {
     const [clicking, menu] = [...this.#menus].find(([{ name }]) => name === 'CLICK') ?? [];
     if (!clicking || !menu?.rest.length || answers.choice('operation').choice === clicking.name) return undefined;
-    const unseen = await this.#inquiry.widen(targetId(clicking), menu, NOTHING);
+    const unseen = await this.#inquiry.widen(targetQuestionId(clicking), menu, NOTHING);
     return this.#sureMove([{ operation: clicking, probability: 1, targets: unseen }], answers);
   }
 }

@@ -9,8 +9,6 @@ import { TOKEN_BUDGETS, takeWithin } from './tokens.js';
 /** Only this much of a goal is cut into spans. */
 const GOAL_CHARACTERS = 4_000;
 
-export const textQuestionId = (field: PageElement): string => `text_${field.ref}`;
-
 const spelling = (text: string = ''): string => wordsOf(text).join('');
 
 /** Whether the value is named just as the field is, so that no model need match them. */
@@ -36,17 +34,19 @@ export function spanOffers({ situation: { step, goal, values }, describer }: Inq
     const text = source.slice(0, GOAL_CHARACTERS);
     const shown = describer.own(text);
     // A span that cuts through a value or a query would show the part that the mask no longer recognises.
-    return spansOf(text).filter((span) => {
-      const line = describer.own(span);
-      return shown.includes(line) && !placeholders.includes(line);
-    });
+    return spansOf(text)
+      .map((span) => ({ span, line: describer.own(span) }))
+      .filter(({ line }) => shown.includes(line) && !placeholders.includes(line));
   });
-  return [...new Set(spans)].map((span, index) => ({
+  // Spans that read alike once they are masked would split the probability between them.
+  const byLine = new Map<string, string>();
+  for (const { span, line } of spans) if (!byLine.has(line)) byLine.set(line, span);
+  return [...byLine].map(([line, span], index) => ({
     key: `s${index + 1}`,
     item: span,
     words: '',
     rank: index,
-    describe: () => `"${describer.own(span)}"`,
+    describe: () => `"${line}"`,
   }));
 }
 

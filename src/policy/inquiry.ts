@@ -1,6 +1,7 @@
 import type { Situation } from '../runner/decider.js';
 import type { Describer } from './describer.js';
 import { costOf, Menu, type Offer, type Ranking } from './menu.js';
+import type { Exchange } from './odds.js';
 import type { JevClient } from './providers/jev-client.js';
 import type { Answers, Questions } from './providers/questions.js';
 import { THRESHOLDS } from './thresholds.js';
@@ -43,7 +44,8 @@ export class Inquiry {
   async ask(questions: Questions): Promise<Answers> {
     const { state, situation } = this;
     const { model, answers, usage } = await this.#jev.ask(state, questions, situation.deadline);
-    situation.charge({ model: 'jev', ...usage, exchange: { model, state, questions, answers: answers.given } });
+    const exchange: Exchange = { model, state, questions, answers: answers.given };
+    situation.charge({ model: 'jev', ...usage, exchange });
     return answers;
   }
 

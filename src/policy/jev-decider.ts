@@ -6,7 +6,7 @@ import type { Secrets } from '../safety/secrets.js';
 import { Describer } from './describer.js';
 import { elementOffer, withoutRepeatedLinks } from './element-offers.js';
 import { FanOut } from './fan-out.js';
-import { isNamedAfter, sureText, textMenu, textQuestionId, valueOffers } from './field-texts.js';
+import { isNamedAfter, sureText, textMenu, valueOffers } from './field-texts.js';
 import { optionOffers, optionQuestion, pickedText } from './follow-ups.js';
 import { Inquiry } from './inquiry.js';
 import { Mask } from './mask.js';
@@ -14,7 +14,7 @@ import type { Menu, Offer, Ranking } from './menu.js';
 import type { JevClient } from './providers/jev-client.js';
 import type { TextModel } from './providers/text-model.js';
 import { riskOf } from './risk.js';
-import { GOAL_MET, OBSTACLE, obstacleIn } from './standard-questions.js';
+import { GOAL_MET, OBSTACLE, obstacleIn, textQuestionId } from './standard-questions.js';
 import { type Risk, THRESHOLDS } from './thresholds.js';
 import { contenders, isSure } from './verdicts.js';
 

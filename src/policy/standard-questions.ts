@@ -2,6 +2,9 @@ import type { Obstacle, Wall } from '../runner/decider.js';
 import type { Answers, Question } from './providers/questions.js';
 import { THRESHOLDS } from './thresholds.js';
 
+export const targetQuestionId = (operation: { name: string }): string => `${operation.name.toLowerCase()}_target`;
+export const textQuestionId = (field: { ref: string }): string => `text_${field.ref}`;
+
 // Each is short on purpose: added rules and cautions have been seen to lower the model's confidence in true answers.
 
 export const GOAL_MET: Question = {

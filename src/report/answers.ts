@@ -1,6 +1,7 @@
 import { oneLine, plural } from '../core/text.js';
 import type { AskResult } from '../policy/ask.js';
 import type { Answer } from '../policy/providers/questions.js';
+import { renderCost } from './goal-trace.js';
 
 const RUNNERS_UP = 4;
 
@@ -16,8 +17,9 @@ function describeAnswer(answer: Answer): string {
 }
 
 /** A line for each answer, then the bill. */
-export function renderAnswers({ answers, model, tokens, dollars, estimated, ms }: AskResult): string {
-  const cost = dollars === undefined ? [] : [`${estimated ? '~' : ''}$${dollars.toFixed(6)}`];
+export function renderAnswers(result: AskResult): string {
+  const { answers, model, tokens, ms } = result;
+  const bill = [model, plural(tokens, 'token'), renderCost(result), `${ms}ms`];
   const lines = Object.entries(answers).map(([id, answer]) => `${id}: ${describeAnswer(answer)}`);
-  return [...lines, [model, plural(tokens, 'token'), ...cost, `${ms}ms`].join(' · ')].map(oneLine).join('\n');
+  return [...lines, bill.filter(Boolean).join(' · ')].map(oneLine).join('\n');
 }

@@ -1,5 +1,5 @@
 import { clip, clipBytes, oneLine, plural, quote } from '../core/text.js';
-import type { Bill, TraceEntry } from '../runner/result.js';
+import { type Bill, isAction, type TraceEntry } from '../runner/result.js';
 import { renderNotice } from './notices.js';
 import { bytesOf, fitLines } from './reply.js';
 import { inRow } from './row.js';
@@ -11,9 +11,16 @@ function seconds(ms: number): string {
   return `${(ms / 1000).toFixed(1)}s`;
 }
 
-export function renderBill({ decisions, texts, tokens, dollars, estimated, modelMs, pageMs, wallMs }: Bill): string {
-  const cost =
-    dollars === undefined ? undefined : `${estimated ? '~' : ''}$${dollars.toFixed(dollars < 0.00005 ? 6 : 4)}`;
+export function renderCost({
+  dollars,
+  estimated,
+}: Pick<Bill, 'dollars'> & { estimated?: boolean }): string | undefined {
+  return dollars === undefined ? undefined : `${estimated ? '~' : ''}$${dollars.toFixed(dollars < 0.00005 ? 6 : 4)}`;
+}
+
+export function renderBill(bill: Bill): string {
+  const { decisions, texts, tokens, modelMs, pageMs, wallMs } = bill;
+  const cost = renderCost(bill);
   const times = `${seconds(modelMs)} model + ${seconds(pageMs)} page`;
   const parts = [plural(decisions, 'decision'), texts && plural(texts, 'text'), plural(tokens, 'token'), cost, times];
   return [...parts, `${seconds(wallMs)} wall`].filter(Boolean).join(' · ');
@@ -53,11 +60,10 @@ export function renderTrace(trace: readonly TraceEntry[], maxBytes: number, verb
   let number = 0;
   const blocks = trace.map((entry, index) => {
     const { op, outcome, output = [], notices, step, round, file } = entry;
-    const isCounted = op !== 'step' && outcome !== 'failed' && outcome !== 'dry_run';
     const isPassedOver = outcome === 'failed' && index < trace.length - 1;
     const origin = verbose && op !== 'step' ? ` for ${quote(step, 100)}${round ? `, round ${round}` : ''}` : '';
     const lines = [
-      `  ${isCounted ? `${++number}.` : '-'} ${renderEntry(entry, verbose || isPassedOver)}${origin}`,
+      `  ${isAction(entry) ? `${++number}.` : '-'} ${renderEntry(entry, verbose || isPassedOver)}${origin}`,
       ...(output.length ? renderOutput(output, outputBytes) : []),
       ...notices.slice(0, 3).map((notice) => `     ${renderNotice(notice)}`),
     ];

@@ -73,6 +73,10 @@ export interface TraceEntry {
   notices: Notice[];
 }
 
+/** Whether the entry counts as an action that was carried out. */
+export const isAction = ({ op, outcome }: TraceEntry): boolean =>
+  op !== 'step' && outcome !== 'failed' && outcome !== 'dry_run';
+
 export interface Bill {
   /** Requests that Jev answered. */
   decisions: number;

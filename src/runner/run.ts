@@ -10,7 +10,7 @@ import type { Answer, Call, Course, Equipment } from './course.js';
 import { Halted, Replaced, Skipped } from './halts.js';
 import { Ledger } from './ledger.js';
 import { endingWithoutProof } from './proof.js';
-import type { Ending, Halt, RunResult } from './result.js';
+import { type Ending, type Halt, isAction, type RunResult } from './result.js';
 import { sensitiveTextsIn } from './sensitive.js';
 import type { Step, Values } from './step.js';
 import { perform } from './steps/perform.js';
@@ -288,8 +288,7 @@ export class Run implements Course {
     const result: RunResult = {
       ...ending,
       goal: this.conceal(this.goal),
-      steps: ledger.trace.filter(({ op, outcome }) => op !== 'step' && outcome !== 'failed' && outcome !== 'dry_run')
-        .length,
+      steps: ledger.trace.filter(isAction).length,
       trace: ledger.trace.map((entry) => ({ ...entry, step: this.conceal(entry.step) })),
       resumedAt: this.#resumedAt,
       bill: { ...ledger.bill },

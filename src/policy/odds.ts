@@ -1,0 +1,57 @@
+import { type Charge, ModelUnavailable } from '../runner/decider.js';
+import { Answers, type Questions } from './providers/questions.js';
+import { targetQuestionId, textQuestionId } from './standard-questions.js';
+
+const OPTIONS_KEPT = 4;
+
+/** One request to Jev and its reply, as a charge carries them. */
+export interface Exchange {
+  model: string;
+  state: object;
+  questions: Questions;
+  answers: Record<string, unknown>;
+}
+
+/** How Jev weighed one question. */
+export interface Odds {
+  question: string;
+  /** The likeliest options in the words that Jev read, its choice first. */
+  options: { label: string; probability: number }[];
+}
+
+/** A request asks ahead about every operation and every field. Only the answers on the way that was taken count. */
+function idsThatCount(questions: Questions, answers: Answers): string[] {
+  const ids = Object.keys(questions);
+  if (!questions.operation) return ids.filter((id) => id !== 'obstacle' && !/_part_\d+$/.test(id));
+  const { choice } = answers.choice('operation');
+  const target = targetQuestionId({ name: choice });
+  const text = choice === 'TYPE' ? textQuestionId({ ref: answers.choice(target).choice }) : '';
+  const reasons = choice === 'BLOCKED' ? ['stuck', 'obstacle'] : [];
+  return ['operation', target, text, 'goal_met', ...reasons].filter((id) => ids.includes(id));
+}
+
+function optionsOf(id: string, { type, criteria }: Questions[string], answers: Answers): Odds['options'] {
+  if (type !== 'choice') return [{ label: 'Yes', probability: answers.noul(id) }];
+  const { choice, probabilities } = answers.choice(id);
+  return Object.entries(probabilities)
+    .filter(([name, probability]) => name === choice || probability > 0)
+    .sort(([a, first], [b, second]) => Number(b === choice) - Number(a === choice) || second - first)
+    .slice(0, OPTIONS_KEPT)
+    .map(([name, probability]) => ({ label: String(criteria[name]), probability }));
+}
+
+/** The probabilities behind a decision. A reply that was refused as malformed has none. */
+export function oddsIn({ model, exchange }: Charge): Odds[] {
+  if (model !== 'jev') return [];
+  const { questions, answers: given } = exchange as Exchange;
+  const answers = new Answers(questions, given);
+  try {
+    const ids = idsThatCount(questions, answers);
+    return Object.entries(questions)
+      .filter(([id]) => ids.includes(id))
+      .map(([id, asked]) => ({ question: String(asked.instructions), options: optionsOf(id, asked, answers) }));
+  } catch (error) {
+    if (error instanceof ModelUnavailable) return [];
+    throw error;
+  }
+}

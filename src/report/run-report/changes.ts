@@ -1,0 +1,58 @@
+import { quote } from '../../core/text.js';
+import type { Delta, ElementChange, PageElement } from '../../observer/model.js';
+import { renderUrl } from '../notices.js';
+import type { Glimpse } from './story.js';
+
+const ITEMS_SHOWN = 5;
+const TEXT_CHARACTERS = 140;
+
+export interface Change {
+  sign: '+' | '−' | '~';
+  words: string;
+}
+
+const nameOf = ({ role, name }: PageElement): string => (name ? `${role} ${quote(name, 60)}` : role);
+const quoted = (text: string): string => quote(text, TEXT_CHARACTERS);
+
+function some(items: string[]): string {
+  const more = items.length - ITEMS_SHOWN;
+  return items.slice(0, ITEMS_SHOWN).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+/** Empty where the control only moved, or was covered. */
+function describeChange({ before, after }: ElementChange): string[] {
+  const flag = (fact: 'checked' | 'disabled' | 'expanded', on: string, off: string): string | false =>
+    !before[fact] !== !after[fact] && (after[fact] ? on : off);
+  const states = [
+    before.name !== after.name && `named ${quote(after.name, 60)}`,
+    before.value !== after.value && after.role !== 'scroller' && quoted(after.value ?? ''),
+    flag('checked', 'on', 'off'),
+    flag('disabled', 'disabled', 'enabled'),
+    flag('expanded', 'open', 'closed'),
+    before.invalid !== after.invalid && (after.invalid === undefined ? 'valid' : `invalid ${quoted(after.invalid)}`),
+  ].filter(Boolean);
+  return states.length ? [`${nameOf(before)} is now ${states.join(', ')}`] : [];
+}
+
+function changesIn({ changed, added, removed, textAdded, textRemoved, reordered, scrolled }: Delta): Change[] {
+  const states = changed.flatMap(describeChange);
+  const lines: [Change['sign'], string | false][] = [
+    ...states.slice(0, ITEMS_SHOWN).map((words): [Change['sign'], string] => ['~', words]),
+    ['~', states.length > ITEMS_SHOWN && `${states.length - ITEMS_SHOWN} more changed`],
+    ['+', some(textAdded.map(quoted))],
+    ['+', some(added.map(nameOf))],
+    ['−', some(textRemoved.map(quoted))],
+    ['−', some(removed.map(nameOf))],
+    ['~', reordered && 'the order changed'],
+    ['~', scrolled && 'the view moved'],
+  ];
+  return lines.flatMap(([sign, words]) => (words ? [{ sign, words }] : []));
+}
+
+/** What an action changed, in words for a person. */
+export function changesOf({ url, title, dialog, delta }: Glimpse): Change[] {
+  if (dialog) return [{ sign: '+', words: `${dialog.type} dialog ${quoted(dialog.message)}` }];
+  const arrival: Change = { sign: '~', words: `the tab shows ${quoted(title)} at ${renderUrl(url)}` };
+  if (!delta) return [arrival];
+  return [...(delta.urlChanged ? [arrival] : []), ...changesIn(delta)];
+}
