@@ -32,7 +32,7 @@ export class StoryRecorder {
   #coming: Scene = { odds: [] };
   /** The action at hand. It may never get an entry, as when it is refused and another is tried. */
   #attempt: { action: Action; sight?: Sight } | undefined;
-  /** The scenes since the last look: an action waits for its effect, and any other entry for its picture. */
+  /** The scenes since the last look: an action waits for its effect, and an entry with no target for its picture. */
   readonly #waiting: { scene: Scene; hasActed: boolean }[] = [];
 
   /** A resume may bring another session, in the same tab. */
@@ -41,7 +41,7 @@ export class StoryRecorder {
   onEvent(event: RunEvent): void {
     if (event.kind === 'charge') this.#coming.odds.push(...oddsIn(event.charge));
     else if (event.kind === 'action') this.#coming.problems = event.result.problems;
-    else if (event.kind === 'resume') this.#coming.followsPause = true;
+    else if (event.kind === 'resume' && event.replaced) this.#coming.odds = [];
     else if (event.kind === 'trace') {
       const hasActed = this.#attempt?.action.op.op === event.entry.op;
       const scene = { ...this.#coming, ...(hasActed && this.#attempt?.sight) };
@@ -52,13 +52,16 @@ export class StoryRecorder {
   }
 
   async beforeAction(action: Action, context: StepContext): Promise<void> {
-    this.#attempt = { action, sight: await this.#look(context, action.element, this.pictures.length < MOST_PICTURES) };
+    const isWanted = action.element !== undefined || this.#waiting.some(({ scene }) => scene.picture === undefined);
+    const sight = await this.#look(context, action.element, isWanted && this.pictures.length < MOST_PICTURES);
+    this.#attempt = { action, sight: action.element && sight };
   }
 
   /** The run so far. */
   async tell(result: RunResult, context: StepContext): Promise<Pick<Story, 'result' | 'entries' | 'ending'>> {
     const pending = result.status === 'needs_confirmation' ? this.#attempt?.action.element : undefined;
     const ending = { ...(await this.#look(context, pending, true)), odds: this.#coming.odds };
+    if (result.status !== 'done') this.#coming.resumedFrom = `${result.status}: ${result.cause}`;
     const unwatched = result.trace.length - this.#scenes.length;
     const entries = result.trace.map((entry, index) => ({ ...entry, odds: [], ...this.#scenes[index - unwatched] }));
     return { result, entries, ending };
@@ -71,8 +74,8 @@ export class StoryRecorder {
     const canDraw = draws && page && !page.dialog;
     const sight = canDraw ? await this.#draw(target, deadline.within(LOOK_MS)).catch(unlessRefused) : undefined;
     for (const { scene, hasActed } of this.#waiting.splice(0)) {
-      if (!hasActed) scene.picture = sight?.picture;
-      else if (page) scene.after = { url: page.url, title: page.title, dialog: page.dialog, delta: page.delta };
+      scene.picture ??= sight?.picture;
+      if (hasActed && page) scene.after = { url: page.url, title: page.title, dialog: page.dialog, delta: page.delta };
     }
     return sight;
   }

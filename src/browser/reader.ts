@@ -130,6 +130,7 @@ export class Reader {
           maxRows: Math.min(offset + maxRows, Number.MAX_SAFE_INTEGER),
           maxText: Math.min(maxText, Number.MAX_SAFE_INTEGER),
           within: scope?.document === document ? scope.id : undefined,
+          moreOptions: request.moreOptions,
           detailed,
           view,
         });

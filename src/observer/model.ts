@@ -201,6 +201,8 @@ export interface ReadRequest {
   /** Defaults to the configured cap; `Infinity` lists the whole page. */
   maxRows?: number;
   maxText?: number;
+  /** How many options of long selects to list in each frame, beyond the first few that every select has. */
+  moreOptions?: number;
   offset?: number;
   /** A ref: read only inside that element, or inside its dialog, form or row. */
   within?: string;

@@ -48,6 +48,7 @@ export interface FrameReadRequest {
   baseline?: { name: string; serial: number; since?: number };
   maxRows: number;
   maxText: number;
+  moreOptions?: number;
   within?: number;
   detailed?: boolean;
   /** For a child frame, as its parent gave it; null when it is out of sight. */

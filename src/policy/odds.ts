@@ -3,6 +3,8 @@ import { Answers, type Questions } from './providers/questions.js';
 import { targetQuestionId, textQuestionId } from './standard-questions.js';
 
 const OPTIONS_KEPT = 4;
+/** Rounding leaves a hundredth on options that had no chance. */
+const LEAST_KEPT = 0.02;
 
 /** One request to Jev and its reply, as a charge carries them. */
 export interface Exchange {
@@ -30,11 +32,19 @@ function idsThatCount(questions: Questions, answers: Answers): string[] {
   return ['operation', target, text, 'goal_met', ...reasons].filter((id) => ids.includes(id));
 }
 
+/** A question on a text or a condition names its subject after the question mark. */
+function titleOf(id: string, { instructions }: Questions[string]): string {
+  const subject = /\? (.+)/s.exec(String(instructions))?.[1];
+  if (id.startsWith('text_')) return `Text for ${subject}`;
+  if (id === 'goal_met') return subject ? `Holds: ${subject}` : 'Goal met';
+  return id.endsWith('target') ? 'Target' : id.replace(/^./, (letter) => letter.toUpperCase());
+}
+
 function optionsOf(id: string, { type, criteria }: Questions[string], answers: Answers): Odds['options'] {
   if (type !== 'choice') return [{ label: 'Yes', probability: answers.noul(id) }];
   const { choice, probabilities } = answers.choice(id);
   return Object.entries(probabilities)
-    .filter(([name, probability]) => name === choice || probability > 0)
+    .filter(([name, probability]) => name === choice || probability >= LEAST_KEPT)
     .sort(([a, first], [b, second]) => Number(b === choice) - Number(a === choice) || second - first)
     .slice(0, OPTIONS_KEPT)
     .map(([name, probability]) => ({ label: String(criteria[name]), probability }));
@@ -49,7 +59,7 @@ export function oddsIn({ model, exchange }: Charge): Odds[] {
     const ids = idsThatCount(questions, answers);
     return Object.entries(questions)
       .filter(([id]) => ids.includes(id))
-      .map(([id, asked]) => ({ question: String(asked.instructions), options: optionsOf(id, asked, answers) }));
+      .map(([id, asked]) => ({ question: titleOf(id, asked), options: optionsOf(id, asked, answers) }));
   } catch (error) {
     if (error instanceof ModelUnavailable) return [];
     throw error;

@@ -23,7 +23,12 @@ export const PATIENCE_MS = 2_000;
 const PATIENCE_BEFORE_JEV_MS = 150;
 const STALE_RETRIES = 3;
 const EFFECT_MS = 400;
-const SURVEY: ReadRequest = { baseline: 'survey', maxRows: Number.POSITIVE_INFINITY, maxText: 20_000 };
+const SURVEY: ReadRequest = {
+  baseline: 'survey',
+  maxRows: Number.POSITIVE_INFINITY,
+  maxText: 20_000,
+  moreOptions: 5_000,
+};
 const LOADING_PATIENCE_MS = 10_000;
 /** A change between a look and the wait after it would be missed, so no wait is longer than this. */
 const LOOK_EVERY_MS = 200;

@@ -4,7 +4,7 @@ import { difference } from '../difference.js';
 import { CALLER } from '../model.js';
 import { type FrameChanges, type FrameRead, type FrameReadRequest, type FrameRow, Tier } from '../page-protocol.js';
 import { closest, contains, focusedElement } from './dom.js';
-import { addSurroundings, describe } from './facts.js';
+import { addSurroundings, describe, optionsOf } from './facts.js';
 import { describeFrame } from './frames.js';
 import type { Control, Item, Scan, TextBlock } from './items.js';
 import { LONGEST_TEXT_SENT, nameOf } from './names.js';
@@ -148,6 +148,17 @@ function describeAll(tiers: Map<Control, number>, scan: Scan, sight: Sight, deta
   });
 }
 
+/** Lengthens the option lists that were cut, best row first, while there is room. */
+function listMoreOptions(rows: FrameRow[], most: number): void {
+  let room = most;
+  for (const row of rows) {
+    const listed = row.options?.length ?? 0;
+    if (room <= 0 || listed >= (row.optionCount ?? 0)) continue;
+    row.options = optionsOf(elementOf(row.id) as HTMLSelectElement, listed + room);
+    room -= row.options.length - listed;
+  }
+}
+
 export function read(request: FrameReadRequest): FrameRead {
   const whole = scanPage();
   const scan = request.within === undefined ? whole : scopeOf(whole, request.within);
@@ -167,6 +178,7 @@ export function read(request: FrameReadRequest): FrameRead {
   }
   const fresh = new Set(controls?.added.map(({ index }) => index));
   const rows = describeAll(tiers, whole, sight, request.detailed ?? false);
+  listMoreOptions(rows, request.moreOptions ?? 0);
   rows.forEach((row, place) => {
     row.isNew = fresh.has(row.order) || undefined;
     row.isExtra = place >= listed || undefined;

@@ -24,7 +24,6 @@ function outcome(result: RunResult): Markup {
   const status = result.status === 'unconfirmed' ? result.status : renderStatus(result);
   const lines = [
     ...(result.status === 'done' ? [] : [result.cause]),
-    ...(result.status === 'needs_confirmation' ? [`Waits for consent to ${result.pending}`] : []),
     ...(result.status === 'needs_decision' ? result.options.map(renderOption) : []),
     ...result.notes,
   ];

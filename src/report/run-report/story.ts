@@ -20,8 +20,8 @@ export interface Scene {
   odds: Odds[];
   /** Console errors and failed requests that the action caused. */
   problems?: string[];
-  /** The run paused, and was resumed, just before this entry. */
-  followsPause?: boolean;
+  /** The ending, just before this entry, from which the run was resumed. */
+  resumedFrom?: string;
 }
 
 /** Everything in a report but its pictures. */

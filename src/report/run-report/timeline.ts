@@ -19,6 +19,13 @@ const OUTCOMES: Record<TraceEntry['outcome'], { words: string; tone: string }> =
   dry_run: { words: 'dry run', tone: 'wait' },
   failed: { words: 'failed', tone: 'bad' },
 };
+const VERBS: Partial<Record<TraceEntry['op'], string>> = {
+  type: 'Type into',
+  select: 'Select in',
+  keys: 'Press',
+  nav: 'Go to',
+  upload: 'Upload to',
+};
 const SIGN_TONES = { '+': 'good', '−': 'bad', '~': 'wait' };
 const OUTPUT_CHARACTERS = 8_000;
 const QUESTIONS_SHOWN = 8;
@@ -58,7 +65,7 @@ function weighed({ question, options }: Odds): Markup {
     ({ label, probability }) =>
       html`<dt><bdi>${label}</bdi></dt><dd>${bar({ model: probability }, 1)}</dd><dd>${probability.toFixed(2)}</dd>`,
   );
-  return html`<div><p class="soft">${question.replaceAll('`', '')}</p><dl class="odds">${rows}</dl></div>`;
+  return html`<div><p class="soft">${question}</p><dl class="odds">${rows}</dl></div>`;
 }
 
 function details({ after, odds, problems = [] }: Scene, warnings: string[] = []): (Markup | false | undefined)[] {
@@ -74,7 +81,7 @@ function details({ after, odds, problems = [] }: Scene, warnings: string[] = [])
 
 function titleOf({ op, subject, context }: TraceEntry): string {
   if (op === 'step') return clip(oneLine(subject), 200);
-  const verb = op.replaceAll('_', ' ').replace(/^./, (letter) => letter.toUpperCase());
+  const verb = VERBS[op] ?? op.replaceAll('_', ' ').replace(/^./, (letter) => letter.toUpperCase());
   return [verb, subject && quote(subject, 120), context && `in ${quote(context)}`].filter(Boolean).join(' ');
 }
 
@@ -99,7 +106,8 @@ ${details(
   entry,
   notices.map((notice) => renderNotice(notice).replace(/^! /, '')),
 )}`;
-  const pause = entry.followsPause && html`<li class="soft">The run paused here, and was resumed.</li>\n`;
+  const pause =
+    entry.resumedFrom && html`<li class="wait">Resumed after <bdi>${oneLine(entry.resumedFrom)}</bdi></li>\n`;
   return html`${pause}${item(mark, tone, text, figure(entry, pictures))}`;
 }
 
