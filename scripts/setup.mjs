@@ -1,5 +1,5 @@
 // Usage: node scripts/setup.mjs [--apps]
-// Gets whatever the tests lack: dependencies, a build and a browser; with --apps, also the fixture apps and Xvfb.
+// Gets whatever the tests lack: dependencies, a build and a browser; with --apps, also the fixture apps, Lighthouse and Xvfb.
 // Nothing may be installed yet, so every static import here is of Node's own or leads only to those.
 import { execSync, spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
@@ -93,6 +93,7 @@ try {
   if (apps) {
     install(APPS);
     buildApps();
+    install(join(ROOT, 'fixtures', 'lighthouse'));
     if (isRootOnDebian() && spawnSync('Xvfb', ['-help']).error) aptInstall('xvfb xauth');
   }
 } catch (error) {

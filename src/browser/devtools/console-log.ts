@@ -21,6 +21,8 @@ export interface ConsoleMessage {
   place?: SourcePlace;
   /** The browser's own line about a failed request, which the network log also has. */
   isNetwork?: boolean;
+  /** It is from the page before this one. */
+  isEarlier?: boolean;
   repeats: number;
 }
 
@@ -99,17 +101,26 @@ export class ConsoleLog {
     cdp.post('Log.enable');
   }
 
+  /** One page back is kept: an error just before a redirect is often what caused it. */
+  beginPage(): void {
+    this.messages = this.messages
+      .filter(({ isEarlier }) => !isEarlier)
+      .map((message) => ({ ...message, isEarlier: true }));
+  }
+
   #add(message: Omit<ConsoleMessage, 'number' | 'repeats'>): void {
     const text = clip(this.secrets.redact(message.text), LONGEST_MESSAGE);
     const last = this.messages.at(-1);
-    if (last?.text === text && last.level === message.level) {
+    if (last?.text === text && last.level === message.level && !last.isEarlier) {
       Object.assign(last, { number: ++this.count, repeats: last.repeats + 1 });
       return;
     }
     this.messages.push({ ...message, text, number: ++this.count, repeats: 1 });
     if (this.messages.length <= MESSAGES_KEPT) return;
     // A chatty page must not push out the error that came first.
-    const chatter = this.messages.findIndex(({ level }) => level === 'log' || level === 'debug');
+    const chatter = this.messages.findIndex(
+      ({ level, isEarlier }) => isEarlier || level === 'log' || level === 'debug',
+    );
     this.messages.splice(Math.max(0, chatter), 1);
   }
 }

@@ -14,6 +14,11 @@ export class DevTools {
   constructor({ cdp, connection, options, contextId }: TabSetup) {
     this.console = new ConsoleLog(options.secrets);
     this.emulation = new Emulation(cdp, connection.root, contextId);
+    cdp.on('Page.frameNavigated', ({ frame }) => {
+      if (frame.parentId) return;
+      this.console.beginPage();
+      this.network.beginPage(frame.loaderId);
+    });
   }
 
   watch(cdp: CdpSession, deadline: Deadline): void {

@@ -18,6 +18,8 @@ export interface LoggedRequest {
   error?: string;
   ms?: number;
   bytes?: number;
+  /** It is from the page before this one. */
+  isEarlier?: boolean;
 }
 
 /** A request that the page itself gave up on, or the browser's own try for an icon, is no fault. */
@@ -28,7 +30,7 @@ export function hasFailed({ error, response, request }: LoggedRequest): boolean 
 
 /** The latest requests of a tab and its frames. Bodies stay in the browser until one is asked for. */
 export class NetworkLog {
-  readonly requests: LoggedRequest[] = [];
+  requests: LoggedRequest[] = [];
   count = 0;
   readonly #latest = new Map<string, LoggedRequest>();
 
@@ -59,6 +61,13 @@ export class NetworkLog {
     });
   }
 
+  /** The new page's own request, with its redirects, has the id of its loader. One page back is kept. */
+  beginPage(loaderId: string): void {
+    for (const { isEarlier, requestId } of this.requests) if (isEarlier) this.#latest.delete(requestId);
+    this.requests = this.requests.filter(({ isEarlier }) => !isEarlier);
+    for (const entry of this.requests) entry.isEarlier = entry.requestId !== loaderId;
+  }
+
   #update(requestId: string, change: (entry: LoggedRequest) => Partial<LoggedRequest>): void {
     const entry = this.#latest.get(requestId);
     if (entry) Object.assign(entry, change(entry));
@@ -69,7 +78,7 @@ export class NetworkLog {
     this.#latest.set(entry.requestId, entry);
     if (this.requests.length <= REQUESTS_KEPT) return;
     // Failures are what is looked for, so they go last; but half the room stays for what is new.
-    const sound = this.requests.findIndex((other) => !hasFailed(other));
+    const sound = this.requests.findIndex((other) => other.isEarlier || !hasFailed(other));
     const [dropped] = this.requests.splice(sound < REQUESTS_KEPT / 2 ? sound : 0, 1);
     if (dropped && this.#latest.get(dropped.requestId) === dropped) this.#latest.delete(dropped.requestId);
   }

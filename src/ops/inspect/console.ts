@@ -2,7 +2,7 @@ import type { ConsoleMessage, SourcePlace } from '../../browser/devtools/console
 import type { Tab } from '../../browser/tab.js';
 import type { Deadline } from '../../core/deadline.js';
 import { clip, plural, quote } from '../../core/text.js';
-import { type Entry, fitsFilter } from './listing.js';
+import { type Entry, fitsFilter, markEarlier, thisPageFirst } from './listing.js';
 
 const SOURCES_SHOWN = 8;
 const SEVERITY: ConsoleMessage['level'][] = ['uncaught', 'error', 'warning', 'log', 'debug'];
@@ -39,15 +39,17 @@ export async function consoleEntries(
   deadline: Deadline,
 ): Promise<Entry[]> {
   const sorted = messages
-    .map((message) => ({ message, line: describeMessage(tab, message) }))
+    .map((message) => ({ message, line: markEarlier(message, describeMessage(tab, message)) }))
     .filter(({ line }) => fitsFilter(line, filter))
     .sort(
       (a, b) =>
-        SEVERITY.indexOf(a.message.level) - SEVERITY.indexOf(b.message.level) || b.message.number - a.message.number,
+        thisPageFirst(a.message, b.message) ||
+        SEVERITY.indexOf(a.message.level) - SEVERITY.indexOf(b.message.level) ||
+        b.message.number - a.message.number,
     );
   return Promise.all(
     sorted.map(async ({ message, line }, index) => {
-      const wantsSource = message.place && isError(message) && index < SOURCES_SHOWN && !tab.dialogs.current;
+      const wantsSource = !message.isEarlier && isError(message) && index < SOURCES_SHOWN && !tab.dialogs.current;
       const source = wantsSource && message.place && (await sourceAt(tab, message.place, deadline));
       return source ? [line, source] : line;
     }),

@@ -8,7 +8,7 @@ import { accessibilityTree, describeTreeLine } from './accessibility.js';
 import { consoleEntries, isError, summarizeConsole } from './console.js';
 import { cssEntries } from './css.js';
 import { lighthouseEntries } from './lighthouse.js';
-import { type Entry, fitsFilter, pageOf } from './listing.js';
+import { type Entry, fitsFilter, ofThisPage, pageOf } from './listing.js';
 import { findRequest, networkEntries, requestEntries } from './network.js';
 import { performanceEntries } from './performance.js';
 
@@ -16,10 +16,11 @@ async function entriesOf(action: Action, op: OpOf<'inspect'>): Promise<Entry[]> 
   const { tab, deadline, outcome } = action;
   const { console, network } = tab.devtools;
   const { filter } = op;
+  const [messages, requests] = [ofThisPage(console.messages), ofThisPage(network.requests)];
+  const failures = requests.filter(hasFailed);
   switch (op.what) {
     case undefined: {
-      const errors = console.messages.filter((message) => isError(message) && !message.isNetwork);
-      const failures = network.requests.filter(hasFailed);
+      const errors = messages.filter((message) => isError(message) && !message.isNetwork);
       outcome.detail = `${plural(errors.length, 'error')}, ${plural(failures.length, 'failed request')}`;
       return [
         ...(await consoleEntries(tab, await conceal(action, errors), filter, deadline)),
@@ -27,10 +28,10 @@ async function entriesOf(action: Action, op: OpOf<'inspect'>): Promise<Entry[]> 
       ];
     }
     case 'console':
-      outcome.detail = summarizeConsole(console.messages);
+      outcome.detail = summarizeConsole(messages);
       return consoleEntries(tab, await conceal(action, console.messages), filter, deadline);
     case 'network':
-      outcome.detail = `${plural(network.requests.length, 'request')}, ${network.requests.filter(hasFailed).length} failed`;
+      outcome.detail = `${plural(requests.length, 'request')}, ${failures.length} failed`;
       return networkEntries(tab, network.requests, filter);
     case 'request':
       return requestEntries(tab, findRequest(tab, op.id, filter), (text) => conceal(action, text), deadline);

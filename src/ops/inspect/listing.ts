@@ -13,6 +13,23 @@ export interface Paging {
 /** An entry is one line, or several that stay together. */
 export type Entry = string | string[];
 
+interface Logged {
+  isEarlier?: boolean;
+}
+
+export function ofThisPage<Item extends Logged>(items: readonly Item[]): Item[] {
+  return items.filter(({ isEarlier }) => !isEarlier);
+}
+
+export function thisPageFirst(a: Logged, b: Logged): number {
+  return Number(a.isEarlier ?? false) - Number(b.isEarlier ?? false);
+}
+
+/** Without the mark, a fault that a reload has cured would seem to be still there. */
+export function markEarlier({ isEarlier }: Logged, line: string): string {
+  return isEarlier ? `(page before) ${line}` : line;
+}
+
 export function fitsFilter(entry: Entry, filter: string | undefined): boolean {
   return !filter || fold([entry].flat().join(' ')).includes(fold(filter));
 }

@@ -6,7 +6,7 @@ import type { Deadline } from '../../core/deadline.js';
 import { Failure } from '../../core/failure.js';
 import { clip, quote } from '../../core/text.js';
 import { MASK, maskSensitiveQuery } from '../../safety/secrets.js';
-import { type Entry, fitsFilter } from './listing.js';
+import { type Entry, fitsFilter, markEarlier, thisPageFirst } from './listing.js';
 
 const SENSITIVE_HEADER = /cookie|authorization|token|secret|session|passw|api-?key|csrf|xsrf|signature|^x-auth/i;
 const BODY_LINE = 400;
@@ -25,14 +25,16 @@ export function describeRequest(
 
 /** Failures first, and the newest first among equals. */
 function sorted(requests: readonly LoggedRequest[]): LoggedRequest[] {
-  return requests.toSorted((a, b) => Number(hasFailed(b)) - Number(hasFailed(a)) || b.number - a.number);
+  return requests.toSorted(
+    (a, b) => thisPageFirst(a, b) || Number(hasFailed(b)) - Number(hasFailed(a)) || b.number - a.number,
+  );
 }
 
 export function networkEntries(tab: Tab, requests: readonly LoggedRequest[], filter: string | undefined): Entry[] {
   const failedOnly = /^(?:fail(?:ed|ures?)?|errors?)$/i.test(filter ?? '');
   return sorted(requests)
     .filter((entry) => !failedOnly || hasFailed(entry))
-    .map((entry) => describeRequest(tab, entry))
+    .map((entry) => markEarlier(entry, describeRequest(tab, entry)))
     .filter((line) => failedOnly || fitsFilter(line, filter));
 }
 
