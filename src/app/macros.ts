@@ -27,6 +27,11 @@ export interface RecordOptions {
   verify?: readonly Check[];
 }
 
+/** What makes a goal a plain replay. Its loops may be longer than they were, so they get every round allowed. */
+export function replayOf(name: string | undefined): { macro: string; replay_only: true; max_rounds: number } {
+  return { macro: parseName(name), replay_only: true, max_rounds: LIMITS.rounds };
+}
+
 /** The macro side of the facade: the saved files, each session's recording, and the plan for a goal that names one. */
 export class Macros {
   readonly #store: MacroStore;

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { parseName } from '../macros/names.js';
+import { replayOf } from '../app/macros.js';
 import { renderMacro, renderMacroList } from '../report/macros.js';
 import { withApp } from './lifetime.js';
 import { collect, collectValue, runGoal } from './run.js';
@@ -33,8 +33,7 @@ function print<T>(data: T, render: (data: T) => string, { json }: PrintFlags): v
 
 function replay(name: string, flags: ReplayFlags): Promise<void> {
   const input = {
-    macro: parseName(name),
-    replay_only: true,
+    ...replayOf(name),
     url: flags.url,
     values: flags.value,
     verify: flags.expect?.map((text) => ({ type: 'text_contains', text })),

@@ -10,6 +10,7 @@ import { effectOf } from './effects.js';
 import { isStorable } from './format.js';
 import { type Done, takesOf } from './journal.js';
 import { allSteps, compact, type Macro, type SavedAction, type SavedStep, type SavedTarget } from './macro.js';
+import { answersNotice } from './notices.js';
 import { mapCheck, parametersOf, stringsIn } from './parameters.js';
 import { isSameLabel } from './steady.js';
 import { Templates } from './templates.js';
@@ -122,6 +123,7 @@ export function actionOf(take: Take, templates: Templates, wording?: string): Sa
       ...(stored.op === 'select' && storedChoice(stored, result, templates.values)),
       target: element && describeTarget({ element, alike, wording, afterValue }, templates),
       to: dropOn && describeTarget({ element: dropOn, alike: [], wording, afterValue }, templates),
+      optional: op.op === 'click' && element && answersNotice(element, take.isFirstPress),
       tab: typeof tab === 'string' ? templates.url(tab) : tab,
       caused: effectOf(take, templates),
     }),

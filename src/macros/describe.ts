@@ -2,7 +2,7 @@ import { FIELD_ROLES } from '../observer/matcher.js';
 import type { PageElement } from '../observer/model.js';
 import { hasWords } from '../observer/wording.js';
 import { fill, placeholdersIn } from '../runner/values.js';
-import { hintsOf, Judge, leadToOnePlace, nameWithoutRow, rowOf, sectionsOf, titlesOver } from './judge.js';
+import { hintsOf, Judge, leadToOnePlace, listTitleOf, nameWithoutRow, rowOf, sectionsOf, titlesOver } from './judge.js';
 import { compact, type SavedTarget } from './macro.js';
 import { textsOfTarget } from './parameters.js';
 import { isPassing, isSameLabel } from './steady.js';
@@ -82,9 +82,11 @@ function describeNear({ element, wording, afterValue }: Sighting, templates: Tem
 }
 
 /** The title of the list that a row is in: tomorrow the same item may stand under "Saved for later". */
-function describeList({ element, wording, afterValue }: Sighting, templates: Templates): Pick<SavedTarget, 'near'> {
-  const title = afterValue ? undefined : titlesOver(element).find((each) => !element.row?.includes(each));
-  return title === undefined ? {} : { near: [templates.label(title, wording)] };
+function describeList({ element, wording, afterValue }: Sighting, templates: Templates): Pick<SavedTarget, 'list'> {
+  const title = listTitleOf(element);
+  const list = title && templates.label(title, wording);
+  // A list of results may be titled after the value in words that do not quote it.
+  return list && !(afterValue && !hasParameter(list)) ? { list } : {};
 }
 
 /** The section that the fewest rivals share with the control, if any lacks one. */
@@ -114,10 +116,8 @@ export function describeTarget(sighting: Sighting, templates: Templates): SavedT
       ? { ...named, ...place, hints: compact({ ...hints, href: undefined }) }
       : { ...named, ...place, ...(isInList && describeList(sighting, templates)), hints };
   }
-  const section = tellingSection(element, fitting({ ...loose, near: undefined }, twins));
-  const placed = section
-    ? { ...loose, near: isInList ? undefined : loose.near, section: templates.label(section, wording) }
-    : loose;
+  const section = tellingSection(element, fitting({ ...loose, near: undefined, list: undefined }, twins));
+  const placed = section ? { ...loose, section: templates.label(section, wording) } : loose;
   const exact: SavedTarget = {
     ...placed,
     context: rowOf(element).map((each) => templates.label(each, wording)),
@@ -161,13 +161,16 @@ export function describeEach(
   const section = titlesOver(element).find(
     (each) => isCommon(each, sectionsOf) && !items.some((item) => hasWords(each, item)),
   );
+  const isOneList = sightings.every((other) => isSameLabel(listTitleOf(other.element) ?? '', section ?? ''));
+  const title = section && templates.label(section, wording);
   return compact({
     role: element.role,
     name: templates.label(name, wording),
     context: rowOf(element)
       .filter((piece) => isAsked(piece) && isCommon(piece, rowOf))
       .map((piece) => templates.label(piece, wording)),
-    section: section && templates.label(section, wording),
+    section: title,
+    list: isOneList ? title : undefined,
     in_dialog: element.inDialog,
     hints: name ? undefined : compact({ ...hintsOf(element), href: undefined, id: undefined }),
     match: 'each',

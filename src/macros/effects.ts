@@ -37,7 +37,7 @@ function pathOf({ fromUrl, url }: OpResult, templates: Templates): string | unde
 }
 
 /** What the op did, in terms that will hold on another day and with other values. */
-export function effectOf({ op, result, appeared, movedTab }: Take, templates: Templates): Effect {
+export function effectOf({ op, result, appeared, flipped, movedTab }: Take, templates: Templates): Effect {
   const opensTab = op.op !== 'tab' && result.notices.some(({ kind }) => kind === 'new_tab');
   const isOnPage = isPress(op) && !opensTab && !movedTab;
   const message = result.dialog?.message && templates.label(result.dialog.message);
@@ -45,6 +45,7 @@ export function effectOf({ op, result, appeared, movedTab }: Take, templates: Te
   const staysPut = segmentsOf(result.fromUrl).join('/') === segmentsOf(result.url).join('/');
   return compact({
     changed: isOnPage && result.changed,
+    state: flipped,
     path: isOnPage ? pathOf(result, templates) : undefined,
     dialog: result.dialog?.type,
     // After a value, a question may be about that value in words that do not quote it.

@@ -1,3 +1,4 @@
+import { contextsOf } from '../observer/context.js';
 import type { Description, Match, PageElement } from '../observer/model.js';
 import type { Finder, StepContext } from '../runner/step.js';
 import { fill } from '../runner/values.js';
@@ -6,18 +7,25 @@ import type { SavedTarget } from './macro.js';
 import { steadyWords } from './steady.js';
 
 /** A target is waited for until the page has been still this long, and no longer than `longest` on a restless one. */
-const WAIT_MS = { still: 2_000, longest: 8_000, forNextRound: 250 };
+const WAIT_MS = { still: 2_000, longest: 8_000, forNextRound: 250, forOptional: 500 };
 
 export interface FinderOptions {
   /** Refuse a changed count or date in a name. */
   exactNames?: boolean;
   /** The loop that it leads ends when it is gone, so its absence is expected. */
   leadsLoop?: boolean;
+  /** It is often absent, and the run goes on without it. */
+  isOptional?: boolean;
 }
 
 /** The words from around a target that a person would add to its name. */
 export function placeOf({ context, within, section }: SavedTarget): string | undefined {
   return [context ?? []].flat().join(' · ') || within || section;
+}
+
+/** A candidate that has no twin on the page is still told from the recorded control by its row. */
+function withContext(element: PageElement): PageElement {
+  return { ...element, context: element.context ?? (contextsOf([element])[0] || undefined) };
 }
 
 /** Finds a macro's target on the page as it is when the step's turn comes. */
@@ -37,14 +45,15 @@ export class TargetFinder implements Finder {
 
   async find(context: StepContext): Promise<Match> {
     const isExpectedGone = this.options.leadsLoop && (context.round ?? 1) > 1;
-    const patience = context.deadline.within(isExpectedGone ? WAIT_MS.forNextRound : WAIT_MS.longest);
+    const usualMs = this.options.isOptional ? WAIT_MS.forOptional : WAIT_MS.longest;
+    const patience = context.deadline.within(isExpectedGone ? WAIT_MS.forNextRound : usualMs);
     let match = await this.look(context);
     for (let isChanging = !this.#hasWaited; isChanging && match.kind === 'none'; match = await this.look(context)) {
       isChanging = (await context.driver.nextChange(patience.within(WAIT_MS.still))) && !patience.isOver;
     }
     this.#hasWaited = match.kind === 'none';
     this.found = match.kind === 'one' ? match.element.ref : undefined;
-    return match;
+    return match.kind === 'one' ? match : { ...match, candidates: match.candidates.map(withContext) };
   }
 
   async look({ driver, deadline, values }: StepContext): Promise<Match> {
@@ -58,7 +67,13 @@ export class TargetFinder implements Finder {
     const judge = new Judge(this.target, values, this.options.exactNames);
     const elements: PageElement[] = await driver.candidates(description, deadline);
     const match = judge.pick(elements);
-    if (match.kind !== 'none' || this.target.role !== 'clickable' || !name) return match;
+    if (match.kind !== 'none' || !name) return match;
+    if (this.target.role === 'combobox') {
+      // A select that goes by its options has no name to search for.
+      const unnamed = judge.pick(await driver.candidates({ label: '', roles: ['combobox'] }, deadline));
+      return unnamed.kind === 'none' ? match : unnamed;
+    }
+    if (this.target.role !== 'clickable') return match;
     // Plain text and drop areas are not controls, and only a look-up considers them.
     const plain = await driver.lookUp({ label: name, within: description.within }, deadline, {
       waitMs: 0,

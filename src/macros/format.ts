@@ -16,6 +16,7 @@ import {
   type SavedAction,
   type SavedStep,
   type SavedTarget,
+  STATES,
   STRICTNESS,
 } from './macro.js';
 import { fromPredecessor } from './predecessor.js';
@@ -40,6 +41,7 @@ const targetSchema = fields({
   within: label,
   section: text,
   near: texts,
+  list: text,
   in_dialog: flag,
   hints: fields(Object.fromEntries(HINT_NAMES.map((name) => [name, url]))),
   match: oneOf(STRICTNESS),
@@ -47,6 +49,7 @@ const targetSchema = fields({
 
 const effectSchema = fields({
   changed: flag,
+  state: oneOf(STATES),
   path: url,
   dialog: oneOf(['alert', 'confirm', 'prompt', 'beforeunload', 'auth']),
   message: text,
@@ -60,6 +63,7 @@ const stepList = z.array(z.unknown()).min(1, 'is empty').max(LIMITS.macroSteps);
 const besideOpSchema = fields({
   ...annotations,
   partial: flag,
+  optional: flag,
   caused: effectSchema,
   tab: z.union([z.int().min(0), url]),
 });
@@ -105,10 +109,11 @@ function parseTarget(input: unknown, place: string): SavedTarget | undefined {
 }
 
 function parseAction(given: Record<string, unknown>, place: string): SavedAction {
-  const { target, to, partial, tab, caused, note, for: learnedFor, ...opFields } = given;
+  const { target, to, partial, optional, tab, caused, note, for: learnedFor, ...opFields } = given;
   for (const [field, reason] of Object.entries(NEVER_STORED)) {
     if (field in opFields) throw invalid(`${place} cannot have "${field}": ${reason}`);
   }
+  if (optional && target === undefined) throw invalid(`${place} is optional, and has no target to tell by`);
   // The op is checked as it would be in a batch, with a label standing in for each description.
   const standIns = compact({ target: target !== undefined && '-', to: to !== undefined && '-' });
   const { target: _target, to: _to, ...op }: Record<string, unknown> = parseOp({ ...opFields, ...standIns }, place);
@@ -118,7 +123,7 @@ function parseAction(given: Record<string, unknown>, place: string): SavedAction
     op: op as Op,
     target: parseTarget(target, `${place} (target)`),
     to: parseTarget(to, `${place} (to)`),
-    ...parseInput(besideOpSchema, { partial, tab, caused, note, for: learnedFor }, place, MEND),
+    ...parseInput(besideOpSchema, { partial, optional, tab, caused, note, for: learnedFor }, place, MEND),
   });
 }
 

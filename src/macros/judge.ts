@@ -47,6 +47,11 @@ export function rowOf({ row = [], name }: ElementFacts): string[] {
   return row.filter((piece) => !isEqual(piece, name));
 }
 
+/** The title of the list that the control's row is in. */
+export function listTitleOf(element: ElementFacts): string | undefined {
+  return titlesOver(element).find((title) => !element.row?.includes(title));
+}
+
 /** "Remove Linen apron", in the row of the linen apron, is a "Remove" like those in the other rows. */
 export function nameWithoutRow(element: ElementFacts): string {
   const item = rowOf(element).find((piece) => piece.length > 2 && element.name.includes(piece));
@@ -100,6 +105,7 @@ export class Judge {
       this.#fitsName(element) &&
       this.#fitsRow(element) &&
       this.#fitsSection(element) &&
+      this.#fitsList(element) &&
       (!within || gradeWithin(fill(within, this.values), element) > Within.scattered) &&
       (!needsHints || this.#agreeingHints(element) === Object.keys(this.target.hints ?? {}).length)
     );
@@ -137,6 +143,8 @@ export class Judge {
     const { name, partial, match } = this.target;
     if (partial) return hasWords(element.name, fill(name, this.values));
     const names = match === 'each' ? [element.name, nameWithoutRow(element)] : [element.name];
+    // jev-ultrafast-mcp named a select that has no label by its options.
+    if (!element.name && element.options) names.push(element.options.map(({ label }) => label).join(' '));
     return names.some((actual) => this.#agrees(name, actual, this.exactNames ? isEqual : isSameLabel));
   }
 
@@ -177,6 +185,16 @@ export class Judge {
     if (section && !this.#isIn(section, element)) return false;
     if (!near || this.#isNear(element) || !(rowOf(element).length || titlesOver(element).length)) return true;
     return hints?.href !== undefined && hints.href === destinationOf(element);
+  }
+
+  #fitsList(element: ElementFacts): boolean {
+    const { list, context = [] } = this.target;
+    if (!list) return true;
+    // A card that is left alone on a page has its own heading over it.
+    const isOwn = (title: string): boolean =>
+      element.row?.includes(title) || [context].flat().some((saved) => this.#agrees(saved, title, isSameSurrounding));
+    const title = titlesOver(element).find((each) => !isOwn(each));
+    return title === undefined || this.#agrees(list, title, isSameSurrounding);
   }
 
   #isNear(element: ElementFacts): boolean {

@@ -118,7 +118,10 @@ export class Lesson {
     // A control that does not show the value would make every later run act on this run's item.
     const shown = parametersIn([fresh]);
     if (parametersIn([saved]).some((name) => !shown.includes(name))) return saved;
-    if (picked.length) return compact({ ...saved, target: fresh.target, to: fresh.to, caused: fresh.caused });
+    if (picked.length) {
+      const choice = saved.op.op === 'select' && { op: fresh.op, partial: fresh.partial };
+      return compact({ ...saved, ...choice, target: fresh.target, to: fresh.to, caused: fresh.caused });
+    }
     return this.replay?.altered.has(saved) ? compact({ ...saved, caused: effectOf(take, this.templates) }) : saved;
   }
 }

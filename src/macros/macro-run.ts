@@ -12,7 +12,7 @@ import { doubtsAbout, macroOf, templatesFor } from './compile.js';
 import { TargetFinder } from './finder.js';
 import { type Done, Journal, takesOf } from './journal.js';
 import { Lesson } from './lesson.js';
-import { allSteps, type Macro, type SavedStep } from './macro.js';
+import { allSteps, type Macro } from './macro.js';
 import { parametersOf, valuesFor } from './parameters.js';
 import { Replay } from './replay.js';
 import { Witness } from './witness.js';
@@ -71,6 +71,7 @@ export class MacroRun implements RunWatcher {
   readonly #journal: Journal;
   #unwatch: Unsubscribe | undefined;
   #hasGap = false;
+  #wasResumed = false;
 
   /** Throws `invalid_request` if a parameter has no value. `saved` is what to replay, if anything. */
   constructor(
@@ -95,20 +96,17 @@ export class MacroRun implements RunWatcher {
     this.goal = goal || (saved?.goal ?? '');
     const wholeGoal: Step[] | undefined = this.goal ? [{ kind: 'goal', text: this.goal }] : undefined;
     this.#replay =
-      saved &&
-      new Replay(saved, {
-        exactNames: threshold >= EXACT_FROM,
-        isVerified: checks.length > 0,
-        // Without a check, nothing would say that the model's way led to the same end.
-        instead: (step) => (checks.length ? (wholeGoal ?? this.#stepsFrom(step)) : undefined),
-      });
+      saved && new Replay(saved, { exactNames: threshold >= EXACT_FROM, isVerified: checks.length > 0, wholeGoal });
     this.otherwise = saved && wholeGoal;
     this.steps = this.#replay?.steps ?? steps;
     this.#journal = new Journal(this.#entries, new Witness(this.#replay?.tabs), saved && isFoundBySaved);
   }
 
   onEvent(event: RunEvent): void {
-    if (event.kind === 'resume') this.#unwatch?.();
+    if (event.kind === 'resume') {
+      this.#unwatch?.();
+      this.#wasResumed = true;
+    }
     this.#journal.onEvent(event);
   }
 
@@ -121,13 +119,6 @@ export class MacroRun implements RunWatcher {
     if (result.status !== 'done') this.#watchForGap(context);
     const lines = [await this.#outcome(result), ...this.#remarks()].flat();
     return lines.map((line) => `macro: ${line}`);
-  }
-
-  /** The call's steps from the one that a saved step was learned from, each as a sentence for Jev. */
-  #stepsFrom(saved: SavedStep): Step[] | undefined {
-    const { steps } = this.request;
-    const at = steps.findIndex(({ text }) => text === saved.for);
-    return at < 0 ? undefined : [{ kind: 'goal', text: saved.for ?? '' }, ...steps.slice(at + 1)];
   }
 
   /** What is done outside the run while it is paused would be missing from the path that it saves. */
@@ -149,8 +140,10 @@ export class MacroRun implements RunWatcher {
       return saved ? this.#whereStopped(name, saved) : `${name} is saved once verify passes`;
     if (result.proof === 'already') return `${name} was not needed`;
     const macro = this.#learned();
-    const isUnchanged = saved && JSON.stringify(macro.steps) === JSON.stringify(saved.steps);
-    if (isUnchanged) return `replayed ${name} (${plural(saved.steps.length, 'step')})`;
+    // A plain replay writes nothing, unless the caller has put it right.
+    const onlyReplays = this.request.replayOnly && !this.#wasResumed;
+    if (saved && (onlyReplays || JSON.stringify(macro.steps) === JSON.stringify(saved.steps)))
+      return `replayed ${name} (${plural(saved.steps.length, 'step')})`;
     const notKept = `${name} was not ${saved ? 'rewritten' : 'saved'}`;
     if (!macro.steps.length) return `${notKept}: nothing had to be done`;
     if (result.proof !== 'verify') return `${notKept}: give verify or expect, so that the path is proved first`;
@@ -188,6 +181,24 @@ export class MacroRun implements RunWatcher {
     return { ...healed, defaults: { ...Object.fromEntries(defaults), ...saved.defaults } };
   }
 
+  /** The saved path is replayed whatever the call's steps say, which must not go unnoticed. */
+  #remarkOnSteps({ steps, start_url = '' }: Macro): string[] {
+    const plain = (text: string): string => fold(fill(text, this.values));
+    const known = allSteps(steps)
+      .flatMap((step) => (step.kind === 'step' ? step.text : (step.for ?? [])))
+      .map(plain);
+    const opens = (step: Step): boolean => step.kind === 'op' && step.op.op === 'nav' && start_url !== '';
+    const other = this.request.steps.find(
+      (step, at) =>
+        step.kind !== 'goal' && !step.tail && !(at === 0 && opens(step)) && !known.includes(plain(step.text)),
+    );
+    if (!other || !known.length) return [];
+    const at = this.request.steps.indexOf(other) + 1;
+    return [
+      `step ${at} of this call is not one that it was learned from, and was not run; relearn it to change the task`,
+    ];
+  }
+
   #remarks(): string[] {
     const { saved, request, values } = this;
     if (!saved) return [];
@@ -197,6 +208,7 @@ export class MacroRun implements RunWatcher {
     const isOtherGoal =
       request.goal && saved.goal && fold(fill(saved.goal, values)) !== fold(fill(request.goal, values));
     return [
+      ...(isOtherGoal ? [] : this.#remarkOnSteps(saved)),
       ...(unused.length ? [`it has no use for ${unused.map((name) => quote(name)).join(', ')}`] : []),
       ...(isOtherGoal
         ? [`it was learned for the goal ${quote(saved.goal ?? '', 200)}; relearn it if this is another task`]

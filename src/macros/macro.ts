@@ -29,14 +29,21 @@ export interface SavedTarget {
   section?: string;
   /** Titles that stood around it. They have to still, unless nothing does now or it is a link to the same address. */
   near?: string[];
+  /** The nearest title over its row. It has to be still, unless there is none now. */
+  list?: string;
   in_dialog?: boolean;
   hints?: Hints;
   match?: Strictness;
 }
 
+export const STATES = ['on', 'off', 'open', 'closed'] as const;
+export type State = (typeof STATES)[number];
+
 /** What a step did to the page when it was recorded. */
 export interface Effect {
   changed?: boolean;
+  /** The press flipped its own button to this, so it is left out where the button is like that already. */
+  state?: State;
   /** The path that it led to, where `*` stands for any one segment. */
   path?: string;
   dialog?: ScriptDialog['type'];
@@ -63,6 +70,8 @@ export interface SavedAction extends Annotated {
   target?: SavedTarget;
   /** For a select op: its text need only be the start of the option's label, as "Zurich" is of "Zurich (ZRH)". */
   partial?: boolean;
+  /** The step is left out where its target is not on the page. */
+  optional?: boolean;
   /** Where a drag ends. */
   to?: SavedTarget;
   /** For a tab op: 0 is the tab that the run starts in, 1 the first that it opens; or the address of another. */

@@ -13,8 +13,8 @@ export function stringsIn(fields: object): string[] {
     .filter((value) => typeof value === 'string');
 }
 
-export function textsOfTarget({ name, context, within, section, near }: SavedTarget): string[] {
-  return stringsIn({ name, context, within, section, near });
+export function textsOfTarget({ name, context, within, section, near, list }: SavedTarget): string[] {
+  return stringsIn({ name, context, within, section, near, list });
 }
 
 function textsOfStep(step: SavedStep): string[] {

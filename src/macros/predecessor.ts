@@ -5,6 +5,8 @@ type Json = Record<string, unknown>;
 
 /** jev-ultrafast-mcp cut a name at this length. */
 const NAME_CUT = 160;
+/** It stored any wait, and then waited no longer than this. */
+const LONGEST_WAIT_MS = 15_000;
 
 function fromTarget(input: unknown): unknown {
   const given = givenFields(input);
@@ -25,6 +27,7 @@ function fromStep(input: unknown): unknown {
   const { target, key, ...step } = given;
   // It noted the element of any op that had a ref, and then ignored that of a scroll or a screenshot.
   const isAimed = step.op !== 'scroll' && step.op !== 'screenshot';
+  if (typeof step.ms === 'number') step.ms = Math.min(step.ms, LONGEST_WAIT_MS);
   return { ...step, [Array.isArray(key) ? 'keys' : 'key']: key, target: isAimed ? fromTarget(target) : undefined };
 }
 

@@ -1,7 +1,7 @@
 import { Failure, type FailureReport } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import type { OpResult } from '../ops/driver.js';
-import type { Op } from '../ops/schema.js';
+import type { Op, OpOf } from '../ops/schema.js';
 import { parseStep } from '../runner/grammar/parse.js';
 import type { ReadyStep, Step, StepContext } from '../runner/step.js';
 import { fill, fillUrl } from '../runner/values.js';
@@ -9,7 +9,9 @@ import { checkEffect, showsAny, unlikeRecording } from './effects.js';
 import { TargetFinder } from './finder.js';
 import { compact, type Macro, type SavedAction, type SavedStep } from './macro.js';
 import { parametersOf } from './parameters.js';
+import { isSameButForCounts } from './steady.js';
 import { pageOf, TabNumbers } from './tab-numbers.js';
+import { stateOf } from './witness.js';
 import { wordsOfStep } from './wording.js';
 
 export interface ReplayOptions {
@@ -17,8 +19,26 @@ export interface ReplayOptions {
   exactNames?: boolean;
   /** The run has checks, which outrank the messages that steps showed when they were recorded. */
   isVerified?: boolean;
-  /** What to work out, with a model, from a step that can no longer be done. */
-  instead?(step: SavedStep): readonly Step[] | undefined;
+  /** The whole task, for a model to work out from a step that can no longer be done. */
+  wholeGoal?: readonly Step[];
+}
+
+async function whyNeedless(
+  { optional, caused }: SavedAction,
+  finder: TargetFinder,
+  context: StepContext,
+): Promise<string | undefined> {
+  if (!optional && !caused?.state) return undefined;
+  const match = await finder.find(context);
+  if (match.kind === 'none' && optional) return 'it is not on the page';
+  const isThere = caused?.state && match.kind === 'one' && stateOf(match.element) === caused.state;
+  return isThere ? `it is ${caused.state} already` : undefined;
+}
+
+/** The one option whose label differs from the saved one only in a count. A date is what tells one from the next. */
+function sameOption({ label }: OpOf<'select'>, offered: readonly string[]): string | undefined {
+  const same = label ? offered.filter((each) => isSameButForCounts(label, each)) : [];
+  return same.length === 1 ? same[0] : undefined;
 }
 
 /** A macro as steps for the runner, for one run. */
@@ -35,7 +55,7 @@ export class Replay {
     readonly macro: Macro,
     readonly options: ReplayOptions = {},
   ) {
-    this.steps = macro.steps.flatMap((step) => this.#stepsOf(step, options.instead?.(step)));
+    this.steps = macro.steps.flatMap((step) => this.#stepsOf(step));
   }
 
   /** The step of the macro that a step of the run came from. */
@@ -43,12 +63,12 @@ export class Replay {
     return this.#sources.get(step);
   }
 
-  #stepsOf(saved: SavedStep, instead: readonly Step[] | undefined, leadsLoop: boolean = false): Step[] {
+  #stepsOf(saved: SavedStep, leadsLoop: boolean = false): Step[] {
     let steps: Step[];
     if (saved.kind === 'step') steps = parseStep(saved.text);
-    else if (saved.kind === 'action') steps = [this.#actionStep(saved, instead, leadsLoop)];
+    else if (saved.kind === 'action') steps = [this.#actionStep(saved, leadsLoop)];
     else {
-      const body = saved.steps.flatMap((step, at) => this.#stepsOf(step, instead, at === 0));
+      const body = saved.steps.flatMap((step, at) => this.#stepsOf(step, at === 0));
       const until = saved.until ? { words: saved.until, exact: !saved.judged, gone: saved.gone } : undefined;
       steps = [{ kind: 'loop', text: wordsOfStep(saved), body, until }];
     }
@@ -56,25 +76,43 @@ export class Replay {
     return steps;
   }
 
-  #actionStep(saved: SavedAction, instead: readonly Step[] | undefined, leadsLoop: boolean): ReadyStep {
-    const { op, target, to, tab, caused } = saved;
+  #actionStep(saved: SavedAction, leadsLoop: boolean): ReadyStep {
+    const { op, target, to, tab, caused, optional: isOptional } = saved;
     const { exactNames } = this.options;
-    const step = { kind: 'ready', text: wordsOfStep(saved), op, instead } as const;
+    const text = wordsOfStep(saved);
     if (op.op === 'wait_for_ref') {
-      return {
-        ...step,
-        op: { ...op, ...compact({ target: target?.name, role: target?.role, within: target?.within }) },
-      };
+      const awaited = compact({ target: target?.name, role: target?.role, within: target?.within });
+      return { kind: 'ready', text, op: { ...op, ...awaited } };
     }
+    const finder = target && new TargetFinder(target, { exactNames, leadsLoop, isOptional });
+    const instead = (): readonly Step[] | undefined => this.#insteadOf(saved);
     return {
-      ...step,
-      target: target && new TargetFinder(target, { exactNames, leadsLoop }),
+      kind: 'ready',
+      text,
+      op,
+      target: finder,
       dropOn: to && new TargetFinder(to, { exactNames }),
       opFor: tab === undefined ? undefined : (context) => ({ ...op, target_id: this.#tabId(tab, context) }) as Op,
       looseOption: saved.partial,
+      sameOption: op.op === 'select' && !exactNames ? (offered) => sameOption(op, offered) : undefined,
+      whyNeedless: finder && ((context) => whyNeedless(saved, finder, context)),
       stay: caused?.new_tab === 'left',
       checkEffect: caused && ((result, context) => this.#checkEffect(saved, result, context)),
+      get instead(): readonly Step[] | undefined {
+        return instead();
+      },
     };
+  }
+
+  /** What a model is to work out where a step has failed: the whole goal, or else that one step. */
+  #insteadOf(saved: SavedAction): readonly Step[] | undefined {
+    const { isVerified, wholeGoal } = this.options;
+    // Without a check, nothing would say that the model's way led to the same end.
+    if (!isVerified || wholeGoal) return isVerified ? wholeGoal : undefined;
+    const at = this.steps.findIndex((step) => this.sourceOf(step) === saved);
+    // A step that was carried out is not asked for again.
+    if (at < 0 || this.altered.has(saved)) return undefined;
+    return [{ kind: 'goal', text: wordsOfStep(saved) }, ...this.steps.slice(at + 1)];
   }
 
   #tabId(tab: number | string, { driver, values }: StepContext): string {
@@ -94,8 +132,12 @@ export class Replay {
   async #checkEffect(saved: SavedAction, result: OpResult, context: StepContext): Promise<FailureReport | undefined> {
     const report =
       (await checkEffect(saved.caused ?? {}, result, context)) ?? (await this.#checkMessage(saved, context));
-    if (report) this.altered.add(saved);
-    return report;
+    if (!report) return undefined;
+    this.altered.add(saved);
+    if (!this.options.isVerified || saved !== this.macro.steps.at(-1)) return report;
+    // No step is left that could go wrong because of it, and the checks come next.
+    this.remarks.push(`${wordsOfStep(saved)}: ${report.cause}`);
+    return undefined;
   }
 
   /** A later step is evidence of its own, and other values bring other words: then a missing message is only told. */

@@ -92,11 +92,22 @@ function steadyParts(folded: string): string[] {
   return parts.map((part) => bare(part.replace(/[()[\]·|]|(?<!\S)-(?!\S)/g, ' ')));
 }
 
-/** Whether two labels differ at most in decoration, counts and dates. A label that is only a date has to be equal. */
+/** A wrapper around part of a label can add a space or take one away. Between digits, it would make another number. */
+function unspaced(label: string): string {
+  return fold(label).replace(/(?<!\d) | (?!\d)/g, '');
+}
+
+/** Whether two labels differ at most in spacing, decoration, counts and dates. A label that is only a date has to be equal. */
 export function isSameLabel(one: string, other: string): boolean {
-  if (fold(one) === fold(other)) return true;
+  if (unspaced(one) === unspaced(other)) return true;
   const [parts, otherParts] = [steadyParts(fold(one)), steadyParts(fold(other))];
   return parts.some(Boolean) && parts.join('\n') === otherParts.join('\n');
+}
+
+/** Whether two labels differ at most in a count in brackets at their end, as "Books (12)" and "Books (14)" do. */
+export function isSameButForCounts(one: string, other: string): boolean {
+  const [stem, otherStem] = [one, other].map((label) => /^(.+?) ?\(\d{1,3}(?:,\d{3})*\+?\)$/.exec(fold(label))?.[1]);
+  return stem !== undefined && stem === otherStem;
 }
 
 /** The words of a label that will still be there tomorrow, to search by. */

@@ -3,7 +3,9 @@ import { Failure } from '../core/failure.js';
 import type { PageElement, TabInfo } from '../observer/model.js';
 import type { Driver, OpResult } from '../ops/driver.js';
 import type { Op } from '../ops/schema.js';
+import { areTwins } from '../runner/page-signs.js';
 import { nameWithoutRow, rolesLike } from './judge.js';
+import type { State } from './macro.js';
 import { steadyWords } from './steady.js';
 import { pageOf, TabNumbers } from './tab-numbers.js';
 
@@ -18,6 +20,10 @@ export interface Take {
   appeared: string[];
   /** The tab that it switched to or closed. */
   tab?: number | string;
+  /** The state that its own button flipped to. */
+  flipped?: State;
+  /** No press came before it on its page. */
+  isFirstPress: boolean;
   /** The run went on in another tab after it. */
   movedTab: boolean;
 }
@@ -31,6 +37,22 @@ interface Before {
 /** Ops after which a page may say how it went. */
 export function isPress(op: Op): boolean {
   return ['click', 'keys', 'dialog'].includes(op.op) || (op.op === 'type' && op.submit === true);
+}
+
+/** Whether a button is pressed or open. A checkbox is set with `toggle`, and an option or a tab does not flip. */
+export function stateOf({ role, checked, expanded }: PageElement): State | undefined {
+  if (role !== 'button' && role !== 'menuitemcheckbox') return undefined;
+  if (checked !== undefined) return checked ? 'on' : 'off';
+  return expanded === undefined ? undefined : expanded ? 'open' : 'closed';
+}
+
+async function flipOf({ op, element }: OpResult, driver: Driver, deadline: Deadline): Promise<State | undefined> {
+  if (op.op !== 'click' || !element || !stateOf(element)) return undefined;
+  const namesakes = await driver.candidates({ label: steadyWords(element.name), roles: [element.role] }, deadline);
+  // A page that draws itself anew gives the button another ref.
+  const twins = namesakes.filter((other) => areTwins(other, element));
+  const now = namesakes.find(({ ref }) => ref === element.ref) ?? (twins.length === 1 ? twins[0] : undefined);
+  return now && stateOf(now) !== stateOf(element) ? stateOf(now) : undefined;
 }
 
 /** A page that cannot be read, as behind a dialog, makes for a poorer recording but must not fail the op. */
@@ -48,6 +70,7 @@ export class Witness {
   #before: Before | undefined;
   #open: { take: Take; tabs: TabInfo[] } | undefined;
   #text: string[] | undefined;
+  #lastPressedAt: string | undefined;
 
   constructor(readonly tabs: TabNumbers = new TabNumbers()) {}
 
@@ -78,7 +101,9 @@ export class Witness {
 
   /** The take is complete once `after` has run. */
   took(result: OpResult, op: Op = this.#before?.op ?? result.op): Take {
-    const take: Take = { op, result, alike: this.#before?.alike, appeared: [], movedTab: false };
+    const isFirstPress = result.fromUrl !== this.#lastPressedAt;
+    if (isPress(op)) this.#lastPressedAt = result.fromUrl;
+    const take: Take = { op, result, alike: this.#before?.alike, appeared: [], isFirstPress, movedTab: false };
     this.#open = this.#before && { take, tabs: this.#before.tabs };
     this.#before = undefined;
     return take;
@@ -98,6 +123,10 @@ export class Witness {
     }
     if (!this.#text || take.result.dialog || take.movedTab) return;
     const known = new Set(this.#text);
-    take.appeared = (await ifReadable(driver.text(deadline)))?.filter((block) => !known.has(block)) ?? [];
+    const [text = [], flipped] = await Promise.all([
+      ifReadable(driver.text(deadline)),
+      ifReadable(flipOf(take.result, driver, deadline)),
+    ]);
+    Object.assign(take, { flipped, appeared: text.filter((block) => !known.has(block)) });
   }
 }

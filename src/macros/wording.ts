@@ -48,7 +48,8 @@ function actionWords({ op, target, to, tab }: SavedAction): string[] {
 /** A step on one line, for people, traces and Jev. */
 export function wordsOfStep(step: SavedStep): string {
   if (step.kind === 'step') return step.text;
-  if (step.kind === 'action') return actionWords(step).filter(Boolean).join(' ');
+  if (step.kind === 'action')
+    return [...actionWords(step), step.optional && 'if it is there'].filter(Boolean).join(' ');
   const end = step.until ? `${quote(step.until, 160)}${step.gone ? ' is gone' : ''}` : 'none is left';
   return `repeat ${step.steps.map(wordsOfStep).join(', then ')} until ${end}`;
 }

@@ -1,7 +1,7 @@
 import type { App } from '../../app/app.js';
 import { parseChecks } from '../../app/browsing.js';
 import { GOAL_REQUEST } from '../../app/goal-request.js';
-import type { RecordOptions } from '../../app/macros.js';
+import { type RecordOptions, replayOf } from '../../app/macros.js';
 import { checks, type RequestOf, session, url } from '../../app/requests.js';
 import { type CallOptions, sessionName } from '../../app/sessions.js';
 import { flag, label, numberBetween, oneOf } from '../../core/fields.js';
@@ -32,7 +32,7 @@ function recordOptions({ name, goal, start_url, params, verify = [] }: MacroRequ
 
 async function replay(app: App, request: MacroRequest, call: CallOptions): Promise<Reply> {
   const { name, params: values, start_url: url, verify, threshold, confirm, session } = request;
-  const input = { macro: parseName(name), replay_only: true, values, url, verify, threshold, confirm, session };
+  const input = { ...replayOf(name), values, url, verify, threshold, confirm, session };
   return goalReply(await app.goals.run(input, call), { maxBytes: app.settings.maxReply });
 }
 
