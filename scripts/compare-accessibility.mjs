@@ -44,11 +44,11 @@ const CLICKS = {
   'ag-grid': [],
   sortable: [],
   'swagger-ui': ['Find books', 'Try it out'],
-  tiddlywiki: ['Tools', 'new tiddler'],
+  tiddlywiki: ['new tiddler', 'Tools'],
 };
 
-/** Case is ignored: Chrome's names follow CSS `text-transform`. */
-const tidy = (name) => name.replace(/\s+/g, ' ').trim().toLowerCase();
+/** Case is ignored, since Chrome's names follow CSS `text-transform`, and so are spaces of no width. */
+const tidy = (name) => name.replaceAll('\u200b', '').replace(/\s+/g, ' ').trim().toLowerCase();
 
 /** The interactive nodes of every frame. A native select's options are left out: its one row lists them. */
 async function interactiveNodes(tab) {

@@ -13,6 +13,8 @@ import {
 } from './keys.js';
 import type { Interruptible } from './mouse.js';
 
+const INPUT_METHOD_KEY: Key = { key: 'Unidentified', code: '', keyCode: 229 };
+
 export function modifierBits(modifiers: readonly Modifier[]): number {
   return modifiers.reduce((bits, modifier) => bits | MODIFIER_BITS[modifier], 0);
 }
@@ -60,6 +62,19 @@ export class Keyboard {
   /** One edit, as an input method makes it: any length, any script. */
   async insert(text: string, deadline: Deadline): Promise<void> {
     await this.interruptible(this.cdp.send('Input.insertText', { text }, deadline));
+  }
+
+  /** One edit between a key's press and release, as a phone's keyboard makes it, for pages that listen for keys. */
+  async compose(text: string, deadline: Deadline): Promise<void> {
+    const send = (type: 'rawKeyDown' | 'keyUp', { key, code, keyCode }: Key): Promise<unknown> =>
+      this.cdp.send('Input.dispatchKeyEvent', { type, key, code, windowsVirtualKeyCode: keyCode }, deadline);
+    await this.interruptible(
+      Promise.all([
+        send('rawKeyDown', INPUT_METHOD_KEY),
+        this.insert(text, deadline),
+        send('keyUp', keyForCharacter(text.slice(-1)) ?? INPUT_METHOD_KEY),
+      ]),
+    );
   }
 
   /** A line break or tab is inserted, never pressed: the key would submit the form or leave the field. */

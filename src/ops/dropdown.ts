@@ -50,6 +50,17 @@ class Dropdown {
     if (!this.drawn.options.length && this.drawn.filter === undefined) await this.look(LATE_OPTIONS_MS);
   }
 
+  /** It says that it is open, and names no list. Its options are those that come back once it has been closed. */
+  async reopen(): Promise<void> {
+    const { document, id } = this.target;
+    this.wasOpened = true;
+    await press(this.action, this.target);
+    await this.look();
+    if (this.drawn.options.length) return;
+    await document.call(this.action.deadline, 'markBeforeOpening', id);
+    await this.open();
+  }
+
   async filter(id: number, text: string): Promise<void> {
     const { document } = this.target;
     this.wasFiltered = true;
@@ -87,7 +98,10 @@ class Dropdown {
     this.#typedBefore = await document.call(this.action.deadline, 'markBeforeOpening', id);
     await this.look();
     const isAlwaysOpen = element.role === 'radio' || element.role === 'listbox';
-    if (!isAlwaysOpen && !this.drawn.options.length && !this.drawn.isOpen && !this.drawn.hasDatalist) await this.open();
+    if (!isAlwaysOpen && !this.drawn.options.length && !this.drawn.hasDatalist) {
+      if (!this.drawn.isOpen) await this.open();
+      else if (this.drawn.filter === undefined) await this.reopen();
+    }
     const { filter } = this.drawn;
     if (!this.hasWholeMatch && filter !== undefined && !isAlwaysOpen) {
       await this.filter(filter, this.wanted.text);
@@ -98,6 +112,11 @@ class Dropdown {
     }
     if (!this.matches.length && this.drawn.scroller !== undefined) await this.scrollThrough(this.drawn.scroller);
   }
+}
+
+/** A button need not show a choice. A menu's item runs a command; a list's option shows in the page, as a sorting does. */
+async function hadEffect({ outcome, deadline }: Action, { document, element }: Target): Promise<boolean> {
+  return element.role === 'option' ? document.call(deadline, 'differsFromBeforeOpening') : outcome.changed === true;
 }
 
 /** Returns the label of the option that was chosen. */
@@ -133,8 +152,7 @@ export async function chooseDrawn(action: Action, target: Target, wanted: Wanted
     if (hasCode(error, 'page_changed')) return null;
     throw error;
   });
-  // A menu button runs a command, and has no value to show.
-  if (isShown === false && !(element.role === 'button' && action.outcome.changed)) {
+  if (isShown === false && !(element.role === 'button' && (await hadEffect(action, choice)))) {
     throw new Failure(
       'not_applied',
       `${quote(option.label)} was pressed, and the control does not show it`,

@@ -5,6 +5,7 @@ import type { SelectOption } from '../observer/model.js';
 import { MatchFailure } from './look-up.js';
 
 const OPTIONS_OFFERED = 200;
+const RIVALS_LISTED = 8;
 
 export interface Wanted {
   text: string;
@@ -36,11 +37,13 @@ export function requireOption<T extends SelectOption>(wanted: Wanted, options: r
       throw new Failure('disabled', `the option ${quote(option.label)} is disabled`, 'Choose another');
     return option;
   }
-  if (option) {
-    const listed = matches
-      .slice(0, 8)
+  const grade = labelGrader(text);
+  const rivals = option ? matches : options.filter(({ label, disabled }) => !disabled && grade(label) >= Grade.part);
+  if (rivals.length > 1 && (option || rivals.length <= RIVALS_LISTED)) {
+    const listed = rivals
+      .slice(0, RIVALS_LISTED)
       .map((each) => `${quote(labelOf(each, true))}${each.value && ` (value ${quote(each.value)})`}`);
-    const nearest = { options: matches.map((each) => (each.group || !each.value ? labelOf(each, true) : each.value)) };
+    const nearest = { options: rivals.map((each) => (each.group || !each.value ? labelOf(each, true) : each.value)) };
     throw new MatchFailure(
       'ambiguous',
       `${quote(text)} names ${listed.join(' and ')}`,
@@ -48,7 +51,6 @@ export function requireOption<T extends SelectOption>(wanted: Wanted, options: r
       nearest,
     );
   }
-  const grade = labelGrader(text);
   const usable = options
     .filter(({ disabled, label }) => !disabled && label)
     .toSorted((a, b) => grade(b.label) - grade(a.label));

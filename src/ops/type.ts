@@ -1,4 +1,4 @@
-import { keyForCharacter, parseChord } from '../browser/keys.js';
+import { parseChord } from '../browser/keys.js';
 import { Failure, hasCode } from '../core/failure.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/text.js';
@@ -13,6 +13,7 @@ import { slide } from './slider.js';
 
 /** Longer text is not worth typing a second time, key by key. */
 const LONGEST_RETYPE = 120;
+const NOT_IN_A_NUMBER = /[^\p{Nd}\s.,e+-]/iu;
 
 type Field = Pick<Target, 'document' | 'id'>;
 
@@ -34,10 +35,9 @@ async function sendText(action: Action, { document }: Field, { text, keyByKey, i
     }
     return;
   }
-  // The last character is a real key, for pages that listen for keys and not for input.
-  const last = !isEditor && keyForCharacter(text.slice(-1)) ? text.slice(-1) : '';
-  const bulk = text.slice(0, text.length - last.length);
-  await Promise.all([bulk && keyboard.insert(bulk, deadline), last && keyboard.typeCharacter(last, deadline)]);
+  if (!text) return;
+  if (isEditor) await keyboard.insert(text, deadline);
+  else await (text.length === 1 ? keyboard.typeCharacter(text, deadline) : keyboard.compose(text, deadline));
 }
 
 /** Focuses the field and enters the text, with no read-back. */
@@ -139,6 +139,8 @@ export async function type(action: Action, op: OpOf<'type'>): Promise<void> {
   const hasSecret = secrets.hasPlaceholder(asked);
   if (element.sensitive && !hasSecret) action.outcome.op = { ...op, text: MASK };
   const text = secrets.expand(asked, document.frame.pageWorld?.origin ?? '');
+  if (element.inputType === 'number' && NOT_IN_A_NUMBER.test(text))
+    throw new Failure('not_applied', 'the field takes only a number, so it was left alone', 'Give a number');
   const plan = await document.call(action.deadline, 'planTyping', id, text.length, clear);
   if (op.submit) await permitKeyIn(action, target, 'Enter');
   if (!(await action.begin())) return;

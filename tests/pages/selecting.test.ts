@@ -129,7 +129,7 @@ describe('a custom dropdown', () => {
     expect(site.reports()).toEqual(['Weekly']);
   });
 
-  test('that is already open is not closed first', async () => {
+  test('that is already open is chosen from', async () => {
     await open(dropdown(BUTTON, LISTBOX));
     await act(click('Choice'), select('Choice', 'Daily'));
     expect(site.reports()).toEqual(['Daily']);

@@ -1,5 +1,12 @@
 import { aim, boxOf, dragState, dropPoint } from './aim.js';
-import { chooseNative, drawnOptions, markBeforeOpening, nativeOptions, showsChoice } from './choices.js';
+import {
+  chooseNative,
+  differsFromBeforeOpening,
+  drawnOptions,
+  markBeforeOpening,
+  nativeOptions,
+  showsChoice,
+} from './choices.js';
 import { blankOut, exposure, vitals } from './diagnostics.js';
 import { extract, matchPattern, title } from './extract.js';
 import {
@@ -30,6 +37,7 @@ export const api = {
   boxOf,
   chooseNative,
   collectTrap,
+  differsFromBeforeOpening,
   dragState,
   drawnOptions,
   dropPoint,

@@ -48,10 +48,21 @@ export interface DrawnOptions {
 
 /** What was on the page before the dropdown opened. */
 let before = new WeakSet<Element>();
+let wordsBefore = '';
+
+function wordsIn({ blocks }: Scan): string {
+  return [location.href, ...blocks.map(({ text }) => text)].join('\n');
+}
+
+export function differsFromBeforeOpening(): boolean {
+  return wordsIn(scanPage()) !== wordsBefore;
+}
 
 /** Returns the text that the control holds, for putting it back. */
 export function markBeforeOpening(id: number): string {
-  before = new WeakSet(scanPage().items.map(({ element }) => element));
+  const scan = scanPage();
+  before = new WeakSet(scan.items.map(({ element }) => element));
+  wordsBefore = wordsIn(scan);
   const control = elementOf(id);
   return isTextInput(control) && !isSensitive(control) ? control.value : '';
 }

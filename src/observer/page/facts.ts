@@ -118,7 +118,9 @@ export function formOf(element: Element): Element | undefined {
 }
 
 export function isReadOnly(element: Element): boolean {
-  return (isTextInput(element) && element.readOnly) || isTrue(element, 'aria-readonly');
+  // Sign-in forms keep the browser's autofill out with a field that unlocks on focus.
+  const isLocked = isTextInput(element) && element.readOnly && !/readonly/i.test(element.getAttribute('onfocus') ?? '');
+  return isLocked || isTrue(element, 'aria-readonly');
 }
 
 function fieldFacts(control: Control): Partial<ElementFacts> {

@@ -65,7 +65,11 @@ export function planTyping(id: number, length: number, clear: boolean): FieldPla
   const field = innerField(elementOf(id));
   if (isDisabled(field)) throw new Failure('disabled', 'the field is disabled', 'Do what the page asks for first');
   if (isReadOnly(field))
-    throw new Failure('readonly', 'the field is read-only', 'Click it if it opens a picker; else it cannot be changed');
+    throw new Failure(
+      'readonly',
+      'the field is read-only',
+      'Click it if that unlocks it or opens a picker; else it cannot be changed',
+    );
   if (!takesText(field)) {
     const role = declaredRole(field);
     const bound = (name: string, usual: number): number => Number(field.getAttribute(name) ?? usual);

@@ -18,6 +18,7 @@ const NAMED_BY_AUTHOR = new Set<Role>([
   'scroller',
   'file',
 ]);
+const NO_PART_OF_A_NAME = /^(?:script|style|noscript|template|select|textarea|input|desc|defs)$/;
 const DEFAULT_CAPTIONS: Record<string, string> = { submit: 'Submit', reset: 'Reset', image: 'Submit' };
 
 let labelsByRoot = new WeakMap<Node, Map<Element, HTMLLabelElement[]>>();
@@ -77,8 +78,9 @@ function isChoice(element: Element): boolean {
 
 function partOf(element: Element, reading: Reading): string {
   const tag = element.localName;
-  if (element === reading.subject || /^(?:script|style|noscript|template|select|textarea|input|desc|defs)$/.test(tag))
-    return ' ';
+  // A cell that holds a field goes by that field's name; in a label, a field would only blur the words.
+  const isNamedField = tag === 'input' && declaredRole(reading.subject) === 'gridcell';
+  if (element === reading.subject || (NO_PART_OF_A_NAME.test(tag) && !isNamedField)) return ' ';
   if (tag === 'title') return reading.isVisual ? '' : (element.textContent ?? '');
   const { display, visibility } = getComputedStyle(element);
   const isHidden =

@@ -33,6 +33,13 @@ export function isScroller(element: Element, style: CSSStyleDeclaration = getCom
   return scrollsDown || (style.overflowX !== 'hidden' && element.scrollWidth > element.clientWidth + 4);
 }
 
+/** A widget's label listens for presses only to pass the focus on, as a native label does. */
+function labelsField(element: Element): boolean {
+  const id = element.getAttribute('id');
+  const labelled = id && `:is(input, textarea, [role=combobox], [role=textbox])[aria-labelledby~="${CSS.escape(id)}"]`;
+  return !!labelled && (element.getRootNode() as ParentNode).querySelector(labelled) !== null;
+}
+
 export type PressSign = 'cursor' | 'listener' | 'focus';
 
 /** Why an element with no role may be something to press. */
@@ -40,7 +47,7 @@ export function pressSign(element: Element, tag: string, here: Inherited, outer:
   if (here.inControl || tag === 'body' || tag === 'html' || tag === 'iframe' || tag === 'slot') return undefined;
   if (tag === 'label' && (element as HTMLLabelElement).control) return undefined;
   if (here.cursor !== outer.cursor && PRESS_CURSORS.has(here.cursor)) return 'cursor';
-  if (outer.isDelegated || hasPressListener(element)) return 'listener';
+  if (outer.isDelegated || hasPressListener(element)) return labelsField(element) ? undefined : 'listener';
   if (!element.hasAttributes()) return undefined;
   if (element.hasAttribute('onclick') || element.hasAttribute('onmousedown')) return 'listener';
   if (isTrue(element, 'draggable')) return 'cursor';
