@@ -1,4 +1,4 @@
-import { createInterface } from 'node:readline/promises';
+import { createInterface, type Interface } from 'node:readline';
 import type { GoalInput } from '../app/goal-request.js';
 import { oneLine } from '../core/text.js';
 import { type GoalResult, renderOption } from '../report/goal.js';
@@ -34,10 +34,22 @@ export function adviceFor(result: GoalResult): string {
   }
 }
 
+interface Input {
+  reader: Interface;
+  lines: AsyncIterator<string>;
+}
+
+/** Line editing is left to the terminal, so that Ctrl+C stays a signal and the browser is closed. */
+function openInput(): Input {
+  const reader = createInterface({ input: process.stdin, terminal: false });
+  return { reader, lines: reader[Symbol.asyncIterator]() };
+}
+
 /** Puts a paused run's question to the person at the terminal. */
 export class Terminal {
   /** Groups run side by side, and their questions take turns. */
   #asking: Promise<unknown> = Promise.resolve();
+  #input: Input | undefined;
 
   async agrees(pending: string): Promise<boolean> {
     return /^y(?:es)?$/i.test((await this.#ask(`About to ${oneLine(pending)}. Go ahead? [y/N] `))?.trim() ?? '');
@@ -80,13 +92,17 @@ export class Terminal {
     return values.length ? { values: Object.fromEntries(values) } : undefined;
   }
 
+  close(): void {
+    this.#input?.reader.close();
+  }
+
   /** Undefined if input ends. */
   #ask(question: string): Promise<string | undefined> {
-    const answer = this.#asking.then(() => {
-      // Line editing is left to the terminal, so that Ctrl+C stays a signal and the browser is closed.
-      const lines = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
-      const ended = new Promise<undefined>((resolve) => lines.once('close', () => resolve(undefined)));
-      return Promise.race([lines.question(question), ended]).finally(() => lines.close());
+    const answer = this.#asking.then(async () => {
+      this.#input ??= openInput();
+      process.stderr.write(question);
+      const line = await this.#input.lines.next();
+      return line.done ? undefined : line.value;
     });
     this.#asking = answer;
     return answer;

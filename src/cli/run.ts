@@ -70,12 +70,16 @@ export async function runGoal(
     const next = await app.goals.run({ ...answer, resume: paused.resume, max_steps, max_rounds, timeout_ms }, call);
     return 'groups' in next ? paused : settle(next);
   };
-  let outcome: GoalOutcome = await app.goals.run(input, call);
-  if ('groups' in outcome) {
+  const settleAll = async (first: GoalOutcome): Promise<GoalOutcome> => {
+    if (!('groups' in first)) return settle(first);
     const groups = [];
-    for (const group of outcome.groups) groups.push({ ...(await settle(group)), id: group.id });
-    outcome = { status: overallStatus(groups), groups };
-  } else outcome = await settle(outcome);
+    for (const group of first.groups) groups.push({ ...(await settle(group)), id: group.id });
+    return { status: overallStatus(groups), groups };
+  };
+  const outcome = await app.goals
+    .run(input, call)
+    .then(settleAll)
+    .finally(() => terminal?.close());
 
   // The run ends with this process, and a picture is on disk.
   const lean = (key: string, value: unknown): unknown => (key === 'resume' || key === 'image' ? undefined : value);

@@ -53,6 +53,14 @@ function renderOutput(blocks: string[], maxBytes: number): string[] {
   return shown === whole ? [whole] : [shown, '     ! more left out: browser_observe with read="text"'];
 }
 
+/** An inspection keeps its lines, each behind a mark of ours. */
+function renderInspection(output: string[], maxBytes: number): string[] {
+  const lines = output.map((line) => clipBytes(`     > ${oneLine(line)}`, Math.floor(maxBytes)));
+  const shown = fitLines(lines, maxBytes);
+  const leftOut = `     ! ${plural(lines.length - shown.length, 'more line')} left out: the inspect op of browser_act`;
+  return shown.length < lines.length ? [...shown, leftOut] : shown;
+}
+
 /** A line for each entry. In a trace too long for that, the earliest of those that went plainly make way. */
 export function renderTrace(trace: readonly TraceEntry[], maxBytes: number, verbose: boolean): string[] {
   const readings = trace.filter(({ output }) => output?.length).length;
@@ -64,7 +72,7 @@ export function renderTrace(trace: readonly TraceEntry[], maxBytes: number, verb
     const origin = verbose && op !== 'step' ? ` for ${quote(step, 100)}${round ? `, round ${round}` : ''}` : '';
     const lines = [
       `  ${isAction(entry) ? `${++number}.` : '-'} ${renderEntry(entry, verbose || isPassedOver)}${origin}`,
-      ...(output.length ? renderOutput(output, outputBytes) : []),
+      ...(output.length ? (op === 'inspect' ? renderInspection : renderOutput)(output, outputBytes) : []),
       ...notices.slice(0, 3).map((notice) => `     ${renderNotice(notice)}`),
     ];
     return { lines, isPlain: lines.length === 1 && outcome === 'ok' && !file && index < trace.length - 3 };

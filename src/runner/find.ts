@@ -107,6 +107,13 @@ export async function find(turn: Turn, search: Search): Promise<Found | undefine
       return match.kind === 'none' ? undefined : true;
     });
   if (match.kind === 'none') await lookAgain(turn.patienceMs);
+  if (match.kind === 'one' && (match.element.disabled || match.element.covered)) {
+    // A control is often switched off, or under a spinner, only until the page is ready.
+    await turn.lookAgain(match.element.disabled ? PATIENCE_MS : 0, async () => {
+      match = await search.look();
+      return match.kind === 'one' && (match.element.disabled || match.element.covered) ? undefined : true;
+    });
+  }
   if (turn.chosen) return recheckChoice(turn, search, match, turn.chosen);
   if (match.kind === 'one') return { element: match.element, by: turn.step.kind === 'ready' ? 'macro' : 'local' };
 

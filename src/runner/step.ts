@@ -25,6 +25,8 @@ export interface Reading extends Description {
 export interface Target {
   /** The most literal first: "Log in to Acme" is a label before it is a label and a place. */
   readings: Reading[];
+  /** The label with the next step's words as its end. Where the page has that, it is the one meant. */
+  longer?: Reading[];
 }
 
 export interface StepContext {
@@ -58,6 +60,8 @@ export interface OpStep extends Worded {
   op: Op;
   target?: Target;
   dropOn?: Target;
+  /** The controls that the words name if they are a list, as in "tick Milk and Eggs". */
+  listed?: Target[];
 }
 
 /** One op that brings its own way to find its elements and to tell that it worked. */

@@ -11,8 +11,18 @@ const HUMAN_CLAIM =
   /^(?:please )?(?:i(?: a|['’])m (?:not a robot|(?:a )?human)|(?:verify|confirm|prove)(?: that)? (?:you(?: a|['’])re|i am) (?:(?:a )?human|not a (?:ro)?bot)|press (?:and|&) hold)\W*$/i;
 const CAPTCHA_FIELD =
   /^(?:(?:enter|type|solve) )?(?:the )?captcha(?: code| text| answer)?\W*$|\b(?:characters|letters|text|code) (?:you see|(?:shown |seen )?in (?:the|this) (?:image|picture))/i;
-const CAPTCHA_TEXT =
-  /(?:verify|confirm|prove)(?: that)? you(?: a|['’])re (?:(?:a )?human|not a (?:ro)?bot)|are you (?:a )?(?:robot|human)\?|(?:complete|solve) the (?:captcha|security check|challenge|puzzle)|select all (?:images|squares)/i;
+/** A wall speaks to its reader. These are the ways in which its demand is led in. */
+const DEMAND = String.raw`(?:^|[.!?:,] |\b(?:please|we (?:just )?(?:need to|have to|must)|you(?: will|['’]ll)? (?:need to|have to|must)|help us|let['’]s) )`;
+const CAPTCHA_TEXT = new RegExp(
+  `${DEMAND}(?:(?:verify(?:ing)?|confirm|prove|make sure)(?: that)? you(?: a|['’])re (?:(?:a )?human|not a (?:ro)?bot)|are you (?:a )?(?:robot|human)\\?|(?:complete|solve) (?:the|this) (?:captcha|security check)|select all (?:images|squares) (?:with|containing))`,
+  'i',
+);
+const SIGN_IN_TEXT = new RegExp(
+  `${DEMAND}(?:(?:sign|log) ?in|be (?:signed|logged) in) (?:first|to (?:continue|view|see|access))\\b|^(?:sign[ -]?in|log ?in|authentication) (?:is )?required`,
+  'i',
+);
+/** Words of someone who tells about walls. */
+const IN_GENERAL = /\b(?:(?:web)?sites|captchas|they|often|usually|sometimes|for example|such as|how|why|what)\b/i;
 const BOT_WALL_TEXT =
   /checking (?:your browser|if the site connection)|unusual traffic|automated (?:access|queries|requests|traffic)|you(?: have|['’]ve) been blocked|(?:request|access) (?:was |has been )?blocked|bot (?:activity )?(?:was )?detected|pardon our interruption|enable javascript and cookies to continue/i;
 const BOT_WALL_TITLE = /^(?:just a moment|attention required|access denied|too many requests)/i;
@@ -67,7 +77,15 @@ export function isBare(page: Observation): boolean {
 
 /** Quoted words are talked about, not said. */
 function says(page: Observation, pattern: RegExp): string | undefined {
-  return [page.title, ...page.text].find((block) => pattern.test(block.replace(/["“][^"“”]*["”]/g, '')));
+  return [page.title, ...page.text].find((block) => {
+    const said = block.replace(/["“][^"“”]*["”]/g, '');
+    return pattern.test(said) && !IN_GENERAL.test(said);
+  });
+}
+
+/** A wall speaks in its title, a heading or its first lines; a short note on walls need not. */
+function opening(page: Observation): Observation {
+  return { ...page, text: page.text.slice(0, 3).filter((block) => block.length <= 160) };
 }
 
 function captchaOn(page: Observation): Halt | undefined {
@@ -86,14 +104,10 @@ export function standingWall(page: Observation): Halt | undefined {
   if (!isBare(page) && !isRefusal) return undefined;
   const hasOwnFields = page.elements.some((element) => element.editable && !isCaptchaControl(element));
   if (hasOwnFields && !isRefusal) return undefined;
-  // A wall speaks in its title, a heading or its first lines; a short note on walls need not.
-  const opening = {
-    ...page,
-    text: isRefusal ? page.text : page.text.slice(0, 3).filter((block) => block.length <= 160),
-  };
-  const challenge = says(opening, CAPTCHA_TEXT);
+  const spoken = isRefusal ? page : opening(page);
+  const challenge = says(spoken, CAPTCHA_TEXT);
   const refusal =
-    says(opening, BOT_WALL_TEXT) ?? (isRefusal && BOT_WALL_TITLE.test(page.title) ? page.title : undefined);
+    says(spoken, BOT_WALL_TEXT) ?? (isRefusal && BOT_WALL_TITLE.test(page.title) ? page.title : undefined);
   return (
     captchaOn(page) ??
     (challenge ? blocked('captcha', `the page says ${quote(challenge, 120)}`) : undefined) ??
@@ -115,7 +129,8 @@ export function signInWall(page: Observation): Halt | undefined {
   const usable = page.elements.filter(({ covered }) => !covered);
   const fields = usable.filter(({ editable, inSearch }) => editable && !inSearch);
   const passwords = fields.filter(isPasswordField);
-  const isHeadedSo = [page.title, page.overlay ?? '', ...page.headings.slice(0, 2)].some((name) => SIGN_IN.test(name));
+  const names = [page.title, page.overlay ?? '', ...page.headings.slice(0, 2)];
+  const isHeadedSo = names.some((name) => SIGN_IN.test(name) && !IN_GENERAL.test(name));
   const hasButton = usable.some(({ role, name }) => role === 'button' && SIGN_IN.test(name));
   const isSmall = page.total <= SIGN_IN_PAGE.controls && charactersOf(page) <= SIGN_IN_PAGE.characters;
   const isForm =
@@ -124,7 +139,8 @@ export function signInWall(page: Observation): Halt | undefined {
     (passwords[0]?.inDialog || isSmall ? isHeadedSo || hasButton : SIGN_IN.test(page.title));
   // Some sites ask for the account first, or offer only another provider's button.
   const isFirstStage = isHeadedSo && isBare(page) && !passwords.length && (fields.length === 1 || hasButton);
-  return isForm || isFirstStage ? blocked('sign_in', 'the page asks to sign in') : undefined;
+  const saysSo = isBare(page) && (page.httpStatus === 401 || says(opening(page), SIGN_IN_TEXT) !== undefined);
+  return isForm || isFirstStage || saysSo ? blocked('sign_in', 'the page asks to sign in') : undefined;
 }
 
 /** The wall that explains why a step, or the proof, came to nothing. A sign-in form that the run is working on is none. */

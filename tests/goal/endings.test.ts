@@ -134,6 +134,14 @@ describe('failures', () => {
     expect((await resume(reply, { steps: ['tick Nonstop only', 'click Search'] })).status).toBe('done');
   });
 
+  test('a run that goes wrong names the errors and failed requests of its last step only', async () => {
+    const url = `<button onclick="console.error('old news')">Start</button>
+      <button onclick="fetch('/missing').then(() => { throw new Error('no total') })">Save</button><button disabled>Next</button>`;
+    const reply = await goal({ url, steps: ['click Start', 'click Save', 'click Next'] });
+    expect(reply.text).toMatch(/^problems:\n {2}- console .*no total.*\n {2}- failed request .*404.*\/missing/m);
+    expect(reply.text).not.toContain('old news');
+  });
+
   test('no_fail runs every step, and still ends failed', async () => {
     const reply = await goal({
       url: `<button disabled>Go</button>${button('Finish')}`,
@@ -274,24 +282,28 @@ describe('walls', () => {
 });
 
 describe('bad input', () => {
-  test.each([
-    [{}, /nothing to do/],
-    [{ steps: Array(201).fill('go back') }, /limit is 200/],
-    [{ steps: ['go back'], max_rounds: 51 }, /max_rounds/],
-    [{ steps: ['go back'], verify: [{ type: 'text_contain', text: 'a' }] }, /no check "text_contain"/],
-    [{ steps: ['go back'], skip_if_done: true }, /verify or expect/],
-    [{ steps: ['go back'], expected: 'a' }, /expected/],
-    [{ resume: 'r0' }, /no run is paused/],
+  test.each(
     [
-      {
-        groups: [
-          { id: 'a', goal: 'x' },
-          { id: 'a', goal: 'y' },
-        ],
-      },
-      /two groups/,
-    ],
-  ])('%j is refused', async (input, message) => {
+      [{}, /nothing to do/],
+      [{ steps: Array(201).fill('go back') }, /limit is 200/],
+      [{ goal: 'x'.repeat(20_001) }, /goal.*20,?000/],
+      [{ groups: Array(17).fill({ goal: 'x' }) }, /limit is 16/],
+      [{ steps: ['go back'], max_rounds: 51 }, /max_rounds/],
+      [{ steps: ['go back'], verify: [{ type: 'text_contain', text: 'a' }] }, /no check "text_contain"/],
+      [{ steps: ['go back'], skip_if_done: true }, /verify or expect/],
+      [{ steps: ['go back'], expected: 'a' }, /expected/],
+      [{ resume: 'r0' }, /no run is paused/],
+      [
+        {
+          groups: [
+            { id: 'a', goal: 'x' },
+            { id: 'a', goal: 'y' },
+          ],
+        },
+        /two groups/,
+      ],
+    ].map(([input, message]) => ({ input, message })),
+  )('is refused with $message', async ({ input, message }) => {
     const reply = await goal(input);
     expect([reply.isError, reply.text]).toEqual([true, expect.stringMatching(message)]);
     expect(reply.text).toContain('invalid_request');

@@ -84,6 +84,19 @@ describe('steps that a label cannot settle', () => {
     expect([reply.status, jev.requests.length]).toEqual(['done', 1]);
   });
 
+  test('what a step inspects is for the caller, and never reaches Jev', async () => {
+    jev.script(done());
+    const url = `<button onclick="console.error('ledger-7 is corrupt'); fetch('/ledger-8')">Save</button>`;
+    const reply = await goal({
+      url,
+      steps: ['click Save', 'inspect the console', 'inspect the network', 'make sure that all is well'],
+    });
+    expect(reply.text).toMatch(
+      /INSPECT console.*\n +> .*ledger-7 is corrupt[\s\S]*INSPECT network[\s\S]*> .*404.*ledger-8/,
+    );
+    expect(jev.requests.map(({ raw }) => raw)).toEqual([expect.not.stringContaining('ledger-')]);
+  });
+
   test('a sub-goal runs between steps', async () => {
     jev.script(pick('Nonstop only'), done());
     const reply = await goal({

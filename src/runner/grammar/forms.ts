@@ -1,89 +1,19 @@
 import { CHECKABLE_ROLES } from '../../observer/matcher.js';
-import { OP_NAMES, type Op, parseOp } from '../../ops/schema.js';
-import type { OpStep, Reading, SetStep, Step } from '../step.js';
+import { type Op, parseOp } from '../../ops/schema.js';
+import type { Step } from '../step.js';
+import { aimed, loosely, type Parsed, plain } from './builders.js';
+import { choose, setting, toggle, typing, upload, valueThenField, writing } from './fields.js';
 import type { Phrase } from './phrase.js';
-import { ARTICLE, ordinalOf, placeOf, readingsOf } from './targets.js';
+import { FILE_NAME, place, result, search } from './places.js';
+import { ARTICLE, readingsOf } from './targets.js';
+import { expectation, scroll, wait } from './waits.js';
 
-type Unworded<S> = S extends Step ? Omit<S, 'text'> : never;
-type Parsed = Unworded<Step> | undefined;
-
-const ADDRESS =
-  /^(?:(?:https?|file|about|data|chrome|javascript|view-source):\S|(?:\{\{[^{}]+\}\}[/?#]|\.{0,2}\/|\[[\da-f:]+\]|localhost\b)\S*$|(?:[\p{L}\p{N}-]+\.)+[\p{L}\p{N}-]{2,}(?:[:/?#]\S*)?$|[\d.]{7,}(?:[:/?#]\S*)?$|[\w-]+:\d+(?:\/\S*)?$)/iu;
-/** After "open", "notes.md" is a file in a list sooner than a site. */
-const FILE_NAME = /^(?!www\.)[^/:]+\.(?!(?:com|org|net|edu|gov|io|dev|app|ai|co|uk|de|fr|test|localhost)$)[a-z]\w*$/i;
 const KEY =
   /^(?:(?:ctrl|control|alt|option|shift|meta|cmd|command|super|mod)\s*[+-]\s*)*(?:enter|return|tab|esc(?:ape)?|space(?: ?bar)?|backspace|delete|del|insert|home|end|page ?(?:up|down)|(?:arrow ?)?(?:up|down|left|right)(?: arrow)?|f\d{1,2}|\S)$/iu;
-const THE_DIALOG = '(?:the\\s+)?(?:(?:confirm|confirmation|alert|prompt)(?:\\s+(?:dialog|box))?|dialog)';
-const SHOWS =
-  /\s(?:to\s+(?:appear|show(?:\s+up)?|be\s+(?:shown|visible))|appears?|shows(?:\s+up)?|(?:is|are)\s+(?:shown|visible|displayed))$/i;
-const GOES = /\s(?:to\s+(?:disappear|go(?:\s+away)?|vanish|be\s+gone)|disappears?|goes\s+away|(?:is|are)\s+gone)$/i;
-const PAGE_SAYS =
-  /^(?:(?:the\s+page|it)\s+(?:shows|says|reads|contains)|(?:you|I)\s+see|(?:the\s+)?(?:text|words)(?=\s+\ue000))\s+/i;
-
-/** Words that a page should show, or cease to show, out of "the page says X", "X appears", "X to disappear". */
-export function awaitedWords(phrase: Phrase): { words: Phrase; gone: boolean } {
-  const going = phrase.without(GOES);
-  const words = (going ?? phrase.trim(SHOWS)).trim(PAGE_SAYS);
-  const quotation = words.trim(ARTICLE).trim(/\s(?:text|message|heading|button|link)$/i);
-  return { words: quotation.isQuoted ? quotation : words, gone: going !== undefined };
-}
-
-function plain(op: Op): Unworded<OpStep> {
-  return { kind: 'op', op };
-}
-
-function aimed(op: Op, label: Phrase, traits: Partial<Reading> = {}): Unworded<OpStep> {
-  return { kind: 'op', op, target: { readings: readingsOf(label).map((reading) => ({ ...traits, ...reading })) } };
-}
-
-function toggle(state: boolean | undefined): (label: Phrase) => Unworded<OpStep> {
-  const traits: Partial<Reading> = { prefer: CHECKABLE_ROLES };
-  return (label) => aimed(state === undefined ? { op: 'toggle' } : { op: 'toggle', state }, label, traits);
-}
-
-function setting(verb: SetStep['verb'], pairs: [field: Phrase, value: Phrase][]): Parsed {
-  const readings = pairs.flatMap(([field, value]) => {
-    const literal = readingsOf(field).map((reading) => ({ ...reading, value: value.text }));
-    // "set Quantity to 3 in Linen apron": the place may trail the value. It is certain only after a quotation.
-    const trailing = (verb === 'set' ? value.splits('in|for') : []).map(([start, place]) => ({
-      isCertain: start.isQuoted,
-      readings: readingsOf(field).map((reading) => ({ ...reading, ...placeOf(place), value: start.text })),
-    }));
-    return (
-      trailing.find(({ isCertain }) => isCertain)?.readings ?? [
-        ...literal,
-        ...trailing.flatMap((each) => each.readings),
-      ]
-    );
-  });
-  return readings.length ? { kind: 'set', verb, readings: readings.slice(0, 48) } : undefined;
-}
-
-/** "A into B" as field and value. The later the cut, the likelier: labels are short and texts are long. */
-function valueThenField(phrase: Phrase, ...wordings: string[]): [Phrase, Phrase][] {
-  const cuts = wordings.map((words) => phrase.splits(words)).find((found) => found.length) ?? [];
-  const afterQuotation = cuts.filter(([value]) => value.isQuoted);
-  return (afterQuotation.length ? afterQuotation : cuts)
-    .map(([value, field]): [Phrase, Phrase] => [field, value])
-    .reverse();
-}
-
-function place(phrase: Phrase): Parsed {
-  const address = phrase.trim(/^(?:the\s+)?(?:url|address|site|website|page)\s+/i);
-  if (ADDRESS.test(address.text) || address.has(/^\ue001+$/)) return plain({ op: 'nav', url: address.text });
-  const named = phrase.without(/\s(?:page|screen)$/i);
-  return named && { kind: 'open_page', target: { readings: [...readingsOf(named), ...readingsOf(phrase)] } };
-}
-
-function result(phrase: Phrase): Parsed {
-  const words =
-    phrase.without(/\s(?:search\s+)?result$/i) ??
-    phrase.without(/^(?:the\s+)?(?:search\s+)?result\s+(?:(?:for|named|called|titled)\s+)?/i);
-  if (!words) return undefined;
-  const ordinal = ordinalOf(words.trim(ARTICLE));
-  const readings = ordinal && !ordinal.rest ? [{ label: '', nth: ordinal.nth }] : readingsOf(words);
-  return { kind: 'open_result', target: { readings } };
-}
+const CHECKABLE = { roles: CHECKABLE_ROLES };
+const THE_DIALOG = '(?:the\\s+)?(?:(?:confirm|confirmation|alert|prompt)(?:\\s+(?:dialog|box))?|dialog|modal|pop-?up)';
+const THE_FORM = '(?:(?:the|this)\\s+(?:[\\w-]+\\s+){0,2})?form';
+const INSPECTED = /^(?:page(?:['’]s)?\s+)?(console|network|requests|accessibility|performance|lighthouse)(?:\s+\w+)?$/i;
 
 function press(phrase: Phrase): Parsed {
   const [[before, field] = []] = phrase.splits('in|on');
@@ -96,36 +26,6 @@ function press(phrase: Phrase): Parsed {
   return field ? aimed({ op: 'keys', key: name }, field) : plain({ op: 'keys', key: name });
 }
 
-function wait(phrase: Phrase): Parsed {
-  const [, amount, unit = ''] =
-    /^(?:for\s+)?(\d+(?:\.\d+)?)\s*(ms|milliseconds?|s|secs?|seconds?)$/i.exec(phrase.outline) ?? [];
-  if (amount) return plain(parseOp({ op: 'wait', ms: Number(amount) * (/^m/i.test(unit) ? 1 : 1000) }, phrase.raw));
-  const awaited = phrase.without(/^(?:for|until)\s+/i);
-  if (!awaited) return undefined;
-  if (awaited.has(/^(?:the\s+)?(?:page(?:\s+(?:to\s+load|loads|(?:has|is)\s+loaded))?|load)$/i)) {
-    return plain({ op: 'wait_for_load' });
-  }
-  const { words, gone } = awaitedWords(awaited);
-  return plain({ op: 'wait_for_text', text: words.trim(/^the\s+/i).text, ...(gone && { gone }) });
-}
-
-function scroll(phrase: Phrase): Parsed {
-  const edge = /^(?:(?:(?:down|up)\s+)?to\s+(?:the\s+)?(top|bottom|end)(?:\s+of\s+the\s+page)?|(down|up|left|right))$/i;
-  const [, end, direction] = edge.exec(phrase.outline.toLowerCase()) ?? [];
-  if (end ?? direction) return plain(parseOp({ op: 'scroll', dir: end === 'end' ? 'bottom' : (end ?? direction) }));
-  const text = phrase.without(/^(?:(?:down|up)\s+)?(?:to|until)\s+/i);
-  const way = phrase.has(/^up\s/i) && { dir: 'up' as const };
-  return text && plain({ op: 'scroll', text: awaitedWords(text).words.trim(/^the\s+/i).text, ...way });
-}
-
-function upload(phrase: Phrase): Parsed {
-  const [[field, path] = []] = valueThenField(phrase, 'to|into|in');
-  const op: Op = { op: 'upload', path: (path ?? phrase).trim(/^(?:the\s+)?file\s+/i).text };
-  if (field) return aimed(op, field, { prefer: ['file'] });
-  const isPath = phrase.isQuoted || phrase.has(/[./\\\ue001]/);
-  return isPath ? { kind: 'op', op, target: { readings: [{ label: '', roles: ['file'] }] } } : undefined;
-}
-
 function drag(phrase: Phrase): Parsed {
   const cuts = phrase.splits('to|onto|into');
   if (!cuts.length) return undefined;
@@ -133,18 +33,17 @@ function drag(phrase: Phrase): Parsed {
   return { kind: 'op', op: { op: 'drag' }, target: { readings: target }, dropOn: { readings: dropOn } };
 }
 
-function choose(phrase: Phrase): Parsed {
-  const choice = { kind: 'choose', target: { readings: readingsOf(phrase) }, loose: true } as const;
-  const certain = setting('select', valueThenField(phrase, 'in|from'));
-  const possible = setting('select', valueThenField(phrase, 'as|for'));
-  return certain ?? (possible ? { ...possible, loose: true } : choice);
-}
-
 function inspect(phrase: Phrase): Parsed {
-  const [, what] =
-    /^(?:the\s+)?(console|network|accessibility|performance|lighthouse)(?:\s+\w+)?$/i.exec(phrase.outline) ?? [];
-  const isOffered = OP_NAMES.some((name: string) => name === 'inspect');
-  return what && isOffered ? plain(parseOp({ op: 'inspect', what })) : undefined;
+  const subject = phrase.trim(ARTICLE);
+  const styled = subject.without(/^(?:css|styles?)\s+(?:of|for|on)\s+/i);
+  if (styled) return aimed({ op: 'inspect', what: 'css' }, styled);
+  const request = subject.without(/^request\s+(?:(?:to|for)\s+)?#?/i)?.text;
+  if (request) return plain({ op: 'inspect', what: 'request', [/^\d+$/.test(request) ? 'id' : 'filter']: request });
+  if (subject.has(/^(?:page|errors?|problems?|failed\s+requests?)$/i)) return plain({ op: 'inspect' });
+  const [[named = subject, filter] = []] = subject.splits('for');
+  const [, what] = INSPECTED.exec(named.outline) ?? [];
+  if (!what) return undefined;
+  return plain(parseOp({ op: 'inspect', what: what.replace(/requests/i, 'network'), filter: filter?.text }));
 }
 
 function screenshot(phrase: Phrase): Parsed {
@@ -154,44 +53,48 @@ function screenshot(phrase: Phrase): Parsed {
 
 /** Steps that are a fixed phrase. */
 const PHRASES: [string, (phrase: Phrase) => Parsed][] = [
-  ['(?:go|navigate)\\s+back', () => plain({ op: 'back' })],
+  ['(?:go|navigate)\\s+back(?:\\s+(?:a\\s+page|to\\s+the\\s+(?:previous|last)\\s+page))?', () => plain({ op: 'back' })],
   ['(?:go|navigate)\\s+forward', () => plain({ op: 'forward' })],
   ['(?:reload|refresh)(?:\\s+(?:the\\s+)?page)?', () => plain({ op: 'reload' })],
   [`(?:accept|confirm)\\s+${THE_DIALOG}`, () => plain({ op: 'dialog', accept: true })],
-  [`(?:dismiss|cancel|decline)\\s+${THE_DIALOG}`, () => plain({ op: 'dialog', accept: false })],
+  [`(?:dismiss|cancel|decline|close)\\s+${THE_DIALOG}`, () => plain({ op: 'dialog', accept: false })],
   ['(?:take\\s+)?(?:a\\s+)?(?:full(?:[ -]page)?\\s+)?screenshot(?:\\s+of\\s+the\\s+(?:\\w+\\s+)?page)?', screenshot],
   [
-    'fill\\s+(?:(?:in|out)\\s+)?(?:the\\s+)?form(?:\\s+(?:in|out|with\\s+(?:the\\s+)?values))?',
+    `fill\\s+(?:(?:in|out)\\s+)?${THE_FORM}(?:\\s+(?:in|out|with\\s+(?:(?:the|my|these)\\s+)?(?:(?:given|provided)\\s+)?values))?`,
     () => ({ kind: 'fill' }),
   ],
-  ['submit(?:\\s+(?:it|(?:the\\s+)?form))?', () => ({ kind: 'submit' })],
+  [`submit(?:\\s+(?:it|${THE_FORM}))?`, () => ({ kind: 'submit' })],
   ['close\\s+(?:the|this)\\s+tab', () => plain({ op: 'tab', action: 'close' })],
 ];
 
 /** Steps that are a verb and what follows it. The first form that makes sense of the rest wins. */
 const VERBS: [string, (rest: Phrase) => Parsed][] = [
   ['open|click(?:\\s+on)?(?=\\s+the\\s)', result],
-  ['(?:go|navigate|browse)\\s+to|visit', place],
+  ['(?:go|navigate|browse)(?:\\s+back)?\\s+to|visit', place],
   ['open', (rest) => (FILE_NAME.test(rest.text) ? undefined : place(rest))],
   [
-    '(?:go|navigate|browse)\\s+to|visit',
+    '(?:go|navigate|browse)(?:\\s+back)?\\s+to|visit',
     (rest) => ({ kind: 'open_page', target: { readings: readingsOf(rest) }, loose: true }),
   ],
-  ['open', (rest) => ({ ...aimed({ op: 'click' }, rest), loose: true })],
+  ['open', (rest) => loosely(aimed({ op: 'click' }, rest))],
+  ['follow|switch\\s+to', (rest) => (rest.has(/\s(?:link|tab)$/i) ? loosely(aimed({ op: 'click' }, rest)) : undefined)],
   ['double[ -]?click', (rest) => aimed({ op: 'click', count: 2 }, rest.trim(/^on\s+/))],
   ['right[ -]?click', (rest) => aimed({ op: 'click', button: 'right' }, rest.trim(/^on\s+/))],
   ['click|tap', (rest) => withOptional(/^on\s+/i, { op: 'click' }, rest)],
   ['hover', (rest) => withOptional(/^(?:over|on)\s+/i, { op: 'hover' }, rest)],
-  ['type|enter', (rest) => setting('type', valueThenField(rest, 'into', 'in'))],
+  ['type(?:\\s+in(?=\\s+\\ue000))?|enter|input', typing],
+  ['type|enter', (rest) => loosely(setting('type', valueThenField(rest, 'as|for')))],
+  ['put|write|paste', writing],
   ['fill(?:\\s+(?:in|out))?(?!\\s+(?:(?:in|out)\\s+)?the\\s+form\\b)', (rest) => setting('type', rest.splits('with'))],
   ['set(?!\\s+up\\s)', (rest) => setting('set', rest.splits('to'))],
+  ['change|update', (rest) => loosely(setting('set', rest.splits('to')))],
   ['select|choose|pick', choose],
+  ['(?:verify|check|confirm|assert|ensure|make\\s+sure)(?:\\s+that)?', expectation],
   ['tick|(?:turn|switch)\\s+on', toggle(true)],
   ['untick|uncheck|(?:turn|switch)\\s+off', toggle(false)],
-  [
-    'check(?!\\s+(?:in|out|that|if|whether|for)\\b)',
-    (rest) => ({ ...aimed({ op: 'toggle', state: true }, rest, { roles: CHECKABLE_ROLES }), loose: true }),
-  ],
+  ['check(?!\\s+(?:in|out|that|if|whether|for)\\b)', (rest) => loosely(toggle(true, CHECKABLE)(rest))],
+  ['enable', (rest) => loosely(toggle(true, CHECKABLE)(rest))],
+  ['disable', (rest) => loosely(toggle(false, CHECKABLE)(rest))],
   ['toggle', toggle(undefined)],
   ['press|hit', press],
   ['upload|attach', upload],
@@ -200,12 +103,16 @@ const VERBS: [string, (rest: Phrase) => Parsed][] = [
   ['scroll', scroll],
   [`(?:accept|answer)\\s+${THE_DIALOG}\\s+with`, (rest) => plain({ op: 'dialog', accept: true, text: rest.text })],
   ['inspect', inspect],
+  ['(?:take\\s+)?(?:a\\s+)?screenshot\\s+of', (rest) => aimed({ op: 'screenshot' }, rest)],
+  ['search(?:\\s+(?:the\\s+(?:site|shop|store|page|catalog(?:ue)?)\\s+)?for)?', search],
   [
-    'search(?:\\s+(?:the\\s+(?:site|shop|store|page|catalog(?:ue)?)\\s+)?for)?',
-    (rest) => ({ kind: 'search', words: rest.text }),
+    'clear(?:\\s+out)?|empty|(?:remove|delete)\\s+(?:everything|(?:all|every)(?:\\s+(?:of\\s+)?the)?\\s+(?:items?|rows?|products?|entr(?:y|ies)))\\s+(?:from|in)',
+    (rest) => ({ kind: 'clear', words: rest.trim(ARTICLE).text }),
   ],
-  ['clear|empty', (rest) => ({ kind: 'clear', words: rest.trim(ARTICLE).text })],
-  ['read', (rest) => ({ kind: 'read', words: rest.trim(ARTICLE).text })],
+  [
+    'read(?:\\s+(?:out|me))?|(?:tell\\s+me|extract)(?=\\s+the\\s)',
+    (rest) => ({ kind: 'read', words: rest.trim(ARTICLE).text }),
+  ],
 ];
 
 /** In "click On sale" the small word is the label's own. */

@@ -2,10 +2,12 @@ import { Failure } from '../../core/failure.js';
 import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/text.js';
 import type { LoopStep, Step } from '../step.js';
-import { awaitedWords, parseForm, startsAsStep } from './forms.js';
+import { parseForm, startsAsStep } from './forms.js';
 import { Phrase } from './phrase.js';
+import { awaitedWords, speaksOfPage } from './waits.js';
 
-const OPENING = /^(?:(?:\d{1,3}[.)]|[-*•])\s+)?(?:(?:please|first|then|next|now|finally|and|after\s+that),?\s+)*/i;
+const OPENING =
+  /^(?:(?:step\s+\d{1,3}[.):]|\d{1,3}[.)]|[-*•])\s+)?(?:(?:please|first|then|next|now|finally|and|after\s+that),?\s+)*/i;
 const CLOSING = /(?:(?<!\.)\.|[。,;])$/;
 /** Between clauses. A firm break always ends one; a comma or an "and" may as well stand inside a label or a text. */
 const BREAK =
@@ -13,11 +15,12 @@ const BREAK =
 const FIRM_BREAK = /[.;\n]|then/i;
 /** Verbs that start a task of its own, so that the words after "and" are no part of a label or a text. */
 const TASK_VERB =
-  /^(?:accept|add|apply|book|buy|cancel|change|check|choose|close|compare|complete|confirm|continue|copy|create|delete|download|edit|ensure|enter|fill|filter|find|finish|follow|get|give|go|leave|list|log|look|make|mark|move|note|order|pay|place|post|proceed|publish|put|remove|rename|reply|report|return|save|see|send|set|share|show|sign|sort|start|stop|submit|summari[sz]e|switch|take|tell|try|turn|type|update|use|verify|view|write)\s*(?:$|\s)/;
+  /^(?:accept|add|apply|book|buy|cancel|change|check|choose|close|compare|complete|confirm|continue|copy|create|delete|download|edit|ensure|enter|fill|filter|find|finish|follow|get|give|go|leave|list|log|look|make|mark|move|note|order|pay|place|post|proceed|publish|put|remove|rename|reply|report|return|save|search|see|send|set|share|show|sign|sort|start|stop|submit|summari[sz]e|switch|take|tell|try|turn|type|update|use|verify|view|write)\s*(?:$|\s)/;
+const NEVER_IN_LABEL = /^(?:click|tap|hover|press|type|tick|untick|wait)\s/i;
 const LOOP = /^(?:repeat(?:edly)?|keep\s+(?:on\s+)?(?:clicking|pressing|scrolling)):?\s/i;
 const GERUNDS: Record<string, string> = { clicking: 'click', pressing: 'press', scrolling: 'scroll' };
 const NONE_LEFT =
-  /^(?:(?:there\s+(?:is|are)\s+)?(?:none|nothing|no\s+more(?:\s+\w+)?)(?:\s+(?:is|are))?(?:\s+(?:left|remains?))?|(?:it|they|the\s+(?:button|link)s?)(?:\s+(?:is|are)|'s|'re)?\s+(?:(?:all\s+)?gone|disappears?|disabled))$/i;
+  /^(?:(?:there\s+(?:is|are)\s+)?(?:none|nothing|no\s+more(?:\s+\w+)?)(?:\s+(?:is|are))?(?:\s+(?:left|remains?))?|(?:it|they|the\s+(?:button|link)s?)(?:\s+(?:is|are)|'s|'re)?\s+(?:(?:all\s+)?gone|disappears?|disabled)|(?:it\s+is\s+|it's\s+)?empty)$/i;
 const TIMES = /\s(?:(twice)|(\d{1,6}|two|three|four|five|six|seven|eight|nine|ten)\s+times)$/i;
 const NUMBERS = ['two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];
 const MOST_BREAKS = 400;
@@ -26,13 +29,18 @@ function tidy(phrase: Phrase): Phrase {
   return phrase.trim(OPENING).trim(CLOSING);
 }
 
+/** A whole step may come in quotes. */
+function unquoted(phrase: Phrase): Phrase {
+  return phrase.isQuoted ? Phrase.of(phrase.text) : phrase;
+}
+
 function parseLoop(phrase: Phrase): Step[] | undefined {
   const [[rounds = phrase, condition] = []] = phrase.splits('until');
   const wording = rounds.trim(CLOSING).raw.replace(/^repeat(?:edly)?:?\s+|^keep\s+(?:on\s+)?/i, '');
   const ordered = Phrase.of(wording.replace(/^\w+/, (word) => GERUNDS[word.toLowerCase()] ?? word));
   const count = timesOf(ordered);
   if (phrase.has(/^repeat/i) && !condition && !count) return undefined;
-  const once = ordered.trim(TIMES);
+  const once = unquoted(ordered.trim(TIMES));
   const body = parseClauses(once, 'goal') ?? [{ kind: 'goal', text: once.raw }];
   if (count) return repeated(body, count, phrase);
   const loop: LoopStep = { kind: 'loop', text: phrase.raw, body };
@@ -58,6 +66,9 @@ function repeated(steps: Step[], count: number, phrase: Phrase): Step[] {
 function parseClause(clause: Phrase): Step[] | undefined {
   const phrase = tidy(clause);
   if (phrase.has(LOOP)) return phrase.trim(LOOP).has(LOOP) ? undefined : parseLoop(phrase);
+  // In "click Snooze until tomorrow" the words after "until" are the label's.
+  const [[, condition] = []] = phrase.has(/^(?:click|press|tap)\s/i) ? phrase.splits('until') : [];
+  if (condition && (condition.has(NONE_LEFT) || speaksOfPage(condition))) return parseLoop(phrase);
   const count = phrase.has(/^(?:click|press|tap|scroll|go\s+back)\s/i) ? timesOf(phrase) : undefined;
   const step = parseForm(count ? phrase.trim(TIMES) : phrase);
   if (!step) return undefined;
@@ -83,6 +94,13 @@ function impliedVerb(before: Step[], rest: Phrase): string | undefined {
   return joint.test(clause) ? last.verb : undefined;
 }
 
+/** "click Review and submit" is two steps, unless the page has that very label. */
+function lengthen(step: Step | undefined, words: string): void {
+  if (step?.kind !== 'op' || !step.target) return;
+  const whole = parseForm(tidy(Phrase.of(words)));
+  step.target.longer = whole?.kind === 'op' ? whole.target?.readings.filter(({ within }) => !within) : undefined;
+}
+
 /**
  * The steps of a text, if its every clause is one. A clause ends only where it is a whole step, so the commas in
  * "type red, green and blue into Colours" end nothing. In an entry of `steps`, only "then" or a new line ends a last text.
@@ -91,13 +109,16 @@ function parseClauses(whole: Phrase, source: 'goal' | 'step'): Step[] | undefine
   const steps: Step[] = [];
   let start = 0;
   let verb = '';
-  let isTail = false;
+  /** The clause before, with the comma or the "and" that followed it. */
+  let head = '';
   const clauseUpTo = (end?: number): Phrase => {
     const clause = whole.slice(start, end);
     return verb ? Phrase.of(`${verb} ${clause.raw}`) : clause;
   };
   const keep = ([first, ...others]: Step[]): void => {
-    if (first) steps.push(isTail ? { ...first, tail: true } : first, ...others);
+    if (!first) return;
+    if (head && !NEVER_IN_LABEL.test(first.text)) lengthen(steps.at(-1), head + first.text);
+    steps.push(head ? { ...first, tail: true } : first, ...others);
   };
   for (const { 0: joint, index } of [...whole.outline.matchAll(BREAK)].slice(0, MOST_BREAKS)) {
     const rest = whole.slice(index + joint.length).trim(OPENING);
@@ -114,7 +135,7 @@ function parseClauses(whole: Phrase, source: 'goal' | 'step'): Step[] | undefine
       continue;
     }
     keep(parsed);
-    [start, verb, isTail] = [index + joint.length, implied ?? '', !isFirm];
+    [start, verb, head] = [index + joint.length, implied ?? '', isFirm ? '' : `${clause.raw}${joint.trimEnd()} `];
   }
   const last = parseClause(clauseUpTo());
   if (!last) return undefined;
@@ -125,12 +146,12 @@ function parseClauses(whole: Phrase, source: 'goal' | 'step'): Step[] | undefine
 /** An entry of `steps`. A sentence that fits no form is a sub-goal. */
 export function parseStep(text: string): Step[] {
   const phrase = Phrase.of(text);
-  return parseClauses(phrase, 'step') ?? [{ kind: 'goal', text: phrase.raw }];
+  return parseClauses(unquoted(phrase), 'step') ?? [{ kind: 'goal', text: phrase.raw }];
 }
 
 /** A goal as steps if its every clause is one, and else as one piece for Jev. */
 export function parseGoal(text: string): Step[] {
   const phrase = Phrase.of(text);
-  const steps = parseClauses(phrase, 'goal') ?? [];
+  const steps = parseClauses(unquoted(phrase), 'goal') ?? [];
   return steps.length ? steps : [{ kind: 'goal', text: phrase.raw }];
 }

@@ -66,6 +66,13 @@ export class Phrase {
     return this.without(pattern) ?? this;
   }
 
+  /** The parts between the matches of `joint`, which is global. */
+  pieces(joint: RegExp): Phrase[] {
+    const cuts = [...this.outline.matchAll(joint)];
+    const starts = [0, ...cuts.map(({ index, 0: match }) => index + match.length)];
+    return starts.map((start, place) => this.slice(start, cuts[place]?.index));
+  }
+
   /** The ways to cut it in two at one of `words`, which are alternatives of a pattern; leftmost first. */
   splits(words: string): [Phrase, Phrase][] {
     const cuts = [...this.outline.matchAll(new RegExp(`(?<=\\s)(?:${words})(?=\\s)`, 'gi'))];

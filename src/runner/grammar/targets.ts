@@ -7,6 +7,7 @@ export const ARTICLE = /^(?:the|my)\s+/i;
 const PLACE_WORDS = 'in|inside|within|for|next to|beside|under|on|of';
 const PLACE_OPENING = /^(?:the\s+)?(?:row|line|card|item|entry|section)\s+(?:for|of|with|named|called|containing)\s+/i;
 const PLACE_NOUN = /\s(?:row|line|section|dialog|modal|form|card|panel|group|menu|list|table|frame|item)$/i;
+const THING_NOUN = /\s(?:column|list|section|area|zone|card|item|image|row|heading)$/i;
 const THE_DIALOG = /^(?:the\s+)?(?:confirmation\s+)?(?:dialog|modal|pop-?up|overlay)$/i;
 const ORDINALS = ['first|1st', 'second|2nd', 'third|3rd', 'fourth|4th', 'fifth|5th'].map(
   (words) => new RegExp(`^(?:${words})(?:\\s+|$)`, 'i'),
@@ -49,6 +50,9 @@ function labelReadings(phrase: Phrase): Reading[] {
     if (plain !== phrase) readings.push({ label: phrase.trim(after).text, ...traits });
     break;
   }
+  // Without its article, "Delete row" is a label that "Delete" does not stand in for.
+  const thing = plain !== phrase && plain.without(THING_NOUN);
+  if (thing) readings.push({ label: thing.text });
   const { nth, rest } = ordinalOf(plain) ?? {};
   return rest && !ordinalOf(rest) ? [...readings, ...labelReadings(rest).map((each) => ({ ...each, nth }))] : readings;
 }

@@ -1,6 +1,6 @@
 import { quote } from '../../core/text.js';
 import { FIELD_ROLES, Grade, gradeLabel, hasWords } from '../../observer/matcher.js';
-import type { Match, Observation, PageElement, Role } from '../../observer/model.js';
+import type { Match, PageElement, Role } from '../../observer/model.js';
 import { bare } from '../../observer/wording.js';
 import type { Op } from '../../ops/schema.js';
 import { act } from '../act.js';
@@ -39,8 +39,10 @@ function areOfOneList(a: PageElement, b: PageElement): boolean {
   return a.role === b.role && stemOf(a) === stemOf(b) && listOf(a) === listOf(b);
 }
 
-function saysEmpty(page: Observation, names: string[]): boolean {
-  const blocks = page.text.filter((block) => block.length <= 120 && EMPTINESS.test(block));
+async function saysEmpty(turn: Turn, names: string[]): Promise<boolean> {
+  const blocks = (await turn.driver.text(turn.deadline)).filter(
+    (block) => block.length <= 120 && EMPTINESS.test(block),
+  );
   return names.some((name) => blocks.some((block) => hasWords(steady(block), steady(name))));
 }
 
@@ -62,7 +64,7 @@ async function lookForList(turn: Turn, names: string[]): Promise<Match> {
   const page = await turn.glance();
   // Under a heading of its own, a list on the basket's page may be another list, such as what was saved for later.
   const unnamed = firsts.filter((first) => first.row?.length && /^\W*(?:item|product)?\W*$/.test(listOf(first)));
-  const isItsPage = names.some((name) => isAbout(page, name)) && !saysEmpty(page, names);
+  const isItsPage = names.some((name) => isAbout(page, name)) && !(await saysEmpty(turn, names));
   return isItsPage && unnamed.length ? matchAmong(unnamed) : { kind: 'none', candidates: firsts };
 }
 
@@ -121,7 +123,7 @@ async function firstRow(turn: Turn, step: PhraseStep): Promise<PageElement | und
   const words = fill(step.words, turn.run.values);
   const names = namesFor(words);
   const look = (): Promise<Match> => lookForList(turn, names);
-  if ((await look()).kind === 'none' && saysEmpty(await turn.glance(), names)) {
+  if ((await look()).kind === 'none' && (await saysEmpty(turn, names))) {
     return void turn.alreadyDone('the page says that it is empty');
   }
   const found = await find(turn, {

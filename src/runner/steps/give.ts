@@ -89,6 +89,19 @@ async function takeSuggestion(turn: Turn, text: string): Promise<void> {
   await act(turn, { op: { op: 'click' }, element: meant.element, by: 'local' });
 }
 
+/** What "the Large option", "3" among "3 adults", or "Red and Blue" names. Empty unless every part is clear. */
+function optionsMeant(wanted: string, labels: string[]): string[] {
+  const options = labels.map((label) => ({ label }));
+  const named = (words: string): string[] => {
+    const plain = words.replace(/^the\s+|\s+option$/gi, '');
+    return /^\d+$/.test(plain) && !labels.includes(plain)
+      ? labels.filter((label) => /^(\d+) \p{L}+$/u.exec(label)?.[1] === plain)
+      : matchOptions(plain, 'label', options).map(({ label }) => label);
+  };
+  const ways = [[wanted], wanted.split(/,\s*(?:and\s+)?|\s+and\s+/i)].map((parts) => parts.map(named));
+  return ways.find((parts) => parts.every((found) => found.length === 1))?.flat() ?? [];
+}
+
 /** After a `select` whose option was unclear, has Jev or the caller pick one. Any other error is thrown again. */
 export async function chooseOption(turn: Turn, { op, element }: Action, error: unknown): Promise<OpResult | undefined> {
   if (!(error instanceof Refused) || op.op !== 'select' || !element) throw error;
@@ -97,6 +110,10 @@ export async function chooseOption(turn: Turn, { op, element }: Action, error: u
   if (!options.length || (error.code === 'ambiguous' && new Set(options).size < options.length)) throw error;
   const select = (label: string, by: Found['by'], confidence?: number): Promise<OpResult> =>
     act(turn, { op: { op: 'select', label }, element, by, confidence });
+  const wanted = fill(op.label ?? op.value ?? '', turn.run.values);
+  const meant = error.code === 'no_match' && turn.step.kind !== 'ready' ? optionsMeant(wanted, options) : [];
+  if (meant[0] && meant.length === 1) return select(meant[0], 'local');
+  if (meant.length && element.multiple) return act(turn, { op: { op: 'select', values: meant }, element, by: 'local' });
   const { decider } = turn;
   let closest = options;
   if (decider) {
@@ -108,7 +125,6 @@ export async function chooseOption(turn: Turn, { op, element }: Action, error: u
     if (pick.kind === 'none') throw error;
     closest = pick.items;
   } else if (error.code === 'no_match') {
-    const wanted = fill(op.label ?? op.value ?? '', turn.run.values);
     closest = options.filter((label) => gradeLabel(wanted, label) > Grade.none);
     if (!closest.length || turn.run.call.noFail) throw error;
   }

@@ -17,6 +17,9 @@ export type Perform = (turn: Turn) => Promise<void>;
 const IDLE_ROUNDS = 2;
 /** How long a control that has just gone gets to come back, as a "Load more" does after its rows. */
 const RETURN_MS = 100;
+/** A condition that says no more than that nothing is left. */
+const EMPTIED =
+  /\b(?:is|are) (?:empty|cleared)$|^(?:there (?:is|are) )?no \w+(?: \w+)?(?: left| remains?)$|^all\b.*\b(?:gone|removed|deleted)$/i;
 const ENDS: Record<LoopEnd, string> = {
   words: 'the page shows its condition',
   jev: 'Jev reads its condition as met',
@@ -118,7 +121,7 @@ export class Loop {
     if (remembered) return usable(remembered, first.op).length > 0;
     if (first.kind === 'op') {
       if (!round || this.#wasPickedFor(first)) return true;
-      return usable(elementsOf(await searchFor(turn, first.op, first.target.readings).look()), first.op).length > 0;
+      return usable(elementsOf(await searchFor(turn, first.op, first.target).look()), first.op).length > 0;
     }
     const match = await first.target.find({ ...turn.context, round: round + 1 });
     if (match.kind === 'none') return !round && (match.candidates.length > 0 || this.#step.until !== undefined);
@@ -141,6 +144,7 @@ export class Loop {
     const condition = `${quote(fill(until.words, turn.run.values))}${until.gone ? ' gone' : ''}`;
     const cause = `after ${plural(this.memory.round, 'round')} nothing is left to repeat, and the page does not show ${condition}`;
     if (until.exact || turn.decider) throw new Halted(failed('no_control', cause, LOOK_AND_RESUME));
+    if (this.memory.round && EMPTIED.test(until.words)) return 'exhausted';
     // The condition is in the caller's own words, which code cannot judge. Checks that come next can.
     if (turn.run.hasChecks && !turn.run.ahead.length) return 'exhausted';
     await turn.ask(cause, [true], () => ({ does: 'the condition holds: go on' }));

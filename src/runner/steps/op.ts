@@ -7,19 +7,22 @@ import type { Op, OpName } from '../../ops/schema.js';
 import { act, type Decision } from '../act.js';
 import { find, matchReadings, type Search, wordingOf } from '../find.js';
 import { failed, Halted, Refused, Replaced } from '../halts.js';
-import type { Finder, OpStep, Reading, ReadyStep } from '../step.js';
+import type { Finder, OpStep, ReadyStep, Target } from '../step.js';
 import type { Turn } from '../turn.js';
 import { fill } from '../values.js';
 import { wallBehind } from '../walls.js';
 import { firstAlike, rememberKind } from './alike.js';
+import { answerDrawnDialog } from './drawn-dialog.js';
 import { chooseOption } from './give.js';
 
 /** Ops that may aim at words that show no sign of being a control. */
-const ON_PLAIN_TEXT: readonly OpName[] = ['click', 'hover', 'drag'];
+const ON_PLAIN_TEXT: readonly OpName[] = ['click', 'hover', 'drag', 'screenshot', 'inspect'];
 
-export function searchFor(turn: Turn, op: Op, readings: readonly Reading[]): Search {
+export function searchFor(turn: Turn, op: Op, { readings, longer = [] }: Target): Search {
   const look = async (): Promise<Match> => {
-    const { match } = await matchReadings(turn, readings, ON_PLAIN_TEXT.includes(op.op));
+    const whole = await matchReadings(turn, longer);
+    const { match } =
+      whole.match.kind === 'none' ? await matchReadings(turn, readings, ON_PLAIN_TEXT.includes(op.op)) : whole;
     return turn.loop ? firstAlike(turn, op, readings, match) : match;
   };
   const roles = op.op === 'toggle' ? ([...CHECKABLE_ROLES, 'button', 'option'] as const) : undefined;
@@ -41,8 +44,25 @@ async function aim(turn: Turn, op: Op, target?: Search, dropOn?: Search): Promis
   return to && { ...decision, dropOn: to.element, by: to.by === 'jev' || to.by === 'caller' ? to.by : decision.by };
 }
 
-export async function doOp(turn: Turn, { op, target, dropOn }: OpStep): Promise<void> {
-  const searches = [target, dropOn].map((each) => each && searchFor(turn, op, each.readings));
+/** The step's list, if the page has each of its controls and none that all the words name. */
+export async function listOnPage(turn: Turn, { target, listed }: OpStep): Promise<Target[] | undefined> {
+  const isNamed = async (each?: Target): Promise<boolean> =>
+    (await matchReadings(turn, each?.readings ?? [])).match.kind !== 'none';
+  if (!listed || (await isNamed(target))) return undefined;
+  return (await Promise.all(listed.map(isNamed))).every(Boolean) ? listed : undefined;
+}
+
+export async function doOp(turn: Turn, step: OpStep): Promise<void> {
+  const listed = await turn.attempt(() => listOnPage(turn, step));
+  for (const target of listed ?? [step.target]) {
+    await turn.attempt(() => doOnce(turn, { ...step, target }));
+    turn.chosen = undefined;
+  }
+}
+
+async function doOnce(turn: Turn, { op, target, dropOn }: OpStep): Promise<void> {
+  if (op.op === 'dialog' && (await answerDrawnDialog(turn, op))) return;
+  const searches = [target, dropOn].map((each) => each && searchFor(turn, op, each));
   const decision = await aim(turn, op, searches[0], searches[1]);
   if (!decision) return;
   try {

@@ -4,7 +4,7 @@ import type { Match, Observation, PageElement, Role } from '../../observer/model
 import { bare, indexOfWords } from '../../observer/wording.js';
 import { parseUrl } from '../../safety/hosts.js';
 import { act } from '../act.js';
-import { elementsOf, explain, filled, find, MOST_OPTIONS, matchAmong, matchReadings, wordingOf } from '../find.js';
+import { elementsOf, explain, filled, find, matchAmong, matchReadings, wordingOf } from '../find.js';
 import { failed, Halted } from '../halts.js';
 import { fingerprintOf, isAbout, isErrorPage, isLoading } from '../page-signs.js';
 import type { Halt } from '../result.js';
@@ -12,6 +12,7 @@ import type { PickStep } from '../step.js';
 import type { Turn } from '../turn.js';
 import { PATIENCE_MS } from '../turn.js';
 import { isPasswordField, wallBehind } from '../walls.js';
+import { distinct, lookForNth } from './results.js';
 
 const LEADS_SOMEWHERE: readonly Role[] = [
   'link',
@@ -45,16 +46,9 @@ function endsName(label: string, name: string): boolean {
   });
 }
 
-/** Links to one address are one result, though its picture and its title each have one. */
-function distinct(elements: PageElement[]): PageElement[] {
-  const placeOf = ({ href, ref }: PageElement): string => (href && /^https?:[^#]*(?:#.+)?$/.test(href) ? href : ref);
-  const seen = new Set<string>();
-  return elements.filter((element) => !seen.has(placeOf(element)) && seen.add(placeOf(element)));
-}
-
 async function lookForWay(turn: Turn, step: PickStep): Promise<Match> {
   const labels = labelsOf(turn, step);
-  if (!labels.length) return { kind: 'none', candidates: await likelyResults(turn) };
+  if (!labels.length) return lookForNth(turn, step.target.readings[0]?.nth ?? 1);
   const readings = step.target.readings.map((reading) => ({
     roles: LEADS_SOMEWHERE,
     prefer: ['link'] as const,
@@ -67,14 +61,6 @@ async function lookForWay(turn: Turn, step: PickStep): Promise<Match> {
   const isClear = labels.some((label) => endsName(label, having[0]?.name ?? ''));
   if (isClear || having.length > 1) return matchAmong(having);
   return { kind: 'none', candidates: match.candidates.filter(({ role }) => LEADS_SOMEWHERE.includes(role)) };
-}
-
-/** For "the first result". Which links are results is a guess, so they are only ever offered. */
-async function likelyResults(turn: Turn): Promise<PageElement[]> {
-  const earlier = new Set(turn.run.beforeSearch?.elements.map(({ name }) => name));
-  const links = distinct((await turn.controls(['link'])).filter(({ name }) => name));
-  const fresh = links.filter(({ name }) => !earlier.has(name));
-  return (fresh.length ? fresh : links).slice(0, MOST_OPTIONS);
 }
 
 /** Opens a result or a page, and is done only once the page shows it. */

@@ -7,7 +7,7 @@ import type { Turn } from '../turn.js';
 import { doClear } from './clear.js';
 import { Filling } from './fill.js';
 import { Loop } from './loop.js';
-import { doOp, doReady } from './op.js';
+import { doOp, doReady, listOnPage } from './op.js';
 import { doOpen } from './open.js';
 import { Pursuit } from './pursue.js';
 import { doRead } from './read.js';
@@ -43,8 +43,10 @@ async function isSentence(turn: Turn): Promise<boolean> {
   const look = async (): Promise<Match> => {
     if (step.kind === 'set') return (await lookForField(turn, step)).match;
     if (step.kind === 'choose') return lookForChoice(turn, step);
-    const readings = step.kind === 'op' || step.kind === 'open_page' ? step.target?.readings : undefined;
-    return (await matchReadings(turn, readings ?? [])).match;
+    const target = step.kind === 'op' || step.kind === 'open_page' ? step.target : undefined;
+    const [listed] = (step.kind === 'op' && (await listOnPage(turn, step))) || [];
+    return (await matchReadings(turn, listed?.readings ?? [...(target?.longer ?? []), ...(target?.readings ?? [])]))
+      .match;
   };
   const isNamed = async (): Promise<true | undefined> => (await look()).kind !== 'none' || undefined;
   return !((await isNamed()) ?? (await turn.lookAgain(turn.patienceMs, isNamed)));
@@ -53,7 +55,7 @@ async function isSentence(turn: Turn): Promise<boolean> {
 function dispatch(turn: Turn, step: Step): Promise<void> {
   switch (step.kind) {
     case 'op':
-      return turn.attempt(() => doOp(turn, step));
+      return doOp(turn, step);
     case 'ready':
       return turn.attempt(() => doReady(turn, step));
     case 'set':

@@ -16,6 +16,9 @@ const SMALL_WORDS = new Set(['the', 'a', 'an', 'of', 'on', 'in', 'for', 'to', 'm
 const CLEAR_PLACES = 3;
 const MOST_PLACES = 12;
 const BLOCKS_UNDER_HEADING = 12;
+const BLOCKS_IN_ROW = 4;
+const PRICE_OF = /^(?:price|cost)s?(?: (?:of|for) (?:the )?(.+))?$/i;
+const AMOUNT = /\p{Sc} ?\d|\d ?\p{Sc}|\d (?:EUR|USD|GBP|CHF)\b|\b(?:EUR|USD|GBP|CHF) \d/u;
 
 /** Each block with the words, and what follows it if it is only their label or heading. */
 function passagesOn(words: string, blocks: string[], headings: string[]): string[][] {
@@ -35,6 +38,18 @@ function blocksAbout(words: string, blocks: string[]): string[][] {
   return blocks
     .filter((block) => wanted.length && wanted.every((word) => hasWords(block, word)))
     .map((block) => [block]);
+}
+
+/** A price is seldom labelled as one. That of a named thing stands in its block, or just after it. */
+function amountsFor(words: string, blocks: string[]): string[][] {
+  const [asks, thing] = PRICE_OF.exec(words) ?? [];
+  if (!asks) return [];
+  return blocks.flatMap((block, index) => {
+    if (!thing) return AMOUNT.test(block) ? [[block]] : [];
+    const passage = hasWords(block, thing) ? blocks.slice(index, index + BLOCKS_IN_ROW) : [];
+    const end = passage.findIndex((each) => AMOUNT.test(each));
+    return end < 0 ? [] : [passage.slice(0, end + 1)];
+  });
 }
 
 function partNamed(words: string, page: Observation): string | undefined {
@@ -58,9 +73,12 @@ export async function doRead(turn: Turn, step: PhraseStep): Promise<void> {
     if (field && gradeLabel(words, field.name) >= Grade.same) return fieldLine;
     const part = partNamed(words, page);
     if (part) return [[part]];
-    return [passagesOn(words, blocks, page.headings), fieldLine, blocksAbout(words, blocks)].find(
-      (found) => found.length,
-    );
+    return [
+      passagesOn(words, blocks, page.headings),
+      fieldLine,
+      blocksAbout(words, blocks),
+      amountsFor(words, blocks),
+    ].find((found) => found.length);
   };
   const { decider } = turn;
   const passages = (await look()) ?? (await turn.lookAgain(turn.patienceMs, look)) ?? [];

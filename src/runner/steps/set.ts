@@ -44,8 +44,16 @@ export function groupsNamed(label: string, elements: readonly PageElement[]): Pa
   return named.filter((radio, index) => named.findIndex((other) => keyOf(other) === keyOf(radio)) === index);
 }
 
+/** Text with no field named goes where the focus is. */
+async function lookForCaret(turn: Turn): Promise<Match> {
+  const fields = (await turn.controls(FIELD_ROLES)).filter(({ editable }) => editable);
+  const focused = fields.filter((field) => field.focused);
+  return matchAmong(focused.length ? focused : fields);
+}
+
 /** A field; else a radio group, a button that drops a list down, or a section with the value among its controls. */
 export async function lookForField(turn: Turn, step: SetStep): Promise<Place> {
+  if (!step.readings[0]?.label) return { match: await lookForCaret(turn), reading: step.readings[0] };
   const takes = ({ value }: SetReading): readonly Role[] =>
     stateOf(fill(value, turn.run.values)) === undefined
       ? [...FIELD_ROLES, 'file']

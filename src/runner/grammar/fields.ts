@@ -1,0 +1,98 @@
+import { CHECKABLE_ROLES } from '../../observer/matcher.js';
+import type { Op } from '../../ops/schema.js';
+import type { Reading, SetStep } from '../step.js';
+import { aimed, loosely, type Parsed } from './builders.js';
+import type { Phrase } from './phrase.js';
+import { placeOf, readingsOf } from './targets.js';
+
+// Steps that give a field a value.
+
+const VALUE_OPENING = /^(?:the\s+)?(?:(?:text|value|words?|phrase|string|name|number|date|option)\s+)?/i;
+const BOX_BESIDE = /^(?:the\s+)?(?:check ?box|box|switch|toggle)\s+(?:next\s+to|beside|for|in)\s+/i;
+const LIST_JOINT = /,\s+(?:and\s+)?|\sand\s/gi;
+const MOST_LISTED = 20;
+
+function isMarkedOff(phrase: Phrase): boolean {
+  return phrase.isQuoted || phrase.has(/^\ue001+$/);
+}
+
+/** In `the text "Hi"` only the quotation is the value. Words that are not marked off are all of it. */
+function valueIn(phrase: Phrase): Phrase {
+  const inner = phrase.trim(VALUE_OPENING).trim(/\soption$/i);
+  return isMarkedOff(inner) ? inner : phrase;
+}
+
+/** `type "Hi"` names no field. */
+export function typing(phrase: Phrase): Parsed {
+  const value = valueIn(phrase);
+  return isMarkedOff(value)
+    ? { kind: 'set', verb: 'type', readings: [{ label: '', value: value.text }] }
+    : setting('type', valueThenField(phrase, 'into', 'in'));
+}
+
+/** "write a greeting in Message" describes its text, so only one that is marked off makes a step. */
+export function writing(phrase: Phrase): Parsed {
+  return setting(
+    'type',
+    valueThenField(phrase, 'into', 'in').filter(([, value]) => isMarkedOff(valueIn(value))),
+  );
+}
+
+export function toggle(
+  state: boolean | undefined,
+  traits: Partial<Reading> = { prefer: CHECKABLE_ROLES },
+): (label: Phrase) => Parsed {
+  const op: Op = state === undefined ? { op: 'toggle' } : { op: 'toggle', state };
+  return (label) => {
+    const row = label.without(BOX_BESIDE);
+    if (row) {
+      const named = [...readingsOf(row), { label: '', ...placeOf(row) }];
+      return { kind: 'op', op, target: { readings: named.map((reading) => ({ ...reading, roles: CHECKABLE_ROLES })) } };
+    }
+    const pieces = state === undefined ? [] : label.pieces(LIST_JOINT);
+    const isList = pieces.length > 1 && pieces.length <= MOST_LISTED;
+    const listed = isList ? pieces.flatMap((piece) => aimed(op, piece, traits).target ?? []) : undefined;
+    return { ...aimed(op, label, traits), listed };
+  };
+}
+
+export function setting(verb: SetStep['verb'], pairs: [field: Phrase, value: Phrase][]): Parsed {
+  const readings = pairs.flatMap(([field, value]) => {
+    const literal = readingsOf(field).map((reading) => ({ ...reading, value: valueIn(value).text }));
+    // "set Quantity to 3 in Linen apron": the place may trail the value. It is certain only after a quotation.
+    const trailing = (verb === 'set' ? value.splits('in|for') : []).map(([start, place]) => ({
+      isCertain: start.isQuoted,
+      readings: readingsOf(field).map((reading) => ({ ...reading, ...placeOf(place), value: start.text })),
+    }));
+    return (
+      trailing.find(({ isCertain }) => isCertain)?.readings ?? [
+        ...literal,
+        ...trailing.flatMap((each) => each.readings),
+      ]
+    );
+  });
+  return readings.length ? { kind: 'set', verb, readings: readings.slice(0, 48) } : undefined;
+}
+
+/** "A into B" as field and value. The later the cut, the likelier: labels are short and texts are long. */
+export function valueThenField(phrase: Phrase, ...wordings: string[]): [Phrase, Phrase][] {
+  const cuts = wordings.map((words) => phrase.splits(words)).find((found) => found.length) ?? [];
+  const afterQuotation = cuts.filter(([value]) => valueIn(value).isQuoted);
+  return (afterQuotation.length ? afterQuotation : cuts)
+    .map(([value, field]): [Phrase, Phrase] => [field, value])
+    .reverse();
+}
+
+export function upload(phrase: Phrase): Parsed {
+  const [[field, path] = []] = valueThenField(phrase, 'to|into|in');
+  const op: Op = { op: 'upload', path: (path ?? phrase).trim(/^(?:the\s+)?file\s+/i).text };
+  if (field) return aimed(op, field, { prefer: ['file'] });
+  const isPath = phrase.isQuoted || phrase.has(/[./\\\ue001]/);
+  return isPath ? { kind: 'op', op, target: { readings: [{ label: '', roles: ['file'] }] } } : undefined;
+}
+
+export function choose(phrase: Phrase): Parsed {
+  const choice = { kind: 'choose', target: { readings: readingsOf(phrase) }, loose: true } as const;
+  const certain = setting('select', valueThenField(phrase, 'in|from'));
+  return certain ?? loosely(setting('select', valueThenField(phrase, 'as|for'))) ?? choice;
+}

@@ -1,0 +1,52 @@
+import { type Parsed, plain } from './builders.js';
+import type { Phrase } from './phrase.js';
+import { ARTICLE, ordinalOf, readingsOf } from './targets.js';
+
+// Steps that lead somewhere: to an address, a page or a result.
+
+const ADDRESS =
+  /^(?:(?:https?|file|about|data|chrome|javascript|view-source):\S|(?:\{\{[^{}]+\}\}[/?#]|\.{0,2}\/|\[[\da-f:]+\]|localhost\b)\S*$|(?:[\p{L}\p{N}-]+\.)+[\p{L}\p{N}-]{2,}(?:[:/?#]\S*)?$|[\d.]{7,}(?:[:/?#]\S*)?$|[\w-]+:\d+(?:\/\S*)?$)/iu;
+/** After "open", "notes.md" is a file in a list sooner than a site. */
+export const FILE_NAME =
+  /^(?!www\.)[^/:]+\.(?!(?:com|org|net|edu|gov|io|dev|app|ai|co|uk|de|fr|test|localhost)$)[a-z]\w*$/i;
+const PAGE_TURN = /^(?:the\s+)?(?:(next|previous|last)\s+page|page\s+(\d+))(?:\s+of\s+(?:the\s+)?results)?$/i;
+const SEARCH_BOX = /\s(?:in|into|using|with|on)\s+(?:the\s+)?(?:search(?:\s+(?:box|bar|field))?|(?:this\s+)?site)$/i;
+
+/** The page that comes does not call itself "next", so this is a press and no more. */
+function pageTurn(phrase: Phrase): Parsed {
+  const [, way, number] = PAGE_TURN.exec(phrase.outline) ?? [];
+  const labels = way
+    ? [`${way} page`, way, `go to ${way} page`]
+    : number
+      ? [`page ${number}`, `go to page ${number}`, number]
+      : [];
+  const readings = labels.map((label) => ({ label, roles: ['link', 'button', 'clickable'] as const }));
+  return readings.length ? { kind: 'op', op: { op: 'click' }, target: { readings } } : undefined;
+}
+
+export function place(phrase: Phrase): Parsed {
+  const address = phrase.trim(/^(?:the\s+)?(?:url|address|site|website|page)\s+/i);
+  if (ADDRESS.test(address.text) || address.has(/^\ue001+$/)) return plain({ op: 'nav', url: address.text });
+  const named = phrase.without(/\s(?:page|screen)$/i);
+  const readings = named && [...readingsOf(named), ...readingsOf(phrase)];
+  return pageTurn(phrase) ?? (readings && { kind: 'open_page', target: { readings } });
+}
+
+export function result(phrase: Phrase): Parsed {
+  const words =
+    phrase.without(/\s(?:search\s+)?result$/i) ??
+    phrase.without(/^(?:the\s+)?(?:search\s+)?result\s+(?:(?:for|named|called|titled)\s+)?/i);
+  if (!words) return undefined;
+  const ordinal = ordinalOf(words.trim(ARTICLE));
+  const readings = ordinal && !ordinal.rest ? [{ label: '', nth: ordinal.nth }] : readingsOf(words);
+  return { kind: 'open_result', target: { readings } };
+}
+
+/** `the docs for "cats"` and `"cats" on Example` search for the quotation. A small "the" belongs to the sentence. */
+export function search(phrase: Phrase): Parsed {
+  const words = phrase.trim(SEARCH_BOX);
+  const quotation = words
+    .trim(/^(?:[^\ue000]{1,40}\sfor\s+)?(?:the\s+(?:\w+\s+)?)?(?=\ue000)/i)
+    .trim(/(?<=\ue000)\s+(?:on|in)\s[^\ue000]+$/i);
+  return { kind: 'search', words: (quotation.isQuoted ? quotation : words.trim(/^the\s+/)).text };
+}

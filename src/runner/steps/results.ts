@@ -1,0 +1,48 @@
+import type { Match, PageElement } from '../../observer/model.js';
+import { parseUrl } from '../../safety/hosts.js';
+import { MOST_OPTIONS } from '../find.js';
+import type { Turn } from '../turn.js';
+
+const SURROUNDINGS = ['header', 'footer', 'sidebar'];
+
+/** Links to one address are one result, though its picture and its title each have one. */
+export function distinct(elements: PageElement[]): PageElement[] {
+  const placeOf = ({ href, ref }: PageElement): string => (href && /^https?:[^#]*(?:#.+)?$/.test(href) ? href : ref);
+  const seen = new Set<string>();
+  return elements.filter((element) => !seen.has(placeOf(element)) && seen.add(placeOf(element)));
+}
+
+/** Equal for addresses that differ only in which thing they name. */
+function shapeOf(url: URL): string {
+  const path = url.search ? url.pathname : url.pathname.replace(/[^/]+\/?$/, '');
+  return JSON.stringify([url.origin, path.replace(/\d+/g, ''), [...url.searchParams.keys()]]);
+}
+
+/**
+ * "The second result", counted from 1, or -1 for the last. Results are clear when every link in the page's rows and
+ * headings leads to the same kind of address. Otherwise the likely ones are only offered.
+ */
+export async function lookForNth(turn: Turn, nth: number): Promise<Match> {
+  const { headings, url } = await turn.glance();
+  const earlier = new Set(turn.run.beforeSearch?.elements.map(({ name }) => name));
+  const links = distinct((await turn.controls(['link'])).filter(({ name }) => name));
+  const isHeading = ({ name }: PageElement): boolean => headings.includes(name);
+  const content = links.filter((link) => {
+    const { sections = [] } = link;
+    return (
+      !sections.includes('navigation') && (isHeading(link) || !SURROUNDINGS.some((kind) => sections.includes(kind)))
+    );
+  });
+  // Links that sort, filter or turn the page stay on its path.
+  const listed = content.flatMap((link) => {
+    const address = parseUrl(link.href ?? '');
+    return address && (link.inRow || isHeading(link)) && address.pathname !== parseUrl(url)?.pathname
+      ? { link, shape: shapeOf(address) }
+      : [];
+  });
+  const meant = listed.every(({ shape }) => shape === listed[0]?.shape) && listed.at(nth > 0 ? nth - 1 : -1);
+  // A list that was there before the search, such as of categories, is not what it found.
+  if (meant && listed.every(({ link }) => !earlier.has(link.name))) return { kind: 'one', element: meant.link };
+  const likely = [content.filter(({ name }) => !earlier.has(name)), content].find((found) => found.length) ?? links;
+  return { kind: 'none', candidates: likely.slice(0, MOST_OPTIONS) };
+}
