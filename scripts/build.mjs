@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { buildConstants, ROOT } from './lib/bundling.mjs';
 import { noticesOf } from './lib/notices.mjs';
+import { slimming } from './lib/slimming.mjs';
 
 const { metafile } = await build({
   absWorkingDir: ROOT,
@@ -23,6 +24,7 @@ const { metafile } = await build({
   // Its default entry loads its own parts in a way that a bundler cannot follow.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   external: ['bufferutil', 'utf-8-validate', 'lighthouse'],
+  plugins: [slimming],
   logLevel: 'warning',
   metafile: true,
 });

@@ -2,7 +2,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { dirname, join } from 'node:path';
-import { InvalidArgumentError, program } from 'commander';
+import { InvalidArgumentError, Option, program } from 'commander';
 import { launchBrowser } from '../lib/bare-cdp.mjs';
 import { browserPath } from '../lib/browser.mjs';
 import { ROOT } from '../lib/paths.mjs';
@@ -31,7 +31,7 @@ function parseTasks(list) {
   throw new InvalidArgumentError(`The tasks are ${TASK_NAMES.join(', ')}.`);
 }
 
-function parseRounds(text) {
+function parseCount(text) {
   if (/^[1-9]\d*$/.test(text)) return Number(text);
   throw new InvalidArgumentError('Give a whole number, 1 or more.');
 }
@@ -101,17 +101,21 @@ const options = program
   .name('npm run bench --')
   .option('--peers', `add ${Object.keys(PINNED).join(', ')}`)
   .option('--only <tasks>', `run only these, separated by commas: ${TASK_NAMES.join(', ')}`, parseTasks)
-  .option('--rounds <count>', 'run every task this many times', parseRounds)
+  .option('--rounds <count>', 'run every task this many times', parseCount)
+  .addOption(new Option('--runs <count>', 'make this many runs, and pool them').argParser(parseCount).conflicts('out'))
   .option('--out <file>', 'where the JSON goes, with the chart beside it (default: under .cache/bench)')
   .option('--from <files...>', 'measure nothing, and pool these saved runs')
   .option('--write-docs', 'put the figures and the chart into docs/performance.md')
   .parse()
   .opts();
 
-const runs = options.from?.map((file) => JSON.parse(readFileSync(file, 'utf8'))) ?? [await measure(options)];
+const runs = options.from?.map((file) => JSON.parse(readFileSync(file, 'utf8'))) ?? [];
+while (!options.from && runs.length < (options.runs ?? 1)) {
+  runs.push(await measure(options));
+  save(runs.at(-1), options.out);
+}
 const failures = runs.flatMap((run) => run.failures);
 for (const failure of failures) console.error(`\n${failure}`);
-if (!options.from) save(runs[0], options.out);
 console.log(`\n${figuresOf(runs)}`);
 if (options.writeDocs) writeDocs(runs);
 if (failures.length) process.exitCode = 1;

@@ -72,9 +72,11 @@ export async function drag(action: Action, op: OpOf<'drag'>): Promise<void> {
     );
     // Some lists pick an item up only after it has been held for a moment.
     await action.settle(source.document);
-    const aimed = place ? await dropPoint(action, place, from) : { x: from.x + (op.dx ?? 0), y: from.y + (op.dy ?? 0) };
-    const distance = Math.hypot(aimed.x - from.x, aimed.y - from.y) || 1;
-    await moveTo(between(from, aimed, Math.min(1, NUDGE / distance)));
+    const shifted = { x: from.x + (op.dx ?? 0), y: from.y + (op.dy ?? 0) };
+    // The drag has to begin before the page scrolls to the place, or the item is no longer under the pointer.
+    const distance = Math.hypot(shifted.x - from.x, shifted.y - from.y) || 1;
+    await moveTo(place ? { x: from.x + NUDGE, y: from.y } : between(from, shifted, Math.min(1, NUDGE / distance)));
+    const aimed = place ? await dropPoint(action, place, from) : shifted;
     for (let step = 1; step <= STEPS; step++) await moveTo(between(from, aimed, step / STEPS));
     to = aimed;
     await action.settle(source.document);

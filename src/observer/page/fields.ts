@@ -8,7 +8,7 @@ import { checkedOf, formOf, isReadOnly, rawValueOf } from './facts.js';
 import { layerOf } from './geometry.js';
 import { LONGEST_TEXT_SENT } from './names.js';
 import { elementOf, findElement, idOf } from './registry.js';
-import { declaredRole, isDisabled, isTextInput, PICKER_TYPES, takesText } from './roles.js';
+import { declaredRole, isDialog, isDisabled, isTextInput, PICKER_TYPES, takesText } from './roles.js';
 import { recentScan } from './scan.js';
 import { isSensitive, MASK } from './sensitive.js';
 import { beginAction, expectFrame } from './settle.js';
@@ -22,6 +22,9 @@ const PICKER_FORMATS: Record<string, string> = {
   week: '2031-W10',
   color: '#336699',
 };
+
+/** Room for an editor's toolbar and status line. */
+const EDITOR_CHROME_PX = 120;
 
 export type FieldPlan =
   | { kind: 'text'; id: number; isEditor: boolean; isMasked: boolean }
@@ -114,8 +117,16 @@ export function assertUncovered(field: Element): void {
   const isOwnLayer = contains(layer, field) && layer !== document.documentElement;
   const isSuggestions = closest(found.cover, (at) => at.matches('[role=listbox], [role=tooltip]')) !== undefined;
   const isEditorsSurface = field.clientWidth < 8 || field.clientHeight < 8 || getComputedStyle(field).opacity === '0';
+  // An editor's placeholder or highlighting lies over it, within its own frame.
+  const frame = parentOf(field) ?? field;
   const isNearby =
-    contains(parentOf(field) ?? field, found.cover) && layer === found.cover && field.localName !== 'input';
+    contains(frame, found.cover) &&
+    frame !== document.body &&
+    frame.clientHeight <= field.clientHeight + EDITOR_CHROME_PX &&
+    !isDialog(layer) &&
+    getComputedStyle(found.cover).position !== 'fixed' &&
+    layer === found.cover &&
+    !field.matches('input, select');
   if (!isSuggestions && !((isOwnLayer || layer === found.cover) && isEditorsSurface) && !isNearby)
     throw refusalFor(found, field);
 }
