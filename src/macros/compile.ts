@@ -4,13 +4,14 @@ import { type PageElement, roleNamed } from '../observer/model.js';
 import type { OpResult } from '../ops/driver.js';
 import type { Op, OpOf } from '../ops/schema.js';
 import type { Values } from '../runner/step.js';
+import { stateOf } from '../runner/steps/give.js';
 import { fill, placeholdersIn } from '../runner/values.js';
 import { describeTarget } from './describe.js';
 import { effectOf } from './effects.js';
 import { isStorable } from './format.js';
 import { type Done, takesOf } from './journal.js';
 import { allSteps, compact, type Macro, type SavedAction, type SavedStep, type SavedTarget } from './macro.js';
-import { answersNotice } from './notices.js';
+import { noticeAround } from './notices.js';
 import { mapCheck, parametersOf, stringsIn } from './parameters.js';
 import { isSameLabel } from './steady.js';
 import { Templates } from './templates.js';
@@ -88,6 +89,15 @@ function storedChoice(op: OpOf<'select'>, { chosen = [], element }: OpResult, va
   return { op: op.values ? { op: 'select', values: chosen } : { op: 'select', label } };
 }
 
+/** The parameter that decided whether a box is ticked: the one that its step gave it, or the one named after it. */
+function switchOf({ state }: OpOf<'toggle'>, { given, result }: Take, values: Values): string | undefined {
+  if (given !== undefined && placeholdersIn(given).length) return given;
+  const isItsOwn = ([name, text]: [string, string]): boolean =>
+    stateOf(text) === state && isSameLabel(name.replaceAll('_', ' '), result.element?.name ?? '');
+  const [name] = Object.entries(values).find(isItsOwn) ?? [];
+  return name && `{{${name}}}`;
+}
+
 /** A wait names something that may not be there to describe, so it keeps the caller's words. */
 function awaitedBy(
   op: OpOf<'wait_for_ref'>,
@@ -116,14 +126,19 @@ export function actionOf(take: Take, templates: Templates, wording?: string): Sa
     const target = awaitedBy(op, element, templates);
     return target ? [{ kind: 'action', op: stored, target }] : [];
   }
+  const notice = op.op === 'click' && element ? noticeAround(element, take.isFirstPress) : undefined;
   return [
     compact({
       kind: 'action',
       op: stored,
       ...(stored.op === 'select' && storedChoice(stored, result, templates.values)),
-      target: element && describeTarget({ element, alike, wording, afterValue }, templates),
+      stateFrom: stored.op === 'toggle' ? switchOf(stored, take, templates.values) : undefined,
+      target: element && {
+        ...describeTarget({ element, alike, wording, afterValue }, templates),
+        ...(notice?.word && { within: notice.word }),
+      },
       to: dropOn && describeTarget({ element: dropOn, alike: [], wording, afterValue }, templates),
-      optional: op.op === 'click' && element && answersNotice(element, take.isFirstPress),
+      optional: notice !== undefined,
       tab: typeof tab === 'string' ? templates.url(tab) : tab,
       caused: effectOf(take, templates),
     }),

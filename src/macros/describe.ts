@@ -5,7 +5,7 @@ import { fill, placeholdersIn } from '../runner/values.js';
 import { hintsOf, Judge, leadToOnePlace, listTitleOf, nameWithoutRow, rowOf, sectionsOf, titlesOver } from './judge.js';
 import { compact, type SavedTarget } from './macro.js';
 import { textsOfTarget } from './parameters.js';
-import { isPassing, isSameLabel } from './steady.js';
+import { isPassing, isProse, isSameLabel } from './steady.js';
 import type { Templates } from './templates.js';
 
 const PIECES_KEPT = 6;
@@ -22,8 +22,6 @@ export interface Sighting {
   afterValue: boolean;
 }
 
-/** A sentence describes, and gets rewritten; it does not name. */
-const isProse = (text: string): boolean => text.length > 80 || /(?:\S+ ){3}.*[.!…]$|[。！]$/.test(text);
 const isOnlyParameter = (text: string): boolean => /^\{\{[^{}]*\}\}$/.test(text);
 const hasParameter = (text: string): boolean => placeholdersIn(text).length > 0;
 

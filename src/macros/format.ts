@@ -8,6 +8,7 @@ import { parseInput } from '../core/parse.js';
 import { plural, quote } from '../core/text.js';
 import { ROLES, roleNamed } from '../observer/model.js';
 import { type Op, parseOp } from '../ops/schema.js';
+import { placeholdersIn } from '../runner/values.js';
 import {
   allSteps,
   compact,
@@ -114,6 +115,9 @@ function parseAction(given: Record<string, unknown>, place: string): SavedAction
     if (field in opFields) throw invalid(`${place} cannot have "${field}": ${reason}`);
   }
   if (optional && target === undefined) throw invalid(`${place} is optional, and has no target to tell by`);
+  const { state } = opFields;
+  const stateFrom = typeof state === 'string' && placeholdersIn(state).length ? state : undefined;
+  if (stateFrom) opFields.state = true;
   // The op is checked as it would be in a batch, with a label standing in for each description.
   const standIns = compact({ target: target !== undefined && '-', to: to !== undefined && '-' });
   const { target: _target, to: _to, ...op }: Record<string, unknown> = parseOp({ ...opFields, ...standIns }, place);
@@ -121,6 +125,7 @@ function parseAction(given: Record<string, unknown>, place: string): SavedAction
   return compact({
     kind: 'action',
     op: op as Op,
+    stateFrom,
     target: parseTarget(target, `${place} (target)`),
     to: parseTarget(to, `${place} (to)`),
     ...parseInput(besideOpSchema, { partial, optional, tab, caused, note, for: learnedFor }, place, MEND),
@@ -193,9 +198,9 @@ export function parseMacro(source: string, name: string, where: string): Macro {
 
 function stepJson(step: SavedStep): object {
   if (step.kind === 'action') {
-    const { kind: _kind, op, ...beside } = step;
+    const { kind: _kind, op, stateFrom, ...beside } = step;
     const { op: name, ...opFields } = op;
-    return { op: name, ...opFields, ...compact(beside) };
+    return { op: name, ...opFields, ...compact({ state: stateFrom, ...beside }) };
   }
   const { kind, ...rest } = step;
   return { op: kind, ...compact(rest), ...(step.kind === 'repeat' && { steps: step.steps.map(stepJson) }) };

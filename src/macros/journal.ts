@@ -74,7 +74,8 @@ export class Journal implements RunWatcher {
       case 'action':
         this.isActing = false;
         if (event.result.ok) {
-          this.#current?.takes.push(Object.assign(this.witness.took(event.result, event.action.op), { by: event.by }));
+          const { op, given } = event.action;
+          this.#current?.takes.push(Object.assign(this.witness.took(event.result, op), { by: event.by, given }));
         }
         break;
       default:

@@ -5,7 +5,7 @@ import type { Values } from '../runner/step.js';
 import { fill, placeholdersIn } from '../runner/values.js';
 import { maskSensitiveQuery } from '../safety/secrets.js';
 import { compact, HINT_NAMES, type Hints, type SavedTarget } from './macro.js';
-import { isPassing, isSameLabel, isSameSurrounding, withoutAmounts } from './steady.js';
+import { isPassing, isProse, isSameLabel, isSameSurrounding, withoutAmounts } from './steady.js';
 
 // Whether a control is the one that a macro describes. Stricter than the matcher's judgement of a label: a caller
 // who types a label has just seen the page, and a macro has not.
@@ -198,10 +198,13 @@ export class Judge {
   }
 
   #isNear(element: ElementFacts): boolean {
+    const { near = [] } = this.target;
     const around = [...rowOf(element), ...sectionsOf(element)];
-    return (this.target.near ?? []).every((title) =>
-      around.some((each) => this.#agrees(title, each, isSameSurrounding)),
-    );
+    const isNamed = (title: string, text: string): boolean => this.#agrees(title, text, isSameSurrounding);
+    // A control that stood under a heading is not the one in some item's row under that heading.
+    const item = element.inRow ? rowOf(element).find((piece) => !isPassing(piece) && !isProse(piece)) : undefined;
+    if (item && !near.some((title) => isNamed(title, item))) return false;
+    return near.every((title) => around.some((each) => isNamed(title, each)));
   }
 
   #isIn(section: string, element: ElementFacts): boolean {

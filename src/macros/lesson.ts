@@ -1,4 +1,3 @@
-import { CHECKABLE_ROLES } from '../observer/matcher.js';
 import type { Step } from '../runner/step.js';
 import { placeholdersIn } from '../runner/values.js';
 import { actionOf } from './compile.js';
@@ -116,7 +115,7 @@ export class Lesson {
       return compact({ ...saved, target, caused });
     }
     // A control that does not show the value would make every later run act on this run's item.
-    const shown = parametersIn([fresh]);
+    const shown = parametersIn([{ ...fresh, stateFrom: saved.stateFrom }]);
     if (parametersIn([saved]).some((name) => !shown.includes(name))) return saved;
     if (picked.length) {
       const choice = saved.op.op === 'select' && { op: fresh.op, partial: fresh.partial };
@@ -140,10 +139,6 @@ function isOrdinal(step: Step): boolean {
 function needsItsWords(step: Step, actions: SavedAction[], afterValue: boolean): boolean {
   if (step.kind === 'goal' || step.kind === 'ready') return false;
   const used = parametersIn(actions);
-  // A value such as "yes" decides whether a box is ticked, and is then in no op.
-  const isTicked = ({ target }: SavedAction): boolean =>
-    CHECKABLE_ROLES.includes(target?.role ?? 'button') && !placeholdersIn(target?.name ?? '').length;
-  if (step.kind === 'fill') return actions.some(isTicked);
   // "The first result" of a search for a value is another one for another value.
   const isByPlace = afterValue && isOrdinal(step) && step.kind === 'open_result';
   return isByPlace || placeholdersIn(step.text).some((name) => !used.includes(name));

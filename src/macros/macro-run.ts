@@ -203,7 +203,7 @@ export class MacroRun implements RunWatcher {
     const { saved, request, values } = this;
     if (!saved) return [];
     const used = parametersOf(saved);
-    const fillsForm = allSteps(saved.steps).some((step) => step.kind === 'step');
+    const fillsForm = allSteps(saved.steps).some((step) => step.kind === 'step' && /^\W*fill\b/i.test(step.text));
     const unused = fillsForm ? [] : Object.keys(request.values).filter((name) => !used.includes(name));
     const isOtherGoal =
       request.goal && saved.goal && fold(fill(saved.goal, values)) !== fold(fill(request.goal, values));

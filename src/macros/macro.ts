@@ -70,6 +70,8 @@ export interface SavedAction extends Annotated {
   target?: SavedTarget;
   /** For a select op: its text need only be the start of the option's label, as "Zurich" is of "Zurich (ZRH)". */
   partial?: boolean;
+  /** For a toggle whose state is a parameter. The file has it as `state`. */
+  stateFrom?: string;
   /** The step is left out where its target is not on the page. */
   optional?: boolean;
   /** Where a drag ends. */

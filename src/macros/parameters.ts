@@ -2,8 +2,9 @@ import type { Check } from '../assertions/schema.js';
 import { Failure } from '../core/failure.js';
 import { escapeRegExp, quote } from '../core/text.js';
 import type { Values } from '../runner/step.js';
+import { stateOf } from '../runner/steps/give.js';
 import { fill, placeholdersIn } from '../runner/values.js';
-import { allSteps, type Macro, type SavedStep, type SavedTarget } from './macro.js';
+import { allSteps, type Macro, type SavedAction, type SavedStep, type SavedTarget } from './macro.js';
 
 const SECRET = /\{\{\s*secret\s*:\s*([^{}\s]*)\s*\}\}/gi;
 
@@ -21,7 +22,11 @@ function textsOfStep(step: SavedStep): string[] {
   if (step.kind === 'step') return [step.text];
   if (step.kind === 'repeat') return [step.until ?? ''];
   const targets = [step.target, step.to].flatMap((target) => (target ? textsOfTarget(target) : []));
-  return [...stringsIn(step.op), ...targets, ...stringsIn({ ...step.caused, tab: step.tab })];
+  return [
+    ...stringsIn(step.op),
+    ...targets,
+    ...stringsIn({ ...step.caused, tab: step.tab, stateFrom: step.stateFrom }),
+  ];
 }
 
 function textsOf({ start_url, verify = [], steps }: Macro): string[] {
@@ -39,6 +44,14 @@ export function secretsOf(macro: Macro, values: Values = macro.defaults ?? {}): 
     step.kind === 'action' ? stringsIn(step.op) : step.kind === 'step' ? [step.text] : [],
   );
   return [...new Set(typed.flatMap((text) => [...fill(text, values).matchAll(SECRET)].map(([, name = '']) => name)))];
+}
+
+/** The state that a toggle takes from a parameter, if it does. Throws `invalid_request` if that is no state. */
+export function stateFor({ stateFrom }: SavedAction, values: Values): boolean | undefined {
+  if (stateFrom === undefined) return undefined;
+  const state = stateOf(fill(stateFrom, values));
+  if (state !== undefined) return state;
+  throw new Failure('invalid_request', `${stateFrom} ticks a box, and is neither on nor off`, 'Give it true or false');
 }
 
 /** The value that makes `template` read as `sentence`, where it has just one parameter. */
@@ -62,7 +75,10 @@ export function valuesFor(macro: Macro, given: Values, sentences: readonly strin
     if (!template || !placeholdersIn(template).some((name) => missing().includes(name))) continue;
     Object.assign(values, ...sentences.map((sentence) => valueIn(template, sentence)));
   }
-  if (!missing().length) return values;
+  if (!missing().length) {
+    for (const step of allSteps(macro.steps)) if (step.kind === 'action') stateFor(step, values);
+    return values;
+  }
   const list = (names: string[]): string => names.map((name) => quote(name)).join(', ');
   const unused = Object.keys(given).filter((name) => !needed.includes(name));
   throw new Failure(

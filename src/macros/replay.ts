@@ -8,10 +8,10 @@ import { fill, fillUrl } from '../runner/values.js';
 import { checkEffect, showsAny, unlikeRecording } from './effects.js';
 import { TargetFinder } from './finder.js';
 import { compact, type Macro, type SavedAction, type SavedStep } from './macro.js';
-import { parametersOf } from './parameters.js';
+import { parametersOf, stateFor } from './parameters.js';
 import { isSameButForCounts } from './steady.js';
 import { pageOf, TabNumbers } from './tab-numbers.js';
-import { stateOf } from './witness.js';
+import { buttonState } from './witness.js';
 import { wordsOfStep } from './wording.js';
 
 export interface ReplayOptions {
@@ -31,7 +31,7 @@ async function whyNeedless(
   if (!optional && !caused?.state) return undefined;
   const match = await finder.find(context);
   if (match.kind === 'none' && optional) return 'it is not on the page';
-  const isThere = caused?.state && match.kind === 'one' && stateOf(match.element) === caused.state;
+  const isThere = caused?.state && match.kind === 'one' && buttonState(match.element) === caused.state;
   return isThere ? `it is ${caused.state} already` : undefined;
 }
 
@@ -77,7 +77,7 @@ export class Replay {
   }
 
   #actionStep(saved: SavedAction, leadsLoop: boolean): ReadyStep {
-    const { op, target, to, tab, caused, optional: isOptional } = saved;
+    const { op, target, to, caused, optional: isOptional } = saved;
     const { exactNames } = this.options;
     const text = wordsOfStep(saved);
     if (op.op === 'wait_for_ref') {
@@ -92,7 +92,7 @@ export class Replay {
       op,
       target: finder,
       dropOn: to && new TargetFinder(to, { exactNames }),
-      opFor: tab === undefined ? undefined : (context) => ({ ...op, target_id: this.#tabId(tab, context) }) as Op,
+      opFor: (context) => this.#opFor(saved, context),
       looseOption: saved.partial,
       sameOption: op.op === 'select' && !exactNames ? (offered) => sameOption(op, offered) : undefined,
       whyNeedless: finder && ((context) => whyNeedless(saved, finder, context)),
@@ -113,6 +113,12 @@ export class Replay {
     // A step that was carried out is not asked for again.
     if (at < 0 || this.altered.has(saved)) return undefined;
     return [{ kind: 'goal', text: wordsOfStep(saved) }, ...this.steps.slice(at + 1)];
+  }
+
+  #opFor(saved: SavedAction, context: StepContext): Op {
+    const { op, tab } = saved;
+    if (op.op === 'toggle') return { ...op, state: stateFor(saved, context.values) ?? op.state };
+    return op.op === 'tab' && tab !== undefined ? { ...op, target_id: this.#tabId(tab, context) } : op;
   }
 
   #tabId(tab: number | string, { driver, values }: StepContext): string {

@@ -133,3 +133,8 @@ export function isPassing(piece: string): boolean {
   const rest = steadyParts(withoutAmounts(piece)).join(' ').trim();
   return !rest || BADGE.test(rest);
 }
+
+/** A sentence describes, and gets rewritten; it does not name. */
+export function isProse(text: string): boolean {
+  return text.length > 80 || /(?:\S+ ){3}.*[.!…]$|[。！]$/.test(text);
+}

@@ -13,6 +13,8 @@ import { pageOf, TabNumbers } from './tab-numbers.js';
 export interface Take {
   /** Unmasked, and with `{{name}}` left in where the caller wrote it so. */
   op: Op;
+  /** What its field was to be given, where a step said so. */
+  given?: string;
   result: OpResult;
   /** The other controls that were named like its element. */
   alike?: PageElement[];
@@ -40,19 +42,19 @@ export function isPress(op: Op): boolean {
 }
 
 /** Whether a button is pressed or open. A checkbox is set with `toggle`, and an option or a tab does not flip. */
-export function stateOf({ role, checked, expanded }: PageElement): State | undefined {
+export function buttonState({ role, checked, expanded }: PageElement): State | undefined {
   if (role !== 'button' && role !== 'menuitemcheckbox') return undefined;
   if (checked !== undefined) return checked ? 'on' : 'off';
   return expanded === undefined ? undefined : expanded ? 'open' : 'closed';
 }
 
 async function flipOf({ op, element }: OpResult, driver: Driver, deadline: Deadline): Promise<State | undefined> {
-  if (op.op !== 'click' || !element || !stateOf(element)) return undefined;
+  if (op.op !== 'click' || !element || !buttonState(element)) return undefined;
   const namesakes = await driver.candidates({ label: steadyWords(element.name), roles: [element.role] }, deadline);
   // A page that draws itself anew gives the button another ref.
   const twins = namesakes.filter((other) => areTwins(other, element));
   const now = namesakes.find(({ ref }) => ref === element.ref) ?? (twins.length === 1 ? twins[0] : undefined);
-  return now && stateOf(now) !== stateOf(element) ? stateOf(now) : undefined;
+  return now && buttonState(now) !== buttonState(element) ? buttonState(now) : undefined;
 }
 
 /** A page that cannot be read, as behind a dialog, makes for a poorer recording but must not fail the op. */

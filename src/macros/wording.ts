@@ -10,7 +10,7 @@ function targetWords(target: SavedTarget | undefined): string {
   return place ? `${name} in ${quote(place, 160)}` : name;
 }
 
-function actionWords({ op, target, to, tab }: SavedAction): string[] {
+function actionWords({ op, target, to, tab, stateFrom }: SavedAction): string[] {
   const control = targetWords(target);
   const quoted = (...texts: (string | string[] | undefined)[]): string =>
     texts.flatMap((text) => [text ?? []].flat().map((each) => quote(each, 160))).join(', ');
@@ -20,6 +20,7 @@ function actionWords({ op, target, to, tab }: SavedAction): string[] {
     case 'select':
       return ['select', quoted(op.label, op.value, op.values), 'in', control];
     case 'toggle':
+      if (stateFrom) return ['set', control, 'to', stateFrom];
       return [op.state === undefined ? 'toggle' : op.state ? 'tick' : 'untick', control];
     case 'drag':
       return ['drag', control, to ? `to ${targetWords(to)}` : `by ${op.dx ?? 0}, ${op.dy ?? 0}`];

@@ -109,9 +109,9 @@ async function rehearse(turn: Turn, decision: Decision, op: Op): Promise<never> 
   throw new Halted(stopped('dry_run', 'the first action was decided, and nothing was done', 'Resume to do it'));
 }
 
-function record(turn: Turn, { op, element, dropOn, by }: Decision, result: OpResult): void {
+function record(turn: Turn, { op, element, dropOn, given, by }: Decision, result: OpResult): void {
   const { ledger } = turn.run;
-  const action = { op, element, dropOn };
+  const action = { op, element, dropOn, given };
   ledger.history.push({ action, result });
   if (result.ok || result.sent) for (const name of placeholdersOf(op)) ledger.entered.add(name);
   ledger.emit({ kind: 'action', step: turn.step, action, result, by });

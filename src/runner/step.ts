@@ -12,6 +12,8 @@ export interface Action {
   op: Op;
   element?: PageElement;
   dropOn?: PageElement;
+  /** What its field was to be given. A toggle's op no longer shows which value that was. */
+  given?: string;
 }
 
 /** One way to read words that name a control. */

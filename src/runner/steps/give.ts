@@ -57,7 +57,7 @@ export async function giveValue(turn: Turn, found: Found, value: string, verb: V
   const op = opToGive(turn, element, value, verb);
   const maySuggest = op.op === 'type' && suggests(element) && value !== '';
   try {
-    await act(turn, { ...found, op });
+    await act(turn, { ...found, op, given: value });
   } catch (error) {
     const offersNothing = error instanceof Refused && error.code === 'no_match' && !error.result.options?.length;
     if (offersNothing && element.editable && verb === 'set')
