@@ -62,10 +62,10 @@ async function connect(endpoint) {
 }
 
 /** Starts a headless browser on a temporary profile, and connects to it. */
-export async function launchBrowser(executable) {
+export async function launchBrowser(executable, flags = LEAN_FLAGS) {
   const profile = makeScratch();
   const own = ['--headless', '--remote-debugging-port=0', `--window-size=${WINDOW.width},${WINDOW.height}`];
-  const args = [...own, `--user-data-dir=${profile}`, ...QUIET_FLAGS, ...LEAN_FLAGS, 'about:blank'];
+  const args = [...own, `--user-data-dir=${profile}`, ...QUIET_FLAGS, ...flags, 'about:blank'];
   const child = spawn(executable, args, { stdio: ['ignore', 'ignore', 'pipe'] });
   const exited = once(child, 'exit');
   const kill = () => child.kill();

@@ -1,4 +1,5 @@
 import type { Deadline } from '../core/deadline.js';
+import { DEFAULTS } from '../core/defaults.js';
 import type { Dispatcher } from '../ops/dispatcher.js';
 import type { GoalResult } from '../report/goal.js';
 import { renderProgress } from '../report/goal-trace.js';
@@ -12,9 +13,6 @@ import type { App } from './app.js';
 import type { GoalRequest, Task } from './goal-request.js';
 import { DebugFiles } from './goal-trace.js';
 import { type CallOptions, sessionName } from './sessions.js';
-
-const MAX_STEPS = 20;
-const MAX_ROUNDS = 12;
 
 /** One run with what the facade keeps for it from call to call. */
 export class GoalRun {
@@ -122,8 +120,8 @@ export class GoalRun {
     work: (call: Call) => Promise<RunResult>,
   ): Promise<GoalResult> {
     const {
-      max_steps = MAX_STEPS,
-      max_rounds = MAX_ROUNDS,
+      max_steps = DEFAULTS.maxSteps,
+      max_rounds = DEFAULTS.maxRounds,
       dry_run = false,
       no_fail = false,
       allow_domains = [],

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { parse } from 'dotenv';
+import { DEFAULTS } from '../core/defaults.js';
 import { Failure, messageOf } from '../core/failure.js';
 import type { Secret } from '../safety/secrets.js';
 import {
@@ -97,10 +98,10 @@ export function loadSettings(env: Environment = process.env): Settings {
     allowJs: read('JEVMCP_ALLOW_JS', asSwitch) ?? false,
     allowUploads: read('JEVMCP_ALLOW_UPLOADS', asSwitch) ?? true,
     uploadDirs: read('JEVMCP_UPLOAD_DIRS', asPaths) ?? [...workingFolder(), join(stateDir, 'downloads')],
-    maxActions: read('JEVMCP_MAX_ACTIONS', asCount(1, 100_000)) ?? 250,
-    maxText: read('JEVMCP_MAX_TEXT', asCount(0, 1_000_000)) ?? 6000,
-    maxReply: read('JEVMCP_MAX_REPLY', asCount(500, 10_000_000)) ?? 8000,
-    settleTimeoutMs: (read('JEVMCP_SETTLE_TIMEOUT', asNumber(0, 120)) ?? 4) * 1000,
+    maxActions: read('JEVMCP_MAX_ACTIONS', asCount(1, 100_000)) ?? DEFAULTS.rows,
+    maxText: read('JEVMCP_MAX_TEXT', asCount(0, 1_000_000)) ?? DEFAULTS.textCharacters,
+    maxReply: read('JEVMCP_MAX_REPLY', asCount(500, 10_000_000)) ?? DEFAULTS.replyBytes,
+    settleTimeoutMs: (read('JEVMCP_SETTLE_TIMEOUT', asNumber(0, 120)) ?? DEFAULTS.settleSeconds) * 1000,
     askTool: read('JEVMCP_ASK_TOOL', asSwitch) ?? false,
     variables,
   };

@@ -1,0 +1,9 @@
+/** What holds where no setting or argument says otherwise. The extension has no settings, and always uses these. */
+export const DEFAULTS = {
+  rows: 250,
+  textCharacters: 6_000,
+  replyBytes: 8_000,
+  settleSeconds: 4,
+  maxSteps: 20,
+  maxRounds: 12,
+} as const;

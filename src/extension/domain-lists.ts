@@ -1,0 +1,22 @@
+import { z } from 'zod';
+import { DomainEnvelope } from '../safety/domains.js';
+
+const KEY = 'domains';
+const listsSchema = z.object({ allow: z.string(), deny: z.string() }).default({ allow: '', deny: '' });
+
+/** As the person typed them. */
+export type DomainLists = z.output<typeof listsSchema>;
+
+/** Throws `invalid_request` if an entry is no domain. */
+export function envelopeOf({ allow, deny }: DomainLists): DomainEnvelope {
+  const entries = (text: string): string[] => text.split(/[\s,;]+/).filter(Boolean);
+  return new DomainEnvelope({ allow: entries(allow), deny: entries(deny), allowFileUrls: false });
+}
+
+export async function loadDomainLists(): Promise<DomainLists> {
+  return listsSchema.parse((await chrome.storage.local.get(KEY))[KEY]);
+}
+
+export function saveDomainLists(lists: DomainLists): Promise<void> {
+  return chrome.storage.local.set({ [KEY]: lists });
+}

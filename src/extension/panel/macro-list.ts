@@ -1,0 +1,77 @@
+import { describeFailure, toFailure } from '../../core/failure.js';
+import { plural } from '../../core/text.js';
+import type { Macro } from '../../macros/macro.js';
+import { fileNameOf } from '../../macros/names.js';
+import { parametersOf } from '../../macros/parameters.js';
+import { wordsOfStep } from '../../macros/wording.js';
+import { soundsSensitive } from '../../runner/sensitive.js';
+import type { Values } from '../../runner/step.js';
+import { deleteMacro, importMacro, listMacros, macroIn, onShelfChange, type ShelvedMacro } from '../macro-shelf.js';
+import { assertStaysInTab } from '../reach.js';
+import { button, byId, create, handler, showProblem } from './dom.js';
+
+type Replay = (macro: Macro, values: Values) => Promise<void>;
+
+function exportLink(label: string, name: string, source: string): HTMLElement {
+  const href = `data:application/json;charset=utf-8,${encodeURIComponent(source)}`;
+  return create('a', { href, download: fileNameOf(name) }, label);
+}
+
+function replayForm(macro: Macro, replay: Replay): HTMLElement {
+  const fields = parametersOf(macro).map((name) => {
+    const value = Object.hasOwn(macro.defaults ?? {}, name) ? macro.defaults?.[name] : undefined;
+    const type = soundsSensitive(name.replaceAll('_', ' ')) ? 'password' : 'text';
+    return create('input', { name, type, value: value ?? '', required: value === undefined, autocomplete: 'off' });
+  });
+  const values = (): Values => Object.fromEntries(fields.map(({ name, value }) => [name, value]));
+  return create(
+    'form',
+    { onsubmit: handler(() => replay(macro, values())) },
+    ...fields.map((field) => create('label', {}, field.name, field)),
+    create('button', {}, 'Replay'),
+  );
+}
+
+/** A macro that cannot run here is still listed, with the reason, and can be exported. */
+function contentsOf(shelved: ShelvedMacro, replay: Replay): HTMLElement[] {
+  const parts: HTMLElement[] = [];
+  try {
+    const macro = macroIn(shelved);
+    const steps = create('ol', {}, ...macro.steps.map((step) => create('li', {}, wordsOfStep(step))));
+    const summary = [plural(macro.steps.length, 'step'), macro.goal, macro.start_url].filter(Boolean).join(' · ');
+    parts.push(create('details', {}, create('summary', {}, summary), steps));
+    assertStaysInTab(macro);
+    parts.push(replayForm(macro, replay));
+  } catch (error) {
+    parts.push(create('p', { className: 'warning' }, describeFailure(toFailure(error).report())));
+  }
+  return parts;
+}
+
+function entryOf(shelved: ShelvedMacro, replay: Replay): HTMLElement {
+  const { name, source, previous } = shelved;
+  const header = create(
+    'header',
+    {},
+    create('h3', {}, name),
+    exportLink('Export', name, source),
+    ...(previous ? [exportLink('Export the version before', name, previous)] : []),
+    button('Delete', () => confirm(`Delete the macro "${name}" from the extension?`) && deleteMacro(name)),
+  );
+  return create('article', {}, header, ...contentsOf(shelved, replay));
+}
+
+export async function showMacros(replay: Replay): Promise<void> {
+  const draw = async (): Promise<void> => {
+    const entries = (await listMacros()).map((shelved) => entryOf(shelved, replay));
+    byId('macros').replaceChildren(...entries);
+  };
+  const picker = byId<HTMLInputElement>('import');
+  picker.onchange = handler(async () => {
+    // One bad file does not keep the others out.
+    for (const file of picker.files ?? []) await importMacro(file).catch(showProblem);
+    picker.value = '';
+  });
+  onShelfChange(() => draw().catch(showProblem));
+  await draw();
+}

@@ -1,0 +1,75 @@
+import { Deadline } from '../core/deadline.js';
+import { DEFAULTS } from '../core/defaults.js';
+import { LIMITS } from '../core/limits.js';
+import { writeMacro } from '../macros/format.js';
+import type { Macro } from '../macros/macro.js';
+import { MacroRun } from '../macros/macro-run.js';
+import type { Answer, Call } from '../runner/course.js';
+import type { RunWatcher } from '../runner/events.js';
+import type { RunResult } from '../runner/result.js';
+import { Run } from '../runner/run.js';
+import { SiteLock } from '../runner/site-lock.js';
+import type { Values } from '../runner/step.js';
+import { envelopeOf, loadDomainLists } from './domain-lists.js';
+import type { HeldTab } from './held-tab.js';
+import { saveMacro } from './macro-shelf.js';
+import { assertStaysInTab } from './reach.js';
+
+async function keepHealed(macro: Macro): Promise<{ path: string }> {
+  await saveMacro(macro.name, writeMacro({ ...macro, updated: new Date().toISOString() }));
+  return { path: 'the extension’s copy' };
+}
+
+/** One replay in the held tab, from its start through each pause. There is no model, so the person decides. */
+export class TabReplay {
+  readonly #plan: MacroRun;
+  /** The browser is the person's own, so the lock is on, as it is for an attached one. */
+  readonly #lock = new SiteLock();
+  #run: Run | undefined;
+
+  /** Throws if the macro cannot run here, or a parameter has no value. */
+  constructor(
+    private readonly tab: HeldTab,
+    macro: Macro,
+    values: Values,
+    private readonly progress: RunWatcher,
+  ) {
+    const request = { macro: macro.name, replayOnly: true, goal: '', steps: [], values, verify: [] };
+    this.#plan = new MacroRun(request, macro, keepHealed);
+    assertStaysInTab(macro, this.#plan.values);
+  }
+
+  /** Starts the run, or answers its pause. */
+  advance(answer: Answer, signal: AbortSignal): Promise<RunResult> {
+    return this.tab.inTurn(async () => {
+      const { driver } = this.tab;
+      const { envelope } = driver;
+      const lists = await loadDomainLists();
+      const call: Call = {
+        driver,
+        deadline: new Deadline(LIMITS.goalMs, signal),
+        maxSteps: DEFAULTS.maxSteps,
+        maxRounds: DEFAULTS.maxRounds,
+        dryRun: false,
+        noFail: false,
+      };
+      // The guards hold only while the macro drives; the person's own browsing is theirs.
+      driver.envelope = envelopeOf(lists);
+      driver.session.topGuard = (url, method) => this.#lock.guard(url, method);
+      try {
+        return await (this.#run?.resume(answer, call) ?? this.#start(call));
+      } finally {
+        driver.envelope = envelope;
+        driver.session.topGuard = undefined;
+      }
+    });
+  }
+
+  #start(call: Call): Promise<RunResult> {
+    const { consent, confirm } = this.tab.driver.host;
+    const isConsequential = (words: string): boolean => consent.isConsequential(words);
+    const watchers = [this.progress, this.#plan];
+    this.#run = new Run(this.#plan, { lock: this.#lock, watchers, isConsequential, confirm }, call);
+    return this.#run.start();
+  }
+}
