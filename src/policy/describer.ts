@@ -8,8 +8,10 @@ import type { Mask } from './mask.js';
 import { mostRelevant, related } from './relevance.js';
 import { TOKEN_BUDGETS, takeWithin } from './tokens.js';
 
-const CHARACTERS = { goal: 4_000, name: 100, context: 100, value: 80, address: 120, block: 240, brief: 50 };
+const CHARACTERS = { goal: 4_000, name: 100, context: 100, row: 80, value: 80, address: 120, block: 240, brief: 50 };
 const SHOWN = { actions: 10, fields: 25, controls: 25, headings: 6, changes: 3, values: 100 };
+/** A context cuts its pieces short, so a piece is known there by its start. */
+const PIECE_START = 40;
 /** On a huge page only the highest-ranking controls compete for a place in the state. */
 const CONTROLS_WEIGHED = 500;
 
@@ -29,7 +31,12 @@ const joined = (separator: string, ...parts: Part[]): string => parts.filter(Boo
 const quoted = (text: string): string => `"${text.replaceAll('"', "'")}"`;
 const listed = <Item>(items: Item[]): Item[] | undefined => (items.length ? items : undefined);
 
-export const wordsOn = ({ name, context, group }: PageElement): string => joined(' ', name, group, context);
+/** The rest of the row of a control that its name alone does not tell apart: a price, an owner, a state. */
+const restOfRow = ({ context, row = [] }: PageElement): string[] =>
+  context ? row.filter((piece) => !context.includes(piece.slice(0, PIECE_START))) : [];
+
+export const wordsOn = (element: PageElement): string =>
+  joined(' ', element.name, element.group, element.context, ...restOfRow(element));
 
 /** Puts one situation into the words that a model reads. Nothing else does, and all of it goes through the mask. */
 export class Describer {
@@ -38,6 +45,7 @@ export class Describer {
   readonly #mask: Mask;
   readonly #situation: Situation;
   readonly #valueNames: Map<string, string>;
+  readonly #lines = new Map<PageElement, string>();
 
   constructor(mask: Mask, situation: Situation) {
     const { step, values } = situation;
@@ -89,11 +97,17 @@ export class Describer {
 
   /** One line: `name`, and the state that it is in. */
   element(element: PageElement): string {
+    const line = this.#lines.get(element) ?? this.#line(element);
+    this.#lines.set(element, line);
+    return line;
+  }
+
+  #line(element: PageElement): string {
     const { href, name, context, invalid } = element;
     const needsAddress = href && (context || name.length < 3);
     return joined(
       ', ',
-      this.name(element),
+      joined(' with ', this.name(element), this.#row(element)),
       needsAddress && `to ${this.#mask.address(href, CHARACTERS.brief, this.#situation.page.url)}`,
       this.#content(element),
       element.expanded ? 'open' : element.opensMenu && 'opens a menu',
@@ -119,6 +133,16 @@ export class Describer {
     };
   }
 
+  #row(element: PageElement): string {
+    const pieces = restOfRow(element);
+    const isLong = pieces.join().length > CHARACTERS.row;
+    const shown: string[] = [];
+    for (const piece of isLong ? mostRelevant(this.wanted, pieces, String) : pieces) {
+      if (shown.join().length < CHARACTERS.row) shown.push(this.label(piece, CHARACTERS.brief));
+    }
+    return shown.join(' ');
+  }
+
   #content({ role, value, checked, editable, sensitive }: PageElement): string | undefined {
     if (checked !== undefined && CHECKABLE_ROLES.includes(role)) return checked ? 'checked' : 'not checked';
     if (checked) return 'selected';
@@ -132,13 +156,15 @@ export class Describer {
     const { url, title, dialog, overlay, headings, elements, httpStatus, loadError, loading } = this.#situation.page;
     const byRank = elements.toSorted((a, b) => a.rank - b.rank).slice(0, CONTROLS_WEIGHED);
     const ranked = mostRelevant(this.wanted, byRank, wordsOn).filter(({ role }) => role !== 'scroller');
-    const isField = ({ role, checked }: PageElement): boolean =>
+    const isField = ({ role, checked, context }: PageElement): boolean =>
       checked === true ||
       role === 'file' ||
       FIELD_ROLES.includes(role) ||
-      (role !== 'radio' && CHECKABLE_ROLES.includes(role));
+      (role !== 'radio' && !context && CHECKABLE_ROLES.includes(role));
     const brief = ({ name, group, context }: PageElement): string =>
       this.block(joined(': ', group, name || context), CHARACTERS.brief);
+    const placed = (field: PageElement): string =>
+      joined(' in ', brief(field), field.name && field.context && this.block(field.context, CHARACTERS.brief));
     // Questions cannot see each other's options, so those with none of their own learn of the controls here, by name.
     const fields = ranked.filter(isField).slice(0, SHOWN.fields);
     const controls = ranked.filter((element) => element.name && !isField(element)).slice(0, SHOWN.controls);
@@ -149,7 +175,7 @@ export class Describer {
       dialog: dialog ? `${dialog.type}: ${this.block(dialog.message)}` : overlay && this.block(overlay),
       headings: listed(headings.slice(0, SHOWN.headings).map((heading) => this.block(heading, CHARACTERS.name))),
       text: this.#text(),
-      fields: listed(fields.map((field) => joined(': ', brief(field), this.#content(field) ?? 'empty'))),
+      fields: listed(fields.map((field) => joined(': ', placed(field), this.#content(field) ?? 'empty'))),
       controls: listed([...new Set(controls.map((one) => brief(one) + (one.disabled ? ' (disabled)' : '')))]),
     };
   }

@@ -7,6 +7,8 @@ import { Letters, type Range, ValueFinder } from './value-finder.js';
 
 /** Text is cut to this much more than will be shown before it is searched, and to its length afterwards. */
 const MARGIN = 200;
+const TRACE_CHARACTERS = 2_000;
+const LINES_KEPT = 20_000;
 const WORD = /[^\s“”「」、。]+/g;
 
 interface KnownValue {
@@ -46,6 +48,8 @@ export class Mask {
   /** By text, so that a value which a resume replaces stays hidden. */
   readonly #known = new Map<string, KnownValue>();
   readonly #secrets: Secrets;
+  /** Most of a page's words come again in every request. They mask the same until a value is added or entered. */
+  readonly #lines = new Map<string, string>();
 
   constructor(secrets: Secrets) {
     this.#secrets = secrets;
@@ -56,16 +60,20 @@ export class Mask {
     for (const [name, text] of Object.entries(values)) {
       if (this.#known.has(text)) continue;
       this.#known.set(text, { name, finder: new ValueFinder(text), entered: false, shownBefore: new Set() });
+      this.#lines.clear();
     }
     const fresh = [...this.#known].filter(([, known]) => !known.entered);
     if (!fresh.length) return;
     const used = history.flatMap(({ action }) => Object.values(action.op).flat().map(String).flatMap(placeholdersIn));
     const enteredTexts = new Set([...entered, ...used].map((name) => values[name]));
-    // What a field or the query holds was entered by someone, if not by this run.
+    // What a field or the address holds was entered by someone, if not by this run.
     const held = page.elements.flatMap(({ editable, value }) => (editable && value ? [value] : []));
-    const traces = [...held, decoded(parseUrl(page.url)?.search ?? '')].map((text) => new Letters(clip(text, MARGIN)));
+    const { pathname = '', search = '', hash = '' } = parseUrl(page.url) ?? {};
+    const places = [pathname, search, hash].map(decoded);
+    const traces = [...held, ...places].map((text) => new Letters(clip(text, TRACE_CHARACTERS)));
     for (const [text, known] of fresh) {
       known.entered = enteredTexts.has(text) || traces.some((trace) => known.finder.find(trace).length > 0);
+      if (known.entered) this.#lines.clear();
     }
   }
 
@@ -76,10 +84,15 @@ export class Mask {
 
   /** The page's words, from which the driver has already taken the secrets. */
   shown(text: string, max: number): string {
-    return this.#show(text, max, ({ entered, shownBefore }, line) => {
-      if (!entered) shownBefore.add(line);
-      return !shownBefore.has(line);
-    });
+    const key = `${max} ${text}`;
+    const masked =
+      this.#lines.get(key) ??
+      this.#show(text, max, ({ entered, shownBefore }, line) => {
+        if (!entered) shownBefore.add(line);
+        return !shownBefore.has(line);
+      });
+    if (this.#lines.size < LINES_KEPT) this.#lines.set(key, masked);
+    return masked;
   }
 
   /** An address as its origin and path, or as its path alone where the origin is that of `from`. */

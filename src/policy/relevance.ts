@@ -19,7 +19,7 @@ function stemsOf(word: string): string[] {
 const termsOf = (text: string): string[] => wordsOf(text).flatMap(stemsOf);
 
 /** How much each text shares with the wording. A word counts for more the fewer texts have it; 0 is nothing shared. */
-export function relevanceTo(wording: string, texts: readonly string[]): number[] {
+function relevanceTo(wording: string, texts: readonly string[]): number[] {
   const wanted = new Set(termsOf(wording));
   const holders = new Map<string, number>();
   const shared = texts.map((text) => {
@@ -32,21 +32,17 @@ export function relevanceTo(wording: string, texts: readonly string[]): number[]
   return shared.map(({ hits, coverage }) => hits.reduce((sum, term) => sum + weight(term), coverage));
 }
 
+function scored<Item>(wording: string, items: readonly Item[], textOf: (item: Item) => string): [Item, number][] {
+  const scores = relevanceTo(wording, items.map(textOf));
+  return items.map((item, index): [Item, number] => [item, scores[index] ?? 0]).sort((a, b) => b[1] - a[1]);
+}
+
 /** The items that share most with the wording first. Equals keep their order. */
 export function mostRelevant<Item>(wording: string, items: readonly Item[], textOf: (item: Item) => string): Item[] {
-  const scores = relevanceTo(wording, items.map(textOf));
-  return items
-    .map((item, index) => ({ item, score: scores[index] ?? 0 }))
-    .sort((a, b) => b.score - a.score)
-    .map(({ item }) => item);
+  return scored(wording, items, textOf).map(([item]) => item);
 }
 
 /** The items that share any word with the wording, best first. */
 export function related<Item>(wording: string, items: readonly Item[], textOf: (item: Item) => string): Item[] {
-  const scores = relevanceTo(wording, items.map(textOf));
-  return mostRelevant(
-    wording,
-    items.filter((_, index) => scores[index]),
-    textOf,
-  );
+  return scored(wording, items, textOf).flatMap(([item, score]) => (score ? [item] : []));
 }
