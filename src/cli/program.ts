@@ -28,7 +28,9 @@ Examples:
   jev-cdp-mcp install
   jev-cdp-mcp run --url localhost:3000 --step "click Sign up" --expect "Create your account"
   jev-cdp-mcp observe example.com
+  jev-cdp-mcp doctor
 
+Each command has its own --help, and those that give a result take --json.
 Exit status: 0 done, 1 not done, 2 wrong usage, 3 paused.`;
 
 export function createProgram(): Command {

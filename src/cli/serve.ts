@@ -4,6 +4,9 @@ import { loadSettings } from '../app/settings.js';
 import { describeFailure, Failure, toFailure } from '../core/failure.js';
 import { exitWith } from './lifetime.js';
 
+const ON_A_TERMINAL =
+  'Waiting for an MCP client on standard input; Ctrl+C stops. `jev-cdp-mcp install` adds this server to your clients, and --help lists the commands.';
+
 /** A client shows a server that exits only as "failed", so a bad setting is told to each call instead. */
 function startApp(): App | Failure {
   try {
@@ -16,6 +19,7 @@ function startApp(): App | Failure {
 }
 
 async function serveUntilInputEnds(): Promise<void> {
+  if (process.stdin.isTTY) console.error(ON_A_TERMINAL);
   const app = startApp();
   const exit = exitWith(app instanceof Failure ? undefined : app);
   // The SDK does not notice its client leaving.

@@ -83,6 +83,14 @@ test('with no client found it says so, and --list and --print write nothing', as
   expect(home.files()).toEqual({});
 });
 
+test('it says what would stop the entry from opening a page, by the settings that a client will see', async () => {
+  const home = makeHome({ '.cursor/': '', 'state/.env': 'JEVMCP_CHROME=no-such-browser\n' });
+  Object.assign(home.env, { JEVMCP_STATE_DIR: home.at('state'), JEVMCP_CHROME: process.execPath });
+  expect((await home.install()).stdout).toMatch(/cannot open a page yet.*no-such-browser/);
+  home.write('state/.env', `JEVMCP_CHROME='${process.execPath}'\n`);
+  expect((await home.install()).stdout).not.toContain('cannot open a page');
+});
+
 test('--project writes in the current folder only, and uninstalling leaves no trace', async () => {
   const home = makeHome({ '.claude/': '', '.cursor/': '', '.codex/': '', '.workbuddy/': '' });
   const { status, stdout } = await home.install('--project');
@@ -168,7 +176,7 @@ posixTest('an edited skill is backed up, and a linked one is not touched', async
 test('run from the npx cache, it writes an entry that outlives the cache', async () => {
   const home = makeHome();
   const cached = home.at(`.npm/_npx/0123abcd/node_modules/${NAME}`);
-  for (const part of ['dist/cli.js', `dist/${NAME}.js`, 'skills', 'package.json']) {
+  for (const part of ['dist', 'skills', 'package.json']) {
     cpSync(join(ROOT, part), join(cached, part), { recursive: true });
   }
   execFileSync(process.execPath, [join(cached, 'dist/cli.js'), 'install', '-c', 'cursor'], { env: home.env });

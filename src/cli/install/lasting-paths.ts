@@ -1,6 +1,6 @@
 // Paths to Node and to this program that will still be there after a cache is cleared or Node is updated.
 import { existsSync } from 'node:fs';
-import { mkdir, readFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import writeFileAtomic from 'write-file-atomic';
@@ -10,7 +10,6 @@ import { SERVER_NAME } from './entry.js';
 
 const SCRIPT = join('dist', 'cli.js');
 export const SKILL_FILE = join('skills', SERVER_NAME, 'SKILL.md');
-const NEEDED_FILES = ['package.json', join('dist', 'jev-cdp-mcp.js'), SCRIPT, SKILL_FILE];
 
 /** The caches of npx, pnpm dlx, yarn dlx and bunx, and the stores whose paths change with each version. */
 const PASSING_FOLDER = /[\\/](?:_npx|dlx(?:-\w+)?|bunx-[^\\/]+|\.pnpm|[^\\/]+\.zip)[\\/]/;
@@ -44,11 +43,21 @@ export async function lastingScript(stateDir: string): Promise<string> {
   const root = packageRoot();
   if (!PASSING_FOLDER.test(root)) return join(root, SCRIPT);
   const copy = copyFolderOf(ensurePrivateDir(stateDir));
-  for (const file of NEEDED_FILES) {
+  for (const file of await programFiles(root)) {
     const [bytes, target] = [await readFile(join(root, file)), join(copy, file)];
     if (existsSync(target) && bytes.equals(await readFile(target))) continue;
     await mkdir(dirname(target), { recursive: true });
     await writeFileAtomic(target, bytes);
   }
   return join(copy, SCRIPT);
+}
+
+/** The script is last, so that a first copy that is cut short cannot be started. */
+async function programFiles(root: string): Promise<string[]> {
+  const files = ['package.json', SKILL_FILE];
+  for (const name of await readdir(join(root, 'dist'), { recursive: true })) {
+    const file = join('dist', name);
+    if (file !== SCRIPT && !file.endsWith('.d.ts') && (await stat(join(root, file))).isFile()) files.push(file);
+  }
+  return [...files, SCRIPT];
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { asDomains } from '../../app/setting-values.js';
-import { stateDirOf } from '../../app/settings.js';
+import { envFileOf, stateDirOf } from '../../app/settings.js';
 import { Failure, messageOf } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import { ExitStatus } from '../exit-status.js';
@@ -11,7 +11,7 @@ import type { Launch } from './entry.js';
 import { type Host, shortPath, thisHost } from './host.js';
 import { copyFolderOf, lastingNode, lastingScript } from './lasting-paths.js';
 import { describeChanges, describeList, type Summary, shellLine } from './summary.js';
-import { trialStart } from './trial-start.js';
+import { obstacleFor, trialStart } from './trial-start.js';
 
 interface Request {
   host: Host;
@@ -62,7 +62,12 @@ async function install({ host, scope, named, env }: Request): Promise<Summary> {
 
   const started = await trialStart(launch, host);
   const command = shellLine(['node', launch.script], host);
+  const obstacle = obstacleFor(launch);
+  const settingsFile = shortPath(host, envFileOf(stateDirOf(host.env)));
   const notes = [
+    ...(obstacle
+      ? [`It cannot open a page yet. ${obstacle}`, `Every client reads settings from ${settingsFile}.`]
+      : []),
     ...(scope === 'project' ? ['These files now hold paths of this machine: think twice before committing them.'] : []),
     `To check the browser: ${command} doctor`,
     `To save a model key, which steps that name their controls do not need: ${command} setup`,

@@ -3,7 +3,9 @@ import { createInterface } from 'node:readline';
 import type { Writable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { z } from 'zod';
-import { messageOf } from '../../core/failure.js';
+import { findBrowser } from '../../app/chrome/find.js';
+import { loadSettings } from '../../app/settings.js';
+import { describeFailure, messageOf, toFailure } from '../../core/failure.js';
 import { clip, oneLine } from '../../core/text.js';
 import type { Launch } from './entry.js';
 import type { Host } from './host.js';
@@ -39,6 +41,17 @@ export async function trialStart({ node, script, env }: Launch, host: Host): Pro
   } finally {
     child.stdin.end();
     await ending;
+  }
+}
+
+/** What would stop the entry from opening a page. It gets the state folder's settings, and none of this shell's. */
+export function obstacleFor({ env }: Launch): string | undefined {
+  try {
+    const settings = loadSettings(env);
+    if (settings.mode === 'launch') findBrowser(settings.chrome);
+    return undefined;
+  } catch (error) {
+    return describeFailure(toFailure(error).report());
   }
 }
 
