@@ -11,6 +11,7 @@ import { Downloads } from './downloads.js';
 import type { BrowserOptions } from './options.js';
 import { settle } from './settle.js';
 import { Tab, type TabOwner, type TabSetup } from './tab.js';
+import { TargetGate } from './target-gate.js';
 
 const ATTACH_MS = 10_000;
 
@@ -24,6 +25,7 @@ export class Browser {
   readonly downloads: Downloads;
   readonly #tabs = new Map<string, Tab>();
   readonly #root: CdpSession;
+  readonly #gate: TargetGate;
   readonly #isMac: Promise<boolean>;
 
   constructor(
@@ -32,10 +34,12 @@ export class Browser {
   ) {
     const root = connection.root;
     this.#root = root;
+    this.#gate = new TargetGate(connection, this.#tabs);
+    this.tabsChanged.on(() => this.#gate.update());
     this.downloads = new Downloads(root, options, (frameId) =>
       [...this.#tabs.values()].find((tab) => tab.frames.get(frameId)),
     );
-    root.on('Target.targetCreated', ({ targetInfo }) => this.#onTarget(targetInfo));
+    this.#gate.popupFound.on(({ targetId, opener }) => this.#onPopup(targetId, opener));
     root.on('Target.targetInfoChanged', ({ targetInfo: { targetId, title } }) => {
       const tab = this.#tabs.get(targetId);
       if (tab) tab.title = title;
@@ -158,8 +162,7 @@ export class Browser {
   async #attach(id: string, placement: Placement, deadline: Deadline): Promise<Tab> {
     const limit = deadline.within(ATTACH_MS);
     const isMac = await this.#isMac;
-    const { sessionId } = await this.#root.send('Target.attachToTarget', { targetId: id, flatten: true }, limit);
-    const cdp = this.connection.session(sessionId);
+    const cdp = await this.#gate.attach(id, limit);
     const tab = new Tab({ id, cdp, connection: this.connection, options: this.options, isMac, ...placement });
     this.#tabs.set(id, tab);
     this.tabsChanged.emit();
@@ -170,23 +173,28 @@ export class Browser {
     });
     this.downloads.direct(placement.contextId);
     if (placement.opener) tab.beginAction();
+    tab.guard.changed.on((hasNewLists) => this.#gate.update(hasNewLists));
     try {
-      await tab.start(limit);
+      const starting = tab.start(limit);
+      this.#gate.admit(id);
+      await starting;
     } catch (error) {
-      this.#root.post('Target.detachFromTarget', { sessionId });
+      this.#root.post('Target.detachFromTarget', { sessionId: cdp.id });
       throw error;
     }
     return tab;
   }
 
-  #onTarget({ targetId, openerId, type }: Protocol.Target.TargetInfo): void {
-    const opener = openerId && type === 'page' ? this.#tabs.get(openerId) : undefined;
-    if (!opener || this.#tabs.has(targetId)) return;
+  #onPopup(targetId: string, opener: Tab): void {
     opener.activity.expect(targetId, 'window', this.options.settleMs);
     opener.activity.finish('window');
     // A popup may close itself, or stop on a dialog, at any point of this.
     this.#welcome(targetId, opener)
-      .catch(() => {})
+      .catch(() => {
+        // One that we could not take on would run with no guard.
+        if (opener.guard.lists && !this.#tabs.has(targetId)) this.closeTargets([targetId]);
+        this.#gate.admit(targetId);
+      })
       .finally(() => opener.activity.finish(targetId));
   }
 

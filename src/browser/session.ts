@@ -32,19 +32,35 @@ class Belongings {
 
 /** A set of tabs, and one of them as the current. A fork shares the set and has a current tab of its own. */
 export class Session implements TabOwner {
-  topGuard: TabOwner['topGuard'];
   readonly #source: BrowserSource;
   readonly #own: Belongings;
+  #envelope: DomainEnvelope;
+  #topGuard: TabOwner['topGuard'];
   #current: Tab | undefined;
   #notices: (Notice | Tab)[] = [];
 
-  constructor(
-    source: BrowserSource,
-    public envelope: DomainEnvelope,
-    own: Belongings = new Belongings(),
-  ) {
+  constructor(source: BrowserSource, envelope: DomainEnvelope, own: Belongings = new Belongings()) {
     this.#source = source;
+    this.#envelope = envelope;
     this.#own = own;
+  }
+
+  get envelope(): DomainEnvelope {
+    return this.#envelope;
+  }
+
+  set envelope(envelope: DomainEnvelope) {
+    this.#envelope = envelope;
+    for (const { guard } of this.#own.tabs) guard.update();
+  }
+
+  get topGuard(): TabOwner['topGuard'] {
+    return this.#topGuard;
+  }
+
+  set topGuard(topGuard: TabOwner['topGuard']) {
+    this.#topGuard = topGuard;
+    for (const { guard } of this.#own.tabs) guard.update();
   }
 
   get refs(): Refs {

@@ -15,7 +15,7 @@ import { FrameTree } from './frame-tree.js';
 import { Keyboard } from './keyboard.js';
 import { Mouse } from './mouse.js';
 import type { BrowserOptions } from './options.js';
-import { guardRequests } from './request-guard.js';
+import { RequestGuard } from './request-guard.js';
 import { Watchdog } from './watchdog.js';
 
 const FRAME_SETUP_MS = 10_000;
@@ -57,10 +57,10 @@ export class Tab {
   readonly dialogs: Dialogs;
   readonly devtools: DevTools;
   readonly watchdog: Watchdog;
+  readonly guard: RequestGuard;
   readonly mouse: Mouse;
   readonly keyboard: Keyboard;
   readonly chooserOpened = new Signal<Protocol.Page.FileChooserOpenedEvent>();
-  owner: TabOwner;
   title = '';
   /** How the main document arrived. */
   response: { status?: number; error?: string } = {};
@@ -73,22 +73,33 @@ export class Tab {
   crash: Failure | undefined;
   readonly #connection: Connection;
   readonly #interrupted = new Signal<Failure>();
+  #owner: TabOwner;
   #nextResponse: Tab['response'] & { requestId?: string } = {};
 
   constructor(setup: TabSetup) {
-    ({ id: this.id, cdp: this.cdp, options: this.options, owner: this.owner } = setup);
+    ({ id: this.id, cdp: this.cdp, options: this.options, owner: this.#owner } = setup);
     ({ isOurs: this.isOurs, contextId: this.contextId, opener: this.opener } = setup);
     this.#connection = setup.connection;
     const interruptible = <T>(work: Promise<T>): Promise<T> => this.interruptible(work);
     this.frames = new FrameTree(this.id, this.cdp, { secrets: this.options.secrets, interruptible });
     this.activity = new Activity(this.id, this.options.settleMs);
     this.dialogs = new Dialogs(this.options.secrets);
-    this.devtools = new DevTools(setup);
+    this.guard = new RequestGuard(this);
+    this.devtools = new DevTools(setup, this.guard);
     this.watchdog = new Watchdog(this, (failure) => this.#interrupted.emit(failure));
     this.mouse = new Mouse(this.cdp, interruptible);
     this.keyboard = new Keyboard(this.cdp, interruptible, setup.isMac);
     this.dialogs.opened.on((dialog) => this.#interrupted.emit(dialogFailure(dialog)));
     this.cdp.closed.on((failure) => this.#interrupted.emit(failure));
+  }
+
+  get owner(): TabOwner {
+    return this.#owner;
+  }
+
+  set owner(owner: TabOwner) {
+    this.#owner = owner;
+    this.guard.update();
   }
 
   /** The address as it may be shown. */
@@ -102,6 +113,7 @@ export class Tab {
 
   async start(deadline: Deadline): Promise<void> {
     const { cdp } = this;
+    this.guard.update();
     this.dialogs.watch(cdp);
     this.#watchMainDocument();
     cdp.on('Inspector.targetCrashed', () => {
@@ -162,19 +174,10 @@ export class Tab {
     this.devtools.watch(cdp, deadline);
     cdp.on('Page.fileChooserOpened', (event) => this.chooserOpened.emit(event));
     cdp.on('Target.attachedToTarget', (event) => this.#onChildTarget(cdp, event));
-    const judge = {
-      refusalOf: (url: string, method: string, frameId: string): string | undefined =>
-        this.owner.envelope.refusalOf(url) ?? (frameId === this.id ? this.owner.topGuard?.(url, method) : undefined),
-      onBlocked: (url: string, reason: string, frameId: string): void => {
-        if (frameId === this.id) this.blocked = reason;
-        this.owner.notify({ kind: 'blocked', url: this.shown(url), reason });
-      },
-    };
     return Promise.all([
-      guardRequests(cdp, judge, deadline),
       this.frames.watch(cdp, deadline),
       cdp.send('Network.enable', NETWORK_BUFFERS, deadline),
-      cdp.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true }, deadline),
+      this.guard.watchFrame(cdp, deadline),
       // With a window, a person may want the real chooser.
       this.options.headless && cdp.send('Page.setInterceptFileChooserDialog', { enabled: true }, deadline),
     ]);
@@ -182,11 +185,16 @@ export class Tab {
 
   #onChildTarget(parent: CdpSession, { sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): void {
     const child = this.#connection.session(sessionId);
+    const isFrame = targetInfo.type === 'iframe';
     // A frame that goes away while it is being set up needs nothing more.
-    if (targetInfo.type === 'iframe') this.#watch(child, new Deadline(FRAME_SETUP_MS)).catch(() => {});
+    if (isFrame) this.#watch(child, new Deadline(FRAME_SETUP_MS)).catch(() => {});
+    else if (this.guard.lists) {
+      child.on('Target.attachedToTarget', (event) => this.#onChildTarget(child, event));
+      this.guard.watchWorker(child, targetInfo.type);
+    }
     const resumed = child.send('Runtime.runIfWaitingForDebugger').catch(() => {});
-    // Staying attached would keep a service worker alive for ever.
-    if (targetInfo.type !== 'iframe') resumed.then(() => parent.post('Target.detachFromTarget', { sessionId }));
+    // Staying attached keeps a service worker alive, so it takes lists to justify that.
+    if (!isFrame && !this.guard.lists) resumed.then(() => parent.post('Target.detachFromTarget', { sessionId }));
   }
 
   #watchMainDocument(): void {

@@ -9,6 +9,7 @@ import {
   hostOf,
   isIpAddress,
   isNetworkUrl,
+  overlapOf,
   parseEntry,
   parseUrl,
 } from './hosts.js';
@@ -18,6 +19,11 @@ export interface DomainRules {
   allow: readonly string[];
   deny: readonly string[];
   allowFileUrls: boolean;
+}
+
+export interface Ruling {
+  entry: DomainEntry;
+  isAllowed: boolean;
 }
 
 interface AllowList {
@@ -30,6 +36,7 @@ interface Refusal {
   next: string;
 }
 
+const EVERY_HOST: DomainEntry = { host: '*', port: undefined };
 const USE_HTTP = 'Use an http or https address';
 
 /** Where the browser may go. Deny wins, and a host has to be on every allow list. */
@@ -46,6 +53,7 @@ export class DomainEnvelope {
 
   /** An envelope that also holds hosts to `allow`. An empty list changes nothing. */
   narrow(allow: readonly string[]): DomainEnvelope {
+    if (!allow.length) return this;
     const narrowed = new DomainEnvelope(this.#rules);
     narrowed.#allowLists = [...this.#allowLists, ...allowList('allow_domains', allow)];
     return narrowed;
@@ -53,6 +61,19 @@ export class DomainEnvelope {
 
   get hasLists(): boolean {
     return this.#deny.length > 0 || this.#allowLists.length > 0;
+  }
+
+  /** The lists as one, for a judge that cannot ask: the first entry that covers an address decides. */
+  get rulings(): Ruling[] {
+    const allowed = this.#allowLists.reduce(
+      (sofar, { entries }) => sofar.flatMap((one) => entries.flatMap((other) => overlapOf(one, other) ?? [])),
+      [EVERY_HOST],
+    );
+    return [
+      ...this.#deny.map((entry) => ({ entry, isAllowed: false })),
+      ...allowed.map((entry) => ({ entry, isAllowed: true })),
+      { entry: EVERY_HOST, isAllowed: false },
+    ];
   }
 
   /** Why `url` is out of bounds, or undefined if it is not. */

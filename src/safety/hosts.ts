@@ -5,7 +5,7 @@ export interface DomainEntry {
   port: number | undefined;
 }
 
-const DEFAULT_PORTS: Record<string, number> = { 'http:': 80, 'ws:': 80, 'https:': 443, 'wss:': 443 };
+export const DEFAULT_PORTS: Record<string, number> = { 'http:': 80, 'ws:': 80, 'https:': 443, 'wss:': 443 };
 
 export function parseUrl(text: string): URL | undefined {
   return URL.canParse(text) ? new URL(text) : undefined;
@@ -51,6 +51,13 @@ export function coversHost(entry: DomainEntry, host: string): boolean {
 export function coversUrl(entry: DomainEntry, url: URL): boolean {
   const port = url.port ? Number(url.port) : DEFAULT_PORTS[url.protocol];
   return coversHost(entry, hostOf(url)) && (entry.port === undefined || entry.port === port);
+}
+
+/** What both entries cover, if anything. */
+export function overlapOf(a: DomainEntry, b: DomainEntry): DomainEntry | undefined {
+  const host = coversHost(a, b.host) ? b.host : coversHost(b, a.host) ? a.host : undefined;
+  const port = a.port ?? b.port;
+  return host && (b.port ?? port) === port ? { host, port } : undefined;
 }
 
 export function describeEntries(entries: readonly DomainEntry[]): string {

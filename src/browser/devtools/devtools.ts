@@ -1,5 +1,6 @@
 import type { CdpSession } from '../../cdp/session.js';
 import type { Deadline } from '../../core/deadline.js';
+import type { RequestGuard } from '../request-guard.js';
 import type { TabSetup } from '../tab.js';
 import { ConsoleLog } from './console-log.js';
 import { Emulation } from './emulation.js';
@@ -11,9 +12,9 @@ export class DevTools {
   readonly network = new NetworkLog();
   readonly emulation: Emulation;
 
-  constructor({ cdp, connection, options, contextId }: TabSetup) {
+  constructor({ cdp, connection, options, contextId }: TabSetup, guard: RequestGuard) {
     this.console = new ConsoleLog(options.secrets);
-    this.emulation = new Emulation(cdp, connection.root, contextId);
+    this.emulation = new Emulation(cdp, connection.root, contextId, guard);
     cdp.on('Page.frameNavigated', ({ frame }) => {
       if (frame.parentId) return;
       this.console.beginPage();

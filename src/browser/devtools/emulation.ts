@@ -1,5 +1,6 @@
 import type { CdpSession } from '../../cdp/session.js';
 import type { Deadline } from '../../core/deadline.js';
+import type { RequestGuard } from '../request-guard.js';
 
 export interface Screen {
   width: number;
@@ -40,6 +41,7 @@ export class Emulation {
     private readonly main: CdpSession,
     private readonly root: CdpSession,
     private readonly browserContextId: string | undefined,
+    private readonly guard: RequestGuard,
   ) {
     main.on('Network.requestWillBeSent', ({ type, request }) => type === 'Document' && this.allowPosition(request.url));
     main.closed.on(() => this.#withdrawPosition());
@@ -137,7 +139,9 @@ export class Emulation {
           downloadThroughput,
           uploadThroughput,
         };
-        return cdp.send('Network.emulateNetworkConditions', conditions, deadline);
+        const emulating = cdp.send('Network.emulateNetworkConditions', conditions, deadline);
+        this.guard.keepThrottled(cdp, conditions);
+        return emulating;
       }
       case 'cpuSlowdown':
         return cdp.send('Emulation.setCPUThrottlingRate', { rate: cpuSlowdown ?? 1 }, deadline);
