@@ -38,6 +38,7 @@ export class Activity {
   readonly #rounds = new Map<string, number>();
   #mainSession: CdpSession | undefined;
   #isActing = false;
+  #hasDownloadBegun = false;
   #lastCauseAt = 0;
 
   constructor(
@@ -57,14 +58,17 @@ export class Activity {
       else if (this.#isActing) this.expect(frameId, 'frame', this.settleMs);
     });
     cdp.on('Page.frameNavigated', ({ frame, type }) => {
-      if (!isMain(frame.id)) return;
+      if (!isMain(frame.id)) return this.changed.emit();
       this.commits++;
       this.#pending.clear();
       this.#rounds.clear();
       this.expect(frame.id, 'load', type === 'Navigation' ? this.settleMs : 0);
     });
     cdp.on('Page.domContentEventFired', () => cdp === this.#mainSession && this.#onParsed());
-    cdp.on('Page.frameStoppedLoading', ({ frameId }) => this.finish(frameId));
+    cdp.on('Page.frameStoppedLoading', ({ frameId }) => {
+      this.finish(frameId);
+      this.changed.emit();
+    });
     cdp.on('Page.frameDetached', ({ frameId, reason }) => reason === 'swap' || this.finish(frameId));
     cdp.on('Page.navigatedWithinDocument', () => this.#touch());
     cdp.on('Page.windowOpen', () => this.expect('window', 'window', START_MS));
@@ -79,12 +83,24 @@ export class Activity {
   /** From here to `end`, new requests are the action's. */
   begin(): void {
     this.#isActing = true;
+    this.#hasDownloadBegun = false;
     this.#lastCauseAt = performance.now();
     this.#rounds.clear();
   }
 
   end(): void {
     this.#isActing = false;
+  }
+
+  /** The page has asked for a download, which the browser may or may not have announced yet. */
+  expectDownload(): void {
+    if (!this.#hasDownloadBegun) this.expect('download', 'download', START_MS);
+  }
+
+  downloadBegan(id: string, patienceMs: number): void {
+    this.#hasDownloadBegun = true;
+    this.expect(id, 'download', patienceMs);
+    this.finish('download');
   }
 
   expect(key: string, kind: Pending['kind'], forMs: number): void {
@@ -144,8 +160,15 @@ export class Activity {
     this.#touch();
   }
 
-  #onRequest({ requestId, type = 'Other', request, redirectResponse }: Protocol.Network.RequestWillBeSentEvent): void {
-    if (!AWAITED_TYPES.has(type) || redirectResponse) return;
+  #onRequest({
+    requestId,
+    loaderId,
+    type = 'Other',
+    request,
+    redirectResponse,
+  }: Protocol.Network.RequestWillBeSentEvent): void {
+    // A worker's script has no loader, and its end is told only to the worker's own session.
+    if (!AWAITED_TYPES.has(type) || redirectResponse || !loaderId) return;
     // Long numbers and random fractions are there to defeat caches.
     const signature = `${request.method} ${request.url} ${request.postData ?? ''}`.slice(0, 600).replace(/\d{5,}/g, '');
     const counts = this.#isActing ? this.#rounds : this.#idleStarts;

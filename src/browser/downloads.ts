@@ -24,8 +24,7 @@ export class Downloads {
       const tab = source.activity.commits === 0 ? (source.opener ?? source) : source;
       const download: Download = { name: options.secrets.redact(suggestedFilename), state: 'in progress' };
       this.#running.set(guid, { tab, download });
-      tab.activity.expect(guid, 'download', PATIENCE_MS);
-      tab.activity.finish('download');
+      tab.activity.downloadBegan(guid, PATIENCE_MS);
       tab.owner.notify({ kind: 'download', download });
     });
     root.on('Browser.downloadProgress', (event) => void this.#onProgress(event));

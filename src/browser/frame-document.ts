@@ -4,7 +4,7 @@ import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
 import { LIMITS } from '../core/limits.js';
 import type { PageApi } from '../observer/page/api.js';
-import { OBSERVER_GLOBAL, type PageReply, STRUCTURAL_KEYS } from '../observer/page-protocol.js';
+import { OBSERVER_GLOBAL, type PageReply, type PageSignal, STRUCTURAL_KEYS } from '../observer/page-protocol.js';
 import type { Secrets } from '../safety/secrets.js';
 import type { Frame } from './frame-tree.js';
 
@@ -17,6 +17,7 @@ export interface DocumentHost {
   secrets: Secrets;
   /** Ends a wait as soon as a dialog stops the page, or the tab dies. */
   interruptible<T>(work: Promise<T>): Promise<T>;
+  onSignal(signal: PageSignal, frame: Frame): void;
 }
 
 export function pageChanged(): Failure {
@@ -135,9 +136,15 @@ export class FrameDocument {
     const { secrets } = this.host;
     const redact = (key: string, value: unknown): unknown =>
       typeof value === 'string' && !STRUCTURAL_KEYS.has(key) ? secrets.redact(value) : value;
-    const { value, failure, hasSuspects }: PageReply = JSON.parse(json, secrets.isEmpty ? undefined : redact);
+    const {
+      value,
+      failure,
+      hasSuspects,
+      signals = [],
+    }: PageReply = JSON.parse(json, secrets.isEmpty ? undefined : redact);
     if (failure) throw new Failure(failure.code, failure.cause, failure.next);
     this.hasSuspects = hasSuspects ?? false;
+    for (const signal of signals) this.host.onSignal(signal, this.frame);
     return value;
   }
 }

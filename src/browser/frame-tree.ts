@@ -18,6 +18,8 @@ export interface Frame {
   owner?: { document: FrameDocument; id: number };
   /** Its document was there before our scripts were, so the hook missed its start. */
   wasMissed?: boolean;
+  /** When the load that is under way began. */
+  loadingSince?: number;
 }
 
 /** The frames of one tab, across all the processes that hold them. */
@@ -44,6 +46,12 @@ export class FrameTree {
     cdp.on('Page.frameAttached', ({ frameId, parentFrameId }) => this.#frame(frameId, cdp, parentFrameId));
     cdp.on('Page.frameNavigated', ({ frame }) => Object.assign(this.#note(frame, cdp), { wasMissed: false }));
     cdp.on('Page.navigatedWithinDocument', ({ frameId, url }) => Object.assign(this.get(frameId) ?? {}, { url }));
+    cdp.on('Page.frameStartedLoading', ({ frameId }) =>
+      Object.assign(this.get(frameId) ?? {}, { loadingSince: performance.now() }),
+    );
+    cdp.on('Page.frameStoppedLoading', ({ frameId }) =>
+      Object.assign(this.get(frameId) ?? {}, { loadingSince: undefined }),
+    );
     cdp.on('Page.frameDetached', ({ frameId, reason }) => reason === 'swap' || this.#remove(frameId));
     cdp.on('Runtime.executionContextCreated', ({ context }) => this.#onContext(context, cdp));
     cdp.on('Runtime.executionContextDestroyed', ({ executionContextUniqueId }) =>

@@ -8,6 +8,7 @@ import type { PageElement } from '../observer/model.js';
 import type { LiftedPoint } from '../observer/page/frames.js';
 import type { Box, ChildFrame, FrameRow, Point } from '../observer/page-protocol.js';
 import { type FrameDocument, pageChanged } from './frame-document.js';
+import type { Frame } from './frame-tree.js';
 import { revealHiddenParts } from './hidden-parts.js';
 import type { Refs } from './refs.js';
 import type { Tab } from './tab.js';
@@ -37,6 +38,21 @@ export interface Question<T> {
   framesIn(answer: T): ChildFrame[];
 }
 
+function isOnItsWay({ loadingSince, url }: Frame): boolean {
+  return loadingSince !== undefined && url === 'about:blank';
+}
+
+/** A page does not wait long for its frames, but one that is in view gets the time that a page does. */
+async function letArrive(tab: Tab, frame: Frame, deadline: Deadline): Promise<void> {
+  if (frame.loadingSince === undefined) return;
+  const patience = deadline.within(frame.loadingSince + tab.options.settleMs - performance.now());
+  while (isOnItsWay(frame) && !patience.isOver) await tab.interruptible(tab.activity.next(patience));
+  if (patience.isOver) return;
+  const parsing = tab.frames.documentOf(frame, deadline).then((document) => document.call(deadline, 'parsed'));
+  // If it has gone, the read that follows finds that out.
+  await patience.allow(parsing).catch(() => {});
+}
+
 export async function walkFrames<T>(
   tab: Tab,
   start: FrameDocument,
@@ -60,6 +76,12 @@ export async function walkFrames<T>(
     const below = frames.map(async (frame): Promise<Part<T>[]> => {
       const child = children?.get(frame.id);
       if (!child || child.url.startsWith('chrome-')) return [];
+      // A lazy frame out of sight has not even been asked for.
+      if (frame.view) await letArrive(tab, child, limit);
+      if (isOnItsWay(child)) {
+        if (frame.view) unread++;
+        return [];
+      }
       const own = limit.within(CHILD_FRAME_MS);
       try {
         return await visit(await tab.frames.documentOf(child, own), [...path, frame], own);

@@ -45,6 +45,11 @@ export class Mouse {
     await Promise.all(sent);
   }
 
+  async wheel(point: Point, deltaX: number, deltaY: number, deadline: Deadline): Promise<void> {
+    await this.move(point, deadline);
+    await this.#send({ type: 'mouseWheel', x: point.x, y: point.y, deltaX, deltaY }, deadline);
+  }
+
   down({ x, y }: Point, deadline: Deadline): Promise<void> {
     return this.#send({ type: 'mousePressed', x, y, button: 'left', buttons: 1, clickCount: 1 }, deadline);
   }

@@ -20,6 +20,7 @@ export interface ReadLimits {
 
 interface Baseline {
   url: string;
+  title: string;
   elements: Map<string, PageElement>;
   /** The main document first. Each has the serial of the read that it keeps, and the text that it gave. */
   documents: Map<FrameDocument, { serial: number; text: string[] }>;
@@ -82,11 +83,14 @@ function deltaOf(
       ...changes.flatMap(({ textRemoved }) => textRemoved),
       ...lost.flatMap(([, { text }]) => text),
     ]),
+    textPassed: tidyText(changes.flatMap(({ textPassed }) => textPassed)),
     unlisted: changes.reduce((sum, { unlisted }) => sum + unlisted, 0),
     urlChanged: before.url !== url,
+    titleChanged: before.title !== parts[0]?.answer.title,
     focusChanged: changes.some(({ focusChanged }) => focusChanged),
     scrolled: changes.some(({ scrolled }) => scrolled),
     reordered: changes.some(({ reordered }) => reordered),
+    restyled: changes.some(({ restyled }) => restyled),
   };
 }
 
@@ -158,7 +162,12 @@ export class Reader {
       const documents = new Map(
         parts.map(({ document, answer }) => [document, { serial: serials.get(document) ?? 0, text: answer.text }]),
       );
-      this.#keep(name, { url: tab.url, elements: new Map(all.map((element) => [element.ref, element])), documents });
+      this.#keep(name, {
+        url: tab.url,
+        title: top.title,
+        elements: new Map(all.map((element) => [element.ref, element])),
+        documents,
+      });
     }
     return {
       title: clip(oneLine(tab.options.secrets.redact(tab.title)), 150).toWellFormed(),
@@ -170,7 +179,10 @@ export class Reader {
       headings: tidyText(parts.flatMap(({ answer }) => answer.headings)).map((heading) => clip(heading, 150)),
       overlay: top.overlay === undefined ? undefined : clip(oneLine(top.overlay), 100),
       frames: parts.slice(1).map(({ document }) => tab.shown(document.frame.url)),
-      loading: unread > 0 || (tab.isUnsettled && tab.activity.pending().length > 0),
+      loading:
+        unread > 0 ||
+        parts.some(({ answer }) => answer.isParsing) ||
+        (tab.isUnsettled && tab.activity.pending().length > 0),
       delta: before && top.changes && deltaOf(before, tab.url, parts, placed),
     };
   }

@@ -4,14 +4,16 @@ import type { CdpSession } from '../cdp/session.js';
 import { Deadline } from '../core/deadline.js';
 import { Failure, hasCode } from '../core/failure.js';
 import { Signal } from '../core/signal.js';
+import { quote } from '../core/text.js';
 import type { Notice } from '../observer/model.js';
+import type { PageSignal } from '../observer/page-protocol.js';
 import type { DomainEnvelope } from '../safety/domains.js';
 import { maskSensitiveQuery } from '../safety/secrets.js';
 import { Activity } from './activity.js';
 import { DevTools } from './devtools/devtools.js';
 import { Dialogs, dialogFailure } from './dialogs.js';
 import type { FrameDocument } from './frame-document.js';
-import { FrameTree } from './frame-tree.js';
+import { type Frame, FrameTree } from './frame-tree.js';
 import { Keyboard } from './keyboard.js';
 import { Mouse } from './mouse.js';
 import type { BrowserOptions } from './options.js';
@@ -81,7 +83,11 @@ export class Tab {
     ({ isOurs: this.isOurs, contextId: this.contextId, opener: this.opener } = setup);
     this.#connection = setup.connection;
     const interruptible = <T>(work: Promise<T>): Promise<T> => this.interruptible(work);
-    this.frames = new FrameTree(this.id, this.cdp, { secrets: this.options.secrets, interruptible });
+    this.frames = new FrameTree(this.id, this.cdp, {
+      secrets: this.options.secrets,
+      interruptible,
+      onSignal: (signal, frame) => this.#onSignal(signal, frame),
+    });
     this.activity = new Activity(this.id, this.options.settleMs);
     this.dialogs = new Dialogs(this.options.secrets);
     this.guard = new RequestGuard(this);
@@ -195,6 +201,18 @@ export class Tab {
     const resumed = child.send('Runtime.runIfWaitingForDebugger').catch(() => {});
     // Staying attached keeps a service worker alive, so it takes lists to justify that.
     if (!isFrame && !this.guard.lists) resumed.then(() => parent.post('Target.detachFromTarget', { sessionId }));
+  }
+
+  #onSignal(signal: PageSignal, frame: Frame): void {
+    if (signal.kind === 'no_hook') frame.wasMissed = true;
+    else if (signal.kind === 'download') this.activity.expectDownload();
+    else {
+      this.activity.finish(frame.id);
+      this.owner.notify({
+        kind: 'note',
+        text: `${quote(this.shown(signal.url), 200)} is for another program, and was not opened`,
+      });
+    }
   }
 
   #watchMainDocument(): void {

@@ -36,6 +36,10 @@ function withoutCount(name: string): string {
   return name.replace(/ ?\(\d+\+?\)$/, '');
 }
 
+function withoutAge(piece: string): string {
+  return piece.replace(/\b(?:\d+|an?) ?[a-z]+ ago\b|\bjust now\b/gi, '');
+}
+
 /** How the element differs from the one that was shown, or undefined if it is still that one. */
 export function changeOfIdentity(shown: Identity, now: Identity & Placed): string | undefined {
   if (shown.role !== now.role) return `it was a ${shown.role} and is now a ${now.role}`;
@@ -47,6 +51,6 @@ export function changeOfIdentity(shown: Identity, now: Identity & Placed): strin
   // The first piece says whose row it is. The second may be a quantity or a time, which is free to tick on.
   const withoutDigits = (piece: string): string => piece.replace(/\d+/g, '').replace(/s\b/g, '');
   const holdsSecond = !second || pieces.some((piece) => withoutDigits(piece) === withoutDigits(second));
-  if (pieces.includes(first) && holdsSecond) return undefined;
+  if (pieces.some((piece) => withoutAge(piece) === withoutAge(first)) && holdsSecond) return undefined;
   return `it was in ${quote(shown.context ?? '')} and is now in ${quote(pieces.slice(0, 2).join(JOINER))}`;
 }

@@ -6,7 +6,10 @@ const SHOWN_FACTS = [
   'role',
   'name',
   'value',
+  'valueHash',
   'checked',
+  'current',
+  'readonly',
   'expanded',
   'invalid',
   'editable',
@@ -56,7 +59,14 @@ export function diffRows({ before, after, arrived, gone }: RowsRead): Pick<Delta
 
 /** Whether controls, text, URL, focus and scroll are all as they were. */
 export function isUnchanged(delta: Delta): boolean {
-  const lists = [delta.added, delta.changed, delta.removed, delta.textAdded, delta.textRemoved];
-  const flags = [delta.unlisted, delta.urlChanged, delta.focusChanged, delta.scrolled, delta.reordered];
+  const lists = [delta.added, delta.changed, delta.removed, delta.textAdded, delta.textRemoved, delta.textPassed];
+  const flags = [
+    delta.unlisted,
+    delta.urlChanged,
+    delta.titleChanged,
+    delta.focusChanged,
+    delta.scrolled,
+    delta.reordered,
+  ];
   return lists.every((list) => !list.length) && !flags.some(Boolean);
 }

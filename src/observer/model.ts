@@ -33,6 +33,9 @@ export function roleNamed(word: string): Role | undefined {
   return ROLES.find((role) => role === wanted || ROLE_CODES[role] === wanted);
 }
 
+/** The value of a checkbox that is neither on nor off. */
+export const MIXED = 'mixed';
+
 export interface SelectOption {
   label: string;
   value: string;
@@ -72,6 +75,8 @@ export interface ElementFacts {
   group?: string;
   /** A sensitive field gives a fixed mask when it has a value. A scroller gives `position/range`. */
   value?: string;
+  /** Tells apart values that are too long to be given whole. */
+  valueHash?: number;
   /** The first options of a native select; `optionCount` counts them all. */
   options?: SelectOption[];
   optionCount?: number;
@@ -82,6 +87,8 @@ export interface ElementFacts {
   href?: string;
   /** Checked, pressed or selected. Absent where the control has no such state. */
   checked?: boolean;
+  /** It is marked as the current one of its set, by `aria-current` or by a class such as `active`. */
+  current?: boolean;
   expanded?: boolean;
   /** The validation message, possibly empty, when the field is invalid. */
   invalid?: string;
@@ -122,13 +129,18 @@ export interface Delta {
   removed: PageElement[];
   textAdded: string[];
   textRemoved: string[];
+  /** Text that showed during an action and had gone by its end, such as a brief toast. */
+  textPassed: string[];
   /** Controls that came or went beyond the rows listed here. */
   unlisted: number;
   urlChanged: boolean;
+  titleChanged: boolean;
   focusChanged: boolean;
   scrolled: boolean;
   /** The same controls or texts now stand in another order. */
   reordered: boolean;
+  /** An action changed classes, styles or images. */
+  restyled: boolean;
 }
 
 export interface ScriptDialog {

@@ -59,10 +59,12 @@ export interface FrameChanges {
   gone: number[];
   textAdded: string[];
   textRemoved: string[];
+  textPassed: string[];
   unlisted: number;
   focusChanged: boolean;
   scrolled: boolean;
   reordered: boolean;
+  restyled: boolean;
 }
 
 export interface FrameRead {
@@ -76,6 +78,7 @@ export interface FrameRead {
   headings: string[];
   overlay?: string;
   frames: ChildFrame[];
+  isParsing: boolean;
   changes?: FrameChanges;
 }
 
@@ -92,11 +95,18 @@ export interface FrameText {
 
 export type ReadKind = 'text' | 'links' | 'tables' | 'html';
 
+export type PageSignal =
+  | { kind: 'download' }
+  | { kind: 'other_program'; url: string }
+  /** The hook is not running in this document, so its listeners have to be asked of the browser. */
+  | { kind: 'no_hook' };
+
 export interface PageReply {
   value?: unknown;
   failure?: FailureReport;
   /** Some elements may hold closed shadow roots that only the browser can open. */
   hasSuspects?: boolean;
+  signals?: PageSignal[];
 }
 
 /** The observer's name in its own world. */

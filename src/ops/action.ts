@@ -10,7 +10,7 @@ import { changeOfIdentity } from '../observer/context.js';
 import type { Description, PageElement, Role } from '../observer/model.js';
 import type { AskPerson, OpResult, OpWatcher, RunOptions } from './driver.js';
 import type { Host } from './host.js';
-import { lookUp, parseRole, requireOne } from './look-up.js';
+import { lookUp, parseRole, refuseIfHidden, requireOne } from './look-up.js';
 import type { Op } from './schema.js';
 
 /** An element that has just been re-checked. */
@@ -105,7 +105,7 @@ export class Action {
       );
     }
     const expected = found ?? shown;
-    const { element } = await this.inspect(document, id, isPlain);
+    const { element } = await this.inspect(document, id, isPlain ?? false);
     element.context = expected?.context;
     const change = expected && !isPlain && changeOfIdentity(expected, element);
     if (change) {
@@ -184,6 +184,8 @@ export class Action {
   /** Sends input. From here on the op counts as done, whatever happens while it settles. */
   send<T>(input: () => Promise<T>, document?: FrameDocument): Promise<T> {
     const { tab } = this;
+    // What outlasted the last action's patience is not this one's to wait for.
+    if (!this.outcome.sent && tab.isUnsettled) tab.activity.abandonRequests();
     if (!this.outcome.sent) this.#versionAtStart = tab.activity.version;
     this.outcome.sent = true;
     tab.beginAction();
@@ -223,9 +225,8 @@ export class Action {
       prefer,
       within: within || undefined,
     };
-    return requireOne(
-      await lookUp(this.session, description, this.deadline, { plainText: plainText && !role }),
-      description,
-    );
+    const match = await lookUp(this.session, description, this.deadline, { plainText: plainText && !role });
+    if (match.kind === 'none') await refuseIfHidden(this.tab, description, match.candidates, this.deadline);
+    return requireOne(match, description);
   }
 }

@@ -3,6 +3,7 @@ import { parseModifier } from '../browser/keys.js';
 import { Failure, hasCode } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import { CHECKABLE_ROLES } from '../observer/matcher.js';
+import { MIXED } from '../observer/model.js';
 import type { Action, Target } from './action.js';
 import { pointOn, press } from './pointer.js';
 import type { OpOf } from './schema.js';
@@ -67,7 +68,8 @@ export async function toggle(action: Action, op: OpOf<'toggle'>): Promise<void> 
   }
   const wanted = op.state ?? !checked;
   const word = (state: boolean): string => (state ? 'on' : 'off');
-  if (wanted === (checked ?? false)) {
+  const isMixed = target.element.value === MIXED;
+  if (wanted === (checked ?? false) && !isMixed) {
     Object.assign(action.outcome, { unchanged: true, detail: `already ${word(wanted)}` });
     return;
   }
@@ -77,7 +79,12 @@ export async function toggle(action: Action, op: OpOf<'toggle'>): Promise<void> 
   if (readonly) throw new Failure('readonly', `${quote(name)} is read-only`, 'It cannot be changed here');
   if (!(await mayPress(action, target))) return;
   await press(action, target);
-  const now = await checkedNow(action, target);
+  let now = await checkedNow(action, target);
+  // From mixed, the page chooses which way a press goes.
+  if (isMixed && now === !wanted) {
+    await press(action, target);
+    now = await checkedNow(action, target);
+  }
   if (now !== null && now !== wanted) {
     throw new Failure(
       'not_applied',

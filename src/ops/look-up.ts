@@ -1,5 +1,6 @@
 import { lookUntil, shortlist } from '../browser/finder.js';
 import type { Session } from '../browser/session.js';
+import type { Tab } from '../browser/tab.js';
 import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
 import { plural, quote } from '../core/text.js';
@@ -61,13 +62,29 @@ export async function lookUp(
     const match = await matchOnce(session, description, deadline);
     // A control that merely resembles the label makes plain text with that label a heading, more likely than a target.
     const isRivalled =
-      match.kind !== 'none' || match.candidates.some(({ name }) => gradeLabel(description.label, name) >= Grade.part);
+      match.kind !== 'none' ||
+      match.candidates.some(
+        ({ role, name }) => role !== 'clickable' && gradeLabel(description.label, name) >= Grade.part,
+      );
     text = options.plainText && !isRivalled ? await matchOnce(session, description, deadline, 'text') : undefined;
     return match;
   };
   const isFinal = ({ kind }: Match): boolean => kind !== 'none' || (text !== undefined && text.kind !== 'none');
   const match = await lookUntil(session, deadline.within(options.waitMs ?? usualMs), look, isFinal);
   return text && text.kind !== 'none' ? text : match;
+}
+
+/** For a label that matched nothing: says so if it is that of a control which shows only on hover or in a closed menu. */
+export async function refuseIfHidden(
+  tab: Tab,
+  { label, within }: Description,
+  candidates: PageElement[],
+  deadline: Deadline,
+): Promise<void> {
+  const beside = await tab.withDocument(deadline, (document) => document.call(deadline, 'hiddenBeside', label, within));
+  if (beside === undefined) return;
+  const cause = `${quote(label)} is on the page${beside && `, by ${quote(beside, 60)},`} but is not shown`;
+  throw new MatchFailure('no_match', cause, 'Hover or open what holds it first', { candidates });
 }
 
 /** The one element, or the refusal that lists the others. */

@@ -75,7 +75,7 @@ export async function load(action: Action, url: string): Promise<void> {
     );
     // Within the document, or with nothing to show, no load follows.
     if (!loaderId || errorText === 'net::ERR_ABORTED') tab.activity.finish(tab.id);
-    if (isDownload) tab.activity.expect('download', 'download', 300);
+    if (isDownload) tab.activity.expectDownload();
     else if (errorText === 'net::ERR_ABORTED' && !tab.blocked)
       action.outcome.detail = 'nothing was loaded; the page stays as it was';
   });

@@ -79,7 +79,16 @@ export function renderPageView(
 /** As many whole elements as fit, so that the line always parses. */
 function renderJson({ url, title, elements }: Observation, maxBytes: number): string {
   const plain = elements.map(
-    ({ rank: _rank, form: _form, row: _row, sections: _sections, hints: _hints, aliases: _aliases, ...facts }) => facts,
+    ({
+      rank: _rank,
+      valueHash: _hash,
+      form: _form,
+      row: _row,
+      sections: _sections,
+      hints: _hints,
+      aliases: _aliases,
+      ...facts
+    }) => facts,
   );
   const frame = (count: number): string =>
     `json: ${JSON.stringify({ url, title, elements: plain.slice(0, count), omitted: plain.length - count || undefined })}`;

@@ -53,7 +53,7 @@ function sortChanges(changes: ElementChange[]): Sorted {
 }
 
 function summarize(delta: Delta, { listed, leftView, covered, uncovered }: Sorted, elements: PageElement[]): string {
-  const { added, removed, textAdded, textRemoved, unlisted } = delta;
+  const { added, removed, textAdded, textRemoved, textPassed, unlisted } = delta;
   const counts = [
     listed.length && `${listed.length} changed`,
     added.length && `${added.length} new`,
@@ -67,11 +67,14 @@ function summarize(delta: Delta, { listed, leftView, covered, uncovered }: Sorte
   if (counts.length) return counts.join(', ');
   const focused = elements.find((element) => element.focused);
   const others = [
-    textAdded.length + textRemoved.length && 'text changed',
+    textAdded.length + textRemoved.length + textPassed.length && 'text changed',
     delta.urlChanged && 'URL changed',
+    delta.titleChanged && 'title changed',
     delta.scrolled && 'scrolled',
   ].filter(Boolean);
-  return others.join(', ') || (focused ? `only the focus moved, to ${focused.ref}` : 'only the focus moved');
+  if (others.length) return others.join(', ');
+  if (delta.restyled) return 'only styles or images changed; a screenshot shows them';
+  return focused ? `only the focus moved, to ${focused.ref}` : 'only the focus moved';
 }
 
 export function renderDelta(
@@ -80,13 +83,12 @@ export function renderDelta(
   { maxBytes, includeText = true }: ViewOptions,
 ): string[] {
   const head = [renderHeader('delta', observation), ...renderWarnings(observation)];
-  if (isUnchanged(delta)) return [...head, `= no change (${plural(observation.total, 'element')})`];
+  if (isUnchanged(delta) && !delta.restyled) return [...head, `= no change (${plural(observation.total, 'element')})`];
   const sorted = sortChanges(delta.changed);
   const room = Math.max(0, maxBytes - bytesOf(head) - SUMMARY_BYTES);
-  const textGone =
-    includeText && delta.textRemoved.length
-      ? [clipBytes(textLine('- text', delta.textRemoved), Math.min(GONE_TEXT_BYTES, room / 8))]
-      : [];
+  const goneLine = (lead: string, blocks: string[]): string[] =>
+    includeText && blocks.length ? [clipBytes(textLine(lead, blocks), Math.min(GONE_TEXT_BYTES, room / 8))] : [];
+  const textGone = [...goneLine('- text', delta.textRemoved), ...goneLine('shown briefly', delta.textPassed)];
   const gone = fitLines(delta.removed.slice(0, GONE_ROWS_LISTED).map(renderGone), room / 6);
   const wholeText = includeText && delta.textAdded.length ? textLine('+ text', delta.textAdded) : '';
   const left = room - bytesOf([...textGone, ...gone]);

@@ -4,8 +4,9 @@ import { clipBytes, oneLine, quote } from '../core/text.js';
 import type { OpResult } from '../ops/driver.js';
 import type { Op } from '../ops/schema.js';
 import { renderUrl } from './notices.js';
-import { bytesOf, fitLines } from './reply.js';
+import { bytesOf } from './reply.js';
 import { inRow, renderRow } from './row.js';
+import { fitRows } from './table.js';
 
 /** The op and what it names, such as `click e8`. */
 function nameOf(op: Op, ref?: string): string {
@@ -33,6 +34,11 @@ export function renderOp(result: OpResult): string[] {
   ];
 }
 
+/** The lines that fit, in their order. Those that start with `mark` are the last to go. */
+function fitFailuresFirst(lines: string[], mark: string, maxBytes: number): string[] {
+  return fitRows(lines, (line) => Number(!line.startsWith(mark)), String, maxBytes);
+}
+
 export interface Batch {
   results: OpResult[];
   /** The ops after the one that stopped the batch. */
@@ -50,7 +56,7 @@ export function renderBatch({ results, notRun, isDryRun }: Batch, maxBytes: numb
   if (bytesOf(all) <= room) return [head, ...all, ...skipped];
   const telling = results.filter(({ ok, output, file }) => !ok || output || file);
   const lines = telling.flatMap(renderOp).map((line) => clipBytes(line, room - 100));
-  const shown = fitLines(lines, room);
+  const shown = fitFailuresFirst(lines, 'x ', room);
   return [
     head,
     ...shown,
@@ -67,9 +73,6 @@ export function renderVerdict(verdict: Verdict, maxBytes: number): string[] {
   const head = verdict.pass ? 'PASS' : `FAIL (${renderUrl(verdict.url)})`;
   const lines = renderCheckLines(verdict);
   if (bytesOf([head, ...lines]) <= maxBytes) return [head, ...lines];
-  const failed = fitLines(
-    lines.filter((line) => line.startsWith('  X')),
-    maxBytes - bytesOf([head]) - 60,
-  );
-  return [head, ...failed, `! ${lines.length - failed.length} more checks left out, passing ones first`];
+  const shown = fitFailuresFirst(lines, '  X', maxBytes - bytesOf([head]) - 60);
+  return [head, ...shown, `! ${lines.length - shown.length} more checks left out, passing ones first`];
 }

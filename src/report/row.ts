@@ -12,8 +12,8 @@ export function inRow(text: string, longest: number = 120): string {
 }
 
 function flagsOf(element: PageElement): string {
-  const { editable, offscreen, covered, disabled, opensMenu, expanded, checked, invalid } = element;
-  const state = checked === undefined ? '' : checked ? '✓' : '·';
+  const { editable, offscreen, covered, disabled, opensMenu, expanded, checked, current, invalid } = element;
+  const state = (checked ?? current) ? '✓' : checked === false && '·';
   return [
     editable && '*',
     offscreen && '»',

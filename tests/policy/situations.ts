@@ -43,7 +43,7 @@ export function situationOf(step, controls, { page = {}, ...rest } = {}) {
 export const past = (op, element, { result = {}, delta = undefined } = {}) => ({
   action: { op, element },
   result: { op, ok: true, fromUrl: PAGE_URL, url: PAGE_URL, notices: [], ...result },
-  delta: delta && { added: [], changed: [], removed: [], textAdded: [], textRemoved: [], ...delta },
+  delta: delta && { added: [], changed: [], removed: [], textAdded: [], textRemoved: [], textPassed: [], ...delta },
 });
 
 /** Both doubles, and deciders that ask them over real HTTP. */

@@ -1,8 +1,18 @@
 // Bringing an element to where the pointer can reach it.
 import { Failure } from '../../core/failure.js';
 import type { Box, Point } from '../page-protocol.js';
-import { contains, isRendered } from './dom.js';
-import { boxesOf, centreOf, describeCover, facesOf, intersect, type Reach, reach, viewport } from './geometry.js';
+import { contains, isRendered, parentOf } from './dom.js';
+import {
+  boxesOf,
+  centreOf,
+  describeCover,
+  facesOf,
+  imageOf,
+  intersect,
+  type Reach,
+  reach,
+  viewport,
+} from './geometry.js';
 import { allEnded, movementsOf } from './motion.js';
 import { elementOf } from './registry.js';
 import { beginAction, expectFrame } from './settle.js';
@@ -32,6 +42,7 @@ export interface Aim extends Point {
 }
 
 function faceOf(element: Element): Element {
+  if (element instanceof HTMLAreaElement) return imageOf(element) ?? element;
   return facesOf(element).find((face) => isRendered(face) && boxesOf(face).length) ?? element;
 }
 
@@ -69,6 +80,15 @@ export function refusalFor(found: Reach, element: Element): Failure {
     : new Failure('hidden', 'it cannot be scrolled into view', 'Open the menu or panel that holds it');
 }
 
+function rememberScrolling(element: Element): () => void {
+  const positions = new Map<Element, ScrollToOptions>();
+  for (let at = parentOf(element); at; at = parentOf(at))
+    positions.set(at, { left: at.scrollLeft, top: at.scrollTop, behavior: 'instant' });
+  return () => {
+    for (const [at, position] of positions) at.scrollTo(position);
+  };
+}
+
 /** Scrolls until the element can be reached, and puts the page back if it never can. */
 export function bringIntoReach(
   element: Element,
@@ -76,14 +96,14 @@ export function bringIntoReach(
 ): { found: Reach; scrolled: boolean } {
   let found = alignment === undefined ? reachFor(element, anyPart) : undefined;
   if (found?.kind === 'clear') return { found, scrolled: false };
-  const start = { left: scrollX, top: scrollY, behavior: 'instant' } as const;
+  const scrollBack = rememberScrolling(element);
   for (const block of ALIGNMENTS.slice(alignment ?? 0)) {
-    faceOf(element).scrollIntoView({ block, inline: block === 'center' ? 'nearest' : 'center', behavior: 'instant' });
+    faceOf(element).scrollIntoView({ block, inline: block === 'center' ? 'nearest' : block, behavior: 'instant' });
     const next = reachFor(element, anyPart);
     if (next.kind === 'clear') return { found: next, scrolled: true };
     if (found?.kind !== 'covered') found = next;
   }
-  scrollTo(start);
+  scrollBack();
   return { found: found ?? { kind: 'offscreen' }, scrolled: false };
 }
 

@@ -22,12 +22,12 @@ import {
 } from './fields.js';
 import { liftPoints } from './frames.js';
 import { read } from './read.js';
-import { revealText, scrollBy, scrollerIds } from './scrolling.js';
-import { findControls, inspect, search } from './search.js';
+import { mainFrameId, middle, revealText, scrollBy, scrollerIds } from './scrolling.js';
+import { findControls, hiddenBeside, inspect, search } from './search.js';
 import { masked } from './sensitive.js';
 import { beginAction, endAction, looksBusy, settle } from './settle.js';
 import { collectTrap, isHovered } from './trap.js';
-import { nextChange, nextFrame } from './waiting.js';
+import { nextChange, nextFrame, parsed } from './waiting.js';
 
 /** What the server can call in a frame. Arguments and results are plain JSON. */
 export const api = {
@@ -46,6 +46,7 @@ export const api = {
   extract,
   findControls,
   focusElement,
+  hiddenBeside,
   holdsValue,
   inspect,
   isChecked,
@@ -53,12 +54,15 @@ export const api = {
   keyTarget,
   liftPoints,
   looksBusy,
+  mainFrameId,
+  middle,
   markBeforeOpening,
   masked,
   matchPattern,
   nativeOptions,
   nextChange,
   nextFrame,
+  parsed,
   pickerValue,
   planTyping,
   read,

@@ -1,7 +1,7 @@
 // The options of a native select, a radio group or a dropdown that a script draws.
 import type { SelectOption } from '../model.js';
 import { hasWords } from '../wording.js';
-import { closest, contains, focusedElement, isTrue, parentOf, referencedBy, squeeze } from './dom.js';
+import { closest, contains, focusedElement, isTrue, matches, parentOf, referencedBy, squeeze } from './dom.js';
 import { checkedOf, optionsOf, rawValueOf } from './facts.js';
 import { announceChange } from './fields.js';
 import { wrapperOf } from './geometry.js';
@@ -69,7 +69,7 @@ export function markBeforeOpening(id: number): string {
 
 function radiosWith(radio: Element, scan: Scan): Control[] {
   const { name, form } = radio as HTMLInputElement;
-  const group = closest(parentOf(radio), (at) => at.matches('[role=radiogroup], fieldset')) ?? parentOf(radio);
+  const group = closest(parentOf(radio), (at) => matches(at, '[role=radiogroup], fieldset')) ?? parentOf(radio);
   return scan.controls.filter(({ element, role }) => {
     const other = element as HTMLInputElement;
     return role === 'radio' && (name ? other.name === name && other.form === form : group && contains(group, element));

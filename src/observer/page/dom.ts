@@ -1,5 +1,14 @@
 // The flattened tree: what is drawn, through shadow roots and slots.
-// A form's fields shadow its properties (`<input name="id">`), so attributes are read with `getAttribute`.
+
+/** A form's fields shadow its properties (`<input name="parentNode">`), but not those of its prototype. */
+function propertyOf<Name extends keyof Element>(element: Element, name: Name): Element[Name] {
+  return element instanceof HTMLFormElement ? Reflect.get(Element.prototype, name, element) : element[name];
+}
+
+/** For an element that may be a form. */
+export function matches(element: Element, selector: string): boolean {
+  return propertyOf(element, 'matches').call(element, selector);
+}
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 
@@ -8,7 +17,7 @@ export function rememberClosedRoot(root: ShadowRoot): void {
 }
 
 export function shadowOf(element: Element): ShadowRoot | undefined {
-  return element.shadowRoot ?? closedRoots.get(element);
+  return propertyOf(element, 'shadowRoot') ?? closedRoots.get(element);
 }
 
 function slotOf(element: Element, parent: Element): Element | undefined {
@@ -20,9 +29,10 @@ function slotOf(element: Element, parent: Element): Element | undefined {
 }
 
 export function parentOf(element: Element): Element | undefined {
-  const parent = element.parentElement;
+  const parent = propertyOf(element, 'parentElement');
   if (parent) return slotOf(element, parent) ?? parent;
-  return element.parentNode instanceof ShadowRoot ? element.parentNode.host : undefined;
+  const root = propertyOf(element, 'parentNode');
+  return root instanceof ShadowRoot ? root.host : undefined;
 }
 
 export function forEachChild(element: Element, visit: (child: Node) => void): void {
@@ -31,7 +41,9 @@ export function forEachChild(element: Element, visit: (child: Node) => void): vo
     for (const node of assigned) visit(node);
     return;
   }
-  for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) visit(child);
+  const root = shadowOf(element);
+  for (let child = root ? root.firstChild : propertyOf(element, 'firstChild'); child; child = child.nextSibling)
+    visit(child);
 }
 
 /** The element itself, or the nearest ancestor, that passes `test`. */
@@ -42,7 +54,7 @@ export function closest(start: Element | undefined, test: (element: Element) => 
 }
 
 export function contains(outer: Element, inner: Element): boolean {
-  if (outer.contains(inner)) return true;
+  if (propertyOf(outer, 'contains').call(outer, inner)) return true;
   return closest(inner, (element) => element === outer) !== undefined;
 }
 

@@ -3,7 +3,7 @@ import { Failure } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import type { FrameText, ReadKind } from '../page-protocol.js';
 import { around } from '../wording.js';
-import { closest, contains, shadowOf } from './dom.js';
+import { closest, contains, matches, shadowOf } from './dom.js';
 import { describeFrame } from './frames.js';
 import type { Item } from './items.js';
 import { watchedShadowRoots } from './mutations.js';
@@ -35,20 +35,24 @@ function select(selector: string): Element[] {
   }
 }
 
+function isPicture(item: Item): boolean {
+  return item.kind === 'text' && item.isPicture === true;
+}
+
 function tableLines(items: Item[]): FrameText['lines'] {
   const lines: FrameText['lines'] = [];
   const texts = new Map<Element, string[]>();
   const rows = new Set<Element | undefined>();
   for (const item of items) {
-    const cell = item.kind === 'text' ? closest(item.element, (at) => at.matches(CELL)) : undefined;
+    const cell = item.kind === 'text' ? closest(item.element, (at) => matches(at, CELL)) : undefined;
     if (!cell || item.kind !== 'text') continue;
     texts.set(cell, [...(texts.get(cell) ?? []), item.text]);
-    rows.add(closest(cell, (at) => at.matches('tr, [role=row]')));
+    rows.add(closest(cell, (at) => matches(at, 'tr, [role=row]')));
   }
   let table: Element | undefined;
   for (const row of rows) {
     if (!row) continue;
-    const own = closest(row, (at) => at.matches(TABLE));
+    const own = closest(row, (at) => matches(at, TABLE));
     if (own && own !== table) lines.push(`[table] ${containerName(own)}`.trim());
     table = own;
     // Empty cells keep their place, so that columns line up.
@@ -90,7 +94,9 @@ export function extract({ kind, selector, within, whole }: ExtractRequest): Fram
     return { matched, lines: [...outermost.flatMap((element) => markupOf(element).split('\n')), ...frames] };
   }
   if (kind === 'tables') return { matched, lines: [...tableLines(items), ...frames] };
-  const lines = items.flatMap((item): FrameText['lines'] => {
+  // A picture between two words must not keep a check from finding the phrase.
+  const ordered = whole ? items.toSorted((a, b) => Number(isPicture(a)) - Number(isPicture(b))) : items;
+  const lines = ordered.flatMap((item): FrameText['lines'] => {
     if (item.kind === 'frame') return selector ? [] : frames.filter(({ order }) => order === item.index);
     if (kind === 'text') return item.kind === 'text' ? [item.text] : [];
     return item.kind === 'control' && item.element instanceof HTMLAnchorElement && item.element.href

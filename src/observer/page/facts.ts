@@ -1,17 +1,32 @@
 // The state of one control, read fresh each time: values and checkmarks change without touching the DOM.
 import { clip } from '../../core/text.js';
-import type { ElementFacts, SelectOption } from '../model.js';
+import { type ElementFacts, MIXED, type SelectOption } from '../model.js';
 import { type FrameRow, Tier } from '../page-protocol.js';
-import { closest, contains, focusedElement, isTrue, parentOf, referencedBy, squeeze } from './dom.js';
+import {
+  closest,
+  contains,
+  focusedElement,
+  isRendered,
+  isTrue,
+  matches,
+  parentOf,
+  referencedBy,
+  squeeze,
+} from './dom.js';
 import { wrapperOf } from './geometry.js';
 import type { Control, Scan, TextBlock } from './items.js';
 import { containerName, LONGEST_TEXT_SENT, labelsOf, nameOf, visibleText } from './names.js';
 import { idOf } from './registry.js';
-import { isDialog, isDisabled, isEditingHost, isTextInput, takesText } from './roles.js';
+import { declaredRole, isDialog, isDisabled, isEditingHost, isTextInput, takesText } from './roles.js';
 import { isSensitive, MASK } from './sensitive.js';
+import { holdsHiddenMenu } from './signs.js';
 import { captionOf, iconOf, isInRow, rowOf, sectionsOf } from './surroundings.js';
 
 const OPTIONS_LISTED = 40;
+const LONG_VALUE = 150;
+/** Bare state words and their usual compounds. Utility classes such as `text-current` are not states. */
+const CURRENT_CLASS =
+  /(?:^|\s|\bis-|--)(?:active|selected|checked|current)(?:\s|$)|(?:item|tab|link)[-_](?:active|selected|current)(?:\s|$)/;
 const CHECKABLE = /^(?:checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
 
 export function optionsOf(select: HTMLSelectElement, most: number = Number.POSITIVE_INFINITY): SelectOption[] {
@@ -60,7 +75,8 @@ export function rawValueOf({ element, role }: Pick<Control, 'element' | 'role'>)
     return element.getAttribute('aria-valuenow') ?? element.getAttribute('aria-valuetext') ?? visibleText(element);
   if (role === 'combobox' || role === 'textbox' || role === 'searchbox')
     return element.querySelector('input')?.value || visibleText(element);
-  if (role !== 'scroller') return undefined;
+  if (element instanceof HTMLMediaElement) return element.paused ? 'paused' : 'playing';
+  if (role !== 'scroller') return isMixed(element) ? MIXED : undefined;
   const range = element.scrollHeight - element.clientHeight;
   return range > 4
     ? `${Math.round(element.scrollTop)}/${range}`
@@ -83,8 +99,41 @@ function editorText(editor: HTMLElement): string {
   return text.replace(/\u00a0/g, ' ').replace(/[\u200b\ufeff]/g, '');
 }
 
+function isMixed(element: Element): boolean {
+  return element.matches('[type=checkbox]:indeterminate, [aria-checked=mixed]');
+}
+
+/** The one hidden checkbox or radio whose state a box with no role draws. */
+function inputDrawnBy(element: Element): HTMLInputElement | undefined {
+  if (declaredRole(element)) return undefined;
+  const [input, other] = element.querySelectorAll<HTMLInputElement>('input:is([type=checkbox], [type=radio])');
+  return input && !other && !isRendered(input) ? input : undefined;
+}
+
+function isCurrent({ element, role }: Control): boolean {
+  if (!/^(?:link|button|clickable|tab|menuitem|treeitem)$/.test(role)) return false;
+  const declared = element.getAttribute('aria-current');
+  if (declared) return declared !== 'false';
+  const item = element.parentElement;
+  const marked = item?.localName === 'li' && item.firstElementChild === element ? [element, item] : [element];
+  return marked.some((at) => CURRENT_CLASS.test(at.getAttribute('class') ?? ''));
+}
+
+function sortOrderOf(element: Element): string | undefined {
+  const order = element.getAttribute('aria-sort') ?? element.parentElement?.getAttribute('aria-sort');
+  return order && order !== 'none' ? order : undefined;
+}
+
+function hashOf(text: string): number {
+  let hash = 0;
+  for (let at = 0; at < text.length; at++) hash = (Math.imul(hash, 31) + text.charCodeAt(at)) | 0;
+  return hash;
+}
+
 export function checkedOf({ element, role }: Pick<Control, 'element' | 'role'>): boolean | undefined {
   if (element instanceof HTMLInputElement && /^(?:checkbox|radio)$/.test(element.type)) return element.checked;
+  const drawn = inputDrawnBy(element);
+  if (drawn) return drawn.checked;
   const state = ['aria-checked', 'aria-pressed', 'aria-selected']
     .map((name) => element.getAttribute(name))
     .find(Boolean);
@@ -108,7 +157,7 @@ function invalidOf(element: Element): string | undefined {
 export function groupOf(element: Element): string | undefined {
   const group = closest(
     parentOf(element),
-    (at) => at.matches('fieldset, [role=radiogroup], [role=group]') && containerName(at) !== '',
+    (at) => matches(at, 'fieldset, [role=radiogroup], [role=group]') && containerName(at) !== '',
   );
   return group && containerName(group);
 }
@@ -125,12 +174,13 @@ export function isReadOnly(element: Element): boolean {
 
 function fieldFacts(control: Control): Partial<ElementFacts> {
   const { element } = control;
-  const value = rawValueOf(control);
+  const value = rawValueOf(control) ?? sortOrderOf(element);
   const sensitive = isSensitive(element, nameOf(control));
   const type = element instanceof HTMLInputElement && control.role !== 'button' ? element.type : 'text';
   const select = element instanceof HTMLSelectElement ? element : undefined;
   return {
     value: value && (sensitive ? MASK : clip(value, LONGEST_TEXT_SENT)),
+    valueHash: value && value.length > LONG_VALUE && !sensitive ? hashOf(value) : undefined,
     sensitive: sensitive || undefined,
     inputType: /^(?:text|checkbox|radio|file)$/.test(type) ? undefined : type,
     editable: (takesText(element) && type !== 'range' && !isReadOnly(element)) || undefined,
@@ -150,26 +200,27 @@ export function describe(control: Control): FrameRow {
   const form = formOf(element);
   const popup = element.getAttribute('aria-haspopup');
   const isPress = role === 'link' || role === 'button';
+  const checked = checkedOf(control);
+  const cursor = isPress || role === 'clickable' ? getComputedStyle(element).cursor : '';
   return {
     id: idOf(element),
     order: control.index,
     tier: Tier.rest,
     role,
     name: nameOf(control),
-    ...(isPress ? undefined : fieldFacts(control)),
+    ...(isPress ? { value: sortOrderOf(element) } : fieldFacts(control)),
     href: element instanceof HTMLAnchorElement && element.href ? clip(element.href, 4000) : undefined,
-    checked: checkedOf(control),
+    checked,
+    current: (checked === undefined && isCurrent(control)) || undefined,
     expanded: expandedOf(element),
-    disabled: isDisabled(element) || undefined,
+    disabled: isDisabled(element) || (cursor === 'not-allowed' && !control.isPlain) || undefined,
     opensMenu:
       (role !== 'combobox' &&
         ((popup && popup !== 'false') ||
+          holdsHiddenMenu(element) ||
           element.matches('[popovertarget], [aria-autocomplete=list], [aria-autocomplete=both]'))) ||
       undefined,
-    draggable:
-      isTrue(element, 'draggable') ||
-      (role === 'clickable' && /grab|move/.test(getComputedStyle(element).cursor)) ||
-      undefined,
+    draggable: isTrue(element, 'draggable') || (role === 'clickable' && /grab|move/.test(cursor)) || undefined,
     focused: element === focusedElement() || undefined,
     inDialog: closest(element, isDialog) !== undefined || undefined,
     submits: (form !== undefined && /^(?:submit|image)$/.test((element as HTMLButtonElement).type)) || undefined,
@@ -193,7 +244,12 @@ export function aliasesOf(scan: Scan, control: Control): string[] {
   } else if (role !== 'scroller') {
     if (element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby') || !name)
       aliases.push(visibleText(element));
-    if (!name) aliases.push(CHECKABLE.test(role) ? captionOf(scan, control) : iconOf(element));
+    if (!name)
+      aliases.push(
+        CHECKABLE.test(role)
+          ? captionOf(scan, control)
+          : (iconOf(element) ?? (role === 'clickable' ? captionOf(scan, control) : undefined)),
+      );
     // A card's name is all of its text; it also goes by its heading, or else by any one of its lines.
     const lines = scan.items
       .slice(control.index + 1, control.index + 6)

@@ -3,7 +3,7 @@ import { Failure } from '../../core/failure.js';
 import { clip, quote } from '../../core/text.js';
 import { compareReadBack, type ReadBack } from '../read-back.js';
 import { bringIntoReach, refusalFor } from './aim.js';
-import { closest, contains, focusedElement, parentOf, shadowOf } from './dom.js';
+import { closest, contains, focusedElement, matches, parentOf, shadowOf } from './dom.js';
 import { checkedOf, formOf, isReadOnly, rawValueOf } from './facts.js';
 import { layerOf } from './geometry.js';
 import { LONGEST_TEXT_SENT } from './names.js';
@@ -115,7 +115,7 @@ export function assertUncovered(field: Element): void {
   if (found.kind !== 'covered') return;
   const layer = layerOf(found.cover);
   const isOwnLayer = contains(layer, field) && layer !== document.documentElement;
-  const isSuggestions = closest(found.cover, (at) => at.matches('[role=listbox], [role=tooltip]')) !== undefined;
+  const isSuggestions = closest(found.cover, (at) => matches(at, '[role=listbox], [role=tooltip]')) !== undefined;
   const isEditorsSurface = field.clientWidth < 8 || field.clientHeight < 8 || getComputedStyle(field).opacity === '0';
   // An editor's placeholder or highlighting lies over it, within its own frame.
   const frame = parentOf(field) ?? field;

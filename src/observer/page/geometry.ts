@@ -67,14 +67,41 @@ export function facesOf(element: Element): Element[] {
     : [...stand, element, ...labels];
 }
 
+export function imageOf(area: HTMLAreaElement): Element | undefined {
+  const name = CSS.escape(area.closest('map')?.name ?? '');
+  return (area.getRootNode() as ParentNode).querySelector(`img[usemap="#${name}"]`) ?? undefined;
+}
+
+function boxOfArea(area: HTMLAreaElement): DOMRect[] {
+  const image = imageOf(area)?.getBoundingClientRect();
+  if (!image || area.shape === 'default') return image ? [image] : [];
+  const numbers = area.coords.split(/[\s,]+/).map(Number);
+  const [x = 0, y = 0, radius = 0] = numbers;
+  const corners = /^circ/i.test(area.shape) ? [x - radius, y - radius, x + radius, y + radius] : numbers;
+  const [xs, ys] = [corners.filter((_, index) => index % 2 === 0), corners.filter((_, index) => index % 2)];
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return [new DOMRect(image.x + left, image.y + top, Math.max(...xs) - left, Math.max(...ys) - top)];
+}
+
+/** An empty link is often stretched over its card by a pseudo-element. */
+function stretchedBox(element: Element): DOMRect[] {
+  const isStretched = ['::before', '::after'].some(
+    (pseudo) => getComputedStyle(element, pseudo).position === 'absolute',
+  );
+  const card = isStretched && (element as HTMLElement).offsetParent;
+  return card ? [card.getBoundingClientRect()] : [];
+}
+
 /** One box per line of a wrapped element; those of its content if it has none itself. */
 export function boxesOf(element: Element): DOMRect[] {
   const hasArea = ({ width, height }: DOMRect): boolean => width >= 1 && height >= 1;
+  if (element instanceof HTMLAreaElement) return boxOfArea(element).filter(hasArea);
   const own = [...element.getClientRects()].filter(hasArea);
   if (own.length) return own;
   const range = new Range();
   range.selectNodeContents(element);
-  return [...range.getClientRects()].filter(hasArea);
+  const content = [...range.getClientRects()].filter(hasArea);
+  return content.length ? content : stretchedBox(element);
 }
 
 /** The part of `view` in which the element's scrolling and clipping ancestors let it show. */

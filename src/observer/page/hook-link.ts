@@ -1,3 +1,4 @@
+import { signal } from './departures.js';
 import { rememberClosedRoot } from './dom.js';
 import { HookEvent, type HookRequest } from './hook-events.js';
 import { markChanged } from './mutations.js';
@@ -8,6 +9,14 @@ let probe: EventTarget | null = null;
 /** The hook's yes or no; no where there is no hook. */
 export function askHook(request: HookRequest): boolean {
   return !window.dispatchEvent(new CustomEvent(HookEvent.ask, { detail: request, cancelable: true }));
+}
+
+let lastRoot: Element | undefined;
+
+/** Has the hook say which elements listen. `document.open` leaves a new root, and no hook. */
+export function learnListeners(): void {
+  if (!askHook('listeners') && lastRoot !== document.documentElement) signal({ kind: 'no_hook' });
+  lastRoot = document.documentElement;
 }
 
 export function hasPressListener(element: Element): boolean {

@@ -3,6 +3,8 @@
 import { HookEvent, type HookRequest, PRESS_EVENTS } from './hook-events.js';
 
 const LONGEST_TIMER_MS = 3000;
+const LONGEST_INTERVAL_MS = 120;
+const INTERVAL_PATIENCE_MS = 700;
 const LONGEST_TIMER_CHAIN = 8;
 const LONGEST_FRAME_CHAIN = 4;
 /** A timer with the same code and delay that has fired this often, in one action or between actions, is polling. */
@@ -15,6 +17,7 @@ const INPUT_EVENT = /click|mouse|pointer|key|input|change|submit|focus|blur|scro
 // The page may replace any built-in once it starts, so the ones needed later are taken now.
 const { apply } = Reflect;
 const { dispatchEvent, addEventListener } = EventTarget.prototype;
+const nativeSetTimeout = setTimeout;
 const sourceOf = Function.prototype.toString;
 const [NativeEvent, NativeFocusEvent, NativeComment, NativeProxy, NativeWeakRef] = [
   Event,
@@ -97,6 +100,21 @@ function countCalls(start: string, cancel: string, sign: 1 | -1, longestChain: n
 
 countCalls('setTimeout', 'clearTimeout', 1, LONGEST_TIMER_CHAIN);
 countCalls('requestAnimationFrame', 'cancelAnimationFrame', -1, LONGEST_FRAME_CHAIN);
+
+// An interval that input starts is often a countdown or an animation, which clears itself.
+wrap(window, 'setInterval', (native, self, args) => {
+  const id = apply(native, self, args) as number;
+  const delay = Number(args[1]) || 0;
+  if (isCounting && delay <= LONGEST_INTERVAL_MS && INPUT_EVENT.test(window.event?.type ?? '')) {
+    pending[id] = INTERVAL_PATIENCE_MS;
+    apply(nativeSetTimeout, window, [() => end(id), INTERVAL_PATIENCE_MS]);
+  }
+  return id;
+});
+wrap(window, 'clearInterval', (native, self, args) => {
+  end(Number(args[0]));
+  return apply(native, self, args);
+});
 
 let listening: WeakRef<Element>[] = [];
 

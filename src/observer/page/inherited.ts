@@ -1,5 +1,6 @@
 import type { Role } from '../model.js';
 import type { Control, TextBlock } from './items.js';
+import { takesText } from './roles.js';
 
 /** Elements whose children are never drawn as page content. */
 export const OPAQUE = new Set([
@@ -30,6 +31,8 @@ export interface Inherited {
   isTransparent: boolean;
   /** Inside a box of no size that cuts off its content; `all` when that holds for absolute content too. */
   collapsed: false | 'flow' | 'all';
+  /** Inside a fixed box that waits outside the viewport, where no scrolling reaches it. */
+  isParked: boolean;
   /** An ancestor's attributes changed, so nothing remembered holds. */
   isStale: boolean;
 }
@@ -43,6 +46,7 @@ export const PAGE: Inherited = {
   isInert: false,
   isTransparent: false,
   collapsed: false,
+  isParked: false,
   isStale: false,
 };
 
@@ -52,24 +56,47 @@ export function inherit(element: Element, style: CSSStyleDeclaration, display: s
   const isInert = outer.isInert || element.hasAttribute('inert');
   const isTransparent = outer.isTransparent || (style.opacity === '0' && !isAboutToShow(element));
   let collapsed = outer.collapsed;
-  if (collapsed && (style.position === 'fixed' || (style.position === 'absolute' && collapsed === 'flow')))
-    collapsed = false;
+  const position = style.position;
+  if (collapsed && (position === 'fixed' || (position === 'absolute' && collapsed === 'flow'))) collapsed = false;
+  // A drawer's handle may stick out of it, so each part is asked in turn.
+  const isParked = (position === 'fixed' || outer.isParked) && isOutsideViewport(element, outer.isParked);
+  if (position !== 'static' && isScaledToNothing(element, style)) collapsed = 'all';
   const canClip = display !== 'inline' && display !== 'contents' && !display.startsWith('table');
   if (canClip && style.overflowY !== 'visible' && element !== document.body && !OPAQUE.has(element.localName)) {
     const { width, height } = element.getBoundingClientRect();
-    if (width === 0 || height === 0) collapsed = style.position === 'static' && collapsed !== 'all' ? 'flow' : 'all';
+    if (width === 0 || height === 0) collapsed = position === 'static' && collapsed !== 'all' ? 'flow' : 'all';
   }
   const isSame =
     cursor === outer.cursor &&
     isInert === outer.isInert &&
     isTransparent === outer.isTransparent &&
+    isParked === outer.isParked &&
     collapsed === outer.collapsed;
-  return isSame ? outer : { ...outer, cursor, isInert, isTransparent, collapsed };
+  return isSame ? outer : { ...outer, cursor, isInert, isTransparent, isParked, collapsed };
+}
+
+function isMoving(element: Element): boolean {
+  return element.getAnimations().some((animation) => animation.playState === 'running');
+}
+
+function isOutsideViewport(element: Element, isInParked: boolean): boolean {
+  const { left, top, right, bottom, width, height } = element.getBoundingClientRect();
+  if (!width || !height) return isInParked;
+  const isOutside = right <= 0 || bottom <= 0 || left >= innerWidth || top >= innerHeight;
+  // Under a transformed ancestor, a fixed box scrolls like any other. Editors keep their real field out of sight.
+  return (
+    isOutside && (isInParked || (!(element as HTMLElement).offsetParent && !isMoving(element) && !takesText(element)))
+  );
+}
+
+function isScaledToNothing(element: Element, { transform, scale }: CSSStyleDeclaration): boolean {
+  const isFlat = /^matrix\((?:0, 0,|[^,]+, [^,]+, 0, 0,)/.test(transform) || /(?:^| )0(?: |$)/.test(scale);
+  return isFlat && !OPAQUE.has(element.localName) && !isMoving(element);
 }
 
 /** It is fading in, or waits below the fold to be revealed by scrolling. */
 function isAboutToShow(element: Element): boolean {
-  if (element.getAnimations().some((animation) => animation.playState === 'running')) return true;
+  if (isMoving(element)) return true;
   return element.getBoundingClientRect().top > innerHeight && getComputedStyle(element).position !== 'fixed';
 }
 

@@ -25,6 +25,8 @@ export interface TextBlock extends BaseItem {
   owner: 'page' | 'link' | 'control';
   /** 1 to 6 in a heading. */
   level: number;
+  /** It stands for an image or a progress bar. */
+  isPicture?: boolean;
 }
 
 export interface Region extends BaseItem {

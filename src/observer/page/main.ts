@@ -2,6 +2,7 @@
 import { toFailure } from '../../core/failure.js';
 import { OBSERVER_GLOBAL, type PageReply, STRUCTURAL_KEYS } from '../page-protocol.js';
 import { api, type PageApi } from './api.js';
+import { listenForDepartures, takeSignals } from './departures.js';
 import { adopt, listenToHook } from './hook-link.js';
 import { elementOf, idOf } from './registry.js';
 import { echoMasker } from './sensitive.js';
@@ -20,7 +21,7 @@ async function call(method: keyof PageApi, args: string): Promise<string> {
   try {
     // The arguments come keyed by position, since an array would turn one that was left out into null.
     const value = await Reflect.apply(api[method], undefined, Object.assign([], JSON.parse(args)));
-    return serialize({ value, hasSuspects: hasSuspects() });
+    return serialize({ value, hasSuspects: hasSuspects(), signals: takeSignals() });
   } catch (error) {
     return serialize({ failure: toFailure(error).report() });
   }
@@ -42,4 +43,5 @@ if (!(OBSERVER_GLOBAL in globalThis)) {
   Reflect.set(globalThis, OBSERVER_GLOBAL, observer);
   listenToHook();
   listenForInput();
+  listenForDepartures();
 }

@@ -43,6 +43,8 @@ export function transitions(withinMs: number): Animation[] {
     if (!properties.some((name) => MOVES.test(name) || REVEALS.test(name))) return false;
     if (target.matches('label, legend, a, button, input') || target.closest('a, button, label')) return false;
     return (
+      // A backdrop is empty, and covers the page until it has faded.
+      target.clientWidth * target.clientHeight > (innerWidth * innerHeight) / 2 ||
       target.shadowRoot !== null ||
       /\S/.test(target.textContent ?? '') ||
       target.querySelector('input, button, slot, iframe') !== null

@@ -1,7 +1,8 @@
 import { Signal } from '../../core/signal.js';
+import { noteAttribute } from './aftermath.js';
 import { parentOf } from './dom.js';
 
-const OPTIONS: MutationObserverInit = { subtree: true, childList: true, attributes: true, characterData: true };
+const OPTIONS: MutationObserverInit = { subtree: true, childList: true, attributeOldValue: true, characterData: true };
 
 /** Fires after the DOM has changed. */
 export const mutated = new Signal();
@@ -19,12 +20,14 @@ export function markChanged(element: Element): void {
 }
 
 function take(records: MutationRecord[]): void {
-  for (const { target, type } of records) {
+  for (const { target, attributeName, oldValue } of records) {
     const element =
       target instanceof Element ? target : target instanceof ShadowRoot ? target.host : target.parentElement;
     if (!element) continue;
     markChanged(element);
-    if (type === 'attributes') restyled.add(element);
+    if (!attributeName) continue;
+    restyled.add(element);
+    noteAttribute(element, attributeName, oldValue ?? '');
   }
   if (records.length) mutated.emit();
 }

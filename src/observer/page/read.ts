@@ -3,7 +3,8 @@ import { clip } from '../../core/text.js';
 import { difference } from '../difference.js';
 import { CALLER } from '../model.js';
 import { type FrameChanges, type FrameRead, type FrameReadRequest, type FrameRow, Tier } from '../page-protocol.js';
-import { closest, contains, focusedElement } from './dom.js';
+import { aftermath, forgetAftermath } from './aftermath.js';
+import { closest, contains, focusedElement, matches } from './dom.js';
 import { addSurroundings, describe, optionsOf } from './facts.js';
 import { describeFrame } from './frames.js';
 import type { Control, Item, Scan, TextBlock } from './items.js';
@@ -42,7 +43,7 @@ function scopeOf(scan: Scan, id: number): Scan {
       ? element
       : closest(
           element,
-          (at) => isDialog(at) || at.matches('form, tr, li, section, article, fieldset, nav, [role=row]'),
+          (at) => isDialog(at) || matches(at, 'form, tr, li, section, article, fieldset, nav, [role=row]'),
         );
   const scope = container ?? element.parentElement ?? element;
   const inside = <T extends Item>(items: T[]): T[] => items.filter((item) => contains(scope, item.element));
@@ -79,7 +80,9 @@ function rank(controls: Control[], sight: Sight, start: number, most: number): M
   // A menu or suggestion list is drawn last in the page, and is what the caller has just opened.
   const isChoice = ({ role }: Control): number => Number(role === 'option' || role.startsWith('menuitem'));
   tiers[Tier.dialog]?.sort((a, b) => Number(sight.isInView(b)) - Number(sight.isInView(a)) || a.index - b.index);
-  tiers[Tier.inView]?.sort((a, b) => isChoice(b) - isChoice(a) || a.index - b.index);
+  const inFront = new Set(tiers[Tier.inView]?.filter((control) => sight.isInFront(control)));
+  const merit = (control: Control): number => isChoice(control) * 2 + Number(inFront.has(control));
+  tiers[Tier.inView]?.sort((a, b) => merit(b) - merit(a) || a.index - b.index);
   return new Map(tiers.flatMap((tier, number) => tier.map((control) => [control, number] as const)).slice(0, most));
 }
 
@@ -90,7 +93,9 @@ function readText(
   most: number,
 ): Pick<FrameRead, 'text' | 'textLeftOut'> {
   const own = blocks.filter((block) => block.owner === 'page');
-  const inDialog = sight.dialog ? own.filter((block) => sight.isInDialog(block)) : [];
+  const inFront = own.filter((block) => sight.isInFront(block));
+  // A layer with more text than this is the whole application, not a notice over it.
+  const inDialog = new Set(sight.dialog || inFront.length < 30 ? inFront : []);
   let left = most + LONGEST_TEXT_SENT;
   const taken = new Map<TextBlock, string>();
   for (const block of most > 0 ? [...inDialog, ...fromIndex(own, start)] : []) {
@@ -101,7 +106,7 @@ function readText(
   }
   // What lies above the viewport comes last, unless it all fits.
   const place = (block: TextBlock): number =>
-    (inDialog.includes(block) ? -1e9 : left <= 0 && block.index < start ? 1e9 : 0) + block.index;
+    (inDialog.has(block) ? -1e9 : left <= 0 && block.index < start ? 1e9 : 0) + block.index;
   const text = [...taken].sort((a, b) => place(a[0]) - place(b[0])).map(([, words]) => words);
   const length = (sum: number, words: string): number => sum + words.length;
   return { text, textLeftOut: own.reduce((sum, block) => length(sum, block.text), 0) - text.reduce(length, 0) };
@@ -123,10 +128,13 @@ function compare(
   const gone = removed.filter(({ element }) => before.sent.has(element));
   const unsent = added.filter(({ element }) => !now.sent.has(element)).length + removed.length - gone.length;
   const isFarLabelChanged = words.added.some((block) => block.owner !== 'page' && block.isFar);
+  const { glimpsed, restyled } = aftermath();
   return {
     gone: gone.map(({ element }) => idOf(element)),
     textAdded: pageText(words.added),
     textRemoved: pageText(words.removed),
+    textPassed: glimpsed.filter((words) => !now.blocks.some(({ text }) => clip(text, 600) === words)),
+    restyled,
     unlisted: unsent || Number(isFarLabelChanged),
     focusChanged: before.focused !== now.focused,
     scrolled: before.scroll !== now.scroll,
@@ -199,6 +207,8 @@ export function read(request: FrameReadRequest): FrameRead {
     if (baselines.size > BASELINES_KEPT && disposable) baselines.delete(disposable);
   }
   const scroller = document.scrollingElement ?? document.documentElement;
+  const changes = before && controls && compare(before, now, controls.added, controls.removed, controls.reordered);
+  if (baseline) forgetAftermath();
   return {
     title: clip(document.title, LONGEST_TEXT_SENT),
     scroll: {
@@ -211,6 +221,7 @@ export function read(request: FrameReadRequest): FrameRead {
     headings: scan.headings.slice(0, 12).map(({ text }) => clip(text, LONGEST_TEXT_SENT)),
     overlay: sight.overlay(),
     frames: scan.frames.flatMap((frame) => describeFrame(frame) ?? []),
-    changes: before && controls && compare(before, now, controls.added, controls.removed, controls.reordered),
+    isParsing: document.readyState === 'loading',
+    changes,
   };
 }

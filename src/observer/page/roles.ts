@@ -1,5 +1,5 @@
 import { ROLE_CODES, type Role } from '../model.js';
-import { closest, isTrue } from './dom.js';
+import { closest, isTrue, matches } from './dom.js';
 
 const INPUT_ROLES: Record<string, Role> = {
   button: 'button',
@@ -43,6 +43,7 @@ export function takesText(element: Element): boolean {
 function nativeRole(element: Element, tag: string): Role | undefined {
   switch (tag) {
     case 'a':
+    case 'area':
       return element.hasAttribute('href') || element.hasAttribute('xlink:href') ? 'link' : undefined;
     case 'button':
     case 'summary':
@@ -83,7 +84,8 @@ export function isDisabled(element: Element): boolean {
     closest(
       element,
       (at) =>
-        isTrue(at, 'aria-disabled') || (at.localName.includes('-') && at.matches('[disabled]:not([disabled="false"])')),
+        isTrue(at, 'aria-disabled') ||
+        (at.localName.includes('-') && matches(at, '[disabled]:not([disabled="false"])')),
     ) !== undefined
   );
 }

@@ -1,14 +1,27 @@
-import { forEachChild, isTrue, shadowOf, squeeze } from './dom.js';
-import { askHook } from './hook-link.js';
+import { clip } from '../../core/text.js';
+import { forEachChild, isTrue, matches, shadowOf, squeeze } from './dom.js';
+import { learnListeners } from './hook-link.js';
 import { type Inherited, inherit, inside, OPAQUE, PAGE } from './inherited.js';
 import { type Control, type Item, newControl, type Scan, type TextBlock } from './items.js';
 import { type Changes, mutationCount, takeChanges, watch } from './mutations.js';
-import { forgetLabels } from './names.js';
+import { forgetLabels, LONGEST_TEXT_SENT, labelsOf } from './names.js';
 import { declaredRole, isDialog } from './roles.js';
-import { hasLikeChildren, hiddenInputOf, isScroller, type PressSign, pressSign } from './signs.js';
+import { areasOf, hiddenInputOf, isDelegating, isScroller, type PressSign, pictureWords, pressSign } from './signs.js';
+import { hasLikeSibling } from './surroundings.js';
 import { noteIfHidingRoot } from './suspects.js';
 
-const UNDRAWN = new Set(['script', 'style', 'template', 'noscript', 'head', 'datalist', 'title', 'defs', 'desc']);
+const UNDRAWN = new Set([
+  'script',
+  'style',
+  'template',
+  'noscript',
+  'head',
+  'datalist',
+  'title',
+  'defs',
+  'desc',
+  'area',
+]);
 /** Below this many elements a page is read afresh each time, which is cheap and can miss nothing. */
 const BIG_PAGE = 2500;
 const LONG_LIST = 24;
@@ -92,6 +105,13 @@ class Walk {
     }
   }
 
+  #addPicture(element: Element, tag: string): void {
+    const words = pictureWords(element, tag);
+    if (!words) return;
+    const text = `[${clip(words, LONGEST_TEXT_SENT)}]`;
+    this.items.push({ kind: 'text', element, index: 0, isFar: false, text, owner: 'page', level: 0, isPicture: true });
+  }
+
   /** Returns whether the element is a block of its own. */
   #read(element: Element, outer: Inherited): boolean {
     const tag = element.localName;
@@ -101,11 +121,12 @@ class Walk {
     if (display === 'none') return false;
     const isInline = display.startsWith('inline') || display === 'contents' || display === 'ruby';
     const here = inherit(element, style, display, outer);
-    const isShown = style.visibility === 'visible' && !here.collapsed;
-    const isUsable =
-      isShown && !here.isInert && !(here.isTransparent && style.pointerEvents === 'none' && tag !== 'input');
+    const isShown = style.visibility === 'visible' && !here.collapsed && !here.isParked;
+    const isFadedOut = here.isTransparent && style.pointerEvents === 'none' && !isStyledInput(element, outer);
+    const isUsable = isShown && !here.isInert && !isFadedOut;
     const declared = isUsable ? this.#declaredControl(element, tag) : undefined;
-    const breaksText = !isInline || tag === 'br' || (declared !== undefined && declared.role !== 'link');
+    const breaksText =
+      !isInline || tag === 'br' || tag === 'li' || (declared !== undefined && declared.role !== 'link');
     if (breaksText) this.endRun();
     else if (this.#run && display !== 'inline' && display !== 'contents') this.#run.text += ' ';
 
@@ -115,8 +136,7 @@ class Walk {
     if (isShown && isDialog(element)) this.items.push({ kind: 'dialog', element, index: 0, isFar: false });
     const scrolls = isUsable && !declared && !isInline && isScroller(element, style);
     const sign = isUsable && !declared && !scrolls ? pressSign(element, tag, here, outer) : undefined;
-    const delegates =
-      sign !== undefined && hasLikeChildren(element) && (sign === 'listener' || /^(?:ul|ol|tbody)$/.test(tag));
+    const delegates = sign !== undefined && isDelegating(element, tag, sign);
     const control = declared ?? (scrolls ? newControl(element, 'scroller') : undefined);
     if (control) this.items.push(control);
 
@@ -124,9 +144,12 @@ class Walk {
     const showsText = isShown && !here.isTransparent;
     if (control?.role === 'button' && tag === 'input' && showsText)
       this.#addText((element as HTMLInputElement).value, element, inner);
-    if (!OPAQUE.has(tag)) this.#readChildren(element, tag, inner, showsText);
-    if (sign && !delegates) this.#addClickable(element, sign, start);
+    if (isUsable && tag === 'img') this.items.push(...areasOf(element).map((area) => newControl(area, 'link')));
+    if (showsText && inner.owner === 'page') this.#addPicture(element, tag);
+    if (!OPAQUE.has(tag) && (isInline || style.contentVisibility !== 'hidden'))
+      this.#readChildren(element, tag, inner, showsText);
     if (breaksText) this.endRun();
+    if (sign && !delegates) this.#addClickable(element, sign, start);
     if (!isInline && this.items.length > start && style.position === 'fixed')
       this.#pinned.add(this.items[start] as Item);
     return !isInline;
@@ -154,7 +177,6 @@ class Walk {
     if (root) watch(root);
     else if (!element.firstChild || tag.includes('-')) noteIfHidingRoot(element);
     const isFolded = tag === 'details' && !element.hasAttribute('open');
-    if (element.getAttribute('hidden') === 'until-found') return;
     const isLongList = element.childElementCount >= LONG_LIST;
     forEachChild(element, (child) => {
       if (child instanceof Element) {
@@ -171,16 +193,30 @@ class Walk {
     const content = this.items.slice(start);
     const ownText = content.filter((item): item is TextBlock => item.kind === 'text' && item.owner === 'page');
     const holdsControls = content.some((item) => item.kind !== 'text');
-    if (holdsControls && (sign === 'focus' || !ownText.length)) return;
+    if (holdsControls && (!/cursor|listener/.test(sign) || !ownText.length)) return;
     if (ownText.reduce((sum, { text }) => sum + text.length, 0) > LONGEST_CLICKABLE_TEXT) return;
     const { width, height } = element.getBoundingClientRect();
     if (width < 2 || height < 2 || (sign !== 'cursor' && width * height > innerWidth * innerHeight * 0.4)) return;
-    if (holdsControls && sign === 'listener' && (height > 120 || content.some(isField))) return;
+    if (holdsControls && sign === 'listener' && (height > 120 || content.some(isField) || !isListed(element))) return;
     this.items.splice(start, 0, newControl(element, 'clickable'));
     // A short label is told by its row; longer text stays the page's as well.
     const [only] = ownText;
-    if (only && ownText.length === 1 && only.text.length < 80 && only !== this.#run) only.owner = 'link';
+    const isLabel = only && ownText.length === 1 && only.text.length < 80 && only !== this.#run;
+    if (isLabel && (sign === 'cursor' || only.element.localName !== 'p')) only.owner = 'link';
   }
+}
+
+/** A box that holds controls and listens is most often only watching them, unless it is a row of a list. */
+function isListed(element: Element): boolean {
+  return (
+    matches(element, 'tr, li, [role=row], [role=listitem]') || (element.classList.length > 0 && hasLikeSibling(element))
+  );
+}
+
+/** The real input under a drawn one, as opposed to a field of a panel that has faded out. */
+function isStyledInput(element: Element, outer: Inherited): boolean {
+  if (element.localName !== 'input') return false;
+  return !outer.isTransparent || labelsOf(element).some((label) => label.checkVisibility({ opacityProperty: true }));
 }
 
 function isField(item: Item): boolean {
@@ -190,7 +226,7 @@ function isField(item: Item): boolean {
 /** Reads the page. On a big one, parts that are unchanged and out of sight are not read again, unless `whole`. */
 export function scanPage(whole: boolean = false): Scan {
   watch(document);
-  askHook('listeners');
+  learnListeners();
   forgetLabels();
   if (whole) memos = new WeakMap();
   const walk = new Walk();
@@ -215,6 +251,10 @@ export function scanPage(whole: boolean = false): Scan {
 export function recentScan(): Scan {
   const isFresh = latest && latest.mutations === mutationCount() && performance.now() - latest.at < 100;
   return isFresh && latest ? latest.scan : scanPage();
+}
+
+export function lastScan(): Scan | undefined {
+  return latest?.scan;
 }
 
 /** Input can change what is drawn through CSS alone. */

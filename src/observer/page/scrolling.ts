@@ -1,6 +1,7 @@
+import type { Point } from '../page-protocol.js';
 import { excerpt, hasWords } from '../wording.js';
 import { closest, contains, elementAt } from './dom.js';
-import { intersect, viewport } from './geometry.js';
+import { centreOf, intersect, viewport } from './geometry.js';
 import { elementOf, idOf } from './registry.js';
 import { isDialog } from './roles.js';
 import { scanPage } from './scan.js';
@@ -46,6 +47,18 @@ function scrollers(isSideways: boolean): Element[] {
 
 export function scrollerIds(): number[] {
   return scrollers(false).map(idOf);
+}
+
+/** The frame that takes most of the viewport, if one takes a good part of it. */
+export function mainFrameId(): number | undefined {
+  const [frame] = scanPage()
+    .frames.map(({ element }) => element)
+    .sort((a, b) => areaInView(b) - areaInView(a));
+  return frame && areaInView(frame) > (innerWidth * innerHeight) / 4 ? idOf(frame) : undefined;
+}
+
+export function middle(): Point {
+  return centreOf(viewport());
 }
 
 /** Scrolls the element's own scroller, or the likeliest one. `amount` may be `page`, for most of its height. */

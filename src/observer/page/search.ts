@@ -3,13 +3,13 @@ import { Failure } from '../../core/failure.js';
 import { elementGrader, Grade, gradeWithin, labelGrader } from '../matcher.js';
 import type { Description } from '../model.js';
 import type { Box, FrameRow, FrameSearch } from '../page-protocol.js';
-import { fold, wordsOf } from '../wording.js';
-import { closest, contains, isRendered, parentOf } from './dom.js';
+import { fold, hasWords, wordsOf } from '../wording.js';
+import { closest, contains, isRendered, matches, parentOf, squeeze } from './dom.js';
 import { addSurroundings, aliasesOf, describe, groupOf } from './facts.js';
 import { describeFrame } from './frames.js';
-import { type Control, newControl, type Scan } from './items.js';
+import { type Control, newControl, type Scan, type TextBlock } from './items.js';
 import { watchedShadowRoots } from './mutations.js';
-import { containerName, nameOf } from './names.js';
+import { containerName, nameOf, visibleText } from './names.js';
 import { elementOf } from './registry.js';
 import { declaredRole } from './roles.js';
 import { recentScan, scanPage } from './scan.js';
@@ -40,21 +40,31 @@ function plainControls(scan: Scan, label: string): Control[] {
   const regions = [document, ...watchedShadowRoots()]
     .flatMap((root) => [...root.querySelectorAll('[aria-label], [aria-labelledby], fieldset')])
     .filter((element) => !declaredRole(element) && isRendered(element) && grade(containerName(element)) >= Grade.lead);
-  const texts = scan.blocks.filter(
-    (block) =>
-      block.owner === 'page' &&
-      grade(block.text) >= Grade.lead &&
-      !regions.some((region) => contains(region, block.element)),
-  );
-  return [
-    ...regions.map((region) => plainControl(scan, region)),
-    ...texts.map((block) => ({
-      ...newControl(block.element, 'clickable'),
+  const texts = scan.blocks.flatMap((block): Control[] => {
+    if (block.owner !== 'page') return [];
+    const words = block.isPicture ? block.text.slice(1, -1) : block.text;
+    const fit = grade(words);
+    if (fit < Grade.part || regions.some((region) => contains(region, block.element))) return [];
+    const parts = fit >= Grade.lead ? [[block.element, words] as const] : inlineParts(block, grade);
+    return parts.map(([element, name]) => ({
+      ...newControl(element, 'clickable'),
       index: block.index,
       isPlain: true,
-      name: block.text,
-    })),
-  ];
+      name,
+    }));
+  });
+  const distinct = new Map(texts.map((text) => [text.element, text]));
+  return [...regions.map((region) => plainControl(scan, region)), ...distinct.values()];
+}
+
+/** The elements inside a line of text that carry just the label, such as one tag of several. */
+function inlineParts(block: TextBlock, grade: (name: string) => Grade): (readonly [Element, string])[] {
+  const line = closest(block.element, (at) => !getComputedStyle(at).display.startsWith('inline')) ?? block.element;
+  return [...line.querySelectorAll(':not(:has(*))')].slice(0, 200).flatMap((part) => {
+    const words = squeeze(part.textContent ?? '');
+    const isOwn = grade(words) >= Grade.same && block.text.includes(words) && isRendered(part);
+    return isOwn && !closest(part, (at) => declaredRole(at) !== undefined) ? [[part, words] as const] : [];
+  });
 }
 
 function groupedRadios(scan: Scan, label: string): Control[] {
@@ -148,10 +158,27 @@ export function findControls(words: string, most: number, view?: Box | null): Fr
   const found = new Set(named.sort((a, b) => grade(nameOf(b)) - grade(nameOf(a))));
   for (const block of scan.blocks.filter(({ owner, text }) => owner !== 'control' && has(text)).slice(0, most)) {
     for (const item of scan.items.slice(Math.max(0, block.index - 12), block.index + 16)) {
-      if (item.kind === 'control' && rowOf(scan, item).some(has)) found.add(item);
+      if (item.kind !== 'control' || !rowOf(scan, item).some(has)) continue;
+      // Loose in the page, a link is not the row of its neighbours.
+      const box = closest(item.element, (at) => contains(at, block.element));
+      if (block.owner === 'page' || (box && !matches(box, 'body, main, nav'))) found.add(item);
     }
   }
-  return report(scan, [...found].slice(0, most), found.size, view);
+  const findings = report(scan, [...found].slice(0, most), found.size, view);
+  for (const row of findings.rows.slice(named.length)) row.needsContext = true;
+  return findings;
+}
+
+/** The words beside a control that has the label and is not shown, or undefined if there is no such control. */
+export function hiddenBeside(label: string, within: string = ''): string | undefined {
+  const grade = labelGrader(label);
+  const places = [...document.querySelectorAll('a[href], button, [role]')].flatMap((element) => {
+    const words = element.getAttribute('aria-label') ?? element.textContent ?? '';
+    if (words.length > 200 || grade(words) < Grade.same || !declaredRole(element) || isRendered(element)) return [];
+    const holder = closest(element, (at) => isRendered(at) && visibleText(at) !== '');
+    return [holder && holder !== document.body ? visibleText(holder) : ''];
+  });
+  return places.find((words) => !within || hasWords(words, within));
 }
 
 export function controlOf(scan: Scan, element: Element): Control | undefined {

@@ -1,9 +1,12 @@
 // The page's half of settling: timers, frames and transitions. The server waits for requests and navigations.
+import { difference } from '../difference.js';
+import { noteGlimpse, setPhase } from './aftermath.js';
 import { HookEvent } from './hook-events.js';
 import { askHook } from './hook-link.js';
+import type { Scan } from './items.js';
 import { allEnded, transitions } from './motion.js';
 import { mutationCount, watch } from './mutations.js';
-import { expireScan, scanPage } from './scan.js';
+import { expireScan, lastScan, scanPage } from './scan.js';
 import { atMost, nextFrame, nextTask } from './waiting.js';
 
 /** A longer timer is more often a toast's or a time-out's than part of the action. */
@@ -12,11 +15,15 @@ const USUAL_TIMER_MS = 1000;
 const BUSY_TIMER_MS = 3000;
 /** Timers this short only defer work to a later task. */
 const DEFERRAL_MS = 20;
+/** Words that stay until a timer this long ends were there to be read. */
+const READABLE_MS = 350;
 const LONGEST_TRANSITION_MS = 1000;
 const BUSY_WORDS =
   /^(?:loading|saving|searching|processing|sending|submitting|working|please wait)\b.{0,40}$|^\p{L}+(?: \p{L}+){0,2} ?(?:…|\.\.\.)$/iu;
 
 let mutationsAtStart = 0;
+let textAtStart: Scan | undefined;
+let glimpsedAt = 0;
 let needsFrame = false;
 
 /** Marks the start of an action: what the page schedules from now on is its effect. */
@@ -24,6 +31,18 @@ export function beginAction(): void {
   watch(document);
   askHook('begin');
   mutationsAtStart = mutationCount();
+  glimpsedAt = mutationsAtStart;
+  textAtStart = lastScan();
+  setPhase('input');
+}
+
+/** The timer that is being waited for may be the one that takes a message away. The wait is idle, so the look is free. */
+function glimpse(): void {
+  if (!textAtStart || glimpsedAt === mutationCount() || askHook(READABLE_MS)) return;
+  glimpsedAt = mutationCount();
+  for (const { text } of difference(textAtStart.blocks, scanPage().blocks, (block) => block.text).added) {
+    if (!BUSY_WORDS.test(text)) noteGlimpse(text);
+  }
 }
 
 /** Scroll events and visibility observers fire with the next frame. */
@@ -63,7 +82,9 @@ export async function settle({ maxMs, brief }: SettleRequest): Promise<Settled> 
       needsFrame = false;
       await nextFrame();
     } else if (askHook(brief ? DEFERRAL_MS : USUAL_TIMER_MS) || (!brief && askHook(BUSY_TIMER_MS) && looksBusy())) {
-      await nextTick(left());
+      const tick = nextTick(left());
+      if (!brief) glimpse();
+      await tick;
     } else {
       const running = brief ? [] : transitions(LONGEST_TRANSITION_MS);
       isQuiet = !running.length;
@@ -85,4 +106,6 @@ function nextTick(ms: number): Promise<boolean> {
 /** Marks the end of an action: what the page schedules from now on is its own business. */
 export function endAction(): void {
   askHook('rest');
+  mutationCount();
+  setPhase('idle');
 }

@@ -1,6 +1,6 @@
 // Which controls a person can see and reach right now.
 import type { Box, FrameRow } from '../page-protocol.js';
-import { contains, elementAt } from './dom.js';
+import { closest, contains, elementAt } from './dom.js';
 import { boxesOf, centreOf, facesOf, intersect, layerName, layerOf, reach, viewport } from './geometry.js';
 import type { Control, Item, Scan } from './items.js';
 
@@ -16,8 +16,21 @@ function topDialog(scan: Scan): Element | undefined {
   })?.element;
 }
 
+/** Pages switch a link off by letting the pointer through it. Behind some dialogs the whole body does that. */
+function ignoresPointer(element: Element, hit: Element): boolean {
+  return (
+    hit !== document.documentElement && contains(hit, element) && getComputedStyle(element).pointerEvents === 'none'
+  );
+}
+
+/** The fixed layer in the middle of the viewport: a dialog, as often as not, whatever its markup says. */
+function middleLayer(): Element | undefined {
+  return closest(elementAt(innerWidth / 2, innerHeight / 2), (at) => getComputedStyle(at).position === 'fixed');
+}
+
 export class Sight {
   readonly dialog: Element | undefined;
+  readonly #front: Element | undefined;
   readonly #view: Box | undefined;
   readonly #isModal: boolean;
   readonly #coveredBy = new Map<Element, number>();
@@ -27,11 +40,16 @@ export class Sight {
   constructor(scan: Scan, view?: Box | null) {
     this.#view = view === null ? undefined : intersect(view ?? viewport(), viewport());
     this.dialog = topDialog(scan);
+    this.#front = this.dialog ?? middleLayer();
     this.#isModal = this.dialog?.matches(':modal, [aria-modal=true]') ?? false;
   }
 
   isInDialog(item: Item): boolean {
     return this.dialog !== undefined && !item.isFar && contains(this.dialog, item.element);
+  }
+
+  isInFront(item: Item): boolean {
+    return this.#front !== undefined && !item.isFar && contains(this.#front, item.element);
   }
 
   isInView(item: Item): boolean {
@@ -54,6 +72,7 @@ export class Sight {
       row.point = found.point;
     } else if (found?.kind === 'covered') {
       // A box under its own content, and a disabled control that lets the pointer through, are not covered.
+      row.disabled ||= ignoresPointer(control.element, found.cover) || undefined;
       const isOwn = contains(control.element, found.cover) || (row.disabled && contains(found.cover, control.element));
       if (isOwn && !isBehindModal) return row;
       row.covered = true;

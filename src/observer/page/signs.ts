@@ -1,11 +1,14 @@
 // Signs that a person can use an element although its markup does not say so.
-import { isRendered, isTrue } from './dom.js';
+import { isRendered, isTrue, matches, squeeze } from './dom.js';
 import { hasPressListener } from './hook-link.js';
 import type { Inherited } from './inherited.js';
+import { containerName } from './names.js';
 
-const PRESS_CURSORS = new Set(['pointer', 'grab', 'move']);
+const PRESS_CURSORS = new Set(['pointer', 'grab', 'move', 'zoom-in', 'col-resize', 'row-resize']);
+const LISTENING_MARKUP =
+  '[onclick], [ondblclick], [onmousedown], [onmouseup], [onpointerdown], [data-action], [data-toggle], [data-dismiss], video[controls]';
 
-export function hasLikeChildren(element: Element): boolean {
+function hasLikeChildren(element: Element): boolean {
   const first = element.firstElementChild;
   if (!first || element.childElementCount < 2) return false;
   if (first.localName === 'li' || first.localName === 'tr') return true;
@@ -25,6 +28,26 @@ export function hiddenInputOf(label: HTMLLabelElement): HTMLInputElement | undef
   return isOperable && !isRendered(input) ? input : undefined;
 }
 
+export function areasOf(image: Element): Element[] {
+  const name = image.getAttribute('usemap')?.slice(1);
+  return name
+    ? [...(image.getRootNode() as ParentNode).querySelectorAll(`map[name="${CSS.escape(name)}"] area[href]`)]
+    : [];
+}
+
+/** What an image or a progress bar tells a person who sees it. */
+export function pictureWords(element: Element, tag: string): string | undefined {
+  if (tag === 'progress' || tag === 'meter') {
+    const { value, max } = element as HTMLProgressElement;
+    return element.hasAttribute('value') ? `${tag} ${value}/${max}` : undefined;
+  }
+  if (tag === 'img') return squeeze(element.getAttribute('alt') ?? '');
+  const role = element.getAttribute('role');
+  const now = role === 'progressbar' && element.getAttribute('aria-valuenow');
+  if (now) return `progress ${now}/${element.getAttribute('aria-valuemax') ?? 100}`;
+  return role === 'img' ? containerName(element) : undefined;
+}
+
 export function isScroller(element: Element, style: CSSStyleDeclaration = getComputedStyle(element)): boolean {
   if (!/auto|scroll/.test(style.overflow) || element === document.documentElement) return false;
   // The body's overflow belongs to the viewport unless the root has its own.
@@ -40,16 +63,30 @@ function labelsField(element: Element): boolean {
   return !!labelled && (element.getRootNode() as ParentNode).querySelector(labelled) !== null;
 }
 
-export type PressSign = 'cursor' | 'listener' | 'focus';
+/** A list item with a folded list of links, which CSS shows while the pointer is on it. */
+export function holdsHiddenMenu(item: Element): boolean {
+  const last = item.lastElementChild;
+  return item.localName === 'li' && last?.querySelector('a[href]') != null && !isRendered(last);
+}
+
+/** Whether the element handles presses for its children, which are then the things to press. */
+export function isDelegating(element: Element, tag: string, sign: PressSign): boolean {
+  if (tag === 'table' || tag === 'tbody') return true;
+  return (sign === 'listener' || tag === 'ul' || tag === 'ol') && hasLikeChildren(element);
+}
+
+export type PressSign = 'cursor' | 'listener' | 'delegated' | 'focus' | 'menu';
 
 /** Why an element with no role may be something to press. */
 export function pressSign(element: Element, tag: string, here: Inherited, outer: Inherited): PressSign | undefined {
   if (here.inControl || tag === 'body' || tag === 'html' || tag === 'iframe' || tag === 'slot') return undefined;
   if (tag === 'label' && (element as HTMLLabelElement).control) return undefined;
   if (here.cursor !== outer.cursor && PRESS_CURSORS.has(here.cursor)) return 'cursor';
-  if (outer.isDelegated || hasPressListener(element)) return labelsField(element) ? undefined : 'listener';
+  if (hasPressListener(element)) return labelsField(element) ? undefined : 'listener';
+  if (outer.isDelegated) return tag === 'thead' || labelsField(element) ? undefined : 'delegated';
+  if (tag === 'li' && holdsHiddenMenu(element)) return 'menu';
   if (!element.hasAttributes()) return undefined;
-  if (element.hasAttribute('onclick') || element.hasAttribute('onmousedown')) return 'listener';
+  if (matches(element, LISTENING_MARKUP)) return 'listener';
   if (isTrue(element, 'draggable')) return 'cursor';
   const isTabStop = Number.parseInt(element.getAttribute('tabindex') ?? '', 10) >= 0;
   const isContainer = /^(?:tabpanel|region|dialog|document|main|group|application)$/.test(

@@ -1,6 +1,6 @@
 // What tells a control from its twins: the row that it sits in, and the sections around it.
 import { clip } from '../../core/text.js';
-import { closest, contains, parentOf } from './dom.js';
+import { closest, contains, matches, parentOf } from './dom.js';
 import type { Control, Item, Scan, TextBlock } from './items.js';
 import { containerName, LONGEST_TEXT_SENT, nameOf } from './names.js';
 import { isDialog } from './roles.js';
@@ -49,11 +49,12 @@ function piecesIn(items: Item[], control: Control): string[] {
       item.text !== nameOf(control) &&
       !(item.owner === 'link' && contains(control.element, item.element)),
   );
-  const headingsFirst = [...blocks.filter((block) => block.level), ...blocks.filter((block) => !block.level)];
+  const words = blocks.filter((block) => !block.isPicture);
+  const headingsFirst = words.length ? words.sort((a, b) => Number(!a.level) - Number(!b.level)) : blocks;
   return headingsFirst.slice(0, MOST_PIECES).map(({ text }) => clip(text, LONGEST_TEXT_SENT));
 }
 
-function hasLikeSibling(element: Element): boolean {
+export function hasLikeSibling(element: Element): boolean {
   return [element.previousElementSibling, element.nextElementSibling].some(
     (sibling) => sibling?.localName === element.localName && sibling.classList[0] === element.classList[0],
   );
@@ -86,21 +87,21 @@ export function rowOf(scan: Scan, control: Control): string[] {
       items ?? scan.items.slice(Math.max(0, control.index - MOST_ROW_ITEMS), control.index + MOST_ROW_ITEMS);
     const container = at;
     if (nearby.some((item) => isTwin(control, item) && contains(container, item.element))) {
-      const isOneRow = items && at.matches(ROW) && nameOf(control) === '';
+      const isOneRow = items && matches(at, ROW) && nameOf(control) === '';
       if (isOneRow) return [...flatRow(scan, control, at).slice(-1), ...piecesIn(items, control)];
       return pieces.length ? pieces : flatRow(scan, control, at);
     }
     if (!items || at === document.body || at.localName === 'main') break;
     pieces = piecesIn(items, control);
     if (!pieces.length) continue;
-    if (at.matches(ROW) || isDialog(at)) return pieces;
-    if (hasLikeSibling(at) || at.matches(SECTION)) listed ??= pieces;
+    if (matches(at, ROW) || isDialog(at)) return pieces;
+    if (hasLikeSibling(at) || matches(at, SECTION)) listed ??= pieces;
   }
   return listed ?? pieces;
 }
 
 export function isInRow(element: Element): boolean {
-  return closest(parentOf(element), (at) => at.matches(ROW)) !== undefined;
+  return closest(parentOf(element), (at) => matches(at, ROW)) !== undefined;
 }
 
 function headingsOver(scan: Scan, control: Control): string[] {
@@ -117,7 +118,7 @@ function headingsOver(scan: Scan, control: Control): string[] {
     // A heading speaks for its own section or card, not for what follows that.
     const scope = closest(
       parentOf(heading.element),
-      (box) => box.matches(SECTION) || (hasLikeSibling(box) && box.classList.length > 0 && box.childElementCount > 1),
+      (box) => matches(box, SECTION) || (hasLikeSibling(box) && box.classList.length > 0 && box.childElementCount > 1),
     );
     if (scope && !contains(scope, control.element)) continue;
     found.push(heading.text);
@@ -147,6 +148,7 @@ export function captionOf(scan: Scan, control: Control): string | undefined {
     if (
       item?.kind !== 'text' ||
       item.owner !== 'page' ||
+      item.isPicture ||
       item.text.length > 100 ||
       contains(control.element, item.element)
     )

@@ -1,6 +1,7 @@
 // The last line of defence. A page can change between the check and the input, so the input itself is watched,
 // and swallowed if it is about to land on anything but its target.
-import { contains, elementAt, focusedElement } from './dom.js';
+import { noteGlimpse } from './aftermath.js';
+import { contains, elementAt, focusedElement, isRendered } from './dom.js';
 import { describeCover, facesOf, isPartOf } from './geometry.js';
 import { accessibleName } from './names.js';
 import { takesText } from './roles.js';
@@ -71,9 +72,17 @@ function onInput(event: Event): void {
   event.stopImmediatePropagation();
 }
 
+/** The browser refuses to send a form with an invalid field, and says nothing if that field is hidden. */
+function onInvalid({ target }: Event): void {
+  const field = target as HTMLInputElement;
+  if (!isRendered(field))
+    noteGlimpse(`${accessibleName(field) || field.name} (a hidden field): ${field.validationMessage}`);
+}
+
 /** Called before the page's scripts run, to be first in line, and again later since `document.open` drops listeners. */
 export function listenForInput(): void {
   for (const type of [...POINTER_EVENTS, ...KEY_EVENTS, 'pointermove']) window.addEventListener(type, onInput, true);
+  window.addEventListener('invalid', onInvalid, true);
 }
 
 export function setTrap(kind: Trap['kind'], element: Element): void {

@@ -25,6 +25,11 @@ export async function nextFrame(): Promise<void> {
   await nextTask();
 }
 
+export async function parsed(): Promise<void> {
+  if (document.readyState !== 'loading') return;
+  await new Promise((resolve) => document.addEventListener('DOMContentLoaded', resolve, { once: true }));
+}
+
 /** Resolves true at the next change to the DOM, or the next of the window's `events`; false after `ms`. */
 export async function nextChange(
   ms: number,

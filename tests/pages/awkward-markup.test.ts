@@ -1,0 +1,137 @@
+// The ways in which real sites build controls, hide things and listen for presses.
+import { describe, expect, test } from 'vitest';
+import { useProduct } from '../support/harness.js';
+import { click, hover } from '../support/ops.js';
+
+const { site, open, act, attempt, check } = await useProduct();
+
+const REPORT_TEXT = '<script>pressed(document, (event) => event.target.textContent)</script>';
+
+describe('a listener', () => {
+  test('on a box that only watches its controls makes no row', async () => {
+    const page =
+      await open(`<header><a href="#">Home</a> Welcome back</header><div>Unsaved work <button>Keep</button></div>
+      <table><tr><td>Ana<td><button>Edit</button><tr><td>Tom<td><button>Edit</button></table>
+      <script>for (const box of document.querySelectorAll('header, div, table')) box.addEventListener('click', () => {})</script>`);
+    expect(page.names).toEqual(['Home', 'Keep', 'Edit', 'Edit']);
+  });
+
+  test('on a table makes a row of each line that has no control of its own', async () => {
+    const page = await open(`<table onclick="void 0"><thead><tr><th>Name<tbody><tr><td>Ana<tr><td>Tom</table>`);
+    expect(page.names).toEqual(['Ana', 'Tom']);
+  });
+
+  test('around a paragraph leaves its words in the text', async () => {
+    const page = await open('<div onclick="void 0"><p>Your basket is empty</p></div>');
+    expect(page.field('text')).toBe('Your basket is empty');
+  });
+});
+
+describe('text is pressed by its words', () => {
+  test.each([
+    [
+      'in a grid that is one pointer area',
+      '<table style="cursor: pointer"><tr><td>4<td>5<td>6<tr><td>11<td>12<td>13</table>',
+      '12',
+    ],
+    ['in the middle of a line', '<p>Tags: <span>wool</span> <span>linen</span> <span>silk</span></p>', 'linen'],
+  ])('%s', async (_, html, label) => {
+    await open(html + REPORT_TEXT);
+    await act(click(label));
+    expect(site.reports()).toEqual([label]);
+  });
+});
+
+test('an empty link that is stretched over its card is pressed', async () => {
+  await open(`<style>a::after { content: ''; position: absolute; inset: 0 }</style>
+    <div style="position: relative; height: 80px">Green pot<a href="#" aria-label="Open" onclick="report('open')"></a></div>`);
+  await act(click('Open'));
+  expect(site.reports()).toEqual(['open']);
+});
+
+describe('what shows only under the pointer', () => {
+  test('is flagged on the item of a CSS menu', async () => {
+    const page = await open(`<style>li ul { display: none } li:hover ul { display: block }</style>
+      <nav><ul><li>Products<ul><li><a href="#" onclick="report('audio')">Audio</a></ul></ul></nav>`);
+    expect(page.row('Products').flags).toBe('⋮');
+    await act(hover('Products'), click('Audio'));
+    expect(site.reports()).toEqual(['audio']);
+  });
+
+  test('is named in the refusal, with its row', async () => {
+    await open(`<style>li button { visibility: hidden } li:hover button { visibility: visible }</style>
+      <ul><li>Report.pdf <button>Rename</button><li>Notes.txt <button onclick="report('notes')">Rename</button></ul>`);
+    const refusal = await attempt(click('Rename', { within: 'Notes.txt' }));
+    expect(refusal.lines[1]).toMatch(/no_match: "Rename" is on the page, by "Notes.txt", but is not shown. Hover/);
+    await act(hover('Notes.txt'), click('Rename'));
+    expect(site.reports()).toEqual(['notes']);
+  });
+});
+
+describe('a panel that waits out of sight', () => {
+  test.each([
+    ['beside the viewport', 'position: fixed; top: 0; left: 0; transform: translateX(-100%)'],
+    ['below the viewport', 'position: fixed; top: 100%'],
+    ['scaled to nothing', 'position: absolute; transform: scale(0)'],
+    ['faded out', 'position: fixed; opacity: 0; pointer-events: none'],
+  ])('%s has no rows, no text and no twins', async (_, style) => {
+    const page =
+      await open(`<div style="${style}"><p>Order placed</p><input aria-label="Reason"><a href="#a">Pricing</a></div>
+      <a href="#b" onclick="report('page')">Pricing</a>`);
+    expect(page.names).toEqual(['Pricing']);
+    expect((await check({ type: 'text_contains', text: 'Order placed' })).text).toMatch(/^FAIL/);
+    await act(click('Pricing'));
+    expect(site.reports()).toEqual(['page']);
+  });
+
+  test('keeps the handle that sticks out of it, and is listed once it has slid in', async () => {
+    const page = await open(`<div style="position: fixed; left: 100%; width: 200px; transition: translate .2s">
+      <button style="position: absolute; right: 100%" onclick="this.parentNode.style.translate = '-100%'">Feedback</button><button style="margin: 9px">Rate</button></div>`);
+    expect(page.names).toEqual(['Feedback']);
+    expect((await act(click('Feedback'))).row('Rate').flags).toBe('');
+  });
+});
+
+test('a control that only its style disables is flagged and refused', async () => {
+  const page = await open(
+    `<a href="#" style="pointer-events: none">Next</a> <a href="#" style="cursor: not-allowed">Previous</a>${REPORT_TEXT}`,
+  );
+  expect(page.rows.map(({ flags }) => flags)).toEqual(['⊗', '⊗']);
+  for (const label of page.names) expect((await attempt(click(label))).codes).toEqual(['disabled']);
+  expect(site.reports()).toEqual([]);
+});
+
+describe('scroll', () => {
+  test('moves the frame that fills a page', async () => {
+    const inner = site.page('<p style="height: 3000px">Top</p>', { origin: site.other });
+    await open(
+      `<body style="margin: 0"><iframe src="${inner}" style="display: block; width: 100%; height: 100vh; border: 0"></iframe>`,
+    );
+    expect((await act({ op: 'scroll' })).lines[1]).toContain('moved 600px');
+  });
+
+  test('turns the wheel over a pane that scrolls by script', async () => {
+    await open(
+      `<div aria-label="Log" style="height: 200px; overflow: hidden" onwheel="this.textContent = 'From line ' + event.deltaY / 20">From line 0</div>`,
+    );
+    expect((await act({ op: 'scroll', target: 'Log', amount: 300 })).text).toContain('From line 15');
+  });
+});
+
+test('a link for another program is named, and leaves the tab taking input', async () => {
+  await open(`<a href="tel:+15550100">Call</a> <button onclick="report('after')">After</button>`);
+  expect((await act(click('Call'))).warnings).toMatch(/tel:\+15550100.*another program/);
+  await act({ op: 'wait', ms: 300 }, click('After'));
+  expect(site.reports()).toEqual(['after']);
+});
+
+test('a page with a worker is not taken to be loading', async () => {
+  const page = await open(`<button>Go</button><script>new Worker(URL.createObjectURL(new Blob([''])))</script>`);
+  expect(page.warnings).toBe('');
+});
+
+test('a frame that has not arrived is said to be loading, and hides nothing from a check', async () => {
+  const url = site.route('/held', () => {}).replace(site.url, site.other);
+  expect((await open(`<button>Go</button><iframe src="${url}"></iframe>`)).warnings).toContain('still loading');
+  expect((await check({ type: 'text_absent', text: 'Error' })).text).toMatch(/^FAIL/);
+});
