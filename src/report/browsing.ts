@@ -106,6 +106,7 @@ export function observeReply(result: ObserveResult, style: ObserveStyle, { maxRe
     const json = style.include_json ? [renderJson(observation, maxReply / 2)] : [];
     return { text: [...renderPageView(result, maxReply - bytesOf(json), style), ...json].join('\n'), isUncapped };
   }
+  if (result.unobserved) return { text: renderPageView(result, maxReply).join('\n'), isError: true };
   const notices = renderNotices(result.notices, maxReply / 4);
   const maxBytes = maxReply - bytesOf(notices);
   const window = {
