@@ -1,9 +1,11 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { afterAll, beforeEach } from 'vitest';
+import { afterAll, beforeEach, expect } from 'vitest';
 
-/** A server of its own, under the name `denied.test`, that logs whatever reaches it. */
-export async function useDeniedServer() {
+export const PATIENT = { timeout: 40_000 };
+
+/** A server of its own that logs whatever reaches it. */
+export async function useDeniedServer(host = 'denied.test') {
   const log: string[] = [];
   const server = createServer((request, response) => {
     log.push(request.url);
@@ -18,7 +20,7 @@ export async function useDeniedServer() {
     log.length = 0;
   });
   afterAll(() => server.close().closeAllConnections());
-  return { url: `http://denied.test:${server.address().port}`, port: server.address().port, log };
+  return { url: `http://${host}:${server.address().port}`, port: server.address().port, log };
 }
 
 /**
@@ -87,11 +89,12 @@ export function waysOut(site, away: string) {
     'link-blank': `href="${via('link-blank')}" target="_blank"`,
     'link-download': `href="${via('link-download')}" download`,
   };
+  const asides = { middle: { button: 'middle' }, control: { modifiers: ['Mod'] }, shift: { modifiers: ['Shift'] } };
 
   return {
     /** Loading this page is enough to set them off. */
     unasked: {
-      confirmed,
+      answered: () => expect.poll(() => confirmed.filter((way) => !site.reports().includes(way)), PATIENT).toEqual([]),
       all: [...confirmed, ...speculative, 'beacon', 'frame', 'frame-redirect', 'inner-frame', 'header-preload'],
       url: site.page(
         `<script>${tools}</script>
@@ -123,7 +126,10 @@ export function waysOut(site, away: string) {
     },
     /** Each of these is a control, named as its path is, that takes the tab or a new one there. */
     pressed: {
-      all: [...Object.keys(links), ...Object.keys(buttons)],
+      ops: [
+        ...[...Object.keys(links), ...Object.keys(buttons)].map((way) => ({ way, op: { op: 'click', target: way } })),
+        ...Object.entries(asides).map(([way, how]) => ({ way, op: { op: 'click', target: way, ...how } })),
+      ],
       url: site.page(
         `<script>${tools}
           const post = (action, target = '') => document.body.appendChild(Object.assign(document.createElement('form'), { method: 'post', action, target })).submit();
@@ -137,7 +143,10 @@ export function waysOut(site, away: string) {
         ${Object.entries(links)
           .map(([name, attributes]) => `<a ${attributes}>${name}</a>`)
           .join(' ')}
-        <a href="${via('link-aside')}">link-aside</a> <button onclick="blank()">blank</button>
+        ${Object.keys(asides)
+          .map((name) => `<a href="${via(name)}">${name}</a>`)
+          .join(' ')}
+        <button onclick="blank()">blank</button>
         ${Object.entries(buttons)
           .map(([name, code]) => `<button onclick="${code}">${name}</button>`)
           .join(' ')}`,
