@@ -38,6 +38,13 @@ function setting(runs) {
   return `${runs.length === 1 ? 'One run' : `${runs.length} runs, pooled`}, ${date.slice(0, 10)}, on ${machine}. ${software.join(', ')}.`;
 }
 
+/** The few rows that the README repeats. */
+export function headlinesOf(runs) {
+  const rows = contestRows(runs).filter(({ isHeadline }) => isHeadline);
+  const perContender = contendersOf(runs).map((name) => [name, (row) => optional(row.by[name]?.median)]);
+  return table(rows, { Median: titleOf, ...Object.fromEntries(perContender) });
+}
+
 export function figuresOf(runs) {
   const contest = contestRows(runs);
   const perContender = contendersOf(runs).map((name) => [name, (row) => withSpread(row.by[name])]);

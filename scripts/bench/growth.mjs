@@ -20,7 +20,11 @@ async function pageSize({ browser, site }) {
   const measure = (rows) =>
     withProduct(browser, async (player) => {
       await openCounter(player, site);
-      return { ...(await workTable(player, site.table(rows))), memory: player.peakMebibytes() };
+      const times = await workTable(player, site.table(rows));
+      // A check reads the whole page afresh, while any other second read reuses what has not changed.
+      const checks = [{ type: 'text_contains', text: `Order ${rows}` }];
+      const whole = await timed(() => player.say('browser_assert', { checks }), 'PASS');
+      return { ...times, whole: whole.ms, memory: player.peakMebibytes() };
     });
   const small = await measure(2000);
   const big = await measure(20_000);
@@ -28,7 +32,7 @@ async function pageSize({ browser, site }) {
     bigOpen: [big.open, small.open],
     bigRead: [big.read, small.read],
     bigMemory: big.memory && [big.memory, small.memory],
-    bigDelta: [big.click, big.read],
+    bigDelta: [big.click, big.whole],
   };
 }
 

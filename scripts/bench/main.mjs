@@ -13,7 +13,7 @@ import * as floor from './contenders/floor.mjs';
 import * as playwright from './contenders/playwright.mjs';
 import * as product from './contenders/product.mjs';
 import { runContest } from './contest.mjs';
-import { figuresOf } from './figures.mjs';
+import { figuresOf, headlinesOf } from './figures.mjs';
 import { GROWTH_TASKS } from './growth.mjs';
 import { modelPath } from './model-path.mjs';
 import { startPages } from './pages.mjs';
@@ -87,12 +87,16 @@ function save(run, file = join(ROOT, '.cache', 'bench', `${run.date.replaceAll('
   console.error(`Wrote ${file} and ${chart}`);
 }
 
+function putFigures(page, figures) {
+  const text = readFileSync(join(ROOT, page), 'utf8').replace(FIGURES, () => `\n${figures}\n\n`);
+  writeFileSync(join(ROOT, page), text);
+}
+
 function writeDocs(runs) {
-  const page = join(ROOT, 'docs', 'performance.md');
-  const figures = `\n![Median tool time for each piece of work](performance.svg)\n\n${figuresOf(runs)}\n\n`;
-  writeFileSync(
-    page,
-    readFileSync(page, 'utf8').replace(FIGURES, () => figures),
+  putFigures('README.md', headlinesOf(runs));
+  putFigures(
+    'docs/performance.md',
+    `![Median tool time for each piece of work](performance.svg)\n\n${figuresOf(runs)}`,
   );
   writeFileSync(join(ROOT, 'docs', 'performance.svg'), chartOf(runs));
 }
@@ -105,7 +109,10 @@ const options = program
   .addOption(new Option('--runs <count>', 'make this many runs, and pool them').argParser(parseCount).conflicts('out'))
   .option('--out <file>', 'where the JSON goes, with the chart beside it (default: under .cache/bench)')
   .option('--from <files...>', 'measure nothing, and pool these saved runs')
-  .option('--write-docs', 'put the figures and the chart into docs/performance.md')
+  .option(
+    '--write-docs',
+    'put the figures and the chart into docs/performance.md, and the headline rows into the README',
+  )
   .parse()
   .opts();
 

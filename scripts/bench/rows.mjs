@@ -10,15 +10,27 @@ const FLOOR_MARGIN = 1.15;
 
 /** `share` is the most that the product may take of the best peer's figure. Several figures are added up. */
 const CONTEST_ROWS = [
-  { figures: ['click'], work: 'Click to the new state', unit: 'ms', share: 0.5 },
-  { figures: ['form'], work: 'Open a form, fill four controls, submit, read', unit: 'ms', share: 0.7 },
+  { figures: ['click'], work: 'Click to the new state', unit: 'ms', share: 0.5, isHeadline: true },
+  {
+    figures: ['form'],
+    work: 'Open a form, fill four controls, submit, read',
+    unit: 'ms',
+    share: 0.7,
+    isHeadline: true,
+  },
   { figures: ['slowForm'], work: 'The form, its result behind a 300 ms request', unit: 'ms', share: 0.85 },
-  { figures: ['note'], work: 'Create a note in TiddlyWiki', unit: 'ms', share: 0.5 },
+  { figures: ['note'], work: 'Create a note in TiddlyWiki', unit: 'ms', share: 0.5, isHeadline: true },
   { figures: ['tableRead'], work: 'Read a loaded table of 2,000 rows', unit: 'ms', share: 0.1 },
-  { figures: ['tableOpen'], work: 'Open that table and read it', unit: 'ms', share: 0.6 },
-  { figures: ['tableClick'], work: 'Click in that table, to the new state', unit: 'ms', share: 0.05 },
+  { figures: ['tableOpen'], work: 'Open that table and read it', unit: 'ms', share: 0.6, isHeadline: true },
+  { figures: ['tableClick'], work: 'Click in that table, to the new state', unit: 'ms', share: 0.05, isHeadline: true },
   { figures: ['spawn'], work: 'Spawn to the first page read', unit: 'ms', share: 0.9 },
-  { figures: ['formBytes', 'noteBytes'], work: 'Returned over the form and the note', unit: 'bytes', share: 0.33 },
+  {
+    figures: ['formBytes', 'noteBytes'],
+    work: 'Returned over the form and the note',
+    unit: 'bytes',
+    share: 0.33,
+    isHeadline: true,
+  },
   { figures: ['toolList'], work: 'Size of tools/list', unit: 'bytes', share: 0.55 },
   { figures: ['memory'], work: 'Peak server memory over the table', unit: 'MiB', share: 0.5 },
 ];
@@ -28,7 +40,7 @@ const SOLO_ROWS = {
   bigOpen: { work: 'Open and read 20,000 rows, against 2,000', unit: 'ms', most: 10 },
   bigRead: { work: 'Read 20,000 loaded rows, against 2,000', unit: 'ms', most: 10 },
   bigMemory: { work: 'Peak server memory at 20,000 rows, against 2,000', unit: 'MiB', most: 10 },
-  bigDelta: { work: 'Click to its delta at 20,000 rows, against a full read', unit: 'ms', most: 0.5 },
+  bigDelta: { work: 'Click to its delta at 20,000 rows, against a read that reuses nothing', unit: 'ms', most: 0.5 },
   oldSession: { work: "A session's thousandth click, against its tenth", unit: 'ms', most: 1.2 },
   fourSessions: { work: 'Four sessions open a 500 ms page, against one', unit: 'ms', most: 1.5 },
   ownTime: { work: 'Own time per decision', unit: 'ms', most: 15 },

@@ -19,6 +19,12 @@ const NAMED_BY_AUTHOR = new Set<Role>([
   'file',
 ]);
 const NO_PART_OF_A_NAME = /^(?:script|style|noscript|template|select|textarea|input|desc|defs)$/;
+const CAPTION_TAGS = new Map([
+  ['fieldset', 'legend'],
+  ['table', 'caption'],
+  ['details', 'summary'],
+  ['figure', 'figcaption'],
+]);
 const DEFAULT_CAPTIONS: Record<string, string> = { submit: 'Submit', reset: 'Reset', image: 'Submit' };
 
 let labelsByRoot = new WeakMap<Node, Map<Element, HTMLLabelElement[]>>();
@@ -129,9 +135,9 @@ export function labelText(element: Element): string {
 
 /** The name of a dialog, group or other container. */
 export function containerName(element: Element): string {
-  const caption = /^(?:fieldset|table|details|figure)$/.test(element.localName)
-    ? element.querySelector(':scope > :is(legend, caption, summary, figcaption)')
-    : null;
+  // A selector would search the whole subtree, which in a long table costs more than all the rest of a read.
+  const captionTag = CAPTION_TAGS.get(element.localName);
+  const caption = captionTag && [...element.children].find(({ localName }) => localName === captionTag);
   return tidy(authoredName(element, { subject: element })) || (caption ? visibleText(caption) : '');
 }
 
