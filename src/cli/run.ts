@@ -138,7 +138,7 @@ export function registerRun(program: Command): void {
     .option('--no-fail', 'run every step though one fails')
     .option('--dry-run', 'decide the first action, and do nothing')
     .option('--verbose', 'print a fuller trace')
-    .option('--debug', 'write a JSONL trace')
+    .option('--debug', 'write a trace and a report')
     .option('--headed', 'show the window')
     .option('--json', 'print data')
     .addHelpText(

@@ -16,7 +16,11 @@ function stemsOf(word: string): string[] {
   return characters.length < 2 ? characters : characters.slice(1).map((next, index) => characters[index] + next);
 }
 
-const termsOf = (text: string): string[] => wordsOf(text).flatMap(stemsOf);
+/** Every control's words pass through here for every decision, so plain ASCII skips the Unicode folding. */
+function termsOf(text: string): string[] {
+  const words = /[^ -~]/.test(text) ? wordsOf(text) : (text.toLowerCase().match(/[a-z\d]+/g) ?? []);
+  return words.flatMap(stemsOf);
+}
 
 /** How much each text shares with the wording. A word counts for more the fewer texts have it; 0 is nothing shared. */
 function relevanceTo(wording: string, texts: readonly string[]): number[] {

@@ -1,8 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeEach, describe, expect, it } from 'vitest';
 import { fault, startJevDouble } from '../../scripts/lib/jev-double.mjs';
-import { runCli, startProduct } from '../../scripts/lib/product.mjs';
+import { ROOT } from '../../scripts/lib/paths.mjs';
+import { productEnv, runCli, startProduct } from '../../scripts/lib/product.mjs';
 
 const jev = await startJevDouble();
 const product = await startProduct({ env: { ...jev.env, JEVMCP_ASK_TOOL: '1', JEVMCP_SECRET_PIN: 'plum-orchard-42' } });
@@ -74,4 +76,10 @@ describe('the ask command', () => {
     jev.script(fault(402, { detail: 'No credit' }));
     expect(await ask(question)).toMatchObject({ status: 1, stderr: expect.stringMatching(/no_credits: HTTP 402/) });
   });
+});
+
+it('check:live is skipped without a key', () => {
+  const env = productEnv(product.stateDir);
+  const said = execFileSync(process.execPath, [join(ROOT, 'scripts/check-live.mjs')], { env, encoding: 'utf8' });
+  expect(said).toMatch(/^skipped/);
 });

@@ -54,6 +54,12 @@ describe('the request', () => {
     expect(lastRequest().questions.click_target.criteria.e6).toBe('link "Add" (2 of 2 alike)');
   });
 
+  it('describes a repeated control with the rest of its row', async () => {
+    const rows = ['Lisbon', 'Porto'].map((city, at) => button('Book', { context: city, row: [city, `€${90 - at}`] }));
+    await move(situationOf('Take the cheapest', rows));
+    expect(lastRequest().questions.click_target.criteria.e2).toBe('button "Book" in "Porto" with "€89"');
+  });
+
   it('tells what each action changed', async () => {
     const history = [
       past({ op: 'click' }, button('Add'), { delta: { textAdded: ['1 item in the basket'] } }),

@@ -95,6 +95,33 @@ it('sends no value, secret, query or fragment, though the page echoes them', asy
   expect(sent).not.toMatch(/quillon|plum-orchard|hush/i);
 });
 
+it('hides a value that went into the first address, where the page echoes it', async () => {
+  site.page('<title>Quillon</title><h1>Orders of Quillon</h1><button>Export</button>', { path: '/u/Quillon' });
+  jev.script(done());
+  await goal({ url: `${site.url}/u/{{who}}`, goal: 'Look at the orders', values: { who: 'Quillon' } });
+  expect(jev.requests[0].body.state.page).toMatchObject({ url: `${site.url}/u/{{who}}`, title: '{{who}}' });
+  expect(jev.requests[0].raw).not.toContain('Quillon');
+});
+
+it('sends nothing that inspect found, and no error that a step caused', async () => {
+  const url = `<button onclick="console.error('hushlog'); fetch('/hushpath')">Try</button>`;
+  jev.script(done());
+  const steps = ['click Try', 'inspect the console', 'inspect the network', 'make sure that all is well'];
+  const reply = await goal({ url, steps });
+  expect(reply.text).toMatch(/hushlog.*hushpath/s);
+  expect(jev.requests[0].body.state.history).toHaveLength(3);
+  expect(jev.requests[0].raw).not.toContain('hush');
+});
+
+it('offers every option of a long select', async () => {
+  const options = Array.from({ length: 400 }, (_, index) => `<option>${index === 390 ? 'Schweiz' : `Land ${index}`}`);
+  const url = `<label>Country <select onchange="report(this.value)">${options.join('')}</select></label>`;
+  jev.script(pick('option of dropdown "Country"'));
+  jev.always((body) => (body.questions.operation ? done() : choose(/^option/, 'Schweiz'))(body));
+  expect((await goal({ url, goal: 'We ship to Switzerland' })).status).toBe('done');
+  expect(site.reports()).toEqual(['Schweiz']);
+});
+
 it('has the text model write what the goal does not spell out, each with its own key', async () => {
   const url = '<label>Greeting <input onchange="report(this.value)"></label><button>Send</button>';
   jev.script(pick('Greeting', { op: 'TYPE' }));

@@ -12,7 +12,9 @@ const REMEDIES: Record<UnavailableReason, string> = {
   bad_response: 'Try again, or say the task as steps',
 };
 
-/** `cause` says what was seen, with the HTTP status and the provider's own message. */
-export function unavailable(reason: UnavailableReason, cause: string): ModelUnavailable {
-  return new ModelUnavailable(reason, cause, REMEDIES[reason]);
+const REFUSED = 'The same request would be refused again: change what it asks, or say the task as steps';
+
+/** `cause` says what was seen, with the HTTP `status` and the provider's own message. */
+export function unavailable(reason: UnavailableReason, cause: string, status: number = 0): ModelUnavailable {
+  return new ModelUnavailable(reason, cause, reason === 'bad_response' && status >= 400 ? REFUSED : REMEDIES[reason]);
 }

@@ -101,7 +101,7 @@ function judge(reply: HttpReply, { url, key }: Endpoint): Attempt {
   const reason = reasonFor(status, message, /^\s*</.test(reply.text));
   const detail = `HTTP ${status} from ${new URL(url).host}${message && `: ${quote(message, MESSAGE_CHARACTERS)}`}`;
   const mayRetry = status === 408 || status === 429 || status >= 500;
-  return { failure: unavailable(reason, detail), mayRetry, waitMs: askedWaitMs(reply) };
+  return { failure: unavailable(reason, detail, status), mayRetry, waitMs: askedWaitMs(reply) };
 }
 
 async function attempt(http: Http, to: Endpoint, body: string, retry: number, deadline: Deadline): Promise<Attempt> {
