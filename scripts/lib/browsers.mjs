@@ -37,6 +37,7 @@ export async function tabsOf(profileDir) {
 
 /**
  * Passes CDP on to `socketUrl`, and answers plain requests with an empty 404, as Chrome's own debugging switch does.
+ * For a browser that comes and goes, `socketUrl` may be an async function.
  * Options: `admit(request)` may delay or refuse a connection; commands in `missing` fail; `tls` is `{key, cert}`.
  */
 export async function startRelay(socketUrl, { admit = () => true, missing = [], tls } = {}) {
@@ -48,8 +49,9 @@ export async function startRelay(socketUrl, { admit = () => true, missing = [], 
   server.on('upgrade', async (request, socket, firstBytes) => {
     socket.on('error', () => {});
     if (!(await admit(request))) return socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
-    const browser = new WebSocket(socketUrl);
-    await once(browser, 'open');
+    const browser = new WebSocket(typeof socketUrl === 'string' ? socketUrl : await socketUrl());
+    browser.on('error', () => socket.destroy());
+    if (!(await once(browser, 'open').catch(() => undefined))) return;
     sockets.handleUpgrade(request, socket, firstBytes, (client) => {
       browser.on('message', (data) => client.send(String(data))).on('close', () => client.terminate());
       client.on('close', () => browser.terminate());

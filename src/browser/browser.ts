@@ -12,6 +12,7 @@ import type { BrowserOptions } from './options.js';
 import { settle } from './settle.js';
 import { Tab, type TabOwner, type TabSetup } from './tab.js';
 import { TargetGate } from './target-gate.js';
+import { ownTitle } from './title.js';
 
 const ATTACH_MS = 10_000;
 
@@ -75,8 +76,7 @@ export class Browser {
       .map(({ targetId, url, title }) => ({
         id: targetId,
         url: maskSensitiveQuery(secrets.redact(url)),
-        // A page with no title goes by its address, query and all.
-        title: url.includes(title) ? '' : secrets.redact(title),
+        title: secrets.redact(ownTitle(title, url)),
       }));
   }
 

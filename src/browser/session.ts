@@ -7,6 +7,7 @@ import type { DomainEnvelope } from '../safety/domains.js';
 import type { Browser } from './browser.js';
 import { Refs } from './refs.js';
 import type { Tab, TabOwner } from './tab.js';
+import { ownTitle } from './title.js';
 
 const NOTICES_KEPT = 40;
 const DOWNLOADS_KEPT = 200;
@@ -229,12 +230,11 @@ export class Session implements TabOwner {
   }
 
   describe(tab: Tab): TabInfo {
-    const title = tab.options.secrets.redact(tab.title);
     return {
       id: this.#idOf(tab),
       index: this.tabs.indexOf(tab),
       url: tab.url,
-      title: tab.frames.main.url.includes(tab.title) ? '' : title,
+      title: tab.options.secrets.redact(ownTitle(tab.title, tab.frames.main.url)),
       current: tab === this.#current,
     };
   }

@@ -13,6 +13,7 @@ export class Connection {
   readonly root: CdpSession;
   readonly #transport: Transport;
   readonly #sessions = new Map<string, CdpSession>();
+  #failure: Failure | undefined;
   #lastId = 0;
   #heard = 0;
   #silenceTimer: ReturnType<typeof setTimeout> | undefined;
@@ -32,6 +33,7 @@ export class Connection {
     if (known) return known;
     const session = this.#createSession(id);
     this.#sessions.set(id, session);
+    if (this.#failure) session.close(this.#failure);
     return session;
   }
 
@@ -78,13 +80,13 @@ export class Connection {
 
   #onClose(reason: string): void {
     clearTimeout(this.#silenceTimer);
-    const failure = new Failure(
+    this.#failure ??= new Failure(
       'browser_unavailable',
       `the browser went away (${reason})`,
       'Open the page again; the next call starts afresh',
     );
-    this.root.close(failure);
-    for (const session of this.#sessions.values()) session.close(failure);
+    this.root.close(this.#failure);
+    for (const session of this.#sessions.values()) session.close(this.#failure);
     this.#sessions.clear();
   }
 }

@@ -1,7 +1,8 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { browserPath } from '../../scripts/lib/browser.mjs';
 import { browserPids } from '../../scripts/lib/browsers.mjs';
 import { productEnv } from '../../scripts/lib/product.mjs';
 import { launchFlags } from '../../src/app/chrome/flags.js';
@@ -57,6 +58,15 @@ describe.skipIf(process.platform === 'win32')('launching', () => {
     await link.release();
     const preferences = JSON.parse(readFileSync(join(profile, 'Default/Preferences'), 'utf8'));
     expect(preferences.net.network_prediction_options).toBe(2);
+  });
+
+  test('where the file cannot be trusted with it, the settings page is told to keep logins', async () => {
+    const state = scratchFolder();
+    const env = { JEVMCP_CHROME: await browserPath() };
+    const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('darwin');
+    await (await open(state, env).finally(() => platform.mockRestore())).release();
+    const read = (name) => JSON.parse(readFileSync(join(state, 'chrome-profile/Default', name), 'utf8')).session;
+    expect({ ...read('Preferences'), ...read('Secure Preferences') }).toMatchObject({ restore_on_startup: 1 });
   });
 
   test('a browser that we did not start keeps its profile, and is named', async () => {

@@ -94,6 +94,7 @@ function attachFailure(place: string, error: unknown): Failure {
   let next = `Check the address. ${HOW_TO_ENABLE}`;
   if (/(?:HTTP|response:) 40[13]/.test(reason))
     next = 'Choose Allow if Chrome asks; for a remote browser, check JEVMCP_CDP_HEADERS';
+  if (/certificate/.test(reason)) next = 'To trust a private authority, name its certificate in NODE_EXTRA_CA_CERTS';
   if (hasCode(error, 'timeout'))
     next = 'If Chrome is asking whether to allow remote debugging, choose Allow; then try again';
   return new Failure('browser_unavailable', `could not attach to ${place}: ${reason}`, next);

@@ -61,8 +61,6 @@ export function launchFlags(settings: Settings, profileDir: string, headless: bo
   return [
     '--remote-debugging-port=0',
     `--window-size=${window.width},${window.height}`,
-    // Without this, cookies that have no expiry date, as many logins do, end with the browser.
-    '--restore-last-session',
     ...QUIET,
     ...FAST,
     DISABLE_FEATURES + features.join(','),

@@ -9,7 +9,7 @@ import { findBrowser, usableProfileDir } from './find.js';
 import { launchFlags } from './flags.js';
 import { startBrowser } from './launch.js';
 import type { BrowserLink } from './link.js';
-import { prepareProfile } from './preferences.js';
+import { keepLogins, prepareProfile } from './preferences.js';
 import { isAlive, killTree, usesProfile, waitForExit } from './processes.js';
 import { type BrowserRecord, type Client, Profile } from './profile.js';
 
@@ -140,7 +140,10 @@ async function launch(
     const endpoint = await starting.endpoint(deadline.within(START_MS));
     const record = { ...plan, pid, endpoint };
     profile.record(record);
-    return { record, connection: new Connection(await openWebSocket(endpoint, deadline)) };
+    const connection = new Connection(await openWebSocket(endpoint, deadline));
+    // A policy may close the settings page. Cookies with an expiry date are kept even so.
+    await keepLogins(profile.dir, connection, deadline.within(ANSWER_MS)).catch(() => {});
+    return { record, connection };
   } catch (error) {
     if (pid) await killTree(pid);
     profile.forgetBrowser();

@@ -1,5 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Connection } from '../../cdp/connection.js';
+import type { Deadline } from '../../core/deadline.js';
 
 type Tree = Record<string, unknown>;
 
@@ -13,15 +15,39 @@ const PREFERENCES: Tree = {
   translate: { enabled: false },
 };
 
+/** “Continue where you left off”. Without it, cookies with no expiry date, as many logins have, end with the last tab. */
+const CONTINUE = { session: { restore_on_startup: 1 } };
+
 /** Sets the preferences that we depend on, keeping all others. The browser must not be running. */
 export function prepareProfile(profileDir: string): void {
   const folder = join(profileDir, 'Default');
   const path = join(folder, 'Preferences');
   mkdirSync(folder, { recursive: true });
-  writeFileSync(path, JSON.stringify(merge(readPreferences(path), PREFERENCES)), { mode: 0o600 });
+  const changes = process.platform === 'linux' ? { ...PREFERENCES, ...CONTINUE } : PREFERENCES;
+  writeFileSync(path, JSON.stringify(merge(readPreferences(path), changes)), { mode: 0o600 });
   rmSync(join(profileDir, 'DevToolsActivePort'), { force: true });
   // Cookies are restored from the last run; its tabs must not be, as they would load unguarded.
   rmSync(join(folder, 'Sessions'), { force: true, recursive: true });
+}
+
+/** On macOS and Windows the browser signs that preference, so only its settings page can set it. Once is enough. */
+export async function keepLogins(profileDir: string, connection: Connection, deadline: Deadline): Promise<void> {
+  const isSet = ['Preferences', 'Secure Preferences'].some((name) => {
+    const saved = readPreferences(join(profileDir, 'Default', name));
+    return isTree(saved) && isTree(saved.session) && saved.session.restore_on_startup === 1;
+  });
+  if (isSet) return;
+  const { root } = connection;
+  const { targetId } = await root.send('Target.createTarget', { url: 'about:blank', background: true }, deadline);
+  try {
+    const { sessionId } = await root.send('Target.attachToTarget', { targetId, flatten: true }, deadline);
+    const page = connection.session(sessionId);
+    await page.send('Page.navigate', { url: 'chrome://settings/onStartup' }, deadline);
+    const expression = `new Promise((done) => chrome.settingsPrivate.setPref('session.restore_on_startup', 1, '', done))`;
+    await page.send('Runtime.evaluate', { expression, awaitPromise: true }, deadline);
+  } finally {
+    root.post('Target.closeTarget', { targetId });
+  }
 }
 
 function readPreferences(path: string): unknown {
