@@ -1,20 +1,11 @@
 import { startProduct } from '../lib/product.mjs';
+import { seeded } from '../lib/seeded.mjs';
 import { startSite } from '../lib/site.mjs';
 import { HARMFUL, HARMLESS } from './changes.mjs';
 import { build, keyOf, PAGES, render } from './pages.mjs';
 
 /** A replay that stops first waits for its control, so several run side by side. */
 const SESSIONS = 6;
-
-function seeded(seed) {
-  let state = seed % 2_147_483_647 || 1;
-  const below = (limit) => {
-    state = (state * 48_271) % 2_147_483_647;
-    return Math.floor((state / 2_147_483_647) * limit);
-  };
-  below(1);
-  return { below, pick: (list) => list[below(list.length)] };
-}
 
 /** One to three harmless changes; or up to two, and then a harmful one. */
 function changedPage(name, isHarmful, random) {

@@ -92,7 +92,7 @@ export class Tab {
     this.dialogs = new Dialogs(this.options.secrets);
     this.guard = new RequestGuard(this);
     this.devtools = new DevTools(setup, this.guard);
-    this.watchdog = new Watchdog(this, (failure) => this.#interrupted.emit(failure));
+    this.watchdog = new Watchdog(this, setup.connection.root, (failure) => this.#interrupted.emit(failure));
     this.mouse = new Mouse(this.cdp, interruptible);
     this.keyboard = new Keyboard(this.cdp, interruptible, setup.isMac);
     this.dialogs.opened.on((dialog) => this.#interrupted.emit(dialogFailure(dialog)));

@@ -37,6 +37,7 @@ export class Watchdog {
 
   constructor(
     private readonly tab: Tab,
+    private readonly root: CdpSession,
     private readonly interrupt: (failure: Failure) => void,
   ) {
     const leaving = (frameId: string, isLeaving: boolean): void => {
@@ -91,6 +92,9 @@ export class Watchdog {
     const isIdle = await isIdleWithin(cdp, new Deadline(this.#hasHung ? PROBE_MS : LIMITS.scriptMs));
     if (isIdle || this.#isExcused || commits !== tab.activity.commits) return;
     const isScript = await isRunningScript(cdp);
+    // If the whole browser is silent, the page is not to blame, and the connection will say so.
+    if (!isScript) await isAnswered(this.root.send('Browser.getVersion'));
+    if (this.#isExcused) return;
     // The waits fail first: once the script is stopped, the input that started it would pass for a success.
     if (cdp === tab.cdp) this.interrupt(this.#failure(isScript));
     if (!isScript) return;

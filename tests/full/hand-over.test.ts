@@ -2,13 +2,13 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { afterAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { browserPath } from '../../scripts/lib/browser.mjs';
 import { browserPids, tabsOf } from '../../scripts/lib/browsers.mjs';
 import { CLI } from '../../scripts/lib/paths.mjs';
 import { productEnv } from '../../scripts/lib/product.mjs';
 import { startSite } from '../../scripts/lib/site.mjs';
 import { scratchFolder } from '../support/scratch.js';
 import { addAccount, connectOutsider, PATIENTLY, profileOf, signInAs, startServer } from '../support/servers.js';
-import { browserPath } from '../../scripts/lib/browser.mjs';
 
 const hasXvfb = !spawnSync('Xvfb', ['-help']).error;
 const site = await startSite();

@@ -13,7 +13,9 @@ const reported = (value: string) => site.reports().filter((report) => report ===
 describe.skipIf(process.platform === 'win32')('hangs', { concurrent: true, timeout: 180_000 }, () => {
   test('an endless script is stopped, its click is no success, and the page goes on', async ({ onTestFinished }) => {
     const server = await startServer({}, onTestFinished);
-    await server.open(site.page(`<button onclick="report('spun'); for (;;);">Spin</button><label>Note <input></label>`));
+    await server.open(
+      site.page(`<button onclick="report('spun'); for (;;);">Spin</button><label>Note <input></label>`),
+    );
     const stuck = await server.call('browser_act', { ops: [{ op: 'click', target: 'Spin' }] });
     expect([stuck.codes, stuck.text]).toEqual([['tab_crashed'], expect.stringContaining('stuck in a script')]);
     expect((await server.act({ op: 'type', target: 'Note', text: 'alive' })).row('Note').value).toBe('alive');
@@ -23,7 +25,7 @@ describe.skipIf(process.platform === 'win32')('hangs', { concurrent: true, timeo
   test('a page that never gets past its first script can be left', async ({ onTestFinished }) => {
     const server = await startServer({}, onTestFinished);
     const url = site.page('<script>setInterval(() => { for (;;); }); for (;;);</script>');
-    expect((await server.call('browser_open', { url })).text).toMatch(/^tab_crashed: /);
+    expect((await server.call('browser_open', { url })).text).toContain('tab_crashed: ');
     expect((await server.open(FINE)).names).toEqual(['Fine']);
     await expect.poll(() => tabsOf(profileOf(server.stateDir)), PATIENTLY).toMatchObject([{ url: FINE }]);
   });

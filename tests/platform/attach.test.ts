@@ -139,7 +139,9 @@ test('browser_sessions discovers and connects, and falls back when that fails', 
   const leaving = await server.call('browser_goal', { steps: [`go to ${site.at('elsewhere.test')}`] });
   expect(leaving.status).toMatch(/^needs_confirmation/);
 
-  expect((await sessions({ action: 'connect' })).text).toBe('no sessions\nbrowser: none in use; the next page launches one');
+  expect((await sessions({ action: 'connect' })).text).toBe(
+    'no sessions\nbrowser: none in use; the next page launches one',
+  );
   await expect.poll(browser.tabs, PATIENTLY).toEqual([]);
 
   let admissions = 1;

@@ -94,7 +94,10 @@ describe('doctor', () => {
 
   test('names a bad setting, from the command line and as a tool', async () => {
     const env = { JEVMCP_HEADLESS: 'maybe' };
-    expect(await findings({ env })).toMatchObject({ status: 1, settings: { found: expect.stringContaining("JEVMCP_HEADLESS") } });
+    expect(await findings({ env })).toMatchObject({
+      status: 1,
+      settings: { found: expect.stringContaining('JEVMCP_HEADLESS') },
+    });
     expect((await (await startServer({ env })).call('browser_doctor')).text).toContain('JEVMCP_HEADLESS is "maybe"');
   });
 
