@@ -6,6 +6,7 @@ import { ROOT } from '../lib/paths.mjs';
 
 const ELEMENT_FIELDS = ['ref', 'target', 'role', 'within'];
 const TYPE_WORDS = { string: 'text', boolean: 'flag', object: 'object' };
+const ITEM_WORDS = { string: 'texts', number: 'numbers' };
 
 const code = (text) => `\`${text}\``;
 const count = (number) => number.toLocaleString('en-US');
@@ -23,7 +24,7 @@ const schemaOf = (shape) => z.toJSONSchema(z.object(shape), { unrepresentable: '
 
 function typeOf({ type, enum: words, items, minimum, maximum }) {
   if (words) return words.map(code).join(', ');
-  if (type === 'array') return items?.type === 'string' ? 'list of text' : 'list of objects';
+  if (type === 'array') return `list of ${ITEM_WORDS[items?.type] ?? 'objects'}`;
   // A bound of a million or more only keeps nonsense out.
   if (type === 'number') return maximum < 1e7 && minimum >= 0 ? `${count(minimum)} to ${count(maximum)}` : 'number';
   return TYPE_WORDS[type];

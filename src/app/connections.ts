@@ -11,8 +11,12 @@ import { CALL_MS, type CallOptions } from './sessions.js';
 const MOST_PORTS = 100;
 
 export const SESSIONS_REQUEST = {
-  action: oneOf(['list', 'discover', 'connect']).optional(),
-  ports: listOf(numberBetween(1, 65_535), MOST_PORTS).optional(),
+  action: oneOf(['list', 'discover', 'connect'])
+    .optional()
+    .meta({ manual: 'List the sessions (the default), look for running browsers, or use one' }),
+  ports: listOf(numberBetween(1, 65_535), MOST_PORTS)
+    .optional()
+    .meta({ manual: 'The loopback ports that `discover` tries' }),
   browser_url: url.optional().describe('Omit to return to the default'),
 };
 

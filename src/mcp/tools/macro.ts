@@ -13,15 +13,17 @@ import type { Reply } from '../../report/reply.js';
 import { defineTool } from '../tool.js';
 
 const MACRO_REQUEST = {
-  action: oneOf(['record_start', 'record_stop', 'run', 'list', 'inspect', 'delete']),
-  name: label.optional(),
-  params: GOAL_REQUEST.values.unwrap().optional(),
+  action: oneOf(['record_start', 'record_stop', 'run', 'list', 'inspect', 'delete']).meta({
+    manual: 'What to do; see [Macros](macros.md)',
+  }),
+  name: label.optional().meta({ manual: 'The macro’s name' }),
+  params: GOAL_REQUEST.values.unwrap().optional().meta({ manual: 'Name → text, for `{{name}}`' }),
   session,
-  goal: GOAL_REQUEST.goal.unwrap().optional(),
-  start_url: url.optional(),
-  threshold: numberBetween(0, 1).optional(),
+  goal: GOAL_REQUEST.goal.unwrap().optional().meta({ manual: 'What a recording is for, kept with it' }),
+  start_url: url.optional().meta({ manual: 'Where it starts, in place of the recorded address' }),
+  threshold: numberBetween(0, 1).optional().meta({ manual: 'How closely a label has to match in a replay' }),
   verify: checks.optional(),
-  confirm: flag.optional(),
+  confirm: flag.optional().meta({ manual: 'Consent to a consequential action in this replay' }),
 };
 
 type MacroRequest = RequestOf<typeof MACRO_REQUEST>;
