@@ -12,7 +12,7 @@ import { isStorable } from './format.js';
 import { type Done, takesOf } from './journal.js';
 import { allSteps, compact, type Macro, type SavedAction, type SavedStep, type SavedTarget } from './macro.js';
 import { noticeAround } from './notices.js';
-import { mapCheck, parametersOf, stringsIn } from './parameters.js';
+import { mapCheck, parametersOf, parametersOfActions, stringsIn } from './parameters.js';
 import { isSameLabel } from './steady.js';
 import { Templates } from './templates.js';
 import type { Take } from './witness.js';
@@ -31,7 +31,7 @@ function typedBy({ key, keys }: OpOf<'keys'>): string {
 }
 
 /** One set of templates for these steps. Whatever went into a sensitive field has become a parameter in it. */
-export function templatesFor(entries: readonly Done[], values: Values): Templates {
+export function templatesFor(entries: readonly Done[], values: Values, startUrl: string = ''): Templates {
   const takes = entries.flatMap(takesOf);
   const sentences = entries.flatMap(({ step }) => (step.kind === 'ready' ? [] : [step.text]));
   const templates = new Templates(values, [
@@ -44,6 +44,7 @@ export function templatesFor(entries: readonly Done[], values: Values): Template
     if (op.op === 'keys' && field !== undefined) templates.hide(typedBy(op), field);
     if (op.op === 'dialog' && op.password) templates.hide(op.password, 'password');
   }
+  if (placeholdersIn(templates.url(startUrl)).length) templates.noteUse();
   return templates;
 }
 
@@ -120,29 +121,28 @@ export function actionOf(take: Take, templates: Templates, wording?: string): Sa
   const { op, result, alike, tab } = take;
   const { element, dropOn } = result;
   if (!isReplayable(op)) return [];
-  const afterValue = templates.hasEntered;
   const stored = storedOp(op, element, templates);
   if (op.op === 'wait_for_ref') {
     const target = awaitedBy(op, element, templates);
     return target ? [{ kind: 'action', op: stored, target }] : [];
   }
   const notice = op.op === 'click' && element ? noticeAround(element, take.isFirstPress) : undefined;
-  return [
-    compact({
-      kind: 'action',
-      op: stored,
-      ...(stored.op === 'select' && storedChoice(stored, result, templates.values)),
-      stateFrom: stored.op === 'toggle' ? switchOf(stored, take, templates.values) : undefined,
-      target: element && {
-        ...describeTarget({ element, alike, wording, afterValue }, templates),
-        ...(notice?.word && { within: notice.word }),
-      },
-      to: dropOn && describeTarget({ element: dropOn, alike: [], wording, afterValue }, templates),
-      optional: notice !== undefined,
-      tab: typeof tab === 'string' ? templates.url(tab) : tab,
-      caused: effectOf(take, templates),
-    }),
-  ];
+  const action: SavedAction = {
+    kind: 'action',
+    op: stored,
+    ...(stored.op === 'select' && storedChoice(stored, result, templates.values)),
+    stateFrom: stored.op === 'toggle' ? switchOf(stored, take, templates.values) : undefined,
+    target: element && {
+      ...describeTarget({ element, alike, wording }, templates),
+      ...(notice?.word && { within: notice.word }),
+    },
+    to: dropOn && describeTarget({ element: dropOn, alike: [], wording }, templates),
+    optional: notice !== undefined,
+    tab: typeof tab === 'string' ? templates.url(tab) : tab,
+  };
+  if (element?.inputType === 'password') templates.noteSignIn();
+  else if (parametersOfActions([action]).length) templates.noteUse(take.shownBefore);
+  return [compact({ ...action, caused: effectOf(take, templates) })];
 }
 
 export interface Outline {

@@ -1,11 +1,21 @@
 import { FIELD_ROLES } from '../observer/matcher.js';
 import type { PageElement } from '../observer/model.js';
-import { hasWords } from '../observer/wording.js';
+import { hasWords, wordsOf } from '../observer/wording.js';
 import { fill, placeholdersIn } from '../runner/values.js';
-import { hintsOf, Judge, leadToOnePlace, listTitleOf, nameWithoutRow, rowOf, sectionsOf, titlesOver } from './judge.js';
+import {
+  hintsOf,
+  isSiteLink,
+  Judge,
+  leadToOnePlace,
+  listTitleOf,
+  nameWithoutRow,
+  rowOf,
+  sectionsOf,
+  titlesOver,
+} from './judge.js';
 import { compact, type SavedTarget } from './macro.js';
 import { textsOfTarget } from './parameters.js';
-import { isPassing, isProse, isSameLabel } from './steady.js';
+import { companyOf, isPassing, isProse, isSameLabel } from './steady.js';
 import type { Templates } from './templates.js';
 
 const PIECES_KEPT = 6;
@@ -18,8 +28,6 @@ export interface Sighting {
   alike?: readonly PageElement[];
   /** The words in which the caller asked for it, if the label alone then settled it. */
   wording?: string;
-  /** A value had been entered before, so the page may be about that value in words that do not quote it. */
-  afterValue: boolean;
 }
 
 const isOnlyParameter = (text: string): boolean => /^\{\{[^{}]*\}\}$/.test(text);
@@ -34,9 +42,12 @@ function partOf(text: string, wording: string | undefined, templates: Templates)
   return name === undefined || isWhole ? undefined : `{{${name}}}`;
 }
 
-function describeName({ element, wording }: Sighting, templates: Templates): Pick<SavedTarget, 'name' | 'partial'> {
+function describeName(
+  { element, wording }: Sighting,
+  templates: Templates,
+): Pick<SavedTarget, 'name' | 'partial' | 'beside'> {
   const part = partOf(element.name, wording, templates);
-  if (part) return { name: part, partial: true };
+  if (part) return { name: part, partial: true, beside: companyOf(fill(part, templates.values), element.name) };
   const name = templates.label(element.name, wording);
   // Typing "Email" into a form does not make its Email field a parameter.
   const isChance = FIELD_ROLES.includes(element.role) && isOnlyParameter(name) && !wording?.includes(name);
@@ -47,11 +58,21 @@ function describeRow(
   { element, wording }: Sighting,
   twins: readonly PageElement[],
   templates: Templates,
-): Pick<SavedTarget, 'context' | 'within'> {
+): Pick<SavedTarget, 'context' | 'within' | 'beside'> {
   const row = rowOf(element);
-  const within = row.map((piece) => partOf(piece, wording, templates)).find(Boolean);
+  const holder = row.find((piece) => partOf(piece, wording, templates));
+  const within = holder && partOf(holder, wording, templates);
   const isWhole = (piece: string): boolean => isOnlyParameter(templates.label(piece, wording));
-  if (within && !row.some(isWhole)) return { within };
+  if (within && !row.some(isWhole)) {
+    // Words that every row has around its value, as in "Order {{number}}", stay with it.
+    const frame = wordsOf(templates.label(holder, wording).replace(within, ' '));
+    const isFramed = ({ row = [] }: PageElement): boolean =>
+      row.some((piece) => frame.every((word) => hasWords(piece, word)));
+    const beside = companyOf(fill(within, templates.values), holder);
+    return !beside && twins.length && twins.every(isFramed)
+      ? { context: [templates.label(holder, wording)] }
+      : { within, beside };
+  }
   const isShared = (piece: string): boolean => twins.length > 0 && twins.every((twin) => twin.row?.includes(piece));
   const pieces = row
     .map((piece) => ({ piece, saved: templates.label(piece, wording) }))
@@ -67,24 +88,27 @@ function describeRow(
   return { context: naming.length ? naming : pieces.filter((saved, at) => at < PIECES_KEPT || hasParameter(saved)) };
 }
 
-/** What a control that has no twin and no row is known by. The rest of its surroundings is free to change. */
-function describeNear({ element, wording, afterValue }: Sighting, templates: Templates): Partial<SavedTarget> {
-  // A field is known by its own label, and filling it commits to nothing.
-  if (element.name && FIELD_ROLES.includes(element.role)) return {};
-  const [lead, ...others] = rowOf(element).filter((piece) => !isPassing(piece) && !isProse(piece));
-  const titles = [lead, ...others.filter((piece) => SERIAL_NUMBER.test(piece)), titlesOver(element)[0]];
-  const near = [...new Set(titles)].flatMap((title) => (title ? [templates.label(title, wording)] : []));
-  const [name] = near.flatMap(placeholdersIn);
-  if (name === undefined) return afterValue && !element.inDialog ? {} : { near };
-  return near.includes(`{{${name}}}`) ? { near: [`{{${name}}}`] } : { within: `{{${name}}}` };
+/** A title as it is to be saved. Undefined where another value may bring another title, in words that do not quote it. */
+function titleOf(title: string | undefined, { element, wording }: Sighting, templates: Templates): string | undefined {
+  if (!title) return undefined;
+  const saved = templates.label(title, wording);
+  const isAsked = hasWords(wording ?? '', title);
+  return hasParameter(saved) || isAsked || element.inDialog || !templates.mayFollowValue(title) ? saved : undefined;
 }
 
-/** The title of the list that a row is in: tomorrow the same item may stand under "Saved for later". */
-function describeList({ element, wording, afterValue }: Sighting, templates: Templates): Pick<SavedTarget, 'list'> {
-  const title = listTitleOf(element);
-  const list = title && templates.label(title, wording);
-  // A list of results may be titled after the value in words that do not quote it.
-  return list && !(afterValue && !hasParameter(list)) ? { list } : {};
+/** What a control that has no twin and no row is known by. The rest of its surroundings is free to change. */
+function describeNear({ element, wording }: Sighting, templates: Templates): Partial<SavedTarget> {
+  // A field is known by its own label, and filling it commits to nothing.
+  if (element.name && FIELD_ROLES.includes(element.role)) return {};
+  if (isSiteLink(element) && templates.hasUsedValue) return {};
+  // "Yes" means nothing without its question.
+  if (element.role === 'radio' && element.group) return { section: templates.label(element.group, wording) };
+  const [lead, ...others] = rowOf(element).filter((piece) => !isPassing(piece) && !isProse(piece));
+  const titles = [lead, ...others.filter((piece) => SERIAL_NUMBER.test(piece)), titlesOver(element)[0]];
+  const near = [...new Set(titles)].flatMap((title) => titleOf(title, { element, wording }, templates) ?? []);
+  const [name] = near.flatMap(placeholdersIn);
+  if (name === undefined) return { near };
+  return near.includes(`{{${name}}}`) ? { near: [`{{${name}}}`] } : { within: `{{${name}}}` };
 }
 
 /** The section that the fewest rivals share with the control, if any lacks one. */
@@ -109,10 +133,12 @@ export function describeTarget(sighting: Sighting, templates: Templates): SavedT
   // What a value names may be anywhere next time, and what a value chooses has another address.
   let loose: SavedTarget = named;
   if (!hasParameter(named.name)) {
+    // Tomorrow the same item may stand under "Saved for later".
+    const list = isInList ? titleOf(listTitleOf(element), sighting, templates) : undefined;
     const place = isInList ? describeRow(sighting, twins, templates) : describeNear(sighting, templates);
     loose = textsOfTarget({ ...named, ...place }).some(hasParameter)
-      ? { ...named, ...place, hints: compact({ ...hints, href: undefined }) }
-      : { ...named, ...place, ...(isInList && describeList(sighting, templates)), hints };
+      ? { ...named, ...place, list, hints: compact({ ...hints, href: undefined }) }
+      : { ...named, ...place, list, hints };
   }
   const section = tellingSection(element, fitting({ ...loose, near: undefined, list: undefined }, twins));
   const placed = section ? { ...loose, section: templates.label(section, wording) } : loose;

@@ -49,7 +49,7 @@ export function effectOf({ op, result, appeared, flipped, movedTab }: Take, temp
     path: isOnPage ? pathOf(result, templates) : undefined,
     dialog: result.dialog?.type,
     // After a value, a question may be about that value in words that do not quote it.
-    message: message && (placeholdersIn(message).length || !templates.hasEntered) ? message : undefined,
+    message: message && (placeholdersIn(message).length || !templates.hasUsedValue) ? message : undefined,
     new_tab: opensTab ? (movedTab ? 'followed' : 'left') : undefined,
     download: result.notices.some(({ kind }) => kind === 'download'),
     shows:

@@ -40,7 +40,11 @@ export class TargetFinder implements Finder {
     readonly target: SavedTarget,
     readonly options: FinderOptions = {},
   ) {
-    this.description = { label: target.name, roles: target.role && rolesLike(target.role), within: placeOf(target) };
+    this.description = {
+      label: target.name,
+      roles: target.role && rolesLike(target.role),
+      within: placeOf(target) ?? target.near?.[0],
+    };
   }
 
   async find(context: StepContext): Promise<Match> {
@@ -75,7 +79,7 @@ export class TargetFinder implements Finder {
     }
     if (this.target.role !== 'clickable') return match;
     // Plain text and drop areas are not controls, and only a look-up considers them.
-    const plain = await driver.lookUp({ label: name, within: description.within }, deadline, {
+    const plain = await driver.lookUp({ label: name, within: placeOf(this.target) && description.within }, deadline, {
       waitMs: 0,
       plainText: true,
     });

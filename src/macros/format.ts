@@ -11,6 +11,7 @@ import { type Op, parseOp } from '../ops/schema.js';
 import { placeholdersIn } from '../runner/values.js';
 import {
   allSteps,
+  COMPANY,
   compact,
   HINT_NAMES,
   type Macro,
@@ -40,6 +41,7 @@ const targetSchema = fields({
   partial: flag,
   context: z.union([texts, text]),
   within: label,
+  beside: oneOf(COMPANY),
   section: text,
   near: texts,
   list: text,

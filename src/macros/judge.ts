@@ -4,8 +4,8 @@ import { fold, hasWords, wordsOf } from '../observer/wording.js';
 import type { Values } from '../runner/step.js';
 import { fill, placeholdersIn } from '../runner/values.js';
 import { maskSensitiveQuery } from '../safety/secrets.js';
-import { compact, HINT_NAMES, type Hints, type SavedTarget } from './macro.js';
-import { isPassing, isProse, isSameLabel, isSameSurrounding, withoutAmounts } from './steady.js';
+import { type Company, compact, HINT_NAMES, type Hints, type SavedTarget } from './macro.js';
+import { companyOf, isPassing, isProse, isSameLabel, isSameSurrounding, withoutAmounts } from './steady.js';
 
 // Whether a control is the one that a macro describes. Stricter than the matcher's judgement of a label: a caller
 // who types a label has just seen the page, and a macro has not.
@@ -23,6 +23,7 @@ const KINDRED: readonly (readonly Role[])[] = [
 /** jev-ultrafast-mcp cut a row's text at this length, through a word if need be. */
 const ROW_TEXT_CUT = 120;
 
+const SITE_WIDE = /^(?:navigation|header|footer)$/;
 const LANDMARK = /^(?:navigation|header|footer|sidebar|search|toolbar|menu|dialog)$/;
 
 type Comparison = (one: string, other: string) => boolean;
@@ -40,6 +41,11 @@ export function sectionsOf({ group, sections = [] }: ElementFacts): string[] {
 /** The sections that the page itself has named, rather than kinds of place such as "header". */
 export function titlesOver(element: ElementFacts): string[] {
   return sectionsOf(element).filter((section) => !LANDMARK.test(section) && !isEqual(section, element.name));
+}
+
+/** It is one of the site's own links, which are the same whatever the page is about. */
+export function isSiteLink(element: ElementFacts): boolean {
+  return destinationOf(element) !== undefined && sectionsOf(element).some((section) => SITE_WIDE.test(section));
 }
 
 /** The texts of the control's row, without its own. */
@@ -97,7 +103,7 @@ export class Judge {
   }
 
   fits(element: ElementFacts): boolean {
-    const { role, within, in_dialog: inDialog, match, name } = this.target;
+    const { role, in_dialog: inDialog, match, name } = this.target;
     const needsHints = match === 'hints' || !name;
     return (
       (!role || element.role === role || (!this.#isExact && name !== '' && rolesLike(role).includes(element.role))) &&
@@ -106,14 +112,14 @@ export class Judge {
       this.#fitsRow(element) &&
       this.#fitsSection(element) &&
       this.#fitsList(element) &&
-      (!within || gradeWithin(fill(within, this.values), element) > Within.scattered) &&
+      this.#fitsWithin(element) &&
       (!needsHints || this.#agreeingHints(element) === Object.keys(this.target.hints ?? {}).length)
     );
   }
 
   /** `elements` are best first, and in page order where their names are equal. */
   pick(elements: readonly PageElement[]): Match {
-    const { near, match } = this.target;
+    const { near, match, partial, within } = this.target;
     let found = elements.filter((element) => this.fits(element));
     if (!found.length) return { kind: 'none', candidates: elements.slice(0, CANDIDATES_LISTED) };
     const prefer = (isBetter: (element: PageElement) => boolean): void => {
@@ -121,6 +127,7 @@ export class Judge {
     };
     if (near) prefer((element) => this.#isNear(element));
     if (match !== 'each') {
+      if (partial || within) prefer((element) => this.#standsApart(element, 'amounts'));
       prefer((element) => element.role === this.target.role);
       prefer((element) => this.#agreeingHints(element) > 0);
     }
@@ -141,11 +148,26 @@ export class Judge {
 
   #fitsName(element: ElementFacts): boolean {
     const { name, partial, match } = this.target;
-    if (partial) return hasWords(element.name, fill(name, this.values));
+    if (partial)
+      return hasWords(element.name, fill(name, this.values)) && this.#standsApart(element, this.target.beside);
     const names = match === 'each' ? [element.name, nameWithoutRow(element)] : [element.name];
     // jev-ultrafast-mcp named a select that has no label by its options.
     if (!element.name && element.options) names.push(element.options.map(({ label }) => label).join(' '));
     return names.some((actual) => this.#agrees(name, actual, this.exactNames ? isEqual : isSameLabel));
+  }
+
+  #fitsWithin(element: ElementFacts): boolean {
+    const { within, beside } = this.target;
+    if (!within) return true;
+    return gradeWithin(fill(within, this.values), element) > Within.scattered && this.#standsApart(element, beside);
+  }
+
+  /** Whether a partial name, or else the words of `within`, have no more beside them than that. */
+  #standsApart(element: ElementFacts, beside: Company | undefined): boolean {
+    const { name, partial, within = '' } = this.target;
+    const words = fill(partial ? name : within, this.values);
+    const texts = partial ? [element.name] : [...rowOf(element), ...sectionsOf(element)];
+    return !beside || texts.some((text) => [beside, 'amounts'].includes(companyOf(words, text) ?? ''));
   }
 
   #fitsRow(element: ElementFacts): boolean {

@@ -6,7 +6,7 @@ import { effectOf } from './effects.js';
 import { type DecidedTake, type Done, takesOf } from './journal.js';
 import { rowOf } from './judge.js';
 import { compact, type SavedAction, type SavedLoop, type SavedStep } from './macro.js';
-import { parametersOf } from './parameters.js';
+import { parametersOfActions } from './parameters.js';
 import type { Replay } from './replay.js';
 import type { Templates } from './templates.js';
 import type { Take } from './witness.js';
@@ -42,7 +42,7 @@ export class Lesson {
     // A step that had nothing to do today may have tomorrow.
     if (step.kind === 'read' || !takes.length)
       return isFinished && step.kind !== 'goal' && step.kind !== 'ready' ? this.#sentence(done) : [];
-    const afterValue = this.templates.hasEntered;
+    const afterValue = this.templates.hasUsedValue;
     const actions = takes.flatMap((take) => actionOf(take, this.templates, this.#wording(step, take)));
     if (isFinished && needsItsWords(step, actions, afterValue)) return this.#sentence(done);
     const learnedFor = step.kind === 'goal' || step.kind === 'ready' ? undefined : this.templates.sentence(step.text);
@@ -88,9 +88,7 @@ export class Lesson {
     // Addresses and messages name the round's own item.
     const caused = compact({ dialog: action.caused?.dialog, new_tab: action.caused?.new_tab });
     if (!action.target || action.op.op === 'wait_for_ref') return compact({ ...action, caused });
-    const sightings = takes.flatMap(({ result: { element } }) =>
-      element ? [{ element, wording, afterValue: false }] : [],
-    );
+    const sightings = takes.flatMap(({ result: { element } }) => (element ? [{ element, wording }] : []));
     const target = describeEach(sightings, items, this.templates);
     return target && compact({ ...action, target, caused });
   }
@@ -115,19 +113,14 @@ export class Lesson {
       return compact({ ...saved, target, caused });
     }
     // A control that does not show the value would make every later run act on this run's item.
-    const shown = parametersIn([{ ...fresh, stateFrom: saved.stateFrom }]);
-    if (parametersIn([saved]).some((name) => !shown.includes(name))) return saved;
+    const shown = parametersOfActions([{ ...fresh, stateFrom: saved.stateFrom }]);
+    if (parametersOfActions([saved]).some((name) => !shown.includes(name))) return saved;
     if (picked.length) {
       const choice = saved.op.op === 'select' && { op: fresh.op, partial: fresh.partial };
       return compact({ ...saved, ...choice, target: fresh.target, to: fresh.to, caused: fresh.caused });
     }
     return this.replay?.altered.has(saved) ? compact({ ...saved, caused: effectOf(take, this.templates) }) : saved;
   }
-}
-
-/** The parameters that decide what these steps do. */
-function parametersIn(actions: readonly SavedAction[]): string[] {
-  return parametersOf({ name: '', steps: actions.map((action) => ({ ...action, caused: undefined })) });
 }
 
 function isOrdinal(step: Step): boolean {
@@ -138,7 +131,7 @@ function isOrdinal(step: Step): boolean {
 /** Whether a step would lose its meaning as bare ops, and has to be worked out again from its words on each run. */
 function needsItsWords(step: Step, actions: SavedAction[], afterValue: boolean): boolean {
   if (step.kind === 'goal' || step.kind === 'ready') return false;
-  const used = parametersIn(actions);
+  const used = parametersOfActions(actions);
   // "The first result" of a search for a value is another one for another value.
   const isByPlace = afterValue && isOrdinal(step) && step.kind === 'open_result';
   return isByPlace || placeholdersIn(step.text).some((name) => !used.includes(name));

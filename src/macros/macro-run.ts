@@ -170,9 +170,9 @@ export class MacroRun implements RunWatcher {
 
   #learned(): Macro {
     const { request, saved } = this;
-    const templates = templatesFor(this.#entries, this.#journal.values);
-    const steps = new Lesson(templates, this.#replay).stepsOf(this.#entries);
     const startUrl = this.url ?? this.#entries.flatMap(takesOf)[0]?.result.fromUrl;
+    const templates = templatesFor(this.#entries, this.#journal.values, startUrl);
+    const steps = new Lesson(templates, this.#replay).stepsOf(this.#entries);
     if (!saved)
       return macroOf({ name: request.macro, goal: request.goal, startUrl, verify: request.verify }, steps, templates);
     const healed = { ...saved, steps };

@@ -38,6 +38,11 @@ export function parametersOf(macro: Macro): string[] {
   return [...new Set(textsOf(macro).flatMap(placeholdersIn))];
 }
 
+/** The parameters that decide what these steps do. */
+export function parametersOfActions(actions: readonly SavedAction[]): string[] {
+  return actions.flatMap((action) => textsOfStep({ ...action, caused: undefined })).flatMap(placeholdersIn);
+}
+
 /** The names of the configured secrets that a run with these values would type. */
 export function secretsOf(macro: Macro, values: Values = macro.defaults ?? {}): string[] {
   const typed = allSteps(macro.steps).flatMap((step) =>

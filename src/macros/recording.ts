@@ -69,8 +69,8 @@ export class Recording {
   /** The macro so far. Wherever one of `params`, or of a goal's values, was used, it has `{{name}}`. */
   toMacro(outline: Outline, params: Values): Macro {
     const values = Object.assign({}, ...this.#journals.map((journal) => journal.values), params);
-    const templates = templatesFor(this.#entries, values);
     const startUrl = outline.startUrl ?? this.#entries.flatMap(takesOf)[0]?.result.fromUrl;
+    const templates = templatesFor(this.#entries, values, startUrl);
     return macroOf({ ...outline, startUrl }, new Lesson(templates).stepsOf(this.#entries), templates);
   }
 }

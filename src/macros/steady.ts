@@ -1,4 +1,5 @@
-import { bare, fold } from '../observer/wording.js';
+import { bare, fold, indexOfWords } from '../observer/wording.js';
+import type { Company } from './macro.js';
 
 // Which parts of a text change from day to day while it still names the same thing. A number is taken to be part
 // of the name ("Invoice 1041", "3 adults") unless its shape or the word beside it says that it counts something.
@@ -19,6 +20,8 @@ const CURRENCY = String.raw`(?:\p{Sc}|usd|eur|gbp|chf|jpy|cny|kr|zł|元|円)`;
 const UNIT = '(?:sec(?:ond)?|min(?:ute)?|hour|day|week|month|year)';
 const DATE_IN_WORDS = String.raw`\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|just now|an? ${UNIT} ago|(?<=\bgood )(?:morning|afternoon|evening))\b|(?:星期|周)[一二三四五六日天]`;
 const BADGE = /^(?:new|sale|on sale|popular|best ?seller|featured|(?:in|low) stock|only|from|now|\d{1,2}(?: ?[×x])?)$/;
+
+const PHRASE_END = /[,;:·•|/()[\]、，：（）]|(?<!\S)[-–—](?!\S)|(?=\p{Sc})/u;
 
 const anyOf = (...shapes: string[]): RegExp => new RegExp(shapes.join('|'), 'gu');
 
@@ -137,4 +140,16 @@ export function isPassing(piece: string): boolean {
 /** A sentence describes, and gets rewritten; it does not name. */
 export function isProse(text: string): boolean {
   return text.length > 80 || /(?:\S+ ){3}.*[.!…]$|[。！]$/.test(text);
+}
+
+/** The most that stands beside `words` in `text`. Undefined if they run on into other words, or are not there. */
+export function companyOf(words: string, text: string): Company | undefined {
+  const [wanted, whole] = [fold(words), fold(text)];
+  const at = indexOfWords(whole, wanted);
+  if (at < 0) return undefined;
+  const [before, after] = [whole.slice(0, at), whole.slice(at + wanted.length)];
+  const isOnlyAmounts = (part: string = ''): boolean => !steadyParts(withoutAmounts(part)).some(Boolean);
+  if (isOnlyAmounts(before) && isOnlyAmounts(after)) return 'amounts';
+  const isSetOff = isOnlyAmounts(before.split(PHRASE_END).at(-1)) && isOnlyAmounts(after.split(PHRASE_END)[0]);
+  return isSetOff ? 'phrases' : undefined;
 }

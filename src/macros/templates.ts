@@ -53,6 +53,8 @@ export class Templates {
   readonly #typed: ReadonlySet<string>;
   readonly #entered = new Set<string>();
   readonly #hidden = new Set<string>();
+  /** The page's text before the first value was used. */
+  #shownBefore: string | undefined;
 
   /** `given` is every text that the recording's ops and steps were given. */
   constructor(values: Values, given: readonly string[] = []) {
@@ -64,9 +66,23 @@ export class Templates {
     for (const [name, value] of Object.entries(this.values)) if (ONLY_A_SECRET.test(value)) this.defaults[name] = value;
   }
 
-  /** Whether any value has been entered yet. */
-  get hasEntered(): boolean {
-    return this.#entered.size > 0;
+  get hasUsedValue(): boolean {
+    return this.#shownBefore !== undefined;
+  }
+
+  /** A step has used a value, on a page that had these blocks of text until then. */
+  noteUse(shown: readonly string[] = []): void {
+    this.#shownBefore ??= shown.join('\n');
+  }
+
+  /** The values so far were only who signs in, which does not choose what the next pages are about. */
+  noteSignIn(): void {
+    this.#shownBefore = undefined;
+  }
+
+  /** Whether the page may show this text because of a value, though it does not quote one. */
+  mayFollowValue(text: string): boolean {
+    return this.#shownBefore !== undefined && !this.#shownBefore.includes(text);
   }
 
   /** Makes `text`, typed into a sensitive field, a parameter, so that it is stored nowhere. */
@@ -144,7 +160,6 @@ export class Templates {
       return this.#isNoChance(name) ? forms.map((form) => ({ name, text: form })) : [];
     });
     const template = whole ? `{{${whole.name}}}` : origin + replaceAll(rest, encoded, false);
-    for (const name of placeholdersIn(template)) this.#entered.add(name);
     return maskSensitiveQuery(template)
       .replace(`//${MASK}@`, '//')
       .replace(

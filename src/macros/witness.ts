@@ -2,7 +2,7 @@ import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
 import type { PageElement, TabInfo } from '../observer/model.js';
 import type { Driver, OpResult } from '../ops/driver.js';
-import type { Op } from '../ops/schema.js';
+import type { Op, OpName } from '../ops/schema.js';
 import { areTwins } from '../runner/page-signs.js';
 import { nameWithoutRow, rolesLike } from './judge.js';
 import type { State } from './macro.js';
@@ -18,6 +18,8 @@ export interface Take {
   result: OpResult;
   /** The other controls that were named like its element. */
   alike?: PageElement[];
+  /** The page's text just before it, if it pressed or entered something. */
+  shownBefore?: string[];
   /** The blocks of text that it brought onto the page. */
   appeared: string[];
   /** The tab that it switched to or closed. */
@@ -35,6 +37,8 @@ interface Before {
   alike?: PageElement[];
   tabs: TabInfo[];
 }
+
+const ENTRIES: readonly OpName[] = ['type', 'select', 'toggle', 'upload'];
 
 /** Ops after which a page may say how it went. */
 export function isPress(op: Op): boolean {
@@ -88,7 +92,11 @@ export class Witness {
     const [candidates, text] = await Promise.all([
       description && ifReadable(driver.candidates(description, deadline)),
       // The press that opened a dialog is the last point at which the page could be read.
-      op.op === 'dialog' ? this.#text : isPress(op) ? ifReadable(driver.text(deadline)) : undefined,
+      op.op === 'dialog'
+        ? this.#text
+        : isPress(op) || ENTRIES.includes(op.op)
+          ? ifReadable(driver.text(deadline))
+          : undefined,
     ]);
     this.#text = text;
     this.#before = { op, tabs, alike: candidates?.filter(({ ref }) => ref !== element?.ref) };
@@ -105,7 +113,15 @@ export class Witness {
   took(result: OpResult, op: Op = this.#before?.op ?? result.op): Take {
     const isFirstPress = result.fromUrl !== this.#lastPressedAt;
     if (isPress(op)) this.#lastPressedAt = result.fromUrl;
-    const take: Take = { op, result, alike: this.#before?.alike, appeared: [], isFirstPress, movedTab: false };
+    const take: Take = {
+      op,
+      result,
+      alike: this.#before?.alike,
+      shownBefore: this.#text,
+      appeared: [],
+      isFirstPress,
+      movedTab: false,
+    };
     this.#open = this.#before && { take, tabs: this.#before.tabs };
     this.#before = undefined;
     return take;
@@ -123,7 +139,7 @@ export class Witness {
       const meant = take.op.action === 'close' ? before.find(({ id }) => !tabs.some((tab) => tab.id === id)) : current;
       take.tab = meant && (this.tabs.numberOf(meant.id) ?? pageOf(meant.url));
     }
-    if (!this.#text || take.result.dialog || take.movedTab) return;
+    if (!this.#text || !isPress(take.op) || take.result.dialog || take.movedTab) return;
     const known = new Set(this.#text);
     const [text = [], flipped] = await Promise.all([
       ifReadable(driver.text(deadline)),

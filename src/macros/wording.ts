@@ -7,7 +7,9 @@ function targetWords(target: SavedTarget | undefined): string {
   if (!target) return '';
   const place = placeOf(target);
   const name = target.name ? quote(target.name, 160) : `the unnamed ${ROLE_CODES[target.role ?? 'clickable']}`;
-  return place ? `${name} in ${quote(place, 160)}` : name;
+  const title = target.list ?? target.near?.[0];
+  const words = [name, place && `in ${quote(place, 160)}`, title && title !== place && `under ${quote(title, 80)}`];
+  return words.filter(Boolean).join(' ');
 }
 
 function actionWords({ op, target, to, tab, stateFrom }: SavedAction): string[] {

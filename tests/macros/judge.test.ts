@@ -18,7 +18,7 @@ const inRow = (...row: string[]) => control('Add', { row, inRow: true });
 
 /** Describes the first of the controls. */
 function recorded([element, ...alike]: PageElement[], values = {}, wording?: string): SavedTarget {
-  return describeTarget({ element: element as PageElement, alike, wording, afterValue: false }, new Templates(values));
+  return describeTarget({ element: element as PageElement, alike, wording }, new Templates(values));
 }
 
 /** The place of the control that replay would act on, or why it would stop. */
