@@ -124,7 +124,7 @@ export function referencePage({ TOOLS, askTool, OPS, CHECKS, FAILURE_CODES, VARI
     ),
 
     '## Commands',
-    'Every command takes `--help`, and `jev-cdp-mcp --version` prints the version. The exit status is 0 for done, 1 for not done, 2 for wrong usage and 3 for paused.',
+    'Every command takes `--help`, and `jev-cdp-mcp --version` prints the version. The exit status is 0 for done, 1 for not done, 2 for wrong usage and 3 for paused. With `--json`, a command that ends in an error prints `{"error": {"code", "cause", "next"}}`. Flags that cannot be parsed are reported on stderr only.',
     ...createProgram().commands.flatMap((command) => commandSections(command, [])),
 
     '## Limits',

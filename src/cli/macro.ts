@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { replayOf } from '../app/macros.js';
+import { LIMITS } from '../core/limits.js';
 import { renderMacro, renderMacroList } from '../report/macros.js';
 import { withApp } from './lifetime.js';
-import { collect, collectValue, runGoal } from './run.js';
+import { collect, collectValue, countUpTo, runGoal } from './run.js';
 
 interface PrintFlags {
   json?: boolean;
@@ -14,7 +15,7 @@ interface ReplayFlags extends PrintFlags {
   expect?: string[];
   skipIfDone?: boolean;
   confirm?: string[];
-  timeoutMs?: string;
+  timeoutMs?: number;
   dryRun?: boolean;
   verbose?: boolean;
   debug?: boolean;
@@ -75,7 +76,7 @@ export function registerMacro(program: Command): void {
     .option('--expect <words>', 'words that prove it, in place of the saved checks; repeatable', collect)
     .option('--skip-if-done', 'do nothing if the checks already hold')
     .option('--confirm <label>', 'consent to this control, or to leaving for this site; repeatable', collect)
-    .option('--timeout-ms <ms>', 'time allowed (50000)')
+    .option('--timeout-ms <ms>', 'time allowed (50000)', countUpTo(LIMITS.goalMs))
     .option('--dry-run', 'find the first control, and do nothing')
     .option('--verbose', 'print a fuller trace')
     .option('--debug', 'write a trace and a report')

@@ -45,9 +45,13 @@ export function createProgram(): Command {
 }
 
 export async function main(argv: readonly string[]): Promise<void> {
+  let wantsJson = false;
+  const program = createProgram().hook('preAction', (_, command) => {
+    wantsJson = command.opts().json === true;
+  });
   try {
     // With no arguments it serves. As commander's default command, `serve` would also swallow mistyped ones.
-    await createProgram().parseAsync(argv.length > 2 ? argv : [...argv, 'serve']);
+    await program.parseAsync(argv.length > 2 ? argv : [...argv, 'serve']);
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode && ExitStatus.wrongUsage;
@@ -55,6 +59,7 @@ export async function main(argv: readonly string[]): Promise<void> {
     }
     const failure = toFailure(error);
     console.error(describeFailure(failure.report()));
+    if (wantsJson) console.log(JSON.stringify({ error: failure.report() }, null, 2));
     process.exitCode = failure.code === 'invalid_request' ? ExitStatus.wrongUsage : ExitStatus.notDone;
   }
 }

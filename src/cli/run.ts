@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { App } from '../app/app.js';
 import type { GoalInput } from '../app/goal-request.js';
+import { LIMITS } from '../core/limits.js';
 import { type GoalOutcome, type GoalResult, goalReply, overallStanding, overallStatus } from '../report/goal.js';
 import { ExitStatus } from './exit-status.js';
 import { withApp } from './lifetime.js';
@@ -19,9 +20,9 @@ interface RunFlags {
   replayOnly?: boolean;
   confirm?: string[];
   allowDomain?: string[];
-  maxSteps?: string;
-  maxRounds?: string;
-  timeoutMs?: string;
+  maxSteps?: number;
+  maxRounds?: number;
+  timeoutMs?: number;
   /** Commander reads `--no-fail` as `fail: false`. */
   fail: boolean;
   dryRun?: boolean;
@@ -42,6 +43,14 @@ export function collectValue(pair: string, values: Record<string, string> = {}):
   const at = pair.indexOf('=');
   if (at < 1) throw new InvalidArgumentError('Write it as name=text.');
   return { ...values, [pair.slice(0, at).trim()]: pair.slice(at + 1) };
+}
+
+export function countUpTo(most: number): (text: string) => number {
+  return (text) => {
+    const count = Number(text);
+    if (Number.isInteger(count) && count >= 1 && count <= most) return count;
+    throw new InvalidArgumentError(`Give a whole number from 1 to ${most}.`);
+  };
 }
 
 function fromJson(text: string): unknown {
@@ -88,7 +97,10 @@ export async function runGoal(
   process.exitCode = ExitStatus[overallStanding(outcome)];
 }
 
-function run(words: string[], flags: RunFlags): Promise<void> {
+function run(words: string[], flags: RunFlags, command: Command): Promise<void> {
+  if (!words.length && Object.keys(flags).every((flag) => command.getOptionValueSource(flag) === 'default')) {
+    command.help({ error: true });
+  }
   const expected = (flags.expect ?? []).map((text) => ({ type: 'text_contains', text }));
   const input = {
     goal: words.join(' '),
@@ -132,9 +144,9 @@ export function registerRun(program: Command): void {
     .option('--skip-if-done', 'do nothing if the checks already hold')
     .option('--confirm <label>', 'consent to this control, or to leaving for this site; repeatable', collect)
     .option('--allow-domain <host>', 'visit only these hosts; repeatable', collect)
-    .option('--max-steps <count>', 'actions that the model may choose (20)')
-    .option('--max-rounds <count>', 'rounds of a loop (12)')
-    .option('--timeout-ms <ms>', 'time allowed (50000)')
+    .option('--max-steps <count>', 'actions that the model may choose (20)', countUpTo(LIMITS.stepsPerGoal))
+    .option('--max-rounds <count>', 'rounds of a loop (12)', countUpTo(LIMITS.rounds))
+    .option('--timeout-ms <ms>', 'time allowed (50000)', countUpTo(LIMITS.goalMs))
     .option('--no-fail', 'run every step though one fails')
     .option('--dry-run', 'decide the first action, and do nothing')
     .option('--verbose', 'print a fuller trace')
