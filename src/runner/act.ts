@@ -5,6 +5,7 @@ import type { Op, OpName } from '../ops/schema.js';
 import { toUrl } from '../safety/domains.js';
 import { askConsent, hasConsent, seekConsent } from './consent.js';
 import { Again, Halted, haltOf, isStale, Refused, stopped } from './halts.js';
+import { nameFor } from './page-signs.js';
 import type { DecidedBy, TraceEntry } from './result.js';
 import type { Exit } from './site-lock.js';
 import type { Action } from './step.js';
@@ -40,7 +41,8 @@ export async function act(turn: Turn, decision: Decision): Promise<OpResult> {
   }
   const exit = turn.run.equipment.lock?.takeExit();
   const { failure } = result;
-  const isCutShort = wasCutShort(result);
+  // A search that was cut short may not have been submitted, and does no harm twice.
+  const isCutShort = turn.step.kind !== 'search' && wasCutShort(result);
   if (failure && !isCutShort && !(exit && result.sent)) {
     const refusal = new Refused(failure, result, entryOf(turn, decision, result));
     if (!isStale(refusal)) record(turn, decision, result);
@@ -120,9 +122,9 @@ function record(turn: Turn, { op, element, dropOn, given, by }: Decision, result
 function subjectOf({ op, element, dropOn }: OpResult): string {
   const fields: Record<string, unknown> = op;
   if (op.op === 'dialog') return op.accept === false ? 'dismiss' : 'accept';
-  const name = element && (element.name || element.context || element.role);
+  const name = element && nameFor(element);
   if (op.op === 'keys') return [op.key ?? op.keys?.join(' '), name].filter(Boolean).join(' in ');
-  if (name) return dropOn ? `${name} to ${dropOn.name}` : name;
+  if (name) return dropOn ? `${name} to ${nameFor(dropOn)}` : name;
   return String(fields.url ?? fields.text ?? fields.dir ?? fields.action ?? fields.what ?? fields.ms ?? '');
 }
 

@@ -68,6 +68,7 @@ async function lookUp(turn: Turn, reading: Reading, plainText: boolean): Promise
     const all = await turn.driver.candidates(description, turn.deadline);
     const ties = (other: PageElement): boolean =>
       !!known && matchElement(description, [known, other]).kind === 'ambiguous';
+    if (nth === -1 && match.count > all.length) return match;
     equals = [...equals, ...all.filter((other) => !equals.some(({ ref }) => ref === other.ref) && ties(other))];
   }
   if (!equals.length) return match;
@@ -115,6 +116,7 @@ export async function find(turn: Turn, search: Search): Promise<Found | undefine
     });
   }
   if (turn.chosen) return recheckChoice(turn, search, match, turn.chosen);
+  match = withinFormAtHand(turn, match);
   if (match.kind === 'one') return { element: match.element, by: turn.step.kind === 'ready' ? 'macro' : 'local' };
 
   const page = await turn.survey();
@@ -137,6 +139,15 @@ export async function find(turn: Turn, search: Search): Promise<Found | undefine
   if (pick.kind === 'unsure') return askCaller(turn, search, { kind: 'none', candidates: pick.items });
   if (await lookAgain(PATIENCE_MS)) return find(turn, search);
   throw new Halted(explain(page, search.wanted, pick.obstacle));
+}
+
+/** After a password, "Sign in" is its form's button and not the link in the header. Rows are never told apart so. */
+function withinFormAtHand(turn: Turn, match: Match): Match {
+  const { formAtHand } = turn.run.ledger;
+  if (match.kind !== 'ambiguous' || !formAtHand || turn.step.kind === 'ready' || match.count > match.candidates.length)
+    return match;
+  const [element, other] = match.candidates.filter(({ form }) => form === formAtHand);
+  return element && !other && !element.inRow ? { kind: 'one', element } : match;
 }
 
 /** The chosen element went stale. Whatever matches now, even if it is the only one, is not what the caller chose. */

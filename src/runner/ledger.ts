@@ -29,6 +29,12 @@ export class Ledger {
     return this.history.findLast(({ result }) => result.ok);
   }
 
+  /** The form whose field the last action gave a value. */
+  get formAtHand(): string | undefined {
+    const { op, element } = this.lastDone?.result ?? {};
+    return op && ['type', 'select', 'toggle', 'upload'].includes(op.op) ? element?.form : undefined;
+  }
+
   emit(event: RunEvent): void {
     for (const watcher of this.#watchers) watcher.onEvent?.(event);
   }

@@ -52,3 +52,8 @@ export function areTwins(a: PageElement, b: PageElement): boolean {
     a.row && b.row ? element.row?.join('\n') : element.context;
   return a.role === b.role && fold(a.name) === fold(b.name) && a.href === b.href && place(a) === place(b);
 }
+
+/** What to call an element in a message: a field may have only a caption beside it. */
+export function nameFor({ name, aliases, context, role }: PageElement): string {
+  return name || aliases?.[0] || context || role;
+}

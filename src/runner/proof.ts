@@ -3,10 +3,11 @@ import { quote } from '../core/text.js';
 import type { Observation } from '../observer/model.js';
 import type { PastAction } from './decider.js';
 import { failed } from './halts.js';
+import { nameFor } from './page-signs.js';
 import type { Ending } from './result.js';
 import type { Step } from './step.js';
 import type { Turn } from './turn.js';
-import { refusedCredentials, standingWall, wallBehind } from './walls.js';
+import { divertedToSignIn, refusedCredentials, standingWall, wallBehind } from './walls.js';
 
 const MOST_FIELDS_NAMED = 3;
 
@@ -21,7 +22,10 @@ function rejectionOn(page: Observation, history: readonly PastAction[]): string 
   if (!element?.form || !(isEnter || last.element?.submits)) return undefined;
   const faults = page.elements
     .filter(({ form, invalid }) => form === element.form && invalid !== undefined)
-    .map(({ name, group, invalid }) => `${quote(group ?? name)} is invalid${invalid ? ` (${quote(invalid)})` : ''}`);
+    .map(
+      (field) =>
+        `${quote(field.group ?? nameFor(field))} is invalid${field.invalid ? ` (${quote(field.invalid)})` : ''}`,
+    );
   const named = [...new Set(faults)].slice(0, MOST_FIELDS_NAMED);
   return named.length ? `the form was not accepted: ${named.join(', ')}` : undefined;
 }
@@ -37,7 +41,7 @@ export async function endingWithoutProof(turn: Turn, verdict: Verdict | undefine
     const next = 'Look at the page; resume to check again, or with further steps or other checks';
     return wallBehind(page, history, '') ?? { status: 'unconfirmed', cause, next };
   }
-  const wall = standingWall(page) ?? refusedCredentials(page, history);
+  const wall = standingWall(page) ?? refusedCredentials(page, history) ?? divertedToSignIn(page, history);
   if (wall) return wall;
   if (rejection) return failed('not_applied', rejection, 'Resume with steps that correct it and submit again');
   return { status: 'done', proof: trace.some(({ op, by }) => op === 'step' && by === 'jev') ? 'model' : 'steps' };

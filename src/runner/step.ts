@@ -95,6 +95,8 @@ export interface SetStep extends Worded {
   readings: (Reading & { value: string })[];
   /** `type` puts the text in and leaves it; `select` also picks it from the list that opens. */
   verb: 'type' | 'set' | 'select';
+  /** The value is quoted, so it is never the name of one of the run's values. */
+  isLiteral?: boolean;
 }
 
 export interface LoopStep extends Worded {

@@ -15,6 +15,11 @@ export function placeholderFor(name: string, values: Values): string {
   return placeholdersIn(`{{${name}}}`)[0] === name ? `{{${name}}}` : (values[name] ?? '');
 }
 
+/** `first_name` and `firstName` as a label has them. */
+export function spaced(name: string): string {
+  return name.replace(/(?<=\p{Ll})(?=\p{Lu})|[_.]/gu, ' ');
+}
+
 export function placeholdersOfStep(step: Step): string[] {
   if (step.kind === 'ready') return placeholdersOf(step.op);
   return [...placeholdersIn(step.text), ...(step.kind === 'loop' ? step.body.flatMap(placeholdersOfStep) : [])];

@@ -1,5 +1,6 @@
 import { quote } from '../core/text.js';
 import type { Observation, PageElement } from '../observer/model.js';
+import { parseUrl } from '../safety/hosts.js';
 import type { PastAction, Wall } from './decider.js';
 import type { Halt } from './result.js';
 
@@ -33,6 +34,7 @@ const SIGN_IN =
   /\b(?:sign(?:ing)?[ -]?in|log(?:ging)?[ -]?(?:in|on))\b|anmelden|connexion|se connecter|iniciar sesi|entrar|accedi|войти|登录|登入|ログイン|로그인/i;
 const ABOUT_SIGNING_IN =
   /pass(?:word|code)|user ?name|\bsign(?:ing)?[ -]?(?:in|up)\b|\blog(?:ging)?[ -]?(?:in|on)\b|register|forgot/i;
+const ENTRANCE_OR_EXIT = new RegExp(`(?:sign|log)[ _-]?(?:in|on|out|off)|${SIGN_IN.source}`, 'i');
 const BARE_PAGE = { controls: 12, characters: 700 };
 const SIGN_IN_PAGE = { fields: 4, controls: 60, characters: 2_000 };
 
@@ -141,6 +143,14 @@ export function signInWall(page: Observation): Halt | undefined {
   const isFirstStage = isHeadedSo && isBare(page) && !passwords.length && (fields.length === 1 || hasButton);
   const saysSo = isBare(page) && (page.httpStatus === 401 || says(opening(page), SIGN_IN_TEXT) !== undefined);
   return isForm || isFirstStage || saysSo ? blocked('sign_in', 'the page asks to sign in') : undefined;
+}
+
+/** The last action asked for one address, and the site showed its sign-in page at another. */
+export function divertedToSignIn(page: Observation, history: readonly PastAction[]): Halt | undefined {
+  const { op, element } = history.findLast(({ result }) => result.sent)?.result ?? {};
+  const asked = parseUrl((op?.op === 'nav' ? op.url : element?.href) ?? '');
+  if (!asked || asked.pathname === parseUrl(page.url)?.pathname) return undefined;
+  return ENTRANCE_OR_EXIT.test(`${element?.name} ${asked.pathname}`) ? undefined : signInWall(page);
 }
 
 /** The wall that explains why a step, or the proof, came to nothing. A sign-in form that the run is working on is none. */

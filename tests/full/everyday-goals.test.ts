@@ -95,6 +95,25 @@ describe('forms', () => {
     expect(reply.status).toBe('turbo_unavailable: no_key');
   });
 
+  const LOGIN = `<a href="#" onclick="report('link')">Log in</a>
+    <form ${SENDS}><input name="user" aria-label="Email"><input name="key" type="password" aria-label="Password"><button>Log in</button></form>
+    <footer><form ${SENDS}><input name="news" aria-label="Email"><button>Subscribe</button></form></footer>`;
+  const values = { email: 'a@example.com', password: 'plum-orchard' };
+
+  test.each([
+    [['fill the form', 'click Log in']],
+    [['type the password into Password', 'type my email into Email', 'click Log in']],
+  ])('of like labels, the one in the form at hand is meant: %j', (steps) =>
+    does(LOGIN, { steps, values }, ['user=a@example.com key=plum-orchard']),
+  );
+
+  test('a link that is diverted to a sign-in page is not done', async () => {
+    const signIn = site.page(LOGIN);
+    const url = `<a href="/redirect?to=${signIn}">Orders</a> <a href="/redirect?to=${signIn}">Sign out</a>`;
+    expect((await goal({ url, steps: ['click Orders'] })).status).toBe('blocked: sign_in');
+    await does(url, 'click Sign out', []);
+  });
+
   test('a wizard is filled a page at a time, and its button is waited for', async () => {
     const url = `<form ${SENDS}><div id="one"><label>E-mail address <input name="email" oninput="setTimeout(() => on.disabled = false, 1500)"></label>
       <button id="on" type="button" disabled onclick="one.hidden = true; two.hidden = false">Continue →</button></div>
@@ -130,6 +149,18 @@ describe('lists and dialogs', () => {
     ['click Review and submit', button('Review') + button('Review and submit'), ['Review and submit']],
     ['click Review and submit', `${button('Review')}<form ${SENDS}><button>Send</button></form>`, ['Review', '']],
   ])('%j', (words, url, reports) => does(url, words, reports));
+
+  test('clear asks once about the dialog that every row brings up', async () => {
+    const url = `<h1>Drafts</h1>${ASKS.replaceAll('Archive', 'Remove')}`;
+    const paused = await goal({ url, steps: ['clear the drafts'] });
+    expect([paused.status, site.reports()]).toEqual(['needs_confirmation', []]);
+    await does(undefined, { resume: paused.field('resume'), confirm: true }, ['Yes, archive', 'Yes, archive']);
+  });
+
+  test('the last of more rows than can be listed is not guessed at', async () => {
+    const url = `<ul>${'<li>Row <button onclick="report(1)">Edit</button>'.repeat(400)}</ul>`;
+    expect([(await goal({ url, goal: 'click the last Edit' })).status, site.reports()]).toEqual(['needs_decision', []]);
+  });
 
   test('a dialog with several ways on is the caller’s to answer', async () => {
     const url = asks(button('Cancel') + button('This one') + button('All of them'));

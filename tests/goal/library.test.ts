@@ -40,7 +40,11 @@ test('a goal gives its trace, bill and proof as data, and its progress as it goe
 });
 
 test('a pause lists its options, and is resumed by its id', async () => {
-  const paused = await browser.goal({ url: flights, steps: ['click Search', 'click Select'], expect: 'chose option 2' });
+  const paused = await browser.goal({
+    url: flights,
+    steps: ['click Search', 'click Select'],
+    expect: 'chose option 2',
+  });
   const choice = paused.options.findIndex(({ element }) => element.context.includes('Option 2')) + 1;
   expect((await browser.goal({ resume: paused.resume, choice })).status).toBe('done');
 });
@@ -74,7 +78,9 @@ test('open, act, observe, assert and tabs', async () => {
     ],
   });
   expect(acted).toMatchObject({ ok: false, results: [{ ok: true }, { failure: { code: 'unknown_ref' } }] });
-  expect((await browser.observe({ find: 'Nonstop' })).findings.elements[0]).toMatchObject({ ref, checked: true });
+  expect((await browser.observe({ find: 'Nonstop' })).findings.elements).toContainEqual(
+    expect.objectContaining({ ref, checked: true }),
+  );
   expect((await browser.assert({ checks: [{ type: 'checked', ref, state: false }] })).pass).toBe(false);
   expect((await browser.tabs()).tabs).toMatchObject([{ url: flights, current: true }]);
 });

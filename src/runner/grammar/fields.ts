@@ -26,7 +26,7 @@ function valueIn(phrase: Phrase): Phrase {
 export function typing(phrase: Phrase): Parsed {
   const value = valueIn(phrase);
   return isMarkedOff(value)
-    ? { kind: 'set', verb: 'type', readings: [{ label: '', value: value.text }] }
+    ? { kind: 'set', verb: 'type', isLiteral: true, readings: [{ label: '', value: value.text }] }
     : setting('type', valueThenField(phrase, 'into', 'in'));
 }
 
@@ -71,7 +71,8 @@ export function setting(verb: SetStep['verb'], pairs: [field: Phrase, value: Phr
       ]
     );
   });
-  return readings.length ? { kind: 'set', verb, readings: readings.slice(0, 48) } : undefined;
+  const isLiteral = pairs.some(([, value]) => value.has(/\ue000/));
+  return readings.length ? { kind: 'set', verb, isLiteral, readings: readings.slice(0, 48) } : undefined;
 }
 
 /** "A into B" as field and value. The later the cut, the likelier: labels are short and texts are long. */

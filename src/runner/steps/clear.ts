@@ -12,6 +12,7 @@ import type { OpStep, PhraseStep } from '../step.js';
 import type { Turn } from '../turn.js';
 import { fill } from '../values.js';
 import { stemOf, wordsWithoutCounts } from './alike.js';
+import { answerDrawnDialog } from './drawn-dialog.js';
 import { Loop, type Perform } from './loop.js';
 
 const REMOVES =
@@ -151,11 +152,14 @@ async function firstRow(turn: Turn, step: PhraseStep): Promise<PageElement | und
 
 /** "Remove this item?" is the caller's to answer, once for all rounds. */
 async function answerQuestion(turn: Turn): Promise<void> {
-  const { dialog } = await turn.glance();
-  if (dialog?.type !== 'confirm' || turn.nextOp === 'dialog') return;
-  const op: Op = { op: 'dialog', accept: true };
-  const question = quote(dialog.message);
+  const { dialog, overlay } = await turn.glance();
+  const pressed = turn.run.ledger.lastDone?.result;
+  const isDrawn = overlay !== undefined && pressed?.op.op === 'click' && !pressed.element?.inDialog;
+  if (!(dialog ? dialog.type === 'confirm' : isDrawn) || turn.nextOp === 'dialog') return;
+  const op = { op: 'dialog', accept: true } as const;
+  const question = quote(dialog?.message ?? overlay ?? '');
   if (!turn.loop?.consented.has(turn.step))
     await askConsent(turn, { op }, `accept the dialog ${question}`, `the page asks ${question}`);
-  await act(turn, { op, by: 'caller' });
+  if (dialog) await act(turn, { op, by: 'caller' });
+  else await answerDrawnDialog(turn, op);
 }

@@ -4,25 +4,20 @@ import type { PageElement } from '../../observer/model.js';
 import { explain, type Found, MOST_OPTIONS } from '../find.js';
 import { Halted } from '../halts.js';
 import type { Turn } from '../turn.js';
-import { placeholderFor } from '../values.js';
+import { placeholderFor, spaced } from '../values.js';
 import { wallBehind } from '../walls.js';
 import { giveValue, VALUE_ROLES } from './give.js';
 import { groupsNamed } from './set.js';
 
 type Binding = [name: string, field: PageElement];
 
-/** `first_name` and `firstName` as a label has them. */
-function spaced(name: string): string {
-  return name.replace(/(?<=\p{Ll})(?=\p{Lu})|[_.]/gu, ' ');
-}
-
 /** A radio stands for its whole group. */
 function fieldKey({ role, group, ref }: PageElement): string {
   return role === 'radio' && group ? `group ${group}` : ref;
 }
 
-/** The fields that fit the name best, and how well. */
-function fitOf(name: string, fields: readonly PageElement[]): { grade: number; fields: PageElement[] } {
+/** The fields that fit the name best, and how well. Of equals, those of `form` win. */
+function fitOf(name: string, fields: readonly PageElement[], form?: string): { grade: number; fields: PageElement[] } {
   const graders = [...new Set([name, spaced(name)])].map(elementGrader);
   const groups = new Set(groupsNamed(spaced(name), fields));
   const gradeOf = (field: PageElement): number => {
@@ -31,7 +26,8 @@ function fitOf(name: string, fields: readonly PageElement[]): { grade: number; f
     const grade = Math.min(Math.max(...graders.map((each) => each(field)), isItsCode ? Grade.lead : 0), Grade.same);
     // A part of a name is enough only for a field to type in; the site's search box is no part of the form.
     const isClear = grade >= (FIELD_ROLES.includes(field.role) && !field.inSearch ? Grade.part : Grade.lead);
-    return isClear ? grade - (field.covered || field.inSearch ? 0.5 : 0) : Grade.none;
+    const isAside = field.covered || field.inSearch || (form !== undefined && field.form !== form);
+    return isClear ? grade - (isAside ? 0.5 : 0) : Grade.none;
   };
   const grades = fields.map(gradeOf);
   const grade = Math.max(0, ...grades);
@@ -39,8 +35,8 @@ function fitOf(name: string, fields: readonly PageElement[]): { grade: number; f
 }
 
 /** The names whose labels settle their fields, in page order. Whole names go first, so a part never takes their field. */
-function bindByLabel(names: readonly string[], fields: readonly PageElement[]): Binding[] {
-  const fits = names.map((name) => ({ name, ...fitOf(name, fields) })).sort((a, b) => b.grade - a.grade);
+function bindByLabel(names: readonly string[], fields: readonly PageElement[], form?: string): Binding[] {
+  const fits = names.map((name) => ({ name, ...fitOf(name, fields, form) })).sort((a, b) => b.grade - a.grade);
   const bound = new Map<PageElement, string>();
   for (const fit of fits) {
     const [field, other] = fit.fields.filter((each) => !bound.has(each));
@@ -87,7 +83,7 @@ export class Filling {
       fields = (await turn.controls(VALUE_ROLES)).filter(
         (field) => !this.#used.has(fieldKey(field)) && !field.disabled,
       );
-      const bound = bindByLabel(this.#left, fields);
+      const bound = bindByLabel(this.#left, fields, turn.run.ledger.formAtHand);
       return bound.length ? bound : undefined;
     };
     const isOwing = this.#owed.length > 0 || !this.#done.size;

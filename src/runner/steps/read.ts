@@ -11,6 +11,7 @@ import { fill } from '../values.js';
 import { wallBehind } from '../walls.js';
 
 const WHOLE_PAGE = /^(?:(?:whole|entire|this)\s+)?(?:page|text|article|contents?)(?:\s+text)?$/i;
+const PART_NOUN = /\s(?:section|message|text|paragraph|table|list|value|row|details|number)$/i;
 const SMALL_WORDS = new Set(['the', 'a', 'an', 'of', 'on', 'in', 'for', 'to', 'my', 'is', 'this', 'what']);
 /** With more places than this, Jev is asked which of them answer. */
 const CLEAR_PLACES = 3;

@@ -18,6 +18,11 @@ function shapeOf(url: URL): string {
   return JSON.stringify([url.origin, path.replace(/\d+/g, ''), [...url.searchParams.keys()]]);
 }
 
+async function hasMoreLinks({ driver, deadline }: Turn, listed: number): Promise<boolean> {
+  const match = await driver.lookUp({ label: '', roles: ['link'] }, deadline, { waitMs: 0 });
+  return match.kind === 'ambiguous' && match.count > listed;
+}
+
 /**
  * "The second result", counted from 1, or -1 for the last. Results are clear when every link in the page's rows and
  * headings leads to the same kind of address. Otherwise the likely ones are only offered.
@@ -25,7 +30,8 @@ function shapeOf(url: URL): string {
 export async function lookForNth(turn: Turn, nth: number): Promise<Match> {
   const { headings, url } = await turn.glance();
   const earlier = new Set(turn.run.beforeSearch?.elements.map(({ name }) => name));
-  const links = distinct((await turn.controls(['link'])).filter(({ name }) => name));
+  const all = await turn.controls(['link']);
+  const links = distinct(all.filter(({ name }) => name));
   const isHeading = ({ name }: PageElement): boolean => headings.includes(name);
   const content = links.filter((link) => {
     const { sections = [] } = link;
@@ -41,8 +47,10 @@ export async function lookForNth(turn: Turn, nth: number): Promise<Match> {
       : [];
   });
   const meant = listed.every(({ shape }) => shape === listed[0]?.shape) && listed.at(nth > 0 ? nth - 1 : -1);
+  const isCut = nth < 0 && (await hasMoreLinks(turn, all.length));
   // A list that was there before the search, such as of categories, is not what it found.
-  if (meant && listed.every(({ link }) => !earlier.has(link.name))) return { kind: 'one', element: meant.link };
+  if (meant && !isCut && listed.every(({ link }) => !earlier.has(link.name)))
+    return { kind: 'one', element: meant.link };
   const likely = [content.filter(({ name }) => !earlier.has(name)), content].find((found) => found.length) ?? links;
   return { kind: 'none', candidates: likely.slice(0, MOST_OPTIONS) };
 }

@@ -2,6 +2,7 @@ import {
   CHECKABLE_ROLES,
   elementGrader,
   FIELD_ROLES,
+  fold,
   Grade,
   gradeLabel,
   matchOptions,
@@ -12,7 +13,7 @@ import { act } from '../act.js';
 import { elementsOf, filled, find, matchAmong, matchReadings, wordingOf } from '../find.js';
 import type { PickStep, SetStep } from '../step.js';
 import type { Turn } from '../turn.js';
-import { fill } from '../values.js';
+import { fill, placeholderFor, spaced } from '../values.js';
 import { giveValue, isDropdown, stateOf, VALUE_ROLES } from './give.js';
 
 const OPTION_ROLES: readonly Role[] = [
@@ -102,7 +103,17 @@ export async function doSet(turn: Turn, step: SetStep): Promise<void> {
   });
   if (!found) return;
   if (place?.isOption) await act(turn, { ...found, op: choosing(found.element) });
-  else await giveValue(turn, found, (place?.reading ?? step.readings[0])?.value ?? '', step.verb);
+  else await giveValue(turn, found, valueMeant(turn, step, place?.reading), step.verb);
+}
+
+/** With a value named `password`, "type the password into …" does not mean those two words. */
+function valueMeant({ run: { values } }: Turn, step: SetStep, reading: SetReading | undefined): string {
+  const { value = '' } = reading ?? step.readings[0] ?? {};
+  const words = fold(value.replace(/^(?:the|my)\s+/i, ''));
+  const name = step.isLiteral
+    ? undefined
+    : Object.keys(values).find((each) => fold(spaced(each)) === words || each === value);
+  return name === undefined ? value : placeholderFor(name, values);
 }
 
 /** The op that makes an option the chosen one. */
