@@ -1,10 +1,9 @@
-import { Failure } from '../core/failure.js';
 import { plural, quote } from '../core/text.js';
 import { CANDIDATES_LISTED, elementGrader, Grade, matchElement } from '../observer/matcher.js';
 import type { Match, Observation, PageElement, Role } from '../observer/model.js';
 import type { OpName } from '../ops/schema.js';
 import type { Obstacle } from './decider.js';
-import { failed, Halted, LOOK_AND_RESUME } from './halts.js';
+import { failed, Halted, LOOK_AND_RESUME, requireNoDialog } from './halts.js';
 import { areTwins, isErrorPage, isLoading } from './page-signs.js';
 import type { DecidedBy, Halt } from './result.js';
 import type { Reading } from './step.js';
@@ -195,9 +194,7 @@ const OBSTACLES: Record<Obstacle, [cause: (wanted: string) => string, next: stri
 
 /** Why a step found nothing to do. What the browser knows about the page outranks the `guess`. */
 export function explain(page: Observation, wanted: string, guess: Obstacle): Halt {
-  if (page.dialog) {
-    throw new Failure('dialog_open', `a dialog is open: ${quote(page.dialog.message)}`, 'Answer it first');
-  }
+  requireNoDialog(page);
   const fault = isErrorPage(page) ? (page.loadError ?? `HTTP ${page.httpStatus}`) : undefined;
   const isBlank = page.url === 'about:blank' && !page.total;
   const obstacle = fault || isBlank ? 'wrong_page' : isLoading(page) ? 'not_ready' : guess;

@@ -1,4 +1,6 @@
 import { Failure, type FailureCode, type FailureReport, toFailure } from '../core/failure.js';
+import { quote } from '../core/text.js';
+import type { Observation } from '../observer/model.js';
 import type { OpResult } from '../ops/driver.js';
 import { ModelUnavailable, type Obstacle } from './decider.js';
 import type { Budget, Halt, TraceEntry } from './result.js';
@@ -56,11 +58,17 @@ export function stopped(reason: Budget, cause: string, next: string): Halt {
   return { status: 'stopped', reason, cause, next };
 }
 
+/** While a script's dialog is open, nothing can be said of the page behind it. */
+export function requireNoDialog({ dialog }: Observation): void {
+  if (dialog) throw new Failure('dialog_open', `a dialog is open: ${quote(dialog.message)}`, 'Answer it first');
+}
+
 export function haltOf(error: unknown, isOutOfTime: boolean): Halt {
   if (error instanceof Halted) return error.halt;
   const { code, cause, next } = toFailure(error).report();
   if (code === 'cancelled') return stopped('cancelled', cause, 'Resume to go on');
-  if (code === 'timeout' && isOutOfTime)
+  if (code === 'no_tab') return failed(code, cause, 'Resume with the url to start at');
+  if ((code === 'timeout' || code === 'browser_unavailable') && isOutOfTime)
     return stopped('timeout', cause, 'Resume to go on, with more timeout_ms if need be');
   if (error instanceof ModelUnavailable) return { status: 'turbo_unavailable', reason: error.reason, cause, next };
   if (code === 'dialog_open')

@@ -21,7 +21,7 @@ export function isLoading(page: Observation): boolean {
 
 /** Equal for two reads of the same content, though a new document gave its controls new refs. */
 export function fingerprintOf({ url, elements, text, total, textLeftOut, scroll, dialog }: Observation): string {
-  const controls = elements.map(({ role, name, value, checked, expanded }) => [role, name, value, checked, expanded]);
+  const controls = elements.map((element) => [element.role, stateOf(element)]);
   return JSON.stringify([url, controls, text, total, textLeftOut, scroll.position, dialog?.message]);
 }
 

@@ -2,7 +2,7 @@ import type { Verdict } from '../assertions/schema.js';
 import { quote } from '../core/text.js';
 import type { Observation } from '../observer/model.js';
 import type { PastAction } from './decider.js';
-import { failed } from './halts.js';
+import { failed, requireNoDialog } from './halts.js';
 import { nameFor } from './page-signs.js';
 import type { Ending } from './result.js';
 import type { Step } from './step.js';
@@ -36,6 +36,7 @@ export async function endingWithoutProof(turn: Turn, verdict: Verdict | undefine
   const page = await turn.glance();
   const rejection = rejectionOn(page, history);
   if (verdict) {
+    requireNoDialog(page);
     const believer = last?.kind === 'goal' ? 'Jev read the goal as reached' : 'every step was done';
     const cause = `${believer}, and the checks fail${rejection ? `; ${rejection}` : ''}`;
     const next = 'Look at the page; resume to check again, or with further steps or other checks';

@@ -12,6 +12,9 @@ import type { Turn } from '../turn.js';
 export function stemOf({ name, row = [] }: PageElement): string {
   const words = bare(name) || fold(name);
   const starts = row.map((piece) => indexOfWords(words, bare(piece))).filter((at) => at > 0);
+  // "Delete message from Ann" names only the start of its row's line.
+  const [, lead = words, owner = ''] = /^(.+? (?:from|by|for)) (.+)$/.exec(words) ?? [];
+  if (row.some((piece) => indexOfWords(bare(piece), owner) === 0)) starts.push(lead.length);
   return words.slice(0, Math.min(words.length, ...starts)).trim();
 }
 

@@ -14,9 +14,10 @@ import { fill } from '../values.js';
 import { stemOf, wordsWithoutCounts } from './alike.js';
 import { answerDrawnDialog } from './drawn-dialog.js';
 import { Loop, type Perform } from './loop.js';
+import { lookForSearchBox, SEARCH_BOX } from './search.js';
 
 const REMOVES =
-  /^(?:remove|delete|discard|dismiss|trash|entfernen|loschen|supprimer|retirer|eliminar|quitar|rimuovi|удалить|删除|移除|削除|삭제|[x×✕✖]|🗑\ufe0f?)(?: (?:this )?(?:item|row|line|entry|product)| from \w+(?: \w+)?)?$/iu;
+  /^(?:remove|delete|discard|dismiss|trash|entfernen|loschen|supprimer|retirer|eliminar|quitar|rimuovi|удалить|删除|移除|削除|삭제|[x×✕✖]|🗑\ufe0f?)(?: (?:this )?(?:item|row|line|entry|product|message|task)(?: from)?| from \w+(?: \w+)?)?$/iu;
 const EMPTINESS = /\b(?:empty|no \w+|nothing|0 items)\b/i;
 const BASKETS = ['basket', 'cart', 'bag', 'trolley'];
 const PRESSED_ROLES: readonly Role[] = ['button', 'link', 'clickable'];
@@ -100,6 +101,7 @@ async function clearAtOnce(turn: Turn, step: PhraseStep): Promise<boolean> {
   const fields = elementsOf(match).filter(
     ({ name, editable }) => editable && (labels.length > 1 || gradeLabel(words, name) !== Grade.part),
   );
+  if (!fields.length && SEARCH_BOX.test(words)) fields.push(...elementsOf(await lookForSearchBox(turn)));
   const ownLabels = namesFor(words).flatMap((name) =>
     ['Clear', 'Empty', 'Clear all', 'Reset'].map((verb) => `${verb} ${name}`),
   );

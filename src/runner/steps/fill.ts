@@ -1,12 +1,14 @@
 import { quote } from '../../core/text.js';
 import { elementGrader, FIELD_ROLES, fold, Grade } from '../../observer/matcher.js';
 import type { PageElement } from '../../observer/model.js';
+import { act } from '../act.js';
 import { explain, type Found, MOST_OPTIONS } from '../find.js';
 import { Halted } from '../halts.js';
 import type { Turn } from '../turn.js';
 import { placeholderFor, spaced } from '../values.js';
 import { wallBehind } from '../walls.js';
 import { giveValue, VALUE_ROLES } from './give.js';
+import { choosing, optionAfter } from './options.js';
 import { groupsNamed } from './set.js';
 
 type Binding = [name: string, field: PageElement];
@@ -25,7 +27,8 @@ function fitOf(name: string, fields: readonly PageElement[], form?: string): { g
     const isItsCode = [field.hints?.fieldName, field.hints?.id].some((code) => code && fold(code) === fold(name));
     const grade = Math.min(Math.max(...graders.map((each) => each(field)), isItsCode ? Grade.lead : 0), Grade.same);
     // A part of a name is enough only for a field to type in; the site's search box is no part of the form.
-    const isClear = grade >= (FIELD_ROLES.includes(field.role) && !field.inSearch ? Grade.part : Grade.lead);
+    const isClear =
+      grade >= ((FIELD_ROLES.includes(field.role) || field.opensMenu) && !field.inSearch ? Grade.part : Grade.lead);
     const isAside = field.covered || field.inSearch || (form !== undefined && field.form !== form);
     return isClear ? grade - (isAside ? 0.5 : 0) : Grade.none;
   };
@@ -80,26 +83,46 @@ export class Filling {
     if (!this.#left.length) return false;
     let fields: PageElement[] = [];
     const look = async (): Promise<Binding[] | undefined> => {
-      fields = (await turn.controls(VALUE_ROLES)).filter(
-        (field) => !this.#used.has(fieldKey(field)) && !field.disabled,
+      fields = (await turn.controls([...VALUE_ROLES, 'button'])).filter(
+        (field) => (field.role !== 'button' || field.opensMenu) && !this.#used.has(fieldKey(field)) && !field.disabled,
       );
       const bound = bindByLabel(this.#left, fields, turn.run.ledger.formAtHand);
       return bound.length ? bound : undefined;
     };
     const isOwing = this.#owed.length > 0 || !this.#done.size;
-    const bound = (await look()) ?? (isOwing ? await turn.lookAgain(turn.patienceMs, look) : undefined);
+    let bound = await look();
+    if (!bound && (await this.#chooseCaptioned())) return true;
+    if (isOwing) bound ??= await turn.lookAgain(turn.patienceMs, look);
     if (bound) await this.#give(bound, 'local');
     else if (isOwing) await this.#settleUnclear(fields);
     return bound !== undefined || isOwing;
+  }
+
+  /** Sets one value whose "field" is a caption over a row of options. False if there is none such. */
+  async #chooseCaptioned(): Promise<boolean> {
+    const turn = this.#turn;
+    const { values, ledger } = turn.run;
+    for (const name of this.#left.filter((each) => !ledger.entered.has(each))) {
+      const element = await optionAfter(turn, spaced(name), values[name] ?? '');
+      if (!element) continue;
+      await act(turn, { op: choosing(element), element, by: 'local' });
+      this.#noteFilled(name, element);
+      return true;
+    }
+    return false;
+  }
+
+  #noteFilled(name: string, field: PageElement): void {
+    this.#turn.run.ledger.entered.add(name);
+    this.#done.add(name);
+    this.#used.add(fieldKey(field));
   }
 
   async #give(bound: Binding[], by: Found['by']): Promise<void> {
     const { run } = this.#turn;
     for (const [name, element] of bound) {
       await giveValue(this.#turn, { element, by }, placeholderFor(name, run.values), 'set');
-      run.ledger.entered.add(name);
-      this.#done.add(name);
-      this.#used.add(fieldKey(element));
+      this.#noteFilled(name, element);
     }
   }
 

@@ -12,6 +12,8 @@ import { wallBehind } from '../walls.js';
 
 const WHOLE_PAGE = /^(?:(?:whole|entire|this)\s+)?(?:page|text|article|contents?)(?:\s+text)?$/i;
 const PART_NOUN = /\s(?:section|message|text|paragraph|table|list|value|row|details|number)$/i;
+const MAIN_PART = /^(?:table|list|(?:search )?results)$/i;
+const OF_THING = /(?:^row(?: of| for)?|\s(?:of|for)) (?:the )?"?(.+?)"?$/i;
 const SMALL_WORDS = new Set(['the', 'a', 'an', 'of', 'on', 'in', 'for', 'to', 'my', 'is', 'this', 'what']);
 /** With more places than this, Jev is asked which of them answer. */
 const CLEAR_PLACES = 3;
@@ -53,6 +55,15 @@ function amountsFor(words: string, blocks: string[]): string[][] {
   });
 }
 
+/** "The total of Order 7" is somewhere in that order's row. */
+async function rowNamed({ driver, deadline }: Turn, words: string): Promise<string[][] | undefined> {
+  const [, label] = OF_THING.exec(words) ?? [];
+  const match = label ? await driver.lookUp({ label }, deadline, { waitMs: 0, plainText: true }) : undefined;
+  return match?.kind === 'one' && match.element.inRow
+    ? [[match.element.name, ...(match.element.row ?? [])]]
+    : undefined;
+}
+
 function partNamed(words: string, page: Observation): string | undefined {
   if (/^(?:page )?title$/i.test(words)) return page.title;
   if (/^(?:main |page )?(?:heading|headline)$/i.test(words)) return page.headings[0];
@@ -74,12 +85,14 @@ export async function doRead(turn: Turn, step: PhraseStep): Promise<void> {
     if (field && gradeLabel(words, field.name) >= Grade.same) return fieldLine;
     const part = partNamed(words, page);
     if (part) return [[part]];
-    return [
+    const passages = [
       passagesOn(words, blocks, page.headings),
       fieldLine,
       blocksAbout(words, blocks),
       amountsFor(words, blocks),
+      passagesOn(words.replace(PART_NOUN, ''), blocks, page.headings),
     ].find((found) => found.length);
+    return passages ?? (MAIN_PART.test(words) && blocks.length ? [blocks] : rowNamed(turn, words));
   };
   const { decider } = turn;
   const passages = (await look()) ?? (await turn.lookAgain(turn.patienceMs, look)) ?? [];

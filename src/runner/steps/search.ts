@@ -10,6 +10,8 @@ const SEARCH_WORD =
   /\b(?:search|find|such(?:e|en)|recherche[rz]?|buscar|búsqueda|cerca|pesquisar?|zoeken|szukaj)\b|поиск|搜索|搜尋|検索|검색/i;
 const SEARCH_PARAMETER = /^(?:q|s|k|query|keywords?|search(?:[_-]?(?:query|terms?|text))?)$/i;
 const SEARCH_BUTTON = /^(?:(?:open|show|toggle) )?search(?: (?:the )?(?:site|docs))?\W*$|^(?:go|find)\W*$/i;
+/** What people call it, whatever its label. */
+export const SEARCH_BOX = /^(?:the )?search(?: (?:box|bar|field|input))?$/i;
 const BOX_ROLES: readonly Role[] = ['searchbox', 'textbox', 'combobox'];
 
 type Sign = (field: PageElement) => boolean;
@@ -55,6 +57,10 @@ function matchBoxes(boxes: PageElement[]): Match {
   return matchAmong(areSame ? boxes.slice(0, 1) : boxes);
 }
 
+export async function lookForSearchBox(turn: Turn): Promise<Match> {
+  return matchBoxes((await searchControls(turn)).boxes);
+}
+
 /** Opens the search where it hides behind a button, and says whether the page then has a box. */
 export async function revealSearch(turn: Turn): Promise<boolean> {
   const look = async (): Promise<SearchControls | undefined> => {
@@ -69,7 +75,7 @@ export async function revealSearch(turn: Turn): Promise<boolean> {
 }
 
 export async function doSearch(turn: Turn, step: PhraseStep): Promise<void> {
-  const look = async (): Promise<Match> => matchBoxes((await searchControls(turn)).boxes);
+  const look = (): Promise<Match> => lookForSearchBox(turn);
   const found = await find(turn, { op: 'type', wanted: 'a search', roles: BOX_ROLES, whenNone: 'no_control', look });
   if (!found) return;
   const before = await turn.glance();

@@ -5,26 +5,19 @@ import {
   fold,
   Grade,
   gradeLabel,
+  hasWords,
   matchOptions,
 } from '../../observer/matcher.js';
 import type { Match, PageElement, Role } from '../../observer/model.js';
-import type { Op } from '../../ops/schema.js';
 import { act } from '../act.js';
 import { elementsOf, filled, find, matchAmong, matchReadings, wordingOf } from '../find.js';
 import type { PickStep, SetStep } from '../step.js';
 import type { Turn } from '../turn.js';
 import { fill, placeholderFor, spaced } from '../values.js';
 import { giveValue, isDropdown, stateOf, VALUE_ROLES } from './give.js';
+import { choosing, OPTION_ROLES, optionAfter } from './options.js';
+import { lookForSearchBox, SEARCH_BOX } from './search.js';
 
-const OPTION_ROLES: readonly Role[] = [
-  ...CHECKABLE_ROLES,
-  'option',
-  'tab',
-  'button',
-  'clickable',
-  'menuitem',
-  'gridcell',
-];
 const BUTTON_ROLES: readonly Role[] = ['button', 'clickable'];
 
 type SetReading = SetStep['readings'][number];
@@ -43,6 +36,13 @@ export function groupsNamed(label: string, elements: readonly PageElement[]): Pa
   );
   const keyOf = ({ group, form, hints }: PageElement): string => JSON.stringify([group, form, hints?.fieldName]);
   return named.filter((radio, index) => named.findIndex((other) => keyOf(other) === keyOf(radio)) === index);
+}
+
+/** A button that drops a list down is often named by its label and its value together, as in "Country Peru". */
+async function dropdownsNamed(turn: Turn, label: string): Promise<PageElement[]> {
+  return (await turn.controls(BUTTON_ROLES, label)).filter(
+    (button) => button.opensMenu && hasWords(button.name, label),
+  );
 }
 
 /** Text with no field named goes where the focus is. */
@@ -78,11 +78,20 @@ export async function lookForField(turn: Turn, step: SetStep): Promise<Place> {
   );
   if (dropdowns.length) return { match: matchAmong(dropdowns), reading: button.reading };
   if (first) return field;
+  for (const reading of step.readings.filter(({ within }) => !within)) {
+    const { label } = filled(turn, reading);
+    const match = SEARCH_BOX.test(label) ? await lookForSearchBox(turn) : matchAmong(await dropdownsNamed(turn, label));
+    if (match.kind !== 'none') return { match, reading };
+  }
   const asOptions = step.readings
     .filter(({ within }) => !within)
     .map(({ label, value }) => ({ label: value, within: label, roles: OPTION_ROLES, value }));
   const option = await matchReadings(turn, step.verb === 'type' ? [] : asOptions);
   if (option.match.kind !== 'none') return { ...option, isOption: true };
+  for (const { label, within } of step.verb === 'type' ? [] : asOptions.map((each) => filled(turn, each))) {
+    const element = await optionAfter(turn, within, label);
+    if (element) return { match: { kind: 'one', element }, isOption: true };
+  }
   const { match, reading } = field;
   // A button or a link of a like name is no near miss for a field.
   const canTake = (element: PageElement): boolean => VALUE_ROLES.includes(element.role) || isDropdown(element);
@@ -114,11 +123,6 @@ function valueMeant({ run: { values } }: Turn, step: SetStep, reading: SetReadin
     ? undefined
     : Object.keys(values).find((each) => fold(spaced(each)) === words || each === value);
   return name === undefined ? value : placeholderFor(name, values);
-}
-
-/** The op that makes an option the chosen one. */
-function choosing(element: PageElement): Op {
-  return CHECKABLE_ROLES.includes(element.role) ? { op: 'toggle', state: true } : { op: 'click' };
 }
 
 /** An option whose field is not named: a control of its own, or an entry of one of the page's selects. */
