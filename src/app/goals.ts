@@ -74,7 +74,7 @@ export class Goals {
       return targetId ?? last?.id ?? (url ? undefined : open.find(({ current }) => current)?.id);
     };
     // Every tab is found before any group starts, so that a wrong id leaves nothing half done.
-    const places = [];
+    const places: { group: Group; driver: Dispatcher; tab?: string }[] = [];
     for (const group of request.groups) {
       const driver = await own.fork(tabOf(group), deadline);
       places.push({ group, driver, tab: driver.tabs().find(({ current }) => current)?.id });
@@ -83,7 +83,11 @@ export class Goals {
     const results = places.map(({ group, driver, tab }): Promise<GroupResult> => {
       const work = async (): Promise<GroupResult> => {
         const run = await GoalRun.plan(this.#app, request, group, group.id);
-        const result = this.#keep(run, await run.start(driver, deadline, call));
+        driver.session.isSideBySide = places.length > 1;
+        const ended = await run.start(driver, deadline, call).finally(() => {
+          driver.session.isSideBySide = false;
+        });
+        const result = this.#keep(run, ended);
         if (result.tab && group.url && !group.targetId) lastTabs.set(group.id, result.tab);
         return { ...result, id: group.id };
       };

@@ -4,6 +4,7 @@ import type { Deadline } from '../core/deadline.js';
 import { Signal } from '../core/signal.js';
 import type { DomainEnvelope } from '../safety/domains.js';
 import { parseUrl } from '../safety/hosts.js';
+import { DATA_REQUESTS, headersPastQueue } from './cache-queue.js';
 import { type Conditions, socketCheck, socketRules } from './socket-rules.js';
 import { DISARM_SPECULATION, isSpeculationRuleSet, RULE_SET_RESPONSES } from './speculation.js';
 import type { Tab } from './tab.js';
@@ -29,6 +30,7 @@ export class RequestGuard {
   readonly #frames = new Map<CdpSession, Promise<string | undefined> | undefined>();
   readonly #workers = new Set<CdpSession>();
   readonly #reportedHosts = new Set<string>();
+  #isSideBySide = false;
   #throttling: Conditions | undefined;
   /** When the page asked for each tab that has yet to appear. */
   #wishesForTabs: number[] = [];
@@ -40,7 +42,11 @@ export class RequestGuard {
 
   /** Catches up with the tab's owner. Commands keep their order, so whatever is sent next finds the change made. */
   update(): void {
-    const { envelope, topGuard } = this.#tab.owner;
+    const { envelope, topGuard, isSideBySide = false } = this.#tab.owner;
+    if (isSideBySide !== this.#isSideBySide) {
+      this.#isSideBySide = isSideBySide;
+      if (!this.lists) for (const cdp of this.#frames.keys()) this.#intercept(cdp).catch(() => {});
+    }
     const lists = envelope.hasLists ? envelope : undefined;
     const areListsNew = lists !== this.lists;
     if (!areListsNew && this.isLocked === Boolean(topGuard)) return;
@@ -103,7 +109,8 @@ export class RequestGuard {
     const refusal = owner.envelope.refusalOf(request.url);
     const reason = refusal ?? (isTop ? owner.topGuard?.(request.url, request.method) : undefined);
     if (!reason && !isSpeculationRuleSet(responseHeaders)) {
-      cdp.post('Fetch.continueRequest', { requestId });
+      const headers = this.#isSideBySide ? headersPastQueue(event, this.#tab.frames.main.url) : undefined;
+      cdp.post('Fetch.continueRequest', { requestId, headers });
       return;
     }
     // Unlike other errors, an abort leaves the page that asked for a document as it is.
@@ -123,7 +130,7 @@ export class RequestGuard {
   #intercept(cdp: CdpSession, deadline?: Deadline): Promise<unknown> {
     const patterns: Protocol.Fetch.RequestPattern[] = this.lists
       ? [{}, RULE_SET_RESPONSES]
-      : [{ resourceType: 'Document' }];
+      : [{ resourceType: 'Document' }, ...(this.#isSideBySide ? DATA_REQUESTS : [])];
     return Promise.all([
       cdp.send('Fetch.enable', { patterns, handleAuthRequests: true }, deadline),
       // Asked again, it also brings back the workers that were let go while there were no lists.

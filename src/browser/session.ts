@@ -37,6 +37,7 @@ export class Session implements TabOwner {
   readonly #own: Belongings;
   #envelope: DomainEnvelope;
   #topGuard: TabOwner['topGuard'];
+  #isSideBySide = false;
   #current: Tab | undefined;
   #notices: (Notice | Tab)[] = [];
 
@@ -61,6 +62,15 @@ export class Session implements TabOwner {
 
   set topGuard(topGuard: TabOwner['topGuard']) {
     this.#topGuard = topGuard;
+    for (const { guard } of this.#own.tabs) guard.update();
+  }
+
+  get isSideBySide(): boolean {
+    return this.#isSideBySide;
+  }
+
+  set isSideBySide(isSideBySide: boolean) {
+    this.#isSideBySide = isSideBySide;
     for (const { guard } of this.#own.tabs) guard.update();
   }
 

@@ -30,6 +30,8 @@ export interface TabOwner {
   envelope: DomainEnvelope;
   /** Why the tab itself may not go to an address that the envelope allows. Its frames are not asked about. */
   topGuard?(url: string, method: string): string | undefined;
+  /** Other tabs are doing the same work at the same time. */
+  readonly isSideBySide?: boolean;
   notify(notice: Notice): void;
 }
 

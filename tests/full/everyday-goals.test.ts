@@ -114,6 +114,26 @@ describe('forms', () => {
     await does(url, 'click Sign out', []);
   });
 
+  const radios = (question) =>
+    `<p>${question}</p>${each(['Yes', 'No'], (answer) => `<label><input type="radio" name="${question}" onclick="report('${question} ${answer}')">${answer}</label>`)}`;
+  const DRAWN = `<span id="l">Country</span>
+    <button id="b" aria-haspopup="listbox" aria-labelledby="l b" aria-expanded="false" onclick="u.hidden = !u.hidden; this.ariaExpanded = !u.hidden">Choose…</button>
+    <ul id="u" role="listbox" hidden onclick="report(b.textContent = event.target.textContent); u.hidden = true; b.ariaExpanded = false">
+    ${each(['Netherlands', 'Peru'], (name) => `<li role="option">${name}</li>`)}</ul>
+    <p>Size</p><div>${each(['S', 'M'], (name) => button(name))}</div>${radios('Smoker?')}${radios('Any pets?')}`;
+
+  test.each([
+    [{ goal: 'set Country to the Netherlands, set Size to M and set Any pets to Yes' }],
+    [{ goal: 'fill the form', values: { country: 'Netherlands', size: 'M', any_pets: 'Yes' } }],
+  ])('fields that are only drawn or captioned: %j', (input) =>
+    does(DRAWN, input, ['Netherlands', 'M', 'Any pets? Yes']),
+  );
+
+  test('an option under the next caption is not taken', async () => {
+    const reply = await goal({ url: DRAWN, steps: ['set Size to Yes'] });
+    expect([reply.status, site.reports()]).toEqual(['failed: no_match', []]);
+  });
+
   test('a wizard is filled a page at a time, and its button is waited for', async () => {
     const url = `<form ${SENDS}><div id="one"><label>E-mail address <input name="email" oninput="setTimeout(() => on.disabled = false, 1500)"></label>
       <button id="on" type="button" disabled onclick="one.hidden = true; two.hidden = false">Continue →</button></div>
@@ -149,6 +169,38 @@ describe('lists and dialogs', () => {
     ['click Review and submit', button('Review') + button('Review and submit'), ['Review and submit']],
     ['click Review and submit', `${button('Review')}<form ${SENDS}><button>Send</button></form>`, ['Review', '']],
   ])('%j', (words, url, reports) => does(url, words, reports));
+
+  test('a round that only switches its control off is progress, and rows may name their sender', async () => {
+    const mail = (name) => `<div class="mail"><span>${name} says hello</span>
+      <button onclick="report('read'); this.disabled = true">Mark read</button>
+      <button aria-label="Remove message from ${name}" onclick="report('${name}'); this.parentNode.remove()">×</button></div>`;
+    const url = `<h1>Inbox</h1>${each(['Ann', 'Ben', 'Cy'], mail)}`;
+    await does(url, 'keep clicking Mark read, then clear the inbox', ['read', 'read', 'read', 'Ann', 'Ben', 'Cy']);
+  });
+
+  test('a row is read by what names it', async () => {
+    const url = `<table>${each([31, 32], (id) => `<tr><td>Order ${id}<td>${id - 30} parcels<td>Shipped`)}</table>`;
+    expect((await does(url, 'read the status of Order 32', [])).text).toMatch(
+      /^ +text: Order 32 \| 2 parcels \| Shipped$/m,
+    );
+  });
+
+  test('the search box goes by that name, whatever its label', () =>
+    does(
+      `<input type="search" placeholder="Filter fruit" onblur="report(this.value)">${button('Done')}`,
+      'type pear into the search box, click Done, clear the search, click Done',
+      ['pear', 'Done', '', 'Done'],
+    ));
+
+  test('an alert that hides the proof is named, and answered on resume', async () => {
+    const failed = await goal({
+      url: `<button onclick="alert('Hi'); this.after('Saved')">Go</button>`,
+      goal: 'click Go',
+      expect: 'Saved',
+    });
+    expect(failed.status).toBe('failed: dialog_open');
+    await does(undefined, { resume: failed.field('resume'), steps: ['accept the dialog'] }, []);
+  });
 
   test('clear asks once about the dialog that every row brings up', async () => {
     const url = `<h1>Drafts</h1>${ASKS.replaceAll('Archive', 'Remove')}`;

@@ -7,12 +7,20 @@ const resume = (reply, input = {}) => goal({ resume: reply.field('resume'), ...i
 const statuses = (reply) => reply.lines.filter((line) => line.startsWith('status: ')).map((line) => line.slice(8));
 
 describe('groups', () => {
-  test('four run side by side: the site answers none until all four have asked', async () => {
-    const waiting = [];
-    site.route('/together', (_, response) => {
-      if (waiting.push(response) === 4) for (const each of waiting) each.end('ok');
-    });
-    const url = `<label>Name <input id="who"></label><button onclick="fetch('/together', { method: 'POST' }).then(() => this.after('Saved ' + who.value))">Save</button>`;
+  test('four run side by side: the site answers none until all four have asked for the same address', async () => {
+    const together = (path, body) => {
+      const waiting = [];
+      return site.route(path, (_, response) => {
+        if (waiting.push(response) < 4) return;
+        for (const each of waiting)
+          each.writeHead(200, { 'content-type': 'text/html', 'set-cookie': 'user=ada' }).end(body);
+      });
+    };
+    together('/data', 'ok');
+    const url = together(
+      '/form',
+      `<label>Name <input id="who"></label><button onclick="fetch('/data').then(() => this.after('Saved ' + who.value))">Save</button>`,
+    );
     const groups = ['Ada', 'Grace', 'Edsger', 'Alan'].map((name) => ({ id: name, values: { name } }));
     const reply = await goal({
       url,
@@ -20,6 +28,9 @@ describe('groups', () => {
       expect: 'Saved {{name}}',
       groups,
     });
+    expect(site.requests('/data').map(({ headers }) => [headers.cookie, headers.referer])).toEqual(
+      Array(4).fill(['user=ada', url]),
+    );
     expect(statuses(reply)).toEqual(Array(5).fill('done'));
     expect(reply.text.match(/^steps: 3$/gm)).toHaveLength(4);
     expect(reply.bytes).toBeLessThanOrEqual(8000);

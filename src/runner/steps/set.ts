@@ -86,12 +86,12 @@ export async function lookForField(turn: Turn, step: SetStep): Promise<Place> {
   const asOptions = step.readings
     .filter(({ within }) => !within)
     .map(({ label, value }) => ({ label: value, within: label, roles: OPTION_ROLES, value }));
-  const option = await matchReadings(turn, step.verb === 'type' ? [] : asOptions);
-  if (option.match.kind !== 'none') return { ...option, isOption: true };
   for (const { label, within } of step.verb === 'type' ? [] : asOptions.map((each) => filled(turn, each))) {
     const element = await optionAfter(turn, within, label);
     if (element) return { match: { kind: 'one', element }, isOption: true };
   }
+  const option = await matchReadings(turn, step.verb === 'type' ? [] : asOptions);
+  if (option.match.kind !== 'none') return { ...option, isOption: true };
   const { match, reading } = field;
   // A button or a link of a like name is no near miss for a field.
   const canTake = (element: PageElement): boolean => VALUE_ROLES.includes(element.role) || isDropdown(element);
