@@ -16,6 +16,9 @@ const SITES = {
   wiki: startTiddlyWiki,
 };
 
+/** The eval does not judge speed, and a live run of the longest task makes many requests. */
+const TASK_MS = 180_000;
+
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const field = (text, name) => new RegExp(`^${name}: (.*)`, 'm').exec(text)?.[1] ?? '';
@@ -25,7 +28,14 @@ const billed = (text, unit) =>
 async function attempt(product, site, { page, goal, values, expect, holds, reports, consent }) {
   const verify = holds && [{ type: 'js', expr: holds }];
   site.reset?.();
-  let reply = await product.call('browser_goal', { url: new URL(page, site.url).href, goal, values, expect, verify });
+  let reply = await product.call('browser_goal', {
+    url: new URL(page, site.url).href,
+    goal,
+    values,
+    expect,
+    verify,
+    timeout_ms: TASK_MS,
+  });
   if (consent && field(reply.text, 'status').startsWith('needs_confirmation')) {
     reply = await product.call('browser_goal', { resume: field(reply.text, 'resume').split(' ')[0], confirm: true });
   }

@@ -195,6 +195,8 @@ export class Describer {
     const target = element ?? result.element;
     const typed = (text: string): string => quoted(this.#mask.typed(text, CHARACTERS.value));
     const subject =
+      (op.op === 'click' && (op.button === 'right' ? 'with the right button' : op.count === 2 && 'twice')) ||
+      (op.op === 'tab' && op.action) ||
       (op.op === 'type' && (target?.sensitive ? 'text into' : `${typed(op.text ?? '')} into`)) ||
       (op.op === 'select' && `${typed(op.label ?? op.value ?? op.values?.join(', ') ?? '')} in`) ||
       (op.op === 'keys' && joined(' ', typed(op.key ?? op.keys?.join(' ') ?? ''), target && 'in')) ||

@@ -1,3 +1,4 @@
+import type { PageElement } from '../observer/model.js';
 import type { Move, MoveLimits } from '../runner/decider.js';
 import type { Action } from '../runner/step.js';
 import type { ConsentRules } from '../safety/consent.js';
@@ -5,7 +6,8 @@ import { completed, isPartial } from './follow-ups.js';
 import { FormFilling } from './form-filling.js';
 import type { Inquiry } from './inquiry.js';
 import type { Menu, Ranking } from './menu.js';
-import { type Operation, operationsFor } from './operations.js';
+import type { Operation } from './operation.js';
+import { operationsFor } from './operations.js';
 import type { Answers, Questions } from './providers/questions.js';
 import { riskOf } from './risk.js';
 import {
@@ -27,6 +29,10 @@ const ENDINGS = {
 };
 
 const NOTHING: Ranking<Action> = { offers: [], declined: true };
+
+/** The field of an action that still lacks its text. */
+const fieldToFill = ({ op, element }: Action): PageElement | undefined =>
+  op.op === 'type' && op.text === undefined ? element : undefined;
 
 /** An operation with the model's view of it and of its targets. */
 interface Candidate {
@@ -155,9 +161,9 @@ export class FanOut {
     if (isSure(targets, (action) => this.#riskOf(action))) return true;
     if (targets.declined) return false;
     // Empty fields share the probability when each needs filling. If each has its own text, their order is no matter.
-    const texts = contenders(targets).map(
-      ({ op, element }) => op.op === 'type' && element && this.#form.textOf(element, answers),
-    );
+    const texts = contenders(targets)
+      .map(fieldToFill)
+      .map((field) => field && this.#form.textOf(field, answers));
     return texts.length > 1 && texts.every(Boolean) && new Set(texts).size === texts.length;
   }
 
@@ -174,8 +180,9 @@ export class FanOut {
     );
     if (probability < GATES[this.#riskOf(action)].operation) return undefined;
     const confidence = Math.min(probability, best.probability);
-    if (action.op.op !== 'type' || !action.element) return completed(this.#inquiry, action, confidence);
-    return { kind: 'act', actions: this.#form.actionsFrom(action.element, answers), confidence };
+    const field = fieldToFill(action);
+    if (!field) return completed(this.#inquiry, action, confidence);
+    return { kind: 'act', actions: this.#form.actionsFrom(field, answers), confidence };
   }
 
   /** Enter in a field and a click on its form's button do the same, so their probabilities add up. */
@@ -192,10 +199,10 @@ export class FanOut {
 
   /** The likeliest actions over all plausible operations, for the caller to choose from. */
   #closeCall(candidates: Candidate[], answers: Answers): Action[] {
-    const withText = (action: Action): Action =>
-      action.op.op === 'type' && action.element
-        ? { ...action, op: { op: 'type', text: this.#form.textOf(action.element, answers) } }
-        : action;
+    const withText = (action: Action): Action => {
+      const field = fieldToFill(action);
+      return field ? { ...action, op: { op: 'type', text: this.#form.textOf(field, answers) } } : action;
+    };
     return candidates
       .filter(({ targets }) => !targets.declined)
       .flatMap(({ targets }) => contenders(targets))

@@ -2,12 +2,15 @@ import type { PageElement } from '../observer/model.js';
 import type { Move } from '../runner/decider.js';
 import type { Action } from '../runner/step.js';
 import { elementOffer } from './element-offers.js';
+import { isChoosable, selectOp } from './element-operations.js';
 import { spanOffers, sureText, textMenu, valueOffers } from './field-texts.js';
 import type { Inquiry } from './inquiry.js';
 import type { Menu, Offer, Ranking } from './menu.js';
-import { isChoosable, selectOp } from './operations.js';
 import type { Risk } from './thresholds.js';
 import { contenders, isSure } from './verdicts.js';
+
+const AREA_NAME_CHARACTERS = 60;
+const AREAS_FROM_GOAL = 8;
 
 export function optionOffers({ describer }: Inquiry, labels: readonly string[]): Offer<string>[] {
   return [...new Set(labels)].map((label, rank) => ({
@@ -73,13 +76,17 @@ function choosePlace(inquiry: Inquiry, element: PageElement): Promise<Move> {
   const controls = elements
     .filter(({ ref, disabled }) => ref !== element.ref && !disabled)
     .map((dropOn) => elementOffer<Action>(describer, dropOn, { op: { op: 'drag', to: dropOn.ref }, element, dropOn }));
-  const areas = [...new Set([...headings, ...text.filter(({ length }) => length <= AREA_NAME_CHARACTERS)])].map(
+  // An empty column may have no text but the name that the goal calls it by.
+  const named = spanOffers(inquiry).slice(0, AREAS_FROM_GOAL);
+  const captions = text.filter(({ length }) => length <= AREA_NAME_CHARACTERS);
+  const areas = [...new Set([...headings, ...captions, ...named.map(({ item }) => item)])].map(
     (to, index): Offer<Action> => ({
       key: `a${index + 1}`,
       item: { op: { op: 'drag', to }, element },
       words: to,
       rank: index,
-      describe: () => `the area ${describer.label(to)}`,
+      describe: () =>
+        named.some(({ item }) => item === to) ? `the area "${describer.own(to)}"` : `the area ${describer.label(to)}`,
     }),
   );
   const question = `To do \`goal\`, where should this element be dropped? ${describer.name(element)}`;
@@ -91,8 +98,6 @@ function choosePlace(inquiry: Inquiry, element: PageElement): Promise<Move> {
     (action) => action,
   );
 }
-
-const AREA_NAME_CHARACTERS = 60;
 
 /** Whether the action names its element and still lacks an option or a place. */
 export function isPartial({ op }: Action): boolean {

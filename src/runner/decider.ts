@@ -134,5 +134,6 @@ export interface Decider {
 /** The same for the same action on the same element, whatever text it types. */
 export function actionKey({ op, element }: Action): string {
   const variant = op.op === 'scroll' ? op.dir : op.op === 'keys' ? op.key : op.op === 'tab' ? op.target_id : undefined;
-  return [op.op, element?.ref, variant].filter(Boolean).join(' ');
+  const press = op.op === 'click' ? (op.button ?? op.count) : undefined;
+  return [op.op, element?.ref, variant, press].filter(Boolean).join(' ');
 }

@@ -35,6 +35,24 @@ describe('the request', () => {
     expect(lastRequest().questions).toMatchObject({ goal_met: { type: 'noul' }, stuck: { type: 'noul' } });
   });
 
+  it.each([
+    ['Save it with Ctrl+S', 'PRESS_KEY', 'Ctrl+S', 'keys Ctrl+S'],
+    ['Leave the field with the Tab key', 'PRESS_KEY', 'Tab', 'keys Tab'],
+    ['Clear where I start from', 'CLEAR', 'From', 'e2 type'],
+    ['Double-click the home link', 'DOUBLE_CLICK', 'Home', 'e1 click 2'],
+  ])('offers a rare action that the goal calls for: %s', async (goal, op, words, expected) => {
+    jev.script(pick(words, { op }));
+    expect(summary(await move(situationOf(goal, controls)))).toEqual([expected]);
+  });
+
+  it('offers to hover over a link that leads nowhere, and over anything before giving up', async () => {
+    const situation = situationOf('Show my orders', [link('Account', '#me'), link('Help', '/help')]);
+    await move(situation);
+    expect(offered('hover_target')).toEqual(['e1']);
+    await move(situation, { mustAct: true });
+    expect(offered('hover_target')).toEqual(['e1', 'e2']);
+  });
+
   it('leaves out withdrawn actions, and going back over a sent form', async () => {
     const signIn = past({ op: 'click' }, button('Sign in', { submits: true }), {
       result: { fromUrl: 'https://a.test/' },

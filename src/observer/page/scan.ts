@@ -22,6 +22,8 @@ const UNDRAWN = new Set([
   'desc',
   'area',
 ]);
+/** However they are laid out, these do not run on into the words beside them. */
+const TEXT_BREAKS = new Set(['br', 'li', 'section', 'article', 'aside', 'fieldset']);
 /** Below this many elements a page is read afresh each time, which is cheap and can miss nothing. */
 const BIG_PAGE = 2500;
 const LONG_LIST = 24;
@@ -125,8 +127,7 @@ class Walk {
     const isFadedOut = here.isTransparent && style.pointerEvents === 'none' && !isStyledInput(element, outer);
     const isUsable = isShown && !here.isInert && !isFadedOut;
     const declared = isUsable ? this.#declaredControl(element, tag) : undefined;
-    const breaksText =
-      !isInline || tag === 'br' || tag === 'li' || (declared !== undefined && declared.role !== 'link');
+    const breaksText = !isInline || TEXT_BREAKS.has(tag) || (declared !== undefined && declared.role !== 'link');
     if (breaksText) this.endRun();
     else if (this.#run && display !== 'inline' && display !== 'contents') this.#run.text += ' ';
 
