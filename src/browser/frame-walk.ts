@@ -176,6 +176,7 @@ export function toElement(ref: string, rank: number, row: FrameRow, tab: Tab): P
     needsContext: _needs,
     isNew: _new,
     isExtra: _extra,
+    newSubject: _subject,
     point: _point,
     ...facts
   } = row;

@@ -21,7 +21,9 @@ export function contextsOf(twins: readonly Placed[]): string[] {
     const telling = own.filter((piece) => twins.length === 1 || holders.get(piece) !== twins.length);
     const [first = own[0]] = telling;
     if (first === undefined) return '';
-    const unique = telling.find((piece) => holders.get(piece) === 1);
+    // In a grid no piece is unique, but a row's and a column's together are.
+    const rivals = holders.get(first) === 1 ? [] : pieces.filter((other) => other !== own && other.includes(first));
+    const unique = telling.find((piece) => !rivals.some((other) => other.includes(piece)));
     const row = piecesOf({ name: '', row: twins[index]?.row });
     // A bare number or a mark says little, so the next piece of the row comes with it.
     const second =
@@ -30,10 +32,17 @@ export function contextsOf(twins: readonly Placed[]): string[] {
   });
 }
 
+/** Whether a heading or a question now speaks of something else. Short numbers are counts and clocks. */
+export function isOtherSubject(before: string, now: string): boolean {
+  const subject = (text: string): string => withoutAge(text).replace(/\b\d{1,2}\b|s\b/g, '');
+  return subject(before) !== subject(now);
+}
+
 export type Identity = Pick<ElementFacts, 'role' | 'name' | 'context'>;
 
+/** A count or a countdown may tick on. Any other number may be what tells one item from the next. */
 function withoutCount(name: string): string {
-  return name.replace(/ ?\(\d+\+?\)$/, '');
+  return name.replace(/ ?\((?:\d+\+?|\d+:\d\d)\)$|\b\d{1,3} ?(?:s|secs?|seconds?)\b/g, '');
 }
 
 function withoutAge(piece: string): string {

@@ -27,9 +27,15 @@ export function difference<T, Key>(before: readonly T[], after: readonly T[], ke
     return parts;
   };
   const [went, came] = [split(old, current), split(current, old)];
+  // Once some of several equal items have come or gone, there is no telling which of them stayed.
+  const unsure = new Set([...went.only, ...came.only].map(keyOf));
+  const [stood, stand] = [went, came].map(({ shared }) => shared.filter((item) => !unsure.has(keyOf(item)))) as [
+    T[],
+    T[],
+  ];
   return {
     added: came.only,
     removed: went.only,
-    reordered: came.shared.some((item, index) => !same(item, went.shared[index])),
+    reordered: stand.some((item, index) => !same(item, stood[index])),
   };
 }

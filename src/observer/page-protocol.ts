@@ -29,6 +29,8 @@ export interface FrameRow extends ElementFacts {
   isNew?: boolean;
   /** It is sent for the delta alone, and won no place under the cap. */
   isExtra?: boolean;
+  /** Its card's heading or dialog's question, where the page has changed that since the caller saw it. */
+  newSubject?: { was: string; now: string };
   /** Where it can be pressed, for the frames above to test. */
   point?: Point;
 }

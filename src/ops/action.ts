@@ -8,6 +8,7 @@ import { Failure } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import { changeOfIdentity } from '../observer/context.js';
 import type { Description, PageElement, Role } from '../observer/model.js';
+import type { FrameRow } from '../observer/page-protocol.js';
 import type { AskPerson, OpResult, OpWatcher, RunOptions } from './driver.js';
 import type { Host } from './host.js';
 import { lookUp, parseRole, refuseIfHidden, requireOne } from './look-up.js';
@@ -18,6 +19,7 @@ export interface Target {
   document: FrameDocument;
   id: number;
   element: PageElement;
+  newSubject?: FrameRow['newSubject'];
 }
 
 export interface Naming {
@@ -105,9 +107,11 @@ export class Action {
       );
     }
     const expected = found ?? shown;
-    const { element } = await this.inspect(document, id, isPlain ?? false);
+    const { element, newSubject } = await this.inspect(document, id, isPlain ?? false);
     element.context = expected?.context;
-    const change = expected && !isPlain && changeOfIdentity(expected, element);
+    const moved =
+      !found && newSubject && `it was under ${quote(newSubject.was)} and is now under ${quote(newSubject.now)}`;
+    const change = expected && !isPlain && (changeOfIdentity(expected, element) ?? moved);
     if (change) {
       throw new Failure(
         'target_changed',
@@ -125,7 +129,7 @@ export class Action {
     const row = await document.call(this.deadline, 'inspect', id, isPlain);
     const ref = this.session.refs.refOf(this.tab, document, id, row.plain);
     row.sections?.push(...document.frameNames);
-    return { document, id, element: toElement(ref, 0, row, this.tab) };
+    return { document, id, element: toElement(ref, 0, row, this.tab), newSubject: row.newSubject };
   }
 
   /** The guard that every press meets, whether by pointer, key or submit. */

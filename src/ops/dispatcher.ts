@@ -25,6 +25,7 @@ import type { Op, OpName, OpOf } from './schema.js';
 import { screenshot } from './screenshot.js';
 import { cdp, evalScript } from './script.js';
 import { scroll } from './scroll.js';
+import { withSecondTries } from './second-try.js';
 import { select } from './select.js';
 import { tab } from './tabs.js';
 import { type } from './type.js';
@@ -170,7 +171,7 @@ export class Dispatcher implements Driver {
       const open = current?.dialogs.current;
       if (open && !PAST_A_DIALOG.includes(action.op.op)) throw dialogFailure(open);
       if (current) this.session.browser?.downloads.direct(current.contextId);
-      await handle(action, action.op);
+      await withSecondTries(action, () => handle(action, action.op));
       return undefined;
     } catch (error) {
       const failure = toFailure(error);

@@ -1,5 +1,6 @@
 import type { FrameDocument } from '../browser/frame-document.js';
 import { type Chord, parseChord } from '../browser/keys.js';
+import { Failure } from '../core/failure.js';
 import type { KeyTarget } from '../observer/page/fields.js';
 import { MASK } from '../safety/secrets.js';
 import type { Action, Target } from './action.js';
@@ -45,6 +46,7 @@ export async function pressKey(action: Action, chord: Chord, isFirst: boolean = 
 
 export async function keys(action: Action, op: OpOf<'keys'>): Promise<void> {
   const words = [...(op.key === undefined ? [] : [op.key]), ...(op.keys ?? [])];
+  if (!words.length) throw new Failure('invalid_request', 'keys is empty', 'Name a key, such as Enter');
   const chords = words.map((word) => parseChord(word, action.tab.keyboard.isMac));
   const hasElement = action.namesElement(op);
   if (hasElement) {

@@ -91,7 +91,11 @@ export function renderDelta(
   const textGone = [...goneLine('- text', delta.textRemoved), ...goneLine('shown briefly', delta.textPassed)];
   const gone = fitLines(delta.removed.slice(0, GONE_ROWS_LISTED).map(renderGone), room / 6);
   const wholeText = includeText && delta.textAdded.length ? textLine('+ text', delta.textAdded) : '';
-  const left = room - bytesOf([...textGone, ...gone]);
+  const order =
+    includeText && delta.reordered && observation.text.length
+      ? [clipBytes(textLine('text now', observation.text), room / 10)]
+      : [];
+  const left = room - bytesOf([...textGone, ...gone, ...order]);
   const entries = [
     // A row whose own state changed is what the caller is looking for, wherever it is.
     ...sorted.listed.map((change) => ({
@@ -114,6 +118,7 @@ export function renderDelta(
     ...gone,
     text.length > 1 && text,
     ...textGone,
+    ...order,
     summarize(delta, sorted, observation.elements),
     rowsLeft > 0 && `! ${plural(rowsLeft, 'more row')} left out: browser_observe with find="words", or mode="full"`,
     text.length < wholeText.length && '! more new text left out: browser_observe with read="text"',

@@ -1,7 +1,7 @@
 // The ways in which real sites build controls, hide things and listen for presses.
 import { describe, expect, test } from 'vitest';
 import { useProduct } from '../support/harness.js';
-import { click, hover } from '../support/ops.js';
+import { click, hover, toggle, type } from '../support/ops.js';
 
 const { site, open, act, attempt, check } = await useProduct();
 
@@ -99,6 +99,85 @@ test('a control that only its style disables is flagged and refused', async () =
   expect(page.rows.map(({ flags }) => flags)).toEqual(['⊗', '⊗']);
   for (const label of page.names) expect((await attempt(click(label))).codes).toEqual(['disabled']);
   expect(site.reports()).toEqual([]);
+});
+
+describe('a press that leaves a field', () => {
+  test.each([
+    ['moves the button, and puts another in its place', `byId('other').hidden = false`],
+    ['redraws the button', `byId('bar').innerHTML += ''`],
+  ])('still clicks, once, when that %s', async (_, script) => {
+    await open(`<input aria-label="Email" onchange="${script}"><div id="other" hidden><button>Resend</button></div>
+      <div id="bar"><button>Submit</button></div>${REPORT_TEXT}`);
+    await act(type('Email', 'a'), click('Submit'));
+    expect(site.reports()).toEqual(['Submit']);
+  });
+});
+
+test.each([
+  [
+    'redrawn as the pointer arrives',
+    `<div onmouseover="this.onmouseover = null; this.innerHTML += ''"><button id="go">Go</button></div>`,
+  ],
+  [
+    'whose title a tooltip takes over',
+    `<button id="go" title="Go" style="padding: 9px" onmouseover="this.title = ''"></button>`,
+  ],
+  [
+    'drawn as a thin ring',
+    '<svg><circle id="go" role="button" aria-label="Go" cx="70" cy="70" r="60" fill="none" stroke="red" stroke-width="4"/></svg>',
+  ],
+  [
+    'with no box of its own, far below',
+    '<p style="height: 2000px"></p><x-tile id="go" style="display: contents" onclick=""><template shadowrootmode="open"><div><slot></slot></div></template>Go</x-tile>',
+  ],
+])('a control %s is pressed', async (_, html) => {
+  await open(`${html}<script>pressed(document, (event) => event.target.id)</script>`);
+  await act(click('Go'));
+  expect(site.reports()).toEqual(['go']);
+});
+
+test('a page in an object element is read and operated', async () => {
+  await open(`<object data="${site.page(`<button>Inside</button>${REPORT_TEXT}`)}"></object>`);
+  await act(click('Inside'));
+  expect(site.reports()).toEqual(['Inside']);
+});
+
+test('a cover that says it is loading is waited out', async () => {
+  await open(`<button>Go</button><div id="veil" style="position: fixed; inset: 0">Loading…</div>${REPORT_TEXT}
+    <script>onSignal(() => setTimeout(() => veil.remove(), 500))</script>`);
+  await site.signal();
+  await act(click('Go'));
+  expect(site.reports()).toEqual(['Go']);
+});
+
+describe('in a table', () => {
+  test('a control goes by its row and its column', async () => {
+    const box = (id: string) => `<td><input type="checkbox" onchange="report('${id}')">`;
+    const page =
+      await open(`<table><tr><th><th>Read<th>Write<tr><th>Posts${box('a')}${box('b')}<tr><th>Pages${box('c')}${box('d')}
+      <tr><td><td><button>Clear</button><td><button onclick="report('clear')">Clear</button></table>`);
+    expect(new Set(page.rows.map(({ context }) => context)).size).toBe(6);
+    await act(toggle('Write', true, { within: 'Pages' }), click('Clear', { within: 'Write' }));
+    expect(site.reports()).toEqual(['d', 'clear']);
+  });
+
+  test('a row of fields goes by what they hold, also once it is edited', async () => {
+    const row = (name: string) =>
+      `<tr><td><input aria-label="Name" value="${name}"><td><button onclick="report('${name}')">Save</button>`;
+    const page = await open(`<table>${row('Ana')}${row('Tom')}</table>`);
+    await act(type(page.rows[2].ref, 'Thomas'), click(page.ref('Save', 'Tom')), click('Save', { within: 'Ana' }));
+    expect(site.reports()).toEqual(['Tom', 'Ana']);
+  });
+
+  test('one of a thousand like buttons is found by its row', async () => {
+    const rows = Array.from(
+      { length: 1000 },
+      (_, n) => `<tr><td>Row ${n}<td><button onclick="report(${n})">Edit</button>`,
+    );
+    await open(`<table>${rows.join('')}</table>`);
+    await act(click('Edit', { within: 'Row 90' }), click('Edit', { within: '901' }));
+    expect(site.reports()).toEqual(['90', '901']);
+  });
 });
 
 describe('scroll', () => {

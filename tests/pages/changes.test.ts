@@ -46,6 +46,20 @@ describe('a delta shows', () => {
     expect(site.reports()).toEqual(['1']);
   });
 
+  test('the new order after a sort', async () => {
+    await open(
+      `<button onclick="byId('names').append(byId('names').firstChild)">Sort</button><ul id="names"><li>Zoe</li><li>Ana</li></ul>`,
+    );
+    expect((await act(click('Sort'))).field('text now')).toBe('Ana | Zoe');
+  });
+
+  test('that a field past the cap was changed', async () => {
+    await open(
+      `<button onclick="document.querySelectorAll('input')[380].click()">Tick</button>${'<p><input type="checkbox"></p>'.repeat(400)}`,
+    );
+    expect((await act(click('Tick'))).text).toContain('1 more changed out of sight');
+  });
+
   test('no change after a press whose effect on the look is undone', async () => {
     await open(`<button autofocus onmousedown="this.className = 'down'" onmouseup="this.className = ''">Go</button>`);
     await act(click('Go'));

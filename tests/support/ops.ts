@@ -5,7 +5,12 @@ export const click = (element: string, more = {}) => ({ op: 'click', ...on(eleme
 export const hover = (element: string) => ({ op: 'hover', ...on(element) });
 export const type = (element: string, text: string, more = {}) => ({ op: 'type', ...on(element), text, ...more });
 export const select = (element: string, label: string) => ({ op: 'select', ...on(element), label });
-export const toggle = (element: string, state?: boolean) => ({ op: 'toggle', ...on(element), state });
+export const toggle = (element: string, state?: boolean, more = {}) => ({
+  op: 'toggle',
+  ...on(element),
+  state,
+  ...more,
+});
 export const drag = (element: string, where: object) => ({ op: 'drag', ...on(element), ...where });
 export const upload = (element: string, ...paths: string[]) => ({ op: 'upload', ...on(element), paths });
 export const keys = (...names: string[]) => ({ op: 'keys', keys: names });

@@ -6,11 +6,18 @@ const LOOK_ATTRIBUTE = /^(?:class|style|src|data-state|data-theme)$/;
 
 /** A document starts as part of the action that loaded it. */
 let phase: 'loading' | 'input' | 'idle' = 'loading';
+let inputs = 0;
 let glimpsed = new Set<string>();
 let looksBefore = new Map<Element, Map<string, string>>();
 
 export function setPhase(next: 'input' | 'idle'): void {
   phase = next;
+  if (next === 'input') inputs++;
+}
+
+/** Grows with every action on this document. */
+export function inputCount(): number {
+  return inputs;
 }
 
 export function isActing(): boolean {

@@ -1,7 +1,7 @@
 // Bringing an element to where the pointer can reach it.
 import { Failure } from '../../core/failure.js';
 import type { Box, Point } from '../page-protocol.js';
-import { contains, isRendered, parentOf } from './dom.js';
+import { closest, contains, isRendered, parentOf } from './dom.js';
 import {
   boxesOf,
   centreOf,
@@ -43,7 +43,11 @@ export interface Aim extends Point {
 
 function faceOf(element: Element): Element {
   if (element instanceof HTMLAreaElement) return imageOf(element) ?? element;
-  return facesOf(element).find((face) => isRendered(face) && boxesOf(face).length) ?? element;
+  const face = facesOf(element).find((each) => isRendered(each) && boxesOf(each).length) ?? element;
+  // What has no box of its own cannot be scrolled to.
+  return face.getClientRects().length
+    ? face
+    : (closest(face.firstElementChild ?? face, (at) => at.getClientRects().length > 0) ?? face);
 }
 
 async function comeToRest(element: Element): Promise<void> {

@@ -25,7 +25,7 @@ import { read } from './read.js';
 import { mainFrameId, middle, revealText, scrollBy, scrollerIds } from './scrolling.js';
 import { findControls, hiddenBeside, inspect, search } from './search.js';
 import { masked } from './sensitive.js';
-import { beginAction, endAction, looksBusy, settle } from './settle.js';
+import { beginAction, endAction, looksBusy, settle, showsProgress } from './settle.js';
 import { collectTrap, isHovered } from './trap.js';
 import { nextChange, nextFrame, parsed } from './waiting.js';
 
@@ -74,6 +74,7 @@ export const api = {
   setPicker,
   settle,
   showsChoice,
+  showsProgress,
   startTyping,
   title,
   vitals,

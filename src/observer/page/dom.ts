@@ -35,15 +35,21 @@ export function parentOf(element: Element): Element | undefined {
   return root instanceof ShadowRoot ? root.host : undefined;
 }
 
-export function forEachChild(element: Element, visit: (child: Node) => void): void {
+/** The nodes that a slot draws in place of its own children. */
+export function assignedTo(element: Element): Node[] | undefined {
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
-  if (assigned?.length) {
-    for (const node of assigned) visit(node);
-    return;
-  }
+  return assigned?.length ? assigned : undefined;
+}
+
+export function firstChildOf(element: Element): Node | null {
   const root = shadowOf(element);
-  for (let child = root ? root.firstChild : propertyOf(element, 'firstChild'); child; child = child.nextSibling)
-    visit(child);
+  return root ? root.firstChild : propertyOf(element, 'firstChild');
+}
+
+export function forEachChild(element: Element, visit: (child: Node) => void): void {
+  const assigned = assignedTo(element);
+  if (assigned) assigned.forEach(visit);
+  else for (let child = firstChildOf(element); child; child = child.nextSibling) visit(child);
 }
 
 /** The element itself, or the nearest ancestor, that passes `test`. */
@@ -55,6 +61,7 @@ export function closest(start: Element | undefined, test: (element: Element) => 
 
 export function contains(outer: Element, inner: Element): boolean {
   if (propertyOf(outer, 'contains').call(outer, inner)) return true;
+  if (outer.getRootNode() === inner.getRootNode()) return false;
   return closest(inner, (element) => element === outer) !== undefined;
 }
 

@@ -1,6 +1,6 @@
 import { quote } from '../../core/text.js';
 import type { Box, Point } from '../page-protocol.js';
-import { closest, contains, elementAt, isRendered, parentOf } from './dom.js';
+import { closest, contains, elementAt, forEachChild, isRendered, parentOf } from './dom.js';
 import { accessibleName, containerName, labelsOf, visibleText } from './names.js';
 import { declaredRole, isDialog } from './roles.js';
 
@@ -16,6 +16,8 @@ const SPOTS = [
   [0.04, 0.1],
   [0.96, 0.9],
 ] as const;
+const MOST_BOXES = 6;
+const OUTLINE_POINTS = 12;
 const FIELD = 'input:not([type=hidden]), select, textarea, [role=combobox], [role=slider]';
 
 export function viewport(): Box {
@@ -92,15 +94,24 @@ function stretchedBox(element: Element): DOMRect[] {
   return card ? [card.getBoundingClientRect()] : [];
 }
 
+function boxesOfText(text: Node): DOMRect[] {
+  const range = new Range();
+  range.selectNode(text);
+  return [...range.getClientRects()];
+}
+
 /** One box per line of a wrapped element; those of its content if it has none itself. */
 export function boxesOf(element: Element): DOMRect[] {
   const hasArea = ({ width, height }: DOMRect): boolean => width >= 1 && height >= 1;
   if (element instanceof HTMLAreaElement) return boxOfArea(element).filter(hasArea);
   const own = [...element.getClientRects()].filter(hasArea);
   if (own.length) return own;
-  const range = new Range();
-  range.selectNodeContents(element);
-  const content = [...range.getClientRects()].filter(hasArea);
+  const content: DOMRect[] = [];
+  forEachChild(element, (child) => {
+    if (content.length > MOST_BOXES) return;
+    if (child instanceof Element) content.push(...boxesOf(child));
+    else content.push(...boxesOfText(child).filter(hasArea));
+  });
   return content.length ? content : stretchedBox(element);
 }
 
@@ -137,6 +148,23 @@ export function isPartOf(element: Element, faces: Element[], hit: Element): bool
   );
 }
 
+/** A ring, a line or a thin slice fills little of its box, so it is tried along its own outline. */
+function pointOnOutline(element: SVGElement): Point | undefined {
+  const shape =
+    element instanceof SVGGeometryElement
+      ? element
+      : element.querySelector<SVGGeometryElement>('path, circle, line, polyline, polygon');
+  const matrix = shape?.getScreenCTM();
+  if (!shape || !matrix) return undefined;
+  for (let step = 0.5; step < OUTLINE_POINTS; step++) {
+    const edge = shape.getPointAtLength((shape.getTotalLength() * step) / OUTLINE_POINTS).matrixTransform(matrix);
+    const near = [0, 3, -3].map((inset) => ({ x: edge.x + inset, y: edge.y + inset }));
+    const point = near.find(({ x, y }) => elementAt(x, y) === shape);
+    if (point) return point;
+  }
+  return undefined;
+}
+
 export type Reach = { kind: 'clear'; point: Point } | { kind: 'covered'; cover: Element } | { kind: 'offscreen' };
 
 /** Finds a point in `view` at which the pointer would land on the element. `tries` bounds the spots per box. */
@@ -144,7 +172,7 @@ export function reach(element: Element, view: Box, tries: number = SPOTS.length)
   const faces = facesOf(element);
   let cover: Element | undefined;
   for (const face of faces) {
-    for (const box of boxesOf(face).slice(0, 6)) {
+    for (const box of boxesOf(face).slice(0, MOST_BOXES)) {
       let shown = intersect(box, view);
       for (let spot = 0; shown && spot < tries; spot++) {
         const [across, down] = SPOTS[spot] ?? SPOTS[0];
@@ -163,6 +191,8 @@ export function reach(element: Element, view: Box, tries: number = SPOTS.length)
       }
     }
   }
+  const point = cover && element instanceof SVGElement && pointOnOutline(element);
+  if (point) return { kind: 'clear', point };
   return cover ? { kind: 'covered', cover } : { kind: 'offscreen' };
 }
 

@@ -3,7 +3,7 @@ import { clip } from '../../core/text.js';
 import { difference } from '../difference.js';
 import { CALLER } from '../model.js';
 import { type FrameChanges, type FrameRead, type FrameReadRequest, type FrameRow, Tier } from '../page-protocol.js';
-import { aftermath, forgetAftermath } from './aftermath.js';
+import { aftermath, forgetAftermath, inputCount } from './aftermath.js';
 import { closest, contains, focusedElement, matches } from './dom.js';
 import { addSurroundings, describe, optionsOf } from './facts.js';
 import { describeFrame } from './frames.js';
@@ -27,6 +27,9 @@ interface Baseline {
   sent: Set<Element>;
   focused: Element | undefined;
   scroll: string;
+  /** What the fields that were not sent hold, which changes without touching the DOM. */
+  farValues: Map<Element, string>;
+  inputs: number;
 }
 
 /** The last of a set of twins keeps its context, or a row that was reused for another item would pass unseen. */
@@ -112,6 +115,22 @@ function readText(
   return { text, textLeftOut: own.reduce((sum, block) => length(sum, block.text), 0) - text.reduce(length, 0) };
 }
 
+function farValuesOf(controls: Control[], sent: Set<Element>): Map<Element, string> {
+  const values = new Map<Element, string>();
+  for (const { role, element } of controls) {
+    if (role === 'link' || role === 'button' || sent.has(element)) continue;
+    const { value, checked } = element as HTMLInputElement;
+    values.set(element, `${checked} ${value}`);
+  }
+  return values;
+}
+
+/** What the caller was last shown of the block's element, if we have sent no input since. */
+export function textAsShown({ element }: TextBlock): string | undefined {
+  const shown = baselines.get(CALLER);
+  return shown?.inputs === inputCount() ? shown.blocks.find((block) => block.element === element)?.text : undefined;
+}
+
 function compare(
   before: Baseline,
   now: Baseline,
@@ -128,6 +147,7 @@ function compare(
   const gone = removed.filter(({ element }) => before.sent.has(element));
   const unsent = added.filter(({ element }) => !now.sent.has(element)).length + removed.length - gone.length;
   const isFarLabelChanged = words.added.some((block) => block.owner !== 'page' && block.isFar);
+  const refilled = [...now.farValues].filter(([field, value]) => (before.farValues.get(field) ?? value) !== value);
   const { glimpsed, restyled } = aftermath();
   return {
     gone: gone.map(({ element }) => idOf(element)),
@@ -135,7 +155,7 @@ function compare(
     textRemoved: pageText(words.removed),
     textPassed: glimpsed.filter((words) => !now.blocks.some(({ text }) => clip(text, 600) === words)),
     restyled,
-    unlisted: unsent || Number(isFarLabelChanged),
+    unlisted: unsent + refilled.length || Number(isFarLabelChanged),
     focusChanged: before.focused !== now.focused,
     scrolled: before.scroll !== now.scroll,
     reordered: isReordered || words.reordered,
@@ -197,6 +217,8 @@ export function read(request: FrameReadRequest): FrameRead {
     controls: scan.controls,
     blocks: scan.blocks,
     sent,
+    farValues: farValuesOf(scan.controls, sent),
+    inputs: inputCount(),
     focused: focusedElement(),
     scroll: `${scrollX},${scrollY}`,
   };

@@ -1,5 +1,6 @@
 import { clip } from '../../core/text.js';
-import { forEachChild, isTrue, matches, shadowOf, squeeze } from './dom.js';
+import { assignedTo, firstChildOf, isTrue, matches, shadowOf, squeeze } from './dom.js';
+import { boxesOf } from './geometry.js';
 import { learnListeners } from './hook-link.js';
 import { type Inherited, inherit, inside, OPAQUE, PAGE } from './inherited.js';
 import { type Control, type Item, newControl, type Scan, type TextBlock } from './items.js';
@@ -21,9 +22,12 @@ const UNDRAWN = new Set([
   'defs',
   'desc',
   'area',
+  'rt',
+  'rp',
 ]);
 /** However they are laid out, these do not run on into the words beside them. */
 const TEXT_BREAKS = new Set(['br', 'li', 'section', 'article', 'aside', 'fieldset']);
+const FRAMES = new Set(['iframe', 'frame', 'object', 'embed']);
 /** Below this many elements a page is read afresh each time, which is cheap and can miss nothing. */
 const BIG_PAGE = 2500;
 const LONG_LIST = 24;
@@ -132,8 +136,7 @@ class Walk {
     else if (this.#run && display !== 'inline' && display !== 'contents') this.#run.text += ' ';
 
     const start = this.items.length;
-    if (isShown && (tag === 'iframe' || tag === 'frame'))
-      this.items.push({ kind: 'frame', element, index: 0, isFar: false });
+    if (isShown && FRAMES.has(tag)) this.items.push({ kind: 'frame', element, index: 0, isFar: false });
     if (isShown && isDialog(element)) this.items.push({ kind: 'dialog', element, index: 0, isFar: false });
     const scrolls = isUsable && !declared && !isInline && isScroller(element, style);
     const sign = isUsable && !declared && !scrolls ? pressSign(element, tag, here, outer) : undefined;
@@ -179,13 +182,16 @@ class Walk {
     else if (!element.firstChild || tag.includes('-')) noteIfHidingRoot(element);
     const isFolded = tag === 'details' && !element.hasAttribute('open');
     const isLongList = element.childElementCount >= LONG_LIST;
-    forEachChild(element, (child) => {
+    // A plain loop, since a callback at each level would overflow the stack on a deep page.
+    const assigned = assignedTo(element);
+    let child = assigned ? assigned.shift() : firstChildOf(element);
+    for (; child; child = assigned ? assigned.shift() : child.nextSibling) {
       if (child instanceof Element) {
         if (!isFolded || child.localName === 'summary') this.visit(child, inner, isLongList);
       } else if (showsText && !isFolded && child.nodeType === Node.TEXT_NODE) {
         this.#addText(child.nodeValue ?? '', element, inner);
       }
-    });
+    }
   }
 
   /** Decided after its content is known: a box that only wraps other controls, or half the page, is not one itself. */
@@ -196,7 +202,7 @@ class Walk {
     const holdsControls = content.some((item) => item.kind !== 'text');
     if (holdsControls && (!/cursor|listener/.test(sign) || !ownText.length)) return;
     if (ownText.reduce((sum, { text }) => sum + text.length, 0) > LONGEST_CLICKABLE_TEXT) return;
-    const { width, height } = element.getBoundingClientRect();
+    const [{ width = 0, height = 0 } = {}] = boxesOf(element);
     if (width < 2 || height < 2 || (sign !== 'cursor' && width * height > innerWidth * innerHeight * 0.4)) return;
     if (holdsControls && sign === 'listener' && (height > 120 || content.some(isField) || !isListed(element))) return;
     this.items.splice(start, 0, newControl(element, 'clickable'));

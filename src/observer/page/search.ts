@@ -1,20 +1,23 @@
 // Searches of the whole frame, past any cap. They only shortlist; the server's matcher judges.
 import { Failure } from '../../core/failure.js';
-import { elementGrader, Grade, gradeWithin, labelGrader } from '../matcher.js';
+import { clip } from '../../core/text.js';
+import { isOtherSubject } from '../context.js';
+import { elementGrader, Grade, gradeWithin, labelGrader, Within } from '../matcher.js';
 import type { Description } from '../model.js';
 import type { Box, FrameRow, FrameSearch } from '../page-protocol.js';
-import { fold, hasWords, wordsOf } from '../wording.js';
+import { bare, fold, hasWords, wordsOf } from '../wording.js';
 import { closest, contains, isRendered, matches, parentOf, squeeze } from './dom.js';
 import { addSurroundings, aliasesOf, describe, groupOf } from './facts.js';
 import { describeFrame } from './frames.js';
 import { type Control, newControl, type Scan, type TextBlock } from './items.js';
 import { watchedShadowRoots } from './mutations.js';
-import { containerName, nameOf, visibleText } from './names.js';
+import { containerName, LONGEST_TEXT_SENT, nameOf, visibleText } from './names.js';
+import { textAsShown } from './read.js';
 import { elementOf } from './registry.js';
 import { declaredRole } from './roles.js';
 import { recentScan, scanPage } from './scan.js';
 import { Sight } from './sight.js';
-import { rowOf, sectionsOf } from './surroundings.js';
+import { MOST_ROW_ITEMS, rowOf, sectionsOf, subjectOf } from './surroundings.js';
 
 export interface SearchRequest {
   description: Description;
@@ -122,11 +125,21 @@ export function search({ description: { label, roles, within }, most, among, vie
     return !(isSame && contains(control.element, next.control.element));
   });
   if (within && innermost.length > most) {
-    for (const entry of innermost.filter(({ grade }) => grade >= Grade.part)) {
-      const placed = gradeWithin(within, {
-        row: rowOf(scan, entry.control),
-        sections: sectionsOf(scan, entry.control),
-      });
+    const gradeOfPlace = ({ control }: { control: Control }): Within =>
+      gradeWithin(within, { row: rowOf(scan, control), sections: sectionsOf(scan, control) });
+    const named = innermost.filter(({ grade }) => grade >= Grade.part);
+    // Nothing beats a whole cell of the row, so in a long list the controls near such a cell are tried first.
+    const wanted = bare(within);
+    const cells = scan.blocks
+      .filter(({ text }) => text.length < within.length + 20 && bare(text) === wanted)
+      .slice(0, most);
+    const near = named.filter(({ control }) =>
+      cells.some(({ index }) => Math.abs(index - control.index) <= MOST_ROW_ITEMS),
+    );
+    const isSettled =
+      cells.length < most && near.some((entry) => entry.grade === Grade.exact && gradeOfPlace(entry) === Within.row);
+    for (const entry of isSettled ? near : named) {
+      const placed = gradeOfPlace(entry);
       if (placed) entry.score += 20 + placed / 10;
     }
   }
@@ -185,6 +198,13 @@ export function controlOf(scan: Scan, element: Element): Control | undefined {
   return scan.controls.find((control) => control.element === element);
 }
 
+function newSubjectOf(scan: Scan, control: Control): FrameRow['newSubject'] {
+  const subject = control.role === 'button' ? subjectOf(scan, control) : undefined;
+  const was = subject && textAsShown(subject);
+  if (!was || !isOtherSubject(was, subject.text)) return undefined;
+  return { was: clip(was, LONGEST_TEXT_SENT), now: clip(subject.text, LONGEST_TEXT_SENT) };
+}
+
 /** The element as it is now, for the re-check before input. */
 export function inspect(id: number, isPlain: boolean = false): FrameRow {
   const element = elementOf(id);
@@ -208,5 +228,5 @@ export function inspect(id: number, isPlain: boolean = false): FrameRow {
   }
   // A remembered name could be out of date; this one must not be.
   const control = listed ? { ...listed, name: undefined } : plainControl(scan, element);
-  return addSurroundings(describe(control), scan, control);
+  return { ...addSurroundings(describe(control), scan, control), newSubject: newSubjectOf(scan, control) };
 }

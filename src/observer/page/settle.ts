@@ -50,12 +50,17 @@ export function expectFrame(): void {
   needsFrame = true;
 }
 
-export function looksBusy(): boolean {
-  const { controls, blocks } = scanPage();
+/** A spinner shows, or words such as "Saving…". */
+export function showsProgress({ blocks }: Scan = scanPage()): boolean {
   const hasSpinner = [
     ...document.querySelectorAll('[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])'),
   ].some((sign) => sign.checkVisibility());
-  return hasSpinner || !controls.length || blocks.some(({ text, owner }) => owner !== 'link' && BUSY_WORDS.test(text));
+  return hasSpinner || blocks.some(({ text, owner }) => owner !== 'link' && BUSY_WORDS.test(text));
+}
+
+export function looksBusy(): boolean {
+  const scan = scanPage();
+  return !scan.controls.length || showsProgress(scan);
 }
 
 export interface SettleRequest {

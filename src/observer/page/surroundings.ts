@@ -2,8 +2,9 @@
 import { clip } from '../../core/text.js';
 import { closest, contains, matches, parentOf } from './dom.js';
 import type { Control, Item, Scan, TextBlock } from './items.js';
-import { containerName, LONGEST_TEXT_SENT, nameOf } from './names.js';
-import { isDialog } from './roles.js';
+import { containerName, LONGEST_TEXT_SENT, nameOf, visibleText } from './names.js';
+import { isDialog, isTextInput } from './roles.js';
+import { isSensitive } from './sensitive.js';
 
 const ROW = 'tr, li, article, [role=row], [role=listitem], [role=article]';
 const SECTION =
@@ -21,7 +22,7 @@ const LANDMARKS: Record<string, string> = {
   toolbar: 'toolbar',
   menu: 'menu',
 };
-const MOST_ROW_ITEMS = 60;
+export const MOST_ROW_ITEMS = 60;
 const MOST_PIECES = 16;
 
 /** The items around `control` that lie inside `container`, or undefined if there are too many for a row. */
@@ -52,6 +53,42 @@ function piecesIn(items: Item[], control: Control): string[] {
   const words = blocks.filter((block) => !block.isPicture);
   const headingsFirst = words.length ? words.sort((a, b) => Number(!a.level) - Number(!b.level)) : blocks;
   return headingsFirst.slice(0, MOST_PIECES).map(({ text }) => clip(text, LONGEST_TEXT_SENT));
+}
+
+const firstValues = new WeakMap<Element, string>();
+
+/** A row made of fields goes by what they hold. It keeps its first name too, so that editing it leaves it the same row. */
+function valuesIn(items: Item[], control: Control): string[] {
+  return items.flatMap(({ kind, element }) => {
+    if (kind !== 'control' || element === control.element || !isTextInput(element) || isSensitive(element)) return [];
+    const value = clip(element.value, LONGEST_TEXT_SENT);
+    if (value && !firstValues.has(element)) firstValues.set(element, value);
+    return [...new Set([value, firstValues.get(element) ?? ''])].filter(Boolean);
+  });
+}
+
+const namesByScan = new WeakMap<Scan, Map<Element, string>>();
+
+/** The controls of a long list share their containers, which are named once for all of them. */
+function remembered(scan: Scan, element: Element, name: (element: Element) => string): string {
+  const names = namesByScan.get(scan) ?? new Map<Element, string>();
+  namesByScan.set(scan, names);
+  if (!names.has(element)) names.set(element, name(element));
+  return names.get(element) ?? '';
+}
+
+/** The heading of the table column that holds the element. */
+export function columnOf(scan: Scan, element: Element): string {
+  const cell = element.closest('td');
+  const table = cell?.closest('table');
+  const top = table?.tHead?.lastElementChild ?? table?.rows[0];
+  const row = cell?.parentElement;
+  // With merged cells the two rows do not line up.
+  if (!cell || !top || top === row || top.childElementCount !== row?.childElementCount) return '';
+  const heading = top.children[cell.cellIndex];
+  return heading?.localName === 'th' && top.lastElementChild?.localName === 'th'
+    ? remembered(scan, heading, visibleText)
+    : '';
 }
 
 export function hasLikeSibling(element: Element): boolean {
@@ -93,11 +130,24 @@ export function rowOf(scan: Scan, control: Control): string[] {
     }
     if (!items || at === document.body || at.localName === 'main') break;
     pieces = piecesIn(items, control);
+    if (!pieces.length && matches(at, ROW)) pieces = valuesIn(items, control);
     if (!pieces.length) continue;
     if (matches(at, ROW) || isDialog(at)) return pieces;
     if (hasLikeSibling(at) || matches(at, SECTION)) listed ??= pieces;
   }
   return listed ?? pieces;
+}
+
+/** What a button acts on: the heading of its card, or the question of its dialog. */
+export function subjectOf(scan: Scan, control: Control): TextBlock | undefined {
+  for (let at = parentOf(control.element); at && !matches(at, 'body, main'); at = parentOf(at)) {
+    const before = itemsInside(scan, control, at)?.filter(
+      (item): item is TextBlock => item.kind === 'text' && item.owner !== 'control' && item.index < control.index,
+    );
+    const subject = before?.findLast(({ level }) => level) ?? (isDialog(at) ? before?.[0] : undefined);
+    if (subject || !before || isDialog(at)) return subject;
+  }
+  return undefined;
 }
 
 export function isInRow(element: Element): boolean {
@@ -132,7 +182,7 @@ export function sectionsOf(scan: Scan, control: Control): string[] {
   const kinds: string[] = [];
   let isInDialog = false;
   for (let at = parentOf(control.element); at && !isInDialog; at = parentOf(at)) {
-    names.push(containerName(at));
+    names.push(matches(at, 'td, th') ? columnOf(scan, at) : remembered(scan, at, containerName));
     isInDialog = isDialog(at);
     kinds.push(isInDialog ? 'dialog' : (LANDMARKS[at.getAttribute('role') ?? at.localName] ?? ''));
   }

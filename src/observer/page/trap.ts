@@ -33,6 +33,8 @@ interface Trap extends TrapReport {
   element: Element;
   name: string;
   expiresAt: number;
+  /** Where the element was when the press took the focus out of a field. */
+  boxAtBlur?: DOMRect;
 }
 
 let trap: Trap | undefined;
@@ -44,6 +46,28 @@ function isOnTarget({ element }: Trap, event: MouseEvent): boolean {
   return hit !== undefined && isPartOf(element, faces, hit);
 }
 
+/** A tooltip often takes over an icon's `title`, or adds its words, as the pointer arrives. */
+function hasKeptName({ element, name }: Trap): boolean {
+  const now = accessibleName(element);
+  return now === name || !now || now.startsWith(`${name} `) || now.endsWith(` ${name}`);
+}
+
+/** Leaving a field often shows a message or redraws the form, between press and release. No click comes of that. */
+function hasSlipped(armed: Trap, release: MouseEvent): boolean {
+  const { element, boxAtBlur } = armed;
+  // These act on the press itself.
+  if (!boxAtBlur || element.matches('[aria-haspopup], [role=option], [role=combobox]') || takesText(element))
+    return false;
+  if (!element.isConnected) return element.matches('button, input');
+  const { x, y } = element.getBoundingClientRect();
+  return isRendered(element) && (x !== boxAtBlur.x || y !== boxAtBlur.y) && !isOnTarget(armed, release);
+}
+
+function onLeave({ target }: Event): void {
+  if (trap?.kind !== 'pointer' || trap.state !== 'landed' || !(target instanceof Element)) return;
+  if (target !== trap.element && trap.element.isConnected) trap.boxAtBlur ??= trap.element.getBoundingClientRect();
+}
+
 function judge(armed: Trap, event: Event): void {
   if (armed.kind === 'keys') {
     const focused = focusedElement();
@@ -53,9 +77,11 @@ function judge(armed: Trap, event: Event): void {
     armed.state = isTarget && armed.state !== 'swallowed' ? 'landed' : 'swallowed';
     if (!isTarget) armed.landedOn ??= focused && describeCover(focused);
   } else if (armed.state === 'waiting' && event instanceof MouseEvent) {
-    const isTarget = isOnTarget(armed, event) && accessibleName(armed.element) === armed.name;
+    const isTarget = isOnTarget(armed, event) && hasKeptName(armed);
     armed.state = isTarget ? 'landed' : 'swallowed';
     if (!isTarget && event.target instanceof Element) armed.landedOn = describeCover(event.target);
+  } else if (event.type === 'pointerup' && hasSlipped(armed, event as MouseEvent)) {
+    armed.state = 'swallowed';
   }
 }
 
@@ -82,6 +108,7 @@ function onInvalid({ target }: Event): void {
 /** Called before the page's scripts run, to be first in line, and again later since `document.open` drops listeners. */
 export function listenForInput(): void {
   for (const type of [...POINTER_EVENTS, ...KEY_EVENTS, 'pointermove']) window.addEventListener(type, onInput, true);
+  for (const type of ['change', 'blur']) window.addEventListener(type, onLeave, true);
   window.addEventListener('invalid', onInvalid, true);
 }
 

@@ -1,0 +1,29 @@
+// A refusal that sent nothing may be only a moment early. These are the cases in which an op is judged again.
+import { nextChange } from '../browser/finder.js';
+import { hasCode } from '../core/failure.js';
+import type { Action } from './action.js';
+
+const LOOK_UPS = 3;
+const BUSY_MS = 2_000;
+const LOOK_AGAIN_MS = 250;
+
+function isNamedByLabel({ op, options }: Action): boolean {
+  return 'target' in op && op.target !== undefined && !op.ref && !options.element;
+}
+
+export async function withSecondTries(action: Action, attempt: () => Promise<void>): Promise<void> {
+  const patience = action.deadline.within(BUSY_MS);
+  for (let tries = 1; ; tries++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (action.outcome.sent || action.isDry) throw error;
+      // The page redrew between the look-up and the input, and the label now names the new element.
+      if (hasCode(error, 'detached') && isNamedByLabel(action) && tries < LOOK_UPS) continue;
+      if (!hasCode(error, 'occluded', 'disabled') || patience.isOver) throw error;
+      const { tab, deadline } = action;
+      if (!(await tab.withDocument(deadline, (document) => document.call(deadline, 'showsProgress')))) throw error;
+      await nextChange(tab, patience.within(LOOK_AGAIN_MS));
+    }
+  }
+}
