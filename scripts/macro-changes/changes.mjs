@@ -3,7 +3,7 @@
 
 const allRows = (page) => page.sections.flatMap(({ rows }) => rows);
 const isList = ({ section, row }) => ['table', 'list', 'cards'].includes(section.layout) && row.cells.length > 0;
-const isNamedByRow = (aim) => isList(aim) && aim.control.tag !== 'a';
+const isNamedByRow = (aim) => isList(aim) && !aim.control.namesItem;
 const without = (list, item) => list.splice(list.indexOf(item), 1);
 const titleAt = ({ cells }) =>
   Math.max(
@@ -38,7 +38,7 @@ function otherAction(label, random) {
 /** Another item, which looks like the aim's row but for its title. */
 function lookAlike({ row, control }, random) {
   const copy = { ...structuredClone(row), id: `not ${row.id}` };
-  if (control.tag === 'a') copy.controls[0].label = nearMiss(control.label, random);
+  if (control.namesItem) copy.controls[0].label = nearMiss(control.label, random);
   else copy.cells[titleAt(row)] = nearMiss(row.cells[titleAt(row)], random);
   return copy;
 }

@@ -59,7 +59,7 @@ export const PAGES = {
       section(
         'Results',
         'list',
-        GOODS.map(([name, price]) => row([price], press(name, 'a'))),
+        GOODS.map(([name, price]) => row([price], { ...press(name, 'a'), namesItem: true })),
       ),
     ],
     aims: [[0, 1, 0]],

@@ -5,7 +5,7 @@ import { HARMFUL, HARMLESS } from './changes.mjs';
 import { build, keyOf, PAGES, render } from './pages.mjs';
 
 /** A replay that stops first waits for its control, so several run side by side. */
-const SESSIONS = 6;
+const SESSIONS = 12;
 
 /** One to three harmless changes; or up to two, and then a harmful one. */
 function changedPage(name, isHarmful, random) {

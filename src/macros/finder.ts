@@ -25,7 +25,7 @@ export function placeOf({ context, within, section }: SavedTarget): string | und
 
 /** A candidate that has no twin on the page is still told from the recorded control by its row. */
 function withContext(element: PageElement): PageElement {
-  return { ...element, context: element.context ?? (contextsOf([element])[0] || undefined) };
+  return { ...element, context: element.context || contextsOf([element])[0] || undefined };
 }
 
 /** Finds a macro's target on the page as it is when the step's turn comes. */

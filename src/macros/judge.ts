@@ -121,7 +121,7 @@ export class Judge {
   pick(elements: readonly PageElement[]): Match {
     const { near, match, partial, within } = this.target;
     let found = elements.filter((element) => this.fits(element));
-    if (!found.length) return { kind: 'none', candidates: elements.slice(0, CANDIDATES_LISTED) };
+    if (!found.length) return { kind: 'none', candidates: this.#closest(elements) };
     const prefer = (isBetter: (element: PageElement) => boolean): void => {
       if (found.some(isBetter)) found = found.filter(isBetter);
     };
@@ -135,6 +135,22 @@ export class Judge {
     const isClear = first && (match === 'each' || rest.every((other) => leadToOnePlace(first, other)));
     if (isClear && match !== 'ask') return { kind: 'one', element: first };
     return { kind: 'ambiguous', candidates: found.slice(0, CANDIDATES_LISTED), count: found.length };
+  }
+
+  /** Of many like controls, those in a row like the recorded one are the ones to show. */
+  #closest(elements: readonly PageElement[]): PageElement[] {
+    const { context, within, near } = this.target;
+    const wanted = [context, within, near].flat().flatMap((text) => wordsOf(fill(text ?? '', this.values)));
+    const likeness = (element: PageElement): number => {
+      const row = rowOf(element).join(' ');
+      const isNamed = this.#fitsName(element) ? wanted.length + 1 : 0;
+      return isNamed + wanted.filter((word) => hasWords(row, word)).length + this.#agreeingHints(element);
+    };
+    const scored = elements.map((element) => ({ element, score: likeness(element) }));
+    return scored
+      .sort((a, b) => b.score - a.score)
+      .slice(0, CANDIDATES_LISTED)
+      .map(({ element }) => element);
   }
 
   /** A value is what the caller asked for, so it has to be there in full, even if it is a date or a count. */
@@ -171,7 +187,7 @@ export class Judge {
   }
 
   #fitsRow(element: ElementFacts): boolean {
-    const { context } = this.target;
+    const { context, list, section } = this.target;
     if (typeof context === 'string') return this.#fitsRowText(fill(context, this.values), element);
     if (!context?.length) return true;
     const row = rowOf(element);
@@ -183,7 +199,10 @@ export class Judge {
     if (!row.length) return this.#isIn(context[0] ?? '', element);
     const hasAll = context.every((saved) => row.some((piece) => this.#agrees(saved, piece, isSameSurrounding)));
     // Another item's row may mention this one, but does not lead with it.
-    const lead = row.find((piece) => isSaved(piece) || !isPassing(piece));
+    // The last card of a list has the list's title in its row.
+    const isTitle = (piece: string): boolean =>
+      [list, section].some((title) => title && this.#agrees(title, piece, isSameSurrounding));
+    const lead = row.find((piece) => isSaved(piece) || !(isPassing(piece) || isTitle(piece)));
     return hasAll && (isSaved(lead ?? '') || context.some((saved) => placeholdersIn(saved).length > 0));
   }
 

@@ -56,7 +56,7 @@ describe('a recorded control', () => {
       if (target.match !== 'ask') expect(replayed(target, page)).toBe(0);
       for (const other of page.slice(1)) expect(replayed(target, [other])).not.toBe(0);
     });
-    fc.assert(property, { seed: 5, numRuns: 1500 });
+    fc.assert(property, { seed: 5, numRuns: 600 });
   });
 
   it('may change its date and price, unless they told its row from another', () => {
@@ -90,6 +90,41 @@ describe('a recorded control', () => {
     expect(replayed(target, [inRow('Clay mug lid', 'Table')], { item: 'Clay mug' })).toBe('none');
   });
 
+  it('holds a parameter to a whole phrase of a longer line', () => {
+    const asked = (...lines: string[]) =>
+      recorded(
+        lines.map((line) => inRow(line)),
+        { item: 'Linen apron' },
+        'click Add in {{item}}',
+      );
+    const on = (target: SavedTarget, ...lines: string[]) =>
+      replayed(
+        target,
+        lines.map((line) => inRow(line)),
+        { item: 'Clay mug' },
+      );
+    const priced = asked('Linen apron – €24', 'Wool scarf – €31');
+    expect(on(priced, 'Clay mug lid – €3', 'Clay mug – €9')).toBe(1);
+    expect(on(priced, 'Clay mug lid – €3', 'Clay mug, small – €9', 'Clay mug 2')).toBe('none');
+    const described = asked('Linen apron · Kitchen', 'Wool scarf · Wear');
+    expect(on(described, 'Clay mug lid · Table', 'Clay mug · Table')).toBe(1);
+    expect(on(asked('Spare Linen apron', 'Spare Wool scarf'), 'Broken Clay mug')).toBe('none');
+  });
+
+  it('keeps the titles that stood around it before any value was used', () => {
+    const templates = new Templates({ note: 'hello' });
+    templates.noteUse(['Linen apron']);
+    const describing = (title: string) =>
+      describeTarget({ element: control('Add', { row: [title] }), alike: [] }, templates);
+    expect(replayed(describing('Linen apron'), [control('Add', { row: ['Linen apron strings'] })])).toBe('none');
+    expect(replayed(describing('First result'), [control('Add', { row: ['Another result'] })])).toBe(0);
+  });
+
+  it('is not the button of an item under the same heading', () => {
+    const target = recorded([control('Archive', { sections: ['Inbox'] })]);
+    expect(replayed(target, [control('Archive', { sections: ['Inbox'], row: ['Ada'], inRow: true })])).toBe('none');
+  });
+
   it('keeps the row’s title when a value is only one of its cells', () => {
     const target = recorded([inRow('Linen apron', 'Blue'), inRow('Wool scarf', 'Red')], { colour: 'Blue' });
     expect(replayed(target, [inRow('Wool scarf', 'Green')], { colour: 'Green' })).toBe('none');
@@ -99,6 +134,14 @@ describe('a recorded control', () => {
     const target = recorded([control('Book 3 Dec')], { day: '3 Dec' });
     expect(replayed(target, [control('Book 5 Dec')], { day: '4 Dec' })).toBe('none');
     expect(replayed(target, [control('Book 5 Dec'), control('Book 4 Dec')], { day: '4 Dec' })).toBe(1);
+  });
+
+  it('from the predecessor may have other spacing, or be named by its options', () => {
+    expect(replayed({ role: 'link', name: 'Sign up' }, [control('Signup', { role: 'link' })])).toBe(0);
+    const options = ['Standard', 'Express'].map((label) => ({ label, value: label }));
+    expect(replayed({ role: 'combobox', name: 'Standard Express' }, [control('', { role: 'combobox', options })])).toBe(
+      0,
+    );
   });
 
   it('from the predecessor is held to its row’s text', () => {

@@ -20,9 +20,10 @@ describe('files that every release has to replay', () => {
       'discarded Lisbon',
       'discarded Oslo',
       'reserved Clay mug',
+      'reserved Wool scarf',
       'called the courier',
       'used the rates',
-      'booked from=Post room to=Grace service=2 fragile=on customs=cn23.txt password=heron-quartz-71',
+      'booked from=Post room to=Grace service=2 fragile=on insured=on customs=cn23.txt password=heron-quartz-71',
     ]);
     expect(sourceOf('version-1')).toBe(fixture('version-1'));
   });
@@ -98,6 +99,38 @@ describe('what an agent did', () => {
     expect(site.reports()).toEqual([]);
   });
 
+  it('does not flip back a button that is pressed or open already', async () => {
+    const page = (isOn: boolean) => `<details ${isOn ? 'open' : ''}><summary>More</summary>
+      <button aria-pressed=${isOn} onclick="this.ariaPressed = ${!isOn}; report(this.ariaPressed)">Star</button></details>`;
+    await record('star', async () => [await open(page(false)), await act(click('More'), click('Star'))]);
+    expect((await replay('star', page(true))).status).toBe('done');
+    expect(site.reports()).toEqual([]);
+    await replay('star');
+    expect(site.reports()).toEqual(['true']);
+  });
+
+  it('goes on without a cookie banner, and takes no other button for its own', async () => {
+    const box = (words: string) =>
+      `<aside><p>${words}</p><button onclick="report('${words}'); this.parentNode.remove()">Accept all</button></aside>`;
+    const home = '<h1>Club</h1><main><button onclick="report(\'joined\')">Join</button></main>';
+    await record('join', async () => [
+      await open(home + box('We use cookies to count visits.')),
+      await act(click('Accept all'), click('Join')),
+    ]);
+    expect((await replay('join', home + box('Three people want to follow you.'))).status).toBe('done');
+    expect(site.reports()).toEqual(['joined']);
+    await replay('join');
+    expect(site.reports()).toEqual(['joined', 'We use cookies to count visits.', 'joined']);
+  });
+
+  it('keeps a loop to its own list', async () => {
+    const list = (...items: string[]) =>
+      `<ul>${items.map((item) => `<li>${item} <button onclick="report('${item}'); this.parentNode.remove()">Remove</button>`).join('')}</ul>`;
+    await record('empty', () => goal({ url: `<h1>Basket</h1>${list('Mug', 'Hat')}`, steps: ['clear the basket'] }));
+    await replay('empty', `<h1>Basket</h1>${list('Pen')}<h2>Saved for later</h2>${list('Lamp', 'Rug')}`);
+    expect(site.reports()).toEqual(['Pen']);
+  });
+
   it('goes on recording when the name is refused, and saves nothing when nothing was done', async () => {
     expect((await macro('record_stop', { name: 'x' })).text).toMatch(/not being recorded/);
     await macro('record_start');
@@ -138,6 +171,31 @@ describe('parameters', () => {
 
     install('lost', { steps: [{ op: 'nav', url: site.url }, type('Password', '{{secret:LOST}}')] });
     expect((await replay('lost')).text).toMatch(/secret "LOST", which is not configured/);
+  });
+
+  it('come from each field of a filled form, a box included', async () => {
+    const url = `<form onsubmit="event.preventDefault(); report([...new FormData(this).values()].join('|'))">
+      <label>Name <input name=n></label> <label><input type=checkbox name=g checked> Gift wrap</label>
+      <fieldset><legend>Plan</legend><label><input type=radio name=p value=free>Free</label>
+      <label><input type=radio name=p value=pro>Pro</label></fieldset> <button>Go</button></form>`;
+    const values = { name: 'Ada', gift_wrap: true, plan: 'Pro' };
+    const saved = await record('form', () => goal({ url, steps: ['fill the form', 'submit'], values }));
+    expect(saved.field('params')).toBe('name, gift_wrap, plan');
+    const params = { name: 'Bo', gift_wrap: 'perhaps', plan: 'Free' };
+    expect((await replay('form', undefined, { params })).text).toMatch(/gift_wrap.* neither on nor off/);
+    expect(site.requests()).toEqual([]);
+    await replay('form', undefined, { params: { ...params, gift_wrap: false } });
+    expect(site.reports()).toEqual(['Bo|free']);
+  });
+
+  it('may bring up a page with other titles', async () => {
+    const url = site.route('/item', (_, response, { query }) =>
+      response.end(`<!doctype html><script src=/page.js></script><h1>${query.get('id') === 'a17' ? 'Teapot' : 'Lamp'}</h1>
+        <button onclick="report(location.search)">Reserve</button>`),
+    );
+    await record('item', () => goal({ url: `${url}?id={{id}}`, steps: ['click Reserve'], values: { id: 'a17' } }));
+    await replay('item', undefined, { params: { id: 'b22' } });
+    expect(site.reports()).toEqual(['?id=b22']);
   });
 
   it('stay data, in an address and in a field', async () => {

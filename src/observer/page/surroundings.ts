@@ -39,7 +39,9 @@ function itemsInside(scan: Scan, control: Control, container: Element): Item[] |
 
 function isTwin(control: Control, item: Item | undefined): boolean {
   if (item?.kind !== 'control' || item.element === control.element) return false;
-  return item.role === control.role && nameOf(item) === nameOf(control);
+  if (item.role !== control.role || nameOf(item) !== nameOf(control)) return false;
+  // A row's star and its bin are not twins, though neither has a name.
+  return nameOf(control) !== '' || iconOf(item.element) === iconOf(control.element);
 }
 
 function piecesIn(items: Item[], control: Control): string[] {
