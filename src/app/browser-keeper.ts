@@ -166,6 +166,7 @@ export class BrowserKeeper {
       headless: link.headless,
       foreground: settings.foreground,
       window: settings.window,
+      fillsScreen: link.headless && link.kind === 'launched',
       ignoreCertErrors: settings.ignoreCertErrors,
       downloads,
     });

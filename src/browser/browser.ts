@@ -82,13 +82,14 @@ export class Browser {
 
   /** Each tab gets a window of its own: a background tab in a shared window can stall its frames for seconds. */
   async openTab(owner: TabOwner, contextId: string | undefined, deadline: Deadline): Promise<Tab> {
-    const { foreground, window } = this.options;
-    const params = {
+    const { foreground, window, fillsScreen } = this.options;
+    const params: Protocol.Target.CreateTargetRequest = {
       url: 'about:blank',
       newWindow: true,
       background: !foreground,
       browserContextId: contextId,
       ...window,
+      windowState: fillsScreen ? 'fullscreen' : undefined,
     };
     const { targetId } = await this.#root.send('Target.createTarget', params, deadline).catch((error) => {
       if (!(error instanceof ProtocolFailure && /not supported|wasn't found/i.test(error.reason))) throw error;

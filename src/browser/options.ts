@@ -13,6 +13,8 @@ export interface BrowserOptions {
   headless: boolean;
   foreground: boolean;
   window?: { width: number; height: number };
+  /** Its unseen screen is the size of `window`. Filling it saves drawing a toolbar, a fifth of a navigation's work. */
+  fillsScreen?: boolean;
   ignoreCertErrors: boolean;
   downloads?: DownloadFolder;
 }

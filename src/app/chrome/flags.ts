@@ -43,6 +43,11 @@ const FEATURES_OFF = [
   'MediaRouter',
   'AutofillServerCommunication',
   'NetworkTimeServiceQuerying',
+  // With either of these two, every navigation within a site builds a new frame and compositor.
+  'RenderDocument',
+  'BackForwardCache',
+  // This one holds the page's tasks back after each input until a frame is drawn.
+  'DeferRendererTasksAfterInput',
 ];
 
 const DISABLE_FEATURES = '--disable-features=';
@@ -57,7 +62,7 @@ export function launchFlags(settings: Settings, profileDir: string, headless: bo
   // Chrome reads only the last list of features, so the user's is joined to ours.
   const featureLists = chromeArgs.filter((flag) => flag.startsWith(DISABLE_FEATURES));
   const features = [...FEATURES_OFF, ...featureLists.map((flag) => flag.slice(DISABLE_FEATURES.length))];
-  const screen = `{${Math.max(1920, window.width)}x${Math.max(1080, window.height + 200)}}`;
+  const screen = `{${window.width}x${window.height}}`;
   return [
     '--remote-debugging-port=0',
     `--window-size=${window.width},${window.height}`,
