@@ -1,3 +1,6 @@
+// Not imported lazily: that would wrap most of the bundle in functions, which start a tenth slower.
+import { main } from './cli/program.js';
+
 export type { GoalInput, GroupInput } from './app/goal-request.js';
 export type {
   ActInput,
@@ -22,6 +25,5 @@ export type { Bill, GoalStatus, TraceEntry } from './runner/result.js';
 
 /** Runs the `jev-cdp-mcp` command. `argv` is as `process.argv`. */
 export async function runCommandLine(argv: readonly string[]): Promise<void> {
-  const { main } = await import('./cli/program.js');
   await main(argv);
 }

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { App } from '../app/app.js';
 import { loadSettings } from '../app/settings.js';
 import { describeFailure, Failure, toFailure } from '../core/failure.js';
+import { serve } from '../mcp/server.js';
 import { exitWith } from './lifetime.js';
 
 const ON_A_TERMINAL =
@@ -28,7 +29,6 @@ async function serveUntilInputEnds(): Promise<void> {
   // One stray rejection must not end every session of a server that runs for days.
   process.on('unhandledRejection', (error) => console.error(describeFailure(toFailure(error).report())));
   if (app instanceof App) void app.browsers.reap();
-  const { serve } = await import('../mcp/server.js');
   await serve(app);
 }
 

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { runSetup } from './run.js';
 
 export interface SetupOptions {
   provider?: 'typesafe' | 'openrouter';
@@ -25,7 +26,6 @@ export function registerSetup(program: Command): void {
     .option('--json', 'print the result as JSON')
     .addHelpText('after', EXAMPLES)
     .action(async (options: SetupOptions) => {
-      const { runSetup } = await import('./run.js');
       await runSetup(options);
     });
 }
