@@ -106,6 +106,7 @@ async function say(tool, input) {
 async function compare(page) {
   const url = page === 'tiddlywiki' ? wiki.url : `${site.url}/${page}.html`;
   await say('browser_open', { url });
+  await say('browser_act', { ops: [{ op: 'wait_for_load' }] });
   const tab = await browser.attach((target) => target.url.startsWith(url));
   const seen = new Set();
   const disagreements = new Map();

@@ -22,8 +22,9 @@ const LEAN_FLAGS = [
   '--disable-extensions',
   '--disable-component-extensions-with-background-pages',
   '--disable-default-apps',
-  '--disable-features=InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,Translate,OptimizationHints,MediaRouter',
 ];
+const FEATURES_OFF =
+  'InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,Translate,OptimizationHints,MediaRouter';
 
 async function connect(endpoint) {
   const socket = new WebSocket(endpoint, { perMessageDeflate: false, maxPayload: 0 });

@@ -4,7 +4,7 @@ import { Failure } from '../core/failure.js';
 import { normalizeRef } from '../core/fields.js';
 import type { Point } from '../observer/page-protocol.js';
 import type { Action, Target } from './action.js';
-import { pointOn } from './pointer.js';
+import { collectTrap, occluded, pointOn } from './pointer.js';
 import type { OpOf } from './schema.js';
 
 const STEPS = 8;
@@ -23,6 +23,16 @@ async function findPlace(action: Action, { to }: OpOf<'drag'>): Promise<Target |
   action.outcome.dropOn = place.element;
   await action.permitPress({ ...place, element: { ...place.element, href: undefined } });
   return place;
+}
+
+/** Moves the pointer onto the item. Leaving a hover menu can shift the page, so it aims again from there. */
+async function takeHold(action: Action, source: Target): Promise<Point> {
+  const { tab, deadline } = action;
+  await tab.mouse.move(await pointOn(action, source), deadline);
+  await source.document.call(deadline, 'nextFrame');
+  const point = await pointOn(action, source, { trap: true, steady: true });
+  await tab.mouse.move(point, deadline);
+  return point;
 }
 
 /** Where to let go. Measured once the drag is under way, since a list makes room and a page may have to scroll. */
@@ -45,7 +55,7 @@ export async function drag(action: Action, op: OpOf<'drag'>): Promise<void> {
   const place = await findPlace(action, op);
   if (!(await action.begin())) return;
   if (place) await pointOn(action, place, { anyPart: true });
-  const from = await pointOn(action, source);
+  const from = await takeHold(action, source);
   const before = await source.document.call(deadline, 'dragState', source.id);
 
   let data: Protocol.Input.DragData | undefined;
@@ -66,10 +76,9 @@ export async function drag(action: Action, op: OpOf<'drag'>): Promise<void> {
   let to = from;
   try {
     await tab.cdp.send('Input.setInterceptDrags', { enabled: true }, deadline);
-    await action.send(
-      () => Promise.all([tab.mouse.move(from, deadline), tab.mouse.down(from, deadline)]),
-      source.document,
-    );
+    await action.send(() => tab.mouse.down(from, deadline), source.document);
+    const { state, landedOn } = await collectTrap(action, source);
+    if (state === 'swallowed') throw occluded(`${landedOn ?? 'something else'} as the pointer arrived`);
     // Some lists pick an item up only after it has been held for a moment.
     await action.settle(source.document);
     const shifted = { x: from.x + (op.dx ?? 0), y: from.y + (op.dy ?? 0) };

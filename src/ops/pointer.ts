@@ -69,21 +69,20 @@ export async function collectTrap(action: Action, { document }: Pick<Target, 'do
 /** Presses the element and settles. A press that the trap swallowed did nothing, so only that one is tried again. */
 export async function press(action: Action, target: Target, how: Press = {}): Promise<void> {
   const { tab, deadline } = action;
-  const wasSent = action.outcome.sent;
+  const { sent, changed } = action.outcome;
   let report: TrapReport = { state: 'swallowed' };
   for (let tries = 0; tries < PRESS_TRIES && report.state === 'swallowed'; tries++) {
     if (tries) await action.resolve({}, {}, target.element);
     const point = await pointOn(action, target, { trap: true, steady: tries > 0 });
     if (target.document.frame.parent && !(await arrivesInFrame(action, target, point))) continue;
     await action.send(() => tab.mouse.click(point, how, deadline), target.document);
-    report = await collectTrap(action, target);
-    if (report.state === 'swallowed') action.outcome.sent = wasSent;
+    [report] = await Promise.all([collectTrap(action, target), action.settle(target.document)]);
+    if (report.state === 'swallowed') Object.assign(action.outcome, { sent, changed });
   }
   if (report.state === 'swallowed') {
     target.document.post(deadline, 'collectTrap');
     throw occluded(`${report.landedOn ?? 'something else'} whenever the pointer arrives, so nothing was pressed`);
   }
-  await action.settle(target.document);
   if (report.state === 'waiting' && !action.outcome.changed) {
     throw new Failure('not_applied', 'the press did not reach the element', 'Observe the page, then try again');
   }

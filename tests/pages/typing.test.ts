@@ -183,6 +183,17 @@ describe('dates, numbers and sliders', () => {
   });
 
   test.each([
+    ['date', 'Monday, the 3rd of March 2031', '2031-03-03'],
+    ['date', 'Sept. 9, 2031', '2031-09-09'],
+    ['month', 'May 2031', '2031-05'],
+    ['time', '12:30 a.m.', '00:30'],
+    ['datetime-local', '9 Mar 2031 at 2pm', '2031-03-09T14:00'],
+  ])('a %s input takes "%s" as %s', async (kind, text, value) => {
+    expect(await saved(form(`<input id="f" type="${kind}" aria-label="Field">`), text)).toBe(value);
+  });
+
+  test.each([
+    ['date', '2030-01-01', '31 April 2031'],
     ['date', '2030-01-01', '2031-02-30'],
     ['date', '2030-01-01', '03/04/2031'],
     ['number', '5', 'many'],

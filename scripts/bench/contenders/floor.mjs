@@ -1,8 +1,14 @@
 // Bare CDP, the least that the work can cost: trusted input at known selectors, with no MCP, names, guards or sleeps.
 // biome-ignore-all lint/performance/useDomNodeTextContent: the text must be rendered, and not that of a script
-import { launchBrowser } from '../../lib/bare-cdp.mjs';
+import { launchBrowser, WINDOW } from '../../lib/bare-cdp.mjs';
 
 export const name = 'bare CDP';
+
+/** What the product's own browser gains from its flags, the floor gains too. */
+const TUNING = {
+  flags: ['--start-fullscreen', `--screen-info={${WINDOW.width}x${WINDOW.height}}`],
+  featuresOff: ['RenderDocument', 'BackForwardCache', 'DeferRendererTasksAfterInput'],
+};
 
 // The next three functions run in the page.
 
@@ -25,7 +31,7 @@ function focusAndSelect(selector, frame) {
 }
 
 export async function start(executable) {
-  const browser = await launchBrowser(executable);
+  const browser = await launchBrowser(executable, TUNING);
   const { send, next } = await browser.attach();
   await Promise.all([send('Page.enable'), send('Emulation.setFocusEmulationEnabled', { enabled: true })]);
 

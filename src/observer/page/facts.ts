@@ -20,7 +20,7 @@ import { idOf } from './registry.js';
 import { declaredRole, isDialog, isDisabled, isEditingHost, isTextInput, takesText } from './roles.js';
 import { isSensitive, MASK } from './sensitive.js';
 import { holdsHiddenMenu } from './signs.js';
-import { captionOf, columnOf, iconOf, isInRow, rowOf, sectionsOf } from './surroundings.js';
+import { captionOf, columnOf, iconOf, isInRow, rowCaptionOf, rowOf, sectionsOf } from './surroundings.js';
 
 const OPTIONS_LISTED = 40;
 const LONG_VALUE = 150;
@@ -239,8 +239,11 @@ export function aliasesOf(scan: Scan, control: Control): string[] {
   const aliases = ['placeholder', 'title'].map((attribute) => element.getAttribute(attribute) ?? undefined);
   if (element.matches('input, select, textarea') || takesText(element) || /^(?:combobox|slider|listbox)$/.test(role)) {
     const isUnlabelled = !name || aliases.includes(name);
-    if (isUnlabelled) aliases.unshift(captionOf(scan, control), columnOf(scan, element));
-    if (!name && !isSensitive(element, name) && !aliases[0] && !aliases[1])
+    const captions = isUnlabelled
+      ? [captionOf(scan, control), columnOf(scan, element), rowCaptionOf(scan, control)]
+      : [];
+    aliases.unshift(...captions);
+    if (!name && !isSensitive(element, name) && !captions.some(Boolean))
       aliases.push(rawValueOf(control)?.slice(0, 100));
   } else if (role !== 'scroller') {
     if (element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby') || !name)

@@ -1,6 +1,7 @@
 // Preparing a field for typing, and reading back what it took.
 import { Failure } from '../../core/failure.js';
 import { clip, quote } from '../../core/text.js';
+import { pickerForm } from '../dates.js';
 import { compareReadBack, type ReadBack } from '../read-back.js';
 import { bringIntoReach, refusalFor } from './aim.js';
 import { closest, contains, focusedElement, matches, parentOf, shadowOf } from './dom.js';
@@ -171,7 +172,7 @@ export function announceChange(field: Element): void {
 /** The value that a picker would hold for the text. It is tried on a copy, since a bad one empties the field. */
 export function pickerValue(id: number, text: string): string {
   const input = elementOf(id) as HTMLInputElement;
-  const value = input.type === 'datetime-local' ? text.trim().replace(' ', 'T') : text.trim();
+  const value = pickerForm(input.type, text);
   const trial = input.cloneNode() as HTMLInputElement;
   trial.value = value;
   if (input.type === 'range' && (!value || Number(trial.value) !== Number(value))) {

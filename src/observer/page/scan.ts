@@ -260,6 +260,16 @@ export function recentScan(): Scan {
   return isFresh && latest ? latest.scan : scanPage();
 }
 
+/** A scan in which to look the element up. While the DOM is unchanged and the element is drawn, the last one will do. */
+export function scanAround(element: Element): Scan {
+  const scan =
+    latest?.mutations === mutationCount() &&
+    element.checkVisibility({ visibilityProperty: true, opacityProperty: true })
+      ? latest.scan
+      : undefined;
+  return scan?.controls.some((control) => control.element === element) ? scan : recentScan();
+}
+
 export function lastScan(): Scan | undefined {
   return latest?.scan;
 }

@@ -15,7 +15,7 @@ import { containerName, LONGEST_TEXT_SENT, nameOf, visibleText } from './names.j
 import { textAsShown } from './read.js';
 import { elementOf } from './registry.js';
 import { declaredRole } from './roles.js';
-import { recentScan, scanPage } from './scan.js';
+import { scanAround, scanPage } from './scan.js';
 import { Sight } from './sight.js';
 import { MOST_ROW_ITEMS, rowOf, sectionsOf, subjectOf } from './surroundings.js';
 
@@ -208,7 +208,7 @@ function newSubjectOf(scan: Scan, control: Control): FrameRow['newSubject'] {
 /** The element as it is now, for the re-check before input. */
 export function inspect(id: number, isPlain: boolean = false): FrameRow {
   const element = elementOf(id);
-  const scan = recentScan();
+  const scan = scanAround(element);
   const listed = controlOf(scan, element);
   if (!listed && !isPlain) {
     const isInert = closest(element, (at) => at.hasAttribute('inert')) !== undefined;

@@ -212,6 +212,14 @@ export function captionOf(scan: Scan, control: Control): string | undefined {
   return undefined;
 }
 
+/** In a form that is laid out as a table, the first line of the cell before the field's. */
+export function rowCaptionOf(scan: Scan, control: Control): string | undefined {
+  const cell = closest(control.element, (at) => at.localName === 'td')?.previousElementSibling;
+  const before = cell ? scan.items.slice(Math.max(0, control.index - MOST_PIECES), control.index) : [];
+  const first = before.find((item) => cell && contains(cell, item.element));
+  return first?.kind === 'text' && first.owner === 'page' && first.text.length <= 100 ? first.text : undefined;
+}
+
 /** What the markup of a nameless icon button says of it, such as "trash" for `class="icon-trash"`. */
 export function iconOf(element: Element): string | undefined {
   for (const part of [element, ...element.querySelectorAll('i, span, svg, use, img')].slice(0, 6)) {

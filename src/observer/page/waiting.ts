@@ -3,6 +3,9 @@ import { mutated, watch } from './mutations.js';
 /** A hidden tab draws no frames, so a frame is waited for no longer than this. */
 const LONGEST_FRAME_MS = 120;
 
+let tasks: MessageChannel | undefined;
+const awaitingTask: (() => void)[] = [];
+
 /** Resolves true with `work`, or false after `ms`. */
 export function atMost(ms: number, work: Promise<unknown>): Promise<boolean> {
   return new Promise((resolve) => {
@@ -13,11 +16,13 @@ export function atMost(ms: number, work: Promise<unknown>): Promise<boolean> {
 
 /** Lets the tasks that are already queued run, such as a framework's scheduled render. */
 export function nextTask(): Promise<unknown> {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = resolve;
+  tasks ??= new MessageChannel();
+  const { port1, port2 } = tasks;
+  return new Promise<void>((resolve) => {
+    awaitingTask.push(resolve);
+    port1.onmessage = () => awaitingTask.shift()?.();
     port2.postMessage(0);
-  }).finally(() => port1.close());
+  });
 }
 
 export async function nextFrame(): Promise<void> {
