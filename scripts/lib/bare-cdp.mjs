@@ -18,13 +18,16 @@ export const QUIET_FLAGS = [
   ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
 ];
 
-const LEAN_FLAGS = [
+const FEATURES_OFF =
+  'InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,Translate,OptimizationHints,MediaRouter';
+
+/** Chrome reads only one list of features to turn off, so any more are given here. */
+export const leanFlags = (...featuresOff) => [
   '--disable-extensions',
   '--disable-component-extensions-with-background-pages',
   '--disable-default-apps',
+  `--disable-features=${[FEATURES_OFF, ...featuresOff].join(',')}`,
 ];
-const FEATURES_OFF =
-  'InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,Translate,OptimizationHints,MediaRouter';
 
 async function connect(endpoint) {
   const socket = new WebSocket(endpoint, { perMessageDeflate: false, maxPayload: 0 });
@@ -63,7 +66,7 @@ async function connect(endpoint) {
 }
 
 /** Starts a headless browser on a temporary profile, and connects to it. */
-export async function launchBrowser(executable, flags = LEAN_FLAGS) {
+export async function launchBrowser(executable, flags = leanFlags()) {
   const profile = makeScratch();
   const own = ['--headless', '--remote-debugging-port=0', `--window-size=${WINDOW.width},${WINDOW.height}`];
   const args = [...own, `--user-data-dir=${profile}`, ...QUIET_FLAGS, ...flags, 'about:blank'];

@@ -34,7 +34,8 @@ export function quote(text: string, max: number = 80): string {
 }
 
 export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+  // `toLocaleString` would load the locale data, which takes longer than a click.
+  return `${String(count).replace(/\B(?=(?:\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function escapeRegExp(text: string): string {

@@ -13,7 +13,7 @@ const LATE_OPTIONS_MS = 1_500;
 const MOST_PAGES_SCROLLED = 200;
 
 class Dropdown {
-  drawn: DrawnOptions = { options: [], isOpen: false, hasDatalist: false };
+  drawn: DrawnOptions = { options: [], isOpen: false, hasShrunk: false, hasDatalist: false };
   /** Options that were seen, though a filter or a scroll may have taken them away again. */
   readonly seen = new Map<string, DrawnOption>();
   wasOpened = false;
@@ -47,18 +47,13 @@ class Dropdown {
     this.wasOpened = true;
     await press(this.action, this.target);
     await this.look();
+    // A list that the control does not name was open already. Its options are those that come back.
+    if (!this.drawn.options.length && this.drawn.hasShrunk) {
+      await this.target.document.call(this.action.deadline, 'markBeforeOpening', this.target.id);
+      await press(this.action, this.target);
+      await this.look();
+    }
     if (!this.drawn.options.length && this.drawn.filter === undefined) await this.look(LATE_OPTIONS_MS);
-  }
-
-  /** It says that it is open, and names no list. Its options are those that come back once it has been closed. */
-  async reopen(): Promise<void> {
-    const { document, id } = this.target;
-    this.wasOpened = true;
-    await press(this.action, this.target);
-    await this.look();
-    if (this.drawn.options.length) return;
-    await document.call(this.action.deadline, 'markBeforeOpening', id);
-    await this.open();
   }
 
   async filter(id: number, text: string): Promise<void> {
@@ -98,10 +93,8 @@ class Dropdown {
     this.#typedBefore = await document.call(this.action.deadline, 'markBeforeOpening', id);
     await this.look();
     const isAlwaysOpen = element.role === 'radio' || element.role === 'listbox';
-    if (!isAlwaysOpen && !this.drawn.options.length && !this.drawn.hasDatalist) {
-      if (!this.drawn.isOpen) await this.open();
-      else if (this.drawn.filter === undefined) await this.reopen();
-    }
+    const awaitsText = this.drawn.isOpen && this.drawn.filter !== undefined;
+    if (!isAlwaysOpen && !awaitsText && !this.drawn.options.length && !this.drawn.hasDatalist) await this.open();
     const { filter } = this.drawn;
     if (!this.hasWholeMatch && filter !== undefined && !isAlwaysOpen) {
       await this.filter(filter, this.wanted.text);

@@ -129,8 +129,11 @@ describe('a custom dropdown', () => {
     expect(site.reports()).toEqual(['Weekly']);
   });
 
-  test('that is already open is chosen from', async () => {
-    await open(dropdown(BUTTON, LISTBOX));
+  test.each([
+    ['says so', BUTTON],
+    ['does not say so', '<div id="box" aria-label="Choice" tabindex="0">Never</div>'],
+  ])('that is already open, and %s, is chosen from', async (_, box) => {
+    await open(dropdown(box, LISTBOX));
     await act(click('Choice'), select('Choice', 'Daily'));
     expect(site.reports()).toEqual(['Daily']);
   });

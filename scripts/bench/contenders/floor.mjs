@@ -1,14 +1,15 @@
 // Bare CDP, the least that the work can cost: trusted input at known selectors, with no MCP, names, guards or sleeps.
 // biome-ignore-all lint/performance/useDomNodeTextContent: the text must be rendered, and not that of a script
-import { launchBrowser, WINDOW } from '../../lib/bare-cdp.mjs';
+import { launchBrowser, leanFlags, WINDOW } from '../../lib/bare-cdp.mjs';
 
 export const name = 'bare CDP';
 
 /** What the product's own browser gains from its flags, the floor gains too. */
-const TUNING = {
-  flags: ['--start-fullscreen', `--screen-info={${WINDOW.width}x${WINDOW.height}}`],
-  featuresOff: ['RenderDocument', 'BackForwardCache', 'DeferRendererTasksAfterInput'],
-};
+const TUNING = [
+  ...leanFlags('RenderDocument', 'BackForwardCache', 'DeferRendererTasksAfterInput'),
+  '--start-fullscreen',
+  `--screen-info={${WINDOW.width}x${WINDOW.height}}`,
+];
 
 // The next three functions run in the page.
 

@@ -42,12 +42,15 @@ export interface DrawnOptions {
   /** What scrolls the list, if more options may lie beyond those drawn. */
   scroller?: number;
   isOpen: boolean;
+  /** The page shows less than it did before the control was pressed. */
+  hasShrunk: boolean;
   /** The browser draws the suggestions of a `datalist`. */
   hasDatalist: boolean;
 }
 
 /** What was on the page before the dropdown opened. */
 let before = new WeakSet<Element>();
+let itemsBefore = 0;
 let wordsBefore = '';
 
 function wordsIn({ blocks }: Scan): string {
@@ -62,6 +65,7 @@ export function differsFromBeforeOpening(): boolean {
 export function markBeforeOpening(id: number): string {
   const scan = scanPage();
   before = new WeakSet(scan.items.map(({ element }) => element));
+  itemsBefore = scan.items.length;
   wordsBefore = wordsIn(scan);
   const control = elementOf(id);
   return isTextInput(control) && !isSensitive(control) ? control.value : '';
@@ -130,6 +134,7 @@ export function drawnOptions(id: number): DrawnOptions {
     filter: filter && idOf(filter),
     scroller: scroller && (!before.has(scroller) || contains(control, scroller)) ? idOf(scroller) : undefined,
     isOpen: isTrue(control, 'aria-expanded'),
+    hasShrunk: scan.items.length < itemsBefore - 1,
     hasDatalist: control instanceof HTMLInputElement && control.list !== null,
   };
 }
