@@ -150,6 +150,28 @@ test('a cover that says it is loading is waited out', async () => {
   expect(site.reports()).toEqual(['Go']);
 });
 
+describe('with no box around each item, a control belongs to', () => {
+  const answers = (name: string) =>
+    ['Yes', 'No']
+      .map((label) => `<label><input type="radio" name="${name}" onclick="report('${name}')">${label}</label>`)
+      .join(' ');
+  const button = (name: string) => `<button onclick="report('${name}')">Yes</button>`;
+
+  test.each([
+    ['the question before its answers', `<p>Smoker?</p>${answers('a')}<p>Any pets?</p>${answers('b')}<p>Thank you</p>`],
+    [
+      'the question before the box of its answers',
+      `<p>Smoker?</p><div>${answers('a')}</div><p>Any pets?</p><div>${answers('b')}</div>`,
+    ],
+    ['the words after it on its line', `<p>Pick one</p>${button('a')} Smoker?<br>${button('b')} Any pets?`],
+    ['the words before it on its line', `Smoker? ${button('a')}<br>Any pets? ${button('b')}<p>Thank you</p>`],
+  ])('%s', async (_, html) => {
+    await open(html);
+    await act(click('Yes', { within: 'Any pets' }), click('Yes', { within: 'Smoker' }));
+    expect(site.reports()).toEqual(['b', 'a']);
+  });
+});
+
 describe('in a table', () => {
   test('a control goes by its row and its column', async () => {
     const box = (id: string) => `<td><input type="checkbox" onchange="report('${id}')">`;

@@ -94,7 +94,7 @@ function stretchedBox(element: Element): DOMRect[] {
   return card ? [card.getBoundingClientRect()] : [];
 }
 
-function boxesOfText(text: Node): DOMRect[] {
+export function boxesOfText(text: Node): DOMRect[] {
   const range = new Range();
   range.selectNode(text);
   return [...range.getClientRects()];

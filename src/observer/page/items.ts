@@ -25,6 +25,8 @@ export interface TextBlock extends BaseItem {
   owner: 'page' | 'link' | 'control';
   /** 1 to 6 in a heading. */
   level: number;
+  /** Its first words. */
+  node?: Node;
   /** It stands for an image or a progress bar. */
   isPicture?: boolean;
 }

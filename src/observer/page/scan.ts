@@ -100,13 +100,13 @@ class Walk {
     return true;
   }
 
-  #addText(text: string, element: Element, { owner, level }: Inherited): void {
+  #addText(text: string, element: Element, { owner, level }: Inherited, node?: Node): void {
     const isBlank = !/\S/.test(text);
     if (this.#run) {
       this.#run.text += text;
       if (owner === 'page' && !isBlank) this.#run.owner = owner;
     } else if (!isBlank) {
-      this.#run = { kind: 'text', element, index: 0, isFar: false, text, owner, level };
+      this.#run = { kind: 'text', element, index: 0, isFar: false, text, owner, level, node };
       this.items.push(this.#run);
     }
   }
@@ -189,7 +189,7 @@ class Walk {
       if (child instanceof Element) {
         if (!isFolded || child.localName === 'summary') this.visit(child, inner, isLongList);
       } else if (showsText && !isFolded && child.nodeType === Node.TEXT_NODE) {
-        this.#addText(child.nodeValue ?? '', element, inner);
+        this.#addText(child.nodeValue ?? '', element, inner, child);
       }
     }
   }

@@ -1,6 +1,7 @@
 // What tells a control from its twins: the row that it sits in, and the sections around it.
 import { clip } from '../../core/text.js';
 import { closest, contains, matches, parentOf } from './dom.js';
+import { boxesOfText } from './geometry.js';
 import type { Control, Item, Scan, TextBlock } from './items.js';
 import { containerName, LONGEST_TEXT_SENT, nameOf, visibleText } from './names.js';
 import { isDialog, isTextInput } from './roles.js';
@@ -44,14 +45,30 @@ function isTwin(control: Control, item: Item | undefined): boolean {
   return nameOf(control) !== '' || iconOf(item.element) === iconOf(control.element);
 }
 
-function piecesIn(items: Item[], control: Control): string[] {
-  const blocks = items.filter(
+function isChoice({ role }: Control): boolean {
+  return role === 'radio' || role === 'checkbox';
+}
+
+function sharesLine({ node }: TextBlock, { element }: Control): boolean {
+  const { top, bottom } = element.getBoundingClientRect();
+  return node !== undefined && boxesOfText(node).some((line) => line.top < bottom - 2 && line.bottom > top + 2);
+}
+
+/** Leaves out the control's own words, and the labels of the other answers to its question. */
+function wordsIn(items: Item[], control: Control): TextBlock[] {
+  const isOtherAnswer = ({ element }: Item): boolean =>
+    isChoice(control) && element.closest('label')?.control?.getAttribute('type') === control.role;
+  return items.filter(
     (item): item is TextBlock =>
       item.kind === 'text' &&
       item.owner !== 'control' &&
       item.text !== nameOf(control) &&
-      !(item.owner === 'link' && contains(control.element, item.element)),
+      !(item.owner === 'link' && (contains(control.element, item.element) || isOtherAnswer(item))),
   );
+}
+
+function piecesIn(items: Item[], control: Control): string[] {
+  const blocks = wordsIn(items, control);
   const words = blocks.filter((block) => !block.isPicture);
   const headingsFirst = words.length ? words.sort((a, b) => Number(!a.level) - Number(!b.level)) : blocks;
   return headingsFirst.slice(0, MOST_PIECES).map(({ text }) => clip(text, LONGEST_TEXT_SENT));
@@ -111,8 +128,14 @@ function flatRow(scan: Scan, control: Control, container: Element): string[] {
     return step > 0 ? items : items.reverse();
   };
   const first = scan.items.find((item) => contains(container, item.element));
-  const textFollows = /checkbox|radio/.test(control.role) || first === control || isTwin(control, first);
-  return piecesIn(run(textFollows ? 1 : -1), control).slice(textFollows ? 0 : -4, textFollows ? 4 : undefined);
+  const [before, after] = [run(-1), run(1)];
+  const [isBesideBefore, isBesideAfter] = [before, after].map((items) =>
+    wordsIn(items, control).some((block) => sharesLine(block, control)),
+  );
+  const leads = (isChoice(control) && !nameOf(control)) || first === control || isTwin(control, first);
+  const textFollows =
+    isBesideBefore === isBesideAfter ? leads : isBesideAfter && !(isChoice(control) && nameOf(control) && !leads);
+  return piecesIn(textFollows ? after : before, control).slice(textFollows ? 0 : -4, textFollows ? 4 : undefined);
 }
 
 /** The texts of the control's row: the largest box around it that holds no twin of it, or the first true row. */
