@@ -1,13 +1,15 @@
 import { contextsOf } from '../observer/context.js';
+import { gradeWithin, Within } from '../observer/matcher.js';
 import type { Description, Match, PageElement } from '../observer/model.js';
 import type { Finder, StepContext } from '../runner/step.js';
 import { fill } from '../runner/values.js';
 import { Judge, rolesLike } from './judge.js';
 import type { SavedTarget } from './macro.js';
-import { steadyWords } from './steady.js';
+import { steadyWords, withoutAmounts } from './steady.js';
 
 /** A target is waited for until the page has been still this long, and no longer than `longest` on a restless one. */
 const WAIT_MS = { still: 2_000, longest: 8_000, forNextRound: 250, forOptional: 500 };
+const FEW = 24;
 
 export interface FinderOptions {
   /** Refuse a changed count or date in a name. */
@@ -60,16 +62,11 @@ export class TargetFinder implements Finder {
     return match.kind === 'one' ? match : { ...match, candidates: match.candidates.map(withContext) };
   }
 
-  async look({ driver, deadline, values }: StepContext): Promise<Match> {
-    const { roles, within } = this.description;
+  async look(context: StepContext): Promise<Match> {
+    const { driver, deadline, values } = context;
     const name = fill(this.target.name, values);
-    const description = {
-      label: /\d/.test(name) ? steadyWords(name) : name,
-      roles,
-      within: within && fill(within, values),
-    };
     const judge = new Judge(this.target, values, this.options.exactNames);
-    const elements: PageElement[] = await driver.candidates(description, deadline);
+    const elements = await this.#candidates(name, context);
     const match = judge.pick(elements);
     if (match.kind !== 'none' || !name) return match;
     if (this.target.role === 'combobox') {
@@ -78,11 +75,24 @@ export class TargetFinder implements Finder {
       return unnamed.kind === 'none' ? match : unnamed;
     }
     if (this.target.role !== 'clickable') return match;
+    const place = placeOf(this.target);
     // Plain text and drop areas are not controls, and only a look-up considers them.
-    const plain = await driver.lookUp({ label: name, within: placeOf(this.target) && description.within }, deadline, {
+    const plain = await driver.lookUp({ label: name, within: place && fill(place, values) }, deadline, {
       waitMs: 0,
       plainText: true,
     });
     return plain.kind === 'one' && judge.fits(plain.element) ? plain : match;
+  }
+
+  /** In a long list, the controls beside the row's title come first, so a few of them usually settle it. */
+  async #candidates(name: string, { driver, deadline, values }: StepContext): Promise<PageElement[]> {
+    const { roles, within } = this.description;
+    const label = /\d/.test(name) ? steadyWords(name) : name;
+    const [lead = within] = [this.target.context ?? []].flat();
+    const title = lead && steadyWords(withoutAmounts(fill(lead, values)));
+    const few = await driver.candidates({ label, roles, within: title }, deadline, FEW);
+    const reachesPast = title && few.some((element) => gradeWithin(title, element) === Within.none);
+    if (few.length < FEW || reachesPast) return few;
+    return driver.candidates({ label, roles, within: within && fill(within, values) }, deadline);
   }
 }

@@ -139,11 +139,10 @@ export class MacroRun implements RunWatcher {
     if (result.status !== 'done')
       return saved ? this.#whereStopped(name, saved) : `${name} is saved once verify passes`;
     if (result.proof === 'already') return `${name} was not needed`;
+    const replayed = `replayed ${name} (${plural(saved?.steps.length ?? 0, 'step')})`;
+    if (saved && !this.#mayHaveLearned) return replayed;
     const macro = this.#learned();
-    // A plain replay writes nothing, unless the caller has put it right.
-    const onlyReplays = this.request.replayOnly && !this.#wasResumed;
-    if (saved && (onlyReplays || JSON.stringify(macro.steps) === JSON.stringify(saved.steps)))
-      return `replayed ${name} (${plural(saved.steps.length, 'step')})`;
+    if (JSON.stringify(macro.steps) === JSON.stringify(saved?.steps)) return replayed;
     const notKept = `${name} was not ${saved ? 'rewritten' : 'saved'}`;
     if (!macro.steps.length) return `${notKept}: nothing had to be done`;
     if (result.proof !== 'verify') return `${notKept}: give verify or expect, so that the path is proved first`;
@@ -155,6 +154,16 @@ export class MacroRun implements RunWatcher {
     } catch (error) {
       return `${notKept}: ${describeFailure(toFailure(error).report())}`;
     }
+  }
+
+  /** A plain replay writes nothing, unless the caller has put it right. */
+  get #mayHaveLearned(): boolean {
+    if (this.request.replayOnly && !this.#wasResumed) return false;
+    const isAsSaved = (done: Done): boolean =>
+      done.isFinished &&
+      this.#replay?.sourceOf(done.step) !== undefined &&
+      takesOf(done).every(({ by }) => by === 'macro');
+    return Boolean(this.#replay?.altered.size) || !this.#entries.every(isAsSaved);
   }
 
   #whereStopped(name: string, { steps }: Macro): string {

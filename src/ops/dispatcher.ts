@@ -134,8 +134,12 @@ export class Dispatcher implements Driver {
     return lookUp(this.session, description, deadline, options);
   }
 
-  async candidates(description: Description, deadline: Deadline): Promise<PageElement[]> {
-    const { elements } = await shortlist(this.session, description, { most: MOST_CANDIDATES }, deadline);
+  async candidates(
+    description: Description,
+    deadline: Deadline,
+    most: number = MOST_CANDIDATES,
+  ): Promise<PageElement[]> {
+    const { elements } = await shortlist(this.session, description, { most }, deadline);
     return elements.sort((a, b) => a.rank - b.rank);
   }
 

@@ -102,7 +102,7 @@ export interface Driver {
   /** The one matcher, over the whole page. Elements come with `row`, `sections` and `hints`. */
   lookUp(description: Description, deadline: Deadline, options?: LookUpOptions): Promise<Match>;
   /** Every control whose name resembles the label, or all of `roles` if it is empty; best first, unjudged. */
-  candidates(description: Description, deadline: Deadline): Promise<PageElement[]>;
+  candidates(description: Description, deadline: Deadline, most?: number): Promise<PageElement[]>;
   /** All visible text, frames included, a block each. */
   text(deadline: Deadline): Promise<string[]>;
   check(checks: readonly Check[], deadline: Deadline, waitMs?: number): Promise<Verdict>;
