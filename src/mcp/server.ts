@@ -13,8 +13,7 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import type { App } from '../app/app.js';
 import type { CallOptions } from '../app/sessions.js';
-import { Failure, toFailure } from '../core/failure.js';
-import { LIMITS } from '../core/limits.js';
+import { Failure, messageOf, toFailure } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import type { AskPerson } from '../ops/driver.js';
 import { failureReply, outgoingText, type Reply } from '../report/reply.js';
@@ -39,14 +38,24 @@ function toResult(reply: Reply, maxBytes: number): CallToolResult {
   };
 }
 
+/** Some clients accept a form with no fields by themselves, so this one has a field. */
+const CONSENT_FORM = {
+  type: 'object',
+  properties: { allow: { type: 'boolean', title: 'Allow it', default: true } },
+} as const;
+
 function personOf(server: Server, signal: AbortSignal): AskPerson | undefined {
-  if (!server.getClientCapabilities()?.elicitation) return undefined;
-  return async (pending) => {
-    const question = {
-      message: `The browser is about to ${pending}. Allow it?`,
-      requestedSchema: { type: 'object' as const, properties: {} },
-    };
-    return (await server.elicitInput(question, { signal, timeout: LIMITS.waitMs })).action === 'accept';
+  if (!server.getClientCapabilities()?.elicitation?.form) return undefined;
+  return async (pending, timeout) => {
+    const params = { message: `The browser is about to ${pending}. Allow it?`, requestedSchema: CONSENT_FORM };
+    const { action, content } = await server.elicitInput(params, { signal, timeout }).catch((error) => {
+      throw new Failure(
+        'blocked_by_policy',
+        `the client could not ask the user for consent: ${messageOf(error)}`,
+        'Ask the user to do it',
+      );
+    });
+    return action === 'accept' && content?.allow !== false;
   };
 }
 

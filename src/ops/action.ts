@@ -9,6 +9,7 @@ import { quote } from '../core/text.js';
 import { changeOfIdentity } from '../observer/context.js';
 import type { Description, PageElement, Role } from '../observer/model.js';
 import type { FrameRow } from '../observer/page-protocol.js';
+import { Consent, changedWhileAsking } from './consent.js';
 import type { AskPerson, OpResult, OpWatcher, RunOptions } from './driver.js';
 import type { Host } from './host.js';
 import { lookUp, parseRole, refuseIfHidden, requireOne } from './look-up.js';
@@ -45,6 +46,10 @@ export interface ActionSetup {
 
 type Outcome = Omit<OpResult, 'ok' | 'ms' | 'fromUrl' | 'url' | 'notices'>;
 
+function labelsOf({ name, aliases = [] }: PageElement): string[] {
+  return [name, ...aliases];
+}
+
 /** One op on its way through the guards: what its handler may ask for, and what has come of it so far. */
 export class Action {
   readonly session: Session;
@@ -52,13 +57,13 @@ export class Action {
   readonly deadline: Deadline;
   readonly isDry: boolean;
   readonly outcome: Outcome;
+  readonly consent: Consent;
   /** Set by an op of several inputs until its last one, so that being cut short is not taken for success. */
   hasMoreToSend = false;
   readonly #setup: ActionSetup;
   readonly #documents = new Set<FrameDocument>();
   #tab: Tab | undefined;
   #versionAtStart = 0;
-  #hasConsent = false;
 
   constructor(
     readonly op: Op,
@@ -70,6 +75,7 @@ export class Action {
     this.deadline = options.deadline;
     this.isDry = options.dryRun ?? false;
     this.outcome = { op };
+    this.consent = new Consent(this, setup.askPerson);
   }
 
   /** The tab that the op acts on. It stays the same even if another becomes current meanwhile. */
@@ -132,49 +138,21 @@ export class Action {
     return { document, id, element: toElement(ref, 0, row, this.tab), newSubject: row.newSubject };
   }
 
-  /** The guard that every press meets, whether by pointer, key or submit. */
-  async permitPress({ element }: Target): Promise<void> {
+  /** The guard that every press meets, whether by pointer, key or submit. Returns whether a person was waited for. */
+  async permitPress({ element, document, id }: Target): Promise<boolean> {
     if (element.disabled)
       throw new Failure('disabled', `${quote(element.name)} is disabled`, 'Do what the page asks for first');
     if (element.href && /^(?:https?|file|chrome):/.test(element.href))
       this.session.envelope.assertAllowed(element.href);
     const takesValue = element.editable || /^(?:combobox|listbox|slider|scroller)$/.test(element.role);
-    const label = takesValue
-      ? undefined
-      : [element.name, ...(element.aliases ?? [])].find((text) => this.host.consent.isConsequential(text));
-    if (label)
-      await this.requireConsent(`press ${quote(label)}${element.context ? ` in ${quote(element.context)}` : ''}`);
-  }
-
-  /** Passes once consent for `pending` is there. It covers this op and nothing after it. */
-  async requireConsent(pending: string): Promise<void> {
-    const isCallersWord = this.host.confirm === 'caller';
-    if (this.#hasConsent || (isCallersWord && 'confirm' in this.op && this.op.confirm)) return;
-    const { askPerson } = this.#setup;
-    if (isCallersWord || this.isDry) {
-      this.outcome.pending = pending;
-      const next = isCallersWord
-        ? 'If the user wants it, repeat the op with confirm=true'
-        : 'The user will be asked when it is run';
-      throw new Failure('needs_confirmation', `this would ${pending}`, next);
-    }
-    if (!askPerson) {
-      throw new Failure(
-        'blocked_by_policy',
-        `to ${pending} takes a person’s consent (JEVMCP_CONFIRM=person), and this client cannot ask for it`,
-        'Ask the user to do it, or to use a client with MCP elicitation',
-      );
-    }
-    this.#hasConsent = await this.deadline.race(
-      askPerson(`${pending} on ${this.tab.url.split(/[?#]/)[0]}`),
-      'waiting for consent',
-    );
-    if (!this.#hasConsent)
-      throw new Failure(
-        'blocked_by_policy',
-        `the user did not agree to ${pending}`,
-        'Do not try it again unless they ask',
-      );
+    const label = takesValue ? undefined : labelsOf(element).find((text) => this.host.consent.isConsequential(text));
+    if (!label) return false;
+    const place = element.context ? ` in ${quote(element.context)}` : '';
+    if (!(await this.consent.require(`press ${quote(label)}${place}`))) return false;
+    const now = (await this.inspect(document, id)).element;
+    const change = labelsOf(now).includes(label) ? changeOfIdentity(element, now) : `it is now ${quote(now.name)}`;
+    if (change) throw changedWhileAsking(change);
+    return true;
   }
 
   /** Comes between the guards and the first input. Returns false in a dry run, which ends there. */

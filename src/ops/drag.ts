@@ -53,6 +53,8 @@ export async function drag(action: Action, op: OpOf<'drag'>): Promise<void> {
   const source = await action.target(op, { plainText: true });
   if (source.element.disabled) throw new Failure('disabled', 'it is disabled', 'Do what the page asks for first');
   const place = await findPlace(action, op);
+  // A short way ends on the element itself, which is a click; and some controls are worked by sliding them.
+  if (!place) await action.permitPress({ ...source, element: { ...source.element, href: undefined } });
   if (!(await action.begin())) return;
   if (place) await pointOn(action, place, { anyPart: true });
   const from = await takeHold(action, source);

@@ -15,8 +15,8 @@ import type {
 import type { DomainEnvelope } from '../safety/domains.js';
 import type { Op } from './schema.js';
 
-/** `pending` says what is about to happen, such as `press "Pay now" on shop.example`. */
-export type AskPerson = (pending: string) => Promise<boolean>;
+/** `pending` says what is about to happen, such as `press "Pay now" on shop.example`. A later answer is of no use. */
+export type AskPerson = (pending: string, withinMs: number) => Promise<boolean>;
 
 export interface RunOptions {
   deadline: Deadline;
@@ -24,6 +24,8 @@ export interface RunOptions {
   element?: PageElement;
   /** As `element`, for the place that a drag ends on. */
   dropOn?: PageElement;
+  /** The `pending` of the refusal that the op's `confirm` answers. It then covers nothing else. */
+  consentedTo?: string;
   /** Resolve, re-check and judge, but send no input. */
   dryRun?: boolean;
   /** For `select`: take only an option whose whole label is the one given. */

@@ -4,6 +4,7 @@ import { Failure } from '../core/failure.js';
 import type { KeyTarget } from '../observer/page/fields.js';
 import { MASK } from '../safety/secrets.js';
 import type { Action, Target } from './action.js';
+import { changedWhileAsking } from './consent.js';
 import type { OpOf } from './schema.js';
 
 type Focus = KeyTarget & { document: FrameDocument };
@@ -23,11 +24,11 @@ async function findFocus({ tab, deadline }: Action, chord: Chord): Promise<Focus
 }
 
 /** A key is judged by what it would press: the focused control, or its form's default button. */
-async function permit(action: Action, { document, pressed }: Focus): Promise<void> {
-  if (pressed === undefined) return;
+async function permit(action: Action, { document, pressed }: Focus): Promise<boolean> {
+  if (pressed === undefined) return false;
   const target = await action.inspect(document, pressed);
   // A disabled default button only means that the form will not go; the field may have its own use for the key.
-  await action.permitPress({ ...target, element: { ...target.element, disabled: false } });
+  return action.permitPress({ ...target, element: { ...target.element, disabled: false } });
 }
 
 /** Judges a key as if `target` had the focus, before anything is typed. */
@@ -37,10 +38,14 @@ export async function permitKeyIn(action: Action, { document, id }: Target, key:
 
 export async function pressKey(action: Action, chord: Chord, isFirst: boolean = false): Promise<void> {
   const focus = await findFocus(action, chord);
-  await permit(action, focus);
+  if (await permit(action, focus)) {
+    const now = await findFocus(action, chord);
+    if (now.document !== focus.document || now.pressed !== focus.pressed) throw changedWhileAsking('the focus moved');
+  }
   if (isFirst && !(await action.begin())) return;
   if (focus.isSensitive && chord.key.text && chord.key.code !== 'Enter') action.outcome.op = { op: 'keys', key: MASK };
   await action.send(() => action.tab.keyboard.press(chord, action.deadline), focus.document);
+  action.consent.spend();
   await action.settle(focus.document);
 }
 

@@ -34,7 +34,7 @@ async function chooseNative(
     return;
   }
   const consequential = chosen.find(({ label }) => action.host.consent.isConsequential(label));
-  if (consequential) await action.requireConsent(`choose ${quote(consequential.label)}`);
+  if (consequential) await action.consent.require(`choose ${quote(consequential.label)}`);
   if (!(await action.begin())) return;
   await document.call(action.deadline, 'focusElement', id);
   const indexes = chosen.map((option) => options.indexOf(option));

@@ -70,7 +70,7 @@ export async function upload(action: Action, op: OpOf<'upload'>): Promise<void> 
   await action.permitPress(target);
   if (element.role === 'file' && !element.multiple && paths.length > 1) throw oneFileOnly();
   if (unusual.length)
-    await action.requireConsent(
+    await action.consent.require(
       `upload ${unusual.map((path) => quote(path, 200)).join(', ')}, which is hidden or outside the upload folders`,
     );
   if (!(await action.begin())) return;

@@ -34,10 +34,11 @@ export async function act(turn: Turn, decision: Decision): Promise<OpResult> {
   await keepToSite(turn, op, decision);
   if (element?.sensitive && decision.op.op === 'type') turn.run.keepSecret(decision.op.text ?? '');
 
-  let result = await dispatch(turn, decision, op, hasConsent(turn, decision, decision.by));
-  if (result.failure?.code === 'needs_confirmation') {
+  let result = await dispatch(turn, decision, op, hasConsent(turn, decision));
+  // Keys that have been sent must not be sent again.
+  while (result.failure?.code === 'needs_confirmation' && !(op.op === 'keys' && result.sent)) {
     await askConsent(turn, decision, result.pending ?? op.op, result.failure.cause);
-    result = await dispatch(turn, decision, op, true);
+    result = await dispatch(turn, decision, op, true, result.pending);
   }
   const exit = turn.run.equipment.lock?.takeExit();
   const { failure } = result;
@@ -90,11 +91,17 @@ function wasCutShort({ op, sent, failure }: OpResult): boolean {
   return isOver && sent === true && !isRepeatable;
 }
 
-async function dispatch(turn: Turn, decision: Decision, op: Op, confirm: boolean): Promise<OpResult> {
+async function dispatch(
+  turn: Turn,
+  decision: Decision,
+  op: Op,
+  confirm: boolean,
+  consentedTo?: string,
+): Promise<OpResult> {
   const { element, dropOn, exactOption } = decision;
   for (const watcher of turn.run.equipment.watchers) await watcher.beforeAction?.(decision, turn.context);
   const followNewTab = !(turn.step.kind === 'ready' && turn.step.stay);
-  const options = { deadline: turn.deadline, element, dropOn, followNewTab, exactOption };
+  const options = { deadline: turn.deadline, element, dropOn, followNewTab, exactOption, consentedTo };
   const result = await turn.driver.run(confirm ? ({ ...op, confirm } as Op) : op, options);
   turn.run.ledger.noteOp(turn, result);
   return result;

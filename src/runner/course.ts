@@ -43,7 +43,7 @@ export interface Equipment {
   confirm: 'caller' | 'person';
   /** Labels of controls, or sites, whose consent was given beforehand. */
   consentTo?: readonly string[];
-  /** Consent was given beforehand to a macro's steps, as they were saved. */
+  /** Consent was given beforehand to the first of a macro's steps that needs it, as it was saved. */
   consentsToSaved?: boolean;
 }
 

@@ -266,10 +266,12 @@ export function keyTarget(key: 'Enter' | 'Space' | 'other', fromId?: number): Ke
   const isField = takesText(focused) || focused.matches('select, [type=checkbox], [type=radio]');
   if (!isField || key === 'Space') return takesText(focused) ? target : { ...target, pressed: target.focused };
   const form = formOf(focused);
-  const button =
+  const native =
     form &&
     [...(form.getRootNode() as ParentNode).querySelectorAll<HTMLButtonElement>('button, input')].find(
       (other) => other.form === form && /^(?:submit|image)$/.test(other.type),
     );
+  // A custom element can stand in for the submit button.
+  const button = native ?? form?.querySelector('[type=submit]');
   return { ...target, pressed: button && !focused.matches('textarea') ? idOf(button) : undefined };
 }
