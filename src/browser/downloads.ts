@@ -22,7 +22,7 @@ export class Downloads {
       if (!source) return;
       // A tab that was opened only to download closes at once; its opener is the one that asked.
       const tab = source.activity.commits === 0 ? (source.opener ?? source) : source;
-      const download: Download = { name: options.secrets.redact(suggestedFilename), state: 'in progress' };
+      const download: Download = { name: tab.options.secrets.redact(suggestedFilename), state: 'in progress' };
       this.#running.set(guid, { tab, download });
       tab.activity.downloadBegan(guid, PATIENCE_MS);
       tab.owner.notify({ kind: 'download', download });

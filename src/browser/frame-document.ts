@@ -141,7 +141,9 @@ export class FrameDocument {
       failure,
       hasSuspects,
       signals = [],
+      fingerprints = [],
     }: PageReply = JSON.parse(json, secrets.isEmpty ? undefined : redact);
+    secrets.recognise(fingerprints);
     if (failure) throw new Failure(failure.code, failure.cause, failure.next);
     this.hasSuspects = hasSuspects ?? false;
     for (const signal of signals) this.host.onSignal(signal, this.frame);

@@ -81,8 +81,9 @@ export class Tab {
   #nextResponse: Tab['response'] & { requestId?: string } = {};
 
   constructor(setup: TabSetup) {
-    ({ id: this.id, cdp: this.cdp, options: this.options, owner: this.#owner } = setup);
+    ({ id: this.id, cdp: this.cdp, owner: this.#owner } = setup);
     ({ isOurs: this.isOurs, contextId: this.contextId, opener: this.opener } = setup);
+    this.options = { ...setup.options, secrets: setup.opener?.options.secrets ?? setup.options.secrets.forTab() };
     this.#connection = setup.connection;
     const interruptible = <T>(work: Promise<T>): Promise<T> => this.interruptible(work);
     this.frames = new FrameTree(this.id, this.cdp, {
@@ -93,7 +94,7 @@ export class Tab {
     this.activity = new Activity(this.id, this.options.settleMs);
     this.dialogs = new Dialogs(this.options.secrets);
     this.guard = new RequestGuard(this);
-    this.devtools = new DevTools(setup, this.guard);
+    this.devtools = new DevTools({ ...setup, options: this.options }, this.guard);
     this.watchdog = new Watchdog(this, setup.connection.root, (failure) => this.#interrupted.emit(failure));
     this.mouse = new Mouse(this.cdp, interruptible);
     this.keyboard = new Keyboard(this.cdp, interruptible, setup.isMac);

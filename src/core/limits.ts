@@ -42,6 +42,8 @@ export const LIMITS = {
   sessions: 32,
   /** Tabs in a session. */
   tabsPerSession: 64,
+  /** Levels of arrays and objects in a call’s arguments. */
+  nesting: 32,
   /** Levels of nested frames that are read. */
   frameDepth: 8,
   /** Bytes of traces kept; the oldest go first. */

@@ -41,3 +41,6 @@ export function plural(count: number, noun: string): string {
 export function escapeRegExp(text: string): string {
   return text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 }
+
+/** What the browser turns into an underscore when it names a download. */
+export const NOT_IN_FILE_NAMES = /["*/:<>?\\|~]/g;

@@ -1,5 +1,7 @@
 // What crosses between the server and the observer in a frame.
+
 import type { FailureReport } from '../core/failure.js';
+import type { Fingerprint } from '../core/fingerprint.js';
 import type { ElementFacts } from './model.js';
 
 export interface Point {
@@ -109,6 +111,8 @@ export interface PageReply {
   /** Some elements may hold closed shadow roots that only the browser can open. */
   hasSuspects?: boolean;
   signals?: PageSignal[];
+  /** Of the sensitive values that have appeared since the last reply. */
+  fingerprints?: Fingerprint[];
 }
 
 /** The observer's name in its own world. */

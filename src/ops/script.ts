@@ -72,7 +72,7 @@ export function cdp(action: Action, { method = '', params }: OpOf<'cdp'>): Promi
       );
     }
     try {
-      return action.host.secrets.redactDeep(
+      return action.tab.options.secrets.redactDeep(
         await action.tab.interruptible(action.tab.cdp.sendUntyped(method, params, action.deadline)),
       );
     } catch (error) {

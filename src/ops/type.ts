@@ -22,11 +22,19 @@ interface Typing {
   clear: boolean;
   keyByKey: boolean;
   isEditor?: boolean;
+  /** Keys go wherever the focus is, and a frame of another origin can take it at any moment. */
+  avoidsKeys?: boolean;
 }
 
-async function sendText(action: Action, { document }: Field, { text, keyByKey, isEditor }: Typing): Promise<void> {
+async function sendText(action: Action, { document, id }: Field, typing: Typing): Promise<void> {
+  const { text, keyByKey, isEditor } = typing;
   const { deadline } = action;
   const { keyboard } = action.tab;
+  if (typing.avoidsKeys) {
+    for (const part of keyByKey ? text : [text]) await document.call(deadline, 'insertText', id, part);
+    // For pages that look at a field only when a key comes up.
+    return keyboard.press('End', deadline);
+  }
   if (keyByKey) {
     for (const { segment } of new Intl.Segmenter().segment(text)) {
       await keyboard.typeCharacter(segment, deadline);
@@ -45,13 +53,15 @@ export async function enterText(action: Action, field: Field, typing: Typing): P
   const { document, id } = field;
   const { deadline } = action;
   const { keyboard } = action.tab;
-  const { hasText, needsEndKey } = await document.call(deadline, 'startTyping', id, typing.clear);
+  const { hasText, needsEndKey, isOneLine } = await document.call(deadline, 'startTyping', id, typing.clear);
   const input = async (): Promise<void> => {
     if (needsEndKey) await keyboard.press('End', deadline);
     // An editor keeps its own selection, and may have drawn only a part of its text.
     if (typing.clear && typing.isEditor && hasText) await keyboard.press('Mod+A', deadline);
     if (typing.clear && hasText && (!typing.text || typing.keyByKey)) await keyboard.press('Backspace', deadline);
-    await sendText(action, field, typing);
+    // A line break that arrives alone in such a field submits its form, which only a guarded Enter may do.
+    const text = isOneLine ? typing.text.replace(/[\r\n]+$/, '').replace(/\r\n?|\n/g, ' ') : typing.text;
+    await sendText(action, field, { ...typing, text });
   };
   await action.send(input, document);
   const { state, landedOn } = await collectTrap(action, field);
@@ -98,7 +108,11 @@ async function fill(action: Action, target: Target, plan: FieldPlan, typing: Typ
       let at = 0;
       for (const { id, size } of plan.boxes) {
         // Boxes often move the focus at the last key, so each gets its characters in one edit.
-        await enterText(action, { document, id }, { text: text.slice(at, at + size), clear: true, keyByKey: false });
+        await enterText(
+          action,
+          { document, id },
+          { ...typing, text: text.slice(at, at + size), clear: true, keyByKey: false },
+        );
         at += size;
         if (at < text.length) await action.settle(document, true);
       }
@@ -138,7 +152,9 @@ export async function type(action: Action, op: OpOf<'type'>): Promise<void> {
   const { secrets } = action.host;
   const hasSecret = secrets.hasPlaceholder(asked);
   if (element.sensitive && !hasSecret) action.outcome.op = { ...op, text: MASK };
-  const text = secrets.expand(asked, document.frame.pageWorld?.origin ?? '');
+  const origin = document.frame.pageWorld?.origin ?? '';
+  const text = secrets.expand(asked, origin);
+  const avoidsKeys = hasSecret && action.tab.frames.all().some(({ pageWorld }) => pageWorld?.origin !== origin);
   if (element.inputType === 'number' && NOT_IN_A_NUMBER.test(text))
     throw new Failure('not_applied', 'the field takes only a number, so it was left alone', 'Give a number');
   const plan = await document.call(action.deadline, 'planTyping', id, text.length, clear);
@@ -147,7 +163,7 @@ export async function type(action: Action, op: OpOf<'type'>): Promise<void> {
   if (element.sensitive) secrets.remember(asked);
 
   action.hasMoreToSend = op.submit ?? false;
-  const reading = await fill(action, target, plan, { text, clear, keyByKey: slow });
+  const reading = await fill(action, target, plan, { text, clear, keyByKey: slow, avoidsKeys });
   const value = quote(hasSecret && reading?.value ? MASK : (reading?.value ?? ''), 120);
   if (reading?.verdict === 'different') {
     throw new Failure(

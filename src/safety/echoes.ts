@@ -1,4 +1,4 @@
-import { escapeRegExp, oneLine } from '../core/text.js';
+import { escapeRegExp, NOT_IN_FILE_NAMES, oneLine } from '../core/text.js';
 
 /** A shorter value turns up inside other words by chance, so it counts only when it stands alone. */
 const SHORT = 6;
@@ -6,6 +6,7 @@ const SHORT = 6;
 const DISTINCTIVE = 10;
 /** A long value is looked for in pieces, which keeps each expression small. */
 const PIECE = 128;
+const SHORTEST_PART = 4;
 
 const NAMED_ESCAPES: Record<string, string[]> = {
   '&': ['&amp;'],
@@ -30,7 +31,8 @@ function spellings(character: string): string {
   const percent = [...new TextEncoder().encode(character)].map((byte) => `%(?:25)?${hex(byte, 2)}`).join('');
   const json = character.split('').map((unit) => `\\\\u${hex(unit.charCodeAt(0), 4)}`);
   const html = `&#(?:0*${point}|[xX]0*${hex(point, 1)});`;
-  return `(?:${[percent, json.join(''), html, ...(NAMED_ESCAPES[character] ?? []), escapeRegExp(character)].join('|')})`;
+  const literal = new Set([character, character.replace(NOT_IN_FILE_NAMES, '_')].map(escapeRegExp));
+  return `(?:${[percent, json.join(''), html, ...(NAMED_ESCAPES[character] ?? []), ...literal].join('|')})`;
 }
 
 function patternOfRun(run: string): string {
@@ -54,4 +56,19 @@ export function echoPatterns(value: string): RegExp[] {
     const piece = runs.slice((index * runs.length) / count, ((index + 1) * runs.length) / count);
     return new RegExp(piece.join(joint), text.length < DISTINCTIVE ? 'g' : 'gi');
   });
+}
+
+/** The page bounds its texts before the server sees them, and may cut through a value. Finds what a cut has left. */
+export function cutEchoes(value: string, text: string): { start: number; end: number }[] {
+  const spans = [];
+  const forms = [oneLine(value), encodeURIComponent(value.toWellFormed())];
+  for (let cut = text.indexOf('…'); cut >= 0; cut = text.indexOf('…', cut + 1)) {
+    for (const form of forms) {
+      for (let length = Math.min(form.length - 1, PIECE); length >= SHORTEST_PART; length--) {
+        if (text.endsWith(form.slice(0, length), cut)) spans.push({ start: cut - length, end: cut });
+        if (text.startsWith(form.slice(-length), cut + 1)) spans.push({ start: cut + 1, end: cut + 1 + length });
+      }
+    }
+  }
+  return spans;
 }

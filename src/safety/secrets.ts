@@ -1,6 +1,7 @@
 import { Failure } from '../core/failure.js';
+import { type Fingerprint, isStockPassword, placesOf } from '../core/fingerprint.js';
 import { quote } from '../core/text.js';
-import { echoPatterns } from './echoes.js';
+import { cutEchoes, echoPatterns } from './echoes.js';
 import { coversUrl, isNetworkUrl, parseEntry, parseUrl } from './hosts.js';
 
 export interface Secret {
@@ -11,6 +12,7 @@ export interface Secret {
 }
 
 interface Masked {
+  value: string;
   mask: string;
   patterns: RegExp[];
 }
@@ -26,19 +28,38 @@ export const MASK = '•••';
 const PLACEHOLDER = /\{\{\s*secret\s*:\s*([^{}\s]*)\s*\}\}/gi;
 const REMEMBERED = { values: 64, shortest: 3, longest: 8_192 };
 
+function masking(value: string, mask: string): Masked {
+  return { value, mask, patterns: echoPatterns(value) };
+}
+
 /** Puts named secrets into text that is about to be typed, and takes every secret out of text that is shown. */
 export class Secrets {
-  readonly #secrets: readonly Secret[];
-  readonly #named: Masked[];
-  readonly #remembered = new Map<string, Masked>();
+  #secrets: readonly Secret[];
+  #named: Masked[];
+  #remembered = new Map<string, Masked>();
+  #fingerprints: Fingerprint[] = [];
 
   constructor(secrets: readonly Secret[]) {
     this.#secrets = secrets;
-    this.#named = secrets.map(({ name, value }) => ({ mask: `{{secret:${name}}}`, patterns: echoPatterns(value) }));
+    this.#named = secrets.map(({ name, value }) => masking(value, `{{secret:${name}}}`));
   }
 
   get isEmpty(): boolean {
-    return this.#named.length + this.#remembered.size === 0;
+    return this.#named.length + this.#remembered.size + this.#fingerprints.length === 0;
+  }
+
+  /** These same secrets, with room for the fingerprints of one tab's sensitive values. */
+  forTab(): Secrets {
+    const own = new Secrets([]);
+    own.#secrets = this.#secrets;
+    own.#named = this.#named;
+    own.#remembered = this.#remembered;
+    return own;
+  }
+
+  /** Masks whatever has one of these fingerprints from now on. The oldest make room. */
+  recognise(fingerprints: readonly Fingerprint[]): void {
+    if (fingerprints.length) this.#fingerprints = [...this.#fingerprints, ...fingerprints].slice(-REMEMBERED.values);
   }
 
   hasPlaceholder(text: string): boolean {
@@ -57,8 +78,8 @@ export class Secrets {
   /** Masks `value` from now on. The oldest values make room, and one or two characters are too few to tell. */
   remember(value: string): void {
     const text = value.trim().slice(0, REMEMBERED.longest);
-    if (text.length < REMEMBERED.shortest || this.hasPlaceholder(text)) return;
-    const masked = this.#remembered.get(text) ?? { mask: MASK, patterns: echoPatterns(text) };
+    if (text.length < REMEMBERED.shortest || isStockPassword(text) || this.hasPlaceholder(text)) return;
+    const masked = this.#remembered.get(text) ?? masking(text, MASK);
     this.#remembered.delete(text);
     this.#remembered.set(text, masked);
     const [oldest = ''] = this.#remembered.keys();
@@ -85,7 +106,7 @@ export class Secrets {
 
   /** A copy of plain data with every string value redacted; the value itself while nothing is secret. */
   redactDeep<T>(value: T): T {
-    return this.#named.length || this.#remembered.size ? (this.#redactValue(value) as T) : value;
+    return this.isEmpty ? value : (this.#redactValue(value) as T);
   }
 
   #redactValue(value: unknown): unknown {
@@ -97,7 +118,9 @@ export class Secrets {
 
   #spansIn(text: string): Span[] {
     const spans: Span[] = [];
-    for (const { mask, patterns } of [...this.#named, ...this.#remembered.values()]) {
+    const isCut = text.includes('…');
+    for (const { value, mask, patterns } of [...this.#named, ...this.#remembered.values()]) {
+      if (isCut) for (const span of cutEchoes(value, text)) spans.push({ ...span, mask });
       for (const pattern of patterns) {
         for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
           if (match[0]) spans.push({ start: match.index, end: pattern.lastIndex, mask });
@@ -105,6 +128,9 @@ export class Secrets {
         }
       }
     }
+    for (const fingerprint of this.#fingerprints)
+      for (const start of placesOf(fingerprint, text))
+        spans.push({ start, end: start + fingerprint.length, mask: MASK });
     return spans;
   }
 

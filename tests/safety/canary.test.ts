@@ -44,10 +44,11 @@ const ECHO = `<script>
     document.title = 'Hello ' + text;
     history.replaceState(null, '', '/u/' + coded + '?' + new URLSearchParams({ q: text }) + '#' + coded);
     const add = (tag, fields) => document.body.appendChild(Object.assign(document.createElement(tag), fields));
+    add('p', { textContent: 'x'.repeat(588) + ' ' + text });
     add('p', { textContent: 'Welcome back, ' + text + ' (' + coded + ')' });
     add('p', { textContent: 'Needle ' + '.'.repeat(30) + text });
     add('p', { textContent: text + '.'.repeat(30) + ' Thimble' });
-    for (const length of [110, 190, 290, 390]) add('button', { textContent: 'x'.repeat(length) + ' ' + text });
+    add('button', { textContent: 'x'.repeat(110) + ' ' + text });
     add('a', { textContent: 'Profile of ' + text, href: '/profile?who=' + coded });
     add('input', { ariaLabel: 'Copy', value: text });
     add('select', { ariaLabel: 'Who' }).add(new Option(text, coded));
@@ -76,7 +77,8 @@ const signIns = () => site.requests('/session').map(({ body }) => [...new URLSea
 async function readEverything() {
   const reads = ['text', 'links', 'tables', 'html'].map((read) => ({ read, text_limit: 20_000 }));
   const finds = ['Welcome', 'Needle', 'Thimble'].map((find) => ({ find }));
-  for (const input of [{ mode: 'full', include_json: true }, ...reads, ...finds]) await call('browser_observe', input);
+  for (const input of [{ mode: 'full', include_json: true }, { text_limit: 600 }, ...reads, ...finds])
+    await call('browser_observe', input);
   const kinds = ['console', 'network', 'accessibility'].map((what) => ({ op: 'inspect', what }));
   for (const op of [
     ...kinds,
@@ -144,7 +146,7 @@ describe('a secret', () => {
     const reply = await call('browser_goal', {
       url: signIn,
       values: { Account: '{{secret:ACCOUNT}}', Password: '{{secret:PASS}}' },
-      steps: ['fill the form', 'submit', 'visit my own page'],
+      steps: ['fill the form', 'submit', 'get to know myself better'],
       expect: 'Not found',
       macro: 'learnt',
       debug: true,

@@ -12,6 +12,7 @@ import { extract, matchPattern, title } from './extract.js';
 import {
   focusElement,
   holdsValue,
+  insertText,
   isChecked,
   keyTarget,
   pickerValue,
@@ -48,6 +49,7 @@ export const api = {
   focusElement,
   hiddenBeside,
   holdsValue,
+  insertText,
   inspect,
   isChecked,
   isHovered,

@@ -148,7 +148,10 @@ export function focusElement(id: number): void {
 }
 
 /** Focuses the field and selects its text, or puts the caret at its end. Returns whether it has any. */
-export function startTyping(id: number, clear: boolean): { hasText: boolean; needsEndKey: boolean } {
+export function startTyping(
+  id: number,
+  clear: boolean,
+): { hasText: boolean; needsEndKey: boolean; isOneLine?: boolean } {
   focusElement(id);
   const field = elementOf(id);
   setTrap('keys', field);
@@ -157,11 +160,23 @@ export function startTyping(id: number, clear: boolean): { hasText: boolean; nee
     const hasRange = field.selectionStart !== null;
     if (clear) field.select();
     else if (hasRange) field.setSelectionRange(field.value.length, field.value.length);
-    return { hasText: field.value !== '', needsEndKey: !clear && !hasRange };
+    return {
+      hasText: field.value !== '',
+      needsEndKey: !clear && !hasRange,
+      isOneLine: field instanceof HTMLInputElement,
+    };
   }
   getSelection()?.selectAllChildren(field);
   if (!clear) getSelection()?.collapseToEnd();
   return { hasText: /\S/.test(field.textContent ?? ''), needsEndKey: false };
+}
+
+/** One edit that can land nowhere but in this field, wherever the focus goes between frames. */
+export function insertText(id: number, text: string): void {
+  const field = elementOf(id);
+  (field as HTMLElement).focus({ preventScroll: true });
+  const focused = focusedElement();
+  if (focused && contains(field, focused)) document.execCommand('insertText', false, text);
 }
 
 export function announceChange(field: Element): void {

@@ -5,14 +5,14 @@ import { api, type PageApi } from './api.js';
 import { listenForDepartures, takeSignals } from './departures.js';
 import { adopt, listenToHook } from './hook-link.js';
 import { elementOf, idOf } from './registry.js';
-import { echoMasker } from './sensitive.js';
+import { echoMasker, takeFingerprints } from './sensitive.js';
 import { hasSuspects, noteFoundRoot, takeSuspects } from './suspects.js';
 import { listenForInput } from './trap.js';
 
 function serialize(reply: PageReply): string {
   const mask = echoMasker();
   if (!mask) return JSON.stringify(reply);
-  return JSON.stringify(reply, (key, value) =>
+  return JSON.stringify({ ...reply, fingerprints: takeFingerprints() }, (key, value) =>
     typeof value === 'string' && !STRUCTURAL_KEYS.has(key) ? mask(value) : value,
   );
 }

@@ -1,5 +1,6 @@
 // The values of sensitive fields never leave the page, not even where the page repeats them.
-import { escapeRegExp } from '../../core/text.js';
+import { type Fingerprint, fingerprintOf, isStockPassword } from '../../core/fingerprint.js';
+import { escapeRegExp, NOT_IN_FILE_NAMES } from '../../core/text.js';
 import { watchedShadowRoots } from './mutations.js';
 import { accessibleName } from './names.js';
 
@@ -10,6 +11,8 @@ const SENSITIVE_WORDS =
 const SENSITIVE_AUTOCOMPLETE = /password|one-time-code|cc-number|cc-csc/;
 /** Shorter values would mask ordinary words and numbers all over the page. */
 const SHORTEST_ECHO = 4;
+/** Values that other pages may well show by chance. */
+const PLAIN = /^(?:.{0,5}|\p{L}{0,7}|\d{0,7})$/u;
 
 /** Once sensitive, always so: "show password" turns the field into a text field. */
 const known = new WeakSet<Element>();
@@ -50,24 +53,36 @@ function sensitiveValues(): string[] {
   for (const reference of fields) {
     const value = reference.deref()?.value.trim();
     if (value === undefined) fields.delete(reference);
-    else if (value.length >= SHORTEST_ECHO) lastValues.set(reference, value);
+    else if (value.length >= SHORTEST_ECHO && !isStockPassword(value)) lastValues.set(reference, value);
   }
   return [...lastValues.values()];
+}
+
+function formsOf(value: string): string[] {
+  const whole = value.toWellFormed();
+  return [
+    value,
+    value.replace(/\s+/g, ' '),
+    encodeURIComponent(whole),
+    new URLSearchParams({ v: whole }).toString().slice(2),
+    value.replace(NOT_IN_FILE_NAMES, '_'),
+  ];
+}
+
+const fingerprinted = new Set<string>();
+
+/** For masking what the server hears from the browser and not from us: addresses, dialogs, downloads, later pages. */
+export function takeFingerprints(): Fingerprint[] | undefined {
+  const fresh = [...lastValues.values()].filter((value) => !fingerprinted.has(value) && !PLAIN.test(value));
+  for (const value of fresh) fingerprinted.add(value);
+  return fresh.length ? [...new Set(fresh.flatMap(formsOf))].map(fingerprintOf) : undefined;
 }
 
 /** A function that masks the sensitive values in a text, or undefined if the page has none. */
 export function echoMasker(): ((text: string) => string) | undefined {
   const values = sensitiveValues();
   if (!values.length) return undefined;
-  const forms = values.flatMap((value) => {
-    const whole = value.toWellFormed();
-    return [
-      value,
-      value.replace(/\s+/g, ' '),
-      encodeURIComponent(whole),
-      new URLSearchParams({ v: whole }).toString().slice(2),
-    ];
-  });
+  const forms = values.flatMap(formsOf);
   const patterns = [...new Set(forms)]
     .sort((a, b) => b.length - a.length)
     .map((form) => (form.length < 8 ? `(?<![A-Za-z0-9])${escapeRegExp(form)}(?![A-Za-z0-9])` : escapeRegExp(form)));
