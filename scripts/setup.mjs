@@ -94,7 +94,7 @@ try {
     install(APPS);
     buildApps();
     install(join(ROOT, 'fixtures', 'lighthouse'));
-    if (isRootOnDebian() && spawnSync('Xvfb', ['-help']).error) aptInstall('xvfb xauth');
+    if (isRootOnDebian() && spawnSync('Xvfb', ['-help']).error) aptInstall('xvfb xauth xdotool');
   }
 } catch (error) {
   stop(`${error.message}\n${error.stdout ?? ''}`.trim());

@@ -78,6 +78,7 @@ export class App {
       if (request.isolated) session.isolate();
       if (request.headed) await this.showWindow(driver, deadline);
       if (target_id) session.switchTo(await session.findOrAdopt(target_id, deadline));
+      if (!url && !session.current) await session.openTab(deadline);
       const opened = url ? requireOk(await driver.run({ op: 'nav', url }, { deadline })) : undefined;
       const view = await viewAfter(driver, opened?.notices ?? [], deadline);
       if (hint?.trim() && view.observation && !view.observation.dialog) {

@@ -18,6 +18,8 @@ interface OpenDialog {
   /** Who is asking, for a secret's domains. */
   url: string;
   answer(answer: DialogAnswer, deadline: Deadline): Promise<unknown>;
+  /** Lets the browser put up its own prompt, where it has not already. */
+  passToPerson?(): void;
 }
 
 export function dialogFailure({ type, message }: ScriptDialog): Failure {
@@ -33,6 +35,8 @@ export function dialogFailure({ type, message }: ScriptDialog): Failure {
 export class Dialogs {
   readonly opened = new Signal<ScriptDialog>();
   #open: OpenDialog | undefined;
+  /** The origins whose requests for a password a person answers. */
+  readonly #passedOn = new Set<string>();
 
   constructor(private readonly secrets: Secrets) {}
 
@@ -54,15 +58,25 @@ export class Dialogs {
       this.#open = undefined;
     });
     cdp.on('Fetch.authRequired', ({ requestId, authChallenge: { origin, realm } }) => {
+      const passToPerson = (): void => {
+        this.#passedOn.add(origin);
+        cdp.post('Fetch.continueWithAuth', { requestId, authChallengeResponse: { response: 'Default' } });
+      };
+      if (this.#passedOn.has(origin)) return passToPerson();
       const message = `${origin} asks for a user name and password${realm && ` (${realm})`}`;
-      this.#show({ type: 'auth', message }, origin, ({ accept, username, password }, deadline) => {
-        const response = accept ? 'ProvideCredentials' : 'CancelAuth';
-        return cdp.send(
-          'Fetch.continueWithAuth',
-          { requestId, authChallengeResponse: { response, username, password } },
-          deadline,
-        );
-      });
+      this.#show(
+        { type: 'auth', message },
+        origin,
+        ({ accept, username, password }, deadline) => {
+          const response = accept ? 'ProvideCredentials' : 'CancelAuth';
+          return cdp.send(
+            'Fetch.continueWithAuth',
+            { requestId, authChallengeResponse: { response, username, password } },
+            deadline,
+          );
+        },
+        passToPerson,
+      );
     });
     cdp.on('Page.frameNavigated', ({ frame }) => {
       if (!frame.parentId) this.#open = undefined;
@@ -76,9 +90,16 @@ export class Dialogs {
     await open?.answer(answer, deadline);
   }
 
-  #show({ type, message }: ScriptDialog, url: string, answer: OpenDialog['answer']): void {
+  /** A window shows a page's own dialogs by itself, but not a request for a password that we are holding. */
+  passToPerson(): void {
+    if (!this.#open?.passToPerson) return;
+    this.#open.passToPerson();
+    this.#open = undefined;
+  }
+
+  #show({ type, message }: ScriptDialog, url: string, answer: OpenDialog['answer'], passToPerson?: () => void): void {
     const dialog = { type, message: clip(this.secrets.redact(message), 1000) };
-    this.#open = { dialog, url, answer };
+    this.#open = { dialog, url, answer, passToPerson };
     this.opened.emit(dialog);
   }
 }

@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Deadline } from '../core/deadline.js';
-import { messageOf } from '../core/failure.js';
+import { hasCode, messageOf } from '../core/failure.js';
 import { plural, quote } from '../core/text.js';
 import { NAVIGATION_MS } from './activity.js';
 import { capturePageState, type PageState, restoreFields, restoreStorage } from './page-state.js';
@@ -29,7 +29,7 @@ export async function pack(session: Session, deadline: Deadline): Promise<Packed
   const tabs = await Promise.all(
     session.tabs.map(async (tab) => {
       const state = await inPage(tab, capturePageState, undefined, deadline.within(CAPTURE_MS)).catch(() => undefined);
-      return { tab, url: tab.frames.main.url, state };
+      return { tab, url: tab.awaitedUrl ?? tab.frames.main.url, state };
     }),
   );
   const browserContextId = tabs.find(({ tab }) => tab.contextId)?.tab.contextId;
@@ -48,7 +48,9 @@ export async function unpack({ session, tabs, cookies }: PackedSession, deadline
   }
   await Promise.all(
     reopened.map(async ({ successor, url, state }) => {
-      const loss = await reload(successor, url, state, deadline).catch(messageOf);
+      const loss = await reload(successor, url, state, deadline).catch((error) =>
+        hasCode(error, 'dialog_open') && !state?.fields.length ? '' : messageOf(error),
+      );
       if (!loss) return;
       successor.owner.notify({ kind: 'note', text: `${quote(successor.shown(url), 200)} is not as it was: ${loss}` });
     }),

@@ -175,6 +175,7 @@ export class Session implements TabOwner {
   /** Brings the current tab to the front, or else the next one. */
   show(): void {
     this.#own.isAwaited = true;
+    for (const tab of this.tabs) tab.dialogs.passToPerson();
     if (this.current) this.switchTo(this.current);
   }
 

@@ -78,7 +78,7 @@ export class Tab {
   readonly #connection: Connection;
   readonly #interrupted = new Signal<Failure>();
   #owner: TabOwner;
-  #nextResponse: Tab['response'] & { requestId?: string } = {};
+  #nextResponse: Tab['response'] & { requestId?: string; request?: Protocol.Network.Request } = {};
 
   constructor(setup: TabSetup) {
     ({ id: this.id, cdp: this.cdp, owner: this.#owner } = setup);
@@ -114,6 +114,12 @@ export class Tab {
   /** The address as it may be shown. */
   get url(): string {
     return this.shown(this.frames.main.url);
+  }
+
+  /** The address of a document that has been asked for, and is held up by a request for a password. */
+  get awaitedUrl(): string | undefined {
+    const { url, method } = this.#nextResponse.request ?? {};
+    return this.dialogs.current?.type === 'auth' && method === 'GET' ? url : undefined;
   }
 
   shown(url: string): string {
@@ -220,8 +226,8 @@ export class Tab {
 
   #watchMainDocument(): void {
     const { cdp } = this;
-    cdp.on('Network.requestWillBeSent', ({ type, frameId, requestId }) => {
-      if (type === 'Document' && frameId === this.id) this.#nextResponse = { requestId };
+    cdp.on('Network.requestWillBeSent', ({ type, frameId, requestId, request }) => {
+      if (type === 'Document' && frameId === this.id) this.#nextResponse = { requestId, request };
     });
     cdp.on('Network.responseReceived', ({ requestId, response }) => {
       if (requestId !== this.#nextResponse.requestId) return;

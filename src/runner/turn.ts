@@ -1,4 +1,5 @@
 import type { Deadline } from '../core/deadline.js';
+import { hasCode } from '../core/failure.js';
 import type { Observation, PageElement, ReadRequest, Role } from '../observer/model.js';
 import type { Driver } from '../ops/driver.js';
 import type { OpName } from '../ops/schema.js';
@@ -8,6 +9,7 @@ import { Again, haltOf, isStale, Refused, Replaced, Skipped } from './halts.js';
 import { hasChanged, isEmpty, isLoading } from './page-signs.js';
 import type { ChoiceOption, Halt, TraceEntry } from './result.js';
 import type { Step, StepContext } from './step.js';
+import { signInWall } from './walls.js';
 
 /** What a loop keeps from round to round. */
 export interface LoopMemory {
@@ -88,7 +90,8 @@ export class Turn {
       } catch (error) {
         if (error instanceof Replaced || error instanceof Skipped) throw error;
         if (error instanceof Again || (isStale(error) && retries++ < STALE_RETRIES)) continue;
-        await this.#halt(haltOf(error, this.deadline.isOver), error instanceof Refused ? error.entry : undefined);
+        const halt = (await this.#passwordWall(error)) ?? haltOf(error, this.deadline.isOver);
+        await this.#halt(halt, error instanceof Refused ? error.entry : undefined);
         retries = 0;
       }
     }
@@ -97,6 +100,12 @@ export class Turn {
   /** Halts after something that must not be done again: on resume the run goes on from here. */
   haltOnce(halt: Halt): Promise<void> {
     return this.#halt(halt);
+  }
+
+  /** A server's request for a password stops a step as a dialog does, but is for a person to answer. */
+  async #passwordWall(error: unknown): Promise<Halt | undefined> {
+    const page = hasCode(error, 'dialog_open') ? await this.glance().catch(() => undefined) : undefined;
+    return page?.dialog?.type === 'auth' ? signInWall(page) : undefined;
   }
 
   async #halt(halt: Halt, entry?: TraceEntry): Promise<void> {

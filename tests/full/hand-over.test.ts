@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { afterAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
@@ -23,6 +23,8 @@ async function startDisplay() {
   return { DISPLAY: `:${String(number).trim()}`, WAYLAND_DISPLAY: undefined };
 }
 const env = hasXvfb ? await startDisplay() : {};
+
+const resumeOf = ({ text }) => /^resume: (\w+)/m.exec(text)[1];
 
 /** Signs in as a person would, unseen by the product, and only in a browser that has windows. */
 async function personSignsIn(stateDir: string, user: string) {
@@ -54,11 +56,11 @@ describe.runIf(hasXvfb)('handing over to a person', { timeout: 180_000 }, () => 
     expect(blocked.status).toMatch(/^blocked: sign_in/);
     const tabs = (await server.call('browser_tabs')).text;
 
-    const shown = await goal({ resume: /^resume: (\w+)/m.exec(blocked.text)[1], headed: true });
+    const shown = await goal({ resume: resumeOf(blocked), headed: true });
     expect(shown.status).toMatch(/^blocked: sign_in/);
     expect([(await server.call('browser_tabs')).text, (await tabsOf(profileOf(stateDir))).length]).toEqual([tabs, 2]);
     await personSignsIn(stateDir, 'ada');
-    expect((await goal({ resume: /^resume: (\w+)/m.exec(shown.text)[1] })).status).toMatch(/^done/);
+    expect((await goal({ resume: resumeOf(shown) })).status).toMatch(/^done/);
     expect(site.reports()).toEqual(['started', 'invoices of ada']);
 
     const restored = await server.call('browser_observe', { ...guest, mode: 'full' });
@@ -88,6 +90,38 @@ describe.runIf(hasXvfb)('handing over to a person', { timeout: 180_000 }, () => 
     expect((await other.call('browser_sessions')).text).toMatch(/browser: shared .*\(headed/);
     expect(browserPids(stateDir)).toHaveLength(1);
   });
+
+  test.skipIf(spawnSync('xdotool', ['version']).error)(
+    'a server’s request for a password reaches the person',
+    async () => {
+      const vault = site.route('/vault', ({ headers }, response) => {
+        const isKnown = headers.authorization === `Basic ${btoa('ada:pw')}`;
+        response.writeHead(isKnown ? 200 : 401, {
+          'content-type': 'text/html',
+          'www-authenticate': 'Basic realm="Vault"',
+        });
+        response.end(
+          isKnown ? '<title>Vault</title><a tabindex=-1 href="/report?value=opened">Open</a>' : 'Who is it?',
+        );
+      });
+      const server = await startServer({ env });
+      const goal = (input) => server.call('browser_goal', input);
+      const blocked = await goal({ url: vault, steps: ['click Open'] });
+      expect(blocked.status).toMatch(/^blocked: sign_in/);
+      const shown = await goal({ resume: resumeOf(blocked), headed: true });
+      expect(shown.status).toMatch(/^blocked: sign_in/);
+
+      // The prompt is the browser's own: only real keys reach it, and nothing tells when it is up.
+      const keys = 'mousemove 600 220 key ctrl+a a d a Tab p w Return'.split(' ');
+      const tryKeys = () => {
+        execFileSync('xdotool', keys, { env: { ...process.env, ...env } });
+        return tabsOf(profileOf(server.stateDir));
+      };
+      await expect.poll(tryKeys, { ...PATIENTLY, interval: 1_500 }).toMatchObject([{ title: 'Vault' }]);
+      expect((await goal({ resume: resumeOf(shown) })).status).toMatch(/^done/);
+      expect(site.reports()).toEqual(['opened']);
+    },
+  );
 
   test('when no window can be had, the tabs come back headless', async () => {
     const script = `#!/bin/sh\ncase "$*" in *--headless*) exec "${await browserPath()}" "$@";; esac\necho "Missing X server" >&2`;

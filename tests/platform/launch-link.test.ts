@@ -1,12 +1,14 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { browserPath } from '../../scripts/lib/browser.mjs';
 import { browserPids } from '../../scripts/lib/browsers.mjs';
 import { productEnv } from '../../scripts/lib/product.mjs';
 import { launchFlags } from '../../src/app/chrome/flags.js';
 import { openBrowserLink } from '../../src/app/chrome/link.js';
+import { Profile } from '../../src/app/chrome/profile.js';
 import { loadSettings } from '../../src/app/settings.js';
 import { Deadline } from '../../src/core/deadline.js';
 import { scratchFolder } from '../support/scratch.js';
@@ -23,6 +25,22 @@ test('the user’s disabled features join ours, and the sandbox follows its sett
   expect(lists).toEqual([expect.stringMatching(/Translate.*,Mine$/)]);
   expect(flags({ JEVMCP_SANDBOX: 'on' })).not.toContain('--no-sandbox');
   expect(flags({ JEVMCP_SANDBOX: 'off' })).toContain('--no-sandbox');
+});
+
+test('of many that find the profile’s lock stale at once, one at a time takes it', async () => {
+  const dir = scratchFolder();
+  let [inside, most] = [0, 0];
+  const work = async () => {
+    most = Math.max(most, ++inside);
+    await sleep(5);
+    inside--;
+  };
+  for (let round = 0; round < 10; round++) {
+    mkdirSync(join(dir, 'jev-cdp-mcp/lock'), { recursive: true });
+    utimesSync(join(dir, 'jev-cdp-mcp/lock'), 0, 0);
+    await Promise.all(Array.from({ length: 6 }, () => new Profile(dir).locked(new Deadline(30_000), work)));
+  }
+  expect(most).toBe(1);
 });
 
 describe.skipIf(process.platform === 'win32')('launching', () => {

@@ -1,3 +1,4 @@
+import { existsSync, statfsSync } from 'node:fs';
 import type { Settings } from '../settings.js';
 
 const QUIET = [
@@ -56,6 +57,12 @@ export function isSandboxed({ sandbox }: Pick<Settings, 'sandbox'>): boolean {
   return sandbox === 'auto' ? process.getuid?.() !== 0 : sandbox === 'on';
 }
 
+/** A container has 64 MB of it unless told otherwise, and large pages crash when it runs out. */
+function lacksSharedMemory(): boolean {
+  const memory = existsSync('/dev/shm') ? statfsSync('/dev/shm') : undefined;
+  return memory !== undefined && memory.blocks * memory.bsize < 2 ** 29;
+}
+
 /** The command line of a launched browser. The user's flags come last, where they win. */
 export function launchFlags(settings: Settings, profileDir: string, headless: boolean): string[] {
   const { chromeArgs, window } = settings;
@@ -72,6 +79,7 @@ export function launchFlags(settings: Settings, profileDir: string, headless: bo
     ...(chromeArgs.some((flag) => flag.startsWith('--load-extension')) ? [] : ['--disable-extensions']),
     ...(headless ? ['--headless=new', '--mute-audio', `--screen-info=${screen}`] : []),
     ...(isSandboxed(settings) ? [] : ['--no-sandbox']),
+    ...(lacksSharedMemory() ? ['--disable-dev-shm-usage'] : []),
     ...chromeArgs.filter((flag) => !featureLists.includes(flag)),
     profileFlag(profileDir),
   ];

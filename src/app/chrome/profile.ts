@@ -40,7 +40,7 @@ interface LockOwner {
   pid: number;
 }
 
-const LOCK = { stale: 6_000, update: 1_000, retryMs: 15 };
+const LOCK = { stale: 6_000, update: 1_000, realpath: false, retryMs: 15 };
 const HEARTBEAT_MS = 10_000;
 
 /**
@@ -63,12 +63,21 @@ export class Profile {
     ensurePrivateDir(this.dir);
     ensurePrivateDir(this.#clientsFolder);
     const { default: lockfile } = await import('proper-lockfile');
-    const options = { ...LOCK, lockfilePath: join(this.#folder, 'lock'), onCompromised: (): void => {} };
+    const tryLock = async (name: string): Promise<(() => Promise<void>) | undefined> => {
+      const lockfilePath = join(this.#folder, name);
+      try {
+        const unlock = await lockfile.lock(lockfilePath, { ...LOCK, lockfilePath, onCompromised: () => {} });
+        return () => unlock().catch(() => {});
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code === 'ELOCKED') return undefined;
+        throw error;
+      }
+    };
     for (;;) {
-      const unlock = await lockfile.lock(this.#folder, options).catch((error: NodeJS.ErrnoException) => {
-        if (error.code !== 'ELOCKED') throw error;
-      });
-      if (unlock) return work().finally(() => unlock().catch(() => {}));
+      // Two that found the lock stale at the same moment would both take it, so they come to it one at a time.
+      const leaveDoor = await tryLock('door');
+      const unlock = leaveDoor && (await tryLock('lock').finally(leaveDoor));
+      if (unlock) return work().finally(unlock);
       deadline.check('waiting for another server to start or close the browser');
       await deadline.sleep(LOCK.retryMs);
     }
