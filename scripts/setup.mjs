@@ -1,5 +1,6 @@
-// Usage: node scripts/setup.mjs [--apps]
-// Gets whatever the tests lack: dependencies, a build and a browser; with --apps, also the fixture apps, Lighthouse and Xvfb.
+// Usage: node scripts/setup.mjs [--apps] [--full]
+// Gets whatever the tests lack: dependencies, a build and a browser; with --apps, also the fixture apps; with
+// --full, those, Lighthouse and Xvfb.
 // Nothing may be installed yet, so every static import here is of Node's own or leads only to those.
 import { execSync, spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
@@ -86,13 +87,15 @@ async function getBrowser() {
 }
 
 try {
-  const { apps } = parseArgs({ options: { apps: { type: 'boolean' } } }).values;
+  const { apps, full } = parseArgs({ options: { apps: { type: 'boolean' }, full: { type: 'boolean' } } }).values;
   install(ROOT);
   run('npm run build');
   await getBrowser();
-  if (apps) {
+  if (apps || full) {
     install(APPS);
     buildApps();
+  }
+  if (full) {
     install(join(ROOT, 'fixtures', 'lighthouse'));
     if (isRootOnDebian() && spawnSync('Xvfb', ['-help']).error) aptInstall('xvfb xauth xdotool');
   }
