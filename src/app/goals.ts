@@ -58,7 +58,9 @@ export class Goals {
         'Resume with a url, or start a new goal',
       );
     }
-    const isAside = tab ? run.group !== undefined : goesElsewhere && current !== undefined;
+    // A group keeps to a tab of its own, also one that it has yet to open.
+    const isGroup = run.group !== undefined && (tab !== undefined || !run.tab);
+    const isAside = isGroup || (!tab && goesElsewhere && current !== undefined);
     const driver = isAside && !tab?.current ? await own.fork(tab?.id, deadline) : own;
     if (driver === own && tab && !tab.current)
       requireOk(await own.run({ op: 'tab', action: 'switch', target_id: tab.id }, { deadline }));

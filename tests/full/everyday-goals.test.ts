@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { useProduct } from '../support/harness.js';
 
-const { goal, site } = await useProduct();
+const { goal, site, call } = await useProduct();
 
 const each = (names, draw) => names.map(draw).join('');
 const button = (name, script = '') => `<button onclick="report('${name}'); ${script}">${name}</button>`;
@@ -160,6 +160,11 @@ describe('lists and dialogs', () => {
   const FEED = `<p id="n">0</p>${button('Load more', "if (++n.textContent > 2) this.after('No more posts')")}`;
 
   test.each([
+    [
+      'keep clicking Remove',
+      `<ul>${`<li>Jam ${button('Remove item', 'this.remove()')}`.repeat(2)}</ul>`,
+      ['Remove item', 'Remove item'],
+    ],
     ['tick Call Bob', TASKS, ['Call Bob']],
     ['tick the box next to Buy milk', TASKS, ['Buy milk']],
     ['click Archive in Draft 2 and close the popup', ASKS, ['Cancel']],
@@ -221,6 +226,32 @@ describe('lists and dialogs', () => {
   });
 });
 
+describe('failures', () => {
+  test.concurrent.each([
+    ['no_control', () => '<h1>About</h1><a href="#">Home</a>', 'search spoons'],
+    ['wrong_page', () => site.page('<h1>Not found</h1>', { status: 404 }), 'click Save'],
+    [
+      'wrong_page',
+      () => `<a href="${site.page('<title>Oops</title><h1>Try later</h1>')}">Billing</a>`,
+      'open the Billing page',
+    ],
+    ['not_ready', () => '<p>Loading…</p>', 'click Save'],
+    ['dialog_open', () => `<button onclick="alert('Hi')">Greet</button>`, 'click Greet twice'],
+    ['navigation_failed', () => '<p>Start</p>', 'go to http://127.0.0.1:1/'],
+  ])('failed: %s is resumed with other steps', async (code, page, step) => {
+    const session = `${code} ${step}`;
+    const failed = await goal({ url: page(), steps: [step], session });
+    expect(failed.status).toBe(`failed: ${code}`);
+    const resumed = await goal({
+      resume: failed.field('resume'),
+      steps: [`go to ${site.url}/flights.html`, 'click Search'],
+      expect: 'Results',
+    });
+    expect(resumed.status).toBe('done');
+    await call('browser_close', { session });
+  });
+});
+
 describe('walls', () => {
   test.concurrent.each([
     ['blocked: sign_in', '<h1>Members only</h1><p>Please log in to view this page.</p><a href="/in">Log in</a>'],
@@ -245,6 +276,8 @@ describe('walls', () => {
       `<h1>Are you a robot?</h1><p>${'Please verify you are human, the box said. '.repeat(30)}</p><a href="#">Home</a>`,
     ],
   ])('%s %j', async (status, url) => {
-    expect((await goal({ url, steps: ['click Orders'], session: url.slice(0, 60) })).status).toBe(status);
+    const session = url.slice(0, 60);
+    expect((await goal({ url, steps: ['click Orders'], session })).status).toBe(status);
+    await call('browser_close', { session });
   });
 });

@@ -103,23 +103,6 @@ describe('failures', () => {
     expect(site.reports()).toEqual(['go']);
   });
 
-  test.concurrent.each([
-    ['no_control', () => '<h1>About</h1><a href="#">Home</a>', 'search spoons'],
-    ['wrong_page', () => site.page('<h1>Not found</h1>', { status: 404 }), 'click Save'],
-    [
-      'wrong_page',
-      () => `<a href="${site.page('<title>Oops</title><h1>Try later</h1>')}">Billing</a>`,
-      'open the Billing page',
-    ],
-    ['not_ready', () => '<p>Loading…</p>', 'click Save'],
-    ['dialog_open', () => `<button onclick="alert('Hi')">Greet</button>`, 'click Greet twice'],
-    ['navigation_failed', () => '<p>Start</p>', 'go to http://127.0.0.1:1/'],
-  ])('failed: %s', async (code, page, step) => {
-    const session = `${code} ${step}`;
-    expect((await goal({ url: page(), steps: [step], session })).status).toBe(`failed: ${code}`);
-    await call('browser_close', { session });
-  });
-
   test('unconfirmed keeps the failed check, and resumes with further steps', async () => {
     const reply = await goal({ url: '/flights.html', steps: ['tick Nonstop only'], expect: 'Results for' });
     expect([reply.status, reply.field('verified')]).toEqual([expect.stringMatching(/^unconfirmed: /), 'FAIL']);
@@ -165,6 +148,14 @@ describe('budgets', () => {
   test('two rounds that change nothing stop a loop', async () => {
     const stopped = await goal({ url: button('More'), steps: ['keep clicking More'] });
     expect([stopped.status, site.reports().length]).toEqual(['stopped: no progress', 2]);
+    expect((await resume(stopped, { steps: ['click More'] })).status).toBe('done');
+  });
+
+  test('a run with no page asks for an address', async () => {
+    const failed = await goal({ steps: ['click Start'], session: 'no page' });
+    expect([failed.status, failed.field('next')]).toEqual(['failed: no_tab', expect.stringContaining('url')]);
+    expect([(await resume(failed, { url: button('Start') })).status, site.reports()]).toEqual(['done', ['Start']]);
+    await call('browser_close', { session: 'no page' });
   });
 
   test('a timeout is resumable', async () => {

@@ -45,6 +45,14 @@ describe('groups', () => {
     expect([(await resume(reply, { confirm: true })).status, site.reports()]).toEqual(['done', ['Save', 'Pay now']]);
   });
 
+  test('a group that paused before it had a tab does not take over the current one', async () => {
+    const session = 'late-tab';
+    await open('<title>Mine</title>', { session });
+    const paused = await goal({ groups: [{ url: urlOf('<button>Go</button>'), steps: ['click {{label}}'] }], session });
+    expect((await resume(paused, { values: { label: 'Go' } })).status).toBe('done');
+    expect((await call('browser_tabs', { session })).text).toMatch(/^\[0\] \* .*"Mine"\n\[1\]/);
+  });
+
   test('groups that share a tab queue, and a group keeps its tab from call to call', async () => {
     const session = 'shared';
     await open(`<button onclick="report('a')">A</button><button onclick="report('b')">B</button>`, { session });

@@ -128,6 +128,10 @@ describe('goals', () => {
       "Set Passengers to 3 adults, tick 'Nonstop only', then click Search",
       ['set|Passengers|3 adults', 'toggle|Nonstop only|true', 'click|Search'],
     ],
+    [
+      'set Name to Dr. Ada K. Byron and City to St. Louis. Click Save',
+      ['set|Name|Dr. Ada K. Byron', 'set|City|St. Louis', 'click|Save'],
+    ],
     ['Set Seats to 3. Click Save.', ['set|Seats|3', 'click|Save']],
     ['1. click New\n2. type Hi into Title\n3. submit', ['click|New', 'set|Title|Hi', 'submit']],
     ['set First name to Ada and Last name to Lovelace', ['set|First name|Ada', 'set|Last name|Lovelace']],

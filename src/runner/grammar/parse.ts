@@ -17,6 +17,7 @@ const FIRM_BREAK = /[.;\n]|then/i;
 const TASK_VERB =
   /^(?:accept|add|apply|book|buy|cancel|change|check|choose|close|compare|complete|confirm|continue|copy|create|delete|download|edit|ensure|enter|fill|filter|find|finish|follow|get|give|go|leave|list|log|look|make|mark|move|note|order|pay|place|post|proceed|publish|put|remove|rename|reply|report|return|save|search|see|send|set|share|show|sign|sort|start|stop|submit|summari[sz]e|switch|take|tell|try|turn|type|update|use|verify|view|write)\s*(?:$|\s)/;
 const NEVER_IN_LABEL = /^(?:click|tap|hover|press|type|tick|untick|wait)\s/i;
+const ABBREVIATION = /\s(?:Dr|Mrs?|Ms|Prof|St|Mt|Inc|Ltd|Co|Jr|Sr|vs|\p{Lu})$/u;
 const LOOP = /^(?:repeat(?:edly)?|keep\s+(?:on\s+)?(?:clicking|pressing|scrolling)):?\s/i;
 const GERUNDS: Record<string, string> = { clicking: 'click', pressing: 'press', scrolling: 'scroll' };
 const NONE_LEFT =
@@ -127,7 +128,8 @@ function parseClauses(whole: Phrase, source: 'goal' | 'step'): Step[] | undefine
     const isStep = startsAsStep(rest) || rest.has(LOOP);
     const isSequel = isStep && /^,?\s*(?:and\s+)?then|\n/.test(joint);
     if (!parsed || (source === 'step' && !isSequel && endsInFreeText(parsed, clause))) continue;
-    const isFirm = FIRM_BREAK.test(joint);
+    const isAbbreviated = !isStep && joint.trim() === '.' && (clause.has(ABBREVIATION) || rest.has(/^\d/));
+    const isFirm = FIRM_BREAK.test(joint) && !isAbbreviated;
     const implied = isStep ? undefined : impliedVerb(parsed, rest);
     if (!isStep && !implied) {
       const mayBeLabel = !isFirm && parsed[0]?.kind === 'op' && parsed[0].target;

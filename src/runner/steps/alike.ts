@@ -8,6 +8,9 @@ import type { Turn } from '../turn.js';
 
 // Loops work through like controls, one per row: "Remove", or "Remove Linen apron" and "Remove Tea towel".
 
+/** "Remove item" says no more than "Remove". */
+const ANY_ROW = / (?:this )?(?:item|row|line|entry|product)$/;
+
 /** The name up to where it starts to name its own row. */
 export function stemOf({ name, row = [] }: PageElement): string {
   const words = bare(name) || fold(name);
@@ -35,16 +38,19 @@ function isPlaced(element: PageElement, { within, inDialog }: Reading): boolean 
 }
 
 function readingThatNames(turn: Turn, element: PageElement, readings: readonly Reading[]): Reading | undefined {
+  const stems = [stemOf(element), stemOf(element).replace(ANY_ROW, '')];
+  const isNamed = ({ label }: Reading): boolean => stems.some((stem) => gradeLabel(label, stem) >= Grade.lead);
   return readings
     .map((reading) => filled(turn, reading))
-    .find((reading) => gradeLabel(reading.label, stemOf(element)) >= Grade.lead && isPlaced(element, reading));
+    .find((reading) => isNamed(reading) && isPlaced(element, reading));
 }
 
 /** In a loop, several equal matches are no doubt: the round takes the first. */
 export async function firstAlike(turn: Turn, op: Op, readings: readonly Reading[], match: Match): Promise<Match> {
   const remembered = await turn.loop?.alike.get(turn.step)?.();
   const namesItsRow = (element: PageElement): boolean =>
-    stemOf(element) !== bare(element.name) && readingThatNames(turn, element, readings) !== undefined;
+    stemOf(element).replace(ANY_ROW, '') !== bare(element.name) &&
+    readingThatNames(turn, element, readings) !== undefined;
   const equals = match.kind === 'none' ? match.candidates.filter(namesItsRow) : elementsOf(match);
   const [first] = usable(remembered?.length ? remembered : equals, op);
   return first ? { kind: 'one', element: first } : match;
