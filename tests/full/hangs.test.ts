@@ -22,7 +22,7 @@ describe.skipIf(process.platform === 'win32')('hangs', { concurrent: true, timeo
     expect(reported('spun')).toHaveLength(1);
   });
 
-  test('a page that never gets past its first script can be left', async ({ onTestFinished }) => {
+  test('a page that never gets past its first script can be left', async ({ expect, onTestFinished }) => {
     const server = await startServer({}, onTestFinished);
     const url = site.page('<script>setInterval(() => { for (;;); }); for (;;);</script>');
     expect((await server.call('browser_open', { url })).text).toContain('tab_crashed: ');
