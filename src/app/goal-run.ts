@@ -47,7 +47,7 @@ export class GoalRun {
     readonly group: string | undefined,
   ) {
     const { settings, browsers, providers, consent, secrets } = app;
-    const { goal, url, steps, values, verify, otherwise } = plan;
+    const { goal, url, steps, values, verify, otherwise, interpret } = plan;
     const progress: RunWatcher = {
       onEvent: (event) => {
         if (event.kind === 'trace') this.#onProgress?.(secrets.redact(renderProgress(event.entry, group)));
@@ -56,7 +56,7 @@ export class GoalRun {
     this.#app = app;
     this.#request = request;
     this.session = sessionName(request.session);
-    this.#plan = { goal, url, steps, values, verify, otherwise, skipIfDone: request.skip_if_done };
+    this.#plan = { goal, url, steps, values, verify, otherwise, interpret, skipIfDone: request.skip_if_done };
     this.#trace = new DebugFiles(app, group);
     this.#equipment = {
       decider: request.replay_only ? undefined : providers.newDecider(),

@@ -59,7 +59,18 @@ export class TargetFinder implements Finder {
     }
     this.#hasWaited = match.kind === 'none';
     this.found = match.kind === 'one' ? match.element.ref : undefined;
-    return match.kind === 'one' ? match : { ...match, candidates: match.candidates.map(withContext) };
+    if (match.kind === 'one') return match;
+    const mayBeGone = this.options.isOptional || this.options.leadsLoop;
+    const candidates = match.candidates.length || mayBeGone ? match.candidates : await this.#standIns(context);
+    return { ...match, candidates: candidates.map(withContext) };
+  }
+
+  /** Where nothing is named like the target any more: the controls of its kind that stand where it stood. */
+  async #standIns({ driver, deadline, values }: StepContext): Promise<PageElement[]> {
+    const { roles, within } = this.description;
+    if (!roles) return [];
+    const elements = await driver.candidates({ label: '', roles, within: within && fill(within, values) }, deadline);
+    return new Judge(this.target, values).standIns(elements);
   }
 
   async look(context: StepContext): Promise<Match> {

@@ -211,6 +211,7 @@ function stepJson(step: SavedStep): object {
 /** The text of a version 1 file. */
 export function writeMacro(macro: Macro): string {
   const { name, goal, note, start_url, created, updated, defaults, verify, steps } = macro;
-  const head = compact({ version: VERSION, name, goal, note, start_url, created, updated, defaults, verify });
+  const checks = verify?.map(({ type, ...rest }) => ({ type, ...rest }));
+  const head = compact({ version: VERSION, name, goal, note, start_url, created, updated, defaults, verify: checks });
   return `${JSON.stringify({ ...head, steps: steps.map(stepJson) }, null, 2)}\n`;
 }

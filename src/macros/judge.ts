@@ -103,18 +103,24 @@ export class Judge {
   }
 
   fits(element: ElementFacts): boolean {
-    const { role, in_dialog: inDialog, match, name } = this.target;
+    const { role, match, name } = this.target;
     const needsHints = match === 'hints' || !name;
     return (
       (!role || element.role === role || (!this.#isExact && name !== '' && rolesLike(role).includes(element.role))) &&
-      (!inDialog || element.inDialog === true) &&
       this.#fitsName(element) &&
-      this.#fitsRow(element) &&
-      this.#fitsSection(element) &&
-      this.#fitsList(element) &&
-      this.#fitsWithin(element) &&
+      this.#fitsPlace(element) &&
       (!needsHints || this.#agreeingHints(element) === Object.keys(this.target.hints ?? {}).length)
     );
+  }
+
+  /** Those that may be the target under another name, likeliest first. They are for a caller to choose from. */
+  standIns(elements: readonly PageElement[]): PageElement[] {
+    const merit = (element: PageElement): number =>
+      this.#agreeingHints(element) * 2 + Number(element.role === this.target.role);
+    return elements
+      .filter((element) => !element.disabled && this.#fitsPlace(element))
+      .sort((a, b) => merit(b) - merit(a))
+      .slice(0, CANDIDATES_LISTED);
   }
 
   /** `elements` are best first, and in page order where their names are equal. */
@@ -170,6 +176,16 @@ export class Judge {
     // jev-ultrafast-mcp named a select that has no label by its options.
     if (!element.name && element.options) names.push(element.options.map(({ label }) => label).join(' '));
     return names.some((actual) => this.#agrees(name, actual, this.exactNames ? isEqual : isSameLabel));
+  }
+
+  #fitsPlace(element: ElementFacts): boolean {
+    return (
+      (!this.target.in_dialog || element.inDialog === true) &&
+      this.#fitsRow(element) &&
+      this.#fitsSection(element) &&
+      this.#fitsList(element) &&
+      this.#fitsWithin(element)
+    );
   }
 
   #fitsWithin(element: ElementFacts): boolean {

@@ -12,7 +12,7 @@ import { doubtsAbout, macroOf, templatesFor } from './compile.js';
 import { TargetFinder } from './finder.js';
 import { type Done, Journal, takesOf } from './journal.js';
 import { Lesson } from './lesson.js';
-import { allSteps, type Macro } from './macro.js';
+import { allSteps, type Macro, type SavedStep } from './macro.js';
 import { parametersOf, valuesFor } from './parameters.js';
 import { Replay } from './replay.js';
 import { Witness } from './witness.js';
@@ -46,6 +46,11 @@ export interface MacroRequest {
 
 /** Stores a macro, and says where: the path of the file, and of the version before it. */
 export type Keep = (macro: Macro) => Promise<{ path: string; previous?: string }>;
+
+function titlesOf(step: SavedStep): string[] {
+  const { near = [], list = [] } = (step.kind === 'action' && step.target) || {};
+  return [near, list].flat();
+}
 
 function isFoundBySaved(step: Step, { element, dropOn }: Action): boolean {
   if (step.kind !== 'ready') return false;
@@ -101,6 +106,16 @@ export class MacroRun implements RunWatcher {
     this.steps = this.#replay?.steps ?? steps;
     this.#journal = new Journal(this.#entries, new Witness(this.#replay?.tabs), saved && isFoundBySaved);
   }
+
+  /** A caller who resumes a replay knows it by the call's own steps, or by the words in which it was shown the rest. */
+  readonly interpret = (given: readonly Step[]): readonly Step[] | undefined => {
+    const replay = this.#replay;
+    if (!replay) return given;
+    const textsOf = (steps: readonly Step[]): string => JSON.stringify(steps.map(({ text }) => text));
+    if (textsOf(given) === textsOf(this.request.steps)) return undefined;
+    const finished = this.#entries.filter(({ isFinished }) => isFinished).map(({ step }) => step);
+    return replay.resumedWith(given, finished);
+  };
 
   onEvent(event: RunEvent): void {
     if (event.kind === 'resume') {
@@ -181,6 +196,7 @@ export class MacroRun implements RunWatcher {
     const { request, saved } = this;
     const startUrl = this.url ?? this.#entries.flatMap(takesOf)[0]?.result.fromUrl;
     const templates = templatesFor(this.#entries, this.#journal.values, startUrl);
+    templates.holdTitles(allSteps(saved?.steps ?? []).flatMap(titlesOf));
     const steps = new Lesson(templates, this.#replay).stepsOf(this.#entries);
     if (!saved)
       return macroOf({ name: request.macro, goal: request.goal, startUrl, verify: request.verify }, steps, templates);

@@ -63,6 +63,22 @@ export class Replay {
     return this.#sources.get(step);
   }
 
+  /** `given` without the steps that the finished ones were learned from, and with saved steps for their own words. */
+  resumedWith(given: readonly Step[], finished: readonly Step[]): Step[] {
+    const ahead = this.steps.filter((step) => !finished.includes(step));
+    const done = finished
+      .map((step) => this.sourceOf(step)?.for ?? step.text)
+      .filter((text, at, all) => text !== all[at - 1]);
+    // A first step that loads a page became the macro's start.
+    const start = Number(given[0]?.kind === 'op' && given[0].op.op === 'nav' && given[0].text !== done[0]);
+    const startsOver = done.length > 0 && done.every((text, at) => given[start + at]?.text === text);
+    const isOnlyRest = given.length === ahead.length && given.every(({ text }, at) => text === ahead[at]?.text);
+    return given.slice(startsOver && !isOnlyRest ? start + done.length : 0).map((step) => {
+      const at = ahead.findIndex(({ text }) => text === step.text);
+      return (at < 0 ? undefined : ahead.splice(0, at + 1).at(-1)) ?? step;
+    });
+  }
+
   #stepsOf(saved: SavedStep, leadsLoop: boolean = false): Step[] {
     let steps: Step[];
     if (saved.kind === 'step') steps = parseStep(saved.text);

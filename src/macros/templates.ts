@@ -55,6 +55,7 @@ export class Templates {
   readonly #hidden = new Set<string>();
   /** The page's text before the first value was used. */
   #shownBefore: string | undefined;
+  #steadyTitles: readonly string[] = [];
 
   /** `given` is every text that the recording's ops and steps were given. */
   constructor(values: Values, given: readonly string[] = []) {
@@ -80,9 +81,14 @@ export class Templates {
     this.#shownBefore = undefined;
   }
 
+  /** A macro that is being healed has already found these titles to follow no value. */
+  holdTitles(titles: readonly string[]): void {
+    this.#steadyTitles = titles;
+  }
+
   /** Whether the page may show this text because of a value, though it does not quote one. */
   mayFollowValue(text: string): boolean {
-    return this.#shownBefore !== undefined && !this.#shownBefore.includes(text);
+    return this.#shownBefore !== undefined && !this.#shownBefore.includes(text) && !this.#steadyTitles.includes(text);
   }
 
   /** Makes `text`, typed into a sensitive field, a parameter, so that it is stored nowhere. */

@@ -26,6 +26,8 @@ export interface Plan {
   skipIfDone?: boolean;
   /** Run once, where there is a decider, if the steps all finish and the checks fail. */
   otherwise?: readonly Step[];
+  /** Reads the steps that a resume brings, where the run's own have other words. Undefined if they are no news. */
+  interpret?(steps: readonly Step[]): readonly Step[] | undefined;
 }
 
 /** How long the checks get to hold after the last step. */
@@ -182,8 +184,9 @@ export class Run implements Course {
   }
 
   /** What to do in place of the steps that remain; undefined if that is what remains anyway. */
-  #stepsIn({ steps, opening }: Answer, halt: Halt): readonly Step[] | undefined {
+  #stepsIn({ steps: given, opening }: Answer, halt: Halt): readonly Step[] | undefined {
     const agenda = this.#agenda;
+    const steps = given && this.#plan.interpret ? this.#plan.interpret(given) : given;
     // A sign-in that was turned down has to be done again.
     const isRetry = halt.status === 'blocked' && halt.reason === 'credentials';
     const rest = !steps ? agenda.remaining : isRetry ? steps : agenda.unfinishedOf(steps);

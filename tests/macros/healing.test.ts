@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { afterAll, beforeEach, describe, expect, it } from 'vitest';
-import { done, pick, startJevDouble } from '../../scripts/lib/jev-double.mjs';
+import { done, pick, startJevDouble, unsure } from '../../scripts/lib/jev-double.mjs';
 import { useMacros } from './support.js';
 
 const jev = await startJevDouble();
@@ -130,6 +130,32 @@ describe('a replay', () => {
     expect([site.reports(), jev.requests]).toEqual([[], []]);
     expect((await goal({ resume: stopped.field('resume')?.split(' ')[0], choice: 1 })).status).toBe('done');
     expect(site.reports()).toEqual(['Linen apron strings']);
+  });
+
+  it('offers what stands in a renamed button’s place, and heals by the caller’s choice', async () => {
+    await goal({ ...NOTE, url: editor(says('Save', 'Stored')), macro: 'chosen' });
+    site.reset();
+    const url = editor(says('Throw away', 'Gone'), says('Keep it', 'Stored'));
+    const stopped = await replay('chosen', url, { params: NOTE.values });
+    expect(stopped.text).toMatch(/^ {2}2\. click .*Keep it/m);
+    expect((await goal({ resume: stopped.field('resume'), choice: 2 })).field('macro')).toMatch(/^healed/);
+    expect([site.reports(), jev.requests]).toEqual([['Soup', 'Keep it'], []]);
+    expect(fileOf('chosen').steps[1].target).toMatchObject({ name: 'Keep it', near: ['Note'] });
+  });
+
+  it.each([
+    ['the same steps again', { steps: ['click Preview', 'click Save', 'click Publish'], choice: 1 }],
+    ['those steps, corrected', { steps: ['click Preview', 'click Keep it', 'click Publish'] }],
+    ['the rest, as it was shown', { steps: ['click Keep it', 'click "Publish" under "Note"'] }],
+  ])('repeats nothing when it is resumed with %s', async (macro, answer) => {
+    const page = (label: string) => editor(says('Preview', 'Shown'), says(label, 'Kept'), says('Publish', 'Out'));
+    const task = { macro, steps: ['click Preview', 'click Save', 'click Publish'], expect: 'Out' };
+    await goal({ ...task, url: page('Save') });
+    site.reset();
+    jev.script(unsure('Keep it', 'Publish'));
+    const stopped = await goal({ ...task, url: page('Keep it') });
+    expect((await goal({ resume: stopped.field('resume'), ...answer })).field('macro')).toMatch(/^healed .*3 steps/);
+    expect(site.reports()).toEqual(['Preview', 'Keep it', 'Publish']);
   });
 
   it('takes an option whose count has changed, and no near miss', async () => {

@@ -21,9 +21,11 @@ const MACRO_REQUEST = {
   session,
   goal: GOAL_REQUEST.goal.unwrap().optional().meta({ manual: 'What a recording is for, kept with it' }),
   start_url: url.optional().meta({ manual: 'Where it starts, in place of the recorded address' }),
-  threshold: numberBetween(0, 1).optional().meta({ manual: 'How closely a label has to match in a replay' }),
+  threshold: numberBetween(0, 1)
+    .optional()
+    .meta({ manual: 'From 0.9, a label may not differ even in a count or a date' }),
   verify: checks.optional(),
-  confirm: flag.optional().meta({ manual: 'Consent to a consequential action in this replay' }),
+  confirm: flag.optional().meta({ manual: 'Consent to the saved steps of this one replay' }),
 };
 
 type MacroRequest = RequestOf<typeof MACRO_REQUEST>;
@@ -67,7 +69,7 @@ async function run(app: App, request: MacroRequest, call: CallOptions): Promise<
 export const macroTool = defineTool({
   name: 'browser_macro',
   description:
-    'Record what a session does, and replay it with no model. params: name → text; record_stop turns each text into {{name}}, run fills it in. To learn or heal one, give browser_goal a macro.',
+    'Record a session and replay it with no model. record_stop turns each text in params into {{name}}; run fills it in. To learn or heal, use browser_goal.',
   annotations: { destructiveHint: true },
   input: MACRO_REQUEST,
   run,
