@@ -1,7 +1,7 @@
 import { lookUntil, type PageLines, readLines } from '../browser/finder.js';
 import { describeFailure, hasCode } from '../core/failure.js';
 import { plural, quote } from '../core/text.js';
-import { excerpt, fold } from '../observer/wording.js';
+import { excerpt, fold, wholeExcerpt } from '../observer/wording.js';
 import { evaluate, requireJs } from '../ops/script.js';
 import { checked, countAtLeast, presence, valueEquals } from './elements.js';
 import { fitsGlob } from './glob.js';
@@ -24,6 +24,13 @@ async function textCheck(
         .requireTab()
         .withDocument(deadline, (document) => document.matchPattern(text, lines.join('\n'), deadline))
     : excerpt(lines.join(' '), host.secrets.redact(text));
+  if (found && !check.regex && check.type === 'text_contains') {
+    const whole = wholeExcerpt(lines.join(' '), host.secrets.redact(text));
+    return {
+      ok: whole !== undefined,
+      detail: whole ? quote(whole, 300) : `found only inside a longer number: ${quote(found, 300)}`,
+    };
+  }
   if (found) return { ok: check.type === 'text_contains', detail: quote(found, 300) };
   if (unread)
     return { ok: false, detail: `${quote(text)} was not found, but ${plural(unread, 'frame')} could not be read` };

@@ -160,7 +160,10 @@ export function matchElement(description: Description, elements: readonly PageEl
   }
   const found = clear.map(({ element }) => element);
   const [first] = keepBest(found, (element) => Number(!element.offscreen && !element.covered));
-  if (first && (found.length === 1 || leadToOnePlace(found))) return { kind: 'one', element: first };
+  if (first && (found.length === 1 || leadToOnePlace(found))) {
+    const isByLine = first.role === 'clickable' && gradeOf(first) > gradeLabel(label, first.name);
+    return { kind: 'one', element: isByLine ? { ...first, matchedLine: label } : first };
+  }
   return { kind: 'ambiguous', candidates: found.slice(0, CANDIDATES_LISTED), count: found.length };
 }
 

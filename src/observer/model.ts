@@ -113,6 +113,8 @@ export interface ElementFacts {
 
 export interface PageElement extends ElementFacts {
   ref: string;
+  /** The label that matched one line of a box with no role. The press goes to those words. */
+  matchedLine?: string;
   /** Its place in the order in which rows are kept under a cap; 0 goes last of all to be dropped. */
   rank: number;
 }

@@ -74,6 +74,18 @@ export function excerpt(text: string, needle: string, margin: number = 40): stri
   return around(original.length === folded.length ? original : folded, at, length, margin);
 }
 
+/** As `excerpt`, but a number at either end has to be whole: "0 items" is not shown by "10 items". */
+export function wholeExcerpt(text: string, needle: string): string | undefined {
+  const wanted = fold(needle);
+  if (!/^\d|\d$/.test(wanted) || wanted.length > 2000) return excerpt(text, needle);
+  const [before, after] = [/^\d/.test(wanted) ? '(?<!\\d)' : '', /\d$/.test(wanted) ? '(?!\\d)' : ''];
+  const [folded, original] = [fold(text), oneLine(text)];
+  const found = new RegExp(before + looseSpacing(wanted).source + after).exec(folded);
+  return found
+    ? around(original.length === folded.length ? original : folded, found.index, found[0].length)
+    : undefined;
+}
+
 let lastPattern: { words: string; pattern: RegExp } | undefined;
 
 /** Spaces are optional beside punctuation and between unspaced letters, but never split or join words or numbers. */

@@ -115,6 +115,7 @@ export class Action {
     const expected = found ?? shown;
     const { element, newSubject } = await this.inspect(document, id, isPlain ?? false);
     element.context = expected?.context;
+    element.matchedLine = found?.matchedLine;
     const moved =
       !found && newSubject && `it was under ${quote(newSubject.was)} and is now under ${quote(newSubject.now)}`;
     const change = expected && !isPlain && (changeOfIdentity(expected, element) ?? moved);

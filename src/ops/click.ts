@@ -2,9 +2,11 @@ import { modifierBits } from '../browser/keyboard.js';
 import { parseModifier } from '../browser/keys.js';
 import { Failure, hasCode } from '../core/failure.js';
 import { quote } from '../core/text.js';
+import { changeOfIdentity } from '../observer/context.js';
 import { CHECKABLE_ROLES } from '../observer/matcher.js';
 import { MIXED } from '../observer/model.js';
 import type { Action, Target } from './action.js';
+import { lookUp } from './look-up.js';
 import { pointOn, press } from './pointer.js';
 import type { OpOf } from './schema.js';
 
@@ -49,11 +51,17 @@ export async function hover(action: Action, op: OpOf<'hover'>): Promise<void> {
 }
 
 /** Null when the element has gone, as a to-do does from a list of open ones. */
-async function checkedNow(action: Action, { document, id }: Target): Promise<boolean | null> {
-  return document.call(action.deadline, 'isChecked', id).catch((error) => {
+async function checkedNow(action: Action, { document, id, element }: Target): Promise<boolean | null> {
+  const state = await document.call(action.deadline, 'isChecked', id).catch((error) => {
     if (hasCode(error, 'page_changed')) return null;
     throw error;
   });
+  if (state !== null || document.isGone || !element.name) return state;
+  // A page that redraws itself has put the same control in its place.
+  const description = { label: element.name, roles: [element.role], within: element.context };
+  const match = await lookUp(action.session, description, action.deadline, { waitMs: 0 });
+  const isSuccessor = match.kind === 'one' && !changeOfIdentity(element, match.element);
+  return isSuccessor ? (match.element.checked ?? false) : null;
 }
 
 export async function toggle(action: Action, op: OpOf<'toggle'>): Promise<void> {

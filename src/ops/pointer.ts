@@ -18,7 +18,7 @@ export function occluded(cover: string): Failure {
 /** A point of the tab's viewport that is on the element, clear in its own frame and in every frame above. */
 export async function pointOn(
   action: Action,
-  { document, id }: Target,
+  { document, id, element }: Target,
   request: Omit<AimRequest, 'id'> = {},
 ): Promise<Point> {
   const { tab, deadline } = action;
@@ -27,9 +27,17 @@ export async function pointOn(
     const aim = await document.call(deadline, 'aim', {
       ...request,
       id,
+      line: element.matchedLine,
       dryRun: action.isDry,
       alignment: alignment < 0 ? undefined : alignment,
     });
+    if (aim.redrawn && request.trap) {
+      await action.resolve({}, {}, element).catch((error) => {
+        document.post(deadline, 'collectTrap');
+        throw error;
+      });
+    }
+    if (aim.isLost) return pointOn(action, { document, id, element }, { ...request, steady: true });
     if (!document.frame.parent || action.isDry) return aim;
     // A scroll reaches a parent in another process a frame later.
     if (aim.scrolled) await (await tab.document(deadline)).call(deadline, 'nextFrame');

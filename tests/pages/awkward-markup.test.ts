@@ -34,6 +34,11 @@ describe('text is pressed by its words', () => {
       '<table style="cursor: pointer"><tr><td>4<td>5<td>6<tr><td>11<td>12<td>13</table>',
       '12',
     ],
+    [
+      'in a box that is one pointer area',
+      '<div style="cursor: pointer"><p>Mon 1</p><p>Wednesday 3</p><p>Fri 5</p></div>',
+      'Fri 5',
+    ],
     ['in the middle of a line', '<p>Tags: <span>wool</span> <span>linen</span> <span>silk</span></p>', 'linen'],
   ])('%s', async (_, html, label) => {
     await open(html + REPORT_TEXT);
@@ -120,7 +125,7 @@ test.each([
   ],
   [
     'whose title a tooltip takes over',
-    `<button id="go" title="Go" style="padding: 9px" onmouseover="this.title = ''"></button>`,
+    `<button id="go" title="Go" style="margin: 300px; padding: 9px" onmouseover="this.title = ''"></button>`,
   ],
   [
     'drawn as a thin ring',

@@ -9,7 +9,7 @@ describe('on one page', () => {
     const frame = site.page('<p>Card accepted</p><input aria-label="Holder" value="K. Vale">', { origin: site.other });
     const html = `<title>Order 1042 · Hearth</title>${'<p><a href="#">Filler</a></p>'.repeat(400)}
       <p>Thanks! Your <b>or</b>der   is
-      confirmed today.</p><p hidden>Payment failed</p><button hidden>Retry</button><p>Straße ΟΔΟΣ cafe\u0301</p>
+      confirmed today.</p><p>10 items, 41 points, 4 stars</p><p hidden>Payment failed</p><button hidden>Retry</button><p>Straße ΟΔΟΣ cafe\u0301</p>
       <label><input type="checkbox" checked> Gift</label><label><input type="checkbox"> Rush</label>
       <input aria-label="Note"><select aria-label="Size"><option value="m">Medium</select><textarea aria-label="Essay">${'long '.repeat(300)}end</textarea>
       <input aria-label="Twin" value="a"><input aria-label="Twin" value="b"><iframe src="${frame}"></iframe>
@@ -33,6 +33,10 @@ describe('on one page', () => {
     ['FAIL', { type: 'text_contains', text: 'order is (confirmed|sent)' }],
     ['FAIL', { type: 'text_contains', text: 'Payment failed' }],
     ['FAIL', { type: 'text_contains', text: 'window.stock' }],
+    ['FAIL', { type: 'text_contains', text: '0 items' }],
+    ['FAIL', { type: 'text_contains', text: 'items, 4' }],
+    ['PASS', { type: 'text_contains', text: ', 4' }],
+    ['FAIL', { type: 'text_absent', text: '0 items' }],
     ['PASS', { type: 'text_absent', text: 'Payment failed' }],
     ['FAIL', { type: 'text_absent', text: 'Card accepted' }],
     ['PASS', { type: 'element_exists', role: 'button', name: 'Track parcel' }],

@@ -122,6 +122,35 @@ describe('click', () => {
     expect(site.reports()).toEqual(['card']);
   });
 
+  test.each([
+    [
+      'a row, not the icon in its middle',
+      '<div id="go" onclick="" style="display: flex; width: 300px"><span style="flex: 1">Go</span><i id="bin" onclick="">🗑</i><span style="flex: 1"></span></div>',
+    ],
+    [
+      'a tab, not its cross',
+      '<div id="go" role="tab" style="width: 60px">Go<i id="cross" style="padding: 0 15px">×</i></div>',
+    ],
+    ['a wide item where only the words listen', '<div role="menuitem"><span id="go" onclick="">Go</span></div>'],
+  ])('presses %s', async (_, html) => {
+    await act(click((await open(html + REPORT_CLICKS)).rows[0].ref));
+    expect(site.reports()).toEqual(['go']);
+  });
+
+  test('follows its label when scrolling to it gives its row to another item', async () => {
+    await open(`<div id="pane" style="height: 200px; overflow: auto"><div id="rows" style="position: relative; height: 9000px">
+      ${'<p><b></b> <button onclick="report(this.previousElementSibling.textContent)">Open</button></p>'.repeat(14)}</div></div><script>
+      const draw = () => [...rows.children].forEach((row, n) => {
+        const index = Math.floor(pane.scrollTop / 30) + n;
+        row.style = 'position: absolute; margin: 0; top: ' + index * 30 + 'px';
+        row.firstChild.textContent = 'Order ' + index;
+      });
+      pane.onscroll = draw;
+      draw()</script>`);
+    await act(click('Open', { within: 'Order 8' }));
+    expect(site.reports()).toEqual(['Order 8']);
+  });
+
   test('never presses what slides under the pointer as it arrives', async () => {
     const page = await open(
       `<div onpointerover="byId('other').hidden = false"><button id="other" hidden style="display: revert-layer">Other</button>${GO}</div>${REPORT_CLICKS}`,
@@ -168,8 +197,8 @@ describe('toggle', () => {
   });
 
   test('takes a mixed checkbox to off', async () => {
-    await open(`<input id="all" type="checkbox" aria-label="All rows"><button onclick="report([all.checked, all.indeterminate])">Apply</button>
-      <script>byId('all').indeterminate = true</script>`);
+    await open(`<input id="every" type="checkbox" aria-label="All rows"><button onclick="report([every.checked, every.indeterminate])">Apply</button>
+      <script>byId('every').indeterminate = true</script>`);
     await act(toggle('All rows', false), click('Apply'));
     expect(site.reports()).toEqual(['false,false']);
   });

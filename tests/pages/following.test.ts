@@ -230,7 +230,7 @@ describe('downloads', () => {
 
   test('are reported with their state and a path that holds the file, and never overwrite', async () => {
     await open(
-      `<button onclick="Object.assign(document.createElement('a'), { download: 'notes.txt', href: URL.createObjectURL(new Blob(['take ' + ++this.value])) }).click()">Export</button>`,
+      `<button onclick="Object.assign(document.createElement('a'), { download: 'notes.txt', href: window.URL.createObjectURL(new Blob(['take ' + ++this.value])) }).click()">Export</button>`,
     );
     const replies = [await act(click('Export')), await act(click('Export'))];
     expect(replies[0].warnings).toContain('completed');

@@ -131,6 +131,12 @@ describe('a covered control', () => {
     await expectRefusal(click('Go'), 'occluded');
   });
 
+  test('is refused under a notice that is just its own size', async () => {
+    await open(`<div style="position: relative; width: 200px"><input type="checkbox" aria-label="Agree">
+      <div onclick="" style="position: absolute; inset: 0; background: gray">Upgrade to unlock</div></div>${WATCH}`);
+    await expectRefusal(click('Agree'), 'occluded');
+  });
+
   test('is refused under an invisible frame', async () => {
     const cover = site.page(`<body style="height: 100vh">${WATCH}`, { origin: site.other });
     await open(
@@ -200,6 +206,11 @@ describe('a control that cannot take the op', () => {
   ])('is left alone: %s', async (_, html, op, codes) => {
     await open(html + WATCH);
     await expectRefusal(op, ...codes);
+  });
+
+  test('a checkbox that the page draws again, still off, is not_applied', async () => {
+    await open(`<div onchange="this.innerHTML += ''"><input type="checkbox" aria-label="It"></div>`);
+    expect((await attempt(toggle('It', true))).codes).toEqual(['not_applied']);
   });
 
   test('a checkbox that the page keeps off is not_applied, after one press', async () => {

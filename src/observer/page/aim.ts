@@ -9,11 +9,13 @@ import {
   facesOf,
   imageOf,
   intersect,
+  pointOnWords,
   type Reach,
   reach,
   viewport,
 } from './geometry.js';
 import { allEnded, movementsOf } from './motion.js';
+import { mutationCount } from './mutations.js';
 import { elementOf } from './registry.js';
 import { beginAction, expectFrame } from './settle.js';
 import { setTrap } from './trap.js';
@@ -29,6 +31,8 @@ export interface AimRequest {
   alignment?: number;
   /** Watch the press that follows. */
   trap?: boolean;
+  /** Words of the element that the press is meant for. */
+  line?: string;
   /** Any point of it will do, even one on a control inside it, as for the wheel or a drop. */
   anyPart?: boolean;
   /** Wait until it has stopped moving, by whatever means it is moved. */
@@ -39,6 +43,10 @@ export interface AimRequest {
 
 export interface Aim extends Point {
   scrolled: boolean;
+  /** The page changed meanwhile, as a virtual list does when it gives its rows to other items. */
+  redrawn: boolean;
+  /** The redrawing took it out of reach again, so there is no point. */
+  isLost?: boolean;
 }
 
 function faceOf(element: Element): Element {
@@ -117,8 +125,9 @@ export async function aim(request: AimRequest): Promise<Aim> {
     const found = reachFor(element, request.anyPart);
     const isFixed = found.kind === 'covered' && (document.querySelector(':modal, [aria-modal=true]') || scrollY === 0);
     if (found.kind === 'covered' && isFixed) throw refusalFor(found, element);
-    return { x: 0, y: 0, scrolled: false };
+    return { x: 0, y: 0, scrolled: false, redrawn: false };
   }
+  const mutationsBefore = mutationCount();
   const movements = movementsOf(faceOf(element), LONGEST_MOVEMENT_MS);
   if (movements.length) await atMost(LONGEST_MOVEMENT_MS, allEnded(movements));
   if (request.steady) await comeToRest(faceOf(element));
@@ -127,12 +136,21 @@ export async function aim(request: AimRequest): Promise<Aim> {
   if (scrolled) {
     // The page answers a scroll with the next frame: bars stick, and virtual lists redraw.
     await nextFrame();
-    found = bringIntoReach(elementOf(request.id), { anyPart: request.anyPart }).found;
     expectFrame();
+    // It may be another item's row by now, and chasing it would scroll the wanted one away.
+    if (
+      request.trap &&
+      !request.steady &&
+      mutationCount() !== mutationsBefore &&
+      reachFor(element, false).kind !== 'clear'
+    )
+      return { x: 0, y: 0, scrolled, redrawn: true, isLost: true };
+    found = bringIntoReach(elementOf(request.id), { anyPart: request.anyPart }).found;
   }
   if (found.kind !== 'clear') throw refusalFor(found, element);
   if (request.trap) setTrap('pointer', element);
-  return { ...found.point, scrolled };
+  const point = (request.trap && pointOnWords(element, request.line)) || found.point;
+  return { ...point, scrolled, redrawn: mutationCount() !== mutationsBefore };
 }
 
 /** The element's box in this frame's viewport, after scrolling to it. */

@@ -1,8 +1,10 @@
 import { quote } from '../../core/text.js';
+import { Grade, gradeLabel } from '../matcher.js';
 import type { Box, Point } from '../page-protocol.js';
-import { closest, contains, elementAt, forEachChild, isRendered, parentOf } from './dom.js';
+import { closest, contains, elementAt, forEachChild, isRendered, matches, parentOf } from './dom.js';
 import { accessibleName, containerName, labelsOf, visibleText } from './names.js';
 import { declaredRole, isDialog } from './roles.js';
+import { listens } from './signs.js';
 
 /** Where to try within a box, as shares of its width and height. */
 const SPOTS = [
@@ -17,6 +19,7 @@ const SPOTS = [
   [0.96, 0.9],
 ] as const;
 const MOST_BOXES = 6;
+const MOST_TEXTS = 30;
 const OUTLINE_POINTS = 12;
 const FIELD = 'input:not([type=hidden]), select, textarea, [role=combobox], [role=slider]';
 
@@ -129,6 +132,12 @@ export function clipOf(element: Element, view: Box): Box | undefined {
   return clip;
 }
 
+/** A filled box with words and a listener of its own, such as "Sign in to comment", is no part of the field under it. */
+function isBarrier(hit: Element): boolean {
+  const isFilled = getComputedStyle(hit).backgroundColor !== 'rgba(0, 0, 0, 0)';
+  return isFilled && hit.localName === 'div' && listens(hit) && /\p{L}+ \p{L}/u.test(hit.textContent ?? '');
+}
+
 /** Whether a press on `hit` is a press on the element, and not on another control within it. */
 export function isPartOf(element: Element, faces: Element[], hit: Element): boolean {
   const holder = closest(hit, (at) => at === element || faces.includes(at) || declaredRole(at) !== undefined);
@@ -144,6 +153,7 @@ export function isPartOf(element: Element, faces: Element[], hit: Element): bool
     wrapper !== undefined &&
     contains(wrapper, hit) &&
     !contains(hit, element) &&
+    !isBarrier(hit) &&
     getComputedStyle(hit).position !== 'fixed'
   );
 }
@@ -194,6 +204,36 @@ export function reach(element: Element, view: Box, tries: number = SPOTS.length)
   const point = cover && element instanceof SVGElement && pointOnOutline(element);
   if (point) return { kind: 'clear', point };
   return cover ? { kind: 'covered', cover } : { kind: 'offscreen' };
+}
+
+/**
+ * A point on the element's own words. The middle of a row or a tab may be an icon that does something else, or empty
+ * space that does nothing.
+ */
+export function pointOnWords(element: Element, line?: string): Point | undefined {
+  if (matches(element, `${FIELD}, [role=listbox], [contenteditable]`)) return undefined;
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  const merits = new Map<Node, number>();
+  while (walker.nextNode() && merits.size < MOST_TEXTS) {
+    const text = walker.currentNode;
+    const letters = text.nodeValue?.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
+    const handler = closest(text.parentElement ?? undefined, (at) => at === element || listens(at));
+    if (letters)
+      merits.set(
+        text,
+        Math.min(letters, 99) +
+          (line && gradeLabel(line, text.nodeValue ?? '') >= Grade.lead ? 400 : 0) +
+          (handler === element ? 200 : 0) +
+          (text.parentNode === element ? 100 : 0),
+      );
+  }
+  for (const [text] of [...merits].sort((a, b) => b[1] - a[1]).slice(0, 3)) {
+    const [box] = boxesOfText(text);
+    const point = box && box.width > 2 && centreOf(box);
+    const hit = point ? elementAt(point.x, point.y) : undefined;
+    if (point && hit && isPartOf(element, [element], hit)) return point;
+  }
+  return undefined;
 }
 
 /** The layer that a covering element belongs to. */

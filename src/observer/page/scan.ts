@@ -200,11 +200,22 @@ class Walk {
     const content = this.items.slice(start);
     const ownText = content.filter((item): item is TextBlock => item.kind === 'text' && item.owner === 'page');
     const holdsControls = content.some((item) => item.kind !== 'text');
+    const holdsDeclared = content.some((item) => item.kind === 'control' && item.role !== 'clickable');
     if (holdsControls && (!/cursor|listener/.test(sign) || !ownText.length)) return;
     if (ownText.reduce((sum, { text }) => sum + text.length, 0) > LONGEST_CLICKABLE_TEXT) return;
     const [{ width = 0, height = 0 } = {}] = boxesOf(element);
-    if (width < 2 || height < 2 || (sign !== 'cursor' && width * height > innerWidth * innerHeight * 0.4)) return;
-    if (holdsControls && sign === 'listener' && (height > 120 || content.some(isField) || !isListed(element))) return;
+    if (
+      width < 2 ||
+      height < 2 ||
+      ((sign !== 'cursor' || holdsControls) && width * height > innerWidth * innerHeight * 0.4)
+    )
+      return;
+    if (
+      holdsControls &&
+      sign === 'listener' &&
+      (height > 120 || content.some(isField) || (!isListed(element) && (holdsDeclared || content.some(isWideControl))))
+    )
+      return;
     this.items.splice(start, 0, newControl(element, 'clickable'));
     // A short label is told by its row; longer text stays the page's as well.
     const [only] = ownText;
@@ -224,6 +235,11 @@ function isListed(element: Element): boolean {
 function isStyledInput(element: Element, outer: Inherited): boolean {
   if (element.localName !== 'input') return false;
   return !outer.isTransparent || labelsOf(element).some((label) => label.checkVisibility({ opacityProperty: true }));
+}
+
+/** Wider than the icons that a row may have. */
+function isWideControl({ kind, element }: Item): boolean {
+  return kind === 'control' && element.clientWidth > (element.parentElement?.clientWidth ?? 0) / 2;
 }
 
 function isField(item: Item): boolean {

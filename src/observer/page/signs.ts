@@ -72,7 +72,13 @@ export function holdsHiddenMenu(item: Element): boolean {
 /** Whether the element handles presses for its children, which are then the things to press. */
 export function isDelegating(element: Element, tag: string, sign: PressSign): boolean {
   if (tag === 'table' || tag === 'tbody') return true;
+  // A week of a calendar.
+  if (tag === 'tr') return [...element.children].every((cell) => /^\s*\d{0,2}\s*$/.test(cell.textContent ?? ''));
   return (sign === 'listener' || tag === 'ul' || tag === 'ol') && hasLikeChildren(element);
+}
+
+export function listens(element: Element): boolean {
+  return hasPressListener(element) || matches(element, LISTENING_MARKUP);
 }
 
 export type PressSign = 'cursor' | 'listener' | 'delegated' | 'focus' | 'menu';
@@ -92,5 +98,7 @@ export function pressSign(element: Element, tag: string, here: Inherited, outer:
   const isContainer = /^(?:tabpanel|region|dialog|document|main|group|application)$/.test(
     element.getAttribute('role') ?? '',
   );
-  return (isTabStop && !isContainer && tag !== 'pre') || element.hasAttribute('aria-haspopup') ? 'focus' : undefined;
+  return (isTabStop && !isContainer && !/^(?:pre|p|h[1-6])$/.test(tag)) || element.hasAttribute('aria-haspopup')
+    ? 'focus'
+    : undefined;
 }
