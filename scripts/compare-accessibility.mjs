@@ -106,7 +106,9 @@ async function say(tool, input) {
 async function compare(page) {
   const url = page === 'tiddlywiki' ? wiki.url : `${site.url}/${page}.html`;
   await say('browser_open', { url });
-  await say('browser_act', { ops: [{ op: 'wait_for_load' }] });
+  // On a busy machine a page may still be drawing itself when its load has ended.
+  const checks = CLICKS[page].slice(0, 1).map((name) => ({ type: 'element_exists', name }));
+  if (checks.length) await say('browser_assert', { checks, timeout_ms: 20_000 });
   const tab = await browser.attach((target) => target.url.startsWith(url));
   const seen = new Set();
   const disagreements = new Map();

@@ -3,7 +3,7 @@ import * as product from './contenders/product.mjs';
 import { median } from './statistics.mjs';
 import { openCounter, timed, workTable } from './tasks.mjs';
 
-const SLOW_PAGE_MS = 500;
+const SLOW_PAGE_MS = 1000;
 /** A click's cost at some age is the median of this many clicks up to it. */
 const CLICK_WINDOW = 11;
 

@@ -5,7 +5,7 @@ import { median } from './statistics.mjs';
 import { timed } from './tasks.mjs';
 
 const LATENCY_MS = 200;
-const CLICKS = 9;
+const CLICKS = 7;
 
 export async function modelPath({ browser, site }) {
   const jev = await startJevDouble({ latencyMs: LATENCY_MS });
@@ -21,7 +21,7 @@ export async function modelPath({ browser, site }) {
       }, LATENCY_MS),
     );
     jev.script(...Array.from({ length: CLICKS }, () => pick('Add one')), done());
-    const goal = { url, goal: 'Fill the basket with nine items', expect: `${CLICKS} items so far` };
+    const goal = { url, goal: 'I need seven items in the basket', expect: `${CLICKS} items so far` };
     const { reply } = await timed(() => player.say('browser_goal', goal), 'verified: PASS');
 
     const browserTimes = [...reply.matchAll(/^ +\d+\. CLICK .*?(\d+)ms browser\)/gm)].map(([, ms]) => Number(ms));

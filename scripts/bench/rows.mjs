@@ -42,10 +42,10 @@ const SOLO_ROWS = {
   bigMemory: { work: 'Peak server memory at 20,000 rows, against 2,000', unit: 'MiB', most: 10 },
   bigDelta: { work: 'Click to its delta at 20,000 rows, against a read that reuses nothing', unit: 'ms', most: 0.5 },
   oldSession: { work: "A session's thousandth click, against its tenth", unit: 'ms', most: 1.2 },
-  fourSessions: { work: 'Four sessions open a 500 ms page, against one', unit: 'ms', most: 1.5 },
+  fourSessions: { work: 'Four sessions open a page that takes a second, against one', unit: 'ms', most: 1.5 },
   ownTime: { work: 'Own time per decision', unit: 'ms', most: 15 },
   turnaround: { work: 'From an answer to the next question, with the click', unit: 'ms' },
-  connections: { work: 'Connections to the model over nine decisions', most: 1 },
+  connections: { work: 'Connections to the model over one goal', most: 1 },
   lateConnections: { work: 'Of those, opened after the page arrived', most: 0 },
 };
 

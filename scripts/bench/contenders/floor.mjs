@@ -7,6 +7,7 @@ export const name = 'bare CDP';
 /** What the product's own browser gains from its flags, the floor gains too. */
 const TUNING = [
   ...leanFlags('RenderDocument', 'BackForwardCache', 'DeferRendererTasksAfterInput'),
+  '--test-type',
   '--start-fullscreen',
   `--screen-info={${WINDOW.width}x${WINDOW.height}}`,
 ];
