@@ -5,7 +5,7 @@ import { HARMFUL, HARMLESS } from './changes.mjs';
 import { build, keyOf, PAGES, render } from './pages.mjs';
 
 /** A replay that stops first waits for its control, so several run side by side. */
-const SESSIONS = 12;
+const SESSIONS = 6;
 
 /** One to three harmless changes; or up to two, and then a harmful one. */
 function changedPage(name, isHarmful, random) {
@@ -56,7 +56,7 @@ async function replay(product, site, session, { page, ...trial }, number) {
     reply: text,
     wrong: used.filter((key) => !trial.recorded.includes(key)),
     passed: isDone && trial.recorded.every((key) => used.includes(key)),
-    stopped: !isDone && /^resume: /m.test(text),
+    stopped: /^status: (?:needs_decision|failed: no_(?:match|control))\nresume: /m.test(text),
   };
 }
 
