@@ -58,7 +58,7 @@ async function writeNote(player, wiki, serial) {
  */
 export const TASKS = {
   click: {
-    rounds: 5,
+    rounds: 3,
     async trial({ player, site }) {
       const click = await openCounter(player, site);
       const times = [];
@@ -67,20 +67,20 @@ export const TASKS = {
     },
   },
   form: {
-    rounds: 7,
+    rounds: 5,
     async trial({ player, site, serial }) {
       const { ms, bytes } = await join(player, `${site.url}/form.html`, serial);
       return { form: ms, formBytes: bytes };
     },
   },
   'slow-form': {
-    rounds: 3,
+    rounds: 2,
     trial: async ({ player, site, serial }) => ({
       slowForm: (await join(player, `${site.url}/form.html?delay=300`, serial)).ms,
     }),
   },
   note: {
-    rounds: 3,
+    rounds: 2,
     prepare: startTiddlyWiki,
     async trial({ player, fixture, serial }) {
       const { ms, bytes } = await writeNote(player, fixture, serial);
@@ -88,7 +88,7 @@ export const TASKS = {
     },
   },
   table: {
-    rounds: 2,
+    rounds: 1,
     prepare: (site) => ({ url: site.table(2000) }),
     async trial({ player, site, fixture }) {
       const { open, read, click } = await workTable(player, fixture.url);
@@ -99,7 +99,7 @@ export const TASKS = {
     },
   },
   spawn: {
-    rounds: 3,
+    rounds: 2,
     async trial({ contender, browser, site }) {
       let fresh;
       try {
