@@ -19,7 +19,11 @@ async function pathFrom(tool, input, pattern) {
 
 try {
   const task = { goal: 'Write a note about the trip', steps: noteSteps(DEMO_NOTE), expect: DEMO_NOTE.body };
-  const report = await pathFrom('browser_goal', { ...task, url: wiki.url, debug: true }, /^report: (.*)/m);
+  const report = await pathFrom(
+    'browser_goal',
+    { ...task, url: wiki.url, debug: true, timeout_ms: 180_000 },
+    /^report: (.*)/m,
+  );
   const ops = [
     { op: 'emulate', viewport: '1000x900' },
     { op: 'nav', url: pathToFileURL(report).href },

@@ -18,12 +18,16 @@ const MOST_PARTS = 200;
 export class Inquiry {
   readonly state: Record<string, unknown>;
   readonly #jev: JevClient;
+  readonly #searchedInVain: Set<string>;
 
+  /** `searchedInVain` is the run's, and outlives this. */
   constructor(
     jev: JevClient,
     readonly situation: Situation,
     readonly describer: Describer,
+    searchedInVain: Set<string>,
   ) {
+    this.#searchedInVain = searchedInVain;
     this.#jev = jev;
     this.state = describer.state();
   }
@@ -73,7 +77,10 @@ export class Inquiry {
    * Probabilities from different questions cannot be compared, so the best of each part meet in a final round.
    */
   async widen<Item>(id: string, menu: Menu<Item>, first: Ranking<Item>): Promise<Ranking<Item>> {
-    if (!menu.rest.length) return first;
+    // The runner asks again before it gives up. On a huge page that has not changed, the same search would be dear.
+    const { step, history, page } = this.situation;
+    const search = JSON.stringify([menu.instructions, step, history.length, page.url, menu.rest.length]);
+    if (!menu.rest.length || this.#searchedInVain.has(search)) return first;
     const parts = runsWithin(menu.rest, this.room, TOKEN_BUDGETS.mainChoice, costOf).slice(0, MOST_PARTS);
     const rankings = await this.rankEach(
       new Map(parts.map((part, index) => [`${id}_part_${index + 1}`, new Menu(menu.instructions, part)])),
@@ -84,7 +91,10 @@ export class Inquiry {
         .filter(({ probability }) => probability >= THRESHOLDS.plausible)
         .map(({ offer }) => offer);
     const challengers = [...rankings.values()].filter(({ declined }) => !declined).flatMap(best);
-    if (!challengers.length) return first;
+    if (!challengers.length) {
+      this.#searchedInVain.add(search);
+      return first;
+    }
     const finalists = [...best(first), ...challengers].sort((a, b) => a.rank - b.rank);
     return this.rank(id, this.menu(menu.instructions, finalists), (ranking) => !ranking.declined);
   }

@@ -45,6 +45,7 @@ export interface Models {
 export class JevDecider implements Decider {
   readonly #models: Models;
   readonly #mask: Mask;
+  readonly #searchedInVain = new Set<string>();
 
   constructor(models: Models) {
     this.#models = models;
@@ -153,7 +154,7 @@ export class JevDecider implements Decider {
   }
 
   #inquire(situation: Situation): Inquiry {
-    return new Inquiry(this.#models.jev, situation, new Describer(this.#mask, situation));
+    return new Inquiry(this.#models.jev, situation, new Describer(this.#mask, situation), this.#searchedInVain);
   }
 }
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { choose, done, neverOffered, nouls, operation, pick, stuck, unsure } from '../../scripts/lib/jev-double.mjs';
-import { button, field, link, past, select, situationOf, useDoubles } from './situations.js';
+import { button, field, LIMITS, link, past, select, situationOf, useDoubles } from './situations.js';
 
 const { jev, writer, move, newDecider, lastRequest } = await useDoubles();
 const offered = (id) => Object.keys(lastRequest().questions[id]?.criteria ?? {}).filter((name) => name !== 'none');
@@ -190,6 +190,14 @@ describe('past 255 options', () => {
     expect(summary(await move(situationOf('Read about the forest giraffe', page)))).toEqual(['e16544 click']);
     expect(jev.requests.map(({ status }) => status)).not.toContain(400);
     expect(offered('click_target')).toEqual(['e16544']);
+  });
+
+  it('does not go through the same page twice in vain', async () => {
+    const [decider, situation] = [newDecider(), situationOf('Read about unicorns', links.slice(0, 600))];
+    jev.always(stuck());
+    await decider.nextMove(situation, LIMITS);
+    await decider.nextMove(situation, { ...LIMITS, mustAct: true });
+    expect(jev.requests.map(({ body }) => 'operation' in body.questions)).toEqual([true, false, true]);
   });
 
   it('asks for the option of a long list in a second request', async () => {
