@@ -55,6 +55,7 @@ export async function act(turn: Turn, decision: Decision): Promise<OpResult> {
   turn.consented = undefined;
   record(turn, decision, done);
   turn.run.ledger.add(entryOf(turn, decision, done));
+  if (isCutShort && !turn.loop && (turn.step.kind === 'op' || turn.step.kind === 'submit')) turn.run.finishStep();
   if (failure && isCutShort) await turn.run.pause(haltOf(new Failure(failure.code, failure.cause, failure.next), true));
   await (exit ? followExit(turn, exit) : admitArrival(turn, result.url));
   return done;

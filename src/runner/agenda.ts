@@ -26,6 +26,11 @@ export class Agenda {
     return this.current;
   }
 
+  finishCurrent(): void {
+    if (this.current) this.finished.push(this.current);
+    this.current = undefined;
+  }
+
   /** Puts `steps` in place of all that remain. */
   replace(steps: readonly Step[]): void {
     [this.ahead, this.current, this.skipped] = [[...steps], undefined, []];

@@ -71,6 +71,8 @@ export interface Course {
   verify(waitMs?: number): Promise<Verdict | undefined>;
   /** Hands the run back, and resolves when it is resumed. Throws `Replaced` if that brings other steps. */
   pause(halt: Halt): Promise<Answer>;
+  /** Counts the step at hand as finished now, so that a pause does not list it among those that remain. */
+  finishStep(): void;
   /** The text without what the run types into sensitive fields. */
   conceal(text: string): string;
   keepSecret(text: string): void;

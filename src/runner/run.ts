@@ -1,16 +1,16 @@
 import type { Check, Verdict } from '../assertions/schema.js';
-import { Deadline } from '../core/deadline.js';
-import { Failure, messageOf } from '../core/failure.js';
+import { Failure } from '../core/failure.js';
 import { plural, quote } from '../core/text.js';
-import { CALLER, type Observation } from '../observer/model.js';
+import type { Observation } from '../observer/model.js';
 import { Secrets } from '../safety/secrets.js';
 import { openStart } from './act.js';
 import { Agenda } from './agenda.js';
+import { conclude, type Leg, withoutReserve } from './conclude.js';
 import type { Answer, Call, Course, Equipment } from './course.js';
 import { Halted, Replaced, Skipped } from './halts.js';
 import { Ledger } from './ledger.js';
 import { endingWithoutProof } from './proof.js';
-import { type Ending, type Halt, isAction, type RunResult } from './result.js';
+import type { Ending, Halt, RunResult } from './result.js';
 import { sensitiveTextsIn } from './sensitive.js';
 import type { Step, Values } from './step.js';
 import { perform } from './steps/perform.js';
@@ -32,8 +32,6 @@ export interface Plan {
 
 /** How long the checks get to hold after the last step. */
 const PROOF_MS = 3_000;
-/** Of a call's time, this much is kept back to read the page and reply. */
-const RESERVE = { share: 0.1, mostMs: 2_000, leastMs: 150 };
 
 /**
  * One task, from its first step to its proof. The work is a single coroutine: a halt suspends it where it stands,
@@ -49,14 +47,11 @@ export class Run implements Course {
   readonly #plan: Plan;
   readonly #hidden = new Secrets([]);
   #call: Call;
-  #startedAt = 0;
+  #leg: Leg = { startedAt: 0, resumedAt: 0, notes: [] };
   #checks: readonly Check[];
   readonly #agenda: Agenda;
   #otherwise: readonly Step[] | undefined;
   #hasOpened = false;
-  #verdict: Verdict | undefined;
-  #resumedAt = 0;
-  #notes: string[] = [];
   #paused: { halt: Halt; wake(answer: Answer): void } | undefined;
   #reply: { resolve(result: RunResult): void; reject(error: unknown): void } | undefined;
 
@@ -157,6 +152,10 @@ export class Run implements Course {
     return driver.check(checks, deadline, Math.min(waitMs, deadline.remainingMs / 2));
   }
 
+  finishStep(): void {
+    this.#agenda.finishCurrent();
+  }
+
   conceal(text: string): string {
     return this.#hidden.redact(text);
   }
@@ -170,13 +169,8 @@ export class Run implements Course {
   }
 
   #begin(call: Call): Promise<RunResult> {
-    const { remainingMs } = call.deadline;
-    const reserve = Math.min(Math.max(remainingMs * RESERVE.share, RESERVE.leastMs), RESERVE.mostMs, remainingMs / 2);
-    this.#call = { ...call, deadline: call.deadline.within(remainingMs - reserve) };
-    this.#startedAt = performance.now();
-    this.#resumedAt = this.ledger.trace.length;
-    this.#verdict = undefined;
-    this.#notes = [];
+    this.#call = { ...call, deadline: withoutReserve(call.deadline) };
+    this.#leg = { startedAt: performance.now(), resumedAt: this.ledger.trace.length, notes: [] };
     this.movesLeft = call.maxSteps;
     return new Promise((resolve, reject) => {
       this.#reply = { resolve, reject };
@@ -191,7 +185,7 @@ export class Run implements Course {
     const isRetry = halt.status === 'blocked' && halt.reason === 'credentials';
     const rest = !steps ? agenda.remaining : isRetry ? steps : agenda.unfinishedOf(steps);
     const done = steps ? steps.length - rest.length : 0;
-    if (done) this.#notes.push(`the first ${plural(done, 'step')} given had been done, and did not run again`);
+    if (done) this.#leg.notes.push(`the first ${plural(done, 'step')} given had been done, and did not run again`);
     return opening ? [opening, ...rest] : agenda.areRemaining(rest) ? undefined : rest;
   }
 
@@ -220,7 +214,7 @@ export class Run implements Course {
     for (let step = agenda.takeNext(); step; step = agenda.takeNext()) {
       try {
         await perform(new Turn(this, step, agenda.ahead[0]));
-        agenda.finished.push(step);
+        agenda.finishCurrent();
       } catch (error) {
         if (!(error instanceof Skipped)) throw error;
         agenda.skipped.push({ step, halt: error.halt });
@@ -266,47 +260,24 @@ export class Run implements Course {
     await frame.lookAgain(0, async () => undefined);
     const verdict = await this.verify();
     if (!verdict?.pass) return false;
-    this.#verdict = verdict;
+    this.#leg.verdict = verdict;
     this.#agenda.replace([]);
     return true;
   }
 
   async #judge(turn: Turn): Promise<Ending> {
     const { skipped, finished } = this.#agenda;
-    this.#verdict = await this.verify(PROOF_MS);
-    if (!this.#verdict?.pass) return skipped[0]?.halt ?? endingWithoutProof(turn, this.#verdict, finished.at(-1));
-    if (skipped.length) this.#notes.push(`${plural(skipped.length, 'step')} failed, and the checks pass all the same`);
+    this.#leg.verdict = await this.verify(PROOF_MS);
+    if (!this.#leg.verdict?.pass)
+      return skipped[0]?.halt ?? endingWithoutProof(turn, this.#leg.verdict, finished.at(-1));
+    if (skipped.length)
+      this.#leg.notes.push(`${plural(skipped.length, 'step')} failed, and the checks pass all the same`);
     this.#agenda.replace([]);
     return { status: 'done', proof: 'verify' };
   }
 
-  async #conclude(ending: Ending): Promise<RunResult> {
-    const { driver, deadline } = this.#call;
-    const { ledger } = this;
-    const lastLook = new Deadline(Math.max(deadline.remainingMs, RESERVE.mostMs / 2), deadline.signal);
-    // A page that cannot be read must not cost the caller the trace.
-    const page = await driver.observe({ baseline: CALLER }, lastLook.within(RESERVE.mostMs * 2)).catch(() => undefined);
-    ledger.bill.wallMs += performance.now() - this.#startedAt;
-    const wentWrong = ['failed', 'unconfirmed', 'stopped'].includes(ending.status);
-    const result: RunResult = {
-      ...ending,
-      goal: this.conceal(this.goal),
-      steps: ledger.trace.filter(isAction).length,
-      trace: ledger.trace.map((entry) => ({ ...entry, step: this.conceal(entry.step) })),
-      resumedAt: this.#resumedAt,
-      bill: { ...ledger.bill },
-      verdict: this.#verdict,
-      remaining: this.#agenda.remaining.map(({ text }) => this.conceal(text)),
-      problems: wentWrong && ledger.problems.length ? ledger.problems : undefined,
-      page,
-      notices: [...ledger.notices.splice(0), ...driver.takeNotices()],
-      notes: this.#notes,
-    };
-    const context = { driver, deadline: lastLook, values: this.values };
-    for (const watcher of this.equipment.watchers) {
-      const notes = await watcher.onEnd?.(result, context).catch((error) => [messageOf(error)]);
-      result.notes.push(...(notes ?? []));
-    }
-    return result;
+  #conclude(ending: Ending): Promise<RunResult> {
+    const { remaining } = this.#agenda;
+    return conclude(this, ending, { ...this.#leg, remaining });
   }
 }

@@ -129,6 +129,13 @@ describe('forms', () => {
     does(DRAWN, input, ['Netherlands', 'M', 'Any pets? Yes']),
   );
 
+  test('an option is found by its row or its section', () => {
+    const rate = (name) =>
+      `<tr><td>${name}${each(['Good', 'Bad'], (mark) => `<td><input type="radio" name="${name}" aria-label="${mark}" onclick="report('${name} ${mark}')">`)}`;
+    const url = `<table>${each(['Food', 'Service'], rate)}</table><div role="group" aria-label="Tip">${button('10%')}${button('20%')}</div>`;
+    return does(url, 'set Service to Bad and Tip to 10%', ['Service Bad', '10%']);
+  });
+
   test('an option under the next caption is not taken', async () => {
     const reply = await goal({ url: DRAWN, steps: ['set Size to Yes'] });
     expect([reply.status, site.reports()]).toEqual(['failed: no_match', []]);

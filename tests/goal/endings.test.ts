@@ -172,6 +172,8 @@ describe('budgets', () => {
     );
     const stopped = await goal({ steps: ['click Send', 'wait for the page to load'], timeout_ms: 1500 });
     expect(stopped.status).toBe('stopped: timeout');
+    // Under load the time may run out before the press.
+    expect(stopped.text.includes('  - click Send')).toBe(!site.reports().length);
     expect([(await resume(stopped, { timeout_ms: 20_000 })).status, site.reports()]).toEqual(['done', ['sent']]);
   });
 

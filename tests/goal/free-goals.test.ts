@@ -92,7 +92,7 @@ describe('steps that a label cannot settle', () => {
       steps: ['click Save', 'inspect the console', 'inspect the network', 'make sure that all is well'],
     });
     expect(reply.text).toMatch(
-      /INSPECT console.*\n +> .*ledger-7 is corrupt[\s\S]*INSPECT network[\s\S]*> .*404.*ledger-8/,
+      /INSPECT console[\s\S]*> .*ledger-7 is corrupt[\s\S]*INSPECT network[\s\S]*> .*404.*ledger-8/,
     );
     expect(jev.requests.map(({ raw }) => raw)).toEqual([expect.not.stringContaining('ledger-')]);
   });

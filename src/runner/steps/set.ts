@@ -5,8 +5,10 @@ import {
   fold,
   Grade,
   gradeLabel,
+  gradeWithin,
   hasWords,
   matchOptions,
+  Within,
 } from '../../observer/matcher.js';
 import type { Match, PageElement, Role } from '../../observer/model.js';
 import { act } from '../act.js';
@@ -91,7 +93,12 @@ export async function lookForField(turn: Turn, step: SetStep): Promise<Place> {
     if (element) return { match: { kind: 'one', element }, isOption: true };
   }
   const option = await matchReadings(turn, step.verb === 'type' ? [] : asOptions);
-  if (option.match.kind !== 'none') return { ...option, isOption: true };
+  const { within = '' } = option.reading ? filled(turn, option.reading) : {};
+  // A loose box around an option may hold other questions too.
+  const isUnder = ({ inRow, sections, group }: PageElement): boolean =>
+    inRow === true || gradeWithin(within, { sections, group }) > Within.none;
+  const options = elementsOf(option.match).filter(isUnder);
+  if (options.length) return { match: matchAmong(options), isOption: true };
   const { match, reading } = field;
   // A button or a link of a like name is no near miss for a field.
   const canTake = (element: PageElement): boolean => VALUE_ROLES.includes(element.role) || isDropdown(element);

@@ -1,0 +1,57 @@
+import type { Verdict } from '../assertions/schema.js';
+import { Deadline } from '../core/deadline.js';
+import { messageOf } from '../core/failure.js';
+import { CALLER } from '../observer/model.js';
+import type { Course } from './course.js';
+import { type Ending, isAction, type RunResult } from './result.js';
+import type { Step } from './step.js';
+
+/** Of a call's time, this much is kept back to read the page and reply. */
+const RESERVE = { share: 0.1, mostMs: 2_000, leastMs: 150 };
+
+/** The part of a run that one call covers. */
+export interface Leg {
+  startedAt: number;
+  /** How long the trace was at its start. */
+  resumedAt: number;
+  verdict?: Verdict;
+  notes: string[];
+}
+
+/** The time that the steps may use. */
+export function withoutReserve(deadline: Deadline): Deadline {
+  const { remainingMs } = deadline;
+  const reserve = Math.min(Math.max(remainingMs * RESERVE.share, RESERVE.leastMs), RESERVE.mostMs, remainingMs / 2);
+  return deadline.within(remainingMs - reserve);
+}
+
+/** Takes a last look at the page, and makes the call's result. */
+export async function conclude(run: Course, ending: Ending, leg: Leg & { remaining: Step[] }): Promise<RunResult> {
+  const { ledger } = run;
+  const { driver, deadline } = run.call;
+  const lastLook = new Deadline(Math.max(deadline.remainingMs, RESERVE.mostMs / 2), deadline.signal);
+  // A page that cannot be read must not cost the caller the trace.
+  const page = await driver.observe({ baseline: CALLER }, lastLook.within(RESERVE.mostMs * 2)).catch(() => undefined);
+  ledger.bill.wallMs += performance.now() - leg.startedAt;
+  const wentWrong = ['failed', 'unconfirmed', 'stopped'].includes(ending.status);
+  const result: RunResult = {
+    ...ending,
+    goal: run.conceal(run.goal),
+    steps: ledger.trace.filter(isAction).length,
+    trace: ledger.trace.map((entry) => ({ ...entry, step: run.conceal(entry.step) })),
+    resumedAt: leg.resumedAt,
+    bill: { ...ledger.bill },
+    verdict: leg.verdict,
+    remaining: leg.remaining.map(({ text }) => run.conceal(text)),
+    problems: wentWrong && ledger.problems.length ? ledger.problems : undefined,
+    page,
+    notices: [...ledger.notices.splice(0), ...driver.takeNotices()],
+    notes: leg.notes,
+  };
+  const context = { driver, deadline: lastLook, values: run.values };
+  for (const watcher of run.equipment.watchers) {
+    const notes = await watcher.onEnd?.(result, context).catch((error) => [messageOf(error)]);
+    result.notes.push(...(notes ?? []));
+  }
+  return result;
+}
