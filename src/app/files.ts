@@ -1,42 +1,16 @@
-import { link, realpath, stat, unlink, writeFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { basename, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
+import { link, unlink, writeFile } from 'node:fs/promises';
+import { basename, join, parse } from 'node:path';
 import type { DownloadFolder } from '../browser/options.js';
-import { Failure, messageOf } from '../core/failure.js';
+import { Failure } from '../core/failure.js';
 import { quote } from '../core/text.js';
-import type { Files, UploadPaths } from '../ops/host.js';
+import type { Files } from '../ops/host.js';
 import { ensurePrivateDir } from './private-dir.js';
 import type { Settings } from './settings.js';
 import { saveTrace } from './traces.js';
+import { resolveUploads } from './uploads.js';
 
 function stateFolder({ stateDir }: Settings, name: string): string {
   return ensurePrivateDir(join(ensurePrivateDir(stateDir), name));
-}
-
-function isPlainlyInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  // A way out starts with two dots, and a hidden file or folder with one.
-  return !isAbsolute(way) && !way.split(sep).some((part) => part.startsWith('.'));
-}
-
-async function resolveUploads(settings: Settings, given: readonly string[]): Promise<UploadPaths> {
-  const paths = await Promise.all(
-    given.map(async (path) => {
-      try {
-        const real = await realpath(resolve(path.replace(/^~(?=$|[\\/])/, homedir())));
-        if (!(await stat(real)).isFIFO()) return real;
-      } catch (error) {
-        throw new Failure(
-          'invalid_request',
-          `${quote(path, 300)} cannot be uploaded: ${messageOf(error)}`,
-          `Give the path of a file; a relative one starts from ${process.cwd()}`,
-        );
-      }
-      throw new Failure('invalid_request', `${quote(path, 300)} is not a file`, 'Give the path of a file');
-    }),
-  );
-  const folders = (await Promise.all(settings.uploadDirs.map((folder) => realpath(folder).catch(() => [])))).flat();
-  return { paths, unusual: paths.filter((path) => !folders.some((folder) => isPlainlyInside(folder, path))) };
 }
 
 async function saveShot(settings: Settings, name: string, base64: string): Promise<string> {

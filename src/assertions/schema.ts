@@ -115,5 +115,9 @@ export function parseCheck(input: unknown, place: string = 'check'): Check {
     parsed[field] !== undefined && (field === 'value' || String(parsed[field]).trim() !== '');
   const lacking = needs.find((group) => !group.some(isGiven));
   if (lacking) throw new Failure('invalid_request', `${place} (${type}) needs ${lacking.join(' or ')}`, usage);
+  if (parsed.regex && String(parsed.text).length > LIMITS.patternCharacters) {
+    const cause = `${place} (${type}): a regular expression has at most ${LIMITS.patternCharacters} characters`;
+    throw new Failure('invalid_request', cause, 'Shorten it, or leave regex out to look for the text as it is');
+  }
   return { ...parsed, type } as Check;
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Failure } from './failure.js';
 import { LIMITS } from './limits.js';
 
 // Field types shared by ops, checks and tools. Each takes the spellings that models really send.
@@ -48,7 +49,19 @@ export const ref = z.preprocess(
   z.string().regex(/^e\d+$/, 'a ref looks like "e12"; name a label with target'),
 );
 
-export function fromJsonText(value: unknown): unknown {
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (!value || typeof value !== 'object') return false;
+  return levels === 0 || Object.values(value).some((item) => isDeeperThan(levels - 1, item));
+}
+
+/** Every array and object from outside passes here, so this is where their depth is bounded. */
+export function fromJsonText(given: unknown): unknown {
+  const value = parsedIfJson(given);
+  if (!isDeeperThan(LIMITS.nesting, value)) return value;
+  throw new Failure('invalid_request', `arrays and objects nest at most ${LIMITS.nesting} deep`, 'Flatten the input');
+}
+
+function parsedIfJson(value: unknown): unknown {
   if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
   try {
     return JSON.parse(value);

@@ -43,7 +43,7 @@ export const LIMITS = {
   /** Tabs in a session. */
   tabsPerSession: 64,
   /** Levels of arrays and objects in a call’s arguments. */
-  nesting: 32,
+  nesting: 64,
   /** Levels of nested frames that are read. */
   frameDepth: 8,
   /** Bytes of traces kept; the oldest go first. */

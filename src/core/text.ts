@@ -3,10 +3,13 @@ const encoder = new TextEncoder();
 /** Direction overrides and zero-width spaces, with which a page could disguise its words. */
 const INVISIBLE = /[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]/g;
 
+export function withoutInvisibles(text: string): string {
+  return text.replace(INVISIBLE, '');
+}
+
 /** The text on one line: no control characters, and single spaces. */
 export function oneLine(text: string): string {
-  return text
-    .replace(INVISIBLE, '')
+  return withoutInvisibles(text)
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim();
 }

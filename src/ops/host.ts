@@ -3,16 +3,17 @@ import type { Deadline } from '../core/deadline.js';
 import type { ConsentRules } from '../safety/consent.js';
 import type { Secrets } from '../safety/secrets.js';
 
-export interface UploadPaths {
+export interface Upload {
   /** Absolute, with links resolved. */
-  paths: string[];
-  /** Those that are hidden or lie outside the upload folders, and so need consent. */
-  unusual: string[];
+  path: string;
+  isFolder: boolean;
+  /** A file that lies in an upload folder and is not hidden. Any other needs consent. */
+  isUsual: boolean;
 }
 
 /** The files that ops touch. The extension has none. */
 export interface Files {
-  resolveUploads(paths: readonly string[]): Promise<UploadPaths>;
+  resolveUploads(paths: readonly string[]): Promise<Upload[]>;
   /** Saves into the shots folder, and returns the absolute path. */
   saveShot(name: string, base64: string): Promise<string>;
   /** Saves into the traces folder, where old files make room. Returns the absolute path. */

@@ -1,7 +1,9 @@
 import type { Protocol } from 'devtools-protocol';
+import type { CdpSession } from '../cdp/session.js';
 import { Failure } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import type { Action, Target } from './action.js';
+import type { Upload } from './host.js';
 import { press } from './pointer.js';
 import type { OpOf } from './schema.js';
 
@@ -12,18 +14,46 @@ function oneFileOnly(): Failure {
   return new Failure('invalid_request', 'it takes one file', 'Give one path');
 }
 
-async function giveToInput(action: Action, { document, id }: Target, files: string[]): Promise<void> {
-  const { deadline } = action;
-  const { objectId } = await document.callWithNodes('elementOf', [{ value: id }], deadline);
-  await document.call(deadline, 'beginAction');
-  await action.send(
-    () => action.tab.interruptible(document.cdp.send('DOM.setFileInputFiles', { objectId, files }, deadline)),
-    document,
-  );
-  document.releaseHandles();
+type Input = Pick<Protocol.DOM.SetFileInputFilesRequest, 'objectId' | 'backendNodeId'>;
+
+/** The browser takes a folder for a file, or the other way round, without a word, and the page gets nothing usable. */
+async function requireSameKind(
+  { tab, deadline }: Action,
+  cdp: CdpSession,
+  input: Input,
+  uploads: Upload[],
+): Promise<void> {
+  const { attributes = [] } = (await tab.interruptible(cdp.send('DOM.describeNode', input, deadline))).node;
+  const takesFolder = attributes.some((word, index) => index % 2 === 0 && word === 'webkitdirectory');
+  if (uploads.every(({ isFolder }) => isFolder === takesFolder)) return;
+  throw takesFolder
+    ? new Failure('invalid_request', 'it takes a folder', 'Give the path of one')
+    : new Failure('invalid_request', 'it takes files, not a folder', 'Give the path of each file');
 }
 
-async function giveToChooser(action: Action, target: Target, files: string[]): Promise<void> {
+async function setFiles(
+  action: Action,
+  cdp: CdpSession,
+  input: Input,
+  uploads: Upload[],
+  { document }: Target,
+): Promise<void> {
+  await requireSameKind(action, cdp, input, uploads);
+  const params = { ...input, files: uploads.map(({ path }) => path) };
+  await action.send(
+    () => action.tab.interruptible(cdp.send('DOM.setFileInputFiles', params, action.deadline)),
+    document,
+  );
+}
+
+async function giveToInput(action: Action, target: Target, uploads: Upload[]): Promise<void> {
+  const { document, id } = target;
+  const { objectId } = await document.callWithNodes('elementOf', [{ value: id }], action.deadline);
+  await document.call(action.deadline, 'beginAction');
+  await setFiles(action, document.cdp, { objectId }, uploads, target).finally(() => document.releaseHandles());
+}
+
+async function giveToChooser(action: Action, target: Target, uploads: Upload[]): Promise<void> {
   const { tab, deadline } = action;
   const { cdp } = target.document;
   let stop = (): void => {};
@@ -41,11 +71,9 @@ async function giveToChooser(action: Action, target: Target, files: string[]): P
         'Name the file input, or the button that opens it',
       );
     }
-    if (chooser.mode === 'selectSingle' && files.length > 1) throw oneFileOnly();
+    if (chooser.mode === 'selectSingle' && uploads.length > 1) throw oneFileOnly();
     const owner = tab.frames.get(chooser.frameId)?.cdp ?? cdp;
-    await action.send(() =>
-      tab.interruptible(owner.send('DOM.setFileInputFiles', { backendNodeId: chooser.backendNodeId, files }, deadline)),
-    );
+    await setFiles(action, owner, { backendNodeId: chooser.backendNodeId }, uploads, target);
   } finally {
     stop();
     if (!tab.options.headless) cdp.post('Page.setInterceptFileChooserDialog', { enabled: false });
@@ -61,20 +89,20 @@ export async function upload(action: Action, op: OpOf<'upload'>): Promise<void> 
       'Ask the user to attach the file',
     );
   }
-  const { paths, unusual } = await files.resolveUploads([
-    ...(op.path === undefined ? [] : [op.path]),
-    ...(op.paths ?? []),
-  ]);
+  const uploads = await files.resolveUploads([...(op.path === undefined ? [] : [op.path]), ...(op.paths ?? [])]);
   const target = await action.target(op, { prefer: ['file'], plainText: true });
   const { element } = target;
   await action.permitPress(target);
-  if (element.role === 'file' && !element.multiple && paths.length > 1) throw oneFileOnly();
-  if (unusual.length)
-    await action.consent.require(
-      `upload ${unusual.map((path) => quote(path, 200)).join(', ')}, which is hidden or outside the upload folders`,
-    );
+  if (element.role === 'file' && !element.multiple && uploads.length > 1) throw oneFileOnly();
+  const unusual = uploads.filter(({ isUsual }) => !isUsual);
+  if (unusual.length) {
+    const why = unusual.some(({ isFolder }) => isFolder)
+      ? 'with all that is in it'
+      : 'which is hidden or outside the upload folders';
+    await action.consent.require(`upload ${unusual.map(({ path }) => quote(path, 200)).join(', ')}, ${why}`);
+  }
   if (!(await action.begin())) return;
-  await (element.role === 'file' ? giveToInput : giveToChooser)(action, target, paths);
+  await (element.role === 'file' ? giveToInput : giveToChooser)(action, target, uploads);
   await action.settle(target.document);
-  action.outcome.detail = paths.map((path) => quote(path.split(/[\\/]/).at(-1) ?? path)).join(', ');
+  action.outcome.detail = uploads.map(({ path }) => quote(path.split(/[\\/]/).at(-1) ?? path)).join(', ');
 }

@@ -96,7 +96,8 @@ function renderJson({ url, title, elements }: Observation, maxBytes: number): st
     plain.map((facts) => JSON.stringify(facts)),
     maxBytes - byteLength(frame(0)),
   ).length;
-  return frame(count).replace(/[\u0085\u2028\u2029]/g, ' ');
+  // JSON leaves these as they are, though they can end a line or turn it round.
+  return frame(count).replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu, ' ');
 }
 
 export function observeReply(result: ObserveResult, style: ObserveStyle, { maxReply, maxText }: ReplyLimits): Reply {

@@ -1,4 +1,4 @@
-import { clip, oneLine, quote } from '../core/text.js';
+import { clip, oneLine, quote, withoutInvisibles } from '../core/text.js';
 import { type PageElement, ROLE_CODES } from '../observer/model.js';
 
 const OPTIONS_SHOWN = 12;
@@ -32,7 +32,7 @@ export function shownValue({ value, editable, readonly, role }: PageElement): st
   if (value === undefined) return undefined;
   const isText = editable || readonly || role === 'textbox' || value === '';
   return isText
-    ? JSON.stringify(clip(value.replace(/[^\S\n]+|(?!\n)\p{Cc}/gu, ' '), 160).toWellFormed())
+    ? JSON.stringify(clip(withoutInvisibles(value).replace(/[^\S\n]+|(?!\n)\p{Cc}/gu, ' '), 160).toWellFormed())
     : inRow(value);
 }
 

@@ -18,6 +18,8 @@ export interface Decision extends Action {
   by: DecidedBy;
   confidence?: number;
   exactOption?: boolean;
+  /** The op's words are the page's own, so what looks like a placeholder in them is none. */
+  isVerbatim?: boolean;
 }
 
 /** Ops that come to the same if they are done twice. */
@@ -29,7 +31,7 @@ export async function act(turn: Turn, decision: Decision): Promise<OpResult> {
   if (element && isCaptchaControl(element)) {
     throw new Halted(blocked('captcha', `${quote(element.name)} is a captcha, which is for a person to answer`));
   }
-  const op = withWholeAddress(turn, fillOp(decision.op, turn.run.values));
+  const op = decision.isVerbatim ? decision.op : withWholeAddress(turn, fillOp(decision.op, turn.run.values));
   if (turn.run.call.dryRun) return rehearse(turn, decision, op);
   await keepToSite(turn, op, decision);
   if (element?.sensitive && decision.op.op === 'type') turn.run.keepSecret(decision.op.text ?? '');

@@ -61,14 +61,27 @@ export function echoPatterns(value: string): RegExp[] {
 /** The page bounds its texts before the server sees them, and may cut through a value. Finds what a cut has left. */
 export function cutEchoes(value: string, text: string): { start: number; end: number }[] {
   const spans = [];
-  const forms = [oneLine(value), encodeURIComponent(value.toWellFormed())];
-  for (let cut = text.indexOf('…'); cut >= 0; cut = text.indexOf('…', cut + 1)) {
-    for (const form of forms) {
-      for (let length = Math.min(form.length - 1, PIECE); length >= SHORTEST_PART; length--) {
-        if (text.endsWith(form.slice(0, length), cut)) spans.push({ start: cut - length, end: cut });
-        if (text.startsWith(form.slice(-length), cut + 1)) spans.push({ start: cut + 1, end: cut + 1 + length });
-      }
+  for (const form of new Set([oneLine(value), encodeURIComponent(value.toWellFormed())])) {
+    if (form.length <= SHORTEST_PART) continue;
+    const reach = Math.min(form.length, PIECE);
+    for (const start of indexesOf(form.slice(0, SHORTEST_PART), text)) {
+      const length = text.slice(start, start + reach).indexOf('…');
+      if (length > 0 && text.startsWith(form.slice(0, length), start)) spans.push({ start, end: start + length });
+    }
+    for (const place of indexesOf(form.slice(-SHORTEST_PART), text)) {
+      const end = place + SHORTEST_PART;
+      const [rest = '', beforeCut] = text
+        .slice(Math.max(0, end - reach), end)
+        .split('…')
+        .reverse();
+      if (rest && beforeCut !== undefined && form.endsWith(rest)) spans.push({ start: end - rest.length, end });
     }
   }
   return spans;
+}
+
+function indexesOf(part: string, text: string): number[] {
+  const places = [];
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) places.push(at);
+  return places;
 }

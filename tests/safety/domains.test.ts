@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { DomainEnvelope, hostMatches, registrableDomain, toUrl } from '../../src/safety/domains.js';
+import { coversUrl } from '../../src/safety/hosts.js';
 
 const SEEDED = { seed: 6, numRuns: 300 };
 const envelope = (allow: string[] = [], deny: string[] = [], allowFileUrls = false) =>
@@ -151,5 +152,22 @@ describe('an address as people type it', () => {
   test.each(['', 'flights', 'cheap flights to zurich.', '/basket', './a.html', '42', 'me@example.com', 'http://'])(
     '%j is refused',
     (typed) => expect(() => toUrl(typed)).toThrow(expect.objectContaining({ code: 'invalid_request' })),
+  );
+});
+
+test('the rulings for sockets agree with the judge of requests', () => {
+  const hosts = ['a.test', 'x.a.test', 'y.x.a.test', 'b.test', '127.0.0.1'];
+  const list = fc.array(fc.constantFrom('*', ...hosts.flatMap((host) => [host, `${host}:80`, `${host}:81`])), {
+    maxLength: 3,
+  });
+  fc.assert(
+    fc.property(list, list, list, (allow, deny, narrower) => {
+      const envelope = new DomainEnvelope({ allow, deny, allowFileUrls: false }).narrow(narrower);
+      for (const url of hosts.flatMap((host) => [`ws://${host}/`, `ws://${host}:81/`, `wss://${host}/`])) {
+        const ruling = envelope.rulings.find(({ entry }) => coversUrl(entry, new URL(url)));
+        expect(ruling.isAllowed).toBe(envelope.refusalOf(url) === undefined);
+      }
+    }),
+    { seed: 6 },
   );
 });

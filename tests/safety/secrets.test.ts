@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { fingerprintOf } from '../../src/core/fingerprint.js';
 import { oneLine } from '../../src/core/text.js';
 import { maskSensitiveQuery, Secrets } from '../../src/safety/secrets.js';
 
@@ -98,3 +99,31 @@ test.each([
   ['https://a.test/?next=/in?token=x', 'https://a.test/?next=/in?token=•••'],
   ['https://a.test/?passengers=3&shipping=1&author=me', 'https://a.test/?passengers=3&shipping=1&author=me'],
 ])('%s is shown as %s', (url, shown) => expect(maskSensitiveQuery(url)).toBe(shown));
+
+test('what a cut leaves of a secret is masked', () => {
+  const secrets = new Secrets([{ name: 'KEY', value: 'plum tart/91-ribbon', domains: [] }]);
+  expect(secrets.redact('is plum ta… and …91-ribbon, or plum%20tart%2F…')).toBe(
+    'is {{secret:KEY}}… and …{{secret:KEY}}, or {{secret:KEY}}…',
+  );
+  expect(secrets.redact('a plum pie… and a …red ribbon')).toBe('a plum pie… and a …red ribbon');
+});
+
+test('a value known only by its fingerprint is masked, in its own tab alone', () => {
+  const around = fc.stringMatching(/^[ .,é]{0,30}$/);
+  fc.assert(
+    fc.property(fc.stringMatching(/^[a-z\d%#]{6,40}$/), around, around, (value, before, after) => {
+      const shared = new Secrets([]);
+      const own = shared.forTab();
+      own.recognise([fingerprintOf(value)]);
+      expect(own.redact(before + value + after)).toBe(`${before}•••${after}`);
+      expect(shared.redact(value)).toBe(value);
+    }),
+    { seed: 6 },
+  );
+});
+
+test('a stock password does not blank out the word', () => {
+  const secrets = new Secrets([]);
+  secrets.remember('admin');
+  expect(secrets.redact('Open /admin/')).toBe('Open /admin/');
+});

@@ -109,11 +109,12 @@ export async function chooseOption(turn: Turn, { op, element }: Action, error: u
   // Options of one label cannot be told apart by a label.
   if (!options.length || (error.code === 'ambiguous' && new Set(options).size < options.length)) throw error;
   const select = (label: string, by: Found['by'], confidence?: number): Promise<OpResult> =>
-    act(turn, { op: { op: 'select', label }, element, by, confidence });
+    act(turn, { op: { op: 'select', label }, element, by, confidence, isVerbatim: true });
   const wanted = fill(op.label ?? op.value ?? '', turn.run.values);
   const meant = error.code === 'no_match' && turn.step.kind !== 'ready' ? optionsMeant(wanted, options) : [];
   if (meant[0] && meant.length === 1) return select(meant[0], 'local');
-  if (meant.length && element.multiple) return act(turn, { op: { op: 'select', values: meant }, element, by: 'local' });
+  if (meant.length && element.multiple)
+    return act(turn, { op: { op: 'select', values: meant }, element, by: 'local', isVerbatim: true });
   const { decider } = turn;
   let closest = options;
   if (decider) {

@@ -100,7 +100,7 @@ async function actReady(turn: Turn, step: ReadyStep, decision: Decision): Promis
     const offered = error instanceof Refused && error.code === 'no_match' && error.result.options;
     const label = offered && step.sameOption?.(offered, turn.context);
     if (!label) return chooseOption(turn, decision, error);
-    return act(turn, { ...decision, op: { op: 'select', label }, exactOption: true });
+    return act(turn, { ...decision, op: { op: 'select', label }, exactOption: true, isVerbatim: true });
   }
 }
 
