@@ -25,7 +25,7 @@ try {
     /^report: (.*)/m,
   );
   const ops = [
-    { op: 'emulate', viewport: '1000x900' },
+    { op: 'emulate', viewport: '1000x930' },
     { op: 'nav', url: pathToFileURL(report).href },
     { op: 'screenshot', format: 'png' },
   ];

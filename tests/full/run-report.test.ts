@@ -13,7 +13,7 @@ it('reports the TiddlyWiki demo', { timeout: 180_000 }, async () => {
   expect(await wiki.savedNote(DEMO_NOTE.title)).toMatchObject({ text: DEMO_NOTE.body, tags: DEMO_NOTE.tag });
 
   const { summary, steps, loaded, overflows } = await readReport(call, reply.field('report'), { viewport: '360x640' });
-  expect(summary).toMatch(/STATUS done .*PROOF PASS .*night train.*BILL no model used/);
+  expect(summary).toMatch(/STATUS done .*BILL no model used.*PROOF PASS .*night train/);
   expect(steps.map(({ width }) => width > 0)).toEqual(Array(task.steps.length + 1).fill(true));
   for (const step of [0, 1, 2, 4, 5]) expect(steps[step].target).toBeDefined();
   expect(steps[1].text).toContain(`is now "${DEMO_NOTE.title}"`);

@@ -37,7 +37,7 @@ it('shows each step with its target outlined, what changed, who decided, the bil
     { width: expect.any(Number), text: expect.stringContaining('The page at the end') },
   ]);
   expect(steps[1].text).toMatch(/Operation Click .* 0\.97 Target button "Save" 0\.88 /);
-  expect(summary).toMatch(/STATUS done .*PROOF PASS .*Saved.*TIME .*model .*page .*BILL ~\$0\.0\d+ 1 decision/);
+  expect(summary).toMatch(/STATUS done .*TIME .*model .*page .*BILL ~\$0\.0\d+ 1 decision.*PROOF PASS .*Saved/);
   expect(loaded).toBe(0);
 });
 

@@ -19,6 +19,13 @@ function some(items: string[]): string {
   return items.slice(0, ITEMS_SHOWN).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
 
+/** `names`, less one for each of `others`. */
+function without(names: string[], others: string[]): string[] {
+  const left = [...names];
+  for (const other of others) if (left.includes(other)) left.splice(left.indexOf(other), 1);
+  return left;
+}
+
 /** Empty where the control only moved, or was covered. */
 function describeChange({ before, after }: ElementChange): string[] {
   const flag = (fact: 'checked' | 'disabled' | 'expanded', on: string, off: string): string | false =>
@@ -36,13 +43,15 @@ function describeChange({ before, after }: ElementChange): string[] {
 
 function changesIn({ changed, added, removed, textAdded, textRemoved, reordered, scrolled }: Delta): Change[] {
   const states = changed.flatMap(describeChange);
+  // A control that was only drawn anew is no news. One of several like it, such as a row's button, is.
+  const [came, went] = [added.map(nameOf), removed.map(nameOf)];
   const lines: [Change['sign'], string | false][] = [
     ...states.slice(0, ITEMS_SHOWN).map((words): [Change['sign'], string] => ['~', words]),
     ['~', states.length > ITEMS_SHOWN && `${states.length - ITEMS_SHOWN} more changed`],
     ['+', some(textAdded.map(quoted))],
-    ['+', some(added.map(nameOf))],
+    ['+', some(without(came, went))],
     ['−', some(textRemoved.map(quoted))],
-    ['−', some(removed.map(nameOf))],
+    ['−', some(without(went, came))],
     ['~', reordered && 'the order changed'],
     ['~', scrolled && 'the view moved'],
   ];

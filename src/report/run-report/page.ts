@@ -89,9 +89,9 @@ ${STYLE}
 <h1><bdi>${task}</bdi></h1>
 <div class="summary">
 ${card('Status', outcome(result))}
-${card('Proof', proof(result))}
 ${card('Time', time(result.bill))}
 ${card('Bill', spending(result.bill))}
+${card('Proof', proof(result))}
 </div>
 <h2>Timeline</h2>
 ${timeline(story, pictures)}

@@ -29,7 +29,9 @@ pre { max-height: 16rem; overflow: auto; font: 0.82rem/1.4 ui-monospace, monospa
 .model { color: var(--model); } .page { color: var(--page); } .rest { color: var(--soft); }
 .card { padding: 0.9rem 1rem; border: 1px solid var(--rule); border-radius: 10px; background: var(--card); }
 .stack { display: grid; gap: 0.5rem; align-content: start; grid-template-columns: minmax(0, 1fr); }
-.summary { display: grid; gap: 0.75rem; grid-template-columns: repeat(auto-fit, minmax(min(13rem, 100%), 1fr)); }
+.summary { display: flex; flex-wrap: wrap; gap: 0.75rem; }
+.summary > * { flex: 1 1 14rem; }
+.summary > :last-child { flex-basis: 100%; }
 .figure { font-size: 1.2rem; font-weight: 650; line-height: 1.2; }
 .badge { padding: 0.05rem 0.55rem; border: 1px solid; border-radius: 1rem; font-size: 0.8rem; font-weight: 600; }
 .row { display: flex; flex-wrap: wrap; gap: 0.3rem 0.7rem; align-items: baseline; }
