@@ -70,7 +70,18 @@ export const TASK_REQUEST = {
   verify: checks.optional(),
   expect: textUpTo(LIMITS.typedCharacters).optional(),
 };
-const GROUP_REQUEST = { id: label.optional(), ...TASK_REQUEST, target_id: label.optional() };
+/** Any check is taken. Only the commonest fields are advertised, since the call's own `verify` lists them all. */
+const groupCheck = z.unknown().meta({
+  type: 'object',
+  description: 'As in verify',
+  properties: Object.fromEntries(['type', 'text', 'pattern', 'name'].map((field) => [field, { type: 'string' }])),
+});
+const GROUP_REQUEST = {
+  id: label.optional(),
+  ...TASK_REQUEST,
+  verify: listOf(groupCheck, LIMITS.checksPerCall).optional(),
+  target_id: label.optional(),
+};
 
 /** What the tool takes. */
 export const GOAL_REQUEST = {
