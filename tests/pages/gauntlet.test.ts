@@ -1,7 +1,7 @@
 // Plays the pages of fixtures/gauntlet. Each holds its own script: steps, and the reports that the page must make.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterEach, expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { ROOT } from '../../scripts/lib/paths.mjs';
 import { useProduct } from '../support/harness.js';
 import type { Reply } from '../support/reply.js';
@@ -86,11 +86,10 @@ class Player {
   }
 }
 
-afterEach(() => call('browser_close'));
-
 for (const { name, url, script } of pages.filter((page) => page.script)) {
   test(`${name}: ${script.purpose}`, async () => {
     const { reports, hides = [], maxBytes = 8000 } = script.expect;
+    if (script.steps.some((step) => step.do === 'tab')) onTestFinished(() => call('browser_close'));
     const player = new Player();
     await player.keep(open(url));
     for (const step of script.steps) await player.play(step);

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { useProduct } from '../support/harness.js';
 import { click } from '../support/ops.js';
 
@@ -55,33 +55,36 @@ test('an address without a scheme is opened', async () => {
   expect((await call('browser_open', { url: ` localhost:${site.port}/flights.html ` })).names).toContain('Search');
 });
 
-test.each([
-  ['browser_open', {}, /url/],
-  ['browser_open', { url: 'http://' }, /http:/],
-  ['browser_open', { url: 'javascript:report(1)' }, /javascript/],
-  ['browser_observe', { mode: 'everything' }, /mode.*full/s],
-  ['browser_observe', { offset: -1 }, /offset/],
-  ['browser_observe', { within: 'e999999' }, /unknown_ref/],
-  ['browser_act', {}, /ops/],
-  ['browser_act', { ops: [] }, /op/],
-  ['browser_act', { ops: '[{"op": "click"' }, /op/],
-  ['browser_act', { ops: [click('Go')], dryrun: true }, /dryrun/],
-  ['browser_act', { ops: [{ op: 'click' }] }, /ref or target/],
-  ['browser_act', { ops: [{ op: 'click', ref: '#go' }] }, /ref/],
-  ['browser_act', { ops: [{ op: 'click', target: ' ' }] }, /target/],
-  ['browser_act', { ops: [click('Go', { role: 'buton' })] }, /buton/],
-  ['browser_act', { ops: [click('Go', { modifiers: ['Hyper'] })] }, /Hyper/],
-  ['browser_act', { ops: [{ op: 'type', target: 'Go', text: 'x'.repeat(1_000_000) }] }, /text/],
-  ['browser_act', { ops: Array(5000).fill(click('Go')) }, /limit/],
-  ['browser_act', { ops: [{ op: 'eval', js: 'report(1)' }] }, /JEVMCP_ALLOW_JS/],
-  ['browser_act', { ops: [{ op: 'screenshot', path: '../outside.jpg' }] }, /file name/],
-  ['browser_tabs', { action: 'switch', target_id: 'FFFFFFFF' }, /FFFFFFFF/],
-])('bad input %# to %s is named, and nothing happens', async (tool, input, cause) => {
-  await open(`<button onclick="report('go')">Go</button>`);
-  const reply = await call(tool, input);
-  expect(reply.isError).toBe(true);
-  expect(reply.text).toMatch(cause);
-  expect(reply.text).not.toContain('internal_error');
-  expect(reply.bytes).toBeLessThan(2000);
-  expect(site.reports()).toEqual([]);
+describe('bad input', () => {
+  beforeAll(() => open(`<button onclick="report('go')">Go</button>`));
+
+  test.each([
+    ['browser_open', {}, /url/],
+    ['browser_open', { url: 'http://' }, /http:/],
+    ['browser_open', { url: 'javascript:report(1)' }, /javascript/],
+    ['browser_observe', { mode: 'everything' }, /mode.*full/s],
+    ['browser_observe', { offset: -1 }, /offset/],
+    ['browser_observe', { within: 'e999999' }, /unknown_ref/],
+    ['browser_act', {}, /ops/],
+    ['browser_act', { ops: [] }, /op/],
+    ['browser_act', { ops: '[{"op": "click"' }, /op/],
+    ['browser_act', { ops: [click('Go')], dryrun: true }, /dryrun/],
+    ['browser_act', { ops: [{ op: 'click' }] }, /ref or target/],
+    ['browser_act', { ops: [{ op: 'click', ref: '#go' }] }, /ref/],
+    ['browser_act', { ops: [{ op: 'click', target: ' ' }] }, /target/],
+    ['browser_act', { ops: [click('Go', { role: 'buton' })] }, /buton/],
+    ['browser_act', { ops: [click('Go', { modifiers: ['Hyper'] })] }, /Hyper/],
+    ['browser_act', { ops: [{ op: 'type', target: 'Go', text: 'x'.repeat(1_000_000) }] }, /text/],
+    ['browser_act', { ops: Array(5000).fill(click('Go')) }, /limit/],
+    ['browser_act', { ops: [{ op: 'eval', js: 'report(1)' }] }, /JEVMCP_ALLOW_JS/],
+    ['browser_act', { ops: [{ op: 'screenshot', path: '../outside.jpg' }] }, /file name/],
+    ['browser_tabs', { action: 'switch', target_id: 'FFFFFFFF' }, /FFFFFFFF/],
+  ])('%# to %s is named, and nothing happens', async (tool, input, cause) => {
+    const reply = await call(tool, input);
+    expect(reply.isError).toBe(true);
+    expect(reply.text).toMatch(cause);
+    expect(reply.text).not.toContain('internal_error');
+    expect(reply.bytes).toBeLessThan(2000);
+    expect(site.reports()).toEqual([]);
+  });
 });

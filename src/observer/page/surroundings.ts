@@ -98,6 +98,12 @@ function remembered(scan: Scan, element: Element, name: (element: Element) => st
 
 /** The heading of the table column that holds the element. */
 export function columnOf(scan: Scan, element: Element): string {
+  const indexed = element.closest('[aria-colindex]');
+  if (indexed) {
+    const place = `[role=columnheader][aria-colindex="${Number(indexed.getAttribute('aria-colindex'))}"]`;
+    const heading = indexed.closest('table, [role=grid], [role=treegrid], [role=table]')?.querySelector(place);
+    if (heading && heading !== indexed) return remembered(scan, heading, visibleText);
+  }
   const cell = element.closest('td');
   const table = cell?.closest('table');
   const top = table?.tHead?.lastElementChild ?? table?.rows[0];
@@ -207,7 +213,7 @@ export function sectionsOf(scan: Scan, control: Control): string[] {
   const kinds: string[] = [];
   let isInDialog = false;
   for (let at = parentOf(control.element); at && !isInDialog; at = parentOf(at)) {
-    names.push(matches(at, 'td, th') ? columnOf(scan, at) : remembered(scan, at, containerName));
+    names.push(matches(at, 'td, th, [aria-colindex]') ? columnOf(scan, at) : remembered(scan, at, containerName));
     isInDialog = isDialog(at);
     kinds.push(isInDialog ? 'dialog' : (LANDMARKS[at.getAttribute('role') ?? at.localName] ?? ''));
   }

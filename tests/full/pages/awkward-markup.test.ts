@@ -1,7 +1,7 @@
 // The ways in which real sites build controls, hide things and listen for presses.
 import { describe, expect, test } from 'vitest';
-import { useProduct } from '../support/harness.js';
-import { click, hover, toggle, type } from '../support/ops.js';
+import { useProduct } from '../../support/harness.js';
+import { click, hover, toggle, type } from '../../support/ops.js';
 
 const { site, open, act, attempt, check } = await useProduct();
 
@@ -54,10 +54,11 @@ test('an empty link that is stretched over its card is pressed', async () => {
   expect(site.reports()).toEqual(['open']);
 });
 
+// The pointer stays where the last test left it, so these pages keep away from there.
 describe('what shows only under the pointer', () => {
   test('is flagged on the item of a CSS menu', async () => {
     const page = await open(`<style>li ul { display: none } li:hover ul { display: block }</style>
-      <nav><ul><li>Products<ul><li><a href="#" onclick="report('audio')">Audio</a></ul></ul></nav>`);
+      <nav style="margin-top: 500px"><ul><li>Products<ul><li><a href="#" onclick="report('audio')">Audio</a></ul></ul></nav>`);
     expect(page.row('Products').flags).toBe('⋮');
     await act(hover('Products'), click('Audio'));
     expect(site.reports()).toEqual(['audio']);
@@ -65,7 +66,7 @@ describe('what shows only under the pointer', () => {
 
   test('is named in the refusal, with its row', async () => {
     await open(`<style>li button { visibility: hidden } li:hover button { visibility: visible }</style>
-      <ul><li>Report.pdf <button>Rename</button><li>Notes.txt <button onclick="report('notes')">Rename</button></ul>`);
+      <ul style="margin-top: 650px"><li>Report.pdf <button>Rename</button><li>Notes.txt <button onclick="report('notes')">Rename</button></ul>`);
     const refusal = await attempt(click('Rename', { within: 'Notes.txt' }));
     expect(refusal.lines[1]).toMatch(/no_match: "Rename" is on the page, by "Notes.txt", but is not shown. Hover/);
     await act(hover('Notes.txt'), click('Rename'));
@@ -186,6 +187,15 @@ describe('in a table', () => {
     expect(new Set(page.rows.map(({ context }) => context)).size).toBe(6);
     await act(toggle('Write', true, { within: 'Pages' }), click('Clear', { within: 'Write' }));
     expect(site.reports()).toEqual(['d', 'clear']);
+  });
+
+  test('the columns of an ARIA grid are known by their index', async () => {
+    const row = (role: string, ...cells: string[]) =>
+      `<div role="row">${cells.map((cell, n) => `<div role="${role}" aria-colindex="${n + 1}">${cell}</div>`).join('')}</div>`;
+    const filters = ['code', 'product'].map((name) => `<button onclick="report('${name}')">Filter</button>`);
+    await open(`<div role="table">${row('columnheader', 'Code', 'Product')}${row('cell', ...filters)}</div>`);
+    await act(click('Filter', { within: 'Product' }));
+    expect(site.reports()).toEqual(['product']);
   });
 
   test('a row of fields goes by what they hold, also once it is edited', async () => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { useProduct } from '../support/harness.js';
-import { click, type } from '../support/ops.js';
+import { useProduct } from '../../support/harness.js';
+import { click, type } from '../../support/ops.js';
 
 // With so long a limit, waiting on the wrong thing fails the test instead of merely slowing it.
 const { site, open, act, attempt, call } = await useProduct({ env: { JEVMCP_SETTLE_TIMEOUT: '30' } });

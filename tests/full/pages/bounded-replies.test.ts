@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { useProduct } from '../support/harness.js';
-import { click, type } from '../support/ops.js';
+import { useProduct } from '../../support/harness.js';
+import { click, type } from '../../support/ops.js';
 
 const { site, open, act, attempt, observe, check, call } = await useProduct();
 

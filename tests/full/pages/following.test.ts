@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { afterEach, describe, expect, test } from 'vitest';
-import { useProduct } from '../support/harness.js';
-import { click, type } from '../support/ops.js';
+import { useProduct } from '../../support/harness.js';
+import { click, type } from '../../support/ops.js';
 
 const { site, open, act, attempt, observe, check, call } = await useProduct();
 
