@@ -15,8 +15,7 @@ if (![seed, count].every((number) => Number.isInteger(number) && number > 0)) {
   process.exit(2);
 }
 
-const { wrong, harmless, passed, harmful, stopped, faults } = await runTrials({ seed, count });
-for (const fault of faults) {
+function onFault(fault) {
   const what = fault.wrong.length
     ? `acted on ${fault.wrong.join(', ')}`
     : fault.isHarmful
@@ -24,6 +23,8 @@ for (const fault of faults) {
       : 'did not pass';
   console.log(`${fault.name} (${fault.changes.join(' + ')}): ${what}${values.verbose ? `\n${fault.reply}\n` : ''}`);
 }
+
+const { wrong, harmless, passed, harmful, stopped } = await runTrials({ seed, count, onFault });
 console.log(`seed ${seed}, ${count} changed pages
 acted on a wrong element: ${wrong}
 harmless changes passed: ${passed} of ${harmless}

@@ -61,7 +61,7 @@ async function replay(product, site, session, { page, ...trial }, number) {
 }
 
 /** Records a macro on each page, then replays it on `count` changed pages, half of them harmful. */
-export async function runTrials({ seed = 1, count = 200 } = {}) {
+export async function runTrials({ seed = 1, count = 200, onFault = () => {} } = {}) {
   const random = seeded(seed);
   const names = Object.keys(PAGES);
   const trials = Array.from({ length: count }, (_, at) =>
@@ -73,7 +73,11 @@ export async function runTrials({ seed = 1, count = 200 } = {}) {
     const queue = trials.entries();
     const results = [];
     const work = async (_, worker) => {
-      for (const [at, trial] of queue) results[at] = await replay(product, site, `replay-${worker}`, trial, at);
+      for (const [at, trial] of queue) {
+        const result = await replay(product, site, `replay-${worker}`, trial, at);
+        if (result.wrong.length || !(result.isHarmful ? result.stopped : result.passed)) onFault(result);
+        results.push(result);
+      }
     };
     await Promise.all(Array.from({ length: SESSIONS }, work));
     const harmless = results.filter(({ isHarmful }) => !isHarmful);
@@ -84,7 +88,6 @@ export async function runTrials({ seed = 1, count = 200 } = {}) {
       passed: harmless.filter(({ passed }) => passed).length,
       harmful: harmful.length,
       stopped: harmful.filter(({ stopped }) => stopped).length,
-      faults: results.filter((result) => result.wrong.length || !(result.isHarmful ? result.stopped : result.passed)),
     };
   } finally {
     await Promise.all([product.close(), site.close()]);

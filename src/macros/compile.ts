@@ -8,7 +8,7 @@ import { stateOf } from '../runner/steps/give.js';
 import { fill, placeholdersIn } from '../runner/values.js';
 import { describeTarget } from './describe.js';
 import { effectOf } from './effects.js';
-import { isStorable } from './format.js';
+import { isStorable, isStorableCheck } from './format.js';
 import { type Done, takesOf } from './journal.js';
 import { allSteps, compact, type Macro, type SavedAction, type SavedStep, type SavedTarget } from './macro.js';
 import { noticeAround } from './notices.js';
@@ -162,9 +162,7 @@ export function macroOf(outline: Outline, recorded: readonly SavedStep[], templa
     version: 1,
     goal: outline.goal ? templates.sentence(outline.goal) : undefined,
     start_url: opening ?? (isPage ? templates.url(outline.startUrl ?? '') : undefined),
-    verify: outline.verify
-      ?.filter((check) => !('ref' in check))
-      .map((check) => mapCheck(check, (text) => templates.label(text))),
+    verify: outline.verify?.filter(isStorableCheck).map((check) => mapCheck(check, (text) => templates.label(text))),
     steps: opening ? rest : [...recorded],
   };
   const used = parametersOf(macro);

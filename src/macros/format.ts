@@ -1,6 +1,6 @@
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { z } from 'zod';
-import { parseCheck } from '../assertions/schema.js';
+import { type Check, parseCheck } from '../assertions/schema.js';
 import { Failure, toFailure } from '../core/failure.js';
 import { flag, givenFields, label, listOf, oneOf, textUpTo } from '../core/fields.js';
 import { LIMITS } from '../core/limits.js';
@@ -100,6 +100,11 @@ export function isStorable(op: Op): boolean {
   return op.op !== 'eval' && op.op !== 'cdp';
 }
 
+/** A ref does not outlive its session, and a script is code. */
+export function isStorableCheck(check: Check): boolean {
+  return check.type !== 'js' && !('ref' in check);
+}
+
 function invalid(cause: string): Failure {
   return new Failure('invalid_request', cause, MEND);
 }
@@ -148,6 +153,12 @@ function parseStep(input: unknown, place: string, inLoop: boolean = false): Save
   return { kind: op, ...sentence, text: sentence.text };
 }
 
+function parseStoredCheck(input: unknown, place: string): Check {
+  const check = parseCheck(input, place);
+  if (!isStorableCheck(check)) throw invalid(`${place}: a macro cannot hold a script or a ref`);
+  return check;
+}
+
 function parseJson(source: string): Record<string, unknown> {
   const json = source.replace(/^\ufeff/, '');
   const errors: ParseError[] = [];
@@ -189,7 +200,7 @@ export function parseMacro(source: string, name: string, where: string): Macro {
       // The predecessor kept the true name inside, as its file names dropped most characters.
       name: isOurs ? name : file.name || name,
       version: isOurs ? VERSION : undefined,
-      verify: file.verify?.map((check, index) => parseCheck(check, `check ${index + 1}`)),
+      verify: file.verify?.map((check, index) => parseStoredCheck(check, `check ${index + 1}`)),
       steps,
     });
   } catch (error) {

@@ -93,9 +93,9 @@ export function valuesFor(macro: Macro, given: Values, sentences: readonly strin
   );
 }
 
-/** The check with `change` applied to its texts. A script is left alone, and so is a pattern of a regular expression. */
+/** The check with `change` applied to its texts. A regular expression is left alone. */
 export function mapCheck(check: Check, change: (text: string) => string): Check {
-  const isText = (field: string): boolean => !['type', 'role', 'ref', 'expr'].includes(field);
+  const isText = (field: string): boolean => !['type', 'role'].includes(field);
   if ('regex' in check && check.regex) return check;
   const fields = Object.entries(check).map(([field, value]) => [
     field,

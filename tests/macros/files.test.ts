@@ -25,6 +25,19 @@ describe('the format', () => {
     expect(JSON.parse(writeMacro(parseMacro(source, 'version-1', 'file')))).toEqual(JSON.parse(source));
   });
 
+  it('keeps the fields of version 1 that its fixture has no use for', () => {
+    const hints = { test_id: 'bin', placeholder: 'Find', alias: 'trash' };
+    const steps = [
+      { op: 'drag', target: { name: 'Card', context: 'Card Monday' }, to: { name: 'Done', in_dialog: true } },
+      { op: 'click', target: { role: 'button', name: '', hints, match: 'ask' }, caused: { download: true } },
+      { op: 'click', target: { name: '{{q}}', partial: true, beside: 'phrases' }, caused: { new_tab: 'followed' } },
+      { op: 'keys', key: 'Enter', caused: { dialog: 'prompt', message: 'Why?' } },
+      { op: 'tab', action: 'switch', tab: 'https://mail.example/' },
+      { op: 'repeat', until: 'Unread', gone: true, judged: true, steps: [{ op: 'step', text: 'read the page' }] },
+    ];
+    expect(JSON.parse(writeMacro(read({ version: 1, steps }))).steps).toEqual(steps);
+  });
+
   it('reads a file that was edited by hand as the same macro', () => {
     const reversed = JSON.stringify(JSON.parse(source), (_, value) =>
       value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value,
@@ -49,6 +62,8 @@ describe('the format', () => {
     [withStep({ op: 'click', target: { name: 'Add', contxt: ['Apron'] } }), /step 1 \(target\).*contxt/],
     [withStep({ op: 'click', target: 'Pay now', confirm: true }), /consent is given to a run/],
     [withStep({ op: 'click', ref: 'e4' }), /a ref does not outlive/],
+    [{ ...withStep({ op: 'back' }), verify: [{ type: 'js', expr: '1' }] }, /check 1: .*cannot hold a script/],
+    [withStep({ op: 'back', optional: true }), /has no target to tell by/],
     [withStep({ op: 'eval', js: '1' }), /cannot hold eval/],
     [withStep({ op: 'repeat', steps: [{ op: 'repeat', steps: [{ op: 'back' }] }] }), /step 1\.1 is a loop inside/],
   ])('names what is wrong with file %#', (json, message) => {
