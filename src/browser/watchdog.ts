@@ -4,10 +4,12 @@ import { Failure, hasCode } from '../core/failure.js';
 import { LIMITS } from '../core/limits.js';
 import type { Tab } from './tab.js';
 
-/** Nearly every wait is over by then, and costs no probe. */
-const FIRST_LOOK_MS = 1_000;
+/** Most waits are over by then, and cost no probe. */
+const LOOK_MS = 500;
 const PROBE_MS = 2_000;
 const LEAVING_MS = 5_000;
+/** The clock's limit, as a multiple of the work's. It has to end before a call does. */
+const SLOWEST = 2.5;
 const TOO_LONG = `for more than ${LIMITS.scriptMs / 1000} s`;
 
 /** An error is an answer too: only silence counts. */
@@ -18,8 +20,27 @@ function isAnswered(reply: Promise<unknown>): Promise<boolean> {
   );
 }
 
-function isIdleWithin(cdp: CdpSession, deadline: Deadline): Promise<boolean> {
-  return isAnswered(cdp.send('Runtime.evaluate', { expression: '0' }, deadline));
+/** The processor time of each renderer so far, in milliseconds. Empty where the browser does not tell. */
+async function rendererTimes(root: CdpSession): Promise<Map<number, number>> {
+  const { processInfo } = await root.send('SystemInfo.getProcessInfo').catch(() => ({ processInfo: [] }));
+  return new Map(processInfo.filter(({ type }) => type === 'renderer').map(({ id, cpuTime }) => [id, cpuTime * 1000]));
+}
+
+/**
+ * Whether the page stays silent while it works for `workMs`. On a busy machine a page is slow and not stuck, so work
+ * is processor time, within a longer limit by the clock. Which renderer is the page's is not told; the busiest counts.
+ */
+async function staysSilent(cdp: CdpSession, root: CdpSession, workMs: number, deadline?: Deadline): Promise<boolean> {
+  const limit = deadline?.within(workMs * SLOWEST) ?? new Deadline(workMs * SLOWEST);
+  const reply = isAnswered(cdp.send('Runtime.evaluate', { expression: '0' }, limit));
+  let before: Map<number, number> | undefined;
+  for (;;) {
+    const hasAnswered = await new Deadline(LOOK_MS).allow(reply);
+    if (hasAnswered !== undefined) return !hasAnswered;
+    const now = await rendererTimes(root);
+    before ??= now;
+    for (const [id, ms] of before) if ((now.get(id) ?? 0) - ms >= workMs) return true;
+  }
 }
 
 /** This command breaks into a running script, and not into a thread that waits for a dialog or a request. */
@@ -66,9 +87,9 @@ export class Watchdog {
     const { tab } = this;
     if (tab.crash) return true;
     if (this.#isExcused) return false;
-    const isIdle = await isIdleWithin(tab.cdp, deadline.within(this.#hasHung ? PROBE_MS : LEAVING_MS));
+    const isSilent = await staysSilent(tab.cdp, this.root, this.#hasHung ? PROBE_MS : LEAVING_MS, deadline);
     deadline.check('waiting for the page to answer');
-    return !isIdle && !this.#isExcused;
+    return isSilent && !this.#isExcused;
   }
 
   get #isExcused(): boolean {
@@ -82,19 +103,16 @@ export class Watchdog {
       if (this.#waits) await Promise.all([...sessions].map((cdp) => this.#examine(cdp)));
       this.#timer = undefined;
       if (this.#waits && !this.tab.cdp.isClosed) this.#schedule();
-    }, FIRST_LOOK_MS);
+    }, LOOK_MS);
   }
 
   async #examine(cdp: CdpSession): Promise<void> {
     const { tab } = this;
     if (this.#isExcused) return;
     const { commits } = tab.activity;
-    const isIdle = await isIdleWithin(cdp, new Deadline(this.#hasHung ? PROBE_MS : LIMITS.scriptMs));
-    if (isIdle || this.#isExcused || commits !== tab.activity.commits) return;
+    const isSilent = await staysSilent(cdp, this.root, this.#hasHung ? PROBE_MS : LIMITS.scriptMs);
+    if (!isSilent || this.#isExcused || commits !== tab.activity.commits) return;
     const isScript = await isRunningScript(cdp);
-    // If the whole browser is silent, the page is not to blame, and the connection will say so.
-    if (!isScript) await isAnswered(this.root.send('Browser.getVersion'));
-    if (this.#isExcused) return;
     // The waits fail first: once the script is stopped, the input that started it would pass for a success.
     if (cdp === tab.cdp) this.interrupt(this.#failure(isScript));
     if (!isScript) return;
