@@ -78,6 +78,20 @@ describe.skipIf(process.platform === 'win32')('launching', () => {
     expect(preferences.net.network_prediction_options).toBe(2);
   });
 
+  test('another container keeps the profile while its heart beats, and no longer', async () => {
+    const record = JSON.stringify({ pid: 7, host: 'other', headless: true, command: [] });
+    const profile = new Profile(scratchFolder({ 'jev-cdp-mcp/browser.json': record }));
+    symlinkSync('other-7', join(profile.dir, 'SingletonLock'));
+    const beat = (agoMs: number) =>
+      utimesSync(join(profile.dir, 'jev-cdp-mcp/browser.json'), 0, new Date(Date.now() - agoMs));
+    beat(1_000);
+    const asking = profile.assertNotUsedElsewhere();
+    beat(0);
+    await expect(asking).rejects.toThrow('process 7 on other');
+    beat(8_500);
+    await expect(profile.assertNotUsedElsewhere()).resolves.toBeUndefined();
+  });
+
   test('where the file cannot be trusted with it, the settings page is told to keep logins', async () => {
     const state = scratchFolder();
     const env = { JEVMCP_CHROME: await browserPath() };

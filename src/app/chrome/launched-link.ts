@@ -32,7 +32,7 @@ export async function openLaunchedLink(settings: Settings, headed: boolean, dead
   const command = [browser.path, ...launchFlags(settings, profile.dir, headless)];
   ensurePrivateDir(settings.stateDir);
   return profile.locked(deadline, async () => {
-    profile.assertNotUsedElsewhere();
+    await profile.assertNotUsedElsewhere();
     const running = await rejoin(profile, command, headed, deadline);
     if (running) return linkTo(running, 'shared', profile, settings);
     await profile.assertFree(settings.stateDir);
@@ -66,7 +66,7 @@ export async function closeUnused(settings: Settings, { shutdown = false } = {})
     // Nearly always there is none, and then neither the lock nor any folder is made.
     if (!unused()) return false;
     return await profile.locked(new Deadline(RELEASE_MS), async () => {
-      profile.assertNotUsedElsewhere();
+      await profile.assertNotUsedElsewhere();
       const record = unused();
       if (!record) return false;
       const connection = await reach(record, new Deadline(ANSWER_MS));

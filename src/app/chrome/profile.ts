@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, readlinkSync, rmSync, statSync, 
 import { hostname } from 'node:os';
 import { join, sep } from 'node:path';
 import { z } from 'zod';
-import type { Deadline } from '../../core/deadline.js';
+import { Deadline } from '../../core/deadline.js';
 import { Failure } from '../../core/failure.js';
 import type { Unsubscribe } from '../../core/signal.js';
 import { ensurePrivateDir } from '../private-dir.js';
@@ -11,6 +11,8 @@ import { isAlive, usesProfile } from './processes.js';
 
 const browserRecord = z.object({
   pid: z.number().int().min(2),
+  /** The machine or container that it runs on. */
+  host: z.string().optional(),
   /** Missing while the browser starts. */
   endpoint: z.string().optional(),
   headless: z.boolean(),
@@ -41,7 +43,7 @@ interface LockOwner {
 }
 
 const LOCK = { stale: 6_000, update: 1_000, realpath: false, retryMs: 15 };
-const HEARTBEAT_MS = 10_000;
+const HEARTBEAT_MS = 3_000;
 
 /**
  * What the servers on one profile know in common: which browser runs on it, and who is using that browser.
@@ -92,7 +94,7 @@ export class Profile {
   }
 
   record(browser: BrowserRecord): void {
-    writeFileSync(this.#recordPath, JSON.stringify(browser), { mode: 0o600 });
+    writeFileSync(this.#recordPath, JSON.stringify({ ...browser, host: hostname() }), { mode: 0o600 });
   }
 
   /** Forgets a browser that has ended, and those who were using it. */
@@ -136,16 +138,23 @@ export class Profile {
     return dead.flatMap(({ tabs }) => tabs);
   }
 
-  /** Throws if a server on another machine, or in another container, has shown life on this profile lately. */
-  assertNotUsedElsewhere(): void {
+  /** Throws if a server on another machine, or in another container, shows life on this profile. */
+  async assertNotUsedElsewhere(): Promise<void> {
     const owner = this.#chromeLock();
-    const touched = statSync(this.#recordPath, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (owner && owner.host !== hostname() && Date.now() - touched < 3 * HEARTBEAT_MS) throw this.#inUse(owner);
+    if (!owner || [owner.host, this.browser?.host].includes(hostname())) return;
+    const lastBeat = (): number => statSync(this.#recordPath, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    const beat = lastBeat();
+    // A container that was replaced a moment ago has left a fresh beat, so only the next one counts.
+    const patience = new Deadline(3 * HEARTBEAT_MS - Math.max(0, Date.now() - beat));
+    while (!patience.isOver) {
+      await patience.sleep(HEARTBEAT_MS / 10);
+      if (lastBeat() > beat) throw this.#inUse(owner);
+    }
   }
 
   /** Throws unless the lock that Chrome keeps in the profile is absent or stale. */
   async assertFree(stateDir: string): Promise<void> {
-    this.assertNotUsedElsewhere();
+    await this.assertNotUsedElsewhere();
     const owner = this.#chromeLock();
     if (!owner) return;
     // Another host's process cannot be looked at. On a profile that only we launch, the heartbeat has answered.
