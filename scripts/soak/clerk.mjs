@@ -64,7 +64,9 @@ export class Clerk {
     // Every server writes the shared one, again and again.
     const name = this.random.pick(['shared', `${this.name}-a`, `${this.name}-b`]);
     const learning = { macro: name, relearn: this.random.below(3) === 0, expect: 'Picked {{ticket}}' };
-    const reply = await this.#call('browser_goal', { ...goal, ...learning });
+    // It would otherwise start at the desk of whoever saved it last.
+    const url = name === 'shared' ? this.url : undefined;
+    const reply = await this.#call('browser_goal', { ...goal, ...learning, url });
     if (reply) this.macros.add(name);
     return reply;
   }

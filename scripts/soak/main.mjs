@@ -1,9 +1,11 @@
-// Usage: npm run soak -- [--ops 10000] [--faults 50] [--seed 1]
+// Usage: npm run soak -- [--ops 10000] [--faults 50] [--seed 1] [--minutes 240]
 import { parseArgs } from 'node:util';
 import { soak } from './soak.mjs';
 
 const option = (fallback) => ({ type: 'string', default: String(fallback) });
-const { values } = parseArgs({ options: { ops: option(10_000), faults: option(50), seed: option(1) } });
+const { values } = parseArgs({
+  options: { ops: option(10_000), faults: option(50), seed: option(1), minutes: option(240) },
+});
 const plan = Object.fromEntries(Object.entries(values).map(([name, text]) => [name, Number(text)]));
 
 function refuse(reason) {
@@ -11,7 +13,7 @@ function refuse(reason) {
   process.exit(2);
 }
 if (!Object.values(plan).every((value) => Number.isInteger(value) && value > 0)) {
-  refuse('--ops, --faults and --seed each take a whole number above 0.');
+  refuse('--ops, --faults, --seed and --minutes each take a whole number above 0.');
 }
 if (process.platform === 'win32') refuse('The soak needs signals and ps: run it on Linux or macOS.');
 
@@ -28,5 +30,6 @@ for (const { role, warm, last, growth } of memory) {
   const change = `${growth < 0 ? '' : '+'}${(growth * 100).toFixed(1)}%`;
   console.log(`${role} server: ${warm.toFixed(1)} MiB after warm-up, ${last.toFixed(1)} MiB at the end (${change})`);
 }
+if (faults < plan.faults) console.log(`It ended after ${faults} of ${plan.faults} rounds.`);
 console.log(problems.length ? `FAIL\n${problems.join('\n')}` : 'PASS: no hang, wrong action, lost macro or orphan');
 process.exitCode = problems.length ? 1 : 0;

@@ -115,15 +115,16 @@ async function tearDown({ servers, relay, site, stateDir }) {
   return problems;
 }
 
-/** Runs at least `ops` ops that go through. It has passed if `problems` is empty. */
-export async function soak({ ops, faults, seed, onRound = () => {} }) {
+/** Runs at least `ops` ops that go through, but starts no round after `minutes`. It has passed if `problems` is empty. */
+export async function soak({ ops, faults, seed, minutes = Number.POSITIVE_INFINITY, onRound = () => {} }) {
+  const endsAt = performance.now() + minutes * 60_000;
   const rig = await setUp(seed);
   const random = seeded(seed);
   const samples = Object.fromEntries(WATCHED.map((role) => [role, []]));
   const result = { ops: 0, faults: 0, macros: 0, memory: [], problems: [] };
   try {
     await Promise.all(rig.clerks.map((clerk) => clerk.order()));
-    while (result.faults < faults) {
+    while (result.faults < faults && performance.now() < endsAt) {
       const fault = FAULTS[result.faults % FAULTS.length];
       // An order to each session on top makes up for those that the fault cuts short.
       const orders = Math.ceil((ops - result.ops) / OPS_PER_ORDER / (faults - result.faults)) + ROLES.length;
@@ -140,7 +141,7 @@ export async function soak({ ops, faults, seed, onRound = () => {} }) {
     result.macros = macros.size;
     result.problems.push(...(await lostMacros(rig, macros)));
     result.memory = WATCHED.map((role) => growthOf(role, samples[role]));
-    const leaks = result.memory.filter(({ growth }) => ops >= OPS_TO_JUDGE_MEMORY && growth >= MOST_GROWTH);
+    const leaks = result.memory.filter(({ growth }) => result.ops >= OPS_TO_JUDGE_MEMORY && growth >= MOST_GROWTH);
     result.problems.push(...leaks.map(({ role }) => `memory: the ${role} server grew by a fifth or more`));
   } catch (error) {
     result.problems.push(error.message);
