@@ -57,6 +57,13 @@ export class Dialogs {
     cdp.on('Page.javascriptDialogClosed', () => {
       this.#open = undefined;
     });
+    cdp.on('Page.frameNavigated', ({ frame }) => {
+      if (!frame.parentId) this.#open = undefined;
+    });
+  }
+
+  /** For every session that holds requests: one whose challenge goes unanswered never ends. */
+  watchSignIns(cdp: CdpSession): void {
     cdp.on('Fetch.authRequired', ({ requestId, authChallenge: { origin, realm } }) => {
       const passToPerson = (): void => {
         this.#passedOn.add(origin);
@@ -77,9 +84,6 @@ export class Dialogs {
         },
         passToPerson,
       );
-    });
-    cdp.on('Page.frameNavigated', ({ frame }) => {
-      if (!frame.parentId) this.#open = undefined;
     });
   }
 

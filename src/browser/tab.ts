@@ -186,6 +186,7 @@ export class Tab {
   /** What every session of the tab needs: its own, and one for each frame in another process. */
   #watch(cdp: CdpSession, deadline: Deadline): Promise<unknown> {
     this.activity.watch(cdp);
+    this.dialogs.watchSignIns(cdp);
     this.devtools.watch(cdp, deadline);
     cdp.on('Page.fileChooserOpened', (event) => this.chooserOpened.emit(event));
     cdp.on('Target.attachedToTarget', (event) => this.#onChildTarget(cdp, event));

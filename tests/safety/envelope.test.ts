@@ -6,7 +6,8 @@ const denied = await useDeniedServer();
 const { site, open, act, attempt, call, goal } = await useProduct({
   env: {
     JEVMCP_ALLOW_DOMAINS: '127.0.0.1, localhost, shop.test, cdn.test, denied.test',
-    JEVMCP_DENY_DOMAINS: 'denied.test',
+    // One entry that the browser could not read would void its rules for sockets, so there is one of each kind.
+    JEVMCP_DENY_DOMAINS: 'denied.test, [::1], under_score.test:443, bücher.test:80',
   },
 });
 const { unasked, pressed } = waysOut(site, denied.url);
@@ -77,12 +78,19 @@ describe('an allowed host', () => {
     await call('browser_close');
   });
 
-  it('can still ask for a password', async () => {
+  it('can still ask for a password, from a frame too', async () => {
     const url = site.route('/private', ({ headers }, response) =>
       headers.authorization ? response.end('Inside') : response.writeHead(401, { 'www-authenticate': 'Basic' }).end(),
     );
     expect((await open(url)).warnings).toContain('auth dialog');
     expect((await act({ op: 'dialog', username: 'ada', password: 'open sesame' })).text).toContain('Inside');
+    const ask = `location = '${site.sibling}/private'`;
+    await open(`<iframe src="${site.page(`<button onclick="${ask}">Ask</button>`, { origin: site.other })}"></iframe>`);
+    const answered = await act(
+      { op: 'click', target: 'Ask' },
+      { op: 'dialog', username: 'ada', password: 'open sesame' },
+    );
+    expect(answered.text).toContain('Inside');
   });
 });
 
