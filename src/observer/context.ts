@@ -7,14 +7,31 @@ const LONGEST_PIECE = 48;
 
 type Placed = Pick<ElementFacts, 'row' | 'sections' | 'aliases' | 'name'>;
 
-function piecesOf({ name, aliases = [], row = [], sections = [] }: Placed): string[] {
+function clipEnd(piece: string): string {
+  return clip(piece, LONGEST_PIECE);
+}
+
+/** For pieces that start alike, such as the variants of one product. */
+function clipMiddle(piece: string): string {
+  if (piece.length <= LONGEST_PIECE) return piece;
+  return clip(piece, LONGEST_PIECE / 2) + piece.slice(-LONGEST_PIECE / 2).replace(/^[\udc00-\udfff]/, '');
+}
+
+function piecesOf(
+  { name, aliases = [], row = [], sections = [] }: Placed,
+  shorten: (piece: string) => string = clipEnd,
+): string[] {
   const all = [...(name ? [] : aliases), ...row, ...sections].flatMap((piece) => piece.split(JOINER));
-  return [...new Set(all.map((piece) => clip(oneLine(piece), LONGEST_PIECE)))].filter(Boolean);
+  return [...new Set(all.map((piece) => shorten(oneLine(piece))))].filter(Boolean);
 }
 
 /** A context for each of a set of twins: its first piece that others lack, and as few more as tell them apart. */
 export function contextsOf(twins: readonly Placed[]): string[] {
-  const pieces = twins.map(piecesOf);
+  const [byStart, byEnds] = [clipEnd, clipMiddle].map((shorten) => twins.map((twin) => piecesOf(twin, shorten))) as [
+    string[][],
+    string[][],
+  ];
+  const pieces = new Set(byEnds.flat()).size > new Set(byStart.flat()).size ? byEnds : byStart;
   const holders = new Map<string, number>();
   for (const piece of pieces.flat()) holders.set(piece, (holders.get(piece) ?? 0) + 1);
   return pieces.map((own, index) => {
@@ -56,7 +73,7 @@ export function changeOfIdentity(shown: Identity, now: Identity & Placed): strin
     return `it was ${quote(shown.name)} and is now ${quote(now.name)}`;
   const [first, second] = shown.context?.split(JOINER) ?? [];
   if (!first) return undefined;
-  const pieces = piecesOf(now);
+  const pieces = [...new Set([...piecesOf(now), ...piecesOf(now, clipMiddle)])];
   // The first piece says whose row it is. The second may be a quantity or a time, which is free to tick on.
   const withoutDigits = (piece: string): string => piece.replace(/\d+/g, '').replace(/s\b/g, '');
   const holdsSecond = !second || pieces.some((piece) => withoutDigits(piece) === withoutDigits(second));

@@ -65,6 +65,15 @@ describe('a ref', () => {
     await expectRefusal(click(page.ref('Void', '1041')), 'target_changed');
   });
 
+  test('in a row that differs only at the end of a long title is refused', async () => {
+    const title = 'Stainless steel kettle with a whistle and a folding handle';
+    const page =
+      await open(`<table><tr><td id="a">${title}, red<td><button>Add</button><tr><td>${title}, blue<td><button>Add</button></table>${WATCH}
+      <script>onSignal(() => (a.textContent = '${title}, green'))</script>`);
+    await site.signal();
+    await expectRefusal(click(page.ref('Add', 'red')), 'target_changed');
+  });
+
   test('in a row whose clock ticked still works', async () => {
     const page =
       await open(`<ul><li><b>Ana</b> <time id="t">2 minutes ago</time> <button onclick="report('ana')">Reply</button>
@@ -76,6 +85,7 @@ describe('a ref', () => {
 
   test.each([
     ['card', '<div><h2 id="subject">Candidate: Ana</h2><p>Applied today</p>'],
+    ['lone row', '<table><tr><td id="subject">Candidate: Ana<td>'],
     ['dialog', '<div role="dialog"><p id="subject">Candidate: Ana</p>'],
   ])('in a %s that now speaks of another item is refused, unless the batch itself turned it', async (_, box) => {
     const page =

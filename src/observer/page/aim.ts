@@ -14,6 +14,7 @@ import {
   reach,
   viewport,
 } from './geometry.js';
+import { isRetractedHeader } from './inherited.js';
 import { allEnded, movementsOf } from './motion.js';
 import { mutationCount } from './mutations.js';
 import { elementOf } from './registry.js';
@@ -119,6 +120,14 @@ export function bringIntoReach(
   return { found: found ?? { kind: 'offscreen' }, scrolled: false };
 }
 
+async function recallHeader(element: Element): Promise<void> {
+  if (element.getBoundingClientRect().bottom > 0) return;
+  if (!closest(element, (at) => getComputedStyle(at).position === 'fixed' && isRetractedHeader(at))) return;
+  scrollTo({ top: 0, behavior: 'instant' });
+  await nextFrame();
+  await nextFrame();
+}
+
 export async function aim(request: AimRequest): Promise<Aim> {
   const element = elementOf(request.id);
   if (request.dryRun) {
@@ -128,6 +137,7 @@ export async function aim(request: AimRequest): Promise<Aim> {
     return { x: 0, y: 0, scrolled: false, redrawn: false };
   }
   const mutationsBefore = mutationCount();
+  await recallHeader(element);
   const movements = movementsOf(faceOf(element), LONGEST_MOVEMENT_MS);
   if (movements.length) await atMost(LONGEST_MOVEMENT_MS, allEnded(movements));
   if (request.steady) await comeToRest(faceOf(element));

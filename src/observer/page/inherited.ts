@@ -1,4 +1,5 @@
 import type { Role } from '../model.js';
+import { matches } from './dom.js';
 import type { Control, TextBlock } from './items.js';
 import { takesText } from './roles.js';
 
@@ -79,9 +80,17 @@ function isMoving(element: Element): boolean {
   return element.getAnimations().some((animation) => animation.playState === 'running');
 }
 
+/** It slides away as the page is scrolled down, and is back at the top. */
+export function isRetractedHeader(element: Element): boolean {
+  const HEADER = 'header, nav, [role=banner]';
+  if (scrollY === 0 || element.getBoundingClientRect().bottom > 0 || element.clientWidth < innerWidth / 2) return false;
+  return matches(element, HEADER) || element.querySelector(HEADER) !== null;
+}
+
 function isOutsideViewport(element: Element, isInParked: boolean): boolean {
   const { left, top, right, bottom, width, height } = element.getBoundingClientRect();
   if (!width || !height) return isInParked;
+  if (isRetractedHeader(element)) return false;
   const isOutside = right <= 0 || bottom <= 0 || left >= innerWidth || top >= innerHeight;
   // Under a transformed ancestor, a fixed box scrolls like any other. Editors keep their real field out of sight.
   return (

@@ -169,13 +169,14 @@ export function rowOf(scan: Scan, control: Control): string[] {
   return listed ?? pieces;
 }
 
-/** What a button acts on: the heading of its card, or the question of its dialog. */
+/** What a button acts on: the heading of its card, the start of its row, or the question of its dialog. */
 export function subjectOf(scan: Scan, control: Control): TextBlock | undefined {
   for (let at = parentOf(control.element); at && !matches(at, 'body, main'); at = parentOf(at)) {
     const before = itemsInside(scan, control, at)?.filter(
       (item): item is TextBlock => item.kind === 'text' && item.owner !== 'control' && item.index < control.index,
     );
-    const subject = before?.findLast(({ level }) => level) ?? (isDialog(at) ? before?.[0] : undefined);
+    const subject =
+      before?.findLast(({ level }) => level) ?? (isDialog(at) || matches(at, ROW) ? before?.[0] : undefined);
     if (subject || !before || isDialog(at)) return subject;
   }
   return undefined;

@@ -32,6 +32,8 @@ interface Trap extends TrapReport {
   kind: 'pointer' | 'keys';
   element: Element;
   name: string;
+  /** Its ARIA states before the input. */
+  states: string;
   expiresAt: number;
   /** Where the element was when the press took the focus out of a field. */
   boxAtBlur?: DOMRect;
@@ -52,12 +54,17 @@ function hasKeptName({ element, name }: Trap): boolean {
   return now === name || !now || now.startsWith(`${name} `) || now.endsWith(` ${name}`);
 }
 
+function statesOf({ ariaChecked, ariaPressed, ariaSelected, ariaExpanded }: Element): string {
+  return [ariaChecked, ariaPressed, ariaSelected, ariaExpanded].join();
+}
+
 /** Leaving a field often shows a message or redraws the form, between press and release. No click comes of that. */
 function hasSlipped(armed: Trap, release: MouseEvent): boolean {
   const { element, boxAtBlur } = armed;
   // These act on the press itself.
   if (!boxAtBlur || element.matches('[aria-haspopup], [role=option], [role=combobox]') || takesText(element))
     return false;
+  if (statesOf(element) !== armed.states) return false;
   if (!element.isConnected) return element.matches('button, input');
   const { x, y } = element.getBoundingClientRect();
   return isRendered(element) && (x !== boxAtBlur.x || y !== boxAtBlur.y) && !isOnTarget(armed, release);
@@ -114,7 +121,14 @@ export function listenForInput(): void {
 
 export function setTrap(kind: Trap['kind'], element: Element): void {
   listenForInput();
-  trap = { kind, element, name: accessibleName(element), state: 'waiting', expiresAt: performance.now() + LIFETIME_MS };
+  trap = {
+    kind,
+    element,
+    name: accessibleName(element),
+    states: statesOf(element),
+    state: 'waiting',
+    expiresAt: performance.now() + LIFETIME_MS,
+  };
 }
 
 export function isHovered(): boolean {

@@ -142,6 +142,21 @@ test.each([
   expect(site.reports()).toEqual(['go']);
 });
 
+test('a switch that acts on the press is not pressed again when it then moves', async () => {
+  await open(`<input aria-label="Email" onblur="this.style.height = '90px'">
+    <p><button role="switch" aria-checked="false" onmousedown="this.ariaChecked = 'true'; report('pressed')">Alerts</button></p>`);
+  await act(type('Email', 'a'), toggle('Alerts', true));
+  expect(site.reports()).toEqual(['pressed']);
+});
+
+test('a header that slid away on scrolling is brought back for its link', async () => {
+  await open(`<header style="position: fixed; inset: 0 0 auto; transition: translate .2s"><button>Cart</button></header>
+    <p style="height: 3000px"></p><button>Add</button>${REPORT_TEXT}
+    <script>onscroll = () => (document.querySelector('header').style.translate = scrollY ? '0 -100%' : '0')</script>`);
+  await act(click('Add'), click('Cart'));
+  expect(site.reports()).toEqual(['Add', 'Cart']);
+});
+
 test('a page in an object element is read and operated', async () => {
   await open(`<object data="${site.page(`<button>Inside</button>${REPORT_TEXT}`)}"></object>`);
   await act(click('Inside'));
