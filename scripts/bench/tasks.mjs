@@ -1,7 +1,10 @@
 // The work that every contender does. A trial checks its own result and gives figures by the id of their row.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { startTiddlyWiki } from '../lib/tiddlywiki.mjs';
 
 const CLICKS_PER_TRIAL = 5;
+const WIKI_LOOK_MS = 400;
+const WIKI_LOOKS = 50;
 
 /** The time that `work` takes and the reply that it gives. Throws unless that reply has the `expected` words. */
 export async function timed(work, expected) {
@@ -40,11 +43,22 @@ function join(player, url, serial) {
   return withBytes(player, async () => (await timed(() => player.join(url, member), welcome)).ms);
 }
 
+/** Untimed. The wiki offers editing only once it has asked its server, some time after it has loaded. */
+async function openWiki(player, wiki, serial) {
+  // The query makes it load afresh, and the fragment shows the same first note every time.
+  await player.open(`${wiki.url}?${serial}#:GettingStarted`);
+  for (let looks = 0; looks < WIKI_LOOKS; looks++) {
+    await sleep(WIKI_LOOK_MS);
+    if (/(?<!Create a )new tiddler/.test(await player.read())) return;
+  }
+  throw new Error('The wiki never offered a new note');
+}
+
 async function writeNote(player, wiki, serial) {
   const note = { title: `Meeting ${serial}`, tag: 'minutes', body: `Agreed on plan number ${serial}.` };
+  await openWiki(player, wiki, serial);
   const measured = await withBytes(player, async () => {
-    // The query makes it load afresh, and the fragment shows the same first note every time.
-    await timed(() => player.open(`${wiki.url}?${serial}#:GettingStarted`), 'GettingStarted');
+    await player.read();
     return (await timed(() => player.writeNote(note), note.body)).ms;
   });
   const saved = await wiki.savedNote(note.title);

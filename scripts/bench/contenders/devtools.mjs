@@ -44,8 +44,8 @@ export async function start(browser) {
     async writeNote({ title, tag, body }) {
       const editor = await click(uidIn(lastRead, 'button "new tiddler"'));
       await fill(editor, {
-        'textbox .*value="New Tiddler': title,
         'textbox "Type the text': body,
+        'textbox .*value="New Tiddler': title,
         'textbox "tag name"': tag,
       });
       await say('press_key', { key: 'Enter' });

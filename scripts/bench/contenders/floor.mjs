@@ -15,10 +15,10 @@ const TUNING = [
 // The next three functions run in the page.
 
 function readPage() {
-  const boxes = [...document.querySelectorAll('a, button, input, select, textarea')].map((control) =>
-    control.getBoundingClientRect(),
-  );
-  return `${boxes.filter((box) => box.width).length} controls\n${document.body.innerText.slice(0, 6000)}`;
+  const labels = [...document.querySelectorAll('a, button, input, select, textarea')]
+    .filter((control) => control.getBoundingClientRect().width)
+    .flatMap((control) => control.ariaLabel ?? []);
+  return `${labels}\n${document.body.innerText.slice(0, 6000)}`;
 }
 
 function centreOf(selector, nth) {

@@ -10,7 +10,13 @@ export async function start(browser, env = {}) {
   const { say } = server;
   return {
     say,
-    open: (url) => say('browser_open', { url }),
+    /** A page that outlasts the server's patience is shown early. Its time runs until all of it has been read. */
+    async open(url) {
+      const page = await say('browser_open', { url });
+      if (!page.includes('! still loading')) return page;
+      await say('browser_act', { ops: [{ op: 'wait_for_load', timeout_ms: 60_000 }], observe_after: false });
+      return say('browser_observe', { mode: 'full' });
+    },
     read: () => say('browser_observe', { mode: 'full' }),
     findButton: (page, label, nth) => refIn(page, `^(e\\d+) btn\\S* ${label}\\b`, nth),
     click: (ref) => say('browser_act', { ops: [{ op: 'click', ref }] }),
