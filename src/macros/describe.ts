@@ -1,4 +1,4 @@
-import { FIELD_ROLES } from '../observer/matcher.js';
+import { CHECKABLE_ROLES, FIELD_ROLES } from '../observer/matcher.js';
 import type { PageElement } from '../observer/model.js';
 import { hasWords, wordsOf } from '../observer/wording.js';
 import { fill, placeholdersIn } from '../runner/values.js';
@@ -118,6 +118,13 @@ function tellingSection(element: PageElement, rivals: readonly PageElement[]): s
   return telling.sort((a, b) => sharing(a) - sharing(b))[0];
 }
 
+/** A field's row is then its whole group, and becomes something else as soon as a second such field joins it. */
+function isKnownByGroup(element: PageElement, twins: readonly PageElement[]): boolean {
+  const [title = ''] = rowOf(element);
+  const isField = [...FIELD_ROLES, ...CHECKABLE_ROLES].includes(element.role) && element.name !== '';
+  return isField && sectionsOf(element).includes(title) && !twins.some((twin) => sectionsOf(twin).includes(title));
+}
+
 /** Describes a control no more strictly than it takes to tell it from the others that were on the page. */
 export function describeTarget(sighting: Sighting, templates: Templates): SavedTarget {
   const { element, alike, wording } = sighting;
@@ -128,7 +135,8 @@ export function describeTarget(sighting: Sighting, templates: Templates): SavedT
   const named = { role: element.role, ...describeName(sighting, templates), in_dialog: element.inDialog };
   const twins = fitting(named, alike ?? []);
   const hints = hintsOf(element);
-  const isInList = twins.some(({ role }) => role === element.role) || (element.inRow === true && !hints.href);
+  const hasTwins = twins.some(({ role }) => role === element.role) && !isKnownByGroup(element, twins);
+  const isInList = hasTwins || (element.inRow === true && !hints.href);
 
   // What a value names may be anywhere next time, and what a value chooses has another address.
   let loose: SavedTarget = named;

@@ -120,6 +120,13 @@ describe('a recorded control', () => {
     expect(replayed(describing('First result'), [control('Add', { row: ['Another result'] })])).toBe(0);
   });
 
+  it('has a twin when a second one joins its group, whichever of them then leads the group', () => {
+    const box = (group: string, ...row: string[]) =>
+      control('Gift', { role: 'checkbox', group, sections: [group], row });
+    const target = recorded([box('Delivery', 'Delivery', 'Street'), box('Billing', 'Billing', 'Street')]);
+    expect(replayed(target, [box('Delivery', 'Delivery', 'Street'), box('Delivery', 'Town')])).toBe('ambiguous');
+  });
+
   it('is not the button of an item under the same heading', () => {
     const target = recorded([control('Archive', { sections: ['Inbox'] })]);
     expect(replayed(target, [control('Archive', { sections: ['Inbox'], row: ['Ada'], inRow: true })])).toBe('none');
