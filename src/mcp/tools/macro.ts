@@ -25,7 +25,7 @@ const MACRO_REQUEST = {
     .optional()
     .meta({ manual: 'From 0.9, a label may not differ even in a count or a date' }),
   verify: checks.optional(),
-  confirm: flag.optional().meta({ manual: 'Consent to the saved steps of this one replay' }),
+  confirm: flag.optional().meta({ manual: 'Consent to the first consequential step of this replay' }),
 };
 
 type MacroRequest = RequestOf<typeof MACRO_REQUEST>;
