@@ -274,7 +274,12 @@ const APPS = [
     [type('text field', 'Lunch is at one.')],
     state("state[0].insert.trim() === 'Lunch is at one.'"),
   ),
-  task('ag-grid.html', 'Show only the products named Chisel', [type('Product Filter', 'Chisel')], state('state.shown < 100')),
+  task(
+    'ag-grid.html',
+    'Show only the products named Chisel',
+    [type('Product Filter', 'Chisel')],
+    state('state.shown < 100'),
+  ),
   task(
     'sortable.html',
     'The login is fixed, so move that card next to the booked room',

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { useProduct } from '../support/harness.js';
 import { EXTENSION, PATIENCE, useExtension } from '../support/extension.js';
+import { useProduct } from '../support/harness.js';
 
 const [{ site, product, open, act, call, urlOf }, { root, panels, openPanel }] = await Promise.all([
   useProduct(),
