@@ -1,7 +1,7 @@
-import { createInterface, type Interface } from 'node:readline';
 import type { GoalInput } from '../app/goal-request.js';
 import { oneLine } from '../core/text.js';
 import { type GoalResult, renderOption } from '../report/goal.js';
+import { Prompt } from './prompt.js';
 
 /** What the command lacked, for a run that no one is there to answer. */
 export function adviceFor(result: GoalResult): string {
@@ -34,22 +34,9 @@ export function adviceFor(result: GoalResult): string {
   }
 }
 
-interface Input {
-  reader: Interface;
-  lines: AsyncIterator<string>;
-}
-
-/** Line editing is left to the terminal, so that Ctrl+C stays a signal and the browser is closed. */
-function openInput(): Input {
-  const reader = createInterface({ input: process.stdin, terminal: false });
-  return { reader, lines: reader[Symbol.asyncIterator]() };
-}
-
 /** Puts a paused run's question to the person at the terminal. */
 export class Terminal {
-  /** Groups run side by side, and their questions take turns. */
-  #asking: Promise<unknown> = Promise.resolve();
-  #input: Input | undefined;
+  #prompt: Prompt | undefined;
 
   async agrees(pending: string): Promise<boolean> {
     return /^y(?:es)?$/i.test((await this.#ask(`About to ${oneLine(pending)}. Go ahead? [y/N] `))?.trim() ?? '');
@@ -85,7 +72,8 @@ export class Terminal {
   async #values(names: string[]): Promise<GoalInput | undefined> {
     const values: [string, string][] = [];
     for (const name of names) {
-      const text = await this.#ask(`Text for ${oneLine(name)}: `);
+      // Any of them may be a password: a name does not tell.
+      const text = await this.#ask(`Text for ${oneLine(name)} (hidden): `, { hidden: true });
       if (text === undefined) return undefined;
       values.push([name, text]);
     }
@@ -93,18 +81,12 @@ export class Terminal {
   }
 
   close(): void {
-    this.#input?.reader.close();
+    this.#prompt?.close();
   }
 
-  /** Undefined if input ends. */
-  #ask(question: string): Promise<string | undefined> {
-    const answer = this.#asking.then(async () => {
-      this.#input ??= openInput();
-      process.stderr.write(question);
-      const line = await this.#input.lines.next();
-      return line.done ? undefined : line.value;
-    });
-    this.#asking = answer;
-    return answer;
+  /** The keyboard is left alone until there is a question. */
+  #ask(...asked: Parameters<Prompt['ask']>): Promise<string | undefined> {
+    this.#prompt ??= new Prompt();
+    return this.#prompt.ask(...asked);
   }
 }

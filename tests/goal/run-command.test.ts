@@ -1,6 +1,11 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { afterAll, beforeEach, describe, expect, test } from 'vitest';
-import { runCli } from '../../scripts/lib/product.mjs';
+import { CLI } from '../../scripts/lib/paths.mjs';
+import { productEnv, runCli } from '../../scripts/lib/product.mjs';
 import { startSite } from '../../scripts/lib/site.mjs';
+import { scratchFolder } from '../support/scratch.js';
 
 const site = await startSite();
 beforeEach(() => site.reset());
@@ -60,7 +65,7 @@ describe('on a terminal', () => {
     const { status, stdout, stderr } = await run(ALL, { env: TERMINAL, input: 'Ada\n7\n2\ny\n' });
     expect([status, site.reports()]).toEqual([0, ['Late', 'paid by Ada']]);
     expect(stderr).toMatch(
-      /Text for name: .*TYPE .*2\. click .*@Late.*Which one.*Which one.*CLICK .*Go ahead.*CLICK /s,
+      /Text for name \(hidden\): .*TYPE .*2\. click .*@Late.*Which one.*Which one.*CLICK .*Go ahead.*CLICK /s,
     );
     expect(stdout).toContain('status: done');
   });
@@ -69,4 +74,26 @@ describe('on a terminal', () => {
     const { status } = await run(steps('click Pay now'), { env: TERMINAL, input: '\n' });
     expect([status, site.reports()]).toEqual([3, []]);
   });
+
+  test.runIf(process.platform === 'linux' && existsSync('/usr/bin/script'))(
+    'a value is not echoed, a choice is, and Ctrl+C ends the command',
+    async () => {
+      const url = site.page(`<label>Kennwort <input type="password" oninput="report(value)"></label>
+        ${'<p><button>Select</button></p>'.repeat(2)} <button>Pay now</button>`);
+      const task = 'type {{word}} into Kennwort, then click Select, then click Pay now';
+      const env = { ...productEnv(scratchFolder()), NODE: process.execPath, CLI, TASK: task, URL: url };
+      const terminal = spawn('script', ['-qec', 'exec "$NODE" "$CLI" run "$TASK" --url "$URL"', '/dev/null'], { env });
+      const answers = { '(hidden): ': 'canaryx\x7f\r', 'to stop] ': '\x1b[A2\r', '[y/N] ': '\x03' };
+      let screen = '';
+      terminal.stdout.on('data', (chunk) => {
+        screen += chunk;
+        const [question, keys] = Object.entries(answers).find(([end]) => screen.endsWith(end)) ?? [];
+        if (!question) return;
+        delete answers[question];
+        terminal.stdin.write(keys);
+      });
+      expect([await once(terminal, 'close'), site.reports()]).toEqual([[130, null], ['canary']]);
+      expect(screen).toMatch(/^(?!.*canary).*to stop\] 2/s);
+    },
+  );
 });

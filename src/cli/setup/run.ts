@@ -1,9 +1,8 @@
-import { createInterface } from 'node:readline';
-import { Writable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { saveVariables } from '../../app/env-file.js';
 import { stateDirOf } from '../../app/settings.js';
 import { Failure } from '../../core/failure.js';
+import { Prompt } from '../prompt.js';
 import type { SetupOptions } from './command.js';
 
 const KEY_VARIABLES = { typesafe: 'TYPESAFE_API_KEY', openrouter: 'OPENROUTER_API_KEY' } as const;
@@ -45,14 +44,7 @@ function readKey(given: string): string {
   );
 }
 
-function askHidden(prompt: string): Promise<string> {
-  const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });
-  const terminal = createInterface({ input: process.stdin, output: nowhere, terminal: true });
-  process.stderr.write(prompt);
-  return new Promise<string>((resolve) => terminal.once('line', resolve).once('close', () => resolve(''))).finally(
-    () => {
-      terminal.close();
-      process.stderr.write('\n');
-    },
-  );
+async function askHidden(question: string): Promise<string> {
+  const prompt = new Prompt();
+  return (await prompt.ask(question, { hidden: true }).finally(() => prompt.close())) ?? '';
 }
