@@ -33,12 +33,24 @@ const ASIDE = / ?[([].*$| [-|·•] .*$|, .*$/;
 const TRAILING_COUNT = / \d{1,3}\+?$/;
 const CONTAINER_WORD = /^the | (?:row|section|dialog|modal|form|card|panel|group|menu|list|table|frame|item)$/g;
 
+/** Words are written joined, hyphenated or apart: "email" for "E-mail", "Log in" for "Login". Both texts are bare. */
+function respellingGrader(label: string): (name: string) => Grade {
+  const letters = label.replaceAll(' ', '');
+  if (!/^[a-z]{4,40}$/.test(letters)) return () => Grade.none;
+  const asWords = new RegExp(`(?:^| )${[...letters].join(' ?')}(?: |$)`);
+  return (name) => {
+    const found = asWords.exec(name)?.[0];
+    return found === undefined ? Grade.none : found === name ? Grade.lead : Grade.part;
+  };
+}
+
 /** Grades many names against one label, which is prepared once. */
 export function labelGrader(label: string): (name: string) => Grade {
   const folded = fold(label);
   const plain = bare(label);
   const words = wordsOf(label);
   const icon = ICON.exec(folded)?.[0];
+  const gradeRespelled = respellingGrader(plain);
   return (name) => {
     const foldedName = fold(name);
     if (!foldedName || !folded) return Grade.none;
@@ -51,6 +63,8 @@ export function labelGrader(label: string): (name: string) => Grade {
       const leads = [foldedName.replace(ASIDE, ''), plainName.replace(TRAILING_COUNT, '')];
       return leads.some((lead) => bare(lead) === plain) ? Grade.lead : Grade.part;
     }
+    const respelled = gradeRespelled(plainName);
+    if (respelled) return respelled;
     const shared = words.filter((word) => plainName.includes(word.slice(0, Math.max(4, word.length - 2))));
     const overlaps = shared.length > 0 && shared.length * 2 >= words.length && shared.join('').length > 1;
     return overlaps || indexOfWords(plain, plainName) >= 0 ? Grade.resembles : Grade.none;

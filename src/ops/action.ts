@@ -12,7 +12,7 @@ import type { FrameRow } from '../observer/page-protocol.js';
 import { Consent, changedWhileAsking } from './consent.js';
 import type { AskPerson, OpResult, OpWatcher, RunOptions } from './driver.js';
 import type { Host } from './host.js';
-import { lookUp, parseRole, refuseIfHidden, requireOne } from './look-up.js';
+import { lookUp, parseRole, refuseIfHidden, requireOne, requireSameName } from './look-up.js';
 import type { Op } from './schema.js';
 
 /** An element that has just been re-checked. */
@@ -127,6 +127,7 @@ export class Action {
       );
     }
     if (isPlain && expected) element.name = expected.name;
+    if (!found) requireSameName(element, naming.target);
     this.#documents.add(document);
     return { document, id, element };
   }

@@ -4,7 +4,7 @@ import type { Tab } from '../browser/tab.js';
 import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
 import { plural, quote } from '../core/text.js';
-import { Grade, gradeLabel, matchElement } from '../observer/matcher.js';
+import { elementGrader, Grade, gradeLabel, matchElement } from '../observer/matcher.js';
 import { type Description, type Match, type PageElement, ROLES, type Role, roleNamed } from '../observer/model.js';
 import type { LookUpOptions } from './driver.js';
 
@@ -25,11 +25,28 @@ export class MatchFailure extends Failure {
   }
 }
 
-export function parseRole(word: string | undefined): Role[] | undefined {
+/** `others` are further words that the caller takes, for the error to list. */
+export function parseRole(word: string | undefined, others: readonly string[] = []): Role[] | undefined {
   if (!word?.trim()) return undefined;
   const role = roleNamed(word);
   if (role) return [role];
-  throw new Failure('invalid_request', `there is no role ${quote(word)}`, `Use one of: ${ROLES.join(', ')}`);
+  throw new Failure(
+    'invalid_request',
+    `there is no role ${quote(word)}`,
+    `Use one of: ${[...ROLES, ...others].join(', ')}`,
+  );
+}
+
+/** A label beside a ref may describe the element loosely. One that has nothing of it means another element. */
+export function requireSameName(element: PageElement, label: string | undefined): void {
+  const { ref, name, context = '' } = element;
+  if (!label?.trim() || !name || label.trim() === ref) return;
+  if (elementGrader(label)(element) > Grade.none || gradeLabel(label, context) > Grade.none) return;
+  throw new Failure(
+    'invalid_request',
+    `${ref} is ${quote(name)}, not ${quote(label)}`,
+    'Give only the ref, or only the label',
+  );
 }
 
 async function matchOnce(

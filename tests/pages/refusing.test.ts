@@ -249,12 +249,31 @@ describe('a label', () => {
   test.each([
     ['Subscribe', 'Unsubscribe'],
     ['Item 1', 'Item 12'],
+    ['Item 12', 'Item 1 2'],
+    ['login', 'Blog index'],
     ['Save', 'Don’t save'],
     ['C++', 'C#'],
     ['保存', '保存しない'],
   ])('%s does not match %s', async (label, name) => {
     await open(`<button>${name}</button>${WATCH}`);
     await expectRefusal(click(label), 'no_match', 'ambiguous');
+  });
+
+  test('may have its words joined or apart, and its own spelling comes first', async () => {
+    await open(`<label>E-mail address <input oninput="report(value)"></label> <button>Login</button>
+      <button>Check out</button> <button>Checkout</button>
+      <script>for (const button of document.querySelectorAll('button')) button.onclick = () => report(button.textContent)</script>`);
+    await act(type('email', 'a@b.test'), click('Log in'), click('checkout'));
+    expect(site.reports()).toEqual(['a@b.test', 'Login', 'Checkout']);
+  });
+
+  test('beside a ref has to describe the same element', async () => {
+    const ref = (await open(`<button>Keep</button> <button>Discard</button>${WATCH}`)).ref('Discard');
+    expect((await expectRefusal(click(ref, { target: 'Keep' }), 'invalid_request')).text).toContain(
+      '"Discard", not "Keep"',
+    );
+    await act(click(ref, { target: 'the Discard button' }));
+    expect(site.reports()).toContain('click');
   });
 
   test('is not taken from another row when `within` fits none', async () => {
