@@ -5,7 +5,8 @@ import { Failure, hasCode } from '../core/failure.js';
 import { plural, quote } from '../core/text.js';
 import { CHECKABLE_ROLES, elementGrader, FIELD_ROLES, Grade, gradeWithin } from '../observer/matcher.js';
 import type { PageElement, Role } from '../observer/model.js';
-import { lookUp, parseRole, requireOne } from '../ops/look-up.js';
+import { STRUCTURES, structureNamed } from '../observer/structures.js';
+import { lookUp, parseRole, requireOne, requireSameName } from '../ops/look-up.js';
 import type { Finding, Scene } from './scene.js';
 import type { CheckOf } from './schema.js';
 
@@ -13,38 +14,37 @@ const MOST_COUNTED_BY_ROW = 2_000;
 
 type Naming = Omit<CheckOf<'element_exists'>, 'type'>;
 
-function describe({ ref, role, name }: PageElement): string {
-  return `${ref} ${role} ${quote(name)}`;
+function describe({ ref, role, name }: PageElement, structure?: string): string {
+  return `${structure ?? `${ref} ${role}`} ${quote(name)}`;
 }
 
 /** Undefined if it is no longer on the page. A ref that was never given out is an error, not an absence. */
-async function byRef({ session, deadline }: Scene, ref: string): Promise<PageElement | undefined> {
+async function byRef({ session, deadline }: Scene, ref: string, name?: string): Promise<PageElement | undefined> {
   try {
     const { tab, document, id } = session.refs.entryOf(ref);
-    return toElement(ref, 0, await document.call(deadline, 'inspect', id), tab);
+    const element = toElement(ref, 0, await document.call(deadline, 'inspect', id), tab);
+    requireSameName(element, name);
+    return element;
   } catch (error) {
     if (hasCode(error, 'detached', 'hidden', 'page_changed')) return undefined;
     throw error;
   }
 }
 
-/** Every control with the name's words in its own. */
+/** Every control, or every structure such as a heading, with the name's words in its own. */
 async function count(
   scene: Scene,
-  { role, name = '', within }: Naming,
+  { role = '', name = '', within }: Naming,
 ): Promise<{ found: number; first?: PageElement }> {
-  const roles = parseRole(role);
+  const among = structureNamed(role);
+  const roles = among ? undefined : parseRole(role, STRUCTURES);
   const description = { label: name, roles, within };
-  const listed = await shortlist(
-    scene.session,
-    description,
-    { most: within ? MOST_COUNTED_BY_ROW : 3 },
-    scene.deadline,
-  );
+  const request = { most: within ? MOST_COUNTED_BY_ROW : 3, among };
+  const listed = await shortlist(scene.session, description, request, scene.deadline);
   const grade = elementGrader(scene.host.secrets.redact(name));
   const fitting = listed.elements.filter(
     (element) =>
-      (!name || grade(element) >= Grade.part) &&
+      (!name || among || grade(element) >= Grade.part) &&
       (roles?.includes(element.role) ?? true) &&
       (!within || gradeWithin(within, element)),
   );
@@ -52,11 +52,13 @@ async function count(
 }
 
 export async function presence(scene: Scene, naming: Naming, isWanted: boolean): Promise<Finding> {
-  const element = naming.ref ? await byRef(scene, naming.ref) : (await count(scene, naming)).first;
+  const element = naming.ref ? await byRef(scene, naming.ref, naming.name) : (await count(scene, naming)).first;
   const wanted = naming.ref ?? [naming.role ?? 'control', naming.name && quote(naming.name)].filter(Boolean).join(' ');
   return {
     ok: (element !== undefined) === isWanted,
-    detail: element ? `${describe(element)} is there` : `no ${wanted} is on the page`,
+    detail: element
+      ? `${describe(element, structureNamed(naming.role ?? ''))} is there`
+      : `no ${wanted} is on the page`,
   };
 }
 
@@ -75,7 +77,7 @@ async function theOne(
     const description = { label: name, roles: parseRole(role), prefer, within };
     return requireOne(await lookUp(scene.session, description, scene.deadline, { waitMs: 0 }), description);
   }
-  const element = await byRef(scene, ref);
+  const element = await byRef(scene, ref, name);
   if (element) return element;
   throw new Failure('detached', `${ref} is no longer on the page`, 'Use a ref from the latest table');
 }

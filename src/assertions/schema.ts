@@ -40,8 +40,13 @@ export const CHECKS = {
     needs: [['text']],
   },
   text_absent: { summary: 'The page does not show `text`', fields: { text, regex: flag }, needs: [['text']] },
-  element_exists: { summary: 'Such a control is there', fields: element, needs: [ELEMENT], aliases: { text: 'name' } },
-  element_gone: { summary: 'No such control is there', fields: element, needs: [ELEMENT], aliases: { text: 'name' } },
+  element_exists: {
+    summary: 'Such a control, heading, dialog or row is there',
+    fields: element,
+    needs: [ELEMENT],
+    aliases: { text: 'name' },
+  },
+  element_gone: { summary: 'No such element is there', fields: element, needs: [ELEMENT], aliases: { text: 'name' } },
   value_equals: {
     summary: 'The field holds exactly `value`',
     fields: { ...element, value: text },
@@ -54,7 +59,7 @@ export const CHECKS = {
     aliases: { checked: 'state' },
   },
   count_at_least: {
-    summary: 'At least `min` (1) such controls are there',
+    summary: 'At least `min` (1) such elements are there',
     fields: { role: label, name: label, within: label, min: numberBetween(1, 1_000_000) },
     needs: [['name', 'role']],
     aliases: { text: 'name' },
@@ -109,6 +114,9 @@ export function parseCheck(input: unknown, place: string = 'check'): Check {
   const { fields, needs, aliases }: CheckDefinition = CHECKS[type];
   const usage = `${type} takes: ${Object.keys(fields).join(', ')}`;
   const renamed = Object.fromEntries(Object.entries(given).map(([key, value]) => [aliases?.[key] ?? key, value]));
+  // The pattern itself is often given as `regex`.
+  if (renamed.text === undefined && typeof renamed.regex === 'string' && !flag.safeParse(renamed.regex).success)
+    Object.assign(renamed, { text: renamed.regex, regex: true });
   const parsed = parseInput(z.strictObject(fields).partial(), renamed, `${place} (${type})`, usage);
   // An empty needle would match any page. An empty `value` is a real thing to check.
   const isGiven = (field: string): boolean =>

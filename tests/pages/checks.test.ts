@@ -30,6 +30,8 @@ describe('on one page', () => {
     ['PASS', { type: 'text_contains', text: 'Track parcel' }],
     ['PASS', { type: 'text_contains', text: 'οδος café' }],
     ['PASS', { type: 'text_contains', text: 'order is (confirmed|sent)', regex: true }],
+    ['PASS', { type: 'text_contains', regex: 'order is (confirmed|sent)' }],
+    ['FAIL', { type: 'text_absent', regex: 'order is (confirmed|sent)' }],
     ['FAIL', { type: 'text_contains', text: 'order is (confirmed|sent)' }],
     ['FAIL', { type: 'text_contains', text: 'Payment failed' }],
     ['FAIL', { type: 'text_contains', text: 'window.stock' }],
@@ -81,6 +83,7 @@ describe('on one page', () => {
     [[{ type: 'text_has', text: 'order' }]],
     [[{ type: 'text_contains', text: ' ' }]],
     [[{ type: 'text_absent', text: '(', regex: true }]],
+    [[{ type: 'text_absent', regex: 'true' }]],
     [[{ type: 'element_gone' }]],
     [[{ type: 'element_gone', role: 'buton', name: 'Track parcel' }]],
     [[{ type: 'element_gone', ref: 'e999999' }]],
@@ -94,9 +97,42 @@ describe('on one page', () => {
   });
 });
 
+describe('on what is no control', () => {
+  beforeAll(() => {
+    const frame = site.page('<h2>Card details</h2>', { origin: site.other });
+    return open(`<h1>Your orders</h1><h2 hidden>Refunds</h2><div role="alert"></div><p role="status">Draft saved</p>
+      <section aria-label="Open"><table><tr><td>Apron</td><td>paid</td></tr><tr><td>Spoon</td><td>due</td></tr></table></section>
+      <dialog>Closed</dialog><div role="alertdialog" aria-label="Leave?">Unsaved work</div><iframe src="${frame}"></iframe>
+      <div><template shadowrootmode="open"><ul><li>One</li><li role="none">Two</li></ul></template></div>
+      <img alt="Company logo" width="20" height="20">`);
+  });
+
+  test.each([
+    ['PASS', { type: 'element_exists', role: 'Heading', name: 'your orders' }],
+    ['PASS', { type: 'element_exists', role: 'heading', name: 'Card details' }],
+    ['FAIL', { type: 'element_exists', role: 'heading', name: 'Refunds' }],
+    ['PASS', { type: 'element_exists', role: 'img', name: 'logo' }],
+    ['PASS', { type: 'element_exists', role: 'status', name: 'saved' }],
+    ['PASS', { type: 'element_gone', role: 'alert' }],
+    ['FAIL', { type: 'element_gone', role: 'dialog' }],
+    ['FAIL', { type: 'element_gone', role: 'dialog', name: 'Unsaved work' }],
+    ['PASS', { type: 'element_gone', role: 'dialog', name: 'Closed' }],
+    ['PASS', { type: 'element_exists', role: 'row', name: 'Spoon due' }],
+    ['FAIL', { type: 'element_exists', role: 'row', name: 'Spoon paid' }],
+    ['PASS', { type: 'count_at_least', role: 'row', within: 'Open', min: 2 }],
+    ['FAIL', { type: 'count_at_least', role: 'row', within: 'Archive' }],
+    ['FAIL', { type: 'count_at_least', role: 'row', min: 3 }],
+    ['PASS', { type: 'count_at_least', role: 'listitem' }],
+    ['FAIL', { type: 'count_at_least', role: 'listitem', min: 2 }],
+  ])('%s: %j', async (verdict, one) => {
+    expect((await check(one)).text).toMatch(new RegExp(`^${verdict}(?!.*invalid_request)`, 's'));
+  });
+});
+
 test('a ref is checked for being there or gone', async () => {
   const ref = (await open('<button onclick="this.remove()">Dismiss</button>')).ref('Dismiss');
   expect((await check({ type: 'element_exists', ref })).text).toMatch(/^PASS/);
+  expect((await check({ type: 'element_exists', ref, name: 'Receipt' })).text).toMatch(/^FAIL/);
   await act(click(ref));
   expect((await check({ type: 'element_gone', ref })).text).toMatch(/^PASS/);
 });

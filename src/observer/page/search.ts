@@ -5,6 +5,7 @@ import { isOtherSubject } from '../context.js';
 import { elementGrader, Grade, gradeWithin, labelGrader, Within } from '../matcher.js';
 import type { Description } from '../model.js';
 import type { Box, FrameRow, FrameSearch } from '../page-protocol.js';
+import { type Structure, selectorOf } from '../structures.js';
 import { bare, fold, hasWords, wordsOf } from '../wording.js';
 import { closest, contains, isRendered, matches, parentOf, squeeze } from './dom.js';
 import { addSurroundings, aliasesOf, describe, groupOf } from './facts.js';
@@ -23,7 +24,7 @@ export interface SearchRequest {
   description: Description;
   most: number;
   /** `text` looks at plain text and named regions in place of controls; `groups` at the names of radio groups. */
-  among?: 'text' | 'groups';
+  among?: 'text' | 'groups' | Structure;
   view?: Box | null;
 }
 
@@ -91,6 +92,20 @@ function groupedRadios(scan: Scan, label: string): Control[] {
   return [...firstOfGroup.values(), ...captioned];
 }
 
+/** They go by their name or by their words. A live region waits on the page empty, and is there only once it speaks. */
+function structures(scan: Scan, structure: Structure, label: string, most: number): [Control[], count: number] {
+  const wordsIn = (element: Element): string => element.getAttribute('alt') ?? visibleText(element);
+  const found = [document, ...watchedShadowRoots()]
+    .flatMap((root) => [...root.querySelectorAll(selectorOf(structure))])
+    .filter((element) => {
+      if (!isRendered(element)) return false;
+      if (!label) return !/^(?:alert|status)$/.test(structure) || wordsIn(element) !== '';
+      return hasWords(containerName(element), label) || hasWords(wordsIn(element), label);
+    });
+  const dress = (element: Element): Control => plainControl(scan, element, containerName(element) || wordsIn(element));
+  return [found.slice(0, most).map(dress), found.length];
+}
+
 function report(scan: Scan, controls: Control[], count: number, view: Box | null | undefined): FrameSearch {
   const sight = new Sight(scan, view);
   const rows = controls.map((control) => addSurroundings(sight.place(describe(control), control), scan, control));
@@ -99,10 +114,11 @@ function report(scan: Scan, controls: Control[], count: number, view: Box | null
 
 export function search({ description: { label, roles, within }, most, among, view }: SearchRequest): FrameSearch {
   const scan = scanPage();
-  if (among) {
+  if (among === 'text' || among === 'groups') {
     const found = among === 'text' ? plainControls(scan, label) : groupedRadios(scan, label);
     return report(scan, found.slice(0, most), found.length, view);
   }
+  if (among) return report(scan, ...structures(scan, among, label, most), view);
   const gradeOf = elementGrader(label);
   const stems = wordsOf(label).map((word) => word.slice(0, 4));
   const graded = scan.controls.flatMap((control) => {
