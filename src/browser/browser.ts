@@ -65,6 +65,14 @@ export class Browser {
     for (const targetId of ids) this.#root.post('Target.closeTarget', { targetId });
   }
 
+  /** The browser tells of a new title only after a delay, and of a tab in the background perhaps not at all. */
+  async refreshTitles(deadline: Deadline): Promise<void> {
+    for (const { targetId, title } of await this.#pages(deadline)) {
+      const tab = this.#tabs.get(targetId);
+      if (tab) tab.title = title;
+    }
+  }
+
   /** The tabs that we do not drive. Only the browser is asked, so a frozen one cannot hold this up. */
   async otherTabs(
     envelope: TabOwner['envelope'],

@@ -240,6 +240,10 @@ export class Session implements TabOwner {
     return tabs.length;
   }
 
+  async refreshTitles(deadline: Deadline): Promise<void> {
+    if (this.tabs.length) await this.#own.browser?.refreshTitles(deadline);
+  }
+
   describe(tab: Tab): TabInfo {
     return {
       id: this.#idOf(tab),

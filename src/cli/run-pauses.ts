@@ -30,6 +30,7 @@ export function adviceFor(result: GoalResult): string {
     case 'done':
       return '';
     default:
+      if (result.status === 'failed' && result.reason === 'no_tab') return 'Give --url, the address to start at';
       return /resume/i.test(result.next) ? 'Compare the steps and checks with the page below' : result.next;
   }
 }

@@ -37,6 +37,7 @@ export async function tab(action: Action, op: OpOf<'tab'>): Promise<void> {
     const named = namedTab(session, op) ?? session.requireTab();
     if (await action.begin()) await session.closeTab(named, deadline);
   }
+  await session.refreshTitles(deadline);
   action.outcome.output = session.tabs.length
     ? session.tabs.map((each) => describeTab(session.describe(each)))
     : ['no tabs'];

@@ -140,11 +140,13 @@ function subjectOf({ op, element, dropOn }: OpResult): string {
 
 function entryOf(turn: Turn, decision: Decision, result: OpResult): TraceEntry {
   const element = result.element ?? decision.element;
+  // Any radio stands for its group in a select, and its own name would read as the choice.
+  const isGroup = result.op.op === 'select' && element?.role === 'radio';
   const isAlready = result.unchanged && result.op.op !== 'scroll';
   return turn.entry({
     op: result.op.op,
     ref: element?.ref,
-    subject: subjectOf({ ...result, element }),
+    subject: (isGroup && (element.group ?? result.chosen?.[0])) || subjectOf({ ...result, element }),
     context: element?.name ? element.context : undefined,
     outcome: result.failure ? 'failed' : isAlready ? 'already_done' : 'ok',
     detail: result.detail,

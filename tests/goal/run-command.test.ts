@@ -48,6 +48,11 @@ describe('without a terminal', () => {
     ]);
   });
 
+  test('with no page to start on, it asks for --url', async () => {
+    const { status, stdout } = await runCli(['run', 'click Select']);
+    expect([status, stdout]).toEqual([1, expect.stringContaining('next: Give --url')]);
+  });
+
   test.each([
     [['--value', 'name'], /name=text/],
     [['--groups-json', '[{'], /not JSON/],

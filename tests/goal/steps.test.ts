@@ -119,7 +119,8 @@ describe('fields', () => {
       'choose Blue',
       'submit',
     ];
-    expect((await goal({ url: FORM, steps })).status).toBe('done');
+    const reply = await goal({ url: FORM, steps });
+    expect([reply.status, reply.text]).toEqual(['done', expect.stringMatching(/SELECT e\d+ Size → ok/)]);
     expect(JSON.parse(site.reports()[0])).toEqual({
       title: 'Back to basics',
       day: '2031-02-03',

@@ -88,3 +88,14 @@ describe('bad input', () => {
     expect(site.reports()).toEqual([]);
   });
 });
+
+test('closing a session that was never opened does not claim to have closed one', async () => {
+  expect((await call('browser_close', { session: 'mistyped' })).text).toContain('nothing was closed');
+});
+
+test('the tab list has the title of a tab that has just opened', async () => {
+  await open(`<a href="${site.page('<title>Receipt</title>')}" target="_blank">Show</a>`);
+  expect((await act({ op: 'click', target: 'Show' }, { op: 'tab', action: 'list' })).text).toMatch(
+    /^ *\[\d\] #\w+ \S+ "Receipt"$/m,
+  );
+});

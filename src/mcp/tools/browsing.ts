@@ -90,6 +90,7 @@ export const closeTool = defineTool({
         : browser
           ? ' and the browser'
           : '';
+    if (!tabsClosed && !browser) return { text: `session ${quote(session)} had no tabs, so nothing was closed` };
     return { text: `closed session ${quote(session)} (${plural(tabsClosed, 'tab')})${fate}` };
   },
 });
