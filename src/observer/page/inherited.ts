@@ -52,12 +52,17 @@ export const PAGE: Inherited = {
 };
 
 /** What holds for the element itself, given its own style. */
-export function inherit(element: Element, style: CSSStyleDeclaration, display: string, outer: Inherited): Inherited {
+export function inherit(
+  element: Element,
+  style: CSSStyleDeclaration,
+  display: string,
+  position: string,
+  outer: Inherited,
+): Inherited {
   const cursor = style.cursor;
   const isInert = outer.isInert || element.hasAttribute('inert');
   const isTransparent = outer.isTransparent || (style.opacity === '0' && !isAboutToShow(element));
   let collapsed = outer.collapsed;
-  const position = style.position;
   if (collapsed && (position === 'fixed' || (position === 'absolute' && collapsed === 'flow'))) collapsed = false;
   // A drawer's handle may stick out of it, so each part is asked in turn.
   const isParked = (position === 'fixed' || outer.isParked) && isOutsideViewport(element, outer.isParked);

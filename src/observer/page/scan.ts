@@ -125,8 +125,9 @@ class Walk {
     const style = getComputedStyle(element);
     const display = style.display;
     if (display === 'none') return false;
+    const position = style.position;
     const isInline = display.startsWith('inline') || display === 'contents' || display === 'ruby';
-    const here = inherit(element, style, display, outer);
+    const here = inherit(element, style, display, position, outer);
     const isShown = style.visibility === 'visible' && !here.collapsed && !here.isParked;
     const isFadedOut = here.isTransparent && style.pointerEvents === 'none' && !isStyledInput(element, outer);
     const isUsable = isShown && !here.isInert && !isFadedOut;
@@ -149,13 +150,14 @@ class Walk {
     if (control?.role === 'button' && tag === 'input' && showsText)
       this.#addText((element as HTMLInputElement).value, element, inner);
     if (isUsable && tag === 'img') this.items.push(...areasOf(element).map((area) => newControl(area, 'link')));
-    if (showsText && inner.owner === 'page') this.#addPicture(element, tag);
-    if (!OPAQUE.has(tag) && (isInline || style.contentVisibility !== 'hidden'))
+    // Most cells of a big table are bare, and are spared two reads each.
+    const isBare = !element.hasAttributes();
+    if (!isBare && showsText && inner.owner === 'page') this.#addPicture(element, tag);
+    if (!OPAQUE.has(tag) && (isBare || isInline || style.contentVisibility !== 'hidden'))
       this.#readChildren(element, tag, inner, showsText);
     if (breaksText) this.endRun();
     if (sign && !delegates) this.#addClickable(element, sign, start);
-    if (!isInline && this.items.length > start && style.position === 'fixed')
-      this.#pinned.add(this.items[start] as Item);
+    if (!isInline && this.items.length > start && position === 'fixed') this.#pinned.add(this.items[start] as Item);
     return !isInline;
   }
 
