@@ -80,8 +80,8 @@ async function examine(scene: Scene, check: Check, source: TextSource): Promise<
     }
     case 'js': {
       requireJs(scene.host, 'the js check');
-      const value = await evaluate(tab, check.expr ?? '', deadline);
-      return { ok: Boolean(value) && value !== 'NaN', detail: value ? 'truthy' : `${JSON.stringify(value)}` };
+      const { value, isTruthy } = await evaluate(tab, check.expr ?? '', deadline);
+      return { ok: isTruthy, detail: isTruthy ? 'truthy' : `${JSON.stringify(value)}` };
     }
   }
 }

@@ -10,6 +10,7 @@ import type { OpOf } from './schema.js';
 
 const SCRIPT_MS = 15_000;
 const LONGEST_RESULT = 6_000;
+const ARROW_FUNCTION = /^\s*(?:async\s*)?(?:\([^()]*\)|[\w$]+)\s*=>/;
 
 export function requireJs({ allowJs }: Host, what: string): void {
   if (!allowJs)
@@ -20,9 +21,15 @@ export function requireJs({ allowJs }: Host, what: string): void {
     );
 }
 
-/** Runs the caller's script in the page's own world, and returns its value, redacted. */
-export async function evaluate(tab: Tab, expression: string, deadline: Deadline): Promise<unknown> {
+/** Runs the caller's script in the page's own world. Its value is redacted, and is text where JSON has none, as for NaN. */
+export async function evaluate(
+  tab: Tab,
+  script: string,
+  deadline: Deadline,
+): Promise<{ value: unknown; isTruthy: boolean }> {
   const limit = deadline.within(SCRIPT_MS);
+  // Other tools take a function and call it. Left uncalled, it would be truthy whatever it returns.
+  const expression = ARROW_FUNCTION.test(script) ? `(${script.replace(/;\s*$/, '')}\n)()` : script;
   const params = { expression, returnByValue: true, awaitPromise: true, timeout: limit.remainingMs };
   let { result, exceptionDetails } = await tab.interruptible(tab.cdp.send('Runtime.evaluate', params, limit));
   // A script that does not parse has not run, so it can be tried as the body of a function.
@@ -37,7 +44,11 @@ export async function evaluate(tab: Tab, expression: string, deadline: Deadline)
     ));
   }
   const { secrets } = tab.options;
-  if (!exceptionDetails) return secrets.redactDeep(result.value ?? result.unserializableValue);
+  if (!exceptionDetails) {
+    const { value, unserializableValue: literal } = result;
+    const isTruthy = literal ? !['NaN', '-0', '0n'].includes(literal) : Boolean(value);
+    return { value: secrets.redactDeep(literal ?? value), isTruthy };
+  }
   const thrown =
     exceptionDetails.exception?.description?.split('\n')[0] ??
     String(exceptionDetails.exception?.value ?? exceptionDetails.text);
@@ -59,7 +70,7 @@ async function runUnguarded(action: Action, run: () => Promise<unknown>): Promis
 }
 
 export function evalScript(action: Action, { js = '' }: OpOf<'eval'>): Promise<void> {
-  return runUnguarded(action, () => evaluate(action.tab, js, action.deadline));
+  return runUnguarded(action, async () => (await evaluate(action.tab, js, action.deadline)).value);
 }
 
 export function cdp(action: Action, { method = '', params }: OpOf<'cdp'>): Promise<void> {

@@ -61,6 +61,10 @@ describe('on one page', () => {
     ['FAIL', { type: 'downloaded', pattern: '*' }],
     ['PASS', { type: 'js', expr: 'stock === 3' }],
     ['FAIL', { type: 'js', expr: 'Promise.resolve(false)' }],
+    ['FAIL', { type: 'js', expr: '() => stock === 4' }],
+    ['PASS', { type: 'js', expr: 'async () => { return stock === 3 };' }],
+    ['FAIL', { type: 'js', expr: 'stock * -0' }],
+    ['PASS', { type: 'js', expr: '"NaN"' }],
     ['FAIL', { type: 'js', expr: 'missing.name' }],
   ])('%s: %j', async (verdict, one) => {
     expect((await check(one)).text.slice(0, 4)).toBe(verdict);
@@ -93,6 +97,7 @@ describe('on one page', () => {
 
   test('eval runs in the page’s own world, and reports what it throws', async () => {
     expect((await act({ op: 'eval', js: 'Promise.resolve({ left: stock * 7 })' })).text).toMatch(/left.*21/);
+    expect((await act({ op: 'eval', js: '() => stock * 11' })).text).toMatch(/^ +33$/m);
     expect((await attempt({ op: 'eval', js: 'throw new Error("boom")' })).text).toMatch(/^x eval.*boom/m);
   });
 });
