@@ -2,7 +2,7 @@ import { lookUntil, readLines } from '../browser/finder.js';
 import { settle } from '../browser/settle.js';
 import { Failure, hasCode } from '../core/failure.js';
 import { quote } from '../core/text.js';
-import { excerpt } from '../observer/wording.js';
+import { wholeExcerpt } from '../observer/wording.js';
 import type { Action } from './action.js';
 import { lookUp, parseRole } from './look-up.js';
 import type { OpOf } from './schema.js';
@@ -38,7 +38,7 @@ export function waitForText(
   const wanted = action.host.secrets.redact(text);
   return waitUntil(action, timeout_ms, `${quote(text)} ${gone ? 'is still there' : 'has not appeared'}`, async () => {
     const { lines } = await readLines(action.session, { kind: 'text' }, action.deadline);
-    return (excerpt(lines.join(' '), wanted) === undefined) === gone;
+    return (wholeExcerpt(lines.join(' '), wanted) === undefined) === gone;
   });
 }
 

@@ -70,6 +70,11 @@ describe('on one page', () => {
     expect((await check(one)).text.slice(0, 4)).toBe(verdict);
   });
 
+  test('a wait, like a check, does not take a part of a number', async () => {
+    const wait = (text: string) => attempt({ op: 'wait_for_text', text, timeout_ms: 0 });
+    expect([(await wait('0 items')).codes, (await wait('10 items')).isError]).toEqual([['timeout'], false]);
+  });
+
   test('a long value is compared whole', async () => {
     const essay = (end: string) => check({ type: 'value_equals', name: 'Essay', value: 'long '.repeat(300) + end });
     expect((await essay('end')).text).toMatch(/^PASS/);
