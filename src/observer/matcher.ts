@@ -29,7 +29,8 @@ export const CANDIDATES_LISTED = 8;
 
 const FIELD_MARKS = /(?<=\S) ?[*:][ *:]*$/;
 const ICON = /[\p{So}←-⇿]/u;
-const ASIDE = / ?[([].*$| [-|·•] .*$|, .*$/;
+/** What follows a conjunction is a further deed and no aside: "Cancel, and lose my order". */
+const ASIDE = / ?[([].*$|(?: [-|·•]|,) (?!(?:and|but|or|then) ).*$/;
 const TRAILING_COUNT = / \d{1,3}\+?$/;
 const CONTAINER_WORD = /^the | (?:row|section|dialog|modal|form|card|panel|group|menu|list|table|frame|item)$/g;
 

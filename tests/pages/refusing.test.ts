@@ -239,6 +239,14 @@ describe('a label', () => {
     expect(site.reports()).toEqual(['removed Cast iron pan', 'removed Linen apron']);
   });
 
+  test('takes a name without its aside, but not without a further deed', async () => {
+    await open(`<button>Cancel, and lose my order</button> <button>Zurich, Switzerland</button>
+      <script>pressed(document, ({ target }) => target.textContent)</script>`);
+    await expectRefusal(click('Cancel'), 'no_match');
+    await act(click('Zurich'));
+    expect(site.reports()).toEqual(['Zurich, Switzerland']);
+  });
+
   test('prefers the exact name to longer ones, and is narrowed by role', async () => {
     await open(`<a href="#">Save draft</a> <button>Save as…</button> <button>SAVE</button> <a href="#">Help</a> <button>Help</button>
       <script>pressed(document, ({ target }) => target.localName + ' ' + target.textContent)</script>`);

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { useMacros } from './support.js';
+import { useMacros } from '../macros/support.js';
 
 const env = { JEVMCP_SECRET_FRANK: 'heron-quartz-71', JEVMCP_SECRET_FRANK_DOMAINS: '127.0.0.1' };
 const { open, act, goal, call, site, product, macro, record, replay, install, fileOf, sourceOf } = await useMacros({
