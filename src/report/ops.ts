@@ -26,10 +26,12 @@ export function renderOp(result: OpResult): string[] {
   const name = nameOf(op, element?.ref);
   if (failure) return [`x ${name} ${oneLine(describeFailure(failure))}`, ...renderCandidates(result)];
   const label = element && `→ ${inRow(element.name || element.context || element.role, 60)}`;
+  // `within` may be only some of a row's words, so the caller is told which row they found.
+  const row = 'within' in op && op.within && element?.name && element.context && `@${inRow(element.context, 60)}`;
   const note = file ? `saved ${oneLine(file.path)}` : detail && `(${oneLine(detail)})`;
   const indent = op.op === 'tab' ? '' : '  ';
   return [
-    ['+', name, label, note, `${ms}ms`].filter(Boolean).join(' '),
+    ['+', name, label, row, note, `${ms}ms`].filter(Boolean).join(' '),
     ...output.map((line) => `${indent}${oneLine(line)}`),
   ];
 }

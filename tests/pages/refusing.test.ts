@@ -239,6 +239,11 @@ describe('a label', () => {
     expect(site.reports()).toEqual(['removed Cast iron pan', 'removed Linen apron']);
   });
 
+  test('says which row some of its words found', async () => {
+    await open('<ul><li>Oat milk <button>Remove</button><li>Bread <button>Remove</button></ul>');
+    expect((await act(click('Remove', { within: 'Milk' }))).lines[1]).toContain('→ Remove @Oat milk');
+  });
+
   test('takes a name without its aside, but not without a further deed', async () => {
     await open(`<button>Cancel, and lose my order</button> <button>Zurich, Switzerland</button>
       <script>pressed(document, ({ target }) => target.textContent)</script>`);

@@ -282,6 +282,7 @@ describe('unusual pages', () => {
       'parentElement',
       'parentNode',
       'tagName',
+      'localName',
       'matches',
       'contains',
       'id',

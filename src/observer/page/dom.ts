@@ -10,6 +10,10 @@ export function matches(element: Element, selector: string): boolean {
   return propertyOf(element, 'matches').call(element, selector);
 }
 
+export function tagOf(element: Element): string {
+  return propertyOf(element, 'localName');
+}
+
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 
 export function rememberClosedRoot(root: ShadowRoot): void {

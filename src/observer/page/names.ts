@@ -1,7 +1,7 @@
 // Accessible names, over the flattened tree.
 import { clip } from '../../core/text.js';
 import type { Role } from '../model.js';
-import { forEachChild, isRendered, isTrue, referencedBy, squeeze } from './dom.js';
+import { forEachChild, isRendered, isTrue, referencedBy, squeeze, tagOf } from './dom.js';
 import type { Control } from './items.js';
 import { declaredRole } from './roles.js';
 
@@ -83,7 +83,7 @@ function isChoice(element: Element): boolean {
 }
 
 function partOf(element: Element, reading: Reading): string {
-  const tag = element.localName;
+  const tag = tagOf(element);
   // A cell that holds a field goes by that field's name; in a label, a field would only blur the words.
   const isNamedField = tag === 'input' && declaredRole(reading.subject) === 'gridcell';
   if (element === reading.subject || (NO_PART_OF_A_NAME.test(tag) && !isNamedField)) return ' ';
@@ -154,7 +154,7 @@ function replacedSelectName(element: Element): string {
 export function accessibleName(element: Element, role: Role | undefined = declaredRole(element)): string {
   const reading = { subject: element };
   const attribute = (name: string): string => squeeze(element.getAttribute(name) ?? '');
-  const isLabelable = 'labels' in element || element.localName.includes('-');
+  const isLabelable = 'labels' in element || tagOf(element).includes('-');
   let name = role === 'combobox' && !(element instanceof HTMLSelectElement) ? replacedSelectName(element) : '';
   name ||= authoredName(element, reading) || (isLabelable ? labelText(element) : '');
   if (!name && element instanceof HTMLInputElement && /^(?:button|submit|reset|image)$/.test(element.type)) {

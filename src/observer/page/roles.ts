@@ -1,5 +1,5 @@
 import { ROLE_CODES, type Role } from '../model.js';
-import { closest, isTrue, matches } from './dom.js';
+import { closest, isTrue, matches, tagOf } from './dom.js';
 
 const INPUT_ROLES: Record<string, Role> = {
   button: 'button',
@@ -84,8 +84,7 @@ export function isDisabled(element: Element): boolean {
     closest(
       element,
       (at) =>
-        isTrue(at, 'aria-disabled') ||
-        (at.localName.includes('-') && matches(at, '[disabled]:not([disabled="false"])')),
+        isTrue(at, 'aria-disabled') || (tagOf(at).includes('-') && matches(at, '[disabled]:not([disabled="false"])')),
     ) !== undefined
   );
 }

@@ -1,5 +1,5 @@
 import { clip } from '../../core/text.js';
-import { assignedTo, firstChildOf, isTrue, matches, shadowOf, squeeze } from './dom.js';
+import { assignedTo, firstChildOf, isTrue, matches, shadowOf, squeeze, tagOf } from './dom.js';
 import { boxesOf } from './geometry.js';
 import { learnListeners } from './hook-link.js';
 import { type Inherited, inherit, inside, OPAQUE, PAGE } from './inherited.js';
@@ -120,7 +120,7 @@ class Walk {
 
   /** Returns whether the element is a block of its own. */
   #read(element: Element, outer: Inherited): boolean {
-    const tag = element.localName;
+    const tag = tagOf(element);
     if (UNDRAWN.has(tag)) return false;
     const style = getComputedStyle(element);
     const display = style.display;
