@@ -49,7 +49,9 @@ export async function startRelay(socketUrl, { admit = () => true, missing = [], 
   server.on('upgrade', async (request, socket, firstBytes) => {
     socket.on('error', () => {});
     if (!(await admit(request))) return socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
-    const browser = new WebSocket(typeof socketUrl === 'string' ? socketUrl : await socketUrl());
+    const target = typeof socketUrl === 'string' ? socketUrl : await socketUrl();
+    if (!target) return socket.end('HTTP/1.1 502 Bad Gateway\r\n\r\n');
+    const browser = new WebSocket(target);
     browser.on('error', () => socket.destroy());
     if (!(await once(browser, 'open').catch(() => undefined))) return;
     sockets.handleUpgrade(request, socket, firstBytes, (client) => {

@@ -30,11 +30,20 @@ async function eventually(look) {
   return undefined;
 }
 
+/** An attached server cannot start a browser, and those that can may have no orders left when it is killed. */
+async function restartedEndpoint(server, profileDir) {
+  await server.call('browser_open', { session: 'starter', url: 'about:blank' });
+  await server.call('browser_close', { session: 'starter' });
+  return liveEndpoint(profileDir);
+}
+
 async function setUp(seed) {
   const stateDir = makeScratch();
   const profileDir = join(stateDir, 'chrome-profile');
   const site = await startSite();
-  const relay = await startRelay(() => eventually(() => liveEndpoint(profileDir)));
+  const relay = await startRelay(() =>
+    eventually(() => liveEndpoint(profileDir) ?? restartedEndpoint(servers.steady, profileDir)),
+  );
   const servers = {
     steady: new Server({ stateDir }),
     mortal: new Server({ stateDir }),

@@ -1,5 +1,6 @@
 // Closed shadow roots that the hook never saw being made: declarative ones, and those from before we attached.
 // Only the browser can open them, at a round trip each, so it is asked only about elements that show a sign.
+import { tagOf } from './dom.js';
 
 const MOST_PER_READ = 40;
 /** After this many instances of a custom element without a root, the rest are taken to have none. */
@@ -25,7 +26,7 @@ function hasUnexplainedContent(element: Element): boolean {
 export function noteIfHidingRoot(element: Element): void {
   if (considered.has(element) || suspects.length >= MOST_PER_READ) return;
   considered.add(element);
-  const tag = element.localName;
+  const tag = tagOf(element);
   if (!tag.includes('-')) {
     if (hasUnexplainedContent(element)) suspects.push(element);
     return;
