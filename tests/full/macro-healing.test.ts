@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { afterAll, beforeEach, describe, expect, it } from 'vitest';
 import { done, pick, startJevDouble, unsure } from '../../scripts/lib/jev-double.mjs';
-import { useMacros } from './support.js';
+import { useMacros } from '../macros/support.js';
 
 const jev = await startJevDouble();
 const { open, act, goal, site, record, replay, install, pathOf, fileOf, sourceOf } = await useMacros({ env: jev.env });
