@@ -1,16 +1,23 @@
 // Usage: node scripts/build.mjs [--no-types]
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { buildConstants, ROOT } from './lib/bundling.mjs';
 import { noticesOf } from './lib/notices.mjs';
 import { slimming } from './lib/slimming.mjs';
 
+const DIST = join(ROOT, 'dist');
+
+mkdirSync(DIST, { recursive: true });
+for (const name of readdirSync(DIST).filter((file) => file.startsWith('chunk-'))) rmSync(join(DIST, name));
+
 const { metafile } = await build({
   absWorkingDir: ROOT,
-  entryPoints: ['src/index.ts'],
-  outfile: 'dist/jev-cdp-mcp.js',
+  // What is imported on first use keeps a fixed name, so a server that is running through an update still finds it.
+  entryPoints: { 'jev-cdp-mcp': 'src/index.ts', installer: 'src/cli/install/run.ts', undici: 'undici' },
+  outdir: DIST,
+  splitting: true,
   bundle: true,
   minify: true,
   platform: 'node',
@@ -28,11 +35,11 @@ const { metafile } = await build({
   logLevel: 'warning',
   metafile: true,
 });
-writeFileSync(join(ROOT, 'dist/third-party-licenses.txt'), noticesOf(metafile));
+writeFileSync(join(DIST, 'third-party-licenses.txt'), noticesOf(metafile));
 
 const command =
   "#!/usr/bin/env node\nimport { runCommandLine } from './jev-cdp-mcp.js';\nawait runCommandLine(process.argv);\n";
-writeFileSync(join(ROOT, 'dist/cli.js'), command, { mode: 0o755 });
+writeFileSync(join(DIST, 'cli.js'), command, { mode: 0o755 });
 
 if (!process.argv.includes('--no-types')) {
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], { cwd: ROOT, stdio: 'inherit' });

@@ -1,4 +1,3 @@
-// Not imported lazily: that would wrap most of the bundle in functions, which start a tenth slower.
 import { main } from './cli/program.js';
 
 export type { GoalInput, GroupInput } from './app/goal-request.js';

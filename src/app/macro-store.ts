@@ -1,6 +1,8 @@
 import { readdir, readFile, rm, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import lockfile from 'proper-lockfile';
+import writeAtomically from 'write-file-atomic';
 import { Failure, messageOf, toFailure } from '../core/failure.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/text.js';
@@ -122,7 +124,6 @@ export class MacroStore {
    */
   async save(macro: Macro, basedOn?: StoredMacro): Promise<SavedMacro> {
     const name = parseName(macro.name);
-    const { default: writeAtomically } = await import('write-file-atomic');
     return this.#locked(`the macro ${quote(name)} cannot be saved`, async () => {
       const file = named(await filesIn(this.folder), name);
       const path = file?.path ?? join(this.folder, fileNameOf(name));
@@ -157,7 +158,6 @@ export class MacroStore {
   }
 
   async #locked<T>(whatFails: string, work: () => Promise<T>): Promise<T> {
-    const { default: lockfile } = await import('proper-lockfile');
     ensurePrivateDir(this.stateDir);
     ensurePrivateDir(this.folder);
     try {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, readlinkSync, rmSync, statSync, utimes, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join, sep } from 'node:path';
+import lockfile from 'proper-lockfile';
 import { z } from 'zod';
 import { Deadline } from '../../core/deadline.js';
 import { Failure } from '../../core/failure.js';
@@ -64,7 +65,6 @@ export class Profile {
   async locked<T>(deadline: Deadline, work: () => Promise<T>): Promise<T> {
     ensurePrivateDir(this.dir);
     ensurePrivateDir(this.#clientsFolder);
-    const { default: lockfile } = await import('proper-lockfile');
     const tryLock = async (name: string): Promise<(() => Promise<void>) | undefined> => {
       const lockfilePath = join(this.#folder, name);
       try {

@@ -1,5 +1,4 @@
 import { type Command, Option } from 'commander';
-import { runInstall } from './run.js';
 
 export interface InstallOptions {
   client?: string[];
@@ -35,6 +34,8 @@ export function registerInstall(program: Command): void {
     .option('--json', 'print the result as JSON')
     .addHelpText('after', EXAMPLES)
     .action(async (options: InstallOptions) => {
+      // Loaded only now, to spare every start of the server its TOML editor.
+      const { runInstall } = await import('./run.js');
       process.exitCode = await runInstall(options);
     });
 }

@@ -20,7 +20,7 @@ const CURRENT_VERSION_LINKS: [RegExp, string][] = [
   [/^\/snap\/node\/[^/]+\//, '/snap/node/current/'],
 ];
 
-/** This file runs inside dist/jev-cdp-mcp.js. */
+/** This file runs inside a bundle in dist. */
 export function packageRoot(): string {
   return fileURLToPath(new URL('..', import.meta.url));
 }
