@@ -18,6 +18,7 @@ const INPUT_EVENT = /click|mouse|pointer|key|input|change|submit|focus|blur|scro
 const { apply } = Reflect;
 const { dispatchEvent, addEventListener } = EventTarget.prototype;
 const nativeSetTimeout = setTimeout;
+const { create } = Object;
 const sourceOf = Function.prototype.toString;
 const [NativeEvent, NativeFocusEvent, NativeComment, NativeProxy, NativeWeakRef] = [
   Event,
@@ -44,12 +45,17 @@ function emit(target: unknown, event: Event): void {
   apply(dispatchEvent, target, [event]);
 }
 
+/** What a page adds to `Object.prototype` must not show up in it. */
+function newTable<Value>(): Record<string, Value> {
+  return create(null);
+}
+
 let isCounting = true;
 /** How many counted callbacks lead to the one that is running; 0 outside any. */
 let depth = 0;
 /** Delays by timer id. Animation frames have negated ids. */
-let pending: Record<number, number> = {};
-let histories: Record<string, TimerHistory> = {};
+let pending = newTable<number>();
+let histories = newTable<TimerHistory>();
 let historyCount = 0;
 
 /** Promises hide who started a timer, so one that no input event started is known by its code. */
@@ -57,7 +63,7 @@ function historyOf(callback: unknown, delay: number): TimerHistory | undefined {
   if (delay < 20 || delay > LONGEST_TIMER_MS) return undefined;
   if (depth === 0 && INPUT_EVENT.test(window.event?.type ?? '')) return undefined;
   const signature = `${delay}${apply(sourceOf, callback, []).slice(0, 120)}`;
-  if (!histories[signature] && ++historyCount > HISTORIES_KEPT) [histories, historyCount] = [{}, 0];
+  if (!histories[signature] && ++historyCount > HISTORIES_KEPT) [histories, historyCount] = [newTable(), 0];
   histories[signature] ??= { rounds: 0, idleRounds: 0 };
   return histories[signature];
 }
@@ -165,7 +171,7 @@ function answer(request: HookRequest): boolean {
   }
   if (request === 'listeners') reportListeners();
   else isCounting = request === 'begin';
-  if (request === 'rest') pending = {};
+  if (request === 'rest') pending = newTable();
   // What repeated only while an action ran, such as a debounce, is waited for again next time.
   if (request === 'begin') for (const key in histories) (histories[key] as TimerHistory).rounds = 0;
   return true;
