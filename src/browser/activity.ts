@@ -8,6 +8,8 @@ const AWAITED_TYPES = new Set(['XHR', 'Fetch', 'Script', 'Stylesheet']);
 export const NAVIGATION_MS = 20_000;
 /** A navigation or window that was asked for and has not begun by then never will. */
 const START_MS = 700;
+/** The tab or window of a modified click is sure to come, and on a busy machine takes this long. */
+const OPENING_MS = 2_500;
 /** After the document is parsed, how long its images and frames may hold things up. */
 const LOAD_GRACE_MS = 1_000;
 /** A response that pauses this long, or flows for longer than the next, is a stream or is not being read. */
@@ -51,7 +53,8 @@ export class Activity {
     cdp.on('Page.frameRequestedNavigation', ({ frameId, disposition, url }) => {
       if (!/^(?:https?|file|blob|about):/.test(url)) return;
       if (disposition === 'currentTab') this.expect(frameId, isMain(frameId) ? 'navigation' : 'frame', START_MS);
-      else this.expect(disposition === 'download' ? 'download' : 'window', 'window', START_MS);
+      else if (disposition === 'download') this.expect('download', 'window', START_MS);
+      else this.expect('window', 'window', OPENING_MS);
     });
     cdp.on('Page.frameStartedLoading', ({ frameId }) => {
       if (isMain(frameId)) this.expect(frameId, 'navigation', NAVIGATION_MS);
