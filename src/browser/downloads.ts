@@ -7,10 +7,12 @@ import type { Tab } from './tab.js';
 
 /** How long an action waits for its download to finish before it reports it as under way. */
 const PATIENCE_MS = 2_000;
+const DIRECTED_MS = 500;
 
 /** Follows the downloads that our tabs start. Other tabs' downloads pass unseen. */
 export class Downloads {
   readonly #running = new Map<string, { tab: Tab; download: Download }>();
+  readonly #directedAt = new WeakMap<object, number>();
 
   constructor(
     private readonly root: CdpSession,
@@ -35,6 +37,14 @@ export class Downloads {
     const downloadPath = this.options.downloads?.path;
     const behavior = downloadPath ? 'allowAndName' : 'default';
     this.root.post('Browser.setDownloadBehavior', { behavior, downloadPath, browserContextId, eventsEnabled: true });
+  }
+
+  /** As `direct`, before an op. The ops of one `call` that follow each other closely share one setting. */
+  keepDirected(browserContextId: string | undefined, call: object): void {
+    const now = performance.now();
+    if (now - (this.#directedAt.get(call) ?? Number.NEGATIVE_INFINITY) < DIRECTED_MS) return;
+    this.#directedAt.set(call, now);
+    this.direct(browserContextId);
   }
 
   async #onProgress({ guid, state, filePath }: Protocol.Browser.DownloadProgressEvent): Promise<void> {

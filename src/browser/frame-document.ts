@@ -1,14 +1,21 @@
 import type { Protocol } from 'devtools-protocol';
 import { type CdpSession, ProtocolFailure } from '../cdp/session.js';
-import type { Deadline } from '../core/deadline.js';
+import { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
 import { LIMITS } from '../core/limits.js';
 import type { PageApi } from '../observer/page/api.js';
-import { OBSERVER_GLOBAL, type PageReply, type PageSignal, STRUCTURAL_KEYS } from '../observer/page-protocol.js';
+import {
+  OBSERVER_GLOBAL,
+  type PageCall,
+  type PageReply,
+  type PageSignal,
+  STRUCTURAL_KEYS,
+} from '../observer/page-protocol.js';
 import type { Secrets } from '../safety/secrets.js';
 import type { Frame } from './frame-tree.js';
 
-const CALL = `function (method, args) { return globalThis.${OBSERVER_GLOBAL}?.call(method, args); }`;
+const CALL = `function (calls) { return globalThis.${OBSERVER_GLOBAL}?.call(calls); }`;
+const POST_MS = 10_000;
 const CONTEXT_GONE = /context|navigated|closed|collected|No frame|not found|detached/i;
 
 type Result<M extends keyof PageApi> = Awaited<ReturnType<PageApi[M]>>;
@@ -24,6 +31,11 @@ export function pageChanged(): Failure {
   return new Failure('page_changed', 'the page has been replaced', 'Use a ref from the latest table');
 }
 
+function resultOf({ results, failure }: PageReply, index: number): unknown {
+  if (failure && index >= results.length) throw new Failure(failure.code, failure.cause, failure.next);
+  return results[index]?.value;
+}
+
 /** One document in one frame, reached through the observer in its isolated world. */
 export class FrameDocument {
   /** The refs given to its elements, by their ids in the page. */
@@ -33,6 +45,12 @@ export class FrameDocument {
   isGone = false;
   /** The observer has met elements that may hold closed shadow roots. */
   hasSuspects = false;
+  /** How many messages it has been sent. While this stays the same, nothing that we did has changed it. */
+  messages = 0;
+  /** The calls that the next message will carry. */
+  #queued: PageCall[] = [];
+  /** The reply to come, while `together` gathers calls. */
+  #sharedReply: Promise<PageReply> | undefined;
 
   constructor(
     readonly frame: Frame,
@@ -41,20 +59,27 @@ export class FrameDocument {
     private readonly host: DocumentHost,
   ) {}
 
-  /** Page data comes in only here, so this is where it is redacted. */
   async call<M extends keyof PageApi>(
     deadline: Deadline,
     method: M,
     ...args: Parameters<PageApi[M]>
   ): Promise<Result<M>> {
-    const values = [method, JSON.stringify({ ...args })].map((value) => ({ value }));
-    let reply = await this.#callFunction(CALL, values, true, deadline);
-    if (reply.value === undefined) {
-      // A frame's first, empty document runs no injected script.
-      await this.#callFunction(`function () { ${OBSERVER_SCRIPT} }`, [], true, deadline);
-      reply = await this.#callFunction(CALL, values, true, deadline);
+    const index = this.#queued.push([method, { ...args }]) - 1;
+    return resultOf(await (this.#sharedReply ?? this.#sendQueued(deadline)), index) as Result<M>;
+  }
+
+  /** The calls that `makeCalls` starts share one round trip. The page runs them in turn, and stops at a failure. */
+  together<T>(deadline: Deadline, makeCalls: () => T): T {
+    let share = (_: Promise<PageReply>): void => {};
+    this.#sharedReply = new Promise((resolve) => {
+      share = resolve;
+    });
+    try {
+      return makeCalls();
+    } finally {
+      this.#sharedReply = undefined;
+      share(this.#sendQueued(deadline));
     }
-    return this.#parse(reply.value) as Result<M>;
   }
 
   /** Sends a call whose outcome does not matter. */
@@ -62,13 +87,20 @@ export class FrameDocument {
     this.call(deadline, method, ...args).catch(() => {});
   }
 
+  /** Ends the action in the page. The news goes with the next call, if one follows at once, as it mostly does. */
+  endAction(): void {
+    this.#queued.push(['endAction', {}]);
+    setTimeout(() => this.#queued.length && this.#sendQueued(new Deadline(POST_MS)).catch(() => {}));
+  }
+
   /** The match with the words around it, or null. The browser stops a pattern that runs too long. */
   async matchPattern(pattern: string, text: string, deadline: Deadline): Promise<string | null> {
-    const expression = `${OBSERVER_GLOBAL}.call('matchPattern', ${JSON.stringify(JSON.stringify([pattern, text]))})`;
+    const calls: PageCall[] = [['matchPattern', [pattern, text]]];
+    const expression = `${OBSERVER_GLOBAL}.call(${JSON.stringify(JSON.stringify(calls))})`;
     const params = { expression, uniqueContextId: this.context.uniqueId, awaitPromise: true, timeout: LIMITS.regexMs };
     try {
       const { result } = await this.host.interruptible(this.cdp.send('Runtime.evaluate', params, deadline));
-      return this.#parse(result.value) as string | null;
+      return resultOf(this.#parse(result.value), 0) as string | null;
     } catch (error) {
       if (!(error instanceof ProtocolFailure)) throw error;
       if (CONTEXT_GONE.test(error.reason)) throw pageChanged();
@@ -106,6 +138,18 @@ export class FrameDocument {
     this.cdp.post('Runtime.releaseObjectGroup', { objectGroup: OBSERVER_GLOBAL });
   }
 
+  async #sendQueued(deadline: Deadline): Promise<PageReply> {
+    const calls = [{ value: JSON.stringify(this.#queued.splice(0)) }];
+    this.messages++;
+    let reply = await this.#callFunction(CALL, calls, true, deadline);
+    if (reply.value === undefined) {
+      // A frame's first, empty document runs no injected script.
+      await this.#callFunction(`function () { ${OBSERVER_SCRIPT} }`, [], true, deadline);
+      reply = await this.#callFunction(CALL, calls, true, deadline);
+    }
+    return this.#parse(reply.value);
+  }
+
   async #callFunction(
     functionDeclaration: string,
     args: Protocol.Runtime.CallArgument[],
@@ -132,21 +176,15 @@ export class FrameDocument {
     }
   }
 
-  #parse(json: string): unknown {
+  /** Page data comes in only here, so this is where it is redacted. */
+  #parse(json: string): PageReply {
     const { secrets } = this.host;
     const redact = (key: string, value: unknown): unknown =>
       typeof value === 'string' && !STRUCTURAL_KEYS.has(key) ? secrets.redact(value) : value;
-    const {
-      value,
-      failure,
-      hasSuspects,
-      signals = [],
-      fingerprints = [],
-    }: PageReply = JSON.parse(json, secrets.isEmpty ? undefined : redact);
-    secrets.recognise(fingerprints);
-    if (failure) throw new Failure(failure.code, failure.cause, failure.next);
-    this.hasSuspects = hasSuspects ?? false;
-    for (const signal of signals) this.host.onSignal(signal, this.frame);
-    return value;
+    const reply: PageReply = JSON.parse(json, secrets.isEmpty ? undefined : redact);
+    secrets.recognise(reply.fingerprints ?? []);
+    this.hasSuspects = reply.hasSuspects ?? false;
+    for (const signal of reply.signals ?? []) this.host.onSignal(signal, this.frame);
+    return reply;
   }
 }

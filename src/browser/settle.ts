@@ -14,22 +14,43 @@ export interface SettleOptions {
   /** The document that got the input, if it is not the main one. */
   actedIn?: FrameDocument;
   brief?: boolean;
+  /**
+   * Makes the calls that are to follow the settling. They travel behind each wait in the page, which saves a round
+   * trip. The last answers hold only if the outcome says `isAnswered`.
+   */
+  askAlong?(): void;
+}
+
+export interface SettleOutcome extends Settled {
+  isAnswered?: boolean;
 }
 
 async function settleDocuments(
   tab: Tab,
-  { actedIn, brief }: SettleOptions,
+  { actedIn, brief, askAlong }: SettleOptions,
   budget: Deadline,
   deadline: Deadline,
-): Promise<Settled> {
+): Promise<SettleOutcome> {
   const request = { maxMs: budget.remainingMs, brief };
   try {
     const documents = new Set([await tab.document(deadline), ...(actedIn && !actedIn.isGone ? [actedIn] : [])]);
-    const calls = Promise.all([...documents].map((document) => document.call(deadline, 'settle', request)));
+    // Where two documents settle, the later one could still change the answers.
+    const isAnswered = documents.size === 1 && actedIn !== undefined && documents.has(actedIn);
+    const settleIn = (document: FrameDocument): Promise<Settled> =>
+      document.together(deadline, () => {
+        const settling = document.call(deadline, 'settle', request);
+        if (isAnswered) askAlong?.();
+        return settling;
+      });
+    const calls = Promise.all([...documents].map(settleIn));
     const states = (await deadline.within(request.maxMs + REPLY_MS).allow(calls)) ?? [
       { isQuiet: false, mutated: true },
     ];
-    return { isQuiet: states.every(({ isQuiet }) => isQuiet), mutated: states.some(({ mutated }) => mutated) };
+    return {
+      isQuiet: states.every(({ isQuiet }) => isQuiet),
+      mutated: states.some(({ mutated }) => mutated),
+      isAnswered,
+    };
   } catch (error) {
     if (!hasCode(error, 'page_changed') || tab.cdp.isClosed) throw error;
     await tab.activity.next(budget.within(20));
@@ -41,7 +62,7 @@ async function settleDocuments(
  * Waits until what an action set off has run its course: navigations and requests here, timers, frames and
  * transitions in the page, turn about until neither has anything left. Each new document gets the budget anew.
  */
-export async function settle(tab: Tab, deadline: Deadline, options: SettleOptions = {}): Promise<Settled> {
+export async function settle(tab: Tab, deadline: Deadline, options: SettleOptions = {}): Promise<SettleOutcome> {
   const { activity } = tab;
   const navigation = deadline.within(NAVIGATION_MS);
   let budget = deadline.within(tab.options.settleMs);
@@ -70,7 +91,7 @@ export async function settle(tab: Tab, deadline: Deadline, options: SettleOption
     const version = activity.version;
     const state = await settleDocuments(tab, options, budget, deadline);
     mutated ||= state.mutated;
-    if (state.isQuiet && activity.version === version && !pending.length) return { isQuiet: true, mutated };
+    if (state.isQuiet && activity.version === version && !pending.length) return { ...state, mutated };
     if (budget.isOver && !activity.isNavigating && activity.commits === commits) break;
   }
   return { isQuiet: false, mutated };

@@ -12,6 +12,8 @@ export function parseInput<Schema extends z.ZodType>(
   next: string,
 ): z.output<Schema> {
   const parsed = schema.safeParse(input, {
+    // Compiling a schema costs more than the few parses of it that follow.
+    jitless: true,
     error: (issue) => (issue.code === 'invalid_type' && issue.input === undefined ? 'is missing' : undefined),
   });
   if (parsed.success) return parsed.data;

@@ -105,8 +105,12 @@ export type PageSignal =
   /** The hook is not running in this document, so its listeners have to be asked of the browser. */
   | { kind: 'no_hook' };
 
+/** A method of the observer, and its arguments by position: an array would turn one that was left out into null. */
+export type PageCall = [method: string, args: Record<number, unknown>];
+
 export interface PageReply {
-  value?: unknown;
+  /** One for each call, up to the first that failed. */
+  results: { value?: unknown }[];
   failure?: FailureReport;
   /** Some elements may hold closed shadow roots that only the browser can open. */
   hasSuspects?: boolean;

@@ -1,7 +1,7 @@
 import type { FrameDocument } from '../browser/frame-document.js';
 import { toElement } from '../browser/frame-walk.js';
 import type { Session } from '../browser/session.js';
-import { settle } from '../browser/settle.js';
+import { type SettleOptions, settle } from '../browser/settle.js';
 import type { Tab } from '../browser/tab.js';
 import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
@@ -105,6 +105,8 @@ export class Action {
     const found = seen ?? (naming.ref ? undefined : await this.#lookUp(naming, suits));
     const ref = found?.ref ?? naming.ref ?? '';
     const { tab, document, id, isPlain, shown } = this.session.refs.entryOf(ref);
+    // The search that has just found it read all that a re-check would.
+    const justRead = found && this.session.refs.justRead(ref);
     if (tab !== this.tab) {
       throw new Failure(
         'page_changed',
@@ -113,7 +115,9 @@ export class Action {
       );
     }
     const expected = found ?? shown;
-    const { element, newSubject } = await this.inspect(document, id, isPlain ?? false);
+    const { element, newSubject }: Pick<Target, 'element' | 'newSubject'> = justRead
+      ? { element: justRead }
+      : await this.inspect(document, id, isPlain ?? false);
     element.context = expected?.context;
     element.matchedLine = found?.matchedLine;
     const moved =
@@ -166,30 +170,31 @@ export class Action {
   }
 
   /** Sends input. From here on the op counts as done, whatever happens while it settles. */
-  send<T>(input: () => Promise<T>, document?: FrameDocument): Promise<T> {
+  async send<T>(input: () => Promise<T>, document?: FrameDocument): Promise<T> {
     const { tab } = this;
+    // A frame's action often goes on in the page around it. Input can overtake a call, so this one is waited for.
+    if (document?.frame.parent) await tab.frames.main.document?.call(this.deadline, 'beginAction');
     // What outlasted the last action's patience is not this one's to wait for.
     if (!this.outcome.sent && tab.isUnsettled) tab.activity.abandonRequests();
     if (!this.outcome.sent) this.#versionAtStart = tab.activity.version;
     this.outcome.sent = true;
     tab.beginAction();
     if (document) this.#documents.add(document);
-    // A frame's action often goes on in the page around it.
-    if (document?.frame.parent) tab.frames.main.document?.post(this.deadline, 'beginAction');
     return input();
   }
 
   async settle(actedIn?: FrameDocument, brief?: boolean): Promise<void> {
-    const { tab } = this;
-    const { isQuiet, mutated } = await settle(tab, this.deadline, { actedIn, brief });
-    tab.isUnsettled = !isQuiet;
-    this.outcome.changed ||= mutated || tab.activity.version !== this.#versionAtStart;
-    if (tab.blocked)
-      throw new Failure(
-        'blocked_by_policy',
-        `the page tried to leave, and was stopped: ${tab.blocked}`,
-        'Stay within the allowed domains',
-      );
+    await this.#settle({ actedIn, brief });
+  }
+
+  /** Settles, and gives what `ask` then finds. It makes one call on `actedIn`, which may be made more than once. */
+  async settleAndAsk<T>(actedIn: FrameDocument, ask: () => Promise<T>): Promise<T> {
+    let answer: Promise<T> | undefined;
+    const askAlong = (): void => {
+      answer = ask();
+      answer.catch(() => {});
+    };
+    return ((await this.#settle({ actedIn, askAlong })) && answer) || ask();
   }
 
   /** Tells the tab and its pages that what they do next is their own business. */
@@ -197,8 +202,21 @@ export class Action {
     const tab = this.#tab;
     if (!tab || !this.outcome.sent || tab.dialogs.current) return;
     tab.activity.end();
-    for (const document of new Set([...this.#documents, tab.frames.main.document]))
-      document?.post(this.deadline, 'endAction');
+    for (const document of new Set([...this.#documents, tab.frames.main.document])) document?.endAction();
+  }
+
+  /** Returns whether the answers to `askAlong` hold. */
+  async #settle(options: SettleOptions): Promise<boolean> {
+    const { tab } = this;
+    const { isQuiet, mutated, isAnswered = false } = await settle(tab, this.deadline, options);
+    tab.isUnsettled = !isQuiet;
+    this.outcome.changed ||= mutated || tab.activity.version !== this.#versionAtStart;
+    if (!tab.blocked) return isAnswered;
+    throw new Failure(
+      'blocked_by_policy',
+      `the page tried to leave, and was stopped: ${tab.blocked}`,
+      'Stay within the allowed domains',
+    );
   }
 
   async #lookUp({ target = '', role, within }: Naming, { roles, prefer, plainText }: Suits): Promise<PageElement> {

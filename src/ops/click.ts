@@ -7,7 +7,7 @@ import { CHECKABLE_ROLES } from '../observer/matcher.js';
 import { MIXED } from '../observer/model.js';
 import type { Action, Target } from './action.js';
 import { lookUp } from './look-up.js';
-import { pointOn, press } from './pointer.js';
+import { pointOn, press, pressAnd } from './pointer.js';
 import type { OpOf } from './schema.js';
 
 /** Runs the guards, and returns false where a dry run ends. */
@@ -50,12 +50,15 @@ export async function hover(action: Action, op: OpOf<'hover'>): Promise<void> {
   await action.settle(target.document);
 }
 
-/** Null when the element has gone, as a to-do does from a list of open ones. */
-async function checkedNow(action: Action, { document, id, element }: Target): Promise<boolean | null> {
-  const state = await document.call(action.deadline, 'isChecked', id).catch((error) => {
-    if (hasCode(error, 'page_changed')) return null;
-    throw error;
-  });
+/** Gives the state after the press; null when the element has gone, as a to-do does from a list of open ones. */
+async function flip(action: Action, target: Target): Promise<boolean | null> {
+  const { document, id, element } = target;
+  const isChecked = (): Promise<boolean | null> =>
+    document.call(action.deadline, 'isChecked', id).catch((error) => {
+      if (hasCode(error, 'page_changed')) return null;
+      throw error;
+    });
+  const state = await pressAnd(action, target, {}, () => action.settleAndAsk(document, isChecked));
   if (state !== null || document.isGone || !element.name) return state;
   // A page that redraws itself has put the same control in its place.
   const description = { label: element.name, roles: [element.role], within: element.context };
@@ -86,13 +89,9 @@ export async function toggle(action: Action, op: OpOf<'toggle'>): Promise<void> 
   }
   if (readonly) throw new Failure('readonly', `${quote(name)} is read-only`, 'It cannot be changed here');
   if (!(await mayPress(action, target))) return;
-  await press(action, target);
-  let now = await checkedNow(action, target);
+  let now = await flip(action, target);
   // From mixed, the page chooses which way a press goes.
-  if (isMixed && now === !wanted) {
-    await press(action, target);
-    now = await checkedNow(action, target);
-  }
+  if (isMixed && now === !wanted) now = await flip(action, target);
   if (now !== null && now !== wanted) {
     throw new Failure(
       'not_applied',

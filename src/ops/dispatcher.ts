@@ -174,7 +174,7 @@ export class Dispatcher implements Driver {
       const current = this.session.current;
       const open = current?.dialogs.current;
       if (open && !PAST_A_DIALOG.includes(action.op.op)) throw dialogFailure(open);
-      if (current) this.session.browser?.downloads.direct(current.contextId);
+      if (current) this.session.browser?.downloads.keepDirected(current.contextId, action.deadline);
       await withSecondTries(action, () => handle(action, action.op));
       return undefined;
     } catch (error) {

@@ -59,8 +59,9 @@ class Dropdown {
   async filter(id: number, text: string): Promise<void> {
     const { document } = this.target;
     this.wasFiltered = true;
-    await enterText(this.action, { document, id }, { text, clear: true, keyByKey: false });
-    await this.action.settle(document);
+    await enterText(this.action, { document, id }, { text, clear: true, keyByKey: false }, () =>
+      this.action.settle(document),
+    );
     await this.look(this.drawn.hasDatalist || this.seen.size ? 0 : LATE_OPTIONS_MS);
   }
 
@@ -80,7 +81,7 @@ class Dropdown {
     const { action, target } = this;
     const { filter, isOpen, options } = this.drawn;
     if (this.wasFiltered && filter === target.id) {
-      await enterText(action, target, { text: this.#typedBefore, clear: true, keyByKey: false });
+      await enterText(action, target, { text: this.#typedBefore, clear: true, keyByKey: false }, async () => {});
     }
     // Escape with no list open would close the dialog around the control instead.
     if ((this.wasOpened || this.wasFiltered) && (isOpen || options.length))

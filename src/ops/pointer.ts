@@ -74,24 +74,28 @@ export async function collectTrap(action: Action, { document }: Pick<Target, 'do
   return landed;
 }
 
-/** Presses the element and settles. A press that the trap swallowed did nothing, so only that one is tried again. */
-export async function press(action: Action, target: Target, how: Press = {}): Promise<void> {
+/** Presses the element and settles. */
+export function press(action: Action, target: Target, how: Press = {}): Promise<void> {
+  return pressAnd(action, target, how, () => action.settle(target.document));
+}
+
+/** Gives what `settle` does. A press that the trap swallowed did nothing, so only that one is tried again. */
+export async function pressAnd<T>(action: Action, target: Target, how: Press, settle: () => Promise<T>): Promise<T> {
   const { tab, deadline } = action;
   const { sent, changed } = action.outcome;
-  let report: TrapReport = { state: 'swallowed' };
-  for (let tries = 0; tries < PRESS_TRIES && report.state === 'swallowed'; tries++) {
+  let cover: string | undefined;
+  for (let tries = 0; tries < PRESS_TRIES; tries++) {
     if (tries) await action.resolve({}, {}, target.element);
     const point = await pointOn(action, target, { trap: true, steady: tries > 0 });
     if (target.document.frame.parent && !(await arrivesInFrame(action, target, point))) continue;
     await action.send(() => tab.mouse.click(point, how, deadline), target.document);
-    [report] = await Promise.all([collectTrap(action, target), action.settle(target.document)]);
-    if (report.state === 'swallowed') Object.assign(action.outcome, { sent, changed });
+    const [{ state, landedOn }, outcome] = await Promise.all([collectTrap(action, target), settle()]);
+    if (state === 'waiting' && !action.outcome.changed)
+      throw new Failure('not_applied', 'the press did not reach the element', 'Observe the page, then try again');
+    if (state !== 'swallowed') return outcome;
+    Object.assign(action.outcome, { sent, changed });
+    cover = landedOn;
   }
-  if (report.state === 'swallowed') {
-    target.document.post(deadline, 'collectTrap');
-    throw occluded(`${report.landedOn ?? 'something else'} whenever the pointer arrives, so nothing was pressed`);
-  }
-  if (report.state === 'waiting' && !action.outcome.changed) {
-    throw new Failure('not_applied', 'the press did not reach the element', 'Observe the page, then try again');
-  }
+  target.document.post(deadline, 'collectTrap');
+  throw occluded(`${cover ?? 'something else'} whenever the pointer arrives, so nothing was pressed`);
 }

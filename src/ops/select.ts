@@ -39,12 +39,13 @@ async function chooseNative(
   await document.call(action.deadline, 'focusElement', id);
   const indexes = chosen.map((option) => options.indexOf(option));
   await action.send(() => document.call(action.deadline, 'chooseNative', id, indexes), document);
-  await action.settle(document);
-  const now = await document.call(action.deadline, 'nativeOptions', id).catch((error) => {
-    // The choice took the page elsewhere, or had the form drawn anew.
-    if (hasCode(error, 'page_changed', 'detached')) return null;
-    throw error;
-  });
+  const now = await action.settleAndAsk(document, () =>
+    document.call(action.deadline, 'nativeOptions', id).catch((error) => {
+      // The choice took the page elsewhere, or had the form drawn anew.
+      if (hasCode(error, 'page_changed', 'detached')) return null;
+      throw error;
+    }),
+  );
   const held = now?.filter(({ selected }) => selected);
   if (
     held &&
@@ -90,7 +91,8 @@ export async function select(action: Action, op: OpOf<'select'>): Promise<void> 
   const { element, document, id } = target;
   if (element.disabled && element.role !== 'radio')
     throw new Failure('disabled', `${quote(element.name)} is disabled`, 'Do what the page asks for first');
-  const options = element.options && (await document.call(action.deadline, 'nativeOptions', id));
+  const areAllListed = element.options?.length === element.optionCount;
+  const options = areAllListed ? element.options : await document.call(action.deadline, 'nativeOptions', id);
   if (options) return chooseNative(action, target, options, wanted);
   const isDropdown =
     /^(?:combobox|listbox|radio|textbox|searchbox|clickable)$/.test(element.role) ||

@@ -3,7 +3,7 @@ import { Failure, hasCode } from '../core/failure.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/text.js';
 import { FIELD_ROLES } from '../observer/matcher.js';
-import type { FieldPlan, FieldReading } from '../observer/page/fields.js';
+import type { Caret, FieldPlan, FieldReading } from '../observer/page/fields.js';
 import { MASK } from '../safety/secrets.js';
 import type { Action, Target } from './action.js';
 import { permitKeyIn, pressKey } from './keys.js';
@@ -24,6 +24,8 @@ interface Typing {
   isEditor?: boolean;
   /** Keys go wherever the focus is, and a frame of another origin can take it at any moment. */
   avoidsKeys?: boolean;
+  /** Given if the field has the focus already. */
+  caret?: Caret;
 }
 
 async function sendText(action: Action, { document, id }: Field, typing: Typing): Promise<void> {
@@ -48,12 +50,18 @@ async function sendText(action: Action, { document, id }: Field, typing: Typing)
   else await (text.length === 1 ? keyboard.typeCharacter(text, deadline) : keyboard.compose(text, deadline));
 }
 
-/** Focuses the field and enters the text, with no read-back. */
-export async function enterText(action: Action, field: Field, typing: Typing): Promise<void> {
+/** Focuses the field and enters the text. Gives what `afterwards` does, which starts as soon as the text is in. */
+export async function enterText<T>(
+  action: Action,
+  field: Field,
+  typing: Typing,
+  afterwards: () => Promise<T>,
+): Promise<T> {
   const { document, id } = field;
   const { deadline } = action;
   const { keyboard } = action.tab;
-  const { hasText, needsEndKey, isOneLine } = await document.call(deadline, 'startTyping', id, typing.clear);
+  const { hasText, needsEndKey, isOneLine } =
+    typing.caret ?? (await document.call(deadline, 'startTyping', id, typing.clear));
   const input = async (): Promise<void> => {
     if (needsEndKey) await keyboard.press('End', deadline);
     // An editor keeps its own selection, and may have drawn only a part of its text.
@@ -64,7 +72,7 @@ export async function enterText(action: Action, field: Field, typing: Typing): P
     await sendText(action, field, { ...typing, text });
   };
   await action.send(input, document);
-  const { state, landedOn } = await collectTrap(action, field);
+  const [{ state, landedOn }, outcome] = await Promise.all([collectTrap(action, field), afterwards()]);
   if (state === 'swallowed') {
     throw new Failure(
       'not_applied',
@@ -72,6 +80,7 @@ export async function enterText(action: Action, field: Field, typing: Typing): P
       'Check the field, then type again',
     );
   }
+  return outcome;
 }
 
 function readBack(
@@ -90,10 +99,8 @@ function readBack(
 async function fill(action: Action, target: Target, plan: FieldPlan, typing: Typing): Promise<FieldReading | null> {
   const { document } = target;
   const { text, clear } = typing;
-  const finish = async (ids: number[], expected: string): Promise<FieldReading | null> => {
-    await action.settle(document);
-    return readBack(action, target, ids, expected, !clear);
-  };
+  const finish = (ids: number[], expected: string): Promise<FieldReading | null> =>
+    action.settleAndAsk(document, () => readBack(action, target, ids, expected, !clear));
   switch (plan.kind) {
     case 'slider':
       await slide(action, target, plan, text);
@@ -112,9 +119,9 @@ async function fill(action: Action, target: Target, plan: FieldPlan, typing: Typ
           action,
           { document, id },
           { ...typing, text: text.slice(at, at + size), clear: true, keyByKey: false },
+          () => action.settle(document, true),
         );
         at += size;
-        if (at < text.length) await action.settle(document, true);
       }
       return finish(
         plan.boxes.map(({ id }) => id),
@@ -124,13 +131,12 @@ async function fill(action: Action, target: Target, plan: FieldPlan, typing: Typ
     case 'text': {
       const field = { document, id: plan.id };
       const keyByKey = typing.keyByKey || (plan.isMasked && text.length <= LONGEST_RETYPE);
-      await enterText(action, field, { ...typing, keyByKey, isEditor: plan.isEditor });
-      const reading = await finish([plan.id], text);
+      const read = (): Promise<FieldReading | null> => finish([plan.id], text);
+      const reading = await enterText(action, field, { ...typing, keyByKey, isEditor: plan.isEditor }, read);
       // Some masks take only keys. Replacing the field's whole text a second time repeats nothing.
       if (reading?.verdict !== 'different' || keyByKey || !clear || plan.isEditor || text.length > LONGEST_RETYPE)
         return reading;
-      await enterText(action, field, { ...typing, keyByKey: true });
-      return finish([plan.id], text);
+      return enterText(action, field, { ...typing, keyByKey: true, caret: undefined }, read);
     }
   }
 }
@@ -157,13 +163,16 @@ export async function type(action: Action, op: OpOf<'type'>): Promise<void> {
   const avoidsKeys = hasSecret && action.tab.frames.all().some(({ pageWorld }) => pageWorld?.origin !== origin);
   if (element.inputType === 'number' && NOT_IN_A_NUMBER.test(text))
     throw new Failure('not_applied', 'the field takes only a number, so it was left alone', 'Give a number');
-  const plan = await document.call(action.deadline, 'planTyping', id, text.length, clear);
+  // A field that cannot take the text is refused before anyone is asked for consent.
+  if (op.submit || action.isDry) await document.call(action.deadline, 'planTyping', id, text.length, clear);
   if (op.submit) await permitKeyIn(action, target, 'Enter');
   if (!(await action.begin())) return;
+  const { plan, redrawn, caret } = await document.call(action.deadline, 'prepareTyping', id, text.length, clear);
+  if (redrawn) await action.resolve({}, {}, element);
   if (element.sensitive) secrets.remember(asked);
 
   action.hasMoreToSend = op.submit ?? false;
-  const reading = await fill(action, target, plan, { text, clear, keyByKey: slow, avoidsKeys });
+  const reading = await fill(action, target, plan, { text, clear, keyByKey: slow, avoidsKeys, caret });
   const value = quote(hasSecret && reading?.value ? MASK : (reading?.value ?? ''), 120);
   if (reading?.verdict === 'different') {
     throw new Failure(

@@ -16,7 +16,7 @@ import {
 } from './geometry.js';
 import { isRetractedHeader } from './inherited.js';
 import { allEnded, movementsOf } from './motion.js';
-import { mutationCount } from './mutations.js';
+import { isRedrawnSinceCheck, mutationCount } from './mutations.js';
 import { elementOf } from './registry.js';
 import { beginAction, expectFrame } from './settle.js';
 import { setTrap } from './trap.js';
@@ -44,7 +44,7 @@ export interface AimRequest {
 
 export interface Aim extends Point {
   scrolled: boolean;
-  /** The page changed meanwhile, as a virtual list does when it gives its rows to other items. */
+  /** The page has changed since the element was checked, as a virtual list does when it gives its rows to other items. */
   redrawn: boolean;
   /** The redrawing took it out of reach again, so there is no point. */
   isLost?: boolean;
@@ -160,7 +160,7 @@ export async function aim(request: AimRequest): Promise<Aim> {
   if (found.kind !== 'clear') throw refusalFor(found, element);
   if (request.trap) setTrap('pointer', element);
   const point = (request.trap && pointOnWords(element, request.line)) || found.point;
-  return { ...point, scrolled, redrawn: mutationCount() !== mutationsBefore };
+  return { ...point, scrolled, redrawn: isRedrawnSinceCheck(element) };
 }
 
 /** The element's box in this frame's viewport, after scrolling to it. */

@@ -7,6 +7,7 @@ import { bringIntoReach, refusalFor } from './aim.js';
 import { closest, contains, focusedElement, matches, parentOf, shadowOf } from './dom.js';
 import { checkedOf, formOf, isReadOnly, rawValueOf } from './facts.js';
 import { layerOf } from './geometry.js';
+import { isRedrawnSinceCheck } from './mutations.js';
 import { LONGEST_TEXT_SENT } from './names.js';
 import { elementOf, findElement, idOf } from './registry.js';
 import { declaredRole, isDialog, isDisabled, isTextInput, PICKER_TYPES, takesText } from './roles.js';
@@ -147,11 +148,14 @@ export function focusElement(id: number): void {
   }
 }
 
-/** Focuses the field and selects its text, or puts the caret at its end. Returns whether it has any. */
-export function startTyping(
-  id: number,
-  clear: boolean,
-): { hasText: boolean; needsEndKey: boolean; isOneLine?: boolean } {
+export interface Caret {
+  hasText: boolean;
+  needsEndKey: boolean;
+  isOneLine?: boolean;
+}
+
+/** Focuses the field and selects its text, or puts the caret at its end. */
+export function startTyping(id: number, clear: boolean): Caret {
   focusElement(id);
   const field = elementOf(id);
   setTrap('keys', field);
@@ -169,6 +173,17 @@ export function startTyping(
   getSelection()?.selectAllChildren(field);
   if (!clear) getSelection()?.collapseToEnd();
   return { hasText: /\S/.test(field.textContent ?? ''), needsEndKey: false };
+}
+
+/** Plans, and starts at once on a plain field, unless the page has changed since the element was checked. */
+export function prepareTyping(
+  id: number,
+  length: number,
+  clear: boolean,
+): { plan: FieldPlan; redrawn: boolean; caret?: Caret } {
+  const plan = planTyping(id, length, clear);
+  const redrawn = isRedrawnSinceCheck(elementOf(id));
+  return { plan, redrawn, caret: plan.kind === 'text' && !redrawn ? startTyping(plan.id, clear) : undefined };
 }
 
 /** One edit that can land nowhere but in this field, wherever the focus goes between frames. */

@@ -1,6 +1,6 @@
 // The observer's entry point. It runs in each frame's isolated world, before the page's own scripts.
 import { toFailure } from '../../core/failure.js';
-import { OBSERVER_GLOBAL, type PageReply, STRUCTURAL_KEYS } from '../page-protocol.js';
+import { OBSERVER_GLOBAL, type PageCall, type PageReply, STRUCTURAL_KEYS } from '../page-protocol.js';
 import { api, type PageApi } from './api.js';
 import { listenForDepartures, takeSignals } from './departures.js';
 import { adopt, listenToHook } from './hook-link.js';
@@ -17,14 +17,18 @@ function serialize(reply: PageReply): string {
   );
 }
 
-async function call(method: keyof PageApi, args: string): Promise<string> {
+/** Runs the calls in turn. */
+async function call(calls: string): Promise<string> {
+  const reply: PageReply = { results: [] };
   try {
-    // The arguments come keyed by position, since an array would turn one that was left out into null.
-    const value = await Reflect.apply(api[method], undefined, Object.assign([], JSON.parse(args)));
-    return serialize({ value, hasSuspects: hasSuspects(), signals: takeSignals() });
+    for (const [method, args] of JSON.parse(calls) as PageCall[]) {
+      const value = await Reflect.apply(api[method as keyof PageApi], undefined, Object.assign([], args));
+      reply.results.push({ value });
+    }
   } catch (error) {
-    return serialize({ failure: toFailure(error).report() });
+    reply.failure = toFailure(error).report();
   }
+  return serialize({ ...reply, hasSuspects: hasSuspects(), signals: takeSignals() });
 }
 
 function adoptAll(...nodes: unknown[]): void {

@@ -11,7 +11,7 @@ import { closest, contains, isRendered, matches, parentOf, squeeze } from './dom
 import { addSurroundings, aliasesOf, describe, groupOf } from './facts.js';
 import { describeFrame } from './frames.js';
 import { type Control, newControl, type Scan, type TextBlock } from './items.js';
-import { watchedShadowRoots } from './mutations.js';
+import { markChecked, watchedShadowRoots } from './mutations.js';
 import { containerName, LONGEST_TEXT_SENT, nameOf, visibleText } from './names.js';
 import { textAsShown } from './read.js';
 import { elementOf } from './registry.js';
@@ -108,7 +108,12 @@ function structures(scan: Scan, structure: Structure, label: string, most: numbe
 
 function report(scan: Scan, controls: Control[], count: number, view: Box | null | undefined): FrameSearch {
   const sight = new Sight(scan, view);
-  const rows = controls.map((control) => addSurroundings(sight.place(describe(control), control), scan, control));
+  const rows = controls.map((listed) => {
+    // A name that was kept from an earlier scan could be out of date, and an op may go by this row alone.
+    const control = listed.isFar && !listed.isPlain ? { ...listed, name: undefined } : listed;
+    markChecked(control.element);
+    return addSurroundings(sight.place(describe(control), control), scan, control);
+  });
   return { rows, count, frames: scan.frames.flatMap((frame) => describeFrame(frame) ?? []) };
 }
 
@@ -242,6 +247,7 @@ export function inspect(id: number, isPlain: boolean = false): FrameRow {
       );
     }
   }
+  markChecked(element);
   // A remembered name could be out of date; this one must not be.
   const control = listed ? { ...listed, name: undefined } : plainControl(scan, element);
   return { ...addSurroundings(describe(control), scan, control), newSubject: newSubjectOf(scan, control) };
