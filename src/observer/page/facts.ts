@@ -2,6 +2,7 @@
 import { clip } from '../../core/text.js';
 import { type ElementFacts, MIXED, type SelectOption } from '../model.js';
 import { type FrameRow, Tier } from '../page-protocol.js';
+import { fromAncestry } from './ancestry.js';
 import {
   closest,
   contains,
@@ -12,6 +13,7 @@ import {
   parentOf,
   referencedBy,
   squeeze,
+  tagOf,
 } from './dom.js';
 import { wrapperOf } from './geometry.js';
 import type { Control, Scan, TextBlock } from './items.js';
@@ -195,9 +197,25 @@ function fieldFacts(control: Control): Partial<ElementFacts> {
   };
 }
 
+interface Place {
+  form?: Element;
+  inDialog?: true;
+  inSearch?: true;
+}
+
+const placeOf = fromAncestry<Place>((element, outer) => {
+  const tag = tagOf(element);
+  return {
+    form: tag === 'form' ? element : outer.form,
+    inDialog: outer.inDialog || isDialog(element) || undefined,
+    inSearch: outer.inSearch || tag === 'search' || element.getAttribute('role') === 'search' || undefined,
+  };
+}, {});
+
 export function describe(control: Control): FrameRow {
   const { element, role } = control;
-  const form = formOf(element);
+  const place = placeOf(element);
+  const form = (element as HTMLInputElement).form ?? place.form;
   const popup = element.getAttribute('aria-haspopup');
   const isPress = role === 'link' || role === 'button';
   const checked = checkedOf(control);
@@ -222,12 +240,9 @@ export function describe(control: Control): FrameRow {
       undefined,
     draggable: isTrue(element, 'draggable') || (role === 'clickable' && /grab|move/.test(cursor)) || undefined,
     focused: element === focusedElement() || undefined,
-    inDialog: closest(element, isDialog) !== undefined || undefined,
+    inDialog: place.inDialog,
     submits: (form !== undefined && /^(?:submit|image)$/.test((element as HTMLButtonElement).type)) || undefined,
-    inSearch:
-      (role !== 'link' &&
-        closest(element, (at) => at.localName === 'search' || at.getAttribute('role') === 'search') !== undefined) ||
-      undefined,
+    inSearch: role === 'link' ? undefined : place.inSearch,
     form: form && String(idOf(form)),
     plain: control.isPlain,
   };
@@ -239,9 +254,7 @@ export function aliasesOf(scan: Scan, control: Control): string[] {
   const aliases = ['placeholder', 'title'].map((attribute) => element.getAttribute(attribute) ?? undefined);
   if (element.matches('input, select, textarea') || takesText(element) || /^(?:combobox|slider|listbox)$/.test(role)) {
     const isUnlabelled = !name || aliases.includes(name);
-    const captions = isUnlabelled
-      ? [captionOf(scan, control), columnOf(scan, element), rowCaptionOf(scan, control)]
-      : [];
+    const captions = isUnlabelled ? [captionOf(scan, control), columnOf(element), rowCaptionOf(scan, control)] : [];
     aliases.unshift(...captions);
     if (!name && !isSensitive(element, name) && !captions.some(Boolean))
       aliases.push(rawValueOf(control)?.slice(0, 100));

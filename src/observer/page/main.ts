@@ -1,6 +1,7 @@
 // The observer's entry point. It runs in each frame's isolated world, before the page's own scripts.
 import { toFailure } from '../../core/failure.js';
 import { OBSERVER_GLOBAL, type PageCall, type PageReply, STRUCTURAL_KEYS } from '../page-protocol.js';
+import { forgetAncestry } from './ancestry.js';
 import { api, type PageApi } from './api.js';
 import { listenForDepartures, takeSignals } from './departures.js';
 import { adopt, listenToHook } from './hook-link.js';
@@ -22,6 +23,7 @@ async function call(calls: string): Promise<string> {
   const reply: PageReply = { results: [] };
   try {
     for (const [method, args] of JSON.parse(calls) as PageCall[]) {
+      forgetAncestry();
       const value = await Reflect.apply(api[method as keyof PageApi], undefined, Object.assign([], args));
       reply.results.push({ value });
     }

@@ -11,7 +11,7 @@ import type { Control, Item, Scan, TextBlock } from './items.js';
 import { LONGEST_TEXT_SENT, nameOf } from './names.js';
 import { elementOf, idOf } from './registry.js';
 import { isDialog } from './roles.js';
-import { scanPage } from './scan.js';
+import { currentScan } from './scan.js';
 import { Sight } from './sight.js';
 
 /** A role with no more members than this outranks the many links of a long page. */
@@ -188,7 +188,7 @@ function listMoreOptions(rows: FrameRow[], most: number): void {
 }
 
 export function read(request: FrameReadRequest): FrameRead {
-  const whole = scanPage();
+  const whole = currentScan();
   const scan = request.within === undefined ? whole : scopeOf(whole, request.within);
   const sight = new Sight(whole, request.view);
   const isInFlow = ({ element }: Item): boolean =>

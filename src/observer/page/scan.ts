@@ -33,6 +33,10 @@ const BIG_PAGE = 2500;
 const LONG_LIST = 24;
 const BIG_SUBTREE = 120;
 const LONGEST_CLICKABLE_TEXT = 400;
+const SIGHT_MARGIN_PX = 200;
+const RECENT_MS = 100;
+/** Less than a frame: the server's next question about the same state of the page comes within this. */
+const SAME_MOMENT_MS = 8;
 
 /** What a subtree gave last time. It is reused while the subtree is unchanged and out of sight. */
 interface Memo {
@@ -45,10 +49,6 @@ interface Memo {
 let memos = new WeakMap<Element, Memo>();
 let latest: { scan: Scan; mutations: number; at: number } | undefined;
 
-function isOutOfSight({ top, bottom }: DOMRect): boolean {
-  return bottom < -200 || top > innerHeight + 200;
-}
-
 class Walk {
   readonly items: Item[] = [];
   elements = 0;
@@ -56,6 +56,7 @@ class Walk {
   readonly #listedInputs = new Set<Element>();
   /** Items of fixed boxes, which show wherever their ancestors are. */
   readonly #pinned = new Set<Item>();
+  readonly #viewportHeight = innerHeight;
   #run: TextBlock | undefined;
 
   visit(element: Element, outer: Inherited, isInLongList: boolean): void {
@@ -76,7 +77,7 @@ class Walk {
       return;
     }
     memos.set(element, { items, elements, width: box.width, height: box.height });
-    if (isOutOfSight(box)) for (const item of items) item.isFar = true;
+    if (this.#isOutOfSight(box)) for (const item of items) item.isFar = true;
   }
 
   endRun(): void {
@@ -85,11 +86,15 @@ class Walk {
     if (run) run.text = squeeze(run.text);
   }
 
+  #isOutOfSight({ top, bottom }: DOMRect): boolean {
+    return bottom < -SIGHT_MARGIN_PX || top > this.#viewportHeight + SIGHT_MARGIN_PX;
+  }
+
   #reuse(element: Element): boolean {
     const memo = memos.get(element);
     if (!memo || this.#changes.touched.has(element)) return false;
     const box = element.getBoundingClientRect();
-    if (!isOutOfSight(box) || Math.abs(box.height - memo.height) > 1 || Math.abs(box.width - memo.width) > 40)
+    if (!this.#isOutOfSight(box) || Math.abs(box.height - memo.height) > 1 || Math.abs(box.width - memo.width) > 40)
       return false;
     this.endRun();
     this.elements += memo.elements;
@@ -273,9 +278,14 @@ export function scanPage(whole: boolean = false): Scan {
 }
 
 /** The last scan, if it was a moment ago and the DOM has not changed; else a new one. */
-export function recentScan(): Scan {
-  const isFresh = latest && latest.mutations === mutationCount() && performance.now() - latest.at < 100;
+export function recentScan(withinMs: number = RECENT_MS): Scan {
+  const isFresh = latest && latest.mutations === mutationCount() && performance.now() - latest.at < withinMs;
   return isFresh && latest ? latest.scan : scanPage();
+}
+
+/** The page as it is now. Questions that follow each other at once share one scan. */
+export function currentScan(): Scan {
+  return recentScan(SAME_MOMENT_MS);
 }
 
 /** A scan in which to look the element up. While the DOM is unchanged and the element is drawn, the last one will do. */

@@ -16,7 +16,7 @@ import { containerName, LONGEST_TEXT_SENT, nameOf, visibleText } from './names.j
 import { textAsShown } from './read.js';
 import { elementOf } from './registry.js';
 import { declaredRole } from './roles.js';
-import { scanAround, scanPage } from './scan.js';
+import { currentScan, scanAround, scanPage } from './scan.js';
 import { Sight } from './sight.js';
 import { MOST_ROW_ITEMS, rowOf, sectionsOf, subjectOf } from './surroundings.js';
 
@@ -118,7 +118,7 @@ function report(scan: Scan, controls: Control[], count: number, view: Box | null
 }
 
 export function search({ description: { label, roles, within }, most, among, view }: SearchRequest): FrameSearch {
-  const scan = scanPage();
+  const scan = currentScan();
   if (among === 'text' || among === 'groups') {
     const found = among === 'text' ? plainControls(scan, label) : groupedRadios(scan, label);
     return report(scan, found.slice(0, most), found.length, view);

@@ -9,6 +9,7 @@ export const MASK = '•••';
 const SENSITIVE_WORDS =
   /\b(?:pass ?(?:word|wd|code|phrase)|otp|one time (?:code|pin)|(?:verification|security|2fa|authentication) code|cvv2?|cvc|card ?number|secret|api ?key|access ?token|ssn|social security|iban|routing number|security answer|pin(?! code)|passwort|kennwort|mot de passe|contraseña|senha|wachtwoord)\b|пароль|密码|密碼|验证码|パスワード|비밀번호/i;
 const SENSITIVE_AUTOCOMPLETE = /password|one-time-code|cc-number|cc-csc/;
+const HOLDS_NO_TEXT = /^(?:checkbox|radio|hidden)$/;
 /** Shorter values would mask ordinary words and numbers all over the page. */
 const SHORTEST_ECHO = 4;
 /** Values that other pages may well show by chance. */
@@ -40,12 +41,15 @@ const examined = new WeakSet<Element>();
 /** Values are kept after their field is cleared or removed, since the echo often comes then. */
 const lastValues = new Map<WeakRef<Element>, string>();
 
+/** Every reply looks at these. Unlike a selector, a live list is not searched for again until the DOM changes. */
+const documentFields = [document.getElementsByTagName('input'), document.getElementsByTagName('textarea')];
+
 function sensitiveValues(): string[] {
-  for (const root of [document, ...watchedShadowRoots()]) {
-    for (const input of root.querySelectorAll<HTMLInputElement>(
-      'input:not([type=checkbox], [type=radio], [type=hidden]), textarea',
-    )) {
-      if (input.type !== 'password' && (!input.value || examined.has(input))) continue;
+  const shadowFields = watchedShadowRoots().map((root) => root.querySelectorAll<HTMLInputElement>('input, textarea'));
+  for (const inputs of [...documentFields, ...shadowFields]) {
+    for (const input of inputs) {
+      if (input.type !== 'password' && (!input.value || examined.has(input) || HOLDS_NO_TEXT.test(input.type)))
+        continue;
       examined.add(input);
       isSensitive(input);
     }

@@ -29,6 +29,7 @@ let needsFrame = false;
 /** Marks the start of an action: what the page schedules from now on is its effect. */
 export function beginAction(): void {
   watch(document);
+  expireScan();
   askHook('begin');
   mutationsAtStart = mutationCount();
   glimpsedAt = mutationsAtStart;

@@ -1,6 +1,7 @@
 // What tells a control from its twins: the row that it sits in, and the sections around it.
 import { clip } from '../../core/text.js';
-import { closest, contains, matches, parentOf } from './dom.js';
+import { fromAncestry, oncePerCall } from './ancestry.js';
+import { closest, contains, matches, parentOf, tagOf } from './dom.js';
 import { boxesOfText } from './geometry.js';
 import type { Control, Item, Scan, TextBlock } from './items.js';
 import { containerName, LONGEST_TEXT_SENT, nameOf, visibleText } from './names.js';
@@ -10,19 +11,21 @@ import { isSensitive } from './sensitive.js';
 const ROW = 'tr, li, article, [role=row], [role=listitem], [role=article]';
 const SECTION =
   'section, article, aside, nav, form, fieldset, dialog, li, main, body, [role=dialog], [role=region], [role=tabpanel]';
-const LANDMARKS: Record<string, string> = {
-  nav: 'navigation',
-  header: 'header',
-  banner: 'header',
-  footer: 'footer',
-  contentinfo: 'footer',
-  aside: 'sidebar',
-  complementary: 'sidebar',
-  navigation: 'navigation',
-  search: 'search',
-  toolbar: 'toolbar',
-  menu: 'menu',
-};
+const LANDMARKS = new Map(
+  Object.entries({
+    nav: 'navigation',
+    header: 'header',
+    banner: 'header',
+    footer: 'footer',
+    contentinfo: 'footer',
+    aside: 'sidebar',
+    complementary: 'sidebar',
+    navigation: 'navigation',
+    search: 'search',
+    toolbar: 'toolbar',
+    menu: 'menu',
+  }),
+);
 export const MOST_ROW_ITEMS = 60;
 const MOST_PIECES = 16;
 
@@ -86,23 +89,16 @@ function valuesIn(items: Item[], control: Control): string[] {
   });
 }
 
-const namesByScan = new WeakMap<Scan, Map<Element, string>>();
-
-/** The controls of a long list share their containers, which are named once for all of them. */
-function remembered(scan: Scan, element: Element, name: (element: Element) => string): string {
-  const names = namesByScan.get(scan) ?? new Map<Element, string>();
-  namesByScan.set(scan, names);
-  if (!names.has(element)) names.set(element, name(element));
-  return names.get(element) ?? '';
-}
+/** The cells of a column share its heading, which is read once for all of them. */
+const headingText = oncePerCall(visibleText);
 
 /** The heading of the table column that holds the element. */
-export function columnOf(scan: Scan, element: Element): string {
+export function columnOf(element: Element): string {
   const indexed = element.closest('[aria-colindex]');
   if (indexed) {
     const place = `[role=columnheader][aria-colindex="${Number(indexed.getAttribute('aria-colindex'))}"]`;
     const heading = indexed.closest('table, [role=grid], [role=treegrid], [role=table]')?.querySelector(place);
-    if (heading && heading !== indexed) return remembered(scan, heading, visibleText);
+    if (heading && heading !== indexed) return headingText(heading);
   }
   const cell = element.closest('td');
   const table = cell?.closest('table');
@@ -111,9 +107,7 @@ export function columnOf(scan: Scan, element: Element): string {
   // With merged cells the two rows do not line up.
   if (!cell || !top || top === row || top.childElementCount !== row?.childElementCount) return '';
   const heading = top.children[cell.cellIndex];
-  return heading?.localName === 'th' && top.lastElementChild?.localName === 'th'
-    ? remembered(scan, heading, visibleText)
-    : '';
+  return heading?.localName === 'th' && top.lastElementChild?.localName === 'th' ? headingText(heading) : '';
 }
 
 export function hasLikeSibling(element: Element): boolean {
@@ -209,16 +203,26 @@ function headingsOver(scan: Scan, control: Control): string[] {
   return found;
 }
 
+interface Sections {
+  names: string[];
+  kinds: string[];
+}
+
+/** Innermost first. What lies around a dialog says nothing of what is in it. */
+const sectionsAround = fromAncestry<Sections>(
+  (element, outer) => {
+    const isInDialog = isDialog(element);
+    const name = matches(element, 'td, th, [aria-colindex]') ? columnOf(element) : containerName(element);
+    const kind = isInDialog ? 'dialog' : LANDMARKS.get(element.getAttribute('role') ?? tagOf(element));
+    const { names, kinds } = isInDialog ? { names: [], kinds: [] } : outer;
+    return { names: name ? [name, ...names] : names, kinds: kind ? [kind, ...kinds] : kinds };
+  },
+  { names: [], kinds: [] },
+);
+
 export function sectionsOf(scan: Scan, control: Control): string[] {
-  const names: string[] = [];
-  const kinds: string[] = [];
-  let isInDialog = false;
-  for (let at = parentOf(control.element); at && !isInDialog; at = parentOf(at)) {
-    names.push(matches(at, 'td, th, [aria-colindex]') ? columnOf(scan, at) : remembered(scan, at, containerName));
-    isInDialog = isDialog(at);
-    kinds.push(isInDialog ? 'dialog' : (LANDMARKS[at.getAttribute('role') ?? at.localName] ?? ''));
-  }
-  const all = [...names, ...headingsOver(scan, control), ...kinds].filter((name) => typeof name === 'string' && name);
+  const { names, kinds } = sectionsAround(parentOf(control.element));
+  const all = [...names, ...headingsOver(scan, control), ...kinds].filter(Boolean);
   return [...new Set(all)].slice(0, 8).map((name) => clip(name, LONGEST_TEXT_SENT));
 }
 
