@@ -1,33 +1,30 @@
 // Usage: node scripts/build.mjs [--no-types]
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { buildConstants, ROOT } from './lib/bundling.mjs';
+import { COMMAND_SOURCE, writeCodeCache } from './lib/code-cache.mjs';
 import { noticesOf } from './lib/notices.mjs';
 import { slimming } from './lib/slimming.mjs';
 
 const DIST = join(ROOT, 'dist');
-
-mkdirSync(DIST, { recursive: true });
-for (const name of readdirSync(DIST).filter((file) => file.startsWith('chunk-'))) rmSync(join(DIST, name));
+const LIBRARY_SOURCE = `import program from './program.cjs';
+export const { Failure, JevBrowser, runCommandLine } = program;
+`;
 
 const { metafile } = await build({
   absWorkingDir: ROOT,
-  // What is imported on first use keeps a fixed name, so a server that is running through an update still finds it.
-  entryPoints: { 'jev-cdp-mcp': 'src/index.ts', installer: 'src/cli/install/run.ts', undici: 'undici' },
-  outdir: DIST,
-  splitting: true,
+  entryPoints: ['src/index.ts'],
+  outfile: join(DIST, 'program.cjs'),
   bundle: true,
   minify: true,
   platform: 'node',
-  format: 'esm',
+  // Node 20 takes a code cache only for a script, not for a module.
+  format: 'cjs',
   target: 'node20',
-  // The CommonJS dependencies call `require`, and one of them reads `__filename`.
-  banner: {
-    js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
-  },
-  define: { ...(await buildConstants()), __filename: 'import.meta.filename' },
+  banner: { js: "'use strict';" },
+  define: { ...(await buildConstants()), 'import.meta.filename': '__filename', 'import.meta.dirname': '__dirname' },
   // Its default entry loads its own parts in a way that a bundler cannot follow.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   external: ['bufferutil', 'utf-8-validate', 'lighthouse'],
@@ -35,11 +32,10 @@ const { metafile } = await build({
   logLevel: 'warning',
   metafile: true,
 });
+writeCodeCache(join(DIST, 'program.cjs'));
+writeFileSync(join(DIST, 'cli.js'), COMMAND_SOURCE, { mode: 0o755 });
+writeFileSync(join(DIST, 'jev-cdp-mcp.js'), LIBRARY_SOURCE);
 writeFileSync(join(DIST, 'third-party-licenses.txt'), noticesOf(metafile));
-
-const command =
-  "#!/usr/bin/env node\nimport { runCommandLine } from './jev-cdp-mcp.js';\nawait runCommandLine(process.argv);\n";
-writeFileSync(join(DIST, 'cli.js'), command, { mode: 0o755 });
 
 if (!process.argv.includes('--no-types')) {
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], { cwd: ROOT, stdio: 'inherit' });

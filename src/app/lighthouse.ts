@@ -17,7 +17,7 @@ function findCommand({ stateDir }: Settings): string {
   try {
     const paths = [stateDir, import.meta.dirname, process.cwd()];
     return join(
-      dirname(createRequire(import.meta.url).resolve('lighthouse/package.json', { paths })),
+      dirname(createRequire(import.meta.filename).resolve('lighthouse/package.json', { paths })),
       'cli',
       'index.js',
     );

@@ -80,7 +80,7 @@ export class ProviderHttp implements Http {
   }
 
   #load(): Promise<Agents> {
-    this.#agents ??= import('undici').then(({ default: { Agent, EnvHttpProxyAgent, buildConnector } }) => {
+    this.#agents ??= import('undici').then(({ Agent, EnvHttpProxyAgent, buildConnector }) => {
       const open = buildConnector({});
       const connect: buildConnector.connector = (options, done) =>
         open(options, (...outcome) => {

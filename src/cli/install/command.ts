@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { runInstall } from './run.js';
 
 export interface InstallOptions {
   client?: string[];
@@ -34,8 +35,6 @@ export function registerInstall(program: Command): void {
     .option('--json', 'print the result as JSON')
     .addHelpText('after', EXAMPLES)
     .action(async (options: InstallOptions) => {
-      // Loaded only now, to spare every start of the server its TOML editor.
-      const { runInstall } = await import('./run.js');
       process.exitCode = await runInstall(options);
     });
 }

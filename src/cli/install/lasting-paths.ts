@@ -2,7 +2,6 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import writeFileAtomic from 'write-file-atomic';
 import { ensurePrivateDir } from '../../app/private-dir.js';
 import { Failure } from '../../core/failure.js';
@@ -20,9 +19,9 @@ const CURRENT_VERSION_LINKS: [RegExp, string][] = [
   [/^\/snap\/node\/[^/]+\//, '/snap/node/current/'],
 ];
 
-/** This file runs inside a bundle in dist. */
+/** This file runs inside dist/program.cjs. */
 export function packageRoot(): string {
-  return fileURLToPath(new URL('..', import.meta.url));
+  return dirname(import.meta.dirname);
 }
 
 export function lastingNode(node: string = process.execPath, exists: (path: string) => boolean = existsSync): string {
