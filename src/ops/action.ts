@@ -30,11 +30,13 @@ export interface Naming {
   within?: string;
 }
 
-/** What kinds of element an op can use. */
+/** What an op needs of its element. */
 export interface Suits {
   roles?: readonly Role[];
   prefer?: readonly Role[];
   plainText?: boolean;
+  /** The op re-checks at its input if the DOM has changed, so a search that has just found the element is check enough. */
+  watchesRedraw?: boolean;
 }
 
 export interface ActionSetup {
@@ -105,8 +107,7 @@ export class Action {
     const found = seen ?? (naming.ref ? undefined : await this.#lookUp(naming, suits));
     const ref = found?.ref ?? naming.ref ?? '';
     const { tab, document, id, isPlain, shown } = this.session.refs.entryOf(ref);
-    // The search that has just found it read all that a re-check would.
-    const justRead = found && this.session.refs.justRead(ref);
+    const justRead = found && suits.watchesRedraw && this.session.refs.justRead(ref);
     if (tab !== this.tab) {
       throw new Failure(
         'page_changed',

@@ -19,7 +19,7 @@ async function mayPress(action: Action, target: Target): Promise<boolean> {
 
 export async function click(action: Action, op: OpOf<'click'>): Promise<void> {
   const modifiers = modifierBits((op.modifiers ?? []).map((word) => parseModifier(word, action.tab.keyboard.isMac)));
-  const target = await action.target(op, { plainText: true });
+  const target = await action.target(op, { plainText: true, watchesRedraw: true });
   const { element, document, id } = target;
   if (!(await mayPress(action, target))) return;
   if (element.role === 'combobox' && element.options) {
@@ -68,7 +68,7 @@ async function flip(action: Action, target: Target): Promise<boolean | null> {
 }
 
 export async function toggle(action: Action, op: OpOf<'toggle'>): Promise<void> {
-  const target = await action.target(op, { prefer: CHECKABLE_ROLES });
+  const target = await action.target(op, { prefer: CHECKABLE_ROLES, watchesRedraw: true });
   const { role, name, checked, readonly } = target.element;
   if (checked === undefined && role !== 'option') {
     throw new Failure(

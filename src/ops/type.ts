@@ -153,6 +153,7 @@ export async function type(action: Action, op: OpOf<'type'>): Promise<void> {
   const target = await action.target(op, {
     roles: FIELD_ROLES,
     prefer: ['textbox', 'searchbox', 'spinbutton', 'slider'],
+    watchesRedraw: true,
   });
   const { document, id, element } = target;
   const { secrets } = action.host;

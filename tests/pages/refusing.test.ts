@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { HookEvent } from '../../src/observer/page/hook-events.js';
 import { useProduct } from '../support/harness.js';
 import { click, select, toggle, type } from '../support/ops.js';
 
@@ -237,6 +238,27 @@ describe('a label', () => {
     for (const row of page.rows.filter(({ name }) => name === 'Remove')) expect(reply.text).toContain(row.ref);
     await act(click('Remove', { within: 'Cast iron pan' }), click('Remove', { within: 'Linen apron' }));
     expect(site.reports()).toEqual(['removed Cast iron pan', 'removed Linen apron']);
+  });
+
+  test.each([
+    ['a press', click('Reply', { within: 'Ana' })],
+    ['a tick', toggle('Done', true, { within: 'Ana' })],
+    ['text', type('Note', 'Yes', { within: 'Ana' })],
+    ['a choice', { ...select('Size', 'Large'), within: 'Ana' }],
+  ])('whose row goes to another item just after the search is found again, for %s', async (_, op) => {
+    const controls = `<button>Reply</button><input type="checkbox" aria-label="Done"><input aria-label="Note">
+      <select aria-label="Size"><option>Small<option>Large</select>`;
+    // A search starts by asking the page for its listeners, so the swap comes the moment that it ends.
+    await open(`<ul><li><b id="a">Ana</b> ${controls}<li><b id="b">Boss</b> ${controls}</ul><script>
+      const swap = () => ([a.textContent, b.textContent] = [b.textContent, a.textContent]);
+      let swaps = 0;
+      onSignal(() => addEventListener('${HookEvent.ask}', ({ detail }) => detail === 'listeners' && !swaps++ && queueMicrotask(swap)));
+      const tell = ({ target }) => report(swaps && target.closest('li').firstChild.textContent);
+      addEventListener('input', tell);
+      addEventListener('click', (event) => event.target.matches('button') && tell(event));</script>`);
+    await site.signal();
+    await act({ op: 'wait', ms: 20 }, op);
+    expect(site.reports()).toEqual(['Ana']);
   });
 
   test('says which row some of its words found', async () => {

@@ -76,6 +76,7 @@ describe('a click’s reply does not wait for', () => {
     ['an event stream', `new EventSource('/stream').onmessage = done; done()`],
     ['a spinner', 'done(); go.animate({ rotate: ["0deg", "360deg"] }, { duration: 500, iterations: Infinity })'],
     ['a toast’s dismissal', `done(); setTimeout(() => out.remove(), 25_000)`],
+    ['what the page has added to every object', 'Object.prototype.extra = 1; done()'],
     ['a beacon', `navigator.sendBeacon('/never'); done()`],
     ['a timer that was cleared', 'clearTimeout(setTimeout(() => {}, 300)); done()'],
   ])('%s', NOT_WAITED_OUT, async (_, script) => {
@@ -112,6 +113,26 @@ describe('a batch waits', () => {
       <button id="b" disabled onclick="report('claimed')">Claim</button>`);
     await act(type('Handle', 'wren'), click('Claim'));
     expect(site.reports()).toEqual(['claimed']);
+  });
+
+  const SAVES_LAST_EDIT = `<script>
+    let timer;
+    const edited = ({ ariaLabel, value }) => { clearTimeout(timer); timer = setTimeout(() => report(ariaLabel + '=' + value), 300) };
+  </script>`;
+
+  test('for one field’s debounce, which typing into the next would cancel', async () => {
+    await open(
+      `${SAVES_LAST_EDIT}<input aria-label="Town" oninput="edited(this)"><input aria-label="Street" oninput="edited(this)">`,
+    );
+    await act(type('Town', 'Ely'), type('Street', 'Quay'));
+    expect(site.reports()).toEqual(['Town=Ely', 'Street=Quay']);
+  });
+
+  test('for a debounce that typing in a frame starts in the page around it', async () => {
+    await open(`${SAVES_LAST_EDIT}<iframe srcdoc="<input aria-label=Body oninput=parent.onEdit(this)>"></iframe>
+      <button onclick="report('sent')">Send</button><script>onEdit = edited</script>`);
+    await act(type('Body', 'Hello'), click('Send'));
+    expect(site.reports()).toEqual(['Body=Hello', 'sent']);
   });
 
   test('for a debounced filter before it picks from the list', async () => {
