@@ -24,7 +24,11 @@ async function pageSize({ browser, site }) {
       // A check reads the whole page afresh, while any other second read reuses what has not changed.
       const checks = [{ type: 'text_contains', text: `Order ${rows}` }];
       const whole = await timed(() => player.say('browser_assert', { checks }), 'PASS');
-      return { ...times, whole: whole.ms, memory: player.peakMebibytes() };
+      // The click above also pays for Chrome's new layout of the table. This times the delta without it.
+      const ops = [{ op: 'click', ref: player.findButton(await player.read(), 'Approve', 4) }];
+      await player.say('browser_act', { ops, observe_after: false });
+      const delta = await timed(() => player.say('browser_observe', { mode: 'delta' }), 'OK no. 5');
+      return { ...times, whole: whole.ms, delta: delta.ms, memory: player.peakMebibytes() };
     });
   const small = await measure(2000);
   const big = await measure(20_000);
@@ -32,7 +36,8 @@ async function pageSize({ browser, site }) {
     bigOpen: [big.open, small.open],
     bigRead: [big.read, small.read],
     bigMemory: big.memory && [big.memory, small.memory],
-    bigDelta: [big.click, big.whole],
+    bigDelta: [big.delta, big.whole],
+    bigClick: [big.click, big.whole],
   };
 }
 
