@@ -9,14 +9,12 @@ import { noticesOf } from './lib/notices.mjs';
 import { slimming } from './lib/slimming.mjs';
 
 const DIST = join(ROOT, 'dist');
-const LIBRARY_SOURCE = `import program from './program.cjs';
-export const { Failure, JevBrowser, runCommandLine } = program;
-`;
+const PROGRAM = join(DIST, 'program.cjs');
 
 const { metafile } = await build({
   absWorkingDir: ROOT,
   entryPoints: ['src/index.ts'],
-  outfile: join(DIST, 'program.cjs'),
+  outfile: PROGRAM,
   bundle: true,
   minify: true,
   platform: 'node',
@@ -32,9 +30,12 @@ const { metafile } = await build({
   logLevel: 'warning',
   metafile: true,
 });
-writeCodeCache(join(DIST, 'program.cjs'));
+const exported = Object.keys(writeCodeCache(PROGRAM));
 writeFileSync(join(DIST, 'cli.js'), COMMAND_SOURCE, { mode: 0o755 });
-writeFileSync(join(DIST, 'jev-cdp-mcp.js'), LIBRARY_SOURCE);
+writeFileSync(
+  join(DIST, 'jev-cdp-mcp.js'),
+  `import program from './program.cjs';\nexport const { ${exported.join(', ')} } = program;\n`,
+);
 writeFileSync(join(DIST, 'third-party-licenses.txt'), noticesOf(metafile));
 
 if (!process.argv.includes('--no-types')) {

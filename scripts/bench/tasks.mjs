@@ -72,7 +72,7 @@ async function writeNote(player, wiki, serial) {
  */
 export const TASKS = {
   click: {
-    rounds: 3,
+    rounds: 5,
     async trial({ player, site }) {
       const click = await openCounter(player, site);
       const times = [];
@@ -81,14 +81,14 @@ export const TASKS = {
     },
   },
   form: {
-    rounds: 5,
+    rounds: 10,
     async trial({ player, site, serial }) {
       const { ms, bytes } = await join(player, `${site.url}/form.html`, serial);
       return { form: ms, formBytes: bytes };
     },
   },
   'slow-form': {
-    rounds: 2,
+    rounds: 5,
     trial: async ({ player, site, serial }) => ({
       slowForm: (await join(player, `${site.url}/form.html?delay=300`, serial)).ms,
     }),
@@ -113,7 +113,7 @@ export const TASKS = {
     },
   },
   spawn: {
-    rounds: 2,
+    rounds: 5,
     async trial({ contender, browser, site }) {
       let fresh;
       try {

@@ -19,10 +19,12 @@ function inAscii(code) {
   return code.replace(/[^\0-~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
-/** The bundle is run first, so that the cache has the functions that loading it calls. */
+/** The bundle is run first, so that the cache has the functions that loading it calls. Gives its exports. */
 export function writeCodeCache(file) {
   writeFileSync(file, inAscii(readFileSync(file, 'utf8')));
-  writeFileSync(`${file}.cache`, load(file).script.createCachedData());
+  const { script, exports } = load(file);
+  writeFileSync(`${file}.cache`, script.createCachedData());
+  return exports;
 }
 
 export const COMMAND_SOURCE = `#!/usr/bin/env node

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type Check, parseCheck } from '../assertions/schema.js';
+import { DEFAULTS } from '../core/defaults.js';
 import { Failure } from '../core/failure.js';
 import { flag, givenFields, label, listOf, numberBetween, recordOf, textUpTo } from '../core/fields.js';
 import { LIMITS } from '../core/limits.js';
@@ -103,8 +104,12 @@ export const GOAL_REQUEST = {
   resume: label.optional().describe('Id of a paused run; new steps replace those that remain'),
   choice: numberBetween(0, 1000).optional().meta({ manual: 'With `resume`: the number of the option picked' }),
   confirm: flag.optional().describe('With resume: the user wants the pending action'),
-  max_steps: numberBetween(1, LIMITS.stepsPerGoal).optional().meta({ manual: 'Actions that Jev may choose (20)' }),
-  max_rounds: numberBetween(1, LIMITS.rounds).optional().meta({ manual: 'Rounds of a loop (12)' }),
+  max_steps: numberBetween(1, LIMITS.stepsPerGoal)
+    .optional()
+    .meta({ manual: `Actions that Jev may choose (${DEFAULTS.maxSteps})` }),
+  max_rounds: numberBetween(1, LIMITS.rounds)
+    .optional()
+    .meta({ manual: `Rounds of a loop (${DEFAULTS.maxRounds})` }),
   timeout_ms: numberBetween(1, LIMITS.goalMs).optional().meta({ manual: 'Time for the call (50,000)' }),
   allow_domains: domains.optional().meta({ manual: 'The hosts that this run may visit, in place of the domain lock' }),
   no_fail: flag.optional().meta({ manual: 'Run every step though one fails' }),

@@ -1,3 +1,5 @@
+import { DEFAULTS } from '../core/defaults.js';
+
 export interface VariableDefinition {
   name: string;
   /** What holds when it is unset, in words. */
@@ -60,10 +62,14 @@ export const VARIABLES = [
     'the working folder, unless it is the home or root folder, and `<state>/downloads`',
     'Folders whose files are uploaded without `confirm`, hidden files excepted',
   ),
-  variable('JEVMCP_MAX_ACTIONS', '250', 'The most rows in an element table'),
-  variable('JEVMCP_MAX_TEXT', '6000', 'The most characters of page text in a view'),
-  variable('JEVMCP_MAX_REPLY', '8000', 'The most bytes in a reply'),
-  variable('JEVMCP_SETTLE_TIMEOUT', '4', 'The most seconds to wait for a page to settle after an action'),
+  variable('JEVMCP_MAX_ACTIONS', String(DEFAULTS.rows), 'The most rows in an element table'),
+  variable('JEVMCP_MAX_TEXT', String(DEFAULTS.textCharacters), 'The most characters of page text in a view'),
+  variable('JEVMCP_MAX_REPLY', String(DEFAULTS.replyBytes), 'The most bytes in a reply'),
+  variable(
+    'JEVMCP_SETTLE_TIMEOUT',
+    String(DEFAULTS.settleSeconds),
+    'The most seconds to wait for a page to settle after an action',
+  ),
   variable('JEVMCP_SETTLE_POLL_MS', 'none', 'Accepted and ignored: settling is driven by events'),
   variable('JEVMCP_ASK_TOOL', '0', '1 adds the `jev_ask` tool and its how-to resource'),
   variable('JEV_PROVIDER', 'inferred from the keys', 'Who serves Jev: `typesafe` or `openrouter`'),
