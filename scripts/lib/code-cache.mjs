@@ -1,11 +1,18 @@
 // Parsing the bundle is a third of the server's start, so the build keeps V8's bytecode for it, and the command
-// starts from that. V8 ignores a cache that another version made, and then parses as usual.
-import { readFileSync, writeFileSync } from 'node:fs';
+// starts from that.
+import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 
-/** The command embeds this function, since a cache fits only the very text that it was made from. */
+// The command embeds the next two functions.
+
+/** V8 accepts the cache of another build of the same Node, and then crashes, so the name ties it to one binary. */
+function cacheOf(file) {
+  const { size, mtimeMs } = statSync(process.execPath);
+  return `${file}.${process.version}-${size}-${Math.floor(mtimeMs)}.cache`;
+}
+
 function load(file, cachedData) {
   const source = `(function (module, require, __filename, __dirname) {${readFileSync(file, 'latin1')}\n})`;
   const script = new Script(source, { filename: file, cachedData });
@@ -14,16 +21,21 @@ function load(file, cachedData) {
   return { script, exports: module.exports };
 }
 
-/** V8 keeps the source, at two bytes a character if any is not ASCII. esbuild leaves those of patterns as they are. */
+/**
+ * V8 keeps the source, at two bytes a character if any is not ASCII. esbuild leaves such characters in patterns and
+ * in `String.raw` text. All of that text is for patterns, where the escape means the same.
+ */
 function inAscii(code) {
   return code.replace(/[^\0-~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
 /** The bundle is run first, so that the cache has the functions that loading it calls. Gives its exports. */
 export function writeCodeCache(file) {
+  const folder = dirname(file);
+  for (const name of readdirSync(folder)) if (name.endsWith('.cache')) rmSync(join(folder, name));
   writeFileSync(file, inAscii(readFileSync(file, 'utf8')));
   const { script, exports } = load(file);
-  writeFileSync(`${file}.cache`, script.createCachedData());
+  writeFileSync(cacheOf(file), script.createCachedData());
   return exports;
 }
 
@@ -33,10 +45,13 @@ import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 
 // Importing node:fs would load its streams and promises too.
-const { readFileSync } = createRequire(import.meta.url)('node:fs');
+const { existsSync, readFileSync, statSync } = createRequire(import.meta.url)('node:fs');
+
+${cacheOf}
 
 ${load}
 
 const program = join(import.meta.dirname, 'program.cjs');
-await load(program, readFileSync(program + '.cache')).exports.runCommandLine(process.argv);
+const cache = cacheOf(program);
+await load(program, existsSync(cache) ? readFileSync(cache) : undefined).exports.runCommandLine(process.argv);
 `;

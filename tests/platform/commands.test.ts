@@ -1,7 +1,7 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { afterAll, beforeEach, describe, expect, test } from 'vitest';
 import { browserPids } from '../../scripts/lib/browsers.mjs';
 import { startJevDouble } from '../../scripts/lib/jev-double.mjs';
@@ -14,6 +14,18 @@ const isLinux = process.platform === 'linux';
 const jev = await startJevDouble();
 beforeEach(() => jev.reset());
 afterAll(() => jev.close());
+
+test('the command never reads a code cache that another Node binary made', () => {
+  const copy = scratchFolder({ 'package.json': '{"type": "module"}' });
+  for (const name of ['cli.js', 'program.cjs']) cpSync(join(dirname(CLI), name), join(copy, name));
+  const [cache] = readdirSync(dirname(CLI)).filter((name) => name.endsWith('.cache'));
+  // Reading a folder fails, which shows whether it was tried.
+  const start = () => execFileSync(process.execPath, [join(copy, 'cli.js'), '--version'], { stdio: 'pipe' });
+  mkdirSync(join(copy, cache.replace(/\d+\.cache$/, '1.cache')));
+  expect(String(start())).toMatch(/^\d+\.\d+\.\d+/);
+  mkdirSync(join(copy, cache));
+  expect(start).toThrow(/EISDIR/);
+});
 
 describe('setup', () => {
   const saved = (stateDir: string) => readFileSync(join(stateDir, '.env'), 'utf8');

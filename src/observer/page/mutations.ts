@@ -56,18 +56,6 @@ export function mutationCount(): number {
   return count;
 }
 
-const checkedAt = new WeakMap<Element, number>();
-
-/** The server is being told the facts by which it will judge the element. */
-export function markChecked(element: Element): void {
-  checkedAt.set(element, mutationCount());
-}
-
-/** Whether the DOM has changed since then, so that those facts may no longer hold. */
-export function isRedrawnSinceCheck(element: Element): boolean {
-  return checkedAt.get(element) !== mutationCount();
-}
-
 export interface Changes {
   touched: WeakSet<Element>;
   restyled: WeakSet<Element>;
