@@ -8,7 +8,7 @@ const AWAITED_TYPES = new Set(['XHR', 'Fetch', 'Script', 'Stylesheet']);
 export const NAVIGATION_MS = 20_000;
 /** A navigation or window that was asked for and has not begun by then never will. */
 const START_MS = 700;
-/** The tab or window of a modified click is sure to come, and on a busy machine takes this long. */
+/** On a busy machine, the tab or window of a modified click takes this long to appear. */
 const OPENING_MS = 2_500;
 /** After the document is parsed, how long its images and frames may hold things up. */
 const LOAD_GRACE_MS = 1_000;

@@ -32,8 +32,8 @@ export class RequestGuard {
   readonly #reportedHosts = new Set<string>();
   #isSideBySide = false;
   #throttling: Conditions | undefined;
-  /** When the page asked for each tab that has yet to appear. */
-  #wishesForTabs: number[] = [];
+  /** The tabs that the page has asked for, and that have yet to appear. */
+  #wishesForTabs: { url: string; at: number }[] = [];
 
   constructor(tab: Tab) {
     this.#tab = tab;
@@ -67,8 +67,9 @@ export class RequestGuard {
     this.#frames.set(cdp, undefined);
     cdp.closed.on(() => this.#frames.delete(cdp));
     this.#listen(cdp);
-    cdp.on('Page.frameRequestedNavigation', ({ disposition }) => {
-      if (disposition === 'newTab' || disposition === 'newWindow') this.#wishesForTabs.push(performance.now());
+    cdp.on('Page.frameRequestedNavigation', ({ disposition, url }) => {
+      if (disposition === 'newTab' || disposition === 'newWindow')
+        this.#wishesForTabs.push({ url, at: performance.now() });
     });
     if (this.lists) this.#closeSideDoors(cdp);
     return this.#intercept(cdp, deadline);
@@ -88,10 +89,12 @@ export class RequestGuard {
     if (type === 'shared_worker') cdp.post('Runtime.evaluate', { expression: socketCheck(this.lists?.rulings ?? []) });
   }
 
-  /** Whether the page is waiting for a new tab. Each wish is good for one. */
-  takeWishForTab(): boolean {
-    this.#wishesForTabs = this.#wishesForTabs.filter((at) => performance.now() - at < NEW_TAB_MS);
-    return this.#wishesForTabs.shift() !== undefined;
+  /** Whether the page is waiting for a new tab, at `url` if the tab has an address yet. Each wish is good for one. */
+  takeWishForTab(url: string = ''): boolean {
+    this.#wishesForTabs = this.#wishesForTabs.filter(({ at }) => performance.now() - at < NEW_TAB_MS);
+    const index = this.#wishesForTabs.findIndex((wish) => !url || wish.url === url);
+    if (index >= 0) this.#wishesForTabs.splice(index, 1);
+    return index >= 0;
   }
 
   /** Emulating a network replaces the rules for sockets, so they are set again with its conditions. */

@@ -76,7 +76,7 @@ export class TargetGate {
     // After a middle or modified click the browser names no opener, but the page has just said that it wants a tab.
     const opener = openerId
       ? this.#tabs.get(openerId)
-      : [...this.#tabs.values()].find(({ guard }) => !url && guard.takeWishForTab());
+      : [...this.#tabs.values()].find(({ guard }) => guard.takeWishForTab(url));
     if (!opener) return;
     if (openerId) opener.guard.takeWishForTab();
     this.#awaited.set(targetId, []);

@@ -100,6 +100,15 @@ describe('tabs', () => {
     expect(site.reports()).toEqual(['printed']);
   });
 
+  test.each([{ button: 'middle' }, { modifiers: ['Mod'] }, { modifiers: ['Shift'] }])(
+    'one opened by a click with %j is in that click’s reply',
+    async (how) => {
+      const url = site.page('<title>Receipt</title>');
+      await open(`<a href="${url}">Open</a>`);
+      expect((await act(click('Open', how))).warnings).toContain(url);
+    },
+  );
+
   test('are listed, switched by printed prefix, and closed', async () => {
     const first = await open(`<title>One</title><button onclick="report('one')">Go</button>`);
     await tabs({ action: 'new', url: site.page(`<title>Two</title><button onclick="report('two')">Go</button>`) });
