@@ -315,6 +315,13 @@ describe('unusual pages', () => {
     expect(site.reports()).toEqual(['2030-01-02', 'ok']);
   });
 
+  test('a hidden password’s echo is masked in a frame that kept its first window', async () => {
+    const inner = site.page('<input type="password" hidden value="tiger7-abcd"><p>Echo tiger7-abcd here</p>');
+    await open(`<button onclick="const frame = document.createElement('iframe'); frame.src = '${inner}';
+      document.body.append(frame); frame.contentWindow.isUsed = true">Go</button>`);
+    expect((await act(click('Go'))).text).toContain('Echo ••• here');
+  });
+
   test('looking and acting leave no mark in the DOM', async () => {
     await open(`<input aria-label="Name"><button id="b">Done</button><script>
       let marks = 0;

@@ -41,10 +41,9 @@ const examined = new WeakSet<Element>();
 /** Values are kept after their field is cleared or removed, since the echo often comes then. */
 const lastValues = new Map<WeakRef<Element>, string>();
 
-/** Every reply looks at these. Unlike a selector, a live list is not searched for again until the DOM changes. */
-const documentFields = [document.getElementsByTagName('input'), document.getElementsByTagName('textarea')];
-
 function sensitiveValues(): string[] {
+  // Every reply comes here. Unlike a selector's matches, these lists are not searched for again until the DOM changes.
+  const documentFields = [document.getElementsByTagName('input'), document.getElementsByTagName('textarea')];
   const shadowFields = watchedShadowRoots().map((root) => root.querySelectorAll<HTMLInputElement>('input, textarea'));
   for (const inputs of [...documentFields, ...shadowFields]) {
     for (const input of inputs) {
