@@ -1,5 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import type { CdpSession } from '../cdp/session.js';
+import type { Deadline } from '../core/deadline.js';
 import { messageOf } from '../core/failure.js';
 import type { Download } from '../observer/model.js';
 import type { BrowserOptions } from './options.js';
@@ -7,12 +8,13 @@ import type { Tab } from './tab.js';
 
 /** How long an action waits for its download to finish before it reports it as under way. */
 const PATIENCE_MS = 2_000;
+/** How long one call goes on trusting that no other client has reset where downloads go. */
 const DIRECTED_MS = 500;
 
 /** Follows the downloads that our tabs start. Other tabs' downloads pass unseen. */
 export class Downloads {
   readonly #running = new Map<string, { tab: Tab; download: Download }>();
-  readonly #directedAt = new WeakMap<object, number>();
+  readonly #directed = new WeakMap<Deadline, { browserContextId?: string; at: number }>();
 
   constructor(
     private readonly root: CdpSession,
@@ -39,11 +41,11 @@ export class Downloads {
     this.root.post('Browser.setDownloadBehavior', { behavior, downloadPath, browserContextId, eventsEnabled: true });
   }
 
-  /** As `direct`, before an op. The ops of one `call` that follow each other closely share one setting. */
-  keepDirected(browserContextId: string | undefined, call: object): void {
-    const now = performance.now();
-    if (now - (this.#directedAt.get(call) ?? Number.NEGATIVE_INFINITY) < DIRECTED_MS) return;
-    this.#directedAt.set(call, now);
+  /** As `direct`, before an op. The ops of one call, known by its deadline, share a setting if they follow closely. */
+  keepDirected(browserContextId: string | undefined, call: Deadline): void {
+    const [last, at] = [this.#directed.get(call), performance.now()];
+    if (last && last.browserContextId === browserContextId && at - last.at < DIRECTED_MS) return;
+    this.#directed.set(call, { browserContextId, at });
     this.direct(browserContextId);
   }
 

@@ -38,7 +38,7 @@ async function gather(
     if (parts.length > 1) rows.sort((a, b) => grade(b.row) - grade(a.row));
     const elements = [...toElements(tab, session.refs, rows).values()];
     session.refs.note(elements, false);
-    if (parts.length === 1) session.refs.noteSearch(main, elements);
+    if (parts.length === 1) session.refs.noteSearch(main, elements, parts[0].answer.mutations);
     return { elements, count: parts.reduce((sum, { answer }) => sum + answer.count, 0) };
   });
 }

@@ -15,6 +15,7 @@ import type { Secrets } from '../safety/secrets.js';
 import type { Frame } from './frame-tree.js';
 
 const CALL = `function (calls) { return globalThis.${OBSERVER_GLOBAL}?.call(calls); }`;
+/** For a message that no call waits for. */
 const POST_MS = 10_000;
 const CONTEXT_GONE = /context|navigated|closed|collected|No frame|not found|detached/i;
 
@@ -45,7 +46,7 @@ export class FrameDocument {
   isGone = false;
   /** The observer has met elements that may hold closed shadow roots. */
   hasSuspects = false;
-  /** How many messages it has been sent. While this stays the same, nothing that we did has changed it. */
+  /** How many messages its observer has been sent. Every op that sends input sends some. */
   messages = 0;
   /** The calls that the next message will carry. */
   #queued: PageCall[] = [];

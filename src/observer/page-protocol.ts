@@ -89,6 +89,8 @@ export interface FrameRead {
 export interface FrameSearch {
   rows: FrameRow[];
   count: number;
+  /** Grows with every change to the DOM. */
+  mutations: number;
   frames: ChildFrame[];
 }
 

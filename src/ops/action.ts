@@ -21,6 +21,8 @@ export interface Target {
   id: number;
   element: PageElement;
   newSubject?: FrameRow['newSubject'];
+  /** The DOM's mutation count, if a search stood in for the re-check. It holds only while that count does. */
+  foundAt?: number;
 }
 
 export interface Naming {
@@ -35,7 +37,7 @@ export interface Suits {
   roles?: readonly Role[];
   prefer?: readonly Role[];
   plainText?: boolean;
-  /** The op re-checks at its input if the DOM has changed, so a search that has just found the element is check enough. */
+  /** The op heeds `foundAt`, so a search that has just found the element is check enough. */
   watchesRedraw?: boolean;
 }
 
@@ -107,7 +109,6 @@ export class Action {
     const found = seen ?? (naming.ref ? undefined : await this.#lookUp(naming, suits));
     const ref = found?.ref ?? naming.ref ?? '';
     const { tab, document, id, isPlain, shown } = this.session.refs.entryOf(ref);
-    const justRead = found && suits.watchesRedraw && this.session.refs.justRead(ref);
     if (tab !== this.tab) {
       throw new Failure(
         'page_changed',
@@ -116,9 +117,11 @@ export class Action {
       );
     }
     const expected = found ?? shown;
-    const { element, newSubject }: Pick<Target, 'element' | 'newSubject'> = justRead
-      ? { element: justRead }
+    const justRead = found && suits.watchesRedraw ? this.session.refs.justRead(ref) : undefined;
+    const target: Target = justRead
+      ? { document, id, ...justRead }
       : await this.inspect(document, id, isPlain ?? false);
+    const { element, newSubject, foundAt } = target;
     element.context = expected?.context;
     element.matchedLine = found?.matchedLine;
     const moved =
@@ -134,7 +137,7 @@ export class Action {
     if (isPlain && expected) element.name = expected.name;
     if (!found) requireSameName(element, naming.target);
     this.#documents.add(document);
-    return { document, id, element };
+    return { document, id, element, foundAt };
   }
 
   /** An element that the page itself has pointed to, such as an option or the focused control. */
@@ -188,7 +191,7 @@ export class Action {
     await this.#settle({ actedIn, brief });
   }
 
-  /** Settles, and gives what `ask` then finds. It makes one call on `actedIn`, which may be made more than once. */
+  /** Settles, and gives what `ask` then finds. `ask` must start one call on `actedIn` at once, and may be run several times. */
   async settleAndAsk<T>(actedIn: FrameDocument, ask: () => Promise<T>): Promise<T> {
     let answer: Promise<T> | undefined;
     const askAlong = (): void => {

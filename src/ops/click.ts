@@ -23,6 +23,7 @@ export async function click(action: Action, op: OpOf<'click'>): Promise<void> {
   const { element, document, id } = target;
   if (!(await mayPress(action, target))) return;
   if (element.role === 'combobox' && element.options) {
+    if (target.foundAt !== undefined) await action.resolve({}, {}, element);
     // Its list would open outside the page, where it cannot be read and would swallow the next press.
     await action.send(() => document.call(action.deadline, 'focusElement', id), document);
     action.outcome.detail = 'focused; choose an option with select';

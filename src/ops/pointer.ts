@@ -18,7 +18,7 @@ export function occluded(cover: string): Failure {
 /** A point of the tab's viewport that is on the element, clear in its own frame and in every frame above. */
 export async function pointOn(
   action: Action,
-  { document, id, element }: Target,
+  { document, id, element, foundAt }: Target,
   request: Omit<AimRequest, 'id'> = {},
 ): Promise<Point> {
   const { tab, deadline } = action;
@@ -29,6 +29,8 @@ export async function pointOn(
       id,
       line: element.matchedLine,
       dryRun: action.isDry,
+      // What the op's own first press changed is no reason to refuse its second.
+      foundAt: action.outcome.sent ? undefined : foundAt,
       alignment: alignment < 0 ? undefined : alignment,
     });
     if (aim.redrawn && request.trap) {

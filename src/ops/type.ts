@@ -38,7 +38,9 @@ async function sendText(action: Action, { document, id }: Field, typing: Typing)
     return keyboard.press('End', deadline);
   }
   if (keyByKey) {
-    for (const { segment } of new Intl.Segmenter().segment(text)) {
+    const { hasMoreToSend } = action;
+    for (const { segment, index } of new Intl.Segmenter().segment(text)) {
+      action.hasMoreToSend = hasMoreToSend || index + segment.length < text.length;
       await keyboard.typeCharacter(segment, deadline);
       // A mask puts its caret right in a later task, and the next key must find it there.
       await document.call(deadline, 'settle', { maxMs: 100, brief: true });
@@ -72,8 +74,12 @@ export async function enterText<T>(
     await sendText(action, field, { ...typing, text });
   };
   await action.send(input, document);
-  const [{ state, landedOn }, outcome] = await Promise.all([collectTrap(action, field), afterwards()]);
+  const [trap, outcome] = [collectTrap(action, field), afterwards()];
+  // Text that was held back is the news, even if a dialog then ends the wait.
+  outcome.catch(() => {});
+  const { state, landedOn } = await trap;
   if (state === 'swallowed') {
+    await outcome.catch(() => {});
     throw new Failure(
       'not_applied',
       `the page moved the focus${landedOn ? ` to ${landedOn}` : ''}, so the rest of the text was held back`,
@@ -155,7 +161,7 @@ export async function type(action: Action, op: OpOf<'type'>): Promise<void> {
     prefer: ['textbox', 'searchbox', 'spinbutton', 'slider'],
     watchesRedraw: true,
   });
-  const { document, id, element } = target;
+  const { document, id, element, foundAt } = target;
   const { secrets } = action.host;
   const hasSecret = secrets.hasPlaceholder(asked);
   if (element.sensitive && !hasSecret) action.outcome.op = { ...op, text: MASK };
@@ -168,7 +174,14 @@ export async function type(action: Action, op: OpOf<'type'>): Promise<void> {
   if (op.submit || action.isDry) await document.call(action.deadline, 'planTyping', id, text.length, clear);
   if (op.submit) await permitKeyIn(action, target, 'Enter');
   if (!(await action.begin())) return;
-  const { plan, redrawn, caret } = await document.call(action.deadline, 'prepareTyping', id, text.length, clear);
+  const { plan, redrawn, caret } = await document.call(
+    action.deadline,
+    'prepareTyping',
+    id,
+    text.length,
+    clear,
+    foundAt,
+  );
   if (redrawn) await action.resolve({}, {}, element);
   if (element.sensitive) secrets.remember(asked);
 

@@ -202,6 +202,13 @@ describe('toggle', () => {
     await act(toggle('All rows', false), click('Apply'));
     expect(site.reports()).toEqual(['false,false']);
   });
+
+  test('takes a mixed checkbox to off, though the first press renames it', async () => {
+    await open(`<div role="checkbox" aria-checked="mixed" onclick="this.ariaChecked = this.ariaChecked !== 'true';
+      this.textContent = this.ariaChecked === 'true' ? 'Deselect all' : 'Select all'; report(this.ariaChecked)">Select all</div>`);
+    await act(toggle('Select all', false));
+    expect(site.reports()).toEqual(['true', 'false']);
+  });
 });
 
 describe('hover', () => {

@@ -3,7 +3,7 @@ import { HookEvent } from '../../src/observer/page/hook-events.js';
 import { useProduct } from '../support/harness.js';
 import { click, select, toggle, type } from '../support/ops.js';
 
-const { site, open, act, attempt, observe } = await useProduct();
+const { site, open, act, attempt, observe, call } = await useProduct();
 
 /** Reports any press or edit that reaches the page. */
 const WATCH = `<script>for (const type of ['mousedown', 'click', 'input']) addEventListener(type, () => report(type), true)</script>`;
@@ -240,25 +240,32 @@ describe('a label', () => {
     expect(site.reports()).toEqual(['removed Cast iron pan', 'removed Linen apron']);
   });
 
-  test.each([
-    ['a press', click('Reply', { within: 'Ana' })],
-    ['a tick', toggle('Done', true, { within: 'Ana' })],
-    ['text', type('Note', 'Yes', { within: 'Ana' })],
-    ['a choice', { ...select('Size', 'Large'), within: 'Ana' }],
-  ])('whose row goes to another item just after the search is found again, for %s', async (_, op) => {
+  describe('whose row goes to another item just after the search is found again', () => {
     const controls = `<button>Reply</button><input type="checkbox" aria-label="Done"><input aria-label="Note">
       <select aria-label="Size"><option>Small<option>Large</select>`;
-    // A search starts by asking the page for its listeners, so the swap comes the moment that it ends.
-    await open(`<ul><li><b id="a">Ana</b> ${controls}<li><b id="b">Boss</b> ${controls}</ul><script>
-      const swap = () => ([a.textContent, b.textContent] = [b.textContent, a.textContent]);
-      let swaps = 0;
-      onSignal(() => addEventListener('${HookEvent.ask}', ({ detail }) => detail === 'listeners' && !swaps++ && queueMicrotask(swap)));
-      const tell = ({ target }) => report(swaps && target.closest('li').firstChild.textContent);
-      addEventListener('input', tell);
-      addEventListener('click', (event) => event.target.matches('button') && tell(event));</script>`);
-    await site.signal();
-    await act({ op: 'wait', ms: 20 }, op);
-    expect(site.reports()).toEqual(['Ana']);
+
+    async function expectOnAna(op) {
+      // A search starts by asking the page for its listeners, so the swap comes the moment that it ends.
+      await open(`<ul><li><b id="a">Ana</b> ${controls}<li><b id="b">Boss</b> ${controls}</ul><script>
+        const swap = () => ([a.textContent, b.textContent] = [b.textContent, a.textContent]);
+        let swaps = 0;
+        onSignal(() => addEventListener('${HookEvent.ask}', ({ detail }) => detail === 'listeners' && !swaps++ && queueMicrotask(swap)));
+        addEventListener('focusin', ({ target }) => report(swaps && target.closest('li').firstChild.textContent))</script>`);
+      await site.signal();
+      await act({ op: 'wait', ms: 20 }, { ...op, within: 'Ana' });
+      expect(site.reports()).toEqual(['Ana']);
+    }
+
+    test.each([click('Reply'), click('Size'), toggle('Done'), type('Note', 'Yes'), select('Size', 'Large')])(
+      'for $op on $target',
+      expectOnAna,
+    );
+
+    test('while a recording searches the page too', async () => {
+      await call('browser_macro', { action: 'record_start', name: 'reply' });
+      await expectOnAna(click('Reply'));
+      await call('browser_macro', { action: 'record_stop' });
+    });
   });
 
   test('says which row some of its words found', async () => {

@@ -162,6 +162,16 @@ describe('values that do not stick', () => {
     expect(site.reports()).toEqual([]);
   });
 
+  test.each([
+    ['cuts the typing short', `alert('Check the code')`],
+    ['follows the loss of the focus', `byId('next').focus(); setTimeout(() => alert('Check the code'), 400)`],
+  ])('are no success when a dialog %s', async (_, script) => {
+    await open(
+      `<input id="next" aria-label="Next"><input aria-label="Code" oninput="if (value.length === 2) { ${script} }">`,
+    );
+    expect((await attempt(type('Code', 'abc', { slow: true }))).codes[0]).toBeOneOf(['not_applied', 'dialog_open']);
+  });
+
   test('are not submitted', async () => {
     await open(`<form onsubmit="report('sent'); return false"><input aria-label="Field" maxlength="2"></form>`);
     expect((await attempt(type('Field', 'abc', { submit: true }))).codes).toEqual(['not_applied']);

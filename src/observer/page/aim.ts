@@ -16,7 +16,7 @@ import {
 } from './geometry.js';
 import { isRetractedHeader } from './inherited.js';
 import { allEnded, movementsOf } from './motion.js';
-import { isRedrawnSinceCheck, mutationCount } from './mutations.js';
+import { mutationCount } from './mutations.js';
 import { elementOf } from './registry.js';
 import { beginAction, expectFrame } from './settle.js';
 import { setTrap } from './trap.js';
@@ -40,11 +40,13 @@ export interface AimRequest {
   steady?: boolean;
   /** Leave the page as it is, scroll position included. */
   dryRun?: boolean;
+  /** The mutation count of the search that found it. Any change since then counts as a redraw. */
+  foundAt?: number;
 }
 
 export interface Aim extends Point {
   scrolled: boolean;
-  /** The page has changed since the element was checked, as a virtual list does when it gives its rows to other items. */
+  /** The page changed meanwhile, as a virtual list does when it gives its rows to other items. */
   redrawn: boolean;
   /** The redrawing took it out of reach again, so there is no point. */
   isLost?: boolean;
@@ -160,7 +162,7 @@ export async function aim(request: AimRequest): Promise<Aim> {
   if (found.kind !== 'clear') throw refusalFor(found, element);
   if (request.trap) setTrap('pointer', element);
   const point = (request.trap && pointOnWords(element, request.line)) || found.point;
-  return { ...point, scrolled, redrawn: isRedrawnSinceCheck(element) };
+  return { ...point, scrolled, redrawn: mutationCount() !== (request.foundAt ?? mutationsBefore) };
 }
 
 /** The element's box in this frame's viewport, after scrolling to it. */

@@ -7,7 +7,7 @@ import { bringIntoReach, refusalFor } from './aim.js';
 import { closest, contains, focusedElement, matches, parentOf, shadowOf } from './dom.js';
 import { checkedOf, formOf, isReadOnly, rawValueOf } from './facts.js';
 import { layerOf } from './geometry.js';
-import { isRedrawnSinceCheck } from './mutations.js';
+import { mutationCount } from './mutations.js';
 import { LONGEST_TEXT_SENT } from './names.js';
 import { elementOf, findElement, idOf } from './registry.js';
 import { declaredRole, isDialog, isDisabled, isTextInput, PICKER_TYPES, takesText } from './roles.js';
@@ -175,14 +175,15 @@ export function startTyping(id: number, clear: boolean): Caret {
   return { hasText: /\S/.test(field.textContent ?? ''), needsEndKey: false };
 }
 
-/** Plans, and starts at once on a plain field, unless the page has changed since the element was checked. */
+/** Plans, and starts at once on a plain field, unless the DOM has changed since the mutation count `foundAt`. */
 export function prepareTyping(
   id: number,
   length: number,
   clear: boolean,
+  foundAt?: number,
 ): { plan: FieldPlan; redrawn: boolean; caret?: Caret } {
   const plan = planTyping(id, length, clear);
-  const redrawn = isRedrawnSinceCheck(elementOf(id));
+  const redrawn = foundAt !== undefined && foundAt !== mutationCount();
   return { plan, redrawn, caret: plan.kind === 'text' && !redrawn ? startTyping(plan.id, clear) : undefined };
 }
 

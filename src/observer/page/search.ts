@@ -11,7 +11,7 @@ import { closest, contains, isRendered, matches, parentOf, squeeze } from './dom
 import { addSurroundings, aliasesOf, describe, groupOf } from './facts.js';
 import { describeFrame } from './frames.js';
 import { type Control, newControl, type Scan, type TextBlock } from './items.js';
-import { markChecked, watchedShadowRoots } from './mutations.js';
+import { mutationCount, watchedShadowRoots } from './mutations.js';
 import { containerName, LONGEST_TEXT_SENT, nameOf, visibleText } from './names.js';
 import { textAsShown } from './read.js';
 import { elementOf } from './registry.js';
@@ -111,10 +111,14 @@ function report(scan: Scan, controls: Control[], count: number, view: Box | null
   const rows = controls.map((listed) => {
     // A name that was kept from an earlier scan could be out of date, and an op may go by this row alone.
     const control = listed.isFar && !listed.isPlain ? { ...listed, name: undefined } : listed;
-    markChecked(control.element);
     return addSurroundings(sight.place(describe(control), control), scan, control);
   });
-  return { rows, count, frames: scan.frames.flatMap((frame) => describeFrame(frame) ?? []) };
+  return {
+    rows,
+    count,
+    mutations: mutationCount(),
+    frames: scan.frames.flatMap((frame) => describeFrame(frame) ?? []),
+  };
 }
 
 export function search({ description: { label, roles, within }, most, among, view }: SearchRequest): FrameSearch {
@@ -247,7 +251,6 @@ export function inspect(id: number, isPlain: boolean = false): FrameRow {
       );
     }
   }
-  markChecked(element);
   // A remembered name could be out of date; this one must not be.
   const control = listed ? { ...listed, name: undefined } : plainControl(scan, element);
   return { ...addSurroundings(describe(control), scan, control), newSubject: newSubjectOf(scan, control) };
