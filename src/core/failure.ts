@@ -67,6 +67,14 @@ export function hasCode(error: unknown, ...codes: FailureCode[]): error is Failu
   return error instanceof Failure && codes.includes(error.code);
 }
 
+/** What `work` gives, or null if it fails with one of these codes. */
+export function orNull<T>(work: Promise<T>, ...codes: FailureCode[]): Promise<T | null> {
+  return work.catch((error) => {
+    if (hasCode(error, ...codes)) return null;
+    throw error;
+  });
+}
+
 export function describeFailure({ code, cause, next }: FailureReport): string {
   const sentence = (text: string): string => (/[.?!]$/.test(text) ? text : `${text}.`);
   return `${code}: ${sentence(cause)} ${sentence(next)}`;

@@ -1,6 +1,6 @@
 import { modifierBits } from '../browser/keyboard.js';
 import { parseModifier } from '../browser/keys.js';
-import { Failure, hasCode } from '../core/failure.js';
+import { Failure, orNull } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import { changeOfIdentity } from '../observer/context.js';
 import { CHECKABLE_ROLES } from '../observer/matcher.js';
@@ -55,10 +55,7 @@ export async function hover(action: Action, op: OpOf<'hover'>): Promise<void> {
 async function flip(action: Action, target: Target): Promise<boolean | null> {
   const { document, id, element } = target;
   const isChecked = (): Promise<boolean | null> =>
-    document.call(action.deadline, 'isChecked', id).catch((error) => {
-      if (hasCode(error, 'page_changed')) return null;
-      throw error;
-    });
+    orNull(document.call(action.deadline, 'isChecked', id), 'page_changed');
   const state = await pressAnd(action, target, {}, () => action.settleAndAsk(document, isChecked));
   if (state !== null || document.isGone || !element.name) return state;
   // A page that redraws itself has put the same control in its place.

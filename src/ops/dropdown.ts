@@ -1,6 +1,6 @@
 // Choosing in a control whose options a script draws: open it, find the option, press it, and read the choice back.
 import { lookUntil } from '../browser/finder.js';
-import { Failure, hasCode } from '../core/failure.js';
+import { Failure, orNull } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import type { DrawnOption, DrawnOptions } from '../observer/page/choices.js';
 import type { Action, Target } from './action.js';
@@ -142,10 +142,10 @@ export async function chooseDrawn(action: Action, target: Target, wanted: Wanted
   }
   action.hasMoreToSend = false;
   await press(action, choice);
-  const isShown = await document.call(action.deadline, 'showsChoice', id, option.id, option.label).catch((error) => {
-    if (hasCode(error, 'page_changed')) return null;
-    throw error;
-  });
+  const isShown = await orNull(
+    document.call(action.deadline, 'showsChoice', id, option.id, option.label),
+    'page_changed',
+  );
   if (isShown === false && !(element.role === 'button' && (await hadEffect(action, choice)))) {
     throw new Failure(
       'not_applied',

@@ -1,5 +1,5 @@
 import { shortlist } from '../browser/finder.js';
-import { Failure, hasCode } from '../core/failure.js';
+import { Failure, orNull } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import { FIELD_ROLES } from '../observer/matcher.js';
 import type { SelectOption } from '../observer/model.js';
@@ -40,11 +40,8 @@ async function chooseNative(
   const indexes = chosen.map((option) => options.indexOf(option));
   await action.send(() => document.call(action.deadline, 'chooseNative', id, indexes), document);
   const now = await action.settleAndAsk(document, () =>
-    document.call(action.deadline, 'nativeOptions', id).catch((error) => {
-      // The choice took the page elsewhere, or had the form drawn anew.
-      if (hasCode(error, 'page_changed', 'detached')) return null;
-      throw error;
-    }),
+    // The choice may take the page elsewhere, or have the form drawn anew.
+    orNull(document.call(action.deadline, 'nativeOptions', id), 'page_changed', 'detached'),
   );
   const held = now?.filter(({ selected }) => selected);
   if (

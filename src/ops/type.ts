@@ -1,5 +1,5 @@
 import { parseChord } from '../browser/keys.js';
-import { Failure, hasCode } from '../core/failure.js';
+import { Failure, orNull } from '../core/failure.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/text.js';
 import { FIELD_ROLES } from '../observer/matcher.js';
@@ -89,24 +89,13 @@ export async function enterText<T>(
   return outcome;
 }
 
-function readBack(
-  action: Action,
-  { document }: Field,
-  ids: number[],
-  text: string,
-  isAppended: boolean,
-): Promise<FieldReading | null> {
-  return document.call(action.deadline, 'readBack', ids, text, isAppended).catch((error) => {
-    if (hasCode(error, 'page_changed')) return null;
-    throw error;
-  });
-}
-
 async function fill(action: Action, target: Target, plan: FieldPlan, typing: Typing): Promise<FieldReading | null> {
   const { document } = target;
   const { text, clear } = typing;
   const finish = (ids: number[], expected: string): Promise<FieldReading | null> =>
-    action.settleAndAsk(document, () => readBack(action, target, ids, expected, !clear));
+    action.settleAndAsk(document, () =>
+      orNull(document.call(action.deadline, 'readBack', ids, expected, !clear), 'page_changed'),
+    );
   switch (plan.kind) {
     case 'slider':
       await slide(action, target, plan, text);

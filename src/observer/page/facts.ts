@@ -164,8 +164,23 @@ export function groupOf(element: Element): string | undefined {
   return group && containerName(group);
 }
 
+interface Place {
+  form?: Element;
+  inDialog?: true;
+  inSearch?: true;
+}
+
+const placeOf = fromAncestry<Place>((element, outer) => {
+  const tag = tagOf(element);
+  return {
+    form: tag === 'form' ? element : outer.form,
+    inDialog: outer.inDialog || isDialog(element) || undefined,
+    inSearch: outer.inSearch || tag === 'search' || element.getAttribute('role') === 'search' || undefined,
+  };
+}, {});
+
 export function formOf(element: Element): Element | undefined {
-  return (element as HTMLInputElement).form ?? closest(element, (at) => at.localName === 'form');
+  return (element as HTMLInputElement).form ?? placeOf(element).form;
 }
 
 export function isReadOnly(element: Element): boolean {
@@ -197,25 +212,10 @@ function fieldFacts(control: Control): Partial<ElementFacts> {
   };
 }
 
-interface Place {
-  form?: Element;
-  inDialog?: true;
-  inSearch?: true;
-}
-
-const placeOf = fromAncestry<Place>((element, outer) => {
-  const tag = tagOf(element);
-  return {
-    form: tag === 'form' ? element : outer.form,
-    inDialog: outer.inDialog || isDialog(element) || undefined,
-    inSearch: outer.inSearch || tag === 'search' || element.getAttribute('role') === 'search' || undefined,
-  };
-}, {});
-
 export function describe(control: Control): FrameRow {
   const { element, role } = control;
   const place = placeOf(element);
-  const form = (element as HTMLInputElement).form ?? place.form;
+  const form = formOf(element);
   const popup = element.getAttribute('aria-haspopup');
   const isPress = role === 'link' || role === 'button';
   const checked = checkedOf(control);
