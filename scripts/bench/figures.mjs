@@ -45,14 +45,40 @@ export function headlinesOf(runs) {
   return table(rows, { Median: titleOf, ...Object.fromEntries(perContender) });
 }
 
-export function figuresOf(runs) {
-  const contest = contestRows(runs);
+function contestTable(runs) {
   const perContender = contendersOf(runs).map((name) => [name, (row) => withSpread(row.by[name])]);
+  return table(contestRows(runs), { 'Median (quartiles)': titleOf, ...Object.fromEntries(perContender) });
+}
+
+const SOLO_COLUMNS = {
+  "Growth and the model's path": titleOf,
+  Figure: (row) => amount(row.figure),
+  Against: (row) => optional(row.against),
+};
+
+/** Counts the failed trials by contender and task. A failure reads `peer failed "note": the error`. */
+function failureCounts(runs) {
+  const trials = runs.flatMap((run) => run.failures).map((failure) => failure.split(':')[0]);
+  return [...new Set(trials)].map((trial) => {
+    const count = trials.filter((other) => other === trial).length;
+    return `Not counted: ${trial} in ${count} ${count === 1 ? 'trial' : 'trials'}.`;
+  });
+}
+
+/** What docs/performance.md shows: the measurements, without the goals or the text of errors. */
+export function measurementsOf(runs) {
+  return [setting(runs), contestTable(runs), table(soloRows(runs), SOLO_COLUMNS), failureCounts(runs)]
+    .flat()
+    .join('\n\n');
+}
+
+/** What a run prints: the measurements, how each compares with its goal, and each failed trial. */
+export function figuresOf(runs) {
   return [
     setting(runs),
-    table(contest, { 'Median (quartiles)': titleOf, ...Object.fromEntries(perContender) }),
+    contestTable(runs),
     table(
-      contest.filter((row) => row.peerRatio ?? row.floorRatio),
+      contestRows(runs).filter((row) => row.peerRatio ?? row.floorRatio),
       {
         Work: titleOf,
         'Times bare CDP': (row) => ratio(row.floorRatio),
@@ -63,9 +89,7 @@ export function figuresOf(runs) {
       },
     ),
     table(soloRows(runs), {
-      "Growth and the model's path": titleOf,
-      Figure: (row) => amount(row.figure),
-      Against: (row) => optional(row.against),
+      ...SOLO_COLUMNS,
       Ratio: (row) => ratio(row.ratio),
       'At most': (row) => row.most?.toString(),
       Result: verdict,

@@ -13,7 +13,7 @@ import * as floor from './contenders/floor.mjs';
 import * as playwright from './contenders/playwright.mjs';
 import * as product from './contenders/product.mjs';
 import { runContest } from './contest.mjs';
-import { figuresOf, headlinesOf } from './figures.mjs';
+import { figuresOf, headlinesOf, measurementsOf } from './figures.mjs';
 import { GROWTH_TASKS } from './growth.mjs';
 import { modelPath } from './model-path.mjs';
 import { startPages } from './pages.mjs';
@@ -96,7 +96,7 @@ function writeDocs(runs) {
   putFigures('README.md', headlinesOf(runs));
   putFigures(
     'docs/performance.md',
-    `![Median tool time for each piece of work](performance.svg)\n\n${figuresOf(runs)}`,
+    `![Median tool time for each piece of work](performance.svg)\n\n${measurementsOf(runs)}`,
   );
   writeFileSync(join(ROOT, 'docs', 'performance.svg'), chartOf(runs));
 }

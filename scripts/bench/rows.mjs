@@ -21,8 +21,14 @@ const CONTEST_ROWS = [
   { figures: ['slowForm'], work: 'The form, its result behind a 300 ms request', unit: 'ms', share: 0.85 },
   { figures: ['note'], work: 'Create a note in TiddlyWiki', unit: 'ms', share: 0.5, isHeadline: true },
   { figures: ['tableRead'], work: 'Read a loaded table of 2,000 rows', unit: 'ms', share: 0.1 },
-  { figures: ['tableOpen'], work: 'Open that table and read it', unit: 'ms', share: 0.6, isHeadline: true },
-  { figures: ['tableClick'], work: 'Click in that table, to the new state', unit: 'ms', share: 0.05, isHeadline: true },
+  { figures: ['tableOpen'], work: 'Open a table of 2,000 rows and read it', unit: 'ms', share: 0.6, isHeadline: true },
+  {
+    figures: ['tableClick'],
+    work: 'Click in a table of 2,000 rows, to the new state',
+    unit: 'ms',
+    share: 0.05,
+    isHeadline: true,
+  },
   { figures: ['spawn'], work: 'Spawn to the first page read', unit: 'ms', share: 0.9 },
   {
     figures: ['formBytes', 'noteBytes'],
