@@ -1,6 +1,7 @@
 import { defineConfig } from 'vitest/config';
 import { buildConstants } from './scripts/lib/bundling.mjs';
 
+const SLOW = 'tests/**/*.slow.test.ts';
 const shared = { testTimeout: 60_000, hookTimeout: 120_000, maxWorkers: 2 };
 
 export default defineConfig({
@@ -9,9 +10,9 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { ...shared, name: 'quick', include: ['tests/**/*.test.ts'], exclude: ['tests/full/**'] },
+        test: { ...shared, name: 'quick', include: ['tests/**/*.test.ts'], exclude: [SLOW] },
       },
-      { extends: true, test: { ...shared, name: 'full', include: ['tests/full/**/*.test.ts'] } },
+      { extends: true, test: { ...shared, name: 'full', include: [SLOW] } },
     ],
   },
 });

@@ -1,6 +1,6 @@
 import { main } from './cli/program.js';
 
-export type { GoalInput, GroupInput } from './app/goal-request.js';
+export type { GoalInput, GroupInput } from './app/goals/request.js';
 export type {
   ActInput,
   AskInput,
@@ -15,8 +15,8 @@ export type { Check, Verdict } from './assertions/schema.js';
 export { Failure, type FailureCode } from './core/failure.js';
 export type { MacroListing, MacroSummary } from './macros/summary.js';
 export type { Observation, PageElement } from './observer/model.js';
-export type { OpResult } from './ops/driver.js';
 export type { Op } from './ops/schema.js';
+export type { OpResult } from './ops/types.js';
 export type { AskResult } from './policy/ask.js';
 export type { ActResult, ObserveResult } from './report/browsing.js';
 export type { GoalResult, GroupsResult } from './report/goal.js';

@@ -22,7 +22,7 @@ export async function buildConstants() {
   const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
   const [observer, hook] = await Promise.all([
     pageScript('src/observer/page/main.ts'),
-    pageScript('src/observer/page/hook.ts'),
+    pageScript('src/observer/hook/main.ts'),
   ]);
   return {
     PACKAGE_VERSION: JSON.stringify(version),

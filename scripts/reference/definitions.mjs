@@ -1,5 +1,5 @@
 // What the reference is made from. These are TypeScript, so main.mjs bundles this file to load it.
-export { VARIABLES } from '../../src/app/variables.js';
+export { VARIABLES } from '../../src/app/settings/variables.js';
 export { CHECKS } from '../../src/assertions/schema.js';
 export { createProgram } from '../../src/cli/program.js';
 export { FAILURE_CODES } from '../../src/core/failure.js';

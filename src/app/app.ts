@@ -1,21 +1,20 @@
 import type { Verdict } from '../assertions/schema.js';
-import { find } from '../browser/finder.js';
+import { find } from '../browser/query/search.js';
 import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
-import type { Dispatcher } from '../ops/dispatcher.js';
+import type { Dispatcher } from '../driver/dispatcher.js';
 import type { Op } from '../ops/schema.js';
 import type { ActResult, CloseResult, ObserveResult, TabsResult } from '../report/browsing.js';
 import { ConsentRules } from '../safety/consent.js';
 import { DomainEnvelope } from '../safety/domains.js';
 import { Secrets } from '../safety/secrets.js';
-import { BrowserKeeper } from './browser-keeper.js';
 import { act, observe, parseChecks, parseOps, requireOk, show, viewAfter } from './browsing.js';
-import { filesOf } from './files.js';
-import { Goals } from './goals.js';
+import { BrowserKeeper } from './chrome/browser-manager.js';
+import { runLighthouse } from './chrome/lighthouse.js';
+import { Goals } from './goals/goals.js';
 import { showWindow } from './hand-over.js';
-import { runLighthouse } from './lighthouse.js';
 import { Macros } from './macros.js';
-import { Providers } from './providers.js';
+import { Providers } from './providers/providers.js';
 import type {
   ACT_REQUEST,
   ASSERT_REQUEST,
@@ -26,7 +25,8 @@ import type {
   TABS_REQUEST,
 } from './requests.js';
 import { CALL_MS, type CallOptions, CLOSING_MS, Sessions, sessionName } from './sessions.js';
-import type { Settings } from './settings.js';
+import type { Settings } from './settings/settings.js';
+import { filesOf } from './storage/files.js';
 
 /** The waits that a batch asks for come on top of the usual time for a call. */
 function timeFor(ops: readonly Op[]): number {

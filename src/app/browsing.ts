@@ -2,13 +2,13 @@
 
 import type { Check } from '../assertions/schema.js';
 import { parseCheck } from '../assertions/schema.js';
-import { find, readLines } from '../browser/finder.js';
+import { find, readLines } from '../browser/query/search.js';
 import { Deadline } from '../core/deadline.js';
 import { Failure, toFailure } from '../core/failure.js';
+import type { Dispatcher } from '../driver/dispatcher.js';
 import { CALLER, type Notice, type PageElement } from '../observer/model.js';
-import type { Dispatcher } from '../ops/dispatcher.js';
-import type { OpResult } from '../ops/driver.js';
 import { type Op, parseOp } from '../ops/schema.js';
+import type { OpResult } from '../ops/types.js';
 import type { ActResult, ObserveResult, PageView } from '../report/browsing.js';
 import type { ACT_REQUEST, OBSERVE_REQUEST, RequestOf } from './requests.js';
 

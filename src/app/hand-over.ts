@@ -1,7 +1,7 @@
-import { pack, unpack } from '../browser/move.js';
+import { pack, unpack } from '../browser/relaunch/restore-tabs.js';
 import { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
-import type { Dispatcher } from '../ops/dispatcher.js';
+import type { Dispatcher } from '../driver/dispatcher.js';
 import type { App } from './app.js';
 import { assertNoneHasTabs } from './chrome/launched-link.js';
 import { hasDisplay } from './chrome/places.js';

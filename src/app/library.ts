@@ -8,7 +8,7 @@ import type { ActResult, CloseResult, ObserveResult, TabsResult } from '../repor
 import type { GoalOutcome, GoalResult, GroupsResult } from '../report/goal.js';
 import { App } from './app.js';
 import { parseChecks } from './browsing.js';
-import { type GoalInput, type GroupInput, TASK_REQUEST, type TaskInput } from './goal-request.js';
+import { type GoalInput, type GroupInput, TASK_REQUEST, type TaskInput } from './goals/request.js';
 import {
   ACT_REQUEST,
   ASSERT_REQUEST,
@@ -21,7 +21,7 @@ import {
   TABS_REQUEST,
 } from './requests.js';
 import { sessionName } from './sessions.js';
-import { loadSettings } from './settings.js';
+import { loadSettings } from './settings/settings.js';
 
 export interface BrowserOptions {
   /** Settings by their variables' names, over those of the process. `undefined` unsets one. */

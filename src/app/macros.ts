@@ -2,19 +2,19 @@ import type { Check } from '../assertions/schema.js';
 import { Failure } from '../core/failure.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/text.js';
-import { doubtsAbout } from '../macros/compile.js';
-import type { Macro } from '../macros/macro.js';
+import type { Driver } from '../driver/driver.js';
+import type { Macro } from '../macros/file/macro.js';
+import { parseName } from '../macros/file/names.js';
+import { secretsOf } from '../macros/file/parameters.js';
 import { type MacroRequest, MacroRun } from '../macros/macro-run.js';
-import { parseName } from '../macros/names.js';
-import { secretsOf } from '../macros/parameters.js';
+import { doubtsAbout } from '../macros/record/compile-action.js';
 import { Recording } from '../macros/recording.js';
 import { type MacroListing, type MacroSummary, type RecordedMacro, summarize } from '../macros/summary.js';
-import type { Driver } from '../ops/driver.js';
 import type { RunWatcher } from '../runner/events.js';
 import { parseGoal } from '../runner/grammar/parse.js';
 import type { Values } from '../runner/step.js';
-import { MacroStore } from './macro-store.js';
-import type { Settings } from './settings.js';
+import type { Settings } from './settings/settings.js';
+import { MacroStore } from './storage/macro-store.js';
 
 /** What may be said of a recording, at its start or at its end. */
 export interface RecordOptions {

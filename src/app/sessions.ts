@@ -3,9 +3,9 @@ import { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
 import { LIMITS } from '../core/limits.js';
 import { Signal } from '../core/signal.js';
-import { Dispatcher } from '../ops/dispatcher.js';
-import type { AskPerson } from '../ops/driver.js';
+import { Dispatcher } from '../driver/dispatcher.js';
 import type { Host } from '../ops/host.js';
+import type { AskPerson } from '../ops/types.js';
 import type { DomainEnvelope } from '../safety/domains.js';
 
 export const DEFAULT_SESSION = 'default';

@@ -1,11 +1,11 @@
-import { lookUntil, type PageLines, readLines } from '../browser/finder.js';
+import { lookUntil, type PageLines, readLines } from '../browser/query/search.js';
 import { describeFailure, hasCode } from '../core/failure.js';
 import { plural, quote } from '../core/text.js';
 import { excerpt, fold, wholeExcerpt } from '../observer/wording.js';
-import { evaluate, requireJs } from '../ops/script.js';
+import { evaluate, requireJs } from '../ops/handlers/script.js';
+import type { Finding, Scene } from './check-context.js';
 import { checked, countAtLeast, presence, valueEquals } from './elements.js';
 import { fitsGlob } from './glob.js';
-import type { Finding, Scene } from './scene.js';
 import type { Check, CheckOf, CheckResult, Verdict } from './schema.js';
 
 /** The page's text is read once for all the checks of a round. */

@@ -1,13 +1,14 @@
 // The checks that are about controls.
-import { shortlist } from '../browser/finder.js';
-import { toElement } from '../browser/frame-walk.js';
+
+import { toElement } from '../browser/query/frame-walk.js';
+import { lookUp, parseRole, requireOne, requireSameName } from '../browser/query/locate.js';
+import { shortlist } from '../browser/query/search.js';
 import { Failure, hasCode } from '../core/failure.js';
 import { plural, quote } from '../core/text.js';
 import { CHECKABLE_ROLES, elementGrader, FIELD_ROLES, Grade, gradeWithin } from '../observer/matcher.js';
 import type { PageElement, Role } from '../observer/model.js';
 import { STRUCTURES, structureNamed } from '../observer/structures.js';
-import { lookUp, parseRole, requireOne, requireSameName } from '../ops/look-up.js';
-import type { Finding, Scene } from './scene.js';
+import type { Finding, Scene } from './check-context.js';
 import type { CheckOf } from './schema.js';
 
 const MOST_COUNTED_BY_ROW = 2_000;

@@ -8,10 +8,10 @@ import { quote } from '../core/text.js';
 import type { TabInfo } from '../observer/model.js';
 import { maskSensitiveQuery } from '../safety/secrets.js';
 import { Downloads } from './downloads.js';
+import { TargetGate } from './network/target-gate.js';
 import type { BrowserOptions } from './options.js';
 import { settle } from './settle.js';
 import { Tab, type TabOwner, type TabSetup } from './tab.js';
-import { TargetGate } from './target-gate.js';
 import { ownTitle } from './title.js';
 
 const ATTACH_MS = 10_000;

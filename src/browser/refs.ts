@@ -1,7 +1,7 @@
 import { Failure } from '../core/failure.js';
-import type { Identity } from '../observer/context.js';
 import type { PageElement } from '../observer/model.js';
-import type { FrameDocument } from './frame-document.js';
+import type { Identity } from '../observer/row-context.js';
+import type { FrameDocument } from './frames/frame-document.js';
 import type { Tab } from './tab.js';
 
 /** Past this many, the oldest refs are forgotten. Their numbers stay used. */

@@ -1,8 +1,8 @@
 import type { Deadline } from '../core/deadline.js';
 import { hasCode } from '../core/failure.js';
-import type { Settled } from '../observer/page/settle.js';
+import type { Settled } from '../observer/page/input/settle.js';
 import { NAVIGATION_MS } from './activity.js';
-import type { FrameDocument } from './frame-document.js';
+import type { FrameDocument } from './frames/frame-document.js';
 import type { Tab } from './tab.js';
 
 /** A page that has loaded and looks ready gets this long for a request that may be a long poll. */

@@ -12,12 +12,12 @@ import { maskSensitiveQuery } from '../safety/secrets.js';
 import { Activity } from './activity.js';
 import { DevTools } from './devtools/devtools.js';
 import { Dialogs, dialogFailure } from './dialogs.js';
-import type { FrameDocument } from './frame-document.js';
-import { type Frame, FrameTree } from './frame-tree.js';
-import { Keyboard } from './keyboard.js';
-import { Mouse } from './mouse.js';
+import type { FrameDocument } from './frames/frame-document.js';
+import { type Frame, FrameTree } from './frames/frame-tree.js';
+import { Keyboard } from './input/keyboard.js';
+import { Mouse } from './input/mouse.js';
+import { RequestGuard } from './network/request-guard.js';
 import type { BrowserOptions } from './options.js';
-import { RequestGuard } from './request-guard.js';
 import { Watchdog } from './watchdog.js';
 
 const FRAME_SETUP_MS = 10_000;

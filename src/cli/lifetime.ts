@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
 import { App } from '../app/app.js';
-import { type Environment, loadSettings } from '../app/settings.js';
+import { type Environment, loadSettings } from '../app/settings/settings.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 

@@ -1,4 +1,4 @@
-import type { GoalInput } from '../app/goal-request.js';
+import type { GoalInput } from '../app/goals/request.js';
 import { oneLine } from '../core/text.js';
 import { type GoalResult, renderOption } from '../report/goal.js';
 import { Prompt } from './prompt.js';

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { App } from '../app/app.js';
-import type { GoalInput } from '../app/goal-request.js';
+import type { GoalInput } from '../app/goals/request.js';
 import { LIMITS } from '../core/limits.js';
 import { type GoalOutcome, type GoalResult, goalReply, overallStanding, overallStatus } from '../report/goal.js';
 import { ExitStatus } from './exit-status.js';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { App } from '../app/app.js';
-import { loadSettings } from '../app/settings.js';
+import { loadSettings } from '../app/settings/settings.js';
 import { describeFailure, Failure, toFailure } from '../core/failure.js';
 import { serve } from '../mcp/server.js';
 import { exitWith } from './lifetime.js';

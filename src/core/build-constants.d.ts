@@ -3,5 +3,5 @@
 declare const PACKAGE_VERSION: string;
 /** The bundle of `observer/page/main.ts`, for a frame's isolated world. */
 declare const OBSERVER_SCRIPT: string;
-/** The bundle of `observer/page/hook.ts`, for the page's own world. */
+/** The bundle of `observer/hook/main.ts`, for the page's own world. */
 declare const PAGE_HOOK_SCRIPT: string;

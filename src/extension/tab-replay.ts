@@ -1,19 +1,19 @@
 import { Deadline } from '../core/deadline.js';
 import { DEFAULTS } from '../core/defaults.js';
 import { LIMITS } from '../core/limits.js';
-import { writeMacro } from '../macros/format.js';
-import type { Macro } from '../macros/macro.js';
+import { writeMacro } from '../macros/file/format.js';
+import type { Macro } from '../macros/file/macro.js';
 import { MacroRun } from '../macros/macro-run.js';
-import type { Answer, Call } from '../runner/course.js';
 import type { RunWatcher } from '../runner/events.js';
 import type { RunResult } from '../runner/result.js';
 import { Run } from '../runner/run.js';
+import type { Answer, Call } from '../runner/run-context.js';
 import { SiteLock } from '../runner/site-lock.js';
 import type { Values } from '../runner/step.js';
+import type { HeldTab } from './attached-tab.js';
 import { envelopeOf, loadDomainLists } from './domain-lists.js';
-import type { HeldTab } from './held-tab.js';
-import { saveMacro } from './macro-shelf.js';
-import { assertStaysInTab } from './reach.js';
+import { saveMacro } from './macro-store.js';
+import { assertStaysInTab } from './supported-steps.js';
 
 async function keepHealed(macro: Macro): Promise<{ path: string }> {
   await saveMacro(macro.name, writeMacro({ ...macro, updated: new Date().toISOString() }));

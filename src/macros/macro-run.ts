@@ -8,14 +8,14 @@ import type { RunEvent, RunWatcher } from '../runner/events.js';
 import type { RunResult } from '../runner/result.js';
 import type { Action, Step, StepContext, Values } from '../runner/step.js';
 import { fill } from '../runner/values.js';
-import { doubtsAbout, macroOf, templatesFor } from './compile.js';
-import { TargetFinder } from './finder.js';
-import { type Done, Journal, takesOf } from './journal.js';
-import { Lesson } from './lesson.js';
-import { allSteps, type Macro, type SavedStep } from './macro.js';
-import { parametersOf, valuesFor } from './parameters.js';
+import { Lesson } from './compile-steps.js';
+import { allSteps, type Macro, type SavedStep } from './file/macro.js';
+import { parametersOf, valuesFor } from './file/parameters.js';
+import { TargetFinder } from './match/target-finder.js';
+import { Witness } from './record/action-recorder.js';
+import { doubtsAbout, macroOf, templatesFor } from './record/compile-action.js';
+import { type Done, Journal, takesOf } from './record/run-recorder.js';
 import { Replay } from './replay.js';
-import { Witness } from './witness.js';
 
 /** From this `threshold` on, a name has to be equal, counts and dates included. None admits a near miss. */
 const EXACT_FROM = 0.9;

@@ -1,15 +1,15 @@
 import { LIMITS } from '../core/limits.js';
 import type { Unsubscribe } from '../core/signal.js';
-import type { Driver } from '../ops/driver.js';
+import type { Driver } from '../driver/driver.js';
 import type { Op } from '../ops/schema.js';
 import type { RunWatcher } from '../runner/events.js';
 import type { Values } from '../runner/step.js';
-import { macroOf, type Outline, templatesFor } from './compile.js';
-import { isStorable } from './format.js';
-import { type Done, Journal, takesOf } from './journal.js';
-import { Lesson } from './lesson.js';
-import type { Macro } from './macro.js';
-import { type Take, Witness } from './witness.js';
+import { Lesson } from './compile-steps.js';
+import { isStorable } from './file/format.js';
+import type { Macro } from './file/macro.js';
+import { type Take, Witness } from './record/action-recorder.js';
+import { macroOf, type Outline, templatesFor } from './record/compile-action.js';
+import { type Done, Journal, takesOf } from './record/run-recorder.js';
 
 /** An op from a batch, as a step of its own. Its wording is the label by which it was asked for, if any. */
 function doneOf(take: Take): Done {

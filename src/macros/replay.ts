@@ -1,17 +1,17 @@
 import { Failure, type FailureReport } from '../core/failure.js';
 import { quote } from '../core/text.js';
-import type { OpResult } from '../ops/driver.js';
 import type { Op, OpOf } from '../ops/schema.js';
+import type { OpResult } from '../ops/types.js';
 import { parseStep } from '../runner/grammar/parse.js';
 import type { ReadyStep, Step, StepContext } from '../runner/step.js';
 import { fill, fillUrl } from '../runner/values.js';
-import { checkEffect, showsAny, unlikeRecording } from './effects.js';
-import { TargetFinder } from './finder.js';
-import { compact, type Macro, type SavedAction, type SavedStep } from './macro.js';
-import { parametersOf, stateFor } from './parameters.js';
-import { isSameButForCounts } from './steady.js';
+import { compact, type Macro, type SavedAction, type SavedStep } from './file/macro.js';
+import { parametersOf, stateFor } from './file/parameters.js';
+import { TargetFinder } from './match/target-finder.js';
+import { isSameButForCounts } from './match/volatile-text.js';
+import { buttonState } from './record/action-recorder.js';
+import { checkEffect, showsAny, unlikeRecording } from './record/effects.js';
 import { pageOf, TabNumbers } from './tab-numbers.js';
-import { buttonState } from './witness.js';
 import { wordsOfStep } from './wording.js';
 
 export interface ReplayOptions {

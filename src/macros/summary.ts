@@ -1,7 +1,7 @@
 import type { Check } from '../assertions/schema.js';
 import type { FailureReport } from '../core/failure.js';
-import type { Macro } from './macro.js';
-import { parametersOf, secretsOf } from './parameters.js';
+import type { Macro } from './file/macro.js';
+import { parametersOf, secretsOf } from './file/parameters.js';
 import { wordsOfStep } from './wording.js';
 
 /** A saved macro, as people and callers are told of it. */

@@ -1,7 +1,7 @@
 import { quote } from '../core/text.js';
 import { ROLE_CODES } from '../observer/model.js';
-import { placeOf } from './finder.js';
-import type { SavedAction, SavedStep, SavedTarget } from './macro.js';
+import type { SavedAction, SavedStep, SavedTarget } from './file/macro.js';
+import { placeOf } from './match/target-finder.js';
 
 function targetWords(target: SavedTarget | undefined): string {
   if (!target) return '';

@@ -15,7 +15,7 @@ import type { App } from '../app/app.js';
 import type { CallOptions } from '../app/sessions.js';
 import { Failure, messageOf, toFailure } from '../core/failure.js';
 import { quote } from '../core/text.js';
-import type { AskPerson } from '../ops/driver.js';
+import type { AskPerson } from '../ops/types.js';
 import { failureReply, outgoingText, type Reply } from '../report/reply.js';
 import { INSTRUCTIONS } from './instructions.js';
 import { inputSchema } from './json-schema.js';

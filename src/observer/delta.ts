@@ -1,5 +1,5 @@
-import { changeOfIdentity } from './context.js';
 import type { Delta, ElementChange, PageElement } from './model.js';
+import { changeOfIdentity } from './row-context.js';
 
 /** What a row shows, apart from its context. */
 const SHOWN_FACTS = [

@@ -1,7 +1,7 @@
 import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
-import type { Action } from './action.js';
-import type { AskPerson } from './driver.js';
+import type { Action } from './op-context.js';
+import type { AskPerson } from './types.js';
 
 /** So that the call's own deadline is what ends the wait. */
 const GRACE_MS = 100;

@@ -1,4 +1,4 @@
-import type { ReadLimits } from '../browser/reader.js';
+import type { ReadLimits } from '../browser/query/snapshot.js';
 import type { Deadline } from '../core/deadline.js';
 import type { ConsentRules } from '../safety/consent.js';
 import type { Secrets } from '../safety/secrets.js';

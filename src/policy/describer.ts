@@ -4,7 +4,7 @@ import type { Delta, Notice, PageElement, Role } from '../observer/model.js';
 import { fold } from '../observer/wording.js';
 import type { PastAction, Situation } from '../runner/decider.js';
 import { fill } from '../runner/values.js';
-import type { Mask } from './mask.js';
+import type { Mask } from './masking/mask.js';
 import { mostRelevant, related } from './relevance.js';
 import { TOKEN_BUDGETS, takeWithin } from './tokens.js';
 

@@ -2,13 +2,13 @@ import type { PageElement } from '../observer/model.js';
 import type { Move, MoveLimits } from '../runner/decider.js';
 import type { Action } from '../runner/step.js';
 import type { ConsentRules } from '../safety/consent.js';
+import type { Operation } from './actions/operation.js';
+import { operationsFor } from './actions/operations.js';
+import type { Menu, Ranking } from './choice-question.js';
 import { completed, isPartial } from './follow-ups.js';
 import { FormFilling } from './form-filling.js';
-import type { Inquiry } from './inquiry.js';
-import type { Menu, Ranking } from './menu.js';
-import type { Operation } from './operation.js';
-import { operationsFor } from './operations.js';
 import type { Answers, Questions } from './providers/questions.js';
+import type { Inquiry } from './request-batch.js';
 import { riskOf } from './risk.js';
 import {
   GOAL_FULLY_MET,

@@ -1,7 +1,7 @@
 import type { PageElement } from '../observer/model.js';
 import { wordsOf } from '../observer/wording.js';
-import type { Inquiry } from './inquiry.js';
-import { costOf, Menu, type Offer, type Ranking } from './menu.js';
+import { costOf, Menu, type Offer, type Ranking } from './choice-question.js';
+import type { Inquiry } from './request-batch.js';
 import { spansOf } from './spans.js';
 import { THRESHOLDS } from './thresholds.js';
 import { TOKEN_BUDGETS, takeWithin } from './tokens.js';

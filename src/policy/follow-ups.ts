@@ -1,11 +1,11 @@
 import type { PageElement } from '../observer/model.js';
 import type { Move } from '../runner/decider.js';
 import type { Action } from '../runner/step.js';
-import { elementOffer } from './element-offers.js';
-import { isChoosable, selectOp } from './element-operations.js';
+import { elementOffer } from './actions/element-offers.js';
+import { isChoosable, selectOp } from './actions/element-operations.js';
+import type { Menu, Offer, Ranking } from './choice-question.js';
 import { spanOffers, sureText, textMenu, valueOffers } from './field-texts.js';
-import type { Inquiry } from './inquiry.js';
-import type { Menu, Offer, Ranking } from './menu.js';
+import type { Inquiry } from './request-batch.js';
 import type { Risk } from './thresholds.js';
 import { contenders, isSure } from './verdicts.js';
 

@@ -1,11 +1,11 @@
 import type { PageElement } from '../observer/model.js';
 import type { Action } from '../runner/step.js';
+import { costOf, type Menu } from './choice-question.js';
 import { wordsOn } from './describer.js';
 import { isNamedAfter, spanOffers, sureText, textMenu, valueOffers } from './field-texts.js';
-import type { Inquiry } from './inquiry.js';
-import { costOf, type Menu } from './menu.js';
 import type { Answers, Questions } from './providers/questions.js';
 import { mostRelevant } from './relevance.js';
+import type { Inquiry } from './request-batch.js';
 import { textQuestionId } from './standard-questions.js';
 import { TOKEN_BUDGETS, takeWithin } from './tokens.js';
 

@@ -1,4 +1,4 @@
-import type { Ranking } from './menu.js';
+import type { Ranking } from './choice-question.js';
 import { clearsGate, type Risk, THRESHOLDS } from './thresholds.js';
 
 /** The most options put to the caller. */

@@ -1,6 +1,6 @@
 import { clip, oneLine, quote } from '../core/text.js';
 import type { Notice, Observation, ScriptDialog } from '../observer/model.js';
-import { describeTab } from '../ops/tabs.js';
+import { describeTab } from '../ops/handlers/tabs.js';
 
 export function renderUrl(url: string): string {
   return clip(oneLine(url), 300);

@@ -1,8 +1,8 @@
 import type { Verdict } from '../assertions/schema.js';
 import { describeFailure } from '../core/failure.js';
 import { clipBytes, oneLine, quote } from '../core/text.js';
-import type { OpResult } from '../ops/driver.js';
 import type { Op } from '../ops/schema.js';
+import type { OpResult } from '../ops/types.js';
 import { renderUrl } from './notices.js';
 import { bytesOf } from './reply.js';
 import { inRow, renderRow } from './row.js';

@@ -1,17 +1,17 @@
 import { Failure } from '../core/failure.js';
 import { quote } from '../core/text.js';
-import type { OpResult } from '../ops/driver.js';
 import type { Op, OpName } from '../ops/schema.js';
+import type { OpResult } from '../ops/types.js';
 import { toUrl } from '../safety/domains.js';
+import { blocked, isCaptchaControl } from './blockers.js';
 import { askConsent, hasConsent, seekConsent } from './consent.js';
-import { Again, Halted, haltOf, isStale, Refused, stopped } from './halts.js';
-import { nameFor } from './page-signs.js';
+import { Again, Halted, haltOf, isStale, Refused, stopped } from './interrupts.js';
+import { nameFor } from './page-state.js';
 import type { DecidedBy, TraceEntry } from './result.js';
 import type { Exit } from './site-lock.js';
 import type { Action } from './step.js';
-import type { Turn } from './turn.js';
+import type { Turn } from './step-context.js';
 import { fillOp, fillUrl, placeholdersOf } from './values.js';
-import { blocked, isCaptchaControl } from './walls.js';
 
 /** An action, and who chose it. */
 export interface Decision extends Action {

@@ -2,8 +2,8 @@ import type { Verdict } from '../assertions/schema.js';
 import { Deadline } from '../core/deadline.js';
 import { messageOf } from '../core/failure.js';
 import { CALLER } from '../observer/model.js';
-import type { Course } from './course.js';
 import { type Ending, isAction, type RunResult } from './result.js';
+import type { Course } from './run-context.js';
 import type { Step } from './step.js';
 
 /** Of a call's time, this much is kept back to read the page and reply. */

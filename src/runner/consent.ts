@@ -1,10 +1,10 @@
 import { Grade, gradeLabel } from '../observer/matcher.js';
 import { requirePersonsConsent } from '../ops/consent.js';
-import { Again } from './halts.js';
-import { areTwins } from './page-signs.js';
+import { Again } from './interrupts.js';
+import { areTwins } from './page-state.js';
 import type { DecidedBy } from './result.js';
 import type { Action } from './step.js';
-import type { Turn } from './turn.js';
+import type { Turn } from './step-context.js';
 
 // The dispatcher says what needs consent. Here it is asked for, and remembered for as long as it stands.
 

@@ -1,8 +1,8 @@
 import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
 import type { Delta, Observation, PageElement, TabInfo } from '../observer/model.js';
-import type { OpResult } from '../ops/driver.js';
 import type { OpName } from '../ops/schema.js';
+import type { OpResult } from '../ops/types.js';
 import type { Action, Values } from './step.js';
 
 export type UnavailableReason =

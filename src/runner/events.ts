@@ -1,4 +1,4 @@
-import type { OpResult } from '../ops/driver.js';
+import type { OpResult } from '../ops/types.js';
 import type { Charge } from './decider.js';
 import type { DecidedBy, RunResult, TraceEntry } from './result.js';
 import type { Action, LoopStep, Step, StepContext } from './step.js';

@@ -1,13 +1,13 @@
 import type { Verdict } from '../assertions/schema.js';
 import { quote } from '../core/text.js';
 import type { Observation } from '../observer/model.js';
+import { divertedToSignIn, refusedCredentials, standingWall, wallBehind } from './blockers.js';
 import type { PastAction } from './decider.js';
-import { failed, requireNoDialog } from './halts.js';
-import { nameFor } from './page-signs.js';
+import { failed, requireNoDialog } from './interrupts.js';
+import { nameFor } from './page-state.js';
 import type { Ending } from './result.js';
 import type { Step } from './step.js';
-import type { Turn } from './turn.js';
-import { divertedToSignIn, refusedCredentials, standingWall, wallBehind } from './walls.js';
+import type { Turn } from './step-context.js';
 
 const MOST_FIELDS_NAMED = 3;
 

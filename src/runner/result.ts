@@ -1,8 +1,8 @@
 import type { Verdict } from '../assertions/schema.js';
 import type { FailureCode, FailureReport } from '../core/failure.js';
 import type { Notice, Observation, PageElement } from '../observer/model.js';
-import type { SavedFile } from '../ops/driver.js';
 import type { OpName } from '../ops/schema.js';
+import type { SavedFile } from '../ops/types.js';
 import type { Obstacle, UnavailableReason, Wall } from './decider.js';
 
 /** Who chose an action: a saved macro, the label itself, the model, or the caller after a pause. */

@@ -4,17 +4,17 @@ import { plural, quote } from '../core/text.js';
 import type { Observation } from '../observer/model.js';
 import { Secrets } from '../safety/secrets.js';
 import { openStart } from './act.js';
-import { Agenda } from './agenda.js';
 import { conclude, type Leg, withoutReserve } from './conclude.js';
-import type { Answer, Call, Course, Equipment } from './course.js';
-import { Halted, Replaced, Skipped } from './halts.js';
-import { Ledger } from './ledger.js';
+import { Halted, Replaced, Skipped } from './interrupts.js';
 import { endingWithoutProof } from './proof.js';
 import type { Ending, Halt, RunResult } from './result.js';
+import type { Answer, Call, Course, Equipment } from './run-context.js';
+import { Ledger } from './run-log.js';
 import { sensitiveTextsIn } from './sensitive.js';
 import type { Step, Values } from './step.js';
+import { Turn } from './step-context.js';
+import { Agenda } from './step-queue.js';
 import { perform } from './steps/perform.js';
-import { Turn } from './turn.js';
 import { fillCheck, placeholdersIn, placeholdersOf, placeholdersOfStep } from './values.js';
 
 export interface Plan {

@@ -1,8 +1,9 @@
 import type { Deadline } from '../core/deadline.js';
 import type { FailureReport } from '../core/failure.js';
+import type { Driver } from '../driver/driver.js';
 import type { Description, Match, PageElement } from '../observer/model.js';
-import type { Driver, OpResult } from '../ops/driver.js';
 import type { Op } from '../ops/schema.js';
+import type { OpResult } from '../ops/types.js';
 
 /** Name → text. Every string in a step may hold `{{name}}`, filled in only as the step runs, so values stay data. */
 export type Values = Readonly<Record<string, string>>;

@@ -1,8 +1,8 @@
 import { Failure } from '../core/failure.js';
 import { type Fingerprint, isStockPassword, placesOf } from '../core/fingerprint.js';
 import { quote } from '../core/text.js';
-import { cutEchoes, echoPatterns } from './echoes.js';
 import { coversUrl, isNetworkUrl, parseEntry, parseUrl } from './hosts.js';
+import { cutEchoes, echoPatterns } from './secret-echoes.js';
 
 export interface Secret {
   name: string;

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from '../../scripts/lib/paths.mjs';
-import { VARIABLES } from '../../src/app/settings.js';
+import { VARIABLES } from '../../src/app/settings/settings.js';
 
 const read = (name) => readFileSync(join(ROOT, name), 'utf8');
 const manifest = JSON.parse(read('package.json'));

@@ -2,10 +2,10 @@ import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'n
 import { basename, dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { MacroStore } from '../../src/app/macro-store.js';
-import { parseMacro, writeMacro } from '../../src/macros/format.js';
-import type { Macro } from '../../src/macros/macro.js';
-import { fileNameOf, nameOfFile, parseName } from '../../src/macros/names.js';
+import { MacroStore } from '../../src/app/storage/macro-store.js';
+import { parseMacro, writeMacro } from '../../src/macros/file/format.js';
+import type { Macro } from '../../src/macros/file/macro.js';
+import { fileNameOf, nameOfFile, parseName } from '../../src/macros/file/names.js';
 import { scratchFolder } from '../support/scratch.js';
 
 const fixture = (name: string) => readFileSync(new URL(`../../fixtures/macros/${name}.json`, import.meta.url), 'utf8');

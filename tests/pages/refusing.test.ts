@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { HookEvent } from '../../src/observer/page/hook-events.js';
+import { HookEvent } from '../../src/observer/hook/events.js';
 import { useProduct } from '../support/harness.js';
 import { click, select, toggle, type } from '../support/ops.js';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { discoverBrowsers } from '../../src/app/chrome/discover.js';
 import { openBrowserLink } from '../../src/app/chrome/link.js';
-import { loadSettings } from '../../src/app/settings.js';
+import { loadSettings } from '../../src/app/settings/settings.js';
 import { Deadline } from '../../src/core/deadline.js';
 import { deadPort, useOwnBrowser } from '../support/own-browser.js';
 import { scratchFolder } from '../support/scratch.js';

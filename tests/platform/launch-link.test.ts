@@ -9,7 +9,7 @@ import { productEnv } from '../../scripts/lib/product.mjs';
 import { launchFlags } from '../../src/app/chrome/flags.js';
 import { openBrowserLink } from '../../src/app/chrome/link.js';
 import { Profile } from '../../src/app/chrome/profile.js';
-import { loadSettings } from '../../src/app/settings.js';
+import { loadSettings } from '../../src/app/settings/settings.js';
 import { Deadline } from '../../src/core/deadline.js';
 import { scratchFolder } from '../support/scratch.js';
 

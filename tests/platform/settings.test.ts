@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { loadSettings } from '../../src/app/settings.js';
+import { loadSettings } from '../../src/app/settings/settings.js';
 import { scratchFolder } from '../support/scratch.js';
 
 const load = (env: Record<string, string> = {}, file?: string) =>

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { Mask, withoutQueries } from '../../src/policy/mask.js';
+import { Mask, withoutQueries } from '../../src/policy/masking/mask.js';
 import { Secrets } from '../../src/safety/secrets.js';
 import { button, field, LIMITS, link, past, select, situationOf, useDoubles } from './situations.js';
 

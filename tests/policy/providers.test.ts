@@ -4,8 +4,8 @@ import { connect } from 'node:net';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { contractFault } from '../../scripts/lib/jev-contract.mjs';
 import { drop, fault, hang, startJevDouble } from '../../scripts/lib/jev-double.mjs';
-import { jevEndpoint, textEndpoint } from '../../src/app/provider-endpoints.js';
-import { Providers } from '../../src/app/providers.js';
+import { Providers } from '../../src/app/providers/providers.js';
+import { jevEndpoint, textEndpoint } from '../../src/app/settings/provider-endpoints.js';
 import { Deadline } from '../../src/core/deadline.js';
 import { situationOf } from './situations.js';
 

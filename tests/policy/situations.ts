@@ -1,7 +1,7 @@
 import { afterAll, beforeEach } from 'vitest';
 import { startJevDouble } from '../../scripts/lib/jev-double.mjs';
 import { startTextModelDouble } from '../../scripts/lib/text-model-double.mjs';
-import { Providers } from '../../src/app/providers.js';
+import { Providers } from '../../src/app/providers/providers.js';
 import { Deadline } from '../../src/core/deadline.js';
 
 export const PAGE_URL = 'https://shop.example/start';

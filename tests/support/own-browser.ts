@@ -4,7 +4,7 @@ import { afterAll, onTestFinished } from 'vitest';
 import { addressOf, startRelay, tabsOf } from '../../scripts/lib/browsers.mjs';
 import { makeScratch, productEnv, removeScratch } from '../../scripts/lib/product.mjs';
 import { openBrowserLink } from '../../src/app/chrome/link.js';
-import { loadSettings } from '../../src/app/settings.js';
+import { loadSettings } from '../../src/app/settings/settings.js';
 import { Deadline } from '../../src/core/deadline.js';
 
 /** Gives a test file a running browser that stands for a person's own, for the product to attach to. */

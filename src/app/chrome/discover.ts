@@ -1,5 +1,5 @@
 import type { Deadline } from '../../core/deadline.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/settings.js';
 import { askEndpoint, readActivePort } from './endpoints.js';
 import { thisMachine, userDataPlaces } from './places.js';
 

@@ -1,5 +1,5 @@
 import { existsSync, statfsSync } from 'node:fs';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/settings.js';
 
 const QUIET = [
   '--no-first-run',

@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import type { Deadline } from '../../core/deadline.js';
 import { Failure, hasCode } from '../../core/failure.js';
 import { clip, oneLine } from '../../core/text.js';
-import type { Environment } from '../settings.js';
+import type { Environment } from '../settings/settings.js';
 
 export interface StartingBrowser {
   /** Undefined if the program could not be run at all. */

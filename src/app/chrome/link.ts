@@ -1,6 +1,6 @@
 import type { Connection } from '../../cdp/connection.js';
 import type { Deadline } from '../../core/deadline.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/settings.js';
 import { openAttachedLink } from './attach.js';
 import { openLaunchedLink } from './launched-link.js';
 import type { Client } from './profile.js';

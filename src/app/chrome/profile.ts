@@ -7,7 +7,7 @@ import { z } from 'zod';
 import { Deadline } from '../../core/deadline.js';
 import { Failure } from '../../core/failure.js';
 import type { Unsubscribe } from '../../core/signal.js';
-import { ensurePrivateDir } from '../private-dir.js';
+import { ensurePrivateDir } from '../storage/private-dir.js';
 import { isAlive, usesProfile } from './processes.js';
 
 const browserRecord = z.object({

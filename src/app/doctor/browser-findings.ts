@@ -8,7 +8,7 @@ import { isSandboxed } from '../chrome/flags.js';
 import { hasDisplay, thisMachine } from '../chrome/places.js';
 import { usesProfile } from '../chrome/processes.js';
 import { Profile } from '../chrome/profile.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/settings.js';
 import { examine } from './finding.js';
 
 export const ALL_BROWSING = 'everything that needs a page';

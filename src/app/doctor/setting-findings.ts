@@ -2,8 +2,8 @@ import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Failure } from '../../core/failure.js';
 import type { Finding } from '../../report/diagnosis.js';
-import { jevEndpoint, textEndpoint } from '../provider-endpoints.js';
-import { envFileOf, type Settings, VARIABLES } from '../settings.js';
+import { jevEndpoint, textEndpoint } from '../settings/provider-endpoints.js';
+import { envFileOf, type Settings, VARIABLES } from '../settings/settings.js';
 import { examine } from './finding.js';
 
 export const FREE_GOALS = 'goals in free words (steps, macros and every other tool need no key)';

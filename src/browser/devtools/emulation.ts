@@ -1,6 +1,6 @@
 import type { CdpSession } from '../../cdp/session.js';
 import type { Deadline } from '../../core/deadline.js';
-import type { RequestGuard } from '../request-guard.js';
+import type { RequestGuard } from '../network/request-guard.js';
 
 export interface Screen {
   width: number;

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { ensurePrivateDir } from '../../app/private-dir.js';
+import { ensurePrivateDir } from '../../app/storage/private-dir.js';
 import { Failure } from '../../core/failure.js';
 import { SERVER_NAME } from './entry.js';
 

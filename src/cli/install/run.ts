@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { asDomains } from '../../app/setting-values.js';
-import { envFileOf, stateDirOf } from '../../app/settings.js';
+import { asDomains } from '../../app/settings/setting-values.js';
+import { envFileOf, stateDirOf } from '../../app/settings/settings.js';
 import { Failure, messageOf } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import { ExitStatus } from '../exit-status.js';

@@ -4,7 +4,7 @@ import type { Writable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { z } from 'zod';
 import { findBrowser } from '../../app/chrome/find.js';
-import { loadSettings } from '../../app/settings.js';
+import { loadSettings } from '../../app/settings/settings.js';
 import { describeFailure, messageOf, toFailure } from '../../core/failure.js';
 import { clip, oneLine } from '../../core/text.js';
 import type { Launch } from './entry.js';

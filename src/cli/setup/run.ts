@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
-import { saveVariables } from '../../app/env-file.js';
-import { stateDirOf } from '../../app/settings.js';
+import { stateDirOf } from '../../app/settings/settings.js';
+import { saveVariables } from '../../app/storage/env-file.js';
 import { Failure } from '../../core/failure.js';
 import { Prompt } from '../prompt.js';
 import type { SetupOptions } from './command.js';

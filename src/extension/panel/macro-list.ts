@@ -1,13 +1,13 @@
 import { describeFailure, toFailure } from '../../core/failure.js';
 import { plural } from '../../core/text.js';
-import type { Macro } from '../../macros/macro.js';
-import { fileNameOf } from '../../macros/names.js';
-import { parametersOf } from '../../macros/parameters.js';
+import type { Macro } from '../../macros/file/macro.js';
+import { fileNameOf } from '../../macros/file/names.js';
+import { parametersOf } from '../../macros/file/parameters.js';
 import { wordsOfStep } from '../../macros/wording.js';
 import { soundsSensitive } from '../../runner/sensitive.js';
 import type { Values } from '../../runner/step.js';
-import { deleteMacro, importMacro, listMacros, macroIn, onShelfChange, type ShelvedMacro } from '../macro-shelf.js';
-import { assertStaysInTab } from '../reach.js';
+import { deleteMacro, importMacro, listMacros, macroIn, onShelfChange, type ShelvedMacro } from '../macro-store.js';
+import { assertStaysInTab } from '../supported-steps.js';
 import { button, byId, create, handler, showProblem } from './dom.js';
 
 type Replay = (macro: Macro, values: Values) => Promise<void>;

@@ -1,6 +1,6 @@
 import { Failure } from '../../core/failure.js';
+import { HeldTab } from '../attached-tab.js';
 import { envelopeOf, loadDomainLists, saveDomainLists } from '../domain-lists.js';
-import { HeldTab } from '../held-tab.js';
 import { byId, handler, showProblem } from './dom.js';
 import { showMacros } from './macro-list.js';
 import { ReplayView } from './replay-view.js';

@@ -1,4 +1,4 @@
-import type { HeldTab } from '../held-tab.js';
+import type { HeldTab } from '../attached-tab.js';
 
 /** Outlines the page's element while the pointer or the focus is on `control`. */
 export function outlineOnHover(control: HTMLElement, tab: HeldTab, ref: string): void {

@@ -1,11 +1,11 @@
 import { DEFAULTS } from '../../core/defaults.js';
-import type { Macro } from '../../macros/macro.js';
+import type { Macro } from '../../macros/file/macro.js';
 import { renderGoal, renderOption } from '../../report/goal.js';
 import { renderProgress } from '../../report/goal-trace.js';
-import type { Answer } from '../../runner/course.js';
 import type { RunResult } from '../../runner/result.js';
+import type { Answer } from '../../runner/run-context.js';
 import type { Values } from '../../runner/step.js';
-import type { HeldTab } from '../held-tab.js';
+import type { HeldTab } from '../attached-tab.js';
 import { TabReplay } from '../tab-replay.js';
 import { button, byId, create } from './dom.js';
 import { outlineOnHover } from './outlining.js';

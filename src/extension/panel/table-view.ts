@@ -3,7 +3,7 @@ import { DEFAULTS } from '../../core/defaults.js';
 import { isUnchanged } from '../../observer/delta.js';
 import type { Observation } from '../../observer/model.js';
 import { renderPageView } from '../../report/browsing.js';
-import type { HeldTab } from '../held-tab.js';
+import type { HeldTab } from '../attached-tab.js';
 import { byId, create, handler } from './dom.js';
 import { outlineOnHover } from './outlining.js';
 

@@ -8,7 +8,7 @@ import {
 } from '../../app/requests.js';
 import { describeFailure, hasCode } from '../../core/failure.js';
 import { oneLine, plural, quote } from '../../core/text.js';
-import { describeTab } from '../../ops/tabs.js';
+import { describeTab } from '../../ops/handlers/tabs.js';
 import { actReply, observeReply, renderPageView } from '../../report/browsing.js';
 import { renderVerdict } from '../../report/ops.js';
 import { bytesOf, fitLines } from '../../report/reply.js';

@@ -1,4 +1,4 @@
-import { GOAL_REQUEST } from '../../app/goal-request.js';
+import { GOAL_REQUEST } from '../../app/goals/request.js';
 import { goalReply } from '../../report/goal.js';
 import { defineTool } from '../tool.js';
 

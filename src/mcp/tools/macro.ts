@@ -1,12 +1,12 @@
 import type { App } from '../../app/app.js';
 import { parseChecks } from '../../app/browsing.js';
-import { GOAL_REQUEST } from '../../app/goal-request.js';
+import { GOAL_REQUEST } from '../../app/goals/request.js';
 import { type RecordOptions, replayOf } from '../../app/macros.js';
 import { checks, type RequestOf, session, url } from '../../app/requests.js';
 import { type CallOptions, sessionName } from '../../app/sessions.js';
 import { flag, label, numberBetween, oneOf } from '../../core/fields.js';
 import { quote } from '../../core/text.js';
-import { parseName } from '../../macros/names.js';
+import { parseName } from '../../macros/file/names.js';
 import { goalReply } from '../../report/goal.js';
 import { renderMacro, renderMacroList, renderRecorded } from '../../report/macros.js';
 import type { Reply } from '../../report/reply.js';

@@ -1,14 +1,4 @@
-import { aim, boxOf, dragState, dropPoint } from './aim.js';
-import {
-  chooseNative,
-  differsFromBeforeOpening,
-  drawnOptions,
-  markBeforeOpening,
-  nativeOptions,
-  showsChoice,
-} from './choices.js';
-import { blankOut, exposure, vitals } from './diagnostics.js';
-import { extract, matchPattern, title } from './extract.js';
+import { aim, boxOf, dragState, dropPoint } from './input/actionability.js';
 import {
   focusElement,
   holdsValue,
@@ -21,15 +11,25 @@ import {
   readBack,
   setPicker,
   startTyping,
-} from './fields.js';
-import { liftPoints } from './frames.js';
-import { read } from './read.js';
-import { mainFrameId, middle, revealText, scrollBy, scrollerIds } from './scrolling.js';
-import { findControls, hiddenBeside, inspect, search } from './search.js';
-import { masked } from './sensitive.js';
-import { beginAction, endAction, looksBusy, settle, showsProgress } from './settle.js';
-import { collectTrap, isHovered } from './trap.js';
-import { nextChange, nextFrame, parsed } from './waiting.js';
+} from './input/fields.js';
+import { collectTrap, isHovered } from './input/hit-target.js';
+import {
+  chooseNative,
+  differsFromBeforeOpening,
+  drawnOptions,
+  markBeforeOpening,
+  nativeOptions,
+  showsChoice,
+} from './input/options.js';
+import { mainFrameId, middle, revealText, scrollBy, scrollerIds } from './input/scrolling.js';
+import { beginAction, endAction, looksBusy, settle, showsProgress } from './input/settle.js';
+import { blankOut, exposure, vitals } from './snapshot/diagnostics.js';
+import { extract, matchPattern, title } from './snapshot/extract.js';
+import { liftPoints } from './snapshot/frames.js';
+import { read } from './snapshot/read.js';
+import { findControls, hiddenBeside, inspect, search } from './snapshot/search.js';
+import { masked } from './snapshot/sensitive.js';
+import { nextChange, nextFrame, parsed } from './watch/waiting.js';
 
 /** What the server can call in a frame. Arguments and results are plain JSON. */
 export const api = {

@@ -1,14 +1,14 @@
 // The observer's entry point. It runs in each frame's isolated world, before the page's own scripts.
 import { toFailure } from '../../core/failure.js';
 import { OBSERVER_GLOBAL, type PageCall, type PageReply, STRUCTURAL_KEYS } from '../page-protocol.js';
-import { forgetAncestry } from './ancestry.js';
 import { api, type PageApi } from './api.js';
-import { listenForDepartures, takeSignals } from './departures.js';
-import { adopt, listenToHook } from './hook-link.js';
-import { elementOf, idOf } from './registry.js';
-import { echoMasker, takeFingerprints } from './sensitive.js';
-import { hasSuspects, noteFoundRoot, takeSuspects } from './suspects.js';
-import { listenForInput } from './trap.js';
+import { forgetAncestry } from './dom/ancestor-cache.js';
+import { elementOf, idOf } from './dom/registry.js';
+import { listenForInput } from './input/hit-target.js';
+import { echoMasker, takeFingerprints } from './snapshot/sensitive.js';
+import { hasSuspects, noteFoundRoot, takeSuspects } from './watch/closed-roots.js';
+import { adopt, listenToHook } from './watch/hook-link.js';
+import { listenForDepartures, takeSignals } from './watch/navigations.js';
 
 function serialize(reply: PageReply): string {
   const mask = echoMasker();

@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
-import type { Frame } from '../../browser/frame-tree.js';
+import type { Frame } from '../../browser/frames/frame-tree.js';
 import { quote } from '../../core/text.js';
-import type { Action, Target } from '../action.js';
+import type { Action, Target } from '../op-context.js';
 
 type Node = Protocol.Accessibility.AXNode;
 

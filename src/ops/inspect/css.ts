@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { clip } from '../../core/text.js';
-import type { Action, Target } from '../action.js';
+import type { Action, Target } from '../op-context.js';
 import { fitsFilter } from './listing.js';
 
 /** Shown beside the properties that the page's own rules set. */

@@ -1,8 +1,8 @@
 import { hasFailed } from '../../browser/devtools/network-log.js';
 import { Failure } from '../../core/failure.js';
 import { plural } from '../../core/text.js';
-import type { Action } from '../action.js';
-import { conceal } from '../conceal.js';
+import type { Action } from '../op-context.js';
+import { conceal } from '../redact.js';
 import type { OpOf } from '../schema.js';
 import { accessibilityTree, describeTreeLine } from './accessibility.js';
 import { consoleEntries, isError, summarizeConsole } from './console.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Failure } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
-import type { Action } from '../action.js';
+import type { Action } from '../op-context.js';
 
 const CATEGORIES = ['performance', 'accessibility', 'best-practices', 'seo'];
 const METRICS = [

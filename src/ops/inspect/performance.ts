@@ -4,8 +4,8 @@ import type { Tab } from '../../browser/tab.js';
 import { Deadline } from '../../core/deadline.js';
 import { Failure } from '../../core/failure.js';
 import { plural } from '../../core/text.js';
-import type { Vitals } from '../../observer/page/diagnostics.js';
-import type { Action } from '../action.js';
+import type { Vitals } from '../../observer/page/snapshot/diagnostics.js';
+import type { Action } from '../op-context.js';
 
 /** What DevTools' Performance panel needs, less the screenshots, which could not be masked. */
 const TRACE_CATEGORIES = [

@@ -1,7 +1,7 @@
 import { hasFailed } from '../../browser/devtools/network-log.js';
 import type { Tab } from '../../browser/tab.js';
-import type { Action } from '../action.js';
-import { conceal } from '../conceal.js';
+import type { Action } from '../op-context.js';
+import { conceal } from '../redact.js';
 import { describeMessage, isError } from './console.js';
 import { describeRequest } from './network.js';
 

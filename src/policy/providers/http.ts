@@ -3,7 +3,7 @@ import type { Deadline } from '../../core/deadline.js';
 import { messageOf } from '../../core/failure.js';
 import { clip, oneLine, quote } from '../../core/text.js';
 import type { ModelUnavailable, UnavailableReason } from '../../runner/decider.js';
-import { unavailable } from './failure.js';
+import { unavailable } from './unavailable.js';
 
 export interface HttpReply {
   status: number;

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Deadline } from '../../core/deadline.js';
-import { unavailable } from './failure.js';
 import { type Endpoint, type Http, postJson } from './http.js';
 import { Answers, type Content, type Questions } from './questions.js';
+import { unavailable } from './unavailable.js';
 import { type Usage, usageIn } from './usage.js';
 
 /** TypeSafe's list price; its replies carry no cost, and output is free. */

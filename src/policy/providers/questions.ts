@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { quote } from '../../core/text.js';
 import type { ModelUnavailable } from '../../runner/decider.js';
-import { unavailable } from './failure.js';
+import { unavailable } from './unavailable.js';
 
 /** Text, or any JSON structure that holds it. */
 export type Content = string | Record<string, unknown> | unknown[];

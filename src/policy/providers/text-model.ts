@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Deadline } from '../../core/deadline.js';
-import { unavailable } from './failure.js';
 import { type Endpoint, type Http, jsonIn, postJson } from './http.js';
+import { unavailable } from './unavailable.js';
 import { type Usage, usageIn } from './usage.js';
 
 export interface TextEndpoint extends Endpoint {

@@ -1,7 +1,7 @@
 import { quote } from '../../core/text.js';
 import type { Delta, ElementChange, PageElement } from '../../observer/model.js';
 import { renderUrl } from '../notices.js';
-import type { Glimpse } from './story.js';
+import type { Glimpse } from './model.js';
 
 const ITEMS_SHOWN = 5;
 const TEXT_CHARACTERS = 140;

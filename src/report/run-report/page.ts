@@ -3,7 +3,7 @@ import type { Bill, Proof, RunResult } from '../../runner/result.js';
 import { renderOption, renderStatus, standingOf } from '../goal.js';
 import { renderCost } from '../goal-trace.js';
 import { html, type Markup } from './markup.js';
-import type { Pictures, Story } from './story.js';
+import type { Pictures, Story } from './model.js';
 import { STYLE } from './style.js';
 import { bar, duration, signedList, timeline } from './timeline.js';
 

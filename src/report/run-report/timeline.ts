@@ -1,11 +1,11 @@
 import { clip, oneLine, quote } from '../../core/text.js';
 import type { Box } from '../../observer/page-protocol.js';
-import type { Odds } from '../../policy/odds.js';
+import type { Odds } from '../../policy/probabilities.js';
 import { type DecidedBy, isAction, type TraceEntry } from '../../runner/result.js';
 import { renderNotice, renderUrl } from '../notices.js';
 import { changesOf } from './changes.js';
 import { html, type Markup } from './markup.js';
-import type { Pictures, Scene, Story } from './story.js';
+import type { Pictures, Scene, Story } from './model.js';
 
 const DECIDERS: Record<DecidedBy, string> = {
   macro: 'the macro',

@@ -5,15 +5,15 @@ import { bare } from '../../observer/wording.js';
 import type { Op } from '../../ops/schema.js';
 import { act } from '../act.js';
 import { askConsent } from '../consent.js';
-import { elementsOf, find, matchAmong, matchReadings } from '../find.js';
-import { failed } from '../halts.js';
-import { isAbout } from '../page-signs.js';
+import { failed } from '../interrupts.js';
+import { isAbout } from '../page-state.js';
+import { elementsOf, find, matchAmong, matchReadings } from '../resolve-target.js';
 import type { OpStep, PhraseStep } from '../step.js';
-import type { Turn } from '../turn.js';
+import type { Turn } from '../step-context.js';
 import { fill } from '../values.js';
-import { stemOf, wordsWithoutCounts } from './alike.js';
-import { answerDrawnDialog } from './drawn-dialog.js';
 import { Loop, type Perform } from './loop.js';
+import { stemOf, wordsWithoutCounts } from './loop-targets.js';
+import { answerDrawnDialog } from './page-dialog.js';
 import { lookForSearchBox, SEARCH_BOX } from './search.js';
 
 const REMOVES =

@@ -2,14 +2,14 @@ import { quote } from '../../core/text.js';
 import { elementGrader, FIELD_ROLES, fold, Grade } from '../../observer/matcher.js';
 import type { PageElement } from '../../observer/model.js';
 import { act } from '../act.js';
-import { explain, type Found, MOST_OPTIONS } from '../find.js';
-import { Halted } from '../halts.js';
-import type { Turn } from '../turn.js';
+import { wallBehind } from '../blockers.js';
+import { Halted } from '../interrupts.js';
+import { explain, type Found, MOST_OPTIONS } from '../resolve-target.js';
+import type { Turn } from '../step-context.js';
 import { placeholderFor, spaced } from '../values.js';
-import { wallBehind } from '../walls.js';
-import { giveValue, VALUE_ROLES } from './give.js';
 import { choosing, optionAfter } from './options.js';
 import { groupsNamed } from './set.js';
+import { giveValue, VALUE_ROLES } from './set-value.js';
 
 type Binding = [name: string, field: PageElement];
 

@@ -1,15 +1,15 @@
 import { plural, quote } from '../../core/text.js';
 import { hasWords } from '../../observer/matcher.js';
 import type { Observation } from '../../observer/model.js';
-import type { Call } from '../course.js';
+import { wallBehind } from '../blockers.js';
 import type { LoopEnd } from '../events.js';
-import { elementsOf } from '../find.js';
-import { failed, Halted, LOOK_AND_RESUME, stopped } from '../halts.js';
+import { failed, Halted, LOOK_AND_RESUME, stopped } from '../interrupts.js';
+import { elementsOf } from '../resolve-target.js';
+import type { Call } from '../run-context.js';
 import type { LoopStep, Step } from '../step.js';
-import { type LoopMemory, PATIENCE_MS, Turn } from '../turn.js';
+import { type LoopMemory, PATIENCE_MS, Turn } from '../step-context.js';
 import { fill } from '../values.js';
-import { wallBehind } from '../walls.js';
-import { usable } from './alike.js';
+import { usable } from './loop-targets.js';
 import { searchFor } from './op.js';
 
 export type Perform = (turn: Turn) => Promise<void>;

@@ -2,18 +2,18 @@ import { hasCode } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import { CHECKABLE_ROLES } from '../../observer/matcher.js';
 import type { Match } from '../../observer/model.js';
-import type { OpResult } from '../../ops/driver.js';
 import type { Op, OpName } from '../../ops/schema.js';
+import type { OpResult } from '../../ops/types.js';
 import { act, type Decision } from '../act.js';
-import { find, matchReadings, type Search, wordingOf } from '../find.js';
-import { failed, Halted, Refused, Replaced } from '../halts.js';
+import { wallBehind } from '../blockers.js';
+import { failed, Halted, Refused, Replaced } from '../interrupts.js';
+import { find, matchReadings, type Search, wordingOf } from '../resolve-target.js';
 import type { Finder, OpStep, ReadyStep, Target } from '../step.js';
-import type { Turn } from '../turn.js';
+import type { Turn } from '../step-context.js';
 import { fill } from '../values.js';
-import { wallBehind } from '../walls.js';
-import { firstAlike, rememberKind } from './alike.js';
-import { answerDrawnDialog } from './drawn-dialog.js';
-import { chooseOption } from './give.js';
+import { firstAlike, rememberKind } from './loop-targets.js';
+import { answerDrawnDialog } from './page-dialog.js';
+import { chooseOption } from './set-value.js';
 
 /** Ops that may aim at words that show no sign of being a control. */
 const ON_PLAIN_TEXT: readonly OpName[] = ['click', 'hover', 'drag', 'screenshot', 'inspect'];

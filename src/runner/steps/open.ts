@@ -4,14 +4,14 @@ import type { Match, Observation, PageElement, Role } from '../../observer/model
 import { bare, indexOfWords } from '../../observer/wording.js';
 import { parseUrl } from '../../safety/hosts.js';
 import { act } from '../act.js';
-import { elementsOf, explain, filled, find, matchAmong, matchReadings, wordingOf } from '../find.js';
-import { failed, Halted } from '../halts.js';
-import { fingerprintOf, isAbout, isErrorPage, isLoading } from '../page-signs.js';
+import { isPasswordField, wallBehind } from '../blockers.js';
+import { failed, Halted } from '../interrupts.js';
+import { fingerprintOf, isAbout, isErrorPage, isLoading } from '../page-state.js';
+import { elementsOf, explain, filled, find, matchAmong, matchReadings, wordingOf } from '../resolve-target.js';
 import type { Halt } from '../result.js';
 import type { PickStep } from '../step.js';
-import type { Turn } from '../turn.js';
-import { PATIENCE_MS } from '../turn.js';
-import { isPasswordField, wallBehind } from '../walls.js';
+import type { Turn } from '../step-context.js';
+import { PATIENCE_MS } from '../step-context.js';
 import { distinct, lookForNth } from './results.js';
 
 const LEADS_SOMEWHERE: readonly Role[] = [

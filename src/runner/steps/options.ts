@@ -1,7 +1,7 @@
 import { CHECKABLE_ROLES, Grade, gradeLabel, labelGrader } from '../../observer/matcher.js';
 import type { PageElement, Role } from '../../observer/model.js';
 import type { Op } from '../../ops/schema.js';
-import type { Turn } from '../turn.js';
+import type { Turn } from '../step-context.js';
 
 // Options that are controls of their own: radios, pills, swatches.
 

@@ -1,15 +1,15 @@
 import { quote } from '../../core/text.js';
 import { fold } from '../../observer/matcher.js';
 import type { Match } from '../../observer/model.js';
-import { matchReadings } from '../find.js';
+import { matchReadings } from '../resolve-target.js';
 import type { Step } from '../step.js';
-import type { Turn } from '../turn.js';
+import type { Turn } from '../step-context.js';
 import { doClear } from './clear.js';
 import { Filling } from './fill.js';
+import { Pursuit } from './free-goal.js';
 import { Loop } from './loop.js';
 import { doOp, doReady, listOnPage } from './op.js';
 import { doOpen } from './open.js';
-import { Pursuit } from './pursue.js';
 import { doRead } from './read.js';
 import { doSearch, revealSearch } from './search.js';
 import { doChoose, doSet, lookForChoice, lookForField } from './set.js';

@@ -2,13 +2,13 @@ import { quote } from '../../core/text.js';
 import { FIELD_ROLES, Grade, gradeLabel, hasWords } from '../../observer/matcher.js';
 import type { Observation } from '../../observer/model.js';
 import { wordsOf } from '../../observer/wording.js';
-import { explain, matchReadings } from '../find.js';
-import { Halted } from '../halts.js';
+import { wallBehind } from '../blockers.js';
+import { Halted } from '../interrupts.js';
+import { explain, matchReadings } from '../resolve-target.js';
 import type { TraceEntry } from '../result.js';
 import type { PhraseStep } from '../step.js';
-import type { Turn } from '../turn.js';
+import type { Turn } from '../step-context.js';
 import { fill } from '../values.js';
-import { wallBehind } from '../walls.js';
 
 const WHOLE_PAGE = /^(?:(?:whole|entire|this)\s+)?(?:page|text|article|contents?)(?:\s+text)?$/i;
 const PART_NOUN = /\s(?:section|message|text|paragraph|table|list|value|row|details|number)$/i;

@@ -1,7 +1,7 @@
 import type { Match, PageElement } from '../../observer/model.js';
 import { parseUrl } from '../../safety/hosts.js';
-import { MOST_OPTIONS } from '../find.js';
-import type { Turn } from '../turn.js';
+import { MOST_OPTIONS } from '../resolve-target.js';
+import type { Turn } from '../step-context.js';
 
 const SURROUNDINGS = ['header', 'footer', 'sidebar'];
 

@@ -1,10 +1,10 @@
 import { FIELD_ROLES } from '../../observer/matcher.js';
 import type { Match, Observation, PageElement, Role } from '../../observer/model.js';
 import { act } from '../act.js';
-import { find, matchAmong } from '../find.js';
-import { fingerprintOf } from '../page-signs.js';
+import { fingerprintOf } from '../page-state.js';
+import { find, matchAmong } from '../resolve-target.js';
 import type { PhraseStep } from '../step.js';
-import type { Turn } from '../turn.js';
+import type { Turn } from '../step-context.js';
 
 const SEARCH_WORD =
   /\b(?:search|find|such(?:e|en)|recherche[rz]?|buscar|búsqueda|cerca|pesquisar?|zoeken|szukaj)\b|поиск|搜索|搜尋|検索|검색/i;

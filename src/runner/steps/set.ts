@@ -12,13 +12,13 @@ import {
 } from '../../observer/matcher.js';
 import type { Match, PageElement, Role } from '../../observer/model.js';
 import { act } from '../act.js';
-import { elementsOf, filled, find, matchAmong, matchReadings, wordingOf } from '../find.js';
+import { elementsOf, filled, find, matchAmong, matchReadings, wordingOf } from '../resolve-target.js';
 import type { PickStep, SetStep } from '../step.js';
-import type { Turn } from '../turn.js';
+import type { Turn } from '../step-context.js';
 import { fill, placeholderFor, spaced } from '../values.js';
-import { giveValue, isDropdown, stateOf, VALUE_ROLES } from './give.js';
 import { choosing, OPTION_ROLES, optionAfter } from './options.js';
 import { lookForSearchBox, SEARCH_BOX } from './search.js';
+import { giveValue, isDropdown, stateOf, VALUE_ROLES } from './set-value.js';
 
 const BUTTON_ROLES: readonly Role[] = ['button', 'clickable'];
 

@@ -1,9 +1,9 @@
 import { Grade, gradeLabel } from '../../observer/matcher.js';
 import type { Match, PageElement } from '../../observer/model.js';
 import { act } from '../act.js';
-import { find, MOST_OPTIONS, matchAmong } from '../find.js';
-import type { Turn } from '../turn.js';
-import { VALUE_ROLES } from './give.js';
+import { find, MOST_OPTIONS, matchAmong } from '../resolve-target.js';
+import type { Turn } from '../step-context.js';
+import { VALUE_ROLES } from './set-value.js';
 
 const RETREATS = /^(?:cancel|back|previous|reset|clear|close|discard)\b/i;
 

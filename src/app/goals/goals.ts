@@ -1,0 +1,103 @@
+import type { Deadline } from '../../core/deadline.js';
+import { Failure } from '../../core/failure.js';
+import type { Dispatcher } from '../../driver/dispatcher.js';
+import { type GoalOutcome, type GoalResult, type GroupResult, overallStatus } from '../../report/goal.js';
+import type { App } from '../app.js';
+import { requireOk } from '../browsing.js';
+import { type CallOptions, sessionName } from '../sessions.js';
+import { GoalRun } from './goal-run.js';
+import { Pauses } from './paused-runs.js';
+import { type GoalInput, type GoalRequest, type Group, parseGoalRequest } from './request.js';
+
+/** The goal side of the facade: starts runs, keeps those that are paused, and runs groups side by side. */
+export class Goals {
+  readonly #app: App;
+  readonly #pauses = new Pauses<GoalRun>();
+  /** For each session, the tab that each group last ran in. */
+  readonly #groupTabs = new WeakMap<Dispatcher, Map<string, string>>();
+
+  constructor(app: App) {
+    this.#app = app;
+  }
+
+  /** Throws `invalid_request` on bad input. Every other ending is a result. */
+  async run(input: GoalInput | Record<string, unknown>, call: CallOptions = {}): Promise<GoalOutcome> {
+    const request = parseGoalRequest(input);
+    const { resume, groups, headed, allow_domains = [] } = request;
+    const session = resume ? this.#pauses.get(resume).session : sessionName(request.session);
+    // A malformed list is refused before the browser starts.
+    this.#app.envelope.narrow(allow_domains);
+    return this.#app.sessions.run(session, { ...call, timeoutMs: request.timeout_ms }, async (driver, deadline) => {
+      if (headed) await this.#app.showWindow(driver, deadline);
+      if (resume) return this.#resume(resume, request, driver, deadline, call);
+      if (groups.length) return this.#runGroups(request, driver, deadline, call);
+      const run = await GoalRun.plan(this.#app, request, request.task);
+      return this.#keep(run, await run.start(driver, deadline, call));
+    });
+  }
+
+  #keep(run: GoalRun, result: GoalResult): GoalResult {
+    return result.status === 'done' ? result : { ...result, resume: this.#pauses.add(run) };
+  }
+
+  async #resume(
+    id: string,
+    request: GoalRequest,
+    own: Dispatcher,
+    deadline: Deadline,
+    call: CallOptions,
+  ): Promise<GoalResult> {
+    const run = this.#pauses.get(id);
+    const tab = own.tabs().find(({ id: each }) => each === run.tab);
+    const current = own.tabs().find((each) => each.current);
+    const goesElsewhere = request.task.url !== undefined;
+    if (run.tab && !tab && !goesElsewhere && current && run.otherTabs.includes(current.id)) {
+      throw new Failure(
+        'no_tab',
+        'the tab that the run paused in has closed',
+        'Resume with a url, or start a new goal',
+      );
+    }
+    // A group keeps to a tab of its own, also one that it has yet to open.
+    const isGroup = run.group !== undefined && (tab !== undefined || !run.tab);
+    const isAside = isGroup || (!tab && goesElsewhere && current !== undefined);
+    const driver = isAside && !tab?.current ? await own.fork(tab?.id, deadline) : own;
+    if (driver === own && tab && !tab.current)
+      requireOk(await own.run({ op: 'tab', action: 'switch', target_id: tab.id }, { deadline }));
+    return this.#keep(run, await run.resume(request, driver, deadline, call, () => this.#pauses.markAnswered(id)));
+  }
+
+  async #runGroups(request: GoalRequest, own: Dispatcher, deadline: Deadline, call: CallOptions): Promise<GoalOutcome> {
+    const lastTabs = this.#groupTabs.get(own) ?? new Map<string, string>();
+    this.#groupTabs.set(own, lastTabs);
+    const open = own.tabs();
+    const tabOf = ({ id, targetId, url }: Group): string | undefined => {
+      const last = open.find((tab) => tab.id === lastTabs.get(id) && !this.#pauses.some((run) => run.tab === tab.id));
+      return targetId ?? last?.id ?? (url ? undefined : open.find(({ current }) => current)?.id);
+    };
+    // Every tab is found before any group starts, so that a wrong id leaves nothing half done.
+    const places: { group: Group; driver: Dispatcher; tab?: string }[] = [];
+    for (const group of request.groups) {
+      const driver = await own.fork(tabOf(group), deadline);
+      places.push({ group, driver, tab: driver.tabs().find(({ current }) => current)?.id });
+    }
+    const queues = new Map<string | Group, Promise<unknown>>();
+    const results = places.map(({ group, driver, tab }): Promise<GroupResult> => {
+      const work = async (): Promise<GroupResult> => {
+        const run = await GoalRun.plan(this.#app, request, group, group.id);
+        driver.session.isSideBySide = places.length > 1;
+        const ended = await run.start(driver, deadline, call).finally(() => {
+          driver.session.isSideBySide = false;
+        });
+        const result = this.#keep(run, ended);
+        if (result.tab && group.url && !group.targetId) lastTabs.set(group.id, result.tab);
+        return { ...result, id: group.id };
+      };
+      const result = (queues.get(tab ?? group) ?? Promise.resolve()).then(work);
+      queues.set(tab ?? group, result);
+      return result;
+    });
+    const groups = await Promise.all(results);
+    return { status: overallStatus(groups), groups };
+  }
+}

@@ -1,0 +1,233 @@
+import { z } from 'zod';
+import { type Check, parseCheck } from '../../assertions/schema.js';
+import { DEFAULTS } from '../../core/defaults.js';
+import { Failure } from '../../core/failure.js';
+import { flag, givenFields, label, listOf, numberBetween, recordOf, textUpTo } from '../../core/fields.js';
+import { LIMITS } from '../../core/limits.js';
+import { quote } from '../../core/text.js';
+import { parseGoal, parseStep } from '../../runner/grammar/parse.js';
+import type { Step, Values } from '../../runner/step.js';
+import { checks, domains, parseRequest, type RequestOf, session, url } from '../requests.js';
+
+/** One task: a whole goal, or one of its groups. */
+export interface TaskInput {
+  /** The task in a sentence or a few. With `steps`, it is their motive. */
+  goal?: string;
+  /** Where to start; omit to go on from the current page. */
+  url?: string;
+  steps?: readonly string[];
+  /** Name → text, for fields and `{{name}}`. A model sees the names only. */
+  values?: Readonly<Record<string, string | number | boolean>>;
+  verify?: readonly Check[];
+  /** Short for one `text_contains`. */
+  expect?: string;
+}
+
+export interface GroupInput extends TaskInput {
+  id?: string;
+  /** The tab to run in. */
+  target_id?: string;
+}
+
+/** The arguments of `browser_goal`. */
+export interface GoalInput extends TaskInput {
+  groups?: readonly GroupInput[];
+  macro?: string;
+  relearn?: boolean;
+  /** Ask no model. */
+  replay_only?: boolean;
+  skip_if_done?: boolean;
+  /** The id that a run gave when it ended short of `done`. */
+  resume?: string;
+  choice?: number;
+  confirm?: boolean;
+  /** Labels of controls, or sites, to which consent is given beforehand. */
+  consent_to?: readonly string[];
+  max_steps?: number;
+  max_rounds?: number;
+  timeout_ms?: number;
+  allow_domains?: readonly string[];
+  no_fail?: boolean;
+  dry_run?: boolean;
+  verbose?: boolean;
+  debug?: boolean;
+  headed?: boolean;
+  session?: string;
+  /** How strictly a macro's names have to match, from 0 to 1. */
+  threshold?: number;
+}
+
+const sentence = textUpTo(LIMITS.stepCharacters);
+const valueText = z.preprocess(
+  (value) => (typeof value === 'boolean' ? String(value) : value),
+  textUpTo(LIMITS.typedCharacters),
+);
+
+export const TASK_REQUEST = {
+  goal: sentence.optional(),
+  url: url.optional(),
+  steps: listOf(sentence, LIMITS.stepsPerGoal).optional(),
+  values: recordOf(valueText).optional(),
+  verify: checks.optional(),
+  expect: textUpTo(LIMITS.typedCharacters).optional(),
+};
+/** Any check is taken. Only the commonest fields are advertised, since the call's own `verify` lists them all. */
+const groupCheck = z.unknown().meta({
+  type: 'object',
+  description: 'As in verify',
+  properties: Object.fromEntries(['type', 'text', 'pattern', 'name'].map((field) => [field, { type: 'string' }])),
+});
+const GROUP_REQUEST = {
+  id: label.optional(),
+  ...TASK_REQUEST,
+  verify: listOf(groupCheck, LIMITS.checksPerCall).optional(),
+  target_id: label.optional(),
+};
+
+/** What the tool takes. */
+export const GOAL_REQUEST = {
+  ...TASK_REQUEST,
+  goal: TASK_REQUEST.goal.describe('The task; with steps, their motive'),
+  url: TASK_REQUEST.url.describe('Omit to go on from the current page'),
+  steps: TASK_REQUEST.steps.meta({ manual: '[Steps](goals.md#steps), run in order' }),
+  values: TASK_REQUEST.values.describe('Name → text, for {{name}} and "fill the form"; no model sees the text'),
+  expect: TASK_REQUEST.expect.describe('Words that the page shows once it is done'),
+  groups: listOf(
+    z.preprocess((group) => givenFields(group) ?? group, z.strictObject(GROUP_REQUEST)),
+    LIMITS.groups,
+  )
+    .optional()
+    .describe('Tasks to run side by side, a tab each'),
+  macro: label.optional().describe('Replay it if saved; else save the path under this name once verify passes'),
+  relearn: flag.optional().meta({ manual: 'Ignore the saved macro' }),
+  skip_if_done: flag.optional().meta({ manual: 'Do nothing if the checks already hold' }),
+  resume: label.optional().describe('Id of a paused run; new steps replace those that remain'),
+  choice: numberBetween(0, 1000).optional().meta({ manual: 'With `resume`: the number of the option picked' }),
+  confirm: flag.optional().describe('With resume: the user wants the pending action'),
+  max_steps: numberBetween(1, LIMITS.stepsPerGoal)
+    .optional()
+    .meta({ manual: `Actions that Jev may choose (${DEFAULTS.maxSteps})` }),
+  max_rounds: numberBetween(1, LIMITS.rounds)
+    .optional()
+    .meta({ manual: `Rounds of a loop (${DEFAULTS.maxRounds})` }),
+  timeout_ms: numberBetween(1, LIMITS.goalMs).optional().meta({ manual: 'Time for the call (50,000)' }),
+  allow_domains: domains.optional().meta({ manual: 'The hosts that this run may visit, in place of the domain lock' }),
+  no_fail: flag.optional().meta({ manual: 'Run every step though one fails' }),
+  dry_run: flag.optional().meta({ manual: 'Decide the first action, and do nothing' }),
+  verbose: flag.optional().meta({ manual: 'Give a fuller trace' }),
+  debug: flag.optional().meta({ manual: 'Write a trace file and a [run report](run-report.md)' }),
+  headed: flag.optional().meta({ manual: 'Show the window' }),
+  session,
+};
+
+/** The command line and the library take these too. */
+const WHOLE_REQUEST = {
+  ...GOAL_REQUEST,
+  replay_only: flag.optional(),
+  consent_to: listOf(label, LIMITS.stepsPerGoal).optional(),
+  threshold: numberBetween(0, 1).optional(),
+};
+
+export interface Task {
+  goal: string;
+  url?: string;
+  /** From `steps`, or else from the goal's clauses. */
+  steps: Step[];
+  hasOwnSteps: boolean;
+  values: Values;
+  verify: Check[];
+}
+
+export interface Group extends Task {
+  id: string;
+  targetId?: string;
+}
+
+export interface GoalRequest extends Omit<RequestOf<typeof WHOLE_REQUEST>, keyof typeof TASK_REQUEST | 'groups'> {
+  task: Task;
+  groups: Group[];
+}
+
+function refuse(cause: string, next: string): never {
+  throw new Failure('invalid_request', cause, next);
+}
+
+/** Some clients fill every argument that they do not use with an empty one. */
+function given(text: string | undefined): string | undefined {
+  return text?.trim() || undefined;
+}
+
+function taskOf({
+  goal = '',
+  url,
+  steps = [],
+  values = {},
+  verify = [],
+  expect,
+}: RequestOf<typeof TASK_REQUEST>): Task {
+  const written = steps.filter((text) => text.trim());
+  const parsed = written.length ? written.flatMap(parseStep) : given(goal) ? parseGoal(goal) : [];
+  if (parsed.length > LIMITS.stepsPerGoal) {
+    refuse(`that makes ${parsed.length} steps; the limit is ${LIMITS.stepsPerGoal}`, 'Split it over several calls');
+  }
+  if (Object.keys(values).length > LIMITS.valuesPerGoal) {
+    refuse(`there are over ${LIMITS.valuesPerGoal} values`, 'Split them over several calls');
+  }
+  const proof = verify.map((check, index) => parseCheck(check, `verify ${index + 1}`));
+  if (given(expect)) proof.push({ type: 'text_contains', text: expect });
+  return { goal: goal.trim(), url: given(url), steps: parsed, hasOwnSteps: written.length > 0, values, verify: proof };
+}
+
+function isEmpty({ steps, url, verify }: Task): boolean {
+  return !steps.length && !url && !verify.length;
+}
+
+/** What a group leaves out, it takes from the call. */
+function groupOf(input: RequestOf<typeof GROUP_REQUEST>, index: number, shared: Task): Group {
+  const [id, targetId] = [given(input.id) ?? String(index + 1), given(input.target_id)];
+  const own = taskOf(input);
+  const group = {
+    id,
+    targetId,
+    goal: own.goal || shared.goal,
+    url: own.url ?? (targetId ? undefined : shared.url),
+    steps: own.steps.length ? own.steps : shared.steps,
+    hasOwnSteps: own.hasOwnSteps,
+    values: { ...shared.values, ...own.values },
+    verify: own.verify.length ? own.verify : shared.verify,
+  };
+  return isEmpty(group) ? refuse(`group ${quote(id)} has nothing to do`, 'Give it a goal or steps') : group;
+}
+
+/** Throws `invalid_request` for anything that is wrong with the arguments, before any work starts. */
+export function parseGoalRequest(input: unknown): GoalRequest {
+  const {
+    goal,
+    url,
+    steps,
+    values,
+    verify,
+    expect,
+    groups: groupInputs = [],
+    ...options
+  } = parseRequest(WHOLE_REQUEST, input, 'the goal');
+  const task = taskOf({ goal, url, steps, values, verify, expect });
+  const groups = groupInputs.map((group, index) => groupOf(group, index, task));
+  const { choice, skip_if_done: skips } = options;
+  const [resume, macro] = [given(options.resume), given(options.macro)];
+  const twice = groups.find(({ id }, index) => groups.findIndex((other) => other.id === id) < index);
+  if (twice) refuse(`two groups have the id ${quote(twice.id)}`, 'Give each its own');
+  if (groups.length && resume)
+    refuse('groups cannot be given with resume', 'Resume each group by its own id, a call each');
+  if (groups.length && macro) refuse('groups cannot be given with macro', 'Run the macro in a call of its own');
+  if (!resume) {
+    if (choice) refuse('choice answers a paused run, and none is named', 'Give the resume id from its reply too');
+    if (!groups.length && !macro && isEmpty(task))
+      refuse('there is nothing to do', 'Give a goal or steps, such as steps: ["click Search"]');
+    if (!macro && options.relearn) refuse('relearn needs a macro', 'Name the macro to learn anew');
+    if (skips && !macro && (groups.length ? groups : [task]).some((each) => !each.verify.length)) {
+      refuse('skip_if_done has nothing to tell by', 'Give verify or expect');
+    }
+  }
+  return { ...options, resume, macro, choice: choice || undefined, task, groups };
+}

@@ -1,0 +1,62 @@
+import { Deadline } from '../../core/deadline.js';
+import { type AskResult, askJev } from '../../policy/ask.js';
+import { JevDecider } from '../../policy/jev-decider.js';
+import { JevClient } from '../../policy/providers/jev-client.js';
+import { TextModel } from '../../policy/providers/text-model.js';
+import { unavailable } from '../../policy/providers/unavailable.js';
+import type { Decider } from '../../runner/decider.js';
+import { ConsentRules } from '../../safety/consent.js';
+import { Secrets } from '../../safety/secrets.js';
+import { jevEndpoint, textEndpoint } from '../settings/provider-endpoints.js';
+import type { Settings } from '../settings/settings.js';
+import { ProviderHttp } from './http.js';
+
+/** Room for three attempts and the waits between them. */
+const ASK_MS = 40_000;
+
+/** The models that the settings name, over connections that all runs share. Nothing is opened until it is used. */
+export class Providers {
+  readonly #variables: Settings['variables'];
+  readonly #http: ProviderHttp;
+  readonly #consent: ConsentRules;
+  readonly #secrets: Secrets;
+
+  constructor(
+    { variables, confirmPatterns }: Pick<Settings, 'variables' | 'confirmPatterns'>,
+    secrets: Secrets = new Secrets([]),
+  ) {
+    this.#secrets = secrets;
+    this.#variables = variables;
+    this.#http = new ProviderHttp(variables);
+    this.#consent = new ConsentRules(confirmPatterns);
+  }
+
+  /** A decider for one run, or undefined without a key. */
+  newDecider(): Decider | undefined {
+    const jev = this.#jev();
+    const textModel = (): TextModel | undefined => {
+      const endpoint = textEndpoint(this.#variables);
+      return endpoint && new TextModel(this.#http, endpoint);
+    };
+    return jev && new JevDecider({ jev, textModel, consent: this.#consent, secrets: this.#secrets });
+  }
+
+  /** Puts the caller's own `{state, questions}` to Jev. */
+  async ask(request: unknown, signal?: AbortSignal): Promise<AskResult> {
+    const jev = (): JevClient => {
+      const client = this.#jev();
+      if (client) return client;
+      throw unavailable('no_key', 'no key for Jev is set');
+    };
+    return askJev(this.#secrets.redactDeep(request), jev, new Deadline(ASK_MS, signal));
+  }
+
+  close(): Promise<void> {
+    return this.#http.close();
+  }
+
+  #jev(): JevClient | undefined {
+    const endpoint = jevEndpoint(this.#variables);
+    return endpoint && new JevClient(this.#http, endpoint);
+  }
+}

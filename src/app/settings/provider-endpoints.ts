@@ -1,0 +1,133 @@
+import { Failure } from '../../core/failure.js';
+import type { Endpoint } from '../../policy/providers/http.js';
+import type { TextEndpoint } from '../../policy/providers/text-model.js';
+import { hostOf, parseUrl } from '../../safety/hosts.js';
+import { asWord } from './setting-values.js';
+import { readVariable, type Settings } from './settings.js';
+import type { VariableName } from './variables.js';
+
+type Variables = Settings['variables'];
+
+const TYPESAFE = 'https://api.typesafe.ai';
+const OPENROUTER = 'https://openrouter.ai/api';
+const DEFAULT_TEXT_MODEL = 'deepseek-flash';
+const OPENROUTER_KEY = /^sk-or-/;
+
+export interface JevEndpoint extends Endpoint {
+  provider: 'typesafe' | 'openrouter';
+}
+
+interface TextProvider {
+  /** The first is the default. */
+  bases: string[];
+  keys: VariableName[];
+  model: string;
+  /** Matches the names of its models. */
+  models: RegExp;
+  reasoning(effort: string, model: string): Record<string, unknown>;
+}
+
+const thinking = (effort: string): Record<string, unknown> =>
+  effort === 'none' ? { thinking: { type: 'disabled' } } : { reasoning_effort: effort };
+
+const TEXT_PROVIDERS: TextProvider[] = [
+  {
+    bases: ['https://api.deepseek.com'],
+    keys: ['DEEPSEEK_API_KEY'],
+    model: DEFAULT_TEXT_MODEL,
+    models: /^deepseek[^/]*$/,
+    reasoning: thinking,
+  },
+  {
+    bases: ['https://api.moonshot.ai/v1', 'https://api.moonshot.cn/v1'],
+    keys: ['MOONSHOT_API_KEY', 'KIMI_API_KEY'],
+    model: 'kimi-k2.6',
+    models: /^(kimi|moonshot)[^/]*$/,
+    // From K3 on, reasoning cannot be switched off.
+    reasoning: (effort, model) => thinking(effort === 'none' && /^kimi-k[3-9]/.test(model) ? 'low' : effort),
+  },
+  {
+    bases: [`${OPENROUTER}/v1`],
+    keys: ['OPENROUTER_API_KEY'],
+    model: 'deepseek/deepseek-v4.1-flash',
+    models: /\//,
+    reasoning: (effort) => ({ reasoning: effort === 'none' ? { enabled: false } : { effort } }),
+  },
+];
+
+export function isLoopback(url: URL): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostOf(url));
+}
+
+function asBaseUrl(text: string): URL {
+  const url = parseUrl(text);
+  if (url && /^https?:$/.test(url.protocol)) return url;
+  throw new Error('has to be an http(s) address, such as https://api.example.com');
+}
+
+/** A key is never echoed. */
+function asKey(text: string): string {
+  if (/^[!-~]+$/.test(text)) return text;
+  throw new Error('has a space or another character that no key has');
+}
+
+function withPath(base: URL | string, complete: (path: string) => string): string {
+  const url = new URL(base);
+  url.pathname = complete(url.pathname.replace(/\/+$/, ''));
+  return url.href;
+}
+
+const isAt = (url: URL | undefined, base: string): boolean => url?.origin === new URL(base).origin;
+
+/** Where Jev is asked, or undefined if there is no key for it. Throws `invalid_request` on a bad variable. */
+export function jevEndpoint(variables: Variables): JevEndpoint | undefined {
+  const base = readVariable(variables, 'TYPESAFE_BASE_URL', asBaseUrl);
+  const named = readVariable(variables, 'JEV_PROVIDER', asWord('typesafe', 'openrouter'));
+  const given = readVariable(variables, 'TYPESAFE_API_KEY', asKey);
+  // jev-ultrafast-mcp's users keep an OpenRouter key in TypeSafe's variable.
+  const misplaced = given && OPENROUTER_KEY.test(given) ? given : undefined;
+  const keys = {
+    typesafe: misplaced && (!base || isAt(base, TYPESAFE)) ? undefined : given,
+    openrouter: isAt(base, TYPESAFE) ? undefined : (readVariable(variables, 'OPENROUTER_API_KEY', asKey) ?? misplaced),
+  };
+  const isLocal = base !== undefined && isLoopback(base);
+  // OpenRouter's key goes to another remote host only if JEV_PROVIDER says so.
+  const inferred = !keys.typesafe && keys.openrouter && (!base || isLocal) ? 'openrouter' : 'typesafe';
+  const provider = isAt(base, OPENROUTER) ? 'openrouter' : (named ?? inferred);
+  const key = keys[provider];
+  if (!key && !isLocal) return undefined;
+  const url = withPath(base ?? (provider === 'openrouter' ? OPENROUTER : TYPESAFE), (path) =>
+    /\/(systemone|decisions)$/.test(path) ? path : `${path.replace(/\/v1$/, '')}/v1/systemone`,
+  );
+  const model = (variables.TYPESAFE_MODEL ?? variables.TYPESAFE_DEFAULT_MODEL ?? 'jev-latest').trim();
+  return { provider, url, model, key };
+}
+
+/** Where text for fields is written, or undefined if no helper is configured. Throws as `jevEndpoint` does. */
+export function textEndpoint(variables: Variables): TextEndpoint | undefined {
+  const base = readVariable(variables, 'TEXT_MODEL_BASE_URL', asBaseUrl);
+  const givenKey = readVariable(variables, 'TEXT_MODEL_API_KEY', asKey);
+  const givenModel = variables.TEXT_MODEL?.trim();
+  const effort = variables.TEXT_MODEL_REASONING?.trim()
+    .toLowerCase()
+    .replace(/^(off|false|0)$/, 'none');
+  const provider = TEXT_PROVIDERS.find(({ bases, keys, models }) => {
+    if (base) return bases.some((known) => isAt(base, known));
+    const isOpenRouter = keys.includes('OPENROUTER_API_KEY');
+    if (givenKey && OPENROUTER_KEY.test(givenKey)) return isOpenRouter;
+    if (givenModel) return models.test(givenModel);
+    // A key that was set for Jev does not also switch the helper on.
+    return !givenKey && !isOpenRouter && keys.some((name) => variables[name]);
+  });
+  const address = base ?? provider?.bases[0];
+  if (!address && givenKey) {
+    const cause = 'TEXT_MODEL_API_KEY is set, and nothing says whose key it is';
+    throw new Failure('invalid_request', cause, 'Set TEXT_MODEL_BASE_URL as well, then start again');
+  }
+  const key = givenKey ?? provider?.keys.map((name) => readVariable(variables, name, asKey)).find(Boolean);
+  if (!address || !(key || (base && isLoopback(base)))) return undefined;
+  const model = givenModel ?? provider?.model ?? DEFAULT_TEXT_MODEL;
+  const url = withPath(address, (path) => `${path.replace(/\/chat\/completions$/, '')}/chat/completions`);
+  const extras = provider?.reasoning(effort ?? 'none', model) ?? (effort ? { reasoning_effort: effort } : {});
+  return { url, model, key, extras };
+}

@@ -1,0 +1,52 @@
+import { realpath, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { Failure, messageOf } from '../../core/failure.js';
+import { quote } from '../../core/text.js';
+import type { Upload } from '../../ops/host.js';
+import { envFileOf, type Settings } from '../settings/settings.js';
+
+/** The names that lead from `folder` down to `path`, or undefined if it lies elsewhere. */
+function wayDown(folder: string, path: string): string[] | undefined {
+  const way = relative(folder, path);
+  const names = way.split(sep);
+  return isAbsolute(way) || names[0] === '..' ? undefined : names;
+}
+
+async function realPaths(paths: readonly string[]): Promise<string[]> {
+  return (await Promise.all(paths.map((path) => realpath(path).catch(() => [])))).flat();
+}
+
+async function locate(given: string): Promise<Pick<Upload, 'path' | 'isFolder'>> {
+  try {
+    const path = await realpath(resolve(given.replace(/^~(?=$|[\\/])/, homedir())));
+    const facts = await stat(path);
+    if (facts.isFile() || facts.isDirectory()) return { path, isFolder: facts.isDirectory() };
+  } catch (error) {
+    throw new Failure(
+      'invalid_request',
+      `${quote(given, 300)} cannot be uploaded: ${messageOf(error)}`,
+      `Give the path of a file; a relative one starts from ${process.cwd()}`,
+    );
+  }
+  throw new Failure('invalid_request', `${quote(given, 300)} is not a file`, 'Give the path of a file');
+}
+
+export async function resolveUploads(settings: Settings, given: readonly string[]): Promise<Upload[]> {
+  const [found, folders, credentials] = await Promise.all([
+    Promise.all(given.map(locate)),
+    realPaths(settings.uploadDirs),
+    realPaths([envFileOf(settings.stateDir), settings.profileDir]),
+  ]);
+  return found.map(({ path, isFolder }) => {
+    if (credentials.some((kept) => wayDown(kept, path) ?? wayDown(path, kept))) {
+      throw new Failure(
+        'blocked_by_policy',
+        `${quote(path, 300)} holds this server’s keys or logins, and is never uploaded`,
+        'Choose another file',
+      );
+    }
+    const isInPlainView = folders.some((folder) => wayDown(folder, path)?.every((name) => !name.startsWith('.')));
+    return { path, isFolder, isUsual: isInPlainView && !isFolder };
+  });
+}

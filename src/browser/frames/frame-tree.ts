@@ -1,0 +1,140 @@
+import type { Protocol } from 'devtools-protocol';
+import { type CdpSession, ProtocolFailure } from '../../cdp/session.js';
+import type { Deadline } from '../../core/deadline.js';
+import { type DocumentHost, FrameDocument, pageChanged } from './frame-document.js';
+
+const WORLD = 'jev-cdp-mcp';
+
+export interface Frame {
+  readonly id: string;
+  parent?: Frame;
+  /** The session of the process that holds it. It changes when the frame crosses to another site. */
+  cdp: CdpSession;
+  url: string;
+  document?: FrameDocument;
+  /** The page's own world. Its origin is the browser's word for whose document this is. */
+  pageWorld?: Protocol.Runtime.ExecutionContextDescription;
+  /** The id of its `iframe` element in the parent's document. */
+  owner?: { document: FrameDocument; id: number };
+  /** Its document was there before our scripts were, so the hook missed its start. */
+  wasMissed?: boolean;
+  /** When the load that is under way began. */
+  loadingSince?: number;
+}
+
+/** The frames of one tab, across all the processes that hold them. */
+export class FrameTree {
+  readonly main: Frame;
+  readonly #frames = new Map<string, Frame>();
+  readonly #host: DocumentHost;
+
+  constructor(mainFrameId: string, cdp: CdpSession, host: DocumentHost) {
+    this.#host = host;
+    this.main = this.#frame(mainFrameId, cdp);
+  }
+
+  get(id: string): Frame | undefined {
+    return this.#frames.get(id);
+  }
+
+  all(): Frame[] {
+    return [...this.#frames.values()];
+  }
+
+  /** Follows the frames of one session and puts our scripts in them. All commands are written before this returns. */
+  async watch(cdp: CdpSession, deadline: Deadline): Promise<void> {
+    cdp.on('Page.frameAttached', ({ frameId, parentFrameId }) => this.#frame(frameId, cdp, parentFrameId));
+    cdp.on('Page.frameNavigated', ({ frame }) => Object.assign(this.#note(frame, cdp), { wasMissed: false }));
+    cdp.on('Page.navigatedWithinDocument', ({ frameId, url }) => Object.assign(this.get(frameId) ?? {}, { url }));
+    cdp.on('Page.frameStartedLoading', ({ frameId }) =>
+      Object.assign(this.get(frameId) ?? {}, { loadingSince: performance.now() }),
+    );
+    cdp.on('Page.frameStoppedLoading', ({ frameId }) =>
+      Object.assign(this.get(frameId) ?? {}, { loadingSince: undefined }),
+    );
+    cdp.on('Page.frameDetached', ({ frameId, reason }) => reason === 'swap' || this.#remove(frameId));
+    cdp.on('Runtime.executionContextCreated', ({ context }) => this.#onContext(context, cdp));
+    cdp.on('Runtime.executionContextDestroyed', ({ executionContextUniqueId }) =>
+      this.#forget((document) => document.context.uniqueId === executionContextUniqueId),
+    );
+    cdp.on('Runtime.executionContextsCleared', () => this.#forget((document) => document.cdp === cdp));
+    cdp.closed.on(() => this.#forget((document) => document.cdp === cdp));
+    const noteTree = ({ frame, childFrames = [] }: Protocol.Page.FrameTree): void => {
+      this.#note(frame, cdp).wasMissed ??= /^(?:https?|file):/.test(frame.url);
+      childFrames.forEach(noteTree);
+    };
+    await Promise.all([
+      cdp.send('Page.enable', undefined, deadline),
+      cdp.send('Page.getFrameTree', undefined, deadline).then(({ frameTree }) => noteTree(frameTree)),
+      cdp.send('Runtime.enable', undefined, deadline),
+      cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: OBSERVER_SCRIPT, worldName: WORLD }, deadline),
+      cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: PAGE_HOOK_SCRIPT, runImmediately: true }, deadline),
+    ]);
+  }
+
+  async documentOf(frame: Frame, deadline: Deadline): Promise<FrameDocument> {
+    if (!frame.document) {
+      const creating = frame.cdp.send('Page.createIsolatedWorld', { frameId: frame.id, worldName: WORLD }, deadline);
+      await this.#host.interruptible(creating).catch((error) => {
+        throw error instanceof ProtocolFailure ? pageChanged() : error;
+      });
+    }
+    if (!frame.document) throw pageChanged();
+    return frame.document;
+  }
+
+  /** The child frames of a document, by the ids of their `iframe` elements. */
+  async childrenOf(document: FrameDocument, deadline: Deadline): Promise<Map<number, Frame>> {
+    const children = this.all().filter(({ parent }) => parent === document.frame);
+    const unplaced = children.filter(({ owner }) => owner?.document !== document);
+    await Promise.allSettled(
+      unplaced.map(async (child) => {
+        const asking = document.cdp.send('DOM.getFrameOwner', { frameId: child.id }, deadline);
+        const element = await document.resolve((await this.#host.interruptible(asking)).backendNodeId, deadline);
+        child.owner = { document, id: (await document.callWithNodes('idOf', [element], deadline)).value };
+      }),
+    );
+    return new Map(children.flatMap((child) => (child.owner?.document === document ? [[child.owner.id, child]] : [])));
+  }
+
+  #frame(id: string, cdp: CdpSession, parentId?: string): Frame {
+    const frame = this.#frames.get(id) ?? { id, cdp, url: 'about:blank' };
+    this.#frames.set(id, frame);
+    if (parentId) frame.parent = this.get(parentId);
+    return frame;
+  }
+
+  #note({ id, parentId, url, urlFragment = '', unreachableUrl }: Protocol.Page.Frame, cdp: CdpSession): Frame {
+    const frame = this.#frame(id, cdp, parentId);
+    return Object.assign(frame, { cdp, url: unreachableUrl ?? (url + urlFragment || frame.url) });
+  }
+
+  #onContext(context: Protocol.Runtime.ExecutionContextDescription, cdp: CdpSession): void {
+    const frameId: string | undefined = context.auxData?.frameId;
+    if (!frameId) return;
+    const frame = this.#frame(frameId, cdp);
+    if (context.auxData.isDefault) frame.pageWorld = context;
+    if (context.name !== WORLD) return;
+    if (frame.document) frame.document.isGone = true;
+    frame.cdp = cdp;
+    frame.document = new FrameDocument(frame, cdp, context, this.#host);
+  }
+
+  #forget(isGone: (document: FrameDocument) => boolean): void {
+    for (const frame of this.all()) {
+      if (!frame.document || !isGone(frame.document)) continue;
+      frame.document.isGone = true;
+      frame.document = undefined;
+    }
+    // A frame in another process may outlive its parent's document by a moment, and never says that it went.
+    for (const frame of this.all()) if (frame.owner?.document.isGone && frame.cdp.isClosed) this.#remove(frame.id);
+  }
+
+  #remove(id: string): void {
+    const frame = this.get(id);
+    if (!frame || frame === this.main) return;
+    if (frame.document) frame.document.isGone = true;
+    this.#frames.delete(id);
+    for (const child of this.all()) if (child.parent === frame) this.#remove(child.id);
+  }
+}

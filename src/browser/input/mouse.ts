@@ -1,0 +1,64 @@
+import type { Protocol } from 'devtools-protocol';
+import type { CdpSession } from '../../cdp/session.js';
+import type { Deadline } from '../../core/deadline.js';
+import type { Point } from '../../observer/page-protocol.js';
+
+export type Interruptible = <T>(work: Promise<T>) => Promise<T>;
+
+export interface Press {
+  button?: 'left' | 'right' | 'middle';
+  count?: number;
+  /** CDP's bit field. */
+  modifiers?: number;
+}
+
+const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
+
+/** Trusted pointer input, in the coordinates of the tab's viewport. */
+export class Mouse {
+  #position: Point | undefined;
+
+  constructor(
+    private readonly cdp: CdpSession,
+    private readonly interruptible: Interruptible,
+  ) {}
+
+  async move(point: Point, deadline: Deadline, isHeld: boolean = false): Promise<void> {
+    this.#position = point;
+    await this.#send(
+      { type: 'mouseMoved', x: point.x, y: point.y, ...(isHeld && { button: 'left', buttons: 1 }) },
+      deadline,
+    );
+  }
+
+  /** Move, press and release go out together: one by one, the move would wait for a frame. */
+  async click(point: Point, { button = 'left', count = 1, modifiers }: Press, deadline: Deadline): Promise<void> {
+    const { x, y } = point;
+    const sent = this.#position?.x === x && this.#position.y === y ? [] : [this.move(point, deadline)];
+    for (let clickCount = 1; clickCount <= count; clickCount++) {
+      const press = { x, y, button, clickCount, modifiers };
+      sent.push(
+        this.#send({ type: 'mousePressed', ...press, buttons: BUTTON_BITS[button] }, deadline),
+        this.#send({ type: 'mouseReleased', ...press, buttons: 0 }, deadline),
+      );
+    }
+    await Promise.all(sent);
+  }
+
+  async wheel(point: Point, deltaX: number, deltaY: number, deadline: Deadline): Promise<void> {
+    await this.move(point, deadline);
+    await this.#send({ type: 'mouseWheel', x: point.x, y: point.y, deltaX, deltaY }, deadline);
+  }
+
+  down({ x, y }: Point, deadline: Deadline): Promise<void> {
+    return this.#send({ type: 'mousePressed', x, y, button: 'left', buttons: 1, clickCount: 1 }, deadline);
+  }
+
+  up({ x, y }: Point, deadline: Deadline): Promise<void> {
+    return this.#send({ type: 'mouseReleased', x, y, button: 'left', buttons: 0, clickCount: 1 }, deadline);
+  }
+
+  async #send(event: Protocol.Input.DispatchMouseEventRequest, deadline: Deadline): Promise<void> {
+    await this.interruptible(this.cdp.send('Input.dispatchMouseEvent', event, deadline));
+  }
+}

@@ -1,0 +1,185 @@
+import type { Protocol } from 'devtools-protocol';
+import type { CdpSession } from '../../cdp/session.js';
+import type { Deadline } from '../../core/deadline.js';
+import { Signal } from '../../core/signal.js';
+import type { DomainEnvelope } from '../../safety/domains.js';
+import { parseUrl } from '../../safety/hosts.js';
+import type { Tab } from '../tab.js';
+import { DATA_REQUESTS, headersPastQueue } from './cache-bypass.js';
+import { type Conditions, socketCheck, socketRules } from './socket-rules.js';
+import { DISARM_SPECULATION, isSpeculationRuleSet, RULE_SET_RESPONSES } from './speculation.js';
+
+const AUTO_ATTACH = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true };
+const NO_BUFFERS = { maxTotalBufferSize: 0, maxResourceBufferSize: 0 };
+const HOSTS_REPORTED = 8;
+/** A tab that was asked for and has not appeared by then never will. */
+const NEW_TAB_MS = 3_000;
+
+/**
+ * Holds the requests of one tab, its frames and its workers until the envelope has passed them, each hop of a
+ * redirect anew. With no lists it holds only documents, which HTTP authentication and the domain lock need anyway.
+ */
+export class RequestGuard {
+  /** The lists or the lock have come, gone or changed. It carries whether there are new lists. */
+  readonly changed = new Signal<boolean>();
+  /** The envelope that the browser has been set up for, if it has lists. */
+  lists: DomainEnvelope | undefined;
+  isLocked = false;
+  readonly #tab: Tab;
+  /** Each frame session, with the id of the script that it was given for the lists. */
+  readonly #frames = new Map<CdpSession, Promise<string | undefined> | undefined>();
+  readonly #workers = new Set<CdpSession>();
+  readonly #reportedHosts = new Set<string>();
+  #isSideBySide = false;
+  #throttling: Conditions | undefined;
+  /** The tabs that the page has asked for, and that have yet to appear. */
+  #wishesForTabs: { url: string; at: number }[] = [];
+
+  constructor(tab: Tab) {
+    this.#tab = tab;
+    tab.cdp.on('Page.frameNavigated', ({ frame }) => frame.parentId || this.#reportedHosts.clear());
+  }
+
+  /** Catches up with the tab's owner. Commands keep their order, so whatever is sent next finds the change made. */
+  update(): void {
+    const { envelope, topGuard, isSideBySide = false } = this.#tab.owner;
+    if (isSideBySide !== this.#isSideBySide) {
+      this.#isSideBySide = isSideBySide;
+      if (!this.lists) for (const cdp of this.#frames.keys()) this.#intercept(cdp).catch(() => {});
+    }
+    const lists = envelope.hasLists ? envelope : undefined;
+    const areListsNew = lists !== this.lists;
+    if (!areListsNew && this.isLocked === Boolean(topGuard)) return;
+    this.lists = lists;
+    this.isLocked = Boolean(topGuard);
+    if (areListsNew) {
+      for (const cdp of this.#frames.keys()) {
+        this.#intercept(cdp).catch(() => {});
+        this.#closeSideDoors(cdp);
+      }
+      for (const cdp of this.#workers) this.#limitSockets(cdp);
+    }
+    this.changed.emit(areListsNew && lists !== undefined);
+  }
+
+  /** For the tab's own session, and that of each frame in another process. Its network events must be on. */
+  watchFrame(cdp: CdpSession, deadline: Deadline): Promise<unknown> {
+    this.#frames.set(cdp, undefined);
+    cdp.closed.on(() => this.#frames.delete(cdp));
+    this.#listen(cdp);
+    cdp.on('Page.frameRequestedNavigation', ({ disposition, url }) => {
+      if (disposition === 'newTab' || disposition === 'newWindow')
+        this.#wishesForTabs.push({ url, at: performance.now() });
+    });
+    if (this.lists) this.#closeSideDoors(cdp);
+    return this.#intercept(cdp, deadline);
+  }
+
+  /** For a worker that has not run yet. A dedicated one has no `Fetch`: its requests go through its frame. */
+  watchWorker(cdp: CdpSession, type: string): void {
+    this.#workers.add(cdp);
+    cdp.closed.on(() => this.#workers.delete(cdp));
+    this.#listen(cdp);
+    // A service worker that starts again waits as it did the first time.
+    cdp.on('Inspector.targetReloadedAfterCrash', () => cdp.post('Runtime.runIfWaitingForDebugger'));
+    cdp.post('Fetch.enable', { patterns: [{}] });
+    cdp.post('Network.enable', NO_BUFFERS);
+    cdp.post('Target.setAutoAttach', AUTO_ATTACH);
+    this.#limitSockets(cdp);
+    if (type === 'shared_worker') cdp.post('Runtime.evaluate', { expression: socketCheck(this.lists?.rulings ?? []) });
+  }
+
+  /** Whether the page is waiting for a new tab, at `url` if the tab has an address yet. Each wish is good for one. */
+  takeWishForTab(url: string = ''): boolean {
+    this.#wishesForTabs = this.#wishesForTabs.filter(({ at }) => performance.now() - at < NEW_TAB_MS);
+    const index = this.#wishesForTabs.findIndex((wish) => !url || wish.url === url);
+    if (index >= 0) this.#wishesForTabs.splice(index, 1);
+    return index >= 0;
+  }
+
+  /** Emulating a network replaces the rules for sockets, so they are set again with its conditions. */
+  keepThrottled(cdp: CdpSession, conditions: Conditions): void {
+    this.#throttling = conditions;
+    if (this.lists) this.#limitSockets(cdp);
+  }
+
+  /** Lets a held request go, or ends it. */
+  answer(cdp: CdpSession, event: Protocol.Fetch.RequestPausedEvent): void {
+    const { requestId, request, resourceType, frameId, responseHeaders } = event;
+    const { owner, id } = this.#tab;
+    const isDocument = resourceType === 'Document';
+    const isTop = isDocument && frameId === id;
+    const refusal = owner.envelope.refusalOf(request.url);
+    const reason = refusal ?? (isTop ? owner.topGuard?.(request.url, request.method) : undefined);
+    if (!reason && !isSpeculationRuleSet(responseHeaders)) {
+      const headers = this.#isSideBySide ? headersPastQueue(event, this.#tab.frames.main.url) : undefined;
+      cdp.post('Fetch.continueRequest', { requestId, headers });
+      return;
+    }
+    // Unlike other errors, an abort leaves the page that asked for a document as it is.
+    cdp.post('Fetch.failRequest', { requestId, errorReason: isDocument ? 'Aborted' : 'BlockedByClient' });
+    if (reason && isTop) this.#onStopped(request.url, reason, refusal !== undefined);
+    else if (reason) this.#reportHost(request.url, reason);
+  }
+
+  #listen(cdp: CdpSession): void {
+    cdp.on('Fetch.requestPaused', (event) => this.answer(cdp, event));
+    cdp.on('Network.webSocketCreated', ({ url }) => {
+      const reason = this.lists?.refusalOf(url);
+      if (reason) this.#reportHost(url, reason);
+    });
+  }
+
+  #intercept(cdp: CdpSession, deadline?: Deadline): Promise<unknown> {
+    const patterns: Protocol.Fetch.RequestPattern[] = this.lists
+      ? [{}, RULE_SET_RESPONSES]
+      : [{ resourceType: 'Document' }, ...(this.#isSideBySide ? DATA_REQUESTS : [])];
+    return Promise.all([
+      cdp.send('Fetch.enable', { patterns, handleAuthRequests: true }, deadline),
+      // Asked again, it also brings back the workers that were let go while there were no lists.
+      cdp.send('Target.setAutoAttach', AUTO_ATTACH, deadline),
+    ]);
+  }
+
+  /** What `Fetch` never sees: sockets, speculative loads, and pages that a service worker answers for. */
+  #closeSideDoors(cdp: CdpSession): void {
+    this.#limitSockets(cdp);
+    cdp.post('Network.setBypassServiceWorker', { bypass: this.lists !== undefined });
+    const script = this.#frames.get(cdp);
+    if (this.lists) {
+      const adding =
+        script ??
+        cdp.send('Page.addScriptToEvaluateOnNewDocument', DISARM_SPECULATION).then(
+          ({ identifier }) => identifier,
+          () => undefined,
+        );
+      this.#frames.set(cdp, adding);
+    } else {
+      script?.then((identifier) => identifier && cdp.post('Page.removeScriptToEvaluateOnNewDocument', { identifier }));
+      this.#frames.set(cdp, undefined);
+    }
+  }
+
+  #limitSockets(cdp: CdpSession): void {
+    cdp.post('Network.emulateNetworkConditionsByRule', {
+      matchedNetworkConditions: socketRules(this.lists?.rulings ?? [], this.#throttling),
+    });
+  }
+
+  #onStopped(url: string, reason: string, isFinal: boolean): void {
+    const tab = this.#tab;
+    const opener = tab.frames.main.url === 'about:blank' ? tab.opener : undefined;
+    (opener ?? tab).blocked = reason;
+    tab.owner.notify({ kind: 'blocked', url: tab.shown(url), reason });
+    // A popup that the lock holds stays, since consent may yet send it on its way.
+    if (opener && isFinal) tab.cdp.post('Page.close');
+  }
+
+  /** A page may ask a refused host for hundreds of things, and goes on asking. Once per page is enough to say. */
+  #reportHost(url: string, reason: string): void {
+    const host = parseUrl(url)?.host ?? '';
+    if (this.#reportedHosts.has(host) || this.#reportedHosts.size >= HOSTS_REPORTED) return;
+    this.#reportedHosts.add(host);
+    this.#tab.owner.notify({ kind: 'blocked', url: this.#tab.shown(url).replace(/[?#].*/s, ''), reason });
+  }
+}

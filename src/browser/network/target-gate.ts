@@ -1,0 +1,126 @@
+import type { Protocol } from 'devtools-protocol';
+import type { Connection } from '../../cdp/connection.js';
+import type { CdpSession } from '../../cdp/session.js';
+import type { Deadline } from '../../core/deadline.js';
+import { Signal } from '../../core/signal.js';
+import { parseUrl } from '../../safety/hosts.js';
+import type { Tab } from '../tab.js';
+
+const HELD_TYPES = [{ type: 'page' }, { type: 'shared_worker' }, { type: 'service_worker' }];
+
+/**
+ * Popups and shared workers belong to the browser and not to a tab, and would be under way before a tab's guard
+ * reached them. This holds them until it has. Whatever turns out not to be ours is let go at once; and while no
+ * tab has lists or a lock, nothing is held at all.
+ */
+export class TargetGate {
+  /** A tab of ours has opened another. It is held until `admit` is called for it. */
+  readonly popupFound = new Signal<{ targetId: string; opener: Tab }>();
+  readonly #connection: Connection;
+  readonly #root: CdpSession;
+  readonly #tabs: ReadonlyMap<string, Tab>;
+  /** For each popup whose guard is not yet in place, what is waiting for it. */
+  readonly #awaited = new Map<string, (() => void)[]>();
+  /** Sessions that we ask for are announced by the same event as those that the browser attaches by itself. */
+  readonly #asking = new Set<Promise<string | undefined>>();
+  #holdsTargets = false;
+  #holdsDocuments = false;
+
+  constructor(connection: Connection, tabs: ReadonlyMap<string, Tab>) {
+    this.#connection = connection;
+    this.#root = connection.root;
+    this.#tabs = tabs;
+    this.#root.on('Target.targetCreated', ({ targetInfo }) => this.#lookAt(targetInfo));
+    this.#root.on('Target.attachedToTarget', (event) => void this.#onTarget(event));
+    this.#root.on('Fetch.requestPaused', (event) => this.#whenGuarded(event.frameId, () => this.#onDocument(event)));
+  }
+
+  /** A session of our own on the target. */
+  async attach(targetId: string, deadline: Deadline): Promise<CdpSession> {
+    const reply = this.#root.send('Target.attachToTarget', { targetId, flatten: true }, deadline);
+    const asking = reply.then(
+      ({ sessionId }) => sessionId,
+      () => undefined,
+    );
+    this.#asking.add(asking);
+    return this.#connection.session((await reply.finally(() => this.#asking.delete(asking))).sessionId);
+  }
+
+  /** The popup's guard is in place, or the popup is gone. */
+  admit(targetId: string): void {
+    const waiting = this.#awaited.get(targetId) ?? [];
+    this.#awaited.delete(targetId);
+    for (const proceed of waiting) proceed();
+  }
+
+  /** Holds what the tabs' guards now need held. `hasNewLists` looks again at the workers that are running. */
+  update(hasNewLists: boolean = false): void {
+    const guards = [...this.#tabs.values()].map(({ guard }) => guard);
+    const holdsTargets = guards.some(({ lists }) => lists);
+    // A tab that a modified click opens is on its way before it can be attached to, so its document is held instead.
+    const holdsDocuments = holdsTargets || guards.some(({ isLocked }) => isLocked);
+    if (holdsTargets !== this.#holdsTargets || hasNewLists) {
+      const filter = holdsTargets ? HELD_TYPES : undefined;
+      const params = { autoAttach: holdsTargets, waitForDebuggerOnStart: holdsTargets, flatten: true, filter };
+      this.#root.post('Target.setAutoAttach', params);
+    }
+    if (holdsDocuments && !this.#holdsDocuments)
+      this.#root.post('Fetch.enable', { patterns: [{ resourceType: 'Document' }] });
+    if (!holdsDocuments && this.#holdsDocuments) this.#root.post('Fetch.disable');
+    this.#holdsTargets = holdsTargets;
+    this.#holdsDocuments = holdsDocuments;
+  }
+
+  #lookAt({ targetId, openerId, type, url }: Protocol.Target.TargetInfo): void {
+    if (type !== 'page' || this.#tabs.has(targetId) || this.#awaited.has(targetId)) return;
+    // After a middle or modified click the browser names no opener, but the page has just said that it wants a tab.
+    const opener = openerId
+      ? this.#tabs.get(openerId)
+      : [...this.#tabs.values()].find(({ guard }) => guard.takeWishForTab(url));
+    if (!opener) return;
+    if (openerId) opener.guard.takeWishForTab();
+    this.#awaited.set(targetId, []);
+    this.popupFound.emit({ targetId, opener });
+  }
+
+  #whenGuarded(targetId: string, proceed: () => void): void {
+    const waiting = this.#awaited.get(targetId);
+    if (waiting) waiting.push(proceed);
+    else proceed();
+  }
+
+  #onDocument(event: Protocol.Fetch.RequestPausedEvent): void {
+    const tab = this.#tabs.get(event.frameId);
+    if (tab) tab.guard.answer(this.#root, event);
+    else this.#root.post('Fetch.continueRequest', { requestId: event.requestId });
+  }
+
+  async #onTarget({ sessionId, targetInfo, waitingForDebugger }: Protocol.Target.AttachedToTargetEvent): Promise<void> {
+    const cdp = this.#connection.session(sessionId);
+    const detach = (): void => this.#root.post('Target.detachFromTarget', { sessionId });
+    const user = targetInfo.type.endsWith('worker') ? this.#userOf(targetInfo) : undefined;
+    if (user) {
+      user.guard.watchWorker(cdp, targetInfo.type);
+      cdp.closed.on(user.cdp.closed.on(detach));
+      cdp.post('Runtime.runIfWaitingForDebugger');
+    } else if (waitingForDebugger) {
+      // This event comes before the one that announces the target.
+      this.#lookAt(targetInfo);
+      this.#whenGuarded(
+        targetInfo.targetId,
+        () => void cdp.send('Runtime.runIfWaitingForDebugger').then(detach, detach),
+      );
+    } else if (!(await Promise.all(this.#asking)).includes(sessionId)) detach();
+  }
+
+  /** The browser does not say who started a worker, but only a frame of the worker's own origin can have. */
+  #userOf({ url, browserContextId }: Protocol.Target.TargetInfo): Tab | undefined {
+    const origin = parseUrl(url)?.origin;
+    return [...this.#tabs.values()].find(
+      ({ guard, frames, contextId = browserContextId }) =>
+        guard.lists &&
+        contextId === browserContextId &&
+        (url.startsWith('data:') || frames.all().some(({ pageWorld }) => pageWorld?.origin === origin)),
+    );
+  }
+}

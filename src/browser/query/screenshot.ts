@@ -1,0 +1,126 @@
+// Pictures of a tab, with sensitive fields and echoes of secrets painted over before they leave this file.
+import type { Deadline } from '../../core/deadline.js';
+import type { Exposure } from '../../observer/page/snapshot/diagnostics.js';
+import type { Box } from '../../observer/page-protocol.js';
+import { MASK } from '../../safety/secrets.js';
+import type { FrameDocument } from '../frames/frame-document.js';
+import type { Tab } from '../tab.js';
+import { liftToTop, type Question, walkFrames } from './frame-walk.js';
+
+/** Image formats end at 65,535 pixels, and a browser runs out of memory well before that. */
+const LONGEST_CAPTURE = 30_000;
+
+export interface Picture {
+  base64: string;
+  /** What it shows, in the coordinates of the tab's viewport. */
+  area: Box;
+  /** The page goes on below what could be captured. */
+  isCut: boolean;
+  /** It was made smaller to fit `longestSide`. */
+  isScaled: boolean;
+}
+
+export interface PictureRequest {
+  format: 'jpeg' | 'png';
+  /** In the coordinates of the tab's viewport. Defaults to the viewport. */
+  area?: Box | 'page';
+  /** In pixels of the image. */
+  longestSide?: number;
+}
+
+/** A frame's boxes, in the coordinates of the tab's viewport. */
+export async function liftBoxes(tab: Tab, document: FrameDocument, boxes: Box[], deadline: Deadline): Promise<Box[]> {
+  const corners = boxes.flatMap(({ left, top, right, bottom }) =>
+    [left, right].flatMap((x) => [top, bottom].map((y) => ({ x, y }))),
+  );
+  const lifted = await liftToTop(tab, document, corners, deadline);
+  return boxes.map((_, index) => {
+    const own = lifted.slice(index * 4, index * 4 + 4);
+    const [xs, ys] = [own.map(({ x }) => x), own.map(({ y }) => y)];
+    return { left: Math.min(...xs), top: Math.min(...ys), right: Math.max(...xs), bottom: Math.max(...ys) };
+  });
+}
+
+/** Scrolls an element into view, and gives its box in the coordinates of the tab's viewport. */
+export async function boxInView(
+  tab: Tab,
+  { document, id }: { document: FrameDocument; id: number },
+  deadline: Deadline,
+): Promise<Box | undefined> {
+  const box = await document.call(deadline, 'boxOf', id);
+  // A scroll reaches the frames around it a frame later.
+  if (document.frame.parent) await document.call(deadline, 'nextFrame');
+  return (await liftBoxes(tab, document, [box], deadline))[0];
+}
+
+/** Where the page shows something that no reply may. A password field draws only dots. */
+export async function privateBoxes(
+  tab: Tab,
+  isWholePage: boolean,
+  deadline: Deadline,
+): Promise<{ box: Box; isLegible: boolean }[]> {
+  const question: Question<Exposure> = {
+    ask: (document, _, limit) => document.call(limit, 'exposure', !tab.options.secrets.isEmpty, isWholePage),
+    framesIn: ({ frames }) => frames,
+  };
+  const { parts } = await tab.withDocument(deadline, (main) => walkFrames(tab, main, question, deadline));
+  const found = parts.map(async ({ document, answer }) => {
+    const spots = answer.spots.filter(({ text }) => text.includes(MASK) || text.includes('{{secret:'));
+    const boxes = await liftBoxes(
+      tab,
+      document,
+      spots.map(({ box }) => box),
+      deadline,
+    );
+    return boxes.map((box, index) => ({ box, isLegible: !spots[index]?.isPassword }));
+  });
+  return (await Promise.all(found)).flat();
+}
+
+export function asShareOf(area: Box, { left, top, right, bottom }: Box): Box {
+  const [width, height] = [area.right - area.left, area.bottom - area.top];
+  return {
+    left: (left - area.left) / width,
+    top: (top - area.top) / height,
+    right: (right - area.left) / width,
+    bottom: (bottom - area.top) / height,
+  };
+}
+
+export async function takePicture(
+  tab: Tab,
+  { format, area: wanted, longestSide }: PictureRequest,
+  deadline: Deadline,
+): Promise<Picture> {
+  const metrics = await tab.interruptible(tab.cdp.send('Page.getLayoutMetrics', undefined, deadline));
+  const { pageX, pageY, clientWidth, clientHeight } = metrics.cssLayoutViewport;
+  const page = {
+    left: -pageX,
+    top: -pageY,
+    right: metrics.cssContentSize.width - pageX,
+    bottom: metrics.cssContentSize.height - pageY,
+  };
+  const whole = wanted === 'page' ? page : (wanted ?? { left: 0, top: 0, right: clientWidth, bottom: clientHeight });
+  const density =
+    tab.devtools.emulation.pretence.screen?.scale || metrics.contentSize.width / metrics.cssContentSize.width;
+  const [width, height] = [whole.right - whole.left, whole.bottom - whole.top].map((side) =>
+    Math.max(1, Math.min(side, LONGEST_CAPTURE / density)),
+  ) as [number, number];
+  const area = { left: whole.left, top: whole.top, right: whole.left + width, bottom: whole.top + height };
+  const longest = Math.max(width, height) * density;
+  const scale = longestSide && longest > longestSide ? (longestSide - 1) / longest : 1;
+  const isBeyond = area.top < 0 || area.left < 0 || area.bottom > clientHeight + 1 || area.right > clientWidth + 1;
+
+  const hidden = await privateBoxes(tab, isBeyond, deadline);
+  const params = {
+    format,
+    clip: { x: area.left + pageX, y: area.top + pageY, width, height, scale },
+    captureBeyondViewport: isBeyond,
+  };
+  const { data } = await tab.interruptible(tab.cdp.send('Page.captureScreenshot', params, deadline));
+  const shares = hidden.map(({ box }) => asShareOf(area, box));
+  const { base64 } = shares.length
+    ? await (await tab.document(deadline)).call(deadline, 'blankOut', data, `image/${format}`, shares)
+    : { base64: data };
+  return { base64, area, isCut: area.bottom < whole.bottom - 1, isScaled: scale < 1 };
+}

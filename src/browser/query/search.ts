@@ -1,0 +1,147 @@
+// Searching a session's current tab, all frames of it and past any cap.
+import type { Deadline } from '../../core/deadline.js';
+import { Failure, hasCode } from '../../core/failure.js';
+import { oneLine, quote } from '../../core/text.js';
+import { elementGrader } from '../../observer/matcher.js';
+import type { Description, Findings, PageElement } from '../../observer/model.js';
+import type { ExtractRequest } from '../../observer/page/snapshot/extract.js';
+import type { SearchRequest } from '../../observer/page/snapshot/search.js';
+import type { ChildFrame, FrameSearch, FrameText } from '../../observer/page-protocol.js';
+import { excerpt } from '../../observer/wording.js';
+import type { Session } from '../session.js';
+import type { Tab } from '../tab.js';
+import { type Part, placeRows, type Question, toElements, walkFrames } from './frame-walk.js';
+
+const FOUND_ROWS = 60;
+const FOUND_QUOTES = 30;
+/** CSS can show and hide things with no event that we could hear, so a wait looks again this often. */
+const LOOK_AGAIN_MS = 250;
+
+export interface Shortlist {
+  /** In page order; `rank` is their order of merit. */
+  elements: PageElement[];
+  /** How many carry the label, listed or not. */
+  count: number;
+}
+
+async function gather(
+  session: Session,
+  ask: Question<FrameSearch>['ask'],
+  label: string,
+  deadline: Deadline,
+): Promise<Shortlist> {
+  const tab = session.requireTab();
+  return tab.withDocument(deadline, async (main) => {
+    const { parts } = await walkFrames(tab, main, { ask, framesIn: ({ frames }) => frames }, deadline);
+    const rows = await placeRows(tab, parts, deadline);
+    const grade = elementGrader(label);
+    if (parts.length > 1) rows.sort((a, b) => grade(b.row) - grade(a.row));
+    const elements = [...toElements(tab, session.refs, rows).values()];
+    session.refs.note(elements, false);
+    if (parts.length === 1) session.refs.noteSearch(main, elements, parts[0].answer.mutations);
+    return { elements, count: parts.reduce((sum, { answer }) => sum + answer.count, 0) };
+  });
+}
+
+export function shortlist(
+  session: Session,
+  description: Description,
+  request: Pick<SearchRequest, 'most' | 'among'>,
+  deadline: Deadline,
+): Promise<Shortlist> {
+  return gather(
+    session,
+    (document, view, limit) => document.call(limit, 'search', { description, ...request, view }),
+    description.label,
+    deadline,
+  );
+}
+
+export interface PageLines {
+  lines: string[];
+  /** Frames that did not answer. */
+  unread: number;
+}
+
+/** `within` is a ref. */
+export async function readLines(
+  session: Session,
+  request: Omit<ExtractRequest, 'within'> & { within?: string },
+  deadline: Deadline,
+): Promise<PageLines> {
+  const tab = session.requireTab();
+  const scope = request.within === undefined ? undefined : session.refs.entryOf(request.within);
+  const question: Question<FrameText & { matched: number }> = {
+    ask: (document, _, limit) =>
+      document.call(limit, 'extract', { ...request, within: scope?.document === document ? scope.id : undefined }),
+    framesIn: ({ lines }) => lines.filter((line) => typeof line !== 'string'),
+  };
+  const { parts, unread } = await tab.withDocument(deadline, (main) =>
+    walkFrames(tab, scope?.document ?? main, question, deadline),
+  );
+  if (request.selector && parts.every(({ answer }) => !answer.matched)) {
+    throw new Failure(
+      'no_match',
+      `nothing on the page matches the selector ${quote(request.selector)}`,
+      'Correct it, or leave selector out',
+    );
+  }
+  const partOf = (frame: ChildFrame): Part<FrameText> | undefined => parts.find(({ path }) => path.at(-1) === frame);
+  const linesOf = (part: Part<FrameText> | undefined): string[] =>
+    part?.answer.lines.flatMap((line) => (typeof line === 'string' ? line : linesOf(partOf(line)))) ?? [];
+  const lines = linesOf(parts[0]).map((line) => oneLine(line).toWellFormed());
+  return { lines: lines.filter(Boolean), unread };
+}
+
+export async function find(session: Session, words: string, deadline: Deadline): Promise<Findings> {
+  const { elements, count } = await gather(
+    session,
+    (document, view, limit) => document.call(limit, 'findControls', words, FOUND_ROWS, view),
+    words,
+    deadline,
+  );
+  const { lines } = await readLines(session, { kind: 'text' }, deadline);
+  const names = new Set(elements.map(({ name }) => name));
+  const matches = lines.flatMap((line, index) => (!names.has(line) && excerpt(line, words) ? [index] : []));
+  // A short block, such as a cell, says little without its neighbours.
+  const quoteAt = (index: number): string => {
+    const line = lines[index] ?? '';
+    return excerpt(line.length < 40 ? lines.slice(index, index + 4).join(' | ') : line, words, 100) ?? line;
+  };
+  const across = matches.length || elements.length ? undefined : excerpt(lines.join(' '), words, 100);
+  const quotes = across ? [across] : matches.slice(0, FOUND_QUOTES).map(quoteAt);
+  return { elements, elementCount: count, quotes, quoteCount: Math.max(matches.length, quotes.length) };
+}
+
+/** Resolves true when something changes in the tab, or false when the deadline ends first. */
+export async function nextChange(tab: Tab, deadline: Deadline): Promise<boolean> {
+  const { version } = tab.activity;
+  const documents = tab.frames.all().flatMap(({ document }) => document ?? []);
+  const maxMs = deadline.remainingMs;
+  const inPages = documents.map((document) =>
+    document.call(deadline, 'nextChange', maxMs).catch((error) => {
+      if (hasCode(error, 'page_changed', 'timeout')) return error.code === 'page_changed';
+      throw error;
+    }),
+  );
+  const outside = tab.interruptible(tab.activity.next(deadline)).then(() => tab.activity.version !== version);
+  return Promise.race([...inPages, outside]);
+}
+
+/** Looks, and again after each change to the page, until `isFinal` or `patience` is over. Returns the last look. */
+export async function lookUntil<T>(
+  session: Session,
+  patience: Deadline,
+  look: () => Promise<T>,
+  isFinal: (seen: T) => boolean,
+): Promise<T> {
+  for (;;) {
+    const started = performance.now();
+    const seen = await look();
+    if (isFinal(seen) || patience.remainingMs === 0) return seen;
+    const lookMs = performance.now() - started;
+    const changed = await nextChange(session.requireTab(), patience.within(LOOK_AGAIN_MS));
+    // A page that never stops changing keeps at least half of its own time.
+    if (changed && lookMs > 5) await patience.sleep(lookMs);
+  }
+}

@@ -1,0 +1,192 @@
+import { runChecks } from '../assertions/checks.js';
+import type { Check, Verdict } from '../assertions/schema.js';
+import { dialogFailure } from '../browser/dialogs.js';
+import type { LookUpOptions } from '../browser/query/locate.js';
+import { lookUp, MatchFailure } from '../browser/query/locate.js';
+import { nextChange, readLines, shortlist } from '../browser/query/search.js';
+import { Reader } from '../browser/query/snapshot.js';
+import type { Session } from '../browser/session.js';
+import type { Deadline } from '../core/deadline.js';
+import { type Failure, toFailure } from '../core/failure.js';
+import type { Unsubscribe } from '../core/signal.js';
+import type { Description, Match, Notice, Observation, PageElement, ReadRequest, TabInfo } from '../observer/model.js';
+import { click, hover, toggle } from '../ops/handlers/click.js';
+import { dialog } from '../ops/handlers/dialog.js';
+import { drag } from '../ops/handlers/drag.js';
+import { emulate } from '../ops/handlers/emulate.js';
+import { keys } from '../ops/handlers/keys.js';
+import { back, forward, nav, reload } from '../ops/handlers/navigate.js';
+import { screenshot } from '../ops/handlers/screenshot.js';
+import { cdp, evalScript } from '../ops/handlers/script.js';
+import { scroll } from '../ops/handlers/scroll.js';
+import { select } from '../ops/handlers/select.js';
+import { tab } from '../ops/handlers/tabs.js';
+import { type } from '../ops/handlers/type.js';
+import { upload } from '../ops/handlers/upload.js';
+import { wait, waitForLoad, waitForRef, waitForText } from '../ops/handlers/wait.js';
+import type { Host } from '../ops/host.js';
+import { inspect } from '../ops/inspect/inspect.js';
+import { concealProblems, watchForProblems } from '../ops/inspect/problems.js';
+import { Action } from '../ops/op-context.js';
+import { withSecondTries } from '../ops/retry.js';
+import type { Op, OpName, OpOf } from '../ops/schema.js';
+import type { AskPerson, OpResult, OpWatcher, RunOptions } from '../ops/types.js';
+import type { DomainEnvelope } from '../safety/domains.js';
+import type { Driver } from './driver.js';
+
+type Handlers = { [Name in OpName]: (action: Action, op: OpOf<Name>) => Promise<void> };
+
+const HANDLERS: Handlers = {
+  click,
+  type,
+  select,
+  toggle,
+  hover,
+  drag,
+  upload,
+  keys,
+  scroll,
+  nav,
+  back,
+  forward,
+  reload,
+  wait,
+  wait_for_ref: waitForRef,
+  wait_for_text: waitForText,
+  wait_for_load: waitForLoad,
+  dialog,
+  screenshot,
+  tab,
+  inspect,
+  emulate,
+  eval: evalScript,
+  cdp,
+};
+
+/** These do not need the page to answer. */
+const PAST_A_DIALOG: readonly OpName[] = ['dialog', 'tab', 'nav', 'wait', 'inspect'];
+const MOST_CANDIDATES = 300;
+
+function handle<Name extends OpName>(action: Action, op: OpOf<Name>): Promise<void> {
+  return HANDLERS[op.op](action, op);
+}
+
+/** The one guarded way to act on a session. */
+export class Dispatcher implements Driver {
+  askPerson: AskPerson | undefined;
+  readonly #reader: Reader;
+  readonly #watchers = new Set<OpWatcher>();
+
+  constructor(
+    readonly session: Session,
+    readonly host: Host,
+  ) {
+    this.#reader = new Reader(session, host);
+  }
+
+  get envelope(): DomainEnvelope {
+    return this.session.envelope;
+  }
+
+  set envelope(envelope: DomainEnvelope) {
+    this.session.envelope = envelope;
+  }
+
+  watch(watcher: OpWatcher): Unsubscribe {
+    this.#watchers.add(watcher);
+    return () => this.#watchers.delete(watcher);
+  }
+
+  async run(op: Op, options: RunOptions): Promise<OpResult> {
+    const started = performance.now();
+    const { session, host, askPerson } = this;
+    const watchers = [...this.#watchers];
+    const action = new Action(op, options, { session, host, watchers, askPerson });
+    const fromUrl = session.current?.url ?? '';
+    const problemsIn = watchForProblems(session.current);
+    const failure = await this.#attempt(action);
+    action.end();
+    if (action.outcome.sent) session.returnToOpener();
+    const notices = session.takeNotices();
+    const opened = notices.findLast((notice) => notice.kind === 'new_tab')?.tab;
+    const followed = options.followNewTab && opened && session.find(opened.id);
+    if (followed) Object.assign(opened, session.describe(session.switchTo(followed)));
+    const result: OpResult = {
+      ...action.outcome,
+      op: { ...host.secrets.redactDeep(action.outcome.op), op: op.op } as Op,
+      ...(failure instanceof MatchFailure ? failure.nearest : undefined),
+      ok: !failure,
+      failure: failure && { ...failure.report(), cause: host.secrets.redact(failure.message) },
+      ms: Math.round(performance.now() - started),
+      fromUrl,
+      url: session.current?.url ?? '',
+      dialog: session.current?.dialogs.current,
+      notices,
+      problems: action.outcome.sent ? await concealProblems(action, problemsIn(action.usedTab)) : undefined,
+    };
+    if (!action.isDry) for (const watcher of watchers) await watcher.after?.(result, options.deadline);
+    return result;
+  }
+
+  observe(request: ReadRequest, deadline: Deadline): Promise<Observation> {
+    return this.#reader.observe(request, deadline);
+  }
+
+  lookUp(description: Description, deadline: Deadline, options?: LookUpOptions): Promise<Match> {
+    return lookUp(this.session, description, deadline, options);
+  }
+
+  async candidates(
+    description: Description,
+    deadline: Deadline,
+    most: number = MOST_CANDIDATES,
+  ): Promise<PageElement[]> {
+    const { elements } = await shortlist(this.session, description, { most }, deadline);
+    return elements.sort((a, b) => a.rank - b.rank);
+  }
+
+  async text(deadline: Deadline): Promise<string[]> {
+    return (await readLines(this.session, { kind: 'text' }, deadline)).lines;
+  }
+
+  check(checks: readonly Check[], deadline: Deadline, waitMs: number = 0): Promise<Verdict> {
+    return runChecks(checks, { session: this.session, host: this.host, deadline }, waitMs);
+  }
+
+  nextChange(deadline: Deadline): Promise<boolean> {
+    return nextChange(this.session.requireTab(), deadline);
+  }
+
+  tabs(): TabInfo[] {
+    return this.session.tabs.map((each) => this.session.describe(each));
+  }
+
+  takeNotices(): Notice[] {
+    return this.session.takeNotices();
+  }
+
+  async fork(targetId: string | undefined, deadline: Deadline): Promise<Dispatcher> {
+    const session = this.session.fork();
+    if (targetId) session.switchTo(await session.findOrAdopt(targetId, deadline));
+    return Object.assign(new Dispatcher(session, this.host), { askPerson: this.askPerson });
+  }
+
+  async #attempt(action: Action): Promise<Failure | undefined> {
+    try {
+      const current = this.session.current;
+      const open = current?.dialogs.current;
+      if (open && !PAST_A_DIALOG.includes(action.op.op)) throw dialogFailure(open);
+      if (current) this.session.browser?.downloads.keepDirected(current.contextId, action.deadline);
+      await withSecondTries(action, () => handle(action, action.op));
+      return undefined;
+    } catch (error) {
+      const failure = toFailure(error);
+      // An input that brings up a dialog, or closes its own tab, has worked. What it cut short has not.
+      const hasEndedPage =
+        failure.code === 'dialog_open' || (failure.code === 'page_changed' && action.usedTab?.cdp.isClosed);
+      if (!action.outcome.sent || !hasEndedPage || action.hasMoreToSend) return failure;
+      action.outcome.changed = true;
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,38 @@
+// The interface through which everything above this folder reads and acts on pages. `Dispatcher` implements it.
+import type { Check, Verdict } from '../assertions/schema.js';
+import type { LookUpOptions } from '../browser/query/locate.js';
+import type { Deadline } from '../core/deadline.js';
+import type { Unsubscribe } from '../core/signal.js';
+import type { Description, Match, Notice, Observation, PageElement, ReadRequest, TabInfo } from '../observer/model.js';
+import type { Op } from '../ops/schema.js';
+import type { AskPerson, OpResult, OpWatcher, RunOptions } from '../ops/types.js';
+import type { DomainEnvelope } from '../safety/domains.js';
+
+/**
+ * The one way to read and act on a session's pages. Tools, goals, macros and the extension all hold one.
+ * Everything that it returns is already redacted. `run` reports failures in its result; the rest throw `Failure`.
+ */
+export interface Driver {
+  /** Watches every op but dry runs. */
+  watch(watcher: OpWatcher): Unsubscribe;
+  run(op: Op, options: RunOptions): Promise<OpResult>;
+  observe(request: ReadRequest, deadline: Deadline): Promise<Observation>;
+  /** The one matcher, over the whole page. Elements come with `row`, `sections` and `hints`. */
+  lookUp(description: Description, deadline: Deadline, options?: LookUpOptions): Promise<Match>;
+  /** Every control whose name resembles the label, or all of `roles` if it is empty; best first, unjudged. */
+  candidates(description: Description, deadline: Deadline, most?: number): Promise<PageElement[]>;
+  /** All visible text, frames included, a block each. */
+  text(deadline: Deadline): Promise<string[]>;
+  check(checks: readonly Check[], deadline: Deadline, waitMs?: number): Promise<Verdict>;
+  /** Resolves true as soon as the page changes or finishes something, or false when the deadline ends. */
+  nextChange(deadline: Deadline): Promise<boolean>;
+  tabs(): TabInfo[];
+  /** What has happened beside the page since an op or this last said. */
+  takeNotices(): Notice[];
+  /** Where this driver's tabs may go. Assign a narrower one for a call, and put the old one back. */
+  envelope: DomainEnvelope;
+  /** How to ask a person for consent during the call in progress, if the client can. */
+  askPerson: AskPerson | undefined;
+  /** A driver on the same session with a current tab of its own: the one named, else a new one on first `nav`. */
+  fork(targetId: string | undefined, deadline: Deadline): Promise<Driver>;
+}

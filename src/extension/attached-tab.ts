@@ -1,0 +1,94 @@
+import { Browser } from '../browser/browser.js';
+import type { FrameDocument } from '../browser/frames/frame-document.js';
+import { Session } from '../browser/session.js';
+import { Connection } from '../cdp/connection.js';
+import { Deadline } from '../core/deadline.js';
+import { DEFAULTS } from '../core/defaults.js';
+import { Failure, messageOf } from '../core/failure.js';
+import { Dispatcher } from '../driver/dispatcher.js';
+import { CALLER, type Observation } from '../observer/model.js';
+import { ConsentRules } from '../safety/consent.js';
+import { DomainEnvelope } from '../safety/domains.js';
+import { Secrets } from '../safety/secrets.js';
+import { DebuggerTransport } from './debugger-transport.js';
+
+const LOOK_MS = 10_000;
+const OUTLINE = {
+  contentColor: { r: 255, g: 120, b: 0, a: 0.25 },
+  paddingColor: { r: 255, g: 120, b: 0, a: 0.25 },
+  borderColor: { r: 255, g: 120, b: 0, a: 1 },
+  showInfo: true,
+};
+
+/** The one tab that a panel works in, behind the same dispatcher that the server has. */
+export class HeldTab {
+  readonly driver: Dispatcher;
+  #queue: Promise<unknown> = Promise.resolve();
+  #outlined: FrameDocument | undefined;
+
+  static async attach(tabId: number): Promise<HeldTab> {
+    const transport = new DebuggerTransport(tabId);
+    const held = new HeldTab(new Connection(transport));
+    const { session } = held.driver;
+    try {
+      const target = await transport.targetInfo();
+      if (!target) throw new Error('it has closed');
+      session.switchTo(await session.findOrAdopt(target.targetId, new Deadline(LOOK_MS)));
+    } catch (error) {
+      const next = 'Go to an http or https page, and press the extension’s button there';
+      throw new Failure('no_tab', `this tab cannot be read: ${messageOf(error)}`, next);
+    }
+    return held;
+  }
+
+  private constructor(readonly connection: Connection) {
+    const secrets = new Secrets([]);
+    const browser = new Browser(connection, {
+      secrets,
+      settleMs: DEFAULTS.settleSeconds * 1000,
+      headless: false,
+      foreground: false,
+      ignoreCertErrors: false,
+    });
+    const everywhere = new DomainEnvelope({ allow: [], deny: [], allowFileUrls: false });
+    this.driver = new Dispatcher(new Session(async () => browser, everywhere), {
+      secrets,
+      consent: new ConsentRules(),
+      // The caller is the person at the panel.
+      confirm: 'caller',
+      allowJs: false,
+      allowUploads: false,
+      maxRows: DEFAULTS.rows,
+      maxText: DEFAULTS.textCharacters,
+    });
+  }
+
+  /** Runs `work` once earlier work has ended, so that a read never falls in the middle of a replay's step. */
+  inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#queue.then(work);
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+
+  read(): Promise<Observation> {
+    return this.inTurn(() => this.driver.observe({ baseline: CALLER }, new Deadline(LOOK_MS)));
+  }
+
+  /** Draws on the browser's own overlay, which the page cannot see. Without a ref, it only clears. */
+  outline(ref?: string): Promise<void> {
+    return this.inTurn(async () => {
+      this.#outlined?.cdp.post('Overlay.disable');
+      this.#outlined?.cdp.post('DOM.disable');
+      this.#outlined = undefined;
+      if (!ref) return;
+      const deadline = new Deadline(LOOK_MS);
+      const { document, id } = this.driver.session.refs.entryOf(ref);
+      const { objectId } = await document.callWithNodes('elementOf', [{ value: id }], deadline);
+      this.#outlined = document;
+      document.cdp.post('DOM.enable');
+      document.cdp.post('Overlay.enable');
+      await document.cdp.send('Overlay.highlightNode', { objectId, highlightConfig: OUTLINE }, deadline);
+      document.releaseHandles();
+    });
+  }
+}

@@ -1,0 +1,32 @@
+import { Failure } from '../core/failure.js';
+import { quote } from '../core/text.js';
+import { allSteps, type Macro, type SavedStep } from '../macros/file/macro.js';
+import { secretsOf } from '../macros/file/parameters.js';
+import { wordsOfStep } from '../macros/wording.js';
+import type { Values } from '../runner/step.js';
+
+function reachOf(step: SavedStep): string | undefined {
+  if (step.kind !== 'action') return undefined;
+  const { op, caused } = step;
+  if (op.op === 'tab' || caused?.new_tab) return 'works with another tab';
+  if (op.op === 'upload') return 'reads a file from the disk';
+  if (op.op === 'screenshot' || caused?.download) return 'saves a file';
+  if (op.op === 'inspect' && (op.what === 'performance' || op.what === 'lighthouse')) return 'needs a spare tab';
+  if (op.op === 'emulate' && op.geolocation) return 'changes a permission of the whole site';
+  return undefined;
+}
+
+/** Declines before the first step, so that a macro is never left half done for this reason. */
+export function assertStaysInTab(macro: Macro, values?: Values): void {
+  const decline = (cause: string): never => {
+    throw new Failure('blocked_by_policy', cause, 'Replay it with the server or the command line');
+  };
+  for (const step of allSteps(macro.steps)) {
+    const reach = reachOf(step);
+    if (reach) decline(`the step ${quote(wordsOfStep(step), 120)} ${reach}, and the extension stays inside its tab`);
+  }
+  if (macro.verify?.some(({ type }) => type === 'downloaded' || type === 'js'))
+    decline('its proof needs the downloads folder or a script, and the extension has neither');
+  const [secret] = secretsOf(macro, values);
+  if (secret !== undefined) decline(`it types the secret ${quote(secret)}, and the extension holds no secrets`);
+}

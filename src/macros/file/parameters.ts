@@ -1,0 +1,105 @@
+import type { Check } from '../../assertions/schema.js';
+import { Failure } from '../../core/failure.js';
+import { escapeRegExp, quote } from '../../core/text.js';
+import type { Values } from '../../runner/step.js';
+import { stateOf } from '../../runner/steps/set-value.js';
+import { fill, placeholdersIn } from '../../runner/values.js';
+import { allSteps, type Macro, type SavedAction, type SavedStep, type SavedTarget } from './macro.js';
+
+const SECRET = /\{\{\s*secret\s*:\s*([^{}\s]*)\s*\}\}/gi;
+
+export function stringsIn(fields: object): string[] {
+  return Object.values(fields)
+    .flat()
+    .filter((value) => typeof value === 'string');
+}
+
+export function textsOfTarget({ name, context, within, section, near, list }: SavedTarget): string[] {
+  return stringsIn({ name, context, within, section, near, list });
+}
+
+function textsOfStep(step: SavedStep): string[] {
+  if (step.kind === 'step') return [step.text];
+  if (step.kind === 'repeat') return [step.until ?? ''];
+  const targets = [step.target, step.to].flatMap((target) => (target ? textsOfTarget(target) : []));
+  return [
+    ...stringsIn(step.op),
+    ...targets,
+    ...stringsIn({ ...step.caused, tab: step.tab, stateFrom: step.stateFrom }),
+  ];
+}
+
+function textsOf({ start_url, verify = [], steps }: Macro): string[] {
+  return [start_url ?? '', ...allSteps(steps).flatMap(textsOfStep), ...verify.flatMap(stringsIn)];
+}
+
+/** The names of a macro's parameters, in order of first use. */
+export function parametersOf(macro: Macro): string[] {
+  return [...new Set(textsOf(macro).flatMap(placeholdersIn))];
+}
+
+/** The parameters that decide what these steps do. */
+export function parametersOfActions(actions: readonly SavedAction[]): string[] {
+  return actions.flatMap((action) => textsOfStep({ ...action, caused: undefined })).flatMap(placeholdersIn);
+}
+
+/** The names of the configured secrets that a run with these values would type. */
+export function secretsOf(macro: Macro, values: Values = macro.defaults ?? {}): string[] {
+  const typed = allSteps(macro.steps).flatMap((step) =>
+    step.kind === 'action' ? stringsIn(step.op) : step.kind === 'step' ? [step.text] : [],
+  );
+  return [...new Set(typed.flatMap((text) => [...fill(text, values).matchAll(SECRET)].map(([, name = '']) => name)))];
+}
+
+/** The state that a toggle takes from a parameter, if it does. Throws `invalid_request` if that is no state. */
+export function stateFor({ stateFrom }: SavedAction, values: Values): boolean | undefined {
+  if (stateFrom === undefined) return undefined;
+  const state = stateOf(fill(stateFrom, values));
+  if (state !== undefined) return state;
+  throw new Failure('invalid_request', `${stateFrom} ticks a box, and is neither on nor off`, 'Give it true or false');
+}
+
+/** The value that makes `template` read as `sentence`, where it has just one parameter. */
+function valueIn(template: string, sentence: string): Values {
+  const [name, ...others] = placeholdersIn(template);
+  if (name === undefined || others.length) return {};
+  const around = template.split(/\{\{[^{}:]*\}\}/).map(escapeRegExp);
+  const value = new RegExp(`^${around.join('(.+)')}$`, 's').exec(sentence)?.[1];
+  return value === undefined || placeholdersIn(value).length ? {} : { [name]: value };
+}
+
+/**
+ * The values for one replay. A password that was written into a step is stored as a parameter, so it is read again
+ * from the call's `sentences` where they still spell it out. Throws `invalid_request` if any parameter has no value.
+ */
+export function valuesFor(macro: Macro, given: Values, sentences: readonly string[] = []): Values {
+  const needed = parametersOf(macro);
+  const values: Record<string, string> = { ...macro.defaults, ...given };
+  const missing = (): string[] => needed.filter((name) => !Object.hasOwn(values, name));
+  for (const template of new Set([macro.goal, ...allSteps(macro.steps).map((step) => step.for)])) {
+    if (!template || !placeholdersIn(template).some((name) => missing().includes(name))) continue;
+    Object.assign(values, ...sentences.map((sentence) => valueIn(template, sentence)));
+  }
+  if (!missing().length) {
+    for (const step of allSteps(macro.steps)) if (step.kind === 'action') stateFor(step, values);
+    return values;
+  }
+  const list = (names: string[]): string => names.map((name) => quote(name)).join(', ');
+  const unused = Object.keys(given).filter((name) => !needed.includes(name));
+  throw new Failure(
+    'invalid_request',
+    `the macro ${quote(macro.name)} needs a value for ${list(missing())}${unused.length ? `, and has no use for ${list(unused)}` : ''}; nothing was done`,
+    'Give each in params or values (on the command line, --value name=text)',
+  );
+}
+
+/** The check with `change` applied to its texts. A regular expression is left alone. */
+export function mapCheck(check: Check, change: (text: string) => string): Check {
+  const isText = (field: string): boolean => !['type', 'role'].includes(field);
+  if ('regex' in check && check.regex) return check;
+  const fields = Object.entries(check).map(([field, value]) => [
+    field,
+    typeof value === 'string' && isText(field) ? change(value) : value,
+  ]);
+  return Object.fromEntries(fields) as Check;
+}

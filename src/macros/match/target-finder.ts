@@ -1,0 +1,109 @@
+import { gradeWithin, Within } from '../../observer/matcher.js';
+import type { Description, Match, PageElement } from '../../observer/model.js';
+import { contextsOf } from '../../observer/row-context.js';
+import type { Finder, StepContext } from '../../runner/step.js';
+import { fill } from '../../runner/values.js';
+import type { SavedTarget } from '../file/macro.js';
+import { Judge, rolesLike } from './target-matcher.js';
+import { steadyWords, withoutAmounts } from './volatile-text.js';
+
+/** A target is waited for until the page has been still this long, and no longer than `longest` on a restless one. */
+const WAIT_MS = { still: 2_000, longest: 8_000, forNextRound: 250, forOptional: 500 };
+const FEW = 24;
+
+export interface FinderOptions {
+  /** Refuse a changed count or date in a name. */
+  exactNames?: boolean;
+  /** The loop that it leads ends when it is gone, so its absence is expected. */
+  leadsLoop?: boolean;
+  /** It is often absent, and the run goes on without it. */
+  isOptional?: boolean;
+}
+
+/** The words from around a target that a person would add to its name. */
+export function placeOf({ context, within, section }: SavedTarget): string | undefined {
+  return [context ?? []].flat().join(' · ') || within || section;
+}
+
+/** A candidate that has no twin on the page is still told from the recorded control by its row. */
+function withContext(element: PageElement): PageElement {
+  return { ...element, context: element.context || contextsOf([element])[0] || undefined };
+}
+
+/** Finds a macro's target on the page as it is when the step's turn comes. */
+export class TargetFinder implements Finder {
+  readonly description: Description;
+  /** The ref of the control that it last found by itself. */
+  found: string | undefined;
+  /** The runner asks again before it gives up, and one wait is enough. */
+  #hasWaited = false;
+
+  constructor(
+    readonly target: SavedTarget,
+    readonly options: FinderOptions = {},
+  ) {
+    this.description = {
+      label: target.name,
+      roles: target.role && rolesLike(target.role),
+      within: placeOf(target) ?? target.near?.[0],
+    };
+  }
+
+  async find(context: StepContext): Promise<Match> {
+    const isExpectedGone = this.options.leadsLoop && (context.round ?? 1) > 1;
+    const usualMs = this.options.isOptional ? WAIT_MS.forOptional : WAIT_MS.longest;
+    const patience = context.deadline.within(isExpectedGone ? WAIT_MS.forNextRound : usualMs);
+    let match = await this.look(context);
+    for (let isChanging = !this.#hasWaited; isChanging && match.kind === 'none'; match = await this.look(context)) {
+      isChanging = (await context.driver.nextChange(patience.within(WAIT_MS.still))) && !patience.isOver;
+    }
+    this.#hasWaited = match.kind === 'none';
+    this.found = match.kind === 'one' ? match.element.ref : undefined;
+    if (match.kind === 'one') return match;
+    const mayBeGone = this.options.isOptional || this.options.leadsLoop;
+    const candidates = match.candidates.length || mayBeGone ? match.candidates : await this.#standIns(context);
+    return { ...match, candidates: candidates.map(withContext) };
+  }
+
+  /** Where nothing is named like the target any more: the controls of its kind that stand where it stood. */
+  async #standIns({ driver, deadline, values }: StepContext): Promise<PageElement[]> {
+    const { roles, within } = this.description;
+    if (!roles) return [];
+    const elements = await driver.candidates({ label: '', roles, within: within && fill(within, values) }, deadline);
+    return new Judge(this.target, values).standIns(elements);
+  }
+
+  async look(context: StepContext): Promise<Match> {
+    const { driver, deadline, values } = context;
+    const name = fill(this.target.name, values);
+    const judge = new Judge(this.target, values, this.options.exactNames);
+    const elements = await this.#candidates(name, context);
+    const match = judge.pick(elements);
+    if (match.kind !== 'none' || !name) return match;
+    if (this.target.role === 'combobox') {
+      // A select that goes by its options has no name to search for.
+      const unnamed = judge.pick(await driver.candidates({ label: '', roles: ['combobox'] }, deadline));
+      return unnamed.kind === 'none' ? match : unnamed;
+    }
+    if (this.target.role !== 'clickable') return match;
+    const place = placeOf(this.target);
+    // Plain text and drop areas are not controls, and only a look-up considers them.
+    const plain = await driver.lookUp({ label: name, within: place && fill(place, values) }, deadline, {
+      waitMs: 0,
+      plainText: true,
+    });
+    return plain.kind === 'one' && judge.fits(plain.element) ? plain : match;
+  }
+
+  /** In a long list, the controls beside the row's title come first, so a few of them usually settle it. */
+  async #candidates(name: string, { driver, deadline, values }: StepContext): Promise<PageElement[]> {
+    const { roles, within } = this.description;
+    const label = /\d/.test(name) ? steadyWords(name) : name;
+    const [lead = within] = [this.target.context ?? []].flat();
+    const title = lead && steadyWords(withoutAmounts(fill(lead, values)));
+    const few = await driver.candidates({ label, roles, within: title }, deadline, FEW);
+    const reachesPast = title && few.some((element) => gradeWithin(title, element) === Within.none);
+    if (few.length < FEW || reachesPast) return few;
+    return driver.candidates({ label, roles, within: within && fill(within, values) }, deadline);
+  }
+}

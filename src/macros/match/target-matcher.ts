@@ -1,0 +1,276 @@
+import { CANDIDATES_LISTED, gradeWithin, Within } from '../../observer/matcher.js';
+import type { ElementFacts, Match, PageElement, Role } from '../../observer/model.js';
+import { fold, hasWords, wordsOf } from '../../observer/wording.js';
+import type { Values } from '../../runner/step.js';
+import { fill, placeholdersIn } from '../../runner/values.js';
+import { maskSensitiveQuery } from '../../safety/secrets.js';
+import { type Company, compact, HINT_NAMES, type Hints, type SavedTarget } from '../file/macro.js';
+import { companyOf, isPassing, isProse, isSameLabel, isSameSurrounding, withoutAmounts } from './volatile-text.js';
+
+// Whether a control is the one that a macro describes. Stricter than the matcher's judgement of a label: a caller
+// who types a label has just seen the page, and a macro has not.
+
+/** Roles that a redesign swaps for one another without changing what the control does. */
+const KINDRED: readonly (readonly Role[])[] = [
+  ['button', 'link', 'menuitem', 'tab', 'clickable'],
+  ['textbox', 'searchbox', 'combobox', 'spinbutton'],
+  ['combobox', 'listbox'],
+  ['checkbox', 'switch', 'menuitemcheckbox'],
+  ['radio', 'menuitemradio'],
+  ['option', 'menuitem'],
+];
+
+/** jev-ultrafast-mcp cut a row's text at this length, through a word if need be. */
+const ROW_TEXT_CUT = 120;
+
+const SITE_WIDE = /^(?:navigation|header|footer)$/;
+const LANDMARK = /^(?:navigation|header|footer|sidebar|search|toolbar|menu|dialog)$/;
+
+type Comparison = (one: string, other: string) => boolean;
+
+const isEqual: Comparison = (one, other) => fold(one) === fold(other);
+
+export function rolesLike(role: Role): Role[] {
+  return [...new Set([role, ...KINDRED.filter((family) => family.includes(role)).flat()])];
+}
+
+export function sectionsOf({ group, sections = [] }: ElementFacts): string[] {
+  return [...new Set([group ?? '', ...sections])].filter(Boolean);
+}
+
+/** The sections that the page itself has named, rather than kinds of place such as "header". */
+export function titlesOver(element: ElementFacts): string[] {
+  return sectionsOf(element).filter((section) => !LANDMARK.test(section) && !isEqual(section, element.name));
+}
+
+/** It is one of the site's own links, which are the same whatever the page is about. */
+export function isSiteLink(element: ElementFacts): boolean {
+  return destinationOf(element) !== undefined && sectionsOf(element).some((section) => SITE_WIDE.test(section));
+}
+
+/** The texts of the control's row, without its own. */
+export function rowOf({ row = [], name }: ElementFacts): string[] {
+  return row.filter((piece) => !isEqual(piece, name));
+}
+
+/** The title of the list that the control's row is in. */
+export function listTitleOf(element: ElementFacts): string | undefined {
+  return titlesOver(element).find((title) => !element.row?.includes(title));
+}
+
+/** "Remove Linen apron", in the row of the linen apron, is a "Remove" like those in the other rows. */
+export function nameWithoutRow(element: ElementFacts): string {
+  const item = rowOf(element).find((piece) => piece.length > 2 && element.name.includes(piece));
+  return item ? element.name.replace(item, ' ').trim() : element.name;
+}
+
+/** Where a link leads, unless a script decides that. The origin is left out, as a macro may run on another. */
+function destinationOf({ href = '' }: ElementFacts): string | undefined {
+  const [, path] = /^https?:\/\/[^/]*([^#]*(?:#.+)?)$/.exec(href) ?? [];
+  return path && maskSensitiveQuery(path);
+}
+
+export function hintsOf(element: ElementFacts): Hints {
+  // A digit in an attribute tends to be a position or a generated serial number.
+  const steady = (hint: string | undefined): string | undefined => (hint && !/[\d:«]/.test(hint) ? hint : undefined);
+  const { id, fieldName, testId, placeholder } = element.hints ?? {};
+  return compact({
+    id: steady(id),
+    field_name: steady(fieldName),
+    test_id: steady(testId),
+    placeholder: placeholder || undefined,
+    // A nameless control goes by its icon or its caption.
+    alias: element.name ? undefined : element.aliases?.find((alias) => !element.value?.startsWith(alias)),
+    href: destinationOf(element),
+  });
+}
+
+export function leadToOnePlace(one: ElementFacts, other: ElementFacts): boolean {
+  return one.href === other.href && destinationOf(one) !== undefined;
+}
+
+/** Judges controls against one target, with the values of one run. */
+export class Judge {
+  readonly #isExact: boolean;
+
+  /** `exactNames` refuses a changed count or date in a name, whatever the target allows. */
+  constructor(
+    readonly target: SavedTarget,
+    readonly values: Values,
+    readonly exactNames: boolean = false,
+  ) {
+    this.#isExact = target.match !== undefined && target.match !== 'each';
+  }
+
+  fits(element: ElementFacts): boolean {
+    const { role, match, name } = this.target;
+    const needsHints = match === 'hints' || !name;
+    return (
+      (!role || element.role === role || (!this.#isExact && name !== '' && rolesLike(role).includes(element.role))) &&
+      this.#fitsName(element) &&
+      this.#fitsPlace(element) &&
+      (!needsHints || this.#agreeingHints(element) === Object.keys(this.target.hints ?? {}).length)
+    );
+  }
+
+  /** Those that may be the target under another name, likeliest first. They are for a caller to choose from. */
+  standIns(elements: readonly PageElement[]): PageElement[] {
+    const merit = (element: PageElement): number =>
+      this.#agreeingHints(element) * 2 + Number(element.role === this.target.role);
+    return elements
+      .filter((element) => !element.disabled && this.#fitsPlace(element))
+      .sort((a, b) => merit(b) - merit(a))
+      .slice(0, CANDIDATES_LISTED);
+  }
+
+  /** `elements` are best first, and in page order where their names are equal. */
+  pick(elements: readonly PageElement[]): Match {
+    const { near, match, partial, within } = this.target;
+    let found = elements.filter((element) => this.fits(element));
+    if (!found.length) return { kind: 'none', candidates: this.#closest(elements) };
+    const prefer = (isBetter: (element: PageElement) => boolean): void => {
+      if (found.some(isBetter)) found = found.filter(isBetter);
+    };
+    if (near) prefer((element) => this.#isNear(element));
+    if (match !== 'each') {
+      if (partial || within) prefer((element) => this.#standsApart(element, 'amounts'));
+      prefer((element) => element.role === this.target.role);
+      prefer((element) => this.#agreeingHints(element) > 0);
+    }
+    const [first, ...rest] = found;
+    const isClear = first && (match === 'each' || rest.every((other) => leadToOnePlace(first, other)));
+    if (isClear && match !== 'ask') return { kind: 'one', element: first };
+    return { kind: 'ambiguous', candidates: found.slice(0, CANDIDATES_LISTED), count: found.length };
+  }
+
+  /** Of many like controls, those in a row like the recorded one are the ones to show. */
+  #closest(elements: readonly PageElement[]): PageElement[] {
+    const { context, within, near } = this.target;
+    const wanted = [context, within, near].flat().flatMap((text) => wordsOf(fill(text ?? '', this.values)));
+    const likeness = (element: PageElement): number => {
+      const row = rowOf(element).join(' ');
+      const isNamed = this.#fitsName(element) ? wanted.length + 1 : 0;
+      return isNamed + wanted.filter((word) => hasWords(row, word)).length + this.#agreeingHints(element);
+    };
+    const scored = elements.map((element) => ({ element, score: likeness(element) }));
+    return scored
+      .sort((a, b) => b.score - a.score)
+      .slice(0, CANDIDATES_LISTED)
+      .map(({ element }) => element);
+  }
+
+  /** A value is what the caller asked for, so it has to be there in full, even if it is a date or a count. */
+  #agrees(saved: string, actual: string, isSame: Comparison): boolean {
+    const asked = placeholdersIn(saved).map((name) => this.values[name]?.trim());
+    return (
+      (this.#isExact ? isEqual : isSame)(fill(saved, this.values), actual) &&
+      asked.every((value) => !value || hasWords(actual, value))
+    );
+  }
+
+  #fitsName(element: ElementFacts): boolean {
+    const { name, partial, match } = this.target;
+    if (partial)
+      return hasWords(element.name, fill(name, this.values)) && this.#standsApart(element, this.target.beside);
+    const names = match === 'each' ? [element.name, nameWithoutRow(element)] : [element.name];
+    // jev-ultrafast-mcp named a select that has no label by its options.
+    if (!element.name && element.options) names.push(element.options.map(({ label }) => label).join(' '));
+    return names.some((actual) => this.#agrees(name, actual, this.exactNames ? isEqual : isSameLabel));
+  }
+
+  #fitsPlace(element: ElementFacts): boolean {
+    return (
+      (!this.target.in_dialog || element.inDialog === true) &&
+      this.#fitsRow(element) &&
+      this.#fitsSection(element) &&
+      this.#fitsList(element) &&
+      this.#fitsWithin(element)
+    );
+  }
+
+  #fitsWithin(element: ElementFacts): boolean {
+    const { within, beside } = this.target;
+    if (!within) return true;
+    return gradeWithin(fill(within, this.values), element) > Within.scattered && this.#standsApart(element, beside);
+  }
+
+  /** Whether a partial name, or else the words of `within`, have no more beside them than that. */
+  #standsApart(element: ElementFacts, beside: Company | undefined): boolean {
+    const { name, partial, within = '' } = this.target;
+    const words = fill(partial ? name : within, this.values);
+    const texts = partial ? [element.name] : [...rowOf(element), ...sectionsOf(element)];
+    return !beside || texts.some((text) => [beside, 'amounts'].includes(companyOf(words, text) ?? ''));
+  }
+
+  #fitsRow(element: ElementFacts): boolean {
+    const { context, list, section } = this.target;
+    if (typeof context === 'string') return this.#fitsRowText(fill(context, this.values), element);
+    if (!context?.length) return true;
+    const row = rowOf(element);
+    const isSaved = (piece: string): boolean => context.some((saved) => this.#agrees(saved, piece, isSameSurrounding));
+    if (this.#isExact) {
+      return row.length === context.length && context.every((saved, at) => this.#agrees(saved, row[at] ?? '', isEqual));
+    }
+    // A card that is left alone on a page no longer looks like a row, and is known by its heading.
+    if (!row.length) return this.#isIn(context[0] ?? '', element);
+    const hasAll = context.every((saved) => row.some((piece) => this.#agrees(saved, piece, isSameSurrounding)));
+    // Another item's row may mention this one, but does not lead with it.
+    // The last card of a list has the list's title in its row.
+    const isTitle = (piece: string): boolean =>
+      [list, section].some((title) => title && this.#agrees(title, piece, isSameSurrounding));
+    const lead = row.find((piece) => isSaved(piece) || !(isPassing(piece) || isTitle(piece)));
+    return hasAll && (isSaved(lead ?? '') || context.some((saved) => placeholdersIn(saved).length > 0));
+  }
+
+  /** The row's text in one run: the row has to have its words, and it has to have the row's title. */
+  #fitsRowText(saved: string, element: ElementFacts): boolean {
+    const text = saved.length === ROW_TEXT_CUT ? saved.replace(/\s\S*$/, '') : saved;
+    const steady = (piece: string): string => wordsOf(withoutAmounts(piece)).join(' ');
+    const row = rowOf(element);
+    const around = row.length ? row : sectionsOf(element);
+    const title = around.find((piece) => !isPassing(piece));
+    if (title === undefined) return steady(text) === steady(element.name);
+    const isTitled =
+      hasWords(steady(text), steady(title)) || (text !== saved && steady(title).startsWith(steady(text)));
+    const onPage = [...row, element.name].map(steady).join(' ');
+    // Its rows were often whole forms, whose other words are not known here.
+    return isTitled && (!row.length || wordsOf(steady(text)).every((word) => hasWords(onPage, word)));
+  }
+
+  #fitsSection(element: ElementFacts): boolean {
+    const { section, near, hints } = this.target;
+    if (section && !this.#isIn(section, element)) return false;
+    if (!near || this.#isNear(element) || !(rowOf(element).length || titlesOver(element).length)) return true;
+    return hints?.href !== undefined && hints.href === destinationOf(element);
+  }
+
+  #fitsList(element: ElementFacts): boolean {
+    const { list, context = [] } = this.target;
+    if (!list) return true;
+    // A card that is left alone on a page has its own heading over it.
+    const isOwn = (title: string): boolean =>
+      element.row?.includes(title) || [context].flat().some((saved) => this.#agrees(saved, title, isSameSurrounding));
+    const title = titlesOver(element).find((each) => !isOwn(each));
+    return title === undefined || this.#agrees(list, title, isSameSurrounding);
+  }
+
+  #isNear(element: ElementFacts): boolean {
+    const { near = [] } = this.target;
+    const around = [...rowOf(element), ...sectionsOf(element)];
+    const isNamed = (title: string, text: string): boolean => this.#agrees(title, text, isSameSurrounding);
+    // A control that stood under a heading is not the one in some item's row under that heading.
+    const item = element.inRow ? rowOf(element).find((piece) => !isPassing(piece) && !isProse(piece)) : undefined;
+    if (item && !near.some((title) => isNamed(title, item))) return false;
+    return near.every((title) => around.some((each) => isNamed(title, each)));
+  }
+
+  #isIn(section: string, element: ElementFacts): boolean {
+    return sectionsOf(element).some((actual) => this.#agrees(section, actual, isSameSurrounding));
+  }
+
+  #agreeingHints(element: ElementFacts): number {
+    const actual = hintsOf(element);
+    const saved = this.target.hints ?? {};
+    return HINT_NAMES.filter((name) => saved[name] !== undefined && saved[name] === actual[name]).length;
+  }
+}

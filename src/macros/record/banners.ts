@@ -1,0 +1,30 @@
+import type { ElementFacts } from '../../observer/model.js';
+import { bare, fold } from '../../observer/wording.js';
+import { sectionsOf } from '../match/target-matcher.js';
+
+// Banners and offers that a site shows once. The press that answered one while recording has nothing to do tomorrow.
+
+const COOKIES = /\bcookies?\b|куки|クッキー|쿠키/;
+const ANSWER = new RegExp(
+  String.raw`\b(?:accept|agree|allow|reject|decline|deny|refuse|necessary|essential|understand|understood|got it|ok|okay|close|dismiss` +
+    String.raw`|akzeptieren|ablehnen|zustimmen|einverstanden|accepter|refuser|aceptar|rechazar|accetta|rifiuta|aceitar|accepteren|weigeren)\b` +
+    '|принять|接受|同意|拒绝|知道了',
+);
+const BRUSH_OFF = /^(?:no thanks|no thank you|not now|maybe later|remind me later|got it|以后再说|我知道了)$/;
+const CLOSE = /^(?:close|dismiss|skip|[x×✕✖]|关闭)$/;
+
+export interface Notice {
+  /** The word in it that makes it a cookie banner, and tells its "Accept" from any other. */
+  word?: string;
+}
+
+/** The notice that the control answers, if any. `isUnasked` says that no earlier step can have opened it. */
+export function noticeAround(element: ElementFacts, isUnasked: boolean): Notice | undefined {
+  if (element.inRow || element.checked !== undefined) return undefined;
+  const name = bare(element.name) || fold(element.name);
+  const word = [...(element.row ?? []), ...sectionsOf(element)]
+    .map((text) => COOKIES.exec(fold(text))?.[0])
+    .find(Boolean);
+  if (ANSWER.test(name) && (word || COOKIES.test(name))) return COOKIES.test(name) ? {} : { word };
+  return BRUSH_OFF.test(name) || (isUnasked && element.inDialog && CLOSE.test(name)) ? {} : undefined;
+}

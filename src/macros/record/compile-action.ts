@@ -1,0 +1,180 @@
+import type { Check } from '../../assertions/schema.js';
+import { CHECKABLE_ROLES } from '../../observer/matcher.js';
+import { type PageElement, roleNamed } from '../../observer/model.js';
+import type { Op, OpOf } from '../../ops/schema.js';
+import type { OpResult } from '../../ops/types.js';
+import type { Values } from '../../runner/step.js';
+import { stateOf } from '../../runner/steps/set-value.js';
+import { fill, placeholdersIn } from '../../runner/values.js';
+import { isStorable, isStorableCheck } from '../file/format.js';
+import { allSteps, compact, type Macro, type SavedAction, type SavedStep, type SavedTarget } from '../file/macro.js';
+import { mapCheck, parametersOf, parametersOfActions, stringsIn } from '../file/parameters.js';
+import { isSameLabel } from '../match/volatile-text.js';
+import type { Take } from './action-recorder.js';
+import { noticeAround } from './banners.js';
+import { describeTarget } from './describe-target.js';
+import { effectOf } from './effects.js';
+import { type Done, takesOf } from './run-recorder.js';
+import { Templates } from './templates.js';
+
+// From what was done to what is stored.
+
+const NOT_STORED = new Set(['ref', 'target', 'role', 'within', 'to', 'confirm', 'target_id', 'index']);
+const ENTERED = new Set(['text', 'value', 'label', 'values', 'path', 'paths', 'username', 'password']);
+
+/** The characters of a `keys` op that is really typing. */
+function typedBy({ key, keys }: OpOf<'keys'>): string {
+  return [key ?? [], keys ?? []]
+    .flat()
+    .filter((each) => [...each].length === 1)
+    .join('');
+}
+
+/** One set of templates for these steps. Whatever went into a sensitive field has become a parameter in it. */
+export function templatesFor(entries: readonly Done[], values: Values, startUrl: string = ''): Templates {
+  const takes = entries.flatMap(takesOf);
+  const sentences = entries.flatMap(({ step }) => (step.kind === 'ready' ? [] : [step.text]));
+  const templates = new Templates(values, [
+    ...takes.flatMap(({ op }) => stringsIn({ ...op, op: undefined })),
+    ...sentences,
+  ]);
+  for (const { op, result } of takes) {
+    const field = result.element?.sensitive ? result.element.name : undefined;
+    if (op.op === 'type' && field !== undefined) templates.hide(op.text ?? '', field);
+    if (op.op === 'keys' && field !== undefined) templates.hide(typedBy(op), field);
+    if (op.op === 'dialog' && op.password) templates.hide(op.password, 'password');
+  }
+  if (placeholdersIn(templates.url(startUrl)).length) templates.noteUse();
+  return templates;
+}
+
+/** The op in the form that gives the same outcome whatever state the page starts in. */
+function steadyOp(op: Op, element: PageElement | undefined): Op {
+  const isCheckable = element?.checked !== undefined && CHECKABLE_ROLES.includes(element.role);
+  if (op.op === 'toggle' && isCheckable)
+    return { ...op, state: op.state ?? (!element.checked || /radio/.test(element.role)) };
+  if (op.op === 'click' && isCheckable && !op.button && !op.count && !op.modifiers && !/menuitem/.test(element.role)) {
+    return { op: 'toggle', state: !element.checked || element.role === 'radio' };
+  }
+  if (op.op === 'keys' && element?.sensitive && typedBy(op)) {
+    return compact({ op: 'type', text: typedBy(op), slow: true, submit: op.keys?.at(-1)?.toLowerCase() === 'enter' });
+  }
+  return op;
+}
+
+function storedOp(op: Op, element: PageElement | undefined, templates: Templates): Op {
+  const stored = (field: string, value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map((item) => stored(field, item));
+    if (typeof value !== 'string') return value;
+    if (field === 'url') return templates.url(value);
+    return ENTERED.has(field) ? templates.entry(value, element?.name) : value;
+  };
+  const fields = Object.entries(steadyOp(op, element))
+    .filter(([field]) => !NOT_STORED.has(field))
+    .map(([field, value]) => [field, stored(field, value)]);
+  return Object.fromEntries(fields) as Op;
+}
+
+/** An option's value is often its position, and a few words may name another tomorrow. Its label is what was meant. */
+function storedChoice(op: OpOf<'select'>, { chosen = [], element }: OpResult, values: Values): Partial<SavedAction> {
+  const wanted = op.values ?? [op.label ?? op.value ?? ''];
+  if (wanted.some((text) => placeholdersIn(text).length)) {
+    const isWhole = (text: string): boolean =>
+      chosen.some((label) => isSameLabel(label, fill(text, values))) ||
+      (element?.options ?? []).some(({ value }) => value === fill(text, values));
+    return { partial: !wanted.every(isWhole) };
+  }
+  const [label] = chosen;
+  const isRepeated = (element?.options ?? []).filter((option) => chosen.includes(option.label)).length > chosen.length;
+  if (label === undefined || isRepeated || chosen.some((each) => placeholdersIn(each).length)) return {};
+  return { op: op.values ? { op: 'select', values: chosen } : { op: 'select', label } };
+}
+
+/** The parameter that decided whether a box is ticked: the one that its step gave it, or the one named after it. */
+function switchOf({ state }: OpOf<'toggle'>, { given, result }: Take, values: Values): string | undefined {
+  if (given !== undefined && placeholdersIn(given).length) return given;
+  const isItsOwn = ([name, text]: [string, string]): boolean =>
+    stateOf(text) === state && isSameLabel(name.replaceAll('_', ' '), result.element?.name ?? '');
+  const [name] = Object.entries(values).find(isItsOwn) ?? [];
+  return name && `{{${name}}}`;
+}
+
+/** A wait names something that may not be there to describe, so it keeps the caller's words. */
+function awaitedBy(
+  op: OpOf<'wait_for_ref'>,
+  element: PageElement | undefined,
+  templates: Templates,
+): SavedTarget | undefined {
+  const name = op.target ?? element?.name;
+  if (!name) return undefined;
+  const within = op.within && templates.sentence(op.within);
+  return compact({ role: roleNamed(op.role ?? '') ?? element?.role, name: templates.sentence(name), within });
+}
+
+/** Whether the op leaves anything to replay. */
+export function isReplayable(op: Op): boolean {
+  return isStorable(op) && !(op.op === 'tab' && (op.action ?? 'list') === 'list');
+}
+
+/** `wording` is the caller's words for the element, where they alone settled it. */
+export function actionOf(take: Take, templates: Templates, wording?: string): SavedAction[] {
+  const { op, result, alike, tab } = take;
+  const { element, dropOn } = result;
+  if (!isReplayable(op)) return [];
+  const stored = storedOp(op, element, templates);
+  if (op.op === 'wait_for_ref') {
+    const target = awaitedBy(op, element, templates);
+    return target ? [{ kind: 'action', op: stored, target }] : [];
+  }
+  const notice = op.op === 'click' && element ? noticeAround(element, take.isFirstPress) : undefined;
+  const action: SavedAction = {
+    kind: 'action',
+    op: stored,
+    ...(stored.op === 'select' && storedChoice(stored, result, templates.values)),
+    stateFrom: stored.op === 'toggle' ? switchOf(stored, take, templates.values) : undefined,
+    target: element && {
+      ...describeTarget({ element, alike, wording }, templates),
+      ...(notice?.word && { within: notice.word }),
+    },
+    to: dropOn && describeTarget({ element: dropOn, alike: [], wording }, templates),
+    optional: notice !== undefined,
+    tab: typeof tab === 'string' ? templates.url(tab) : tab,
+  };
+  if (element?.inputType === 'password') templates.noteSignIn();
+  else if (parametersOfActions([action]).length) templates.noteUse(take.shownBefore);
+  return [compact({ ...action, caused: effectOf(take, templates) })];
+}
+
+export interface Outline {
+  name: string;
+  goal?: string;
+  startUrl?: string;
+  verify?: readonly Check[];
+}
+
+/** The whole macro. A first step that loads a page becomes its start, which a replay can then replace. */
+export function macroOf(outline: Outline, recorded: readonly SavedStep[], templates: Templates): Macro {
+  const [first, ...rest] = recorded;
+  const opening = first?.kind === 'action' && first.op.op === 'nav' && rest.length ? first.op.url : undefined;
+  const isPage = /^(?!about:|chrome)./.test(outline.startUrl ?? '');
+  const macro: Macro = {
+    name: outline.name,
+    version: 1,
+    goal: outline.goal ? templates.sentence(outline.goal) : undefined,
+    start_url: opening ?? (isPage ? templates.url(outline.startUrl ?? '') : undefined),
+    verify: outline.verify?.filter(isStorableCheck).map((check) => mapCheck(check, (text) => templates.label(text))),
+    steps: opening ? rest : [...recorded],
+  };
+  const used = parametersOf(macro);
+  const defaults = Object.entries(templates.defaults).filter(([name]) => used.includes(name));
+  return { ...compact({ ...macro, defaults: Object.fromEntries(defaults) }), steps: macro.steps };
+}
+
+/** A line for each step that replay will have to stop at. */
+export function doubtsAbout({ steps }: Macro): string[] {
+  return steps.flatMap((step, at) =>
+    allSteps([step]).some((each) => each.kind === 'action' && each.target?.match === 'ask')
+      ? [`step ${at + 1}: nothing but its position tells that control from another, so replay will stop there and ask`]
+      : [],
+  );
+}

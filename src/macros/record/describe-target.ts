@@ -1,0 +1,210 @@
+import { CHECKABLE_ROLES, FIELD_ROLES } from '../../observer/matcher.js';
+import type { PageElement } from '../../observer/model.js';
+import { hasWords, wordsOf } from '../../observer/wording.js';
+import { fill, placeholdersIn } from '../../runner/values.js';
+import { compact, type SavedTarget } from '../file/macro.js';
+import { textsOfTarget } from '../file/parameters.js';
+import {
+  hintsOf,
+  isSiteLink,
+  Judge,
+  leadToOnePlace,
+  listTitleOf,
+  nameWithoutRow,
+  rowOf,
+  sectionsOf,
+  titlesOver,
+} from '../match/target-matcher.js';
+import { companyOf, isPassing, isProse, isSameLabel } from '../match/volatile-text.js';
+import type { Templates } from './templates.js';
+
+const PIECES_KEPT = 6;
+const SERIAL_NUMBER = /^\D{0,20}\d{3,}\D{0,4}$/;
+
+/** A control as it was when it was acted on. */
+export interface Sighting {
+  element: PageElement;
+  /** The other controls with a name like its own. Absent if the page could not be asked. */
+  alike?: readonly PageElement[];
+  /** The words in which the caller asked for it, if the label alone then settled it. */
+  wording?: string;
+}
+
+const isOnlyParameter = (text: string): boolean => /^\{\{[^{}]*\}\}$/.test(text);
+const hasParameter = (text: string): boolean => placeholdersIn(text).length > 0;
+
+/** The parameter by which the caller named `text`, where it gave only some of its words: "the {{q}} result". */
+function partOf(text: string, wording: string | undefined, templates: Templates): string | undefined {
+  if (!wording || hasWords(fill(wording, templates.values), text)) return undefined;
+  const asked = placeholdersIn(templates.sentence(wording));
+  const name = placeholdersIn(templates.label(text, wording)).find((used) => asked.includes(used));
+  const isWhole = name !== undefined && isSameLabel(text, templates.values[name] ?? '');
+  return name === undefined || isWhole ? undefined : `{{${name}}}`;
+}
+
+function describeName(
+  { element, wording }: Sighting,
+  templates: Templates,
+): Pick<SavedTarget, 'name' | 'partial' | 'beside'> {
+  const part = partOf(element.name, wording, templates);
+  if (part) return { name: part, partial: true, beside: companyOf(fill(part, templates.values), element.name) };
+  const name = templates.label(element.name, wording);
+  // Typing "Email" into a form does not make its Email field a parameter.
+  const isChance = FIELD_ROLES.includes(element.role) && isOnlyParameter(name) && !wording?.includes(name);
+  return { name: isChance ? element.name : name };
+}
+
+function describeRow(
+  { element, wording }: Sighting,
+  twins: readonly PageElement[],
+  templates: Templates,
+): Pick<SavedTarget, 'context' | 'within' | 'beside'> {
+  const row = rowOf(element);
+  const holder = row.find((piece) => partOf(piece, wording, templates));
+  const within = holder && partOf(holder, wording, templates);
+  const isWhole = (piece: string): boolean => isOnlyParameter(templates.label(piece, wording));
+  if (within && !row.some(isWhole)) {
+    // Words that every row has around its value, as in "Order {{number}}", stay with it.
+    const frame = wordsOf(templates.label(holder, wording).replace(within, ' '));
+    const isFramed = ({ row = [] }: PageElement): boolean =>
+      row.some((piece) => frame.every((word) => hasWords(piece, word)));
+    const beside = companyOf(fill(within, templates.values), holder);
+    return !beside && twins.length && twins.every(isFramed)
+      ? { context: [templates.label(holder, wording)] }
+      : { within, beside };
+  }
+  const isShared = (piece: string): boolean => twins.length > 0 && twins.every((twin) => twin.row?.includes(piece));
+  const pieces = row
+    .map((piece) => ({ piece, saved: templates.label(piece, wording) }))
+    .filter(({ piece, saved }) => hasParameter(saved) || !isPassing(piece))
+    .filter(({ piece, saved }, at) => !at || hasParameter(saved) || !(isProse(piece) || isShared(piece)))
+    .map(({ saved }) => saved);
+  // Where a parameter chooses the row, the rest of that row belongs to the value that it had this time.
+  const asked = placeholdersIn(wording ?? '');
+  const chosen = pieces.filter(
+    (saved, at) => hasParameter(saved) && (!at || placeholdersIn(saved).some((name) => asked.includes(name))),
+  );
+  const naming = chosen.some(isOnlyParameter) ? chosen.filter(isOnlyParameter) : chosen;
+  return { context: naming.length ? naming : pieces.filter((saved, at) => at < PIECES_KEPT || hasParameter(saved)) };
+}
+
+/** A title as it is to be saved. Undefined where another value may bring another title, in words that do not quote it. */
+function titleOf(title: string | undefined, { element, wording }: Sighting, templates: Templates): string | undefined {
+  if (!title) return undefined;
+  const saved = templates.label(title, wording);
+  const isAsked = hasWords(wording ?? '', title);
+  return hasParameter(saved) || isAsked || element.inDialog || !templates.mayFollowValue(title) ? saved : undefined;
+}
+
+/** What a control that has no twin and no row is known by. The rest of its surroundings is free to change. */
+function describeNear({ element, wording }: Sighting, templates: Templates): Partial<SavedTarget> {
+  // A field is known by its own label, and filling it commits to nothing.
+  if (element.name && FIELD_ROLES.includes(element.role)) return {};
+  if (isSiteLink(element) && templates.hasUsedValue) return {};
+  // "Yes" means nothing without its question.
+  if (element.role === 'radio' && element.group) return { section: templates.label(element.group, wording) };
+  const [lead, ...others] = rowOf(element).filter((piece) => !isPassing(piece) && !isProse(piece));
+  const titles = [lead, ...others.filter((piece) => SERIAL_NUMBER.test(piece)), titlesOver(element)[0]];
+  const near = [...new Set(titles)].flatMap((title) => titleOf(title, { element, wording }, templates) ?? []);
+  const [name] = near.flatMap(placeholdersIn);
+  if (name === undefined) return { near };
+  return near.includes(`{{${name}}}`) ? { near: [`{{${name}}}`] } : { within: `{{${name}}}` };
+}
+
+/** The section that the fewest rivals share with the control, if any lacks one. */
+function tellingSection(element: PageElement, rivals: readonly PageElement[]): string | undefined {
+  const sharing = (section: string): number => rivals.filter((rival) => sectionsOf(rival).includes(section)).length;
+  const telling = sectionsOf(element).filter((section) => sharing(section) < rivals.length);
+  return telling.sort((a, b) => sharing(a) - sharing(b))[0];
+}
+
+/** A field's row is then its whole group, and becomes something else as soon as a second such field joins it. */
+function isKnownByGroup(element: PageElement, twins: readonly PageElement[]): boolean {
+  const [title = ''] = rowOf(element);
+  const isField = [...FIELD_ROLES, ...CHECKABLE_ROLES].includes(element.role) && element.name !== '';
+  return isField && sectionsOf(element).includes(title) && !twins.some((twin) => sectionsOf(twin).includes(title));
+}
+
+/** Describes a control no more strictly than it takes to tell it from the others that were on the page. */
+export function describeTarget(sighting: Sighting, templates: Templates): SavedTarget {
+  const { element, alike, wording } = sighting;
+  const fitting = (target: SavedTarget, among: readonly PageElement[]): PageElement[] => {
+    const judge = new Judge(target, templates.values);
+    return among.filter((other) => judge.fits(other) && !leadToOnePlace(element, other));
+  };
+  const named = { role: element.role, ...describeName(sighting, templates), in_dialog: element.inDialog };
+  const twins = fitting(named, alike ?? []);
+  const hints = hintsOf(element);
+  const hasTwins = twins.some(({ role }) => role === element.role) && !isKnownByGroup(element, twins);
+  const isInList = hasTwins || (element.inRow === true && !hints.href);
+
+  // What a value names may be anywhere next time, and what a value chooses has another address.
+  let loose: SavedTarget = named;
+  if (!hasParameter(named.name)) {
+    // Tomorrow the same item may stand under "Saved for later".
+    const list = isInList ? titleOf(listTitleOf(element), sighting, templates) : undefined;
+    const place = isInList ? describeRow(sighting, twins, templates) : describeNear(sighting, templates);
+    loose = textsOfTarget({ ...named, ...place }).some(hasParameter)
+      ? { ...named, ...place, list, hints: compact({ ...hints, href: undefined }) }
+      : { ...named, ...place, list, hints };
+  }
+  const section = tellingSection(element, fitting({ ...loose, near: undefined, list: undefined }, twins));
+  const placed = section ? { ...loose, section: templates.label(section, wording) } : loose;
+  const exact: SavedTarget = {
+    ...placed,
+    context: rowOf(element).map((each) => templates.label(each, wording)),
+    match: 'exact',
+  };
+  const ladder: SavedTarget[] = [
+    ...(alike ? [placed] : []),
+    ...(alike && !placed.context?.length ? [{ ...placed, match: 'exact' as const }] : []),
+    exact,
+    { ...exact, hints, match: 'hints' },
+  ];
+  const enough = isFeatureless(element) ? undefined : ladder.find((target) => !fitting(target, twins).length);
+  return compact(enough ?? { ...exact, match: 'ask' });
+}
+
+/** A button that has neither words nor attributes is known by its position alone. */
+function isFeatureless(element: PageElement): boolean {
+  const marks = [element.name, ...Object.values(hintsOf(element)), ...rowOf(element), ...sectionsOf(element)];
+  return (
+    !FIELD_ROLES.includes(element.role) &&
+    element.role !== 'file' &&
+    element.role !== 'scroller' &&
+    !marks.some(Boolean)
+  );
+}
+
+/** Describes what the controls of a loop's rounds have in common, or gives undefined if they are not alike. */
+export function describeEach(
+  sightings: readonly Sighting[],
+  items: readonly string[],
+  templates: Templates,
+): SavedTarget | undefined {
+  const [first] = sightings;
+  if (!first) return undefined;
+  const { element, wording } = first;
+  const name = nameWithoutRow(element);
+  if (!sightings.every((other) => isSameLabel(nameWithoutRow(other.element), name))) return undefined;
+  const isCommon = (text: string, textsOf: (element: PageElement) => string[]): boolean =>
+    sightings.every((other) => textsOf(other.element).some((each) => isSameLabel(each, text)));
+  const isAsked = (piece: string): boolean => hasWords(fill(wording ?? '', templates.values), piece);
+  const section = titlesOver(element).find(
+    (each) => isCommon(each, sectionsOf) && !items.some((item) => hasWords(each, item)),
+  );
+  const isOneList = sightings.every((other) => isSameLabel(listTitleOf(other.element) ?? '', section ?? ''));
+  const title = section && templates.label(section, wording);
+  return compact({
+    role: element.role,
+    name: templates.label(name, wording),
+    context: rowOf(element)
+      .filter((piece) => isAsked(piece) && isCommon(piece, rowOf))
+      .map((piece) => templates.label(piece, wording)),
+    section: title,
+    list: isOneList ? title : undefined,
+    in_dialog: element.inDialog,
+    hints: name ? undefined : compact({ ...hintsOf(element), href: undefined, id: undefined }),
+    match: 'each',
+  });
+}

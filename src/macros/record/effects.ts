@@ -1,0 +1,139 @@
+import type { FailureReport } from '../../core/failure.js';
+import { quote } from '../../core/text.js';
+import { indexOfWords, wordsOf } from '../../observer/wording.js';
+import type { OpResult } from '../../ops/types.js';
+import type { StepContext } from '../../runner/step.js';
+import { fill, placeholdersIn } from '../../runner/values.js';
+import { compact, type Effect } from '../file/macro.js';
+import { isPassing, isSameSurrounding } from '../match/volatile-text.js';
+import { isPress, type Take } from './action-recorder.js';
+import type { Templates } from './templates.js';
+
+/** How long an effect may take after the page has settled. */
+const PATIENCE_MS = 3_000;
+/** More text than this is new content, which differs from day to day, rather than a message about the step. */
+const MESSAGE = { blocks: 3, characters: 120, wordsCompared: 3 };
+
+/** The segments of an address's path, and of a route in its fragment. */
+function segmentsOf(url: string): string[] {
+  const [, path = '', route = ''] = /^[a-z]+:\/\/[^/?#]*([^?#]*)[^#]*(?:#!?(\/[^?]*))?/i.exec(url) ?? [];
+  return (path + route).split('/').filter(Boolean);
+}
+
+/** The end of the path that the op led to, so that the macro also runs where the site has another root. */
+function pathOf({ fromUrl, url }: OpResult, templates: Templates): string | undefined {
+  const [from, to] = [segmentsOf(fromUrl), segmentsOf(url)];
+  const parting = to.findIndex((segment, at) => segment !== from[at]);
+  if (parting < 0) return undefined;
+  const tail = to.slice(parting);
+  const words = new Set(Object.values(templates.values).flatMap(wordsOf));
+  // A value can decide the whole of a path, its depth included.
+  if (tail.flatMap(wordsOf).some((word) => words.has(word))) return undefined;
+  const isItem = (segment: string, at: number): boolean =>
+    /\d|\p{Ll}\p{Lu}|•|^.{32}/u.test(segment) ||
+    (words.size > 0 && at === tail.length - 1 && (at > 0 || (to.length > 1 && !segment.includes('.'))));
+  const pattern = tail.map((segment, at) => (isItem(segment, at) ? '*' : segment));
+  return pattern.some((segment) => segment !== '*') ? pattern.join('/') : undefined;
+}
+
+/** What the op did, in terms that will hold on another day and with other values. */
+export function effectOf({ op, result, appeared, flipped, movedTab }: Take, templates: Templates): Effect {
+  const opensTab = op.op !== 'tab' && result.notices.some(({ kind }) => kind === 'new_tab');
+  const isOnPage = isPress(op) && !opensTab && !movedTab;
+  const message = result.dialog?.message && templates.label(result.dialog.message);
+  const isMessage = appeared.length <= MESSAGE.blocks && appeared.every(({ length }) => length <= MESSAGE.characters);
+  const staysPut = segmentsOf(result.fromUrl).join('/') === segmentsOf(result.url).join('/');
+  return compact({
+    changed: isOnPage && result.changed,
+    state: flipped,
+    path: isOnPage ? pathOf(result, templates) : undefined,
+    dialog: result.dialog?.type,
+    // After a value, a question may be about that value in words that do not quote it.
+    message: message && (placeholdersIn(message).length || !templates.hasUsedValue) ? message : undefined,
+    new_tab: opensTab ? (movedTab ? 'followed' : 'left') : undefined,
+    download: result.notices.some(({ kind }) => kind === 'download'),
+    shows:
+      isMessage && staysPut ? appeared.filter((text) => !isPassing(text)).map((text) => templates.label(text)) : [],
+  });
+}
+
+async function comesTrue(holds: () => boolean | Promise<boolean>, context: StepContext): Promise<boolean> {
+  const patience = context.deadline.within(PATIENCE_MS);
+  do {
+    if (await holds()) return true;
+  } while (await context.driver.nextChange(patience));
+  return holds();
+}
+
+function endsWithPath(url: string, path: string): boolean {
+  const wanted = path.split('/').filter(Boolean);
+  const actual = segmentsOf(url).slice(-wanted.length);
+  return actual.length === wanted.length && wanted.every((segment, at) => segment === '*' || segment === actual[at]);
+}
+
+async function lackOfDialog(effect: Effect, result: OpResult, context: StepContext): Promise<string | undefined> {
+  let { dialog } = result;
+  const isOpen = async (): Promise<boolean> => {
+    dialog ??= (await context.driver.observe({ maxRows: 0, maxText: 0 }, context.deadline)).dialog;
+    return dialog !== undefined;
+  };
+  await comesTrue(isOpen, context);
+  if (dialog?.type !== effect.dialog)
+    return `it opened ${dialog ? `a ${dialog.type}` : 'no'} dialog, and not a ${effect.dialog}`;
+  const message = effect.message && fill(effect.message, context.values);
+  if (!message || isSameSurrounding(message, dialog?.message ?? '')) return undefined;
+  return `its dialog says ${quote(dialog?.message ?? '')}, and not ${quote(message)}`;
+}
+
+async function lackOf(effect: Effect, result: OpResult, context: StepContext): Promise<string | undefined> {
+  const { driver, deadline, values } = context;
+  const noticed = (kind: string): boolean => result.notices.some((notice) => notice.kind === kind);
+  const address = (): string => driver.tabs().find((tab) => tab.current)?.url ?? result.url;
+  if (effect.dialog) return lackOfDialog(effect, result, context);
+  if (effect.new_tab && !noticed('new_tab') && (effect.new_tab === 'left' || result.url === result.fromUrl)) {
+    return 'it opened no tab';
+  }
+  if (effect.download && !noticed('download')) {
+    const { pass } = await driver.check([{ type: 'downloaded', pattern: '*' }], deadline, PATIENCE_MS);
+    if (!pass) return 'it downloaded nothing';
+  }
+  const path = effect.path && fill(effect.path, values);
+  if (path && !endsWithPath(result.url, path) && !(await comesTrue(() => endsWithPath(address(), path), context))) {
+    return `it led to ${quote(address(), 200)}, and not to ${quote(`…/${path}`, 200)}`;
+  }
+  // A tab that is already the chosen one has nothing to change.
+  const isIdle = effect.changed && result.changed === false && !result.element?.checked && !result.dialog;
+  return isIdle && !(await driver.nextChange(deadline.within(PATIENCE_MS))) ? 'nothing on the page changed' : undefined;
+}
+
+export function unlikeRecording(lack: string): FailureReport {
+  return {
+    code: 'not_applied',
+    cause: `the step was carried out, but did not do what it did when it was recorded: ${lack}`,
+    next: 'Look at the page. If it is as it should be, resume; else resume with new steps, or relearn the macro',
+  };
+}
+
+/** A report if the op did not do what it did when it was recorded, its messages aside. */
+export async function checkEffect(
+  effect: Effect,
+  result: OpResult,
+  context: StepContext,
+): Promise<FailureReport | undefined> {
+  const lack = await lackOf(effect, result, context);
+  return lack === undefined ? undefined : unlikeRecording(lack);
+}
+
+/** Whether a block of the page's text begins as one of `messages` did. Their ends and numbers often vary. */
+export async function showsAny(messages: readonly string[], context: StepContext, wait: boolean): Promise<boolean> {
+  const wording = (text: string): string[] => wordsOf(text.replace(/\p{N}+/gu, ' '));
+  const openings = messages.map((text) =>
+    wording(fill(text, context.values)).slice(0, MESSAGE.wordsCompared).join(' '),
+  );
+  const isShown = async (): Promise<boolean> =>
+    (await context.driver.text(context.deadline)).some((block) => {
+      const words = wording(block).join(' ');
+      return openings.some((opening) => indexOfWords(words, opening) === 0);
+    });
+  return wait ? comesTrue(isShown, context) : isShown();
+}

@@ -1,0 +1,176 @@
+// Accessible names, over the flattened tree.
+import { clip } from '../../../core/text.js';
+import type { Role } from '../../model.js';
+import { forEachChild, isRendered, isTrue, referencedBy, squeeze, tagOf } from './dom.js';
+import type { Control } from './items.js';
+import { declaredRole } from './roles.js';
+
+/** Well past what is shown, so that a secret is redacted before the cut that a reader sees. */
+export const LONGEST_TEXT_SENT = 600;
+
+const NAMED_BY_AUTHOR = new Set<Role>([
+  'textbox',
+  'searchbox',
+  'combobox',
+  'spinbutton',
+  'slider',
+  'listbox',
+  'scroller',
+  'file',
+]);
+const NO_PART_OF_A_NAME = /^(?:script|style|noscript|template|select|textarea|input|desc|defs)$/;
+const CAPTION_TAGS = new Map([
+  ['fieldset', 'legend'],
+  ['table', 'caption'],
+  ['details', 'summary'],
+  ['figure', 'figcaption'],
+]);
+const DEFAULT_CAPTIONS: Record<string, string> = { submit: 'Submit', reset: 'Reset', image: 'Submit' };
+
+let labelsByRoot = new WeakMap<Node, Map<Element, HTMLLabelElement[]>>();
+
+export function forgetLabels(): void {
+  labelsByRoot = new WeakMap();
+}
+
+/** `element.labels` searches the whole document for each element; this does so once for all. */
+export function labelsOf(element: Element): HTMLLabelElement[] {
+  const root = element.getRootNode() as ParentNode;
+  let labels = labelsByRoot.get(root);
+  if (!labels) {
+    labels = new Map();
+    labelsByRoot.set(root, labels);
+    for (const label of root.querySelectorAll('label')) {
+      if (label.control) labels.set(label.control, [...(labels.get(label.control) ?? []), label]);
+    }
+  }
+  return labels.get(element) ?? [];
+}
+
+function generatedText(element: Element, pseudo: string): string {
+  const { content } = getComputedStyle(element, pseudo);
+  if (!content.endsWith('"')) return '';
+  // The last string is the alternative text, where there is one. Icon fonts use private code points.
+  return (/"((?:[^"\\]|\\.)*)"$/.exec(content)?.[1] ?? '').replace(/\\[\da-f]+ ?|\p{Co}/gu, '').replace(/\\(.)/g, '$1');
+}
+
+interface Reading {
+  /** The control that is being named, which adds nothing to its own label. */
+  subject: Element;
+  /** What a sighted reader sees, in place of what ARIA says. */
+  isVisual?: boolean;
+  /** The text comes from a hidden element, as a label may. */
+  isHidden?: boolean;
+  isReferenced?: boolean;
+}
+
+function authoredName(element: Element, reading: Reading): string {
+  const sources = reading.isReferenced
+    ? []
+    : (element.ariaLabelledByElements ?? referencedBy(element, 'aria-labelledby'));
+  const referenced = sources.map((source) => {
+    const inner = { ...reading, isReferenced: true, isHidden: !isRendered(source) };
+    return (
+      source.getAttribute('aria-label')?.trim() ||
+      (source === element && isChoice(element) ? '' : contentOf(source, inner))
+    );
+  });
+  return squeeze(referenced.join(' ')) || (element.getAttribute('aria-label')?.trim() ?? '');
+}
+
+function isChoice(element: Element): boolean {
+  return element instanceof HTMLSelectElement || element.getAttribute('role') === 'combobox';
+}
+
+function partOf(element: Element, reading: Reading): string {
+  const tag = tagOf(element);
+  // A cell that holds a field goes by that field's name; in a label, a field would only blur the words.
+  const isNamedField = tag === 'input' && declaredRole(reading.subject) === 'gridcell';
+  if (element === reading.subject || (NO_PART_OF_A_NAME.test(tag) && !isNamedField)) return ' ';
+  if (tag === 'title') return reading.isVisual ? '' : (element.textContent ?? '');
+  const { display, visibility } = getComputedStyle(element);
+  const isHidden =
+    display === 'none' || visibility !== 'visible' || (!reading.isVisual && isTrue(element, 'aria-hidden'));
+  if (isHidden && !reading.isHidden) return '';
+  // A submenu or subtree is not part of its item's name.
+  if (
+    /^(?:menu|group|listbox|tree|tooltip)$/.test(element.getAttribute('role') ?? '') &&
+    element.querySelector('[role]')
+  )
+    return ' ';
+  if (tag === 'br') return ' ';
+  const authored = reading.isVisual
+    ? ''
+    : authoredName(element, reading) || (tag === 'img' ? element.getAttribute('alt') : '');
+  if (authored) return ` ${authored} `;
+  const content = contentOf(element, reading);
+  const text = content.trim() || reading.isVisual ? content : (element.getAttribute('title') ?? content);
+  return display === 'inline' || display === 'contents' ? text : ` ${text} `;
+}
+
+function contentOf(element: Element, reading: Reading): string {
+  let text = generatedText(element, '::before');
+  forEachChild(element, (child) => {
+    if (text.length > LONGEST_TEXT_SENT * 8) return;
+    if (child instanceof Element) text += partOf(child, reading);
+    else if (child.nodeType === Node.TEXT_NODE) text += child.nodeValue;
+  });
+  return text + generatedText(element, '::after');
+}
+
+function tidy(text: string): string {
+  return clip(squeeze(text), LONGEST_TEXT_SENT);
+}
+
+export function visibleText(element: Element, leaveOut: Element = element): string {
+  return tidy(contentOf(element, { subject: leaveOut, isVisual: true }));
+}
+
+export function labelText(element: Element): string {
+  const texts = labelsOf(element).map(
+    (label) => label.getAttribute('aria-label') ?? contentOf(label, { subject: element, isHidden: !isRendered(label) }),
+  );
+  return tidy(texts.join(' '));
+}
+
+/** The name of a dialog, group or other container. */
+export function containerName(element: Element): string {
+  // A selector would search the whole subtree, which in a long table costs more than all the rest of a read.
+  const captionTag = CAPTION_TAGS.get(element.localName);
+  const caption = captionTag && [...element.children].find(({ localName }) => localName === captionTag);
+  return tidy(authoredName(element, { subject: element })) || (caption ? visibleText(caption) : '');
+}
+
+/** A widget that replaces a hidden native select goes by that select's label. */
+function replacedSelectName(element: Element): string {
+  let at: Element | null = element;
+  for (let depth = 0; at && depth < 4; depth++, at = at.parentElement) {
+    const twin = at.previousElementSibling;
+    if (twin instanceof HTMLSelectElement) return twin.clientHeight < 3 ? labelText(twin) || containerName(twin) : '';
+  }
+  return '';
+}
+
+export function accessibleName(element: Element, role: Role | undefined = declaredRole(element)): string {
+  const reading = { subject: element };
+  const attribute = (name: string): string => squeeze(element.getAttribute(name) ?? '');
+  const isLabelable = 'labels' in element || tagOf(element).includes('-');
+  let name = role === 'combobox' && !(element instanceof HTMLSelectElement) ? replacedSelectName(element) : '';
+  name ||= authoredName(element, reading) || (isLabelable ? labelText(element) : '');
+  if (!name && element instanceof HTMLInputElement && /^(?:button|submit|reset|image)$/.test(element.type)) {
+    name = attribute('alt') || element.value || attribute('title') || (DEFAULT_CAPTIONS[element.type] ?? '');
+  }
+  if (!name && !(role && NAMED_BY_AUTHOR.has(role))) name = attribute('alt') || squeeze(contentOf(element, reading));
+  return tidy(
+    name ||
+      attribute('title') ||
+      attribute('placeholder') ||
+      attribute('aria-placeholder') ||
+      attribute('data-placeholder'),
+  );
+}
+
+export function nameOf(control: Control): string {
+  control.name ??= accessibleName(control.element, control.role);
+  return control.name;
+}

@@ -1,0 +1,197 @@
+// Bringing an element to where the pointer can reach it.
+import { Failure } from '../../../core/failure.js';
+import type { Box, Point } from '../../page-protocol.js';
+import { closest, contains, isRendered, parentOf } from '../dom/dom.js';
+import { elementOf } from '../dom/registry.js';
+import {
+  boxesOf,
+  centreOf,
+  describeCover,
+  facesOf,
+  imageOf,
+  intersect,
+  pointOnWords,
+  type Reach,
+  reach,
+  viewport,
+} from '../snapshot/geometry.js';
+import { isRetractedHeader } from '../snapshot/inherited.js';
+import { allEnded, movementsOf } from '../watch/animations.js';
+import { mutationCount } from '../watch/mutations.js';
+import { atMost, nextFrame } from '../watch/waiting.js';
+import { setTrap } from './hit-target.js';
+import { beginAction, expectFrame } from './settle.js';
+
+/** Each is tried until one gets the element clear of sticky bars. */
+const ALIGNMENTS: ScrollLogicalPosition[] = ['center', 'end', 'start'];
+const LONGEST_MOVEMENT_MS = 2500;
+
+export interface AimRequest {
+  id: number;
+  /** Scroll even if the element shows in its own frame: it does not in a frame above. */
+  alignment?: number;
+  /** Watch the press that follows. */
+  trap?: boolean;
+  /** Words of the element that the press is meant for. */
+  line?: string;
+  /** Any point of it will do, even one on a control inside it, as for the wheel or a drop. */
+  anyPart?: boolean;
+  /** Wait until it has stopped moving, by whatever means it is moved. */
+  steady?: boolean;
+  /** Leave the page as it is, scroll position included. */
+  dryRun?: boolean;
+  /** The mutation count of the search that found it. Any change since then counts as a redraw. */
+  foundAt?: number;
+}
+
+export interface Aim extends Point {
+  scrolled: boolean;
+  /** The page changed meanwhile, as a virtual list does when it gives its rows to other items. */
+  redrawn: boolean;
+  /** The redrawing took it out of reach again, so there is no point. */
+  isLost?: boolean;
+}
+
+function faceOf(element: Element): Element {
+  if (element instanceof HTMLAreaElement) return imageOf(element) ?? element;
+  const face = facesOf(element).find((each) => isRendered(each) && boxesOf(each).length) ?? element;
+  // What has no box of its own cannot be scrolled to.
+  return face.getClientRects().length
+    ? face
+    : (closest(face.firstElementChild ?? face, (at) => at.getClientRects().length > 0) ?? face);
+}
+
+async function comeToRest(element: Element): Promise<void> {
+  const endsAt = performance.now() + LONGEST_MOVEMENT_MS;
+  for (let last = ''; performance.now() < endsAt; await nextFrame()) {
+    const { x, y } = element.getBoundingClientRect();
+    if (last === `${x},${y}`) return;
+    last = `${x},${y}`;
+    await nextFrame();
+  }
+}
+
+function reachFor(element: Element, anyPart: boolean | undefined): Reach {
+  const found = reach(element, viewport());
+  if (found.kind !== 'covered' || !anyPart || !contains(element, found.cover)) return found;
+  const { left, top, right, bottom } = found.cover.getBoundingClientRect();
+  return { kind: 'clear', point: { x: (left + right) / 2, y: (top + bottom) / 2 } };
+}
+
+export function refusalFor(found: Reach, element: Element): Failure {
+  if (
+    found.kind === 'covered' &&
+    contains(found.cover, element) &&
+    getComputedStyle(element).pointerEvents === 'none'
+  ) {
+    return new Failure('disabled', 'it takes no pointer input', 'Do what the page asks for first');
+  }
+  return found.kind === 'covered'
+    ? new Failure(
+        'occluded',
+        `covered by ${describeCover(found.cover)}`,
+        'Close or answer what covers it, then try again',
+      )
+    : new Failure('hidden', 'it cannot be scrolled into view', 'Open the menu or panel that holds it');
+}
+
+function rememberScrolling(element: Element): () => void {
+  const positions = new Map<Element, ScrollToOptions>();
+  for (let at = parentOf(element); at; at = parentOf(at))
+    positions.set(at, { left: at.scrollLeft, top: at.scrollTop, behavior: 'instant' });
+  return () => {
+    for (const [at, position] of positions) at.scrollTo(position);
+  };
+}
+
+/** Scrolls until the element can be reached, and puts the page back if it never can. */
+export function bringIntoReach(
+  element: Element,
+  { alignment, anyPart }: Pick<AimRequest, 'alignment' | 'anyPart'>,
+): { found: Reach; scrolled: boolean } {
+  let found = alignment === undefined ? reachFor(element, anyPart) : undefined;
+  if (found?.kind === 'clear') return { found, scrolled: false };
+  const scrollBack = rememberScrolling(element);
+  for (const block of ALIGNMENTS.slice(alignment ?? 0)) {
+    faceOf(element).scrollIntoView({ block, inline: block === 'center' ? 'nearest' : block, behavior: 'instant' });
+    const next = reachFor(element, anyPart);
+    if (next.kind === 'clear') return { found: next, scrolled: true };
+    if (found?.kind !== 'covered') found = next;
+  }
+  scrollBack();
+  return { found: found ?? { kind: 'offscreen' }, scrolled: false };
+}
+
+async function recallHeader(element: Element): Promise<void> {
+  if (element.getBoundingClientRect().bottom > 0) return;
+  if (!closest(element, (at) => getComputedStyle(at).position === 'fixed' && isRetractedHeader(at))) return;
+  scrollTo({ top: 0, behavior: 'instant' });
+  await nextFrame();
+  await nextFrame();
+}
+
+export async function aim(request: AimRequest): Promise<Aim> {
+  const element = elementOf(request.id);
+  if (request.dryRun) {
+    const found = reachFor(element, request.anyPart);
+    const isFixed = found.kind === 'covered' && (document.querySelector(':modal, [aria-modal=true]') || scrollY === 0);
+    if (found.kind === 'covered' && isFixed) throw refusalFor(found, element);
+    return { x: 0, y: 0, scrolled: false, redrawn: false };
+  }
+  const mutationsBefore = mutationCount();
+  await recallHeader(element);
+  const movements = movementsOf(faceOf(element), LONGEST_MOVEMENT_MS);
+  if (movements.length) await atMost(LONGEST_MOVEMENT_MS, allEnded(movements));
+  if (request.steady) await comeToRest(faceOf(element));
+  beginAction();
+  let { found, scrolled } = bringIntoReach(elementOf(request.id), request);
+  if (scrolled) {
+    // The page answers a scroll with the next frame: bars stick, and virtual lists redraw.
+    await nextFrame();
+    expectFrame();
+    // It may be another item's row by now, and chasing it would scroll the wanted one away.
+    if (
+      request.trap &&
+      !request.steady &&
+      mutationCount() !== mutationsBefore &&
+      reachFor(element, false).kind !== 'clear'
+    )
+      return { x: 0, y: 0, scrolled, redrawn: true, isLost: true };
+    found = bringIntoReach(elementOf(request.id), { anyPart: request.anyPart }).found;
+  }
+  if (found.kind !== 'clear') throw refusalFor(found, element);
+  if (request.trap) setTrap('pointer', element);
+  const point = (request.trap && pointOnWords(element, request.line)) || found.point;
+  return { ...point, scrolled, redrawn: mutationCount() !== (request.foundAt ?? mutationsBefore) };
+}
+
+/** The element's box in this frame's viewport, after scrolling to it. */
+export function boxOf(id: number): Box {
+  const face = faceOf(elementOf(id));
+  face.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+  const { left, top, right, bottom } = face.getBoundingClientRect();
+  return { left, top, right, bottom };
+}
+
+/** Where to let go over an element. A list moves an item past its neighbour only once the pointer is past the middle. */
+export function dropPoint(id: number, from: Point | null): Point {
+  const element = elementOf(id);
+  if (!intersect(element.getBoundingClientRect(), viewport()))
+    element.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+  const box = intersect(element.getBoundingClientRect(), viewport()) ?? viewport();
+  const centre = centreOf(box);
+  if (!from) return centre;
+  const isDownwards = from.x >= box.left && from.x <= box.right;
+  const past = (start: number, middle: number, size: number): number =>
+    middle + Math.sign(middle - start) * Math.min(size / 4, 12);
+  return isDownwards
+    ? { x: centre.x, y: past(from.y, centre.y, box.bottom - box.top) }
+    : { x: past(from.x, centre.x, box.right - box.left), y: centre.y };
+}
+
+/** Differs once a drag has moved the element or changed its value. */
+export function dragState(id: number): string {
+  const element = elementOf(id);
+  const { x, y } = element.getBoundingClientRect();
+  return `${Math.round(x + scrollX)} ${Math.round(y + scrollY)} ${element instanceof HTMLInputElement ? element.valueAsNumber : ''}`;
+}

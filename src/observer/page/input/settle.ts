@@ -1,0 +1,117 @@
+// The page's half of settling: timers, frames and transitions. The server waits for requests and navigations.
+import { difference } from '../../difference.js';
+import { HookEvent } from '../../hook/events.js';
+import type { Scan } from '../dom/items.js';
+import { expireScan, lastScan, scanPage } from '../snapshot/scan.js';
+import { allEnded, transitions } from '../watch/animations.js';
+import { askHook } from '../watch/hook-link.js';
+import { mutationCount, watch } from '../watch/mutations.js';
+import { noteGlimpse, setPhase } from '../watch/transient-changes.js';
+import { atMost, nextFrame, nextTask } from '../watch/waiting.js';
+
+/** A longer timer is more often a toast's or a time-out's than part of the action. */
+const USUAL_TIMER_MS = 1000;
+/** While the page says that it is busy, longer ones count too. */
+const BUSY_TIMER_MS = 3000;
+/** Timers this short only defer work to a later task. */
+const DEFERRAL_MS = 20;
+/** Words that stay until a timer this long ends were there to be read. */
+const READABLE_MS = 350;
+const LONGEST_TRANSITION_MS = 1000;
+const BUSY_WORDS =
+  /^(?:loading|saving|searching|processing|sending|submitting|working|please wait)\b.{0,40}$|^\p{L}+(?: \p{L}+){0,2} ?(?:…|\.\.\.)$/iu;
+
+let mutationsAtStart = 0;
+let textAtStart: Scan | undefined;
+let glimpsedAt = 0;
+let needsFrame = false;
+
+/** Marks the start of an action: what the page schedules from now on is its effect. */
+export function beginAction(): void {
+  watch(document);
+  expireScan();
+  askHook('begin');
+  mutationsAtStart = mutationCount();
+  glimpsedAt = mutationsAtStart;
+  textAtStart = lastScan();
+  setPhase('input');
+}
+
+/** The timer that is being waited for may be the one that takes a message away. The wait is idle, so the look is free. */
+function glimpse(): void {
+  if (!textAtStart || glimpsedAt === mutationCount() || askHook(READABLE_MS)) return;
+  glimpsedAt = mutationCount();
+  for (const { text } of difference(textAtStart.blocks, scanPage().blocks, (block) => block.text).added) {
+    if (!BUSY_WORDS.test(text)) noteGlimpse(text);
+  }
+}
+
+/** Scroll events and visibility observers fire with the next frame. */
+export function expectFrame(): void {
+  needsFrame = true;
+}
+
+/** A spinner shows, or words such as "Saving…". */
+export function showsProgress({ blocks }: Scan = scanPage()): boolean {
+  const hasSpinner = [
+    ...document.querySelectorAll('[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])'),
+  ].some((sign) => sign.checkVisibility());
+  return hasSpinner || blocks.some(({ text, owner }) => owner !== 'link' && BUSY_WORDS.test(text));
+}
+
+export function looksBusy(): boolean {
+  const scan = scanPage();
+  return !scan.controls.length || showsProgress(scan);
+}
+
+export interface SettleRequest {
+  maxMs: number;
+  /** Wait for deferred work only. Longer timers stay counted for the next settle. */
+  brief?: boolean;
+}
+
+export interface Settled {
+  isQuiet: boolean;
+  /** The DOM has changed since the action began. */
+  mutated: boolean;
+}
+
+export async function settle({ maxMs, brief }: SettleRequest): Promise<Settled> {
+  const endsAt = performance.now() + maxMs;
+  const left = (): number => endsAt - performance.now();
+  let isQuiet = false;
+  while (!isQuiet && left() > 0) {
+    // A framework renders in one task and runs its effects in the next.
+    await nextTask();
+    await nextTask();
+    if (needsFrame) {
+      needsFrame = false;
+      await nextFrame();
+    } else if (askHook(brief ? DEFERRAL_MS : USUAL_TIMER_MS) || (!brief && askHook(BUSY_TIMER_MS) && looksBusy())) {
+      const tick = nextTick(left());
+      if (!brief) glimpse();
+      await tick;
+    } else {
+      const running = brief ? [] : transitions(LONGEST_TRANSITION_MS);
+      isQuiet = !running.length;
+      if (running.length && (await atMost(left(), allEnded(running)))) expectFrame();
+    }
+  }
+  expireScan();
+  return { isQuiet, mutated: mutationCount() !== mutationsAtStart };
+}
+
+function nextTick(ms: number): Promise<boolean> {
+  // The page can cancel a timer in ways that the hook does not see; asking again now and then costs little.
+  return atMost(
+    Math.min(ms, 250),
+    new Promise((resolve) => window.addEventListener(HookEvent.tick, resolve, { once: true })),
+  );
+}
+
+/** Marks the end of an action: what the page schedules from now on is its own business. */
+export function endAction(): void {
+  askHook('rest');
+  mutationCount();
+  setPhase('idle');
+}

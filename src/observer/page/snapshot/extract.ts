@@ -1,0 +1,124 @@
+// Whole-page reads: text, links, tables and markup.
+import { Failure } from '../../../core/failure.js';
+import { quote } from '../../../core/text.js';
+import type { FrameText, ReadKind } from '../../page-protocol.js';
+import { around } from '../../wording.js';
+import { containerName, nameOf } from '../dom/accessible-name.js';
+import { closest, contains, matches, shadowOf } from '../dom/dom.js';
+import type { Item } from '../dom/items.js';
+import { elementOf } from '../dom/registry.js';
+import { watchedShadowRoots } from '../watch/mutations.js';
+import { describeFrame } from './frames.js';
+import { scanPage } from './scan.js';
+import { isSensitive, MASK } from './sensitive.js';
+
+const CELL = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]';
+const TABLE = 'table, [role=table], [role=grid], [role=treegrid]';
+
+export interface ExtractRequest {
+  kind: ReadKind;
+  selector?: string;
+  within?: number;
+  /** Read even the parts that seem unchanged, as a check must. */
+  whole?: boolean;
+}
+
+function select(selector: string): Element[] {
+  try {
+    return [document, ...watchedShadowRoots()].flatMap((root) => [...root.querySelectorAll(selector)]);
+  } catch {
+    throw new Failure(
+      'invalid_request',
+      `${quote(selector)} is not a CSS selector`,
+      'Correct it, or leave selector out',
+    );
+  }
+}
+
+function isPicture(item: Item): boolean {
+  return item.kind === 'text' && item.isPicture === true;
+}
+
+function tableLines(items: Item[]): FrameText['lines'] {
+  const lines: FrameText['lines'] = [];
+  const texts = new Map<Element, string[]>();
+  const rows = new Set<Element | undefined>();
+  for (const item of items) {
+    const cell = item.kind === 'text' ? closest(item.element, (at) => matches(at, CELL)) : undefined;
+    if (!cell || item.kind !== 'text') continue;
+    texts.set(cell, [...(texts.get(cell) ?? []), item.text]);
+    rows.add(closest(cell, (at) => matches(at, 'tr, [role=row]')));
+  }
+  let table: Element | undefined;
+  for (const row of rows) {
+    if (!row) continue;
+    const own = closest(row, (at) => matches(at, TABLE));
+    if (own && own !== table) lines.push(`[table] ${containerName(own)}`.trim());
+    table = own;
+    // Empty cells keep their place, so that columns line up.
+    const cells = [...row.querySelectorAll(CELL)].filter(
+      (cell) => cell.closest('tr, [role=row]') === row && cell.checkVisibility(),
+    );
+    lines.push(cells.map((cell) => texts.get(cell)?.join(' ').replaceAll('|', '\\|') ?? '').join(' | '));
+  }
+  return lines;
+}
+
+function markupOf(element: Element): string {
+  const roots = [element, ...element.querySelectorAll('*')].flatMap((host) => shadowOf(host) ?? []);
+  const shell = element.outerHTML;
+  let markup = roots.length
+    ? `${shell.slice(0, shell.indexOf('>') + 1)}${element.getHTML({ shadowRoots: watchedShadowRoots() })}</${element.localName}>`
+    : shell;
+  // Frameworks mirror a field's value into its attribute, however short.
+  for (const input of element.matches('input') ? [element] : element.querySelectorAll('input[value]')) {
+    if (isSensitive(input))
+      markup = markup.replace(input.outerHTML, input.outerHTML.replace(/ value="[^"]*"/, ` value="${MASK}"`));
+  }
+  return markup.replace(/(<(script|style)\b[^>]*>).*?(<\/\2>)/gs, '$1…$3');
+}
+
+export function extract({ kind, selector, within, whole }: ExtractRequest): FrameText & { matched: number } {
+  const scan = scanPage(whole);
+  const scopes = selector ? select(selector) : within === undefined ? undefined : [elementOf(within)];
+  const matched = scopes?.length ?? 1;
+  const scopeSet = new Set(scopes);
+  const items = scopes ? scan.items.filter(({ element }) => closest(element, (at) => scopeSet.has(at))) : scan.items;
+  const frames = (selector ? scan.frames : items).flatMap(
+    (item) => (item.kind === 'frame' && describeFrame(item)) || [],
+  );
+  if (kind === 'html') {
+    const outermost = (scopes ?? [document.documentElement]).filter(
+      (element, index, all) => !all.slice(Math.max(0, index - 50), index).some((outer) => contains(outer, element)),
+    );
+    return { matched, lines: [...outermost.flatMap((element) => markupOf(element).split('\n')), ...frames] };
+  }
+  if (kind === 'tables') return { matched, lines: [...tableLines(items), ...frames] };
+  // A picture between two words must not keep a check from finding the phrase.
+  const ordered = whole ? items.toSorted((a, b) => Number(isPicture(a)) - Number(isPicture(b))) : items;
+  const lines = ordered.flatMap((item): FrameText['lines'] => {
+    if (item.kind === 'frame') return selector ? [] : frames.filter(({ order }) => order === item.index);
+    if (kind === 'text') return item.kind === 'text' ? [item.text] : [];
+    return item.kind === 'control' && item.element instanceof HTMLAnchorElement && item.element.href
+      ? [`${nameOf(item)} → ${item.element.href}`]
+      : [];
+  });
+  return { matched, lines: selector ? [...lines, ...frames] : lines };
+}
+
+/** Runs here, not in the server, because the browser can stop a pattern that never ends. */
+export function matchPattern(pattern: string, text: string): string | null {
+  let expression: RegExp;
+  try {
+    expression = new RegExp(pattern, 'im');
+  } catch (error) {
+    throw new Failure('invalid_request', (error as Error).message, 'Correct the pattern, or leave regex out');
+  }
+  const flat = text.replaceAll('\n', ' ');
+  const found = expression.exec(text) ?? expression.exec(flat);
+  return found && around(flat, found.index, found[0].length);
+}
+
+export function title(): string {
+  return document.title;
+}

@@ -1,0 +1,138 @@
+import type { Role } from '../../model.js';
+import { matches } from '../dom/dom.js';
+import type { Control, TextBlock } from '../dom/items.js';
+import { takesText } from '../dom/roles.js';
+
+/** Elements whose children are never drawn as page content. */
+export const OPAQUE = new Set([
+  'input',
+  'select',
+  'textarea',
+  'iframe',
+  'frame',
+  'video',
+  'audio',
+  'canvas',
+  'img',
+  'object',
+]);
+/** Roles whose content is made of other controls. */
+const COMPOSITE = new Set<Role>(['listbox', 'scroller', 'gridcell', 'treeitem']);
+
+/** What an element takes from those around it. */
+export interface Inherited {
+  cursor: string;
+  owner: TextBlock['owner'];
+  level: number;
+  /** Inside a control, where only a control of its own kind is another one. */
+  inControl: boolean;
+  /** Its parent handles presses for a list of like children. */
+  isDelegated: boolean;
+  isInert: boolean;
+  isTransparent: boolean;
+  /** Inside a box of no size that cuts off its content; `all` when that holds for absolute content too. */
+  collapsed: false | 'flow' | 'all';
+  /** Inside a fixed box that waits outside the viewport, where no scrolling reaches it. */
+  isParked: boolean;
+  /** An ancestor's attributes changed, so nothing remembered holds. */
+  isStale: boolean;
+}
+
+export const PAGE: Inherited = {
+  cursor: 'auto',
+  owner: 'page',
+  level: 0,
+  inControl: false,
+  isDelegated: false,
+  isInert: false,
+  isTransparent: false,
+  collapsed: false,
+  isParked: false,
+  isStale: false,
+};
+
+/** What holds for the element itself, given its own style. */
+export function inherit(
+  element: Element,
+  style: CSSStyleDeclaration,
+  display: string,
+  position: string,
+  outer: Inherited,
+): Inherited {
+  const cursor = style.cursor;
+  const isInert = outer.isInert || element.hasAttribute('inert');
+  const isTransparent = outer.isTransparent || (style.opacity === '0' && !isAboutToShow(element));
+  let collapsed = outer.collapsed;
+  if (collapsed && (position === 'fixed' || (position === 'absolute' && collapsed === 'flow'))) collapsed = false;
+  // A drawer's handle may stick out of it, so each part is asked in turn.
+  const isParked = (position === 'fixed' || outer.isParked) && isOutsideViewport(element, outer.isParked);
+  if (position !== 'static' && isScaledToNothing(element, style)) collapsed = 'all';
+  const canClip = display !== 'inline' && display !== 'contents' && !display.startsWith('table');
+  if (canClip && style.overflowY !== 'visible' && element !== document.body && !OPAQUE.has(element.localName)) {
+    const { width, height } = element.getBoundingClientRect();
+    if (width === 0 || height === 0) collapsed = position === 'static' && collapsed !== 'all' ? 'flow' : 'all';
+  }
+  const isSame =
+    cursor === outer.cursor &&
+    isInert === outer.isInert &&
+    isTransparent === outer.isTransparent &&
+    isParked === outer.isParked &&
+    collapsed === outer.collapsed;
+  return isSame ? outer : { ...outer, cursor, isInert, isTransparent, isParked, collapsed };
+}
+
+function isMoving(element: Element): boolean {
+  return element.getAnimations().some((animation) => animation.playState === 'running');
+}
+
+/** It slides away as the page is scrolled down, and is back at the top. */
+export function isRetractedHeader(element: Element): boolean {
+  const HEADER = 'header, nav, [role=banner]';
+  if (scrollY === 0 || element.getBoundingClientRect().bottom > 0 || element.clientWidth < innerWidth / 2) return false;
+  return matches(element, HEADER) || element.querySelector(HEADER) !== null;
+}
+
+function isOutsideViewport(element: Element, isInParked: boolean): boolean {
+  const { left, top, right, bottom, width, height } = element.getBoundingClientRect();
+  if (!width || !height) return isInParked;
+  if (isRetractedHeader(element)) return false;
+  const isOutside = right <= 0 || bottom <= 0 || left >= innerWidth || top >= innerHeight;
+  // Under a transformed ancestor, a fixed box scrolls like any other. Editors keep their real field out of sight.
+  return (
+    isOutside && (isInParked || (!(element as HTMLElement).offsetParent && !isMoving(element) && !takesText(element)))
+  );
+}
+
+function isScaledToNothing(element: Element, { transform, scale }: CSSStyleDeclaration): boolean {
+  const isFlat = /^matrix\((?:0, 0,|[^,]+, [^,]+, 0, 0,)/.test(transform) || /(?:^| )0(?: |$)/.test(scale);
+  return isFlat && !OPAQUE.has(element.localName) && !isMoving(element);
+}
+
+/** It is fading in, or waits below the fold to be revealed by scrolling. */
+function isAboutToShow(element: Element): boolean {
+  if (isMoving(element)) return true;
+  return element.getBoundingClientRect().top > innerHeight && getComputedStyle(element).position !== 'fixed';
+}
+
+/** What holds for the element's content. */
+export function inside(
+  element: Element,
+  tag: string,
+  control: Control | undefined,
+  here: Inherited,
+  isDelegated: boolean,
+): Inherited {
+  const isLabel = tag === 'label' && (element as HTMLLabelElement).control !== null;
+  const isLeaf = isLabel || (control !== undefined && !COMPOSITE.has(control.role));
+  const isHeading = /^h[1-6]$/.test(tag) || element.getAttribute('role') === 'heading';
+  if (!isLeaf && !isHeading && !control && isDelegated === here.isDelegated) return here;
+  const showsOwnText =
+    control?.role === 'link' || control?.role === 'gridcell' || control?.role === 'treeitem' || isLabel;
+  return {
+    ...here,
+    isDelegated,
+    inControl: here.inControl || isLeaf,
+    owner: showsOwnText ? 'link' : isLeaf && control?.role !== 'textbox' ? 'control' : here.owner,
+    level: isHeading ? Number(element.getAttribute('aria-level') ?? tag[1]) || 2 : here.level,
+  };
+}

@@ -1,0 +1,316 @@
+import { clip } from '../../../core/text.js';
+import { forgetLabels, LONGEST_TEXT_SENT, labelsOf } from '../dom/accessible-name.js';
+import { assignedTo, firstChildOf, isTrue, matches, shadowOf, squeeze, tagOf } from '../dom/dom.js';
+import { type Control, type Item, newControl, type Scan, type TextBlock } from '../dom/items.js';
+import { declaredRole, isDialog } from '../dom/roles.js';
+import { noteIfHidingRoot } from '../watch/closed-roots.js';
+import { learnListeners } from '../watch/hook-link.js';
+import { type Changes, mutationCount, takeChanges, watch } from '../watch/mutations.js';
+import {
+  areasOf,
+  hiddenInputOf,
+  isDelegating,
+  isScroller,
+  type PressSign,
+  pictureWords,
+  pressSign,
+} from './clickable.js';
+import { boxesOf } from './geometry.js';
+import { type Inherited, inherit, inside, OPAQUE, PAGE } from './inherited.js';
+import { hasLikeSibling } from './surroundings.js';
+
+const UNDRAWN = new Set([
+  'script',
+  'style',
+  'template',
+  'noscript',
+  'head',
+  'datalist',
+  'title',
+  'defs',
+  'desc',
+  'area',
+  'rt',
+  'rp',
+]);
+/** However they are laid out, these do not run on into the words beside them. */
+const TEXT_BREAKS = new Set(['br', 'li', 'section', 'article', 'aside', 'fieldset']);
+const FRAMES = new Set(['iframe', 'frame', 'object', 'embed']);
+/** Below this many elements a page is read afresh each time, which is cheap and can miss nothing. */
+const BIG_PAGE = 2500;
+const LONG_LIST = 24;
+const BIG_SUBTREE = 120;
+const LONGEST_CLICKABLE_TEXT = 400;
+const SIGHT_MARGIN_PX = 200;
+const RECENT_MS = 100;
+/** Less than a frame: the server's next question about the same state of the page comes within this. */
+const SAME_MOMENT_MS = 8;
+
+/** What a subtree gave last time. It is reused while the subtree is unchanged and out of sight. */
+interface Memo {
+  items: Item[];
+  elements: number;
+  width: number;
+  height: number;
+}
+
+let memos = new WeakMap<Element, Memo>();
+let latest: { scan: Scan; mutations: number; at: number } | undefined;
+
+class Walk {
+  readonly items: Item[] = [];
+  elements = 0;
+  readonly #changes: Changes = takeChanges();
+  readonly #listedInputs = new Set<Element>();
+  /** Items of fixed boxes, which show wherever their ancestors are. */
+  readonly #pinned = new Set<Item>();
+  readonly #viewportHeight = innerHeight;
+  #run: TextBlock | undefined;
+
+  visit(element: Element, outer: Inherited, isInLongList: boolean): void {
+    const isStale = outer.isStale || this.#changes.restyled.has(element);
+    if (!isStale && this.#reuse(element)) return;
+    const [start, elementsBefore] = [this.items.length, this.elements++];
+    const isBlock = this.#read(element, isStale === outer.isStale ? outer : { ...outer, isStale });
+    const elements = this.elements - elementsBefore;
+    if (!isBlock || (!isInLongList && elements < BIG_SUBTREE)) {
+      memos.delete(element);
+      return;
+    }
+    const box = element.getBoundingClientRect();
+    const items = this.items.slice(start);
+    // A box of no height says nothing of where its content is drawn.
+    if (box.height === 0 || items.some((item) => item.kind === 'dialog' || this.#pinned.has(item))) {
+      memos.delete(element);
+      return;
+    }
+    memos.set(element, { items, elements, width: box.width, height: box.height });
+    if (this.#isOutOfSight(box)) for (const item of items) item.isFar = true;
+  }
+
+  endRun(): void {
+    const run = this.#run;
+    this.#run = undefined;
+    if (run) run.text = squeeze(run.text);
+  }
+
+  #isOutOfSight({ top, bottom }: DOMRect): boolean {
+    return bottom < -SIGHT_MARGIN_PX || top > this.#viewportHeight + SIGHT_MARGIN_PX;
+  }
+
+  #reuse(element: Element): boolean {
+    const memo = memos.get(element);
+    if (!memo || this.#changes.touched.has(element)) return false;
+    const box = element.getBoundingClientRect();
+    if (!this.#isOutOfSight(box) || Math.abs(box.height - memo.height) > 1 || Math.abs(box.width - memo.width) > 40)
+      return false;
+    this.endRun();
+    this.elements += memo.elements;
+    for (const item of memo.items) {
+      item.isFar = true;
+      this.items.push(item);
+    }
+    return true;
+  }
+
+  #addText(text: string, element: Element, { owner, level }: Inherited, node?: Node): void {
+    const isBlank = !/\S/.test(text);
+    if (this.#run) {
+      this.#run.text += text;
+      if (owner === 'page' && !isBlank) this.#run.owner = owner;
+    } else if (!isBlank) {
+      this.#run = { kind: 'text', element, index: 0, isFar: false, text, owner, level, node };
+      this.items.push(this.#run);
+    }
+  }
+
+  #addPicture(element: Element, tag: string): void {
+    const words = pictureWords(element, tag);
+    if (!words) return;
+    const text = `[${clip(words, LONGEST_TEXT_SENT)}]`;
+    this.items.push({ kind: 'text', element, index: 0, isFar: false, text, owner: 'page', level: 0, isPicture: true });
+  }
+
+  /** Returns whether the element is a block of its own. */
+  #read(element: Element, outer: Inherited): boolean {
+    const tag = tagOf(element);
+    if (UNDRAWN.has(tag)) return false;
+    const style = getComputedStyle(element);
+    const display = style.display;
+    if (display === 'none') return false;
+    const position = style.position;
+    const isInline = display.startsWith('inline') || display === 'contents' || display === 'ruby';
+    const here = inherit(element, style, display, position, outer);
+    const isShown = style.visibility === 'visible' && !here.collapsed && !here.isParked;
+    const isFadedOut = here.isTransparent && style.pointerEvents === 'none' && !isStyledInput(element, outer);
+    const isUsable = isShown && !here.isInert && !isFadedOut;
+    const declared = isUsable ? this.#declaredControl(element, tag) : undefined;
+    const breaksText = !isInline || TEXT_BREAKS.has(tag) || (declared !== undefined && declared.role !== 'link');
+    if (breaksText) this.endRun();
+    else if (this.#run && display !== 'inline' && display !== 'contents') this.#run.text += ' ';
+
+    const start = this.items.length;
+    if (isShown && FRAMES.has(tag)) this.items.push({ kind: 'frame', element, index: 0, isFar: false });
+    if (isShown && isDialog(element)) this.items.push({ kind: 'dialog', element, index: 0, isFar: false });
+    const scrolls = isUsable && !declared && !isInline && isScroller(element, style);
+    const sign = isUsable && !declared && !scrolls ? pressSign(element, tag, here, outer) : undefined;
+    const delegates = sign !== undefined && isDelegating(element, tag, sign);
+    const control = declared ?? (scrolls ? newControl(element, 'scroller') : undefined);
+    if (control) this.items.push(control);
+
+    const inner = inside(element, tag, control, here, delegates);
+    const showsText = isShown && !here.isTransparent;
+    if (control?.role === 'button' && tag === 'input' && showsText)
+      this.#addText((element as HTMLInputElement).value, element, inner);
+    if (isUsable && tag === 'img') this.items.push(...areasOf(element).map((area) => newControl(area, 'link')));
+    // Most cells of a big table are bare, and are spared two reads each.
+    const isBare = !element.hasAttributes();
+    if (!isBare && showsText && inner.owner === 'page') this.#addPicture(element, tag);
+    if (!OPAQUE.has(tag) && (isBare || isInline || style.contentVisibility !== 'hidden'))
+      this.#readChildren(element, tag, inner, showsText);
+    if (breaksText) this.endRun();
+    if (sign && !delegates) this.#addClickable(element, sign, start);
+    if (!isInline && this.items.length > start && position === 'fixed') this.#pinned.add(this.items[start] as Item);
+    return !isInline;
+  }
+
+  #declaredControl(element: Element, tag: string): Control | undefined {
+    const input = tag === 'label' ? hiddenInputOf(element as HTMLLabelElement) : undefined;
+    if (input && !this.#listedInputs.has(input)) {
+      this.#listedInputs.add(input);
+      return newControl(input, declaredRole(input) ?? 'checkbox');
+    }
+    const role = declaredRole(element, tag);
+    // Widgets keep a native twin like this for forms; a person operates the widget.
+    const isTwin =
+      role &&
+      isTrue(element, 'aria-hidden') &&
+      element.getAttribute('tabindex') === '-1' &&
+      element.clientHeight < 30 &&
+      !/^(?:button|link)$/.test(role);
+    return role && !isTwin ? newControl(element, role) : undefined;
+  }
+
+  #readChildren(element: Element, tag: string, inner: Inherited, showsText: boolean): void {
+    const root = shadowOf(element);
+    if (root) watch(root);
+    else if (!element.firstChild || tag.includes('-')) noteIfHidingRoot(element);
+    const isFolded = tag === 'details' && !element.hasAttribute('open');
+    const isLongList = element.childElementCount >= LONG_LIST;
+    // A plain loop, since a callback at each level would overflow the stack on a deep page.
+    const assigned = assignedTo(element);
+    let child = assigned ? assigned.shift() : firstChildOf(element);
+    for (; child; child = assigned ? assigned.shift() : child.nextSibling) {
+      if (child instanceof Element) {
+        if (!isFolded || child.localName === 'summary') this.visit(child, inner, isLongList);
+      } else if (showsText && !isFolded && child.nodeType === Node.TEXT_NODE) {
+        this.#addText(child.nodeValue ?? '', element, inner, child);
+      }
+    }
+  }
+
+  /** Decided after its content is known: a box that only wraps other controls, or half the page, is not one itself. */
+  #addClickable(element: Element, sign: PressSign, start: number): void {
+    if (this.items.length - start > 40) return;
+    const content = this.items.slice(start);
+    const ownText = content.filter((item): item is TextBlock => item.kind === 'text' && item.owner === 'page');
+    const holdsControls = content.some((item) => item.kind !== 'text');
+    const holdsDeclared = content.some((item) => item.kind === 'control' && item.role !== 'clickable');
+    if (holdsControls && (!/cursor|listener/.test(sign) || !ownText.length)) return;
+    if (ownText.reduce((sum, { text }) => sum + text.length, 0) > LONGEST_CLICKABLE_TEXT) return;
+    const [{ width = 0, height = 0 } = {}] = boxesOf(element);
+    if (
+      width < 2 ||
+      height < 2 ||
+      ((sign !== 'cursor' || holdsControls) && width * height > innerWidth * innerHeight * 0.4)
+    )
+      return;
+    if (
+      holdsControls &&
+      sign === 'listener' &&
+      (height > 120 || content.some(isField) || (!isListed(element) && (holdsDeclared || content.some(isWideControl))))
+    )
+      return;
+    this.items.splice(start, 0, newControl(element, 'clickable'));
+    // A short label is told by its row; longer text stays the page's as well.
+    const [only] = ownText;
+    const isLabel = only && ownText.length === 1 && only.text.length < 80 && only !== this.#run;
+    if (isLabel && (sign === 'cursor' || only.element.localName !== 'p')) only.owner = 'link';
+  }
+}
+
+/** A box that holds controls and listens is most often only watching them, unless it is a row of a list. */
+function isListed(element: Element): boolean {
+  return (
+    matches(element, 'tr, li, [role=row], [role=listitem]') || (element.classList.length > 0 && hasLikeSibling(element))
+  );
+}
+
+/** The real input under a drawn one, as opposed to a field of a panel that has faded out. */
+function isStyledInput(element: Element, outer: Inherited): boolean {
+  if (element.localName !== 'input') return false;
+  return !outer.isTransparent || labelsOf(element).some((label) => label.checkVisibility({ opacityProperty: true }));
+}
+
+/** Wider than the icons that a row may have. */
+function isWideControl({ kind, element }: Item): boolean {
+  return kind === 'control' && element.clientWidth > (element.parentElement?.clientWidth ?? 0) / 2;
+}
+
+function isField(item: Item): boolean {
+  return item.kind === 'control' && /box$/.test(item.role) && item.role !== 'checkbox';
+}
+
+/** Reads the page. On a big one, parts that are unchanged and out of sight are not read again, unless `whole`. */
+export function scanPage(whole: boolean = false): Scan {
+  watch(document);
+  learnListeners();
+  forgetLabels();
+  if (whole) memos = new WeakMap();
+  const walk = new Walk();
+  if (document.documentElement) walk.visit(document.documentElement, PAGE, false);
+  walk.endRun();
+  if (walk.elements < BIG_PAGE) memos = new WeakMap();
+  const scan: Scan = { items: walk.items, controls: [], blocks: [], headings: [], frames: [], dialogs: [] };
+  let index = 0;
+  for (const item of walk.items) {
+    item.index = index++;
+    if (item.kind === 'control') scan.controls.push(item);
+    else if (item.kind === 'text') {
+      scan.blocks.push(item);
+      if (item.level) scan.headings.push(item);
+    } else (item.kind === 'frame' ? scan.frames : scan.dialogs).push(item);
+  }
+  latest = { scan, mutations: mutationCount(), at: performance.now() };
+  return scan;
+}
+
+/** The last scan, if it was a moment ago and the DOM has not changed; else a new one. */
+export function recentScan(withinMs: number = RECENT_MS): Scan {
+  const isFresh = latest && latest.mutations === mutationCount() && performance.now() - latest.at < withinMs;
+  return isFresh && latest ? latest.scan : scanPage();
+}
+
+/** The page as it is now. Questions that follow each other at once share one scan. */
+export function currentScan(): Scan {
+  return recentScan(SAME_MOMENT_MS);
+}
+
+/** A scan in which to look the element up. While the DOM is unchanged and the element is drawn, the last one will do. */
+export function scanAround(element: Element): Scan {
+  const scan =
+    latest?.mutations === mutationCount() &&
+    element.checkVisibility({ visibilityProperty: true, opacityProperty: true })
+      ? latest.scan
+      : undefined;
+  return scan?.controls.some((control) => control.element === element) ? scan : recentScan();
+}
+
+export function lastScan(): Scan | undefined {
+  return latest?.scan;
+}
+
+/** Input can change what is drawn through CSS alone. */
+export function expireScan(): void {
+  if (latest) latest.at = Number.NEGATIVE_INFINITY;
+}

@@ -1,0 +1,257 @@
+// Searches of the whole frame, past any cap. They only shortlist; the server's matcher judges.
+import { Failure } from '../../../core/failure.js';
+import { clip } from '../../../core/text.js';
+import { elementGrader, Grade, gradeWithin, labelGrader, Within } from '../../matcher.js';
+import type { Description } from '../../model.js';
+import type { Box, FrameRow, FrameSearch } from '../../page-protocol.js';
+import { isOtherSubject } from '../../row-context.js';
+import { type Structure, selectorOf } from '../../structures.js';
+import { bare, fold, hasWords, wordsOf } from '../../wording.js';
+import { containerName, LONGEST_TEXT_SENT, nameOf, visibleText } from '../dom/accessible-name.js';
+import { closest, contains, isRendered, matches, parentOf, squeeze } from '../dom/dom.js';
+import { type Control, newControl, type Scan, type TextBlock } from '../dom/items.js';
+import { elementOf } from '../dom/registry.js';
+import { declaredRole } from '../dom/roles.js';
+import { mutationCount, watchedShadowRoots } from '../watch/mutations.js';
+import { addSurroundings, aliasesOf, describe, groupOf } from './element-state.js';
+import { describeFrame } from './frames.js';
+import { textAsShown } from './read.js';
+import { currentScan, scanAround, scanPage } from './scan.js';
+import { MOST_ROW_ITEMS, rowOf, sectionsOf, subjectOf } from './surroundings.js';
+import { Sight } from './visibility.js';
+
+export interface SearchRequest {
+  description: Description;
+  most: number;
+  /** `text` looks at plain text and named regions in place of controls; `groups` at the names of radio groups. */
+  among?: 'text' | 'groups' | Structure;
+  view?: Box | null;
+}
+
+/** Text or a region, dressed as a control so that it can be pointed at. */
+export function plainControl(scan: Scan, element: Element, name?: string): Control {
+  const first = scan.items.find((item) => contains(element, item.element));
+  const words =
+    name ??
+    (declaredRole(element)
+      ? undefined
+      : containerName(element) || scan.blocks.find((block) => block.element === element)?.text);
+  return { ...newControl(element, 'clickable'), index: first?.index ?? 0, isPlain: true, name: words };
+}
+
+function plainControls(scan: Scan, label: string): Control[] {
+  const grade = labelGrader(label);
+  const regions = [document, ...watchedShadowRoots()]
+    .flatMap((root) => [...root.querySelectorAll('[aria-label], [aria-labelledby], fieldset')])
+    .filter((element) => !declaredRole(element) && isRendered(element) && grade(containerName(element)) >= Grade.lead);
+  const texts = scan.blocks.flatMap((block): Control[] => {
+    if (block.owner !== 'page') return [];
+    const words = block.isPicture ? block.text.slice(1, -1) : block.text;
+    const fit = grade(words);
+    if (fit < Grade.part || regions.some((region) => contains(region, block.element))) return [];
+    const parts = fit >= Grade.lead ? [[block.element, words] as const] : inlineParts(block, grade);
+    return parts.map(([element, name]) => ({
+      ...newControl(element, 'clickable'),
+      index: block.index,
+      isPlain: true,
+      name,
+    }));
+  });
+  const distinct = new Map(texts.map((text) => [text.element, text]));
+  return [...regions.map((region) => plainControl(scan, region)), ...distinct.values()];
+}
+
+/** The elements inside a line of text that carry just the label, such as one tag of several. */
+function inlineParts(block: TextBlock, grade: (name: string) => Grade): (readonly [Element, string])[] {
+  const line = closest(block.element, (at) => !getComputedStyle(at).display.startsWith('inline')) ?? block.element;
+  return [...line.querySelectorAll(':not(:has(*))')].slice(0, 200).flatMap((part) => {
+    const words = squeeze(part.textContent ?? '');
+    const isOwn = grade(words) >= Grade.same && block.text.includes(words) && isRendered(part);
+    return isOwn && !closest(part, (at) => declaredRole(at) !== undefined) ? [[part, words] as const] : [];
+  });
+}
+
+function groupedRadios(scan: Scan, label: string): Control[] {
+  const grade = labelGrader(label);
+  const radios = scan.controls.filter(({ role }) => role === 'radio');
+  // A group with no markup of its own goes by the words just before its first radio.
+  const captioned = radios.filter((radio) => {
+    const before = scan.items.slice(Math.max(0, radio.index - 2), radio.index);
+    return (
+      !groupOf(radio.element) &&
+      before.some((item) => item.kind === 'text' && item.owner === 'page' && grade(item.text) >= Grade.lead)
+    );
+  });
+  const firstOfGroup = new Map<Element | undefined, Control>();
+  for (const radio of radios.filter(({ element }) => grade(groupOf(element) ?? '') >= Grade.lead).reverse()) {
+    firstOfGroup.set(
+      closest(parentOf(radio.element), (at) => containerName(at) !== ''),
+      radio,
+    );
+  }
+  return [...firstOfGroup.values(), ...captioned];
+}
+
+/** They go by their name or by their words. A live region waits on the page empty, and is there only once it speaks. */
+function structures(scan: Scan, structure: Structure, label: string, most: number): [Control[], count: number] {
+  const wordsIn = (element: Element): string => element.getAttribute('alt') ?? visibleText(element);
+  const found = [document, ...watchedShadowRoots()]
+    .flatMap((root) => [...root.querySelectorAll(selectorOf(structure))])
+    .filter((element) => {
+      if (!isRendered(element)) return false;
+      if (!label) return !/^(?:alert|status)$/.test(structure) || wordsIn(element) !== '';
+      return hasWords(containerName(element), label) || hasWords(wordsIn(element), label);
+    });
+  const dress = (element: Element): Control => plainControl(scan, element, containerName(element) || wordsIn(element));
+  return [found.slice(0, most).map(dress), found.length];
+}
+
+function report(scan: Scan, controls: Control[], count: number, view: Box | null | undefined): FrameSearch {
+  const sight = new Sight(scan, view);
+  const rows = controls.map((listed) => {
+    // A name that was kept from an earlier scan could be out of date, and an op may go by this row alone.
+    const control = listed.isFar && !listed.isPlain ? { ...listed, name: undefined } : listed;
+    return addSurroundings(sight.place(describe(control), control), scan, control);
+  });
+  return {
+    rows,
+    count,
+    mutations: mutationCount(),
+    frames: scan.frames.flatMap((frame) => describeFrame(frame) ?? []),
+  };
+}
+
+export function search({ description: { label, roles, within }, most, among, view }: SearchRequest): FrameSearch {
+  const scan = currentScan();
+  if (among === 'text' || among === 'groups') {
+    const found = among === 'text' ? plainControls(scan, label) : groupedRadios(scan, label);
+    return report(scan, found.slice(0, most), found.length, view);
+  }
+  if (among) return report(scan, ...structures(scan, among, label, most), view);
+  const gradeOf = elementGrader(label);
+  const stems = wordsOf(label).map((word) => word.slice(0, 4));
+  const graded = scan.controls.flatMap((control) => {
+    const hasRole = roles?.includes(control.role) ?? true;
+    if (!label) return hasRole ? [{ control, grade: Grade.exact, score: 0 }] : [];
+    const name = nameOf(control);
+    // Aliases cost more than a name, and a plain link or button has none that its name or title lacks.
+    const isPlainPress =
+      name &&
+      /^(?:link|button)$/.test(control.role) &&
+      !control.element.matches('[title], [aria-label], [aria-labelledby]');
+    const mayHaveAlias = !isPlainPress || stems.every((stem) => fold(name).includes(stem));
+    const grade = gradeOf({ name, aliases: mayHaveAlias ? aliasesOf(scan, control) : [] });
+    return grade > Grade.none ? [{ control, grade, score: grade + (hasRole && grade >= Grade.part ? 10 : 0) }] : [];
+  });
+  // A wrapper and the control inside it, under one label, are one thing to a person.
+  const innermost = graded.filter(({ control, grade }, index) => {
+    const next = graded[index + 1];
+    const isSame = next && next.grade >= grade && (roles?.includes(next.control.role) ?? true) && label;
+    return !(isSame && contains(control.element, next.control.element));
+  });
+  if (within && innermost.length > most) {
+    const gradeOfPlace = ({ control }: { control: Control }): Within =>
+      gradeWithin(within, { row: rowOf(scan, control), sections: sectionsOf(scan, control) });
+    const named = innermost.filter(({ grade }) => grade >= Grade.part);
+    // Nothing beats a whole cell of the row, so in a long list the controls near such a cell are tried first.
+    const wanted = bare(within);
+    const cells = scan.blocks
+      .filter(({ text }) => text.length < within.length + 20 && bare(text) === wanted)
+      .slice(0, most);
+    const near = named.filter(({ control }) =>
+      cells.some(({ index }) => Math.abs(index - control.index) <= MOST_ROW_ITEMS),
+    );
+    const isSettled =
+      cells.length < most && near.some((entry) => entry.grade === Grade.exact && gradeOfPlace(entry) === Within.row);
+    for (const entry of isSettled ? near : named) {
+      const placed = gradeOfPlace(entry);
+      if (placed) entry.score += 20 + placed / 10;
+    }
+  }
+  const best = innermost.sort((a, b) => b.score - a.score);
+  // Near misses are there to be suggested, so a few will do.
+  const kept = best.filter(({ grade }, place) => place < most && (grade > Grade.resembles || place < 12));
+  return report(
+    scan,
+    kept.map(({ control }) => control),
+    best.filter(({ grade, control }) => grade >= Grade.part && (roles?.includes(control.role) ?? true)).length,
+    view,
+  );
+}
+
+/** The controls that `find` lists: those with the words in their name or value, then those in a row that has them. */
+export function findControls(words: string, most: number, view?: Box | null): FrameSearch {
+  const scan = scanPage();
+  const wanted = fold(words);
+  const grade = labelGrader(words);
+  const has = (text: string | null | undefined): boolean => !!text && fold(text).includes(wanted);
+  const named = scan.controls.filter((control) => {
+    const { element } = control;
+    if (has(nameOf(control)) || has(element.getAttribute('placeholder'))) return true;
+    return (
+      (element.matches('input, select, textarea') && has(describe(control).value ?? '')) ||
+      (element instanceof HTMLSelectElement && has(element.textContent))
+    );
+  });
+  const found = new Set(named.sort((a, b) => grade(nameOf(b)) - grade(nameOf(a))));
+  for (const block of scan.blocks.filter(({ owner, text }) => owner !== 'control' && has(text)).slice(0, most)) {
+    for (const item of scan.items.slice(Math.max(0, block.index - 12), block.index + 16)) {
+      if (item.kind !== 'control' || !rowOf(scan, item).some(has)) continue;
+      // Loose in the page, a link is not the row of its neighbours.
+      const box = closest(item.element, (at) => contains(at, block.element));
+      if (block.owner === 'page' || (box && !matches(box, 'body, main, nav'))) found.add(item);
+    }
+  }
+  const findings = report(scan, [...found].slice(0, most), found.size, view);
+  for (const row of findings.rows.slice(named.length)) row.needsContext = true;
+  return findings;
+}
+
+/** The words beside a control that has the label and is not shown, or undefined if there is no such control. */
+export function hiddenBeside(label: string, within: string = ''): string | undefined {
+  const grade = labelGrader(label);
+  const places = [...document.querySelectorAll('a[href], button, [role]')].flatMap((element) => {
+    const words = element.getAttribute('aria-label') ?? element.textContent ?? '';
+    if (words.length > 200 || grade(words) < Grade.same || !declaredRole(element) || isRendered(element)) return [];
+    const holder = closest(element, (at) => isRendered(at) && visibleText(at) !== '');
+    return [holder && holder !== document.body ? visibleText(holder) : ''];
+  });
+  return places.find((words) => !within || hasWords(words, within));
+}
+
+export function controlOf(scan: Scan, element: Element): Control | undefined {
+  return scan.controls.find((control) => control.element === element);
+}
+
+function newSubjectOf(scan: Scan, control: Control): FrameRow['newSubject'] {
+  const subject = control.role === 'button' ? subjectOf(scan, control) : undefined;
+  const was = subject && textAsShown(subject);
+  if (!was || !isOtherSubject(was, subject.text)) return undefined;
+  return { was: clip(was, LONGEST_TEXT_SENT), now: clip(subject.text, LONGEST_TEXT_SENT) };
+}
+
+/** The element as it is now, for the re-check before input. */
+export function inspect(id: number, isPlain: boolean = false): FrameRow {
+  const element = elementOf(id);
+  const scan = scanAround(element);
+  const listed = controlOf(scan, element);
+  if (!listed && !isPlain) {
+    const isInert = closest(element, (at) => at.hasAttribute('inert')) !== undefined;
+    if (isInert)
+      throw new Failure(
+        'occluded',
+        'it is in a part of the page that is switched off (inert)',
+        'Close the open dialog or panel first',
+      );
+    if (!isRendered(element) || declaredRole(element)) {
+      throw new Failure(
+        'hidden',
+        'the element is no longer shown',
+        'Open the menu or section that holds it, or observe again',
+      );
+    }
+  }
+  // A remembered name could be out of date; this one must not be.
+  const control = listed ? { ...listed, name: undefined } : plainControl(scan, element);
+  return { ...addSurroundings(describe(control), scan, control), newSubject: newSubjectOf(scan, control) };
+}

@@ -1,0 +1,270 @@
+// What tells a control from its twins: the row that it sits in, and the sections around it.
+import { clip } from '../../../core/text.js';
+import { containerName, LONGEST_TEXT_SENT, nameOf, visibleText } from '../dom/accessible-name.js';
+import { fromAncestry, oncePerCall } from '../dom/ancestor-cache.js';
+import { closest, contains, matches, parentOf, tagOf } from '../dom/dom.js';
+import type { Control, Item, Scan, TextBlock } from '../dom/items.js';
+import { isDialog, isTextInput } from '../dom/roles.js';
+import { boxesOfText } from './geometry.js';
+import { isSensitive } from './sensitive.js';
+
+const ROW = 'tr, li, article, [role=row], [role=listitem], [role=article]';
+const SECTION =
+  'section, article, aside, nav, form, fieldset, dialog, li, main, body, [role=dialog], [role=region], [role=tabpanel]';
+const LANDMARKS = new Map(
+  Object.entries({
+    nav: 'navigation',
+    header: 'header',
+    banner: 'header',
+    footer: 'footer',
+    contentinfo: 'footer',
+    aside: 'sidebar',
+    complementary: 'sidebar',
+    navigation: 'navigation',
+    search: 'search',
+    toolbar: 'toolbar',
+    menu: 'menu',
+  }),
+);
+export const MOST_ROW_ITEMS = 60;
+const MOST_PIECES = 16;
+
+/** The items around `control` that lie inside `container`, or undefined if there are too many for a row. */
+function itemsInside(scan: Scan, control: Control, container: Element): Item[] | undefined {
+  const isInside = (index: number): boolean => {
+    const item = scan.items[index];
+    return item !== undefined && (item.element === control.element || contains(container, item.element));
+  };
+  let [start, end] = [control.index, control.index + 1];
+  while (end - start <= MOST_ROW_ITEMS && isInside(start - 1)) start--;
+  while (end - start <= MOST_ROW_ITEMS && isInside(end)) end++;
+  return end - start > MOST_ROW_ITEMS ? undefined : scan.items.slice(start, end);
+}
+
+function isTwin(control: Control, item: Item | undefined): boolean {
+  if (item?.kind !== 'control' || item.element === control.element) return false;
+  if (item.role !== control.role || nameOf(item) !== nameOf(control)) return false;
+  // A row's star and its bin are not twins, though neither has a name.
+  return nameOf(control) !== '' || iconOf(item.element) === iconOf(control.element);
+}
+
+function isChoice({ role }: Control): boolean {
+  return role === 'radio' || role === 'checkbox';
+}
+
+function sharesLine({ node }: TextBlock, { element }: Control): boolean {
+  const { top, bottom } = element.getBoundingClientRect();
+  return node !== undefined && boxesOfText(node).some((line) => line.top < bottom - 2 && line.bottom > top + 2);
+}
+
+/** Leaves out the control's own words, and the labels of the other answers to its question. */
+function wordsIn(items: Item[], control: Control): TextBlock[] {
+  const isOtherAnswer = ({ element }: Item): boolean =>
+    isChoice(control) && element.closest('label')?.control?.getAttribute('type') === control.role;
+  return items.filter(
+    (item): item is TextBlock =>
+      item.kind === 'text' &&
+      item.owner !== 'control' &&
+      item.text !== nameOf(control) &&
+      !(item.owner === 'link' && (contains(control.element, item.element) || isOtherAnswer(item))),
+  );
+}
+
+function piecesIn(items: Item[], control: Control): string[] {
+  const blocks = wordsIn(items, control);
+  const words = blocks.filter((block) => !block.isPicture);
+  const headingsFirst = words.length ? words.sort((a, b) => Number(!a.level) - Number(!b.level)) : blocks;
+  return headingsFirst.slice(0, MOST_PIECES).map(({ text }) => clip(text, LONGEST_TEXT_SENT));
+}
+
+const firstValues = new WeakMap<Element, string>();
+
+/** A row made of fields goes by what they hold. It keeps its first name too, so that editing it leaves it the same row. */
+function valuesIn(items: Item[], control: Control): string[] {
+  return items.flatMap(({ kind, element }) => {
+    if (kind !== 'control' || element === control.element || !isTextInput(element) || isSensitive(element)) return [];
+    const value = clip(element.value, LONGEST_TEXT_SENT);
+    if (value && !firstValues.has(element)) firstValues.set(element, value);
+    return [...new Set([value, firstValues.get(element) ?? ''])].filter(Boolean);
+  });
+}
+
+/** The cells of a column share its heading, which is read once for all of them. */
+const headingText = oncePerCall(visibleText);
+
+/** The heading of the table column that holds the element. */
+export function columnOf(element: Element): string {
+  const indexed = element.closest('[aria-colindex]');
+  if (indexed) {
+    const place = `[role=columnheader][aria-colindex="${Number(indexed.getAttribute('aria-colindex'))}"]`;
+    const heading = indexed.closest('table, [role=grid], [role=treegrid], [role=table]')?.querySelector(place);
+    if (heading && heading !== indexed) return headingText(heading);
+  }
+  const cell = element.closest('td');
+  const table = cell?.closest('table');
+  const top = table?.tHead?.lastElementChild ?? table?.rows[0];
+  const row = cell?.parentElement;
+  // With merged cells the two rows do not line up.
+  if (!cell || !top || top === row || top.childElementCount !== row?.childElementCount) return '';
+  const heading = top.children[cell.cellIndex];
+  return heading?.localName === 'th' && top.lastElementChild?.localName === 'th' ? headingText(heading) : '';
+}
+
+export function hasLikeSibling(element: Element): boolean {
+  return [element.previousElementSibling, element.nextElementSibling].some(
+    (sibling) => sibling?.localName === element.localName && sibling.classList[0] === element.classList[0],
+  );
+}
+
+/** With no box around each row, a control belongs to the text between it and the twin before, or after. */
+function flatRow(scan: Scan, control: Control, container: Element): string[] {
+  const isBoundary = (index: number): boolean => {
+    const item = scan.items[index];
+    return !item || !contains(container, item.element) || isTwin(control, item) || Math.abs(index - control.index) > 12;
+  };
+  const run = (step: 1 | -1): Item[] => {
+    const items: Item[] = [];
+    for (let index = control.index + step; !isBoundary(index); index += step) items.push(scan.items[index] as Item);
+    return step > 0 ? items : items.reverse();
+  };
+  const first = scan.items.find((item) => contains(container, item.element));
+  const [before, after] = [run(-1), run(1)];
+  const [isBesideBefore, isBesideAfter] = [before, after].map((items) =>
+    wordsIn(items, control).some((block) => sharesLine(block, control)),
+  );
+  const leads = (isChoice(control) && !nameOf(control)) || first === control || isTwin(control, first);
+  const textFollows =
+    isBesideBefore === isBesideAfter ? leads : isBesideAfter && !(isChoice(control) && nameOf(control) && !leads);
+  return piecesIn(textFollows ? after : before, control).slice(textFollows ? 0 : -4, textFollows ? 4 : undefined);
+}
+
+/** The texts of the control's row: the largest box around it that holds no twin of it, or the first true row. */
+export function rowOf(scan: Scan, control: Control): string[] {
+  let pieces: string[] = [];
+  /** The first box that looks like one of a list. It is the row if no twin turns up to say otherwise. */
+  let listed: string[] | undefined;
+  for (let at = control.isPlain ? control.element : parentOf(control.element); at; at = parentOf(at)) {
+    const items = itemsInside(scan, control, at);
+    const nearby =
+      items ?? scan.items.slice(Math.max(0, control.index - MOST_ROW_ITEMS), control.index + MOST_ROW_ITEMS);
+    const container = at;
+    if (nearby.some((item) => isTwin(control, item) && contains(container, item.element))) {
+      const isOneRow = items && matches(at, ROW) && nameOf(control) === '';
+      if (isOneRow) return [...flatRow(scan, control, at).slice(-1), ...piecesIn(items, control)];
+      return pieces.length ? pieces : flatRow(scan, control, at);
+    }
+    if (!items || at === document.body || at.localName === 'main') break;
+    pieces = piecesIn(items, control);
+    if (!pieces.length && matches(at, ROW)) pieces = valuesIn(items, control);
+    if (!pieces.length) continue;
+    if (matches(at, ROW) || isDialog(at)) return pieces;
+    if (hasLikeSibling(at) || matches(at, SECTION)) listed ??= pieces;
+  }
+  return listed ?? pieces;
+}
+
+/** What a button acts on: the heading of its card, the start of its row, or the question of its dialog. */
+export function subjectOf(scan: Scan, control: Control): TextBlock | undefined {
+  for (let at = parentOf(control.element); at && !matches(at, 'body, main'); at = parentOf(at)) {
+    const before = itemsInside(scan, control, at)?.filter(
+      (item): item is TextBlock => item.kind === 'text' && item.owner !== 'control' && item.index < control.index,
+    );
+    const subject =
+      before?.findLast(({ level }) => level) ?? (isDialog(at) || matches(at, ROW) ? before?.[0] : undefined);
+    if (subject || !before || isDialog(at)) return subject;
+  }
+  return undefined;
+}
+
+export function isInRow(element: Element): boolean {
+  return closest(parentOf(element), (at) => matches(at, ROW)) !== undefined;
+}
+
+function headingsOver(scan: Scan, control: Control): string[] {
+  const found: string[] = [];
+  let level = 7;
+  let tries = 40;
+  for (
+    let at = scan.headings.findLastIndex(({ index }) => index < control.index);
+    at >= 0 && level > 1 && tries--;
+    at--
+  ) {
+    const heading = scan.headings[at] as TextBlock;
+    if (heading.level >= level) continue;
+    // A heading speaks for its own section or card, not for what follows that.
+    const scope = closest(
+      parentOf(heading.element),
+      (box) => matches(box, SECTION) || (hasLikeSibling(box) && box.classList.length > 0 && box.childElementCount > 1),
+    );
+    if (scope && !contains(scope, control.element)) continue;
+    found.push(heading.text);
+    level = heading.level;
+  }
+  return found;
+}
+
+interface Sections {
+  names: string[];
+  kinds: string[];
+}
+
+/** Innermost first. What lies around a dialog says nothing of what is in it. */
+const sectionsAround = fromAncestry<Sections>(
+  (element, outer) => {
+    const isInDialog = isDialog(element);
+    const name = matches(element, 'td, th, [aria-colindex]') ? columnOf(element) : containerName(element);
+    const kind = isInDialog ? 'dialog' : LANDMARKS.get(element.getAttribute('role') ?? tagOf(element));
+    const { names, kinds } = isInDialog ? { names: [], kinds: [] } : outer;
+    return { names: name ? [name, ...names] : names, kinds: kind ? [kind, ...kinds] : kinds };
+  },
+  { names: [], kinds: [] },
+);
+
+export function sectionsOf(scan: Scan, control: Control): string[] {
+  const { names, kinds } = sectionsAround(parentOf(control.element));
+  const all = [...names, ...headingsOver(scan, control), ...kinds].filter(Boolean);
+  return [...new Set(all)].slice(0, 8).map((name) => clip(name, LONGEST_TEXT_SENT));
+}
+
+/** The words beside a field that no markup ties to it. */
+export function captionOf(scan: Scan, control: Control): string | undefined {
+  const step = /checkbox|radio|switch/.test(control.role) ? 1 : -1;
+  for (const direction of [step, -step]) {
+    const item = scan.items[control.index + direction];
+    if (
+      item?.kind !== 'text' ||
+      item.owner !== 'page' ||
+      item.isPicture ||
+      item.text.length > 100 ||
+      contains(control.element, item.element)
+    )
+      continue;
+    const [field, words] = [control.element.getBoundingClientRect(), item.element.getBoundingClientRect()];
+    const isBeside = words.top < field.bottom && words.bottom > field.top;
+    if (isBeside || (direction < 0 && field.top - words.bottom < 40)) return item.text;
+  }
+  return undefined;
+}
+
+/** In a form that is laid out as a table, the first line of the cell before the field's. */
+export function rowCaptionOf(scan: Scan, control: Control): string | undefined {
+  const cell = closest(control.element, (at) => at.localName === 'td')?.previousElementSibling;
+  const before = cell ? scan.items.slice(Math.max(0, control.index - MOST_PIECES), control.index) : [];
+  const first = before.find((item) => cell && contains(cell, item.element));
+  return first?.kind === 'text' && first.owner === 'page' && first.text.length <= 100 ? first.text : undefined;
+}
+
+/** What the markup of a nameless icon button says of it, such as "trash" for `class="icon-trash"`. */
+export function iconOf(element: Element): string | undefined {
+  for (const part of [element, ...element.querySelectorAll('i, span, svg, use, img')].slice(0, 6)) {
+    const words = ['data-icon', 'name', 'data-testid', 'href', 'class'].map((name) => part.getAttribute(name) ?? '');
+    const named = part === element ? '' : words[0] || words[1] || words[2];
+    const found =
+      named ||
+      /(?:^|[\s#_-])(?:icon|fa|bi|mdi|glyphicon|lucide)-(?!solid|regular|light|brands|fw|lg|sm|button|btn)([a-z][a-z-]+)/.exec(
+        words.join(' '),
+      )?.[1];
+    if (found) return found.replace(/-/g, ' ').slice(0, 40);
+  }
+  return undefined;
+}

@@ -1,0 +1,96 @@
+// Which controls a person can see and reach right now.
+import type { Box, FrameRow } from '../../page-protocol.js';
+import { closest, contains, elementAt } from '../dom/dom.js';
+import type { Control, Item, Scan } from '../dom/items.js';
+import { boxesOf, centreOf, facesOf, intersect, layerName, layerOf, reach, viewport } from './geometry.js';
+
+const SPOTS_PER_ROW = 3;
+
+/** The dialog on top, if one shows. */
+function topDialog(scan: Scan): Element | undefined {
+  return scan.dialogs.findLast(({ element }) => {
+    const shown = intersect(element.getBoundingClientRect(), viewport());
+    const centre = shown && centreOf(shown);
+    const hit = centre && elementAt(centre.x, centre.y);
+    return hit !== undefined && contains(element, hit);
+  })?.element;
+}
+
+/** Pages switch a link off by letting the pointer through it. Behind some dialogs the whole body does that. */
+function ignoresPointer(element: Element, hit: Element): boolean {
+  return (
+    hit !== document.documentElement && contains(hit, element) && getComputedStyle(element).pointerEvents === 'none'
+  );
+}
+
+/** The fixed layer in the middle of the viewport: a dialog, as often as not, whatever its markup says. */
+function middleLayer(): Element | undefined {
+  return closest(elementAt(innerWidth / 2, innerHeight / 2), (at) => getComputedStyle(at).position === 'fixed');
+}
+
+export class Sight {
+  readonly dialog: Element | undefined;
+  readonly #front: Element | undefined;
+  readonly #view: Box | undefined;
+  readonly #isModal: boolean;
+  readonly #coveredBy = new Map<Element, number>();
+  #clear = 0;
+
+  /** `view` is the part of this frame that shows; null for none. */
+  constructor(scan: Scan, view?: Box | null) {
+    this.#view = view === null ? undefined : intersect(view ?? viewport(), viewport());
+    this.dialog = topDialog(scan);
+    this.#front = this.dialog ?? middleLayer();
+    this.#isModal = this.dialog?.matches(':modal, [aria-modal=true]') ?? false;
+  }
+
+  isInDialog(item: Item): boolean {
+    return this.dialog !== undefined && !item.isFar && contains(this.dialog, item.element);
+  }
+
+  isInFront(item: Item): boolean {
+    return this.#front !== undefined && !item.isFar && contains(this.#front, item.element);
+  }
+
+  isInView(item: Item): boolean {
+    const view = this.#view;
+    if (item.isFar || !view) return false;
+    const box = item.element.getBoundingClientRect();
+    if (box.width >= 5 && box.height >= 5 && box.right > 0) return intersect(box, view) !== undefined;
+    return facesOf(item.element).some((face) => boxesOf(face).some((part) => intersect(part, view)));
+  }
+
+  /** Adds `offscreen` or `covered`, by hit test. */
+  place(row: FrameRow, control: Control): FrameRow {
+    const isBehindModal = this.#isModal && !this.isInDialog(control);
+    const found =
+      this.#view && this.isInView(control)
+        ? reach(control.element, this.#view, isBehindModal ? 1 : SPOTS_PER_ROW)
+        : undefined;
+    if (found?.kind === 'clear') {
+      this.#clear++;
+      row.point = found.point;
+    } else if (found?.kind === 'covered') {
+      // A box under its own content, and a disabled control that lets the pointer through, are not covered.
+      row.disabled ||= ignoresPointer(control.element, found.cover) || undefined;
+      const isOwn = contains(control.element, found.cover) || (row.disabled && contains(found.cover, control.element));
+      if (isOwn && !isBehindModal) return row;
+      row.covered = true;
+      const layer = layerOf(found.cover);
+      this.#coveredBy.set(layer, (this.#coveredBy.get(layer) ?? 0) + 1);
+    } else {
+      row.offscreen = true;
+      row.covered = isBehindModal || undefined;
+    }
+    return row;
+  }
+
+  /** The open dialog's name; else that of a layer that covers a good share of the rows placed so far. */
+  overlay(): string | undefined {
+    if (this.dialog) return layerName(this.dialog);
+    const [layer, count = 0] = [...this.#coveredBy].sort((a, b) => b[1] - a[1])[0] ?? [];
+    return layer && count * 3 >= this.#clear && getComputedStyle(layer).position === 'fixed'
+      ? layerName(layer)
+      : undefined;
+  }
+}

@@ -1,0 +1,57 @@
+import { contains } from '../dom/dom.js';
+import { watchedShadowRoots } from './mutations.js';
+
+const MOVES =
+  /^(?:transform|translate|scale|rotate|left|top|right|bottom|inset|margin|(?:max|min)?(?:width|height)|grid|flex|offset[A-Z])/i;
+const REVEALS = /^(?:opacity|visibility|display|clip|contentVisibility)/;
+
+function remainingMs(animation: Animation): number {
+  const { endTime } = animation.effect?.getComputedTiming() ?? {};
+  const isRunning = animation.playState === 'running' && animation.timeline === document.timeline;
+  return isRunning
+    ? (Number(endTime) - Number(animation.currentTime)) / Math.abs(animation.playbackRate || 1)
+    : Number.POSITIVE_INFINITY;
+}
+
+/** Animations that will end within `withinMs` and that pass `matters`. Endless ones never do. */
+function endingAnimations(withinMs: number, matters: (target: Element, properties: string[]) => boolean): Animation[] {
+  const all = [document, ...watchedShadowRoots()].flatMap((root) => root.getAnimations());
+  return all.filter((animation) => {
+    const { effect } = animation;
+    if (
+      !(effect instanceof KeyframeEffect) ||
+      !effect.target ||
+      effect.pseudoElement ||
+      remainingMs(animation) > withinMs
+    )
+      return false;
+    return matters(effect.target, effect.getKeyframes().flatMap(Object.keys));
+  });
+}
+
+/** Those that move the element. */
+export function movementsOf(element: Element, withinMs: number): Animation[] {
+  return endingAnimations(
+    withinMs,
+    (target, properties) => contains(target, element) && properties.some((name) => MOVES.test(name)),
+  );
+}
+
+/** Those that bring content in, take it away or carry it somewhere. Ripples, colours and a control's own hover effects do not. */
+export function transitions(withinMs: number): Animation[] {
+  return endingAnimations(withinMs, (target, properties) => {
+    if (!properties.some((name) => MOVES.test(name) || REVEALS.test(name))) return false;
+    if (target.matches('label, legend, a, button, input') || target.closest('a, button, label')) return false;
+    return (
+      // A backdrop is empty, and covers the page until it has faded.
+      target.clientWidth * target.clientHeight > (innerWidth * innerHeight) / 2 ||
+      target.shadowRoot !== null ||
+      /\S/.test(target.textContent ?? '') ||
+      target.querySelector('input, button, slot, iframe') !== null
+    );
+  });
+}
+
+export function allEnded(animations: Animation[]): Promise<unknown> {
+  return Promise.allSettled(animations.map((animation) => animation.finished));
+}

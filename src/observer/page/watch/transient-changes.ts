@@ -1,0 +1,53 @@
+// What an action did that comparing two reads would miss: words that came and went, and changes of look.
+import { clip } from '../../../core/text.js';
+
+const MOST_KEPT = 100;
+const LOOK_ATTRIBUTE = /^(?:class|style|src|data-state|data-theme)$/;
+
+/** A document starts as part of the action that loaded it. */
+let phase: 'loading' | 'input' | 'idle' = 'loading';
+let inputs = 0;
+let glimpsed = new Set<string>();
+let looksBefore = new Map<Element, Map<string, string>>();
+
+export function setPhase(next: 'input' | 'idle'): void {
+  phase = next;
+  if (next === 'input') inputs++;
+}
+
+/** Grows with every action on this document. */
+export function inputCount(): number {
+  return inputs;
+}
+
+export function isActing(): boolean {
+  return phase !== 'idle';
+}
+
+export function noteGlimpse(text: string): void {
+  if (phase === 'input' && glimpsed.size < MOST_KEPT) glimpsed.add(clip(text, 600));
+}
+
+export function noteAttribute(element: Element, name: string, before: string): void {
+  if (phase !== 'input' || looksBefore.size >= MOST_KEPT || !LOOK_ATTRIBUTE.test(name)) return;
+  const attributes = looksBefore.get(element) ?? new Map<string, string>();
+  if (!attributes.has(name)) looksBefore.set(element, attributes.set(name, before));
+}
+
+export interface Aftermath {
+  glimpsed: string[];
+  restyled: boolean;
+}
+
+export function aftermath(): Aftermath {
+  const restyled = [...looksBefore].some(
+    ([element, attributes]) =>
+      element.isConnected && [...attributes].some(([name, before]) => (element.getAttribute(name) ?? '') !== before),
+  );
+  return { glimpsed: [...glimpsed], restyled };
+}
+
+export function forgetAftermath(): void {
+  glimpsed = new Set();
+  looksBefore = new Map();
+}

@@ -1,0 +1,101 @@
+import { modifierBits } from '../../browser/input/keyboard.js';
+import { parseModifier } from '../../browser/input/keys.js';
+import { lookUp } from '../../browser/query/locate.js';
+import { Failure, orNull } from '../../core/failure.js';
+import { quote } from '../../core/text.js';
+import { CHECKABLE_ROLES } from '../../observer/matcher.js';
+import { MIXED } from '../../observer/model.js';
+import { changeOfIdentity } from '../../observer/row-context.js';
+import type { Action, Target } from '../op-context.js';
+import type { OpOf } from '../schema.js';
+import { pointOn, press, pressAnd } from './pointer.js';
+
+/** Runs the guards, and returns false where a dry run ends. */
+async function mayPress(action: Action, target: Target): Promise<boolean> {
+  await action.permitPress(target);
+  if (action.isDry) await pointOn(action, target);
+  return action.begin();
+}
+
+export async function click(action: Action, op: OpOf<'click'>): Promise<void> {
+  const modifiers = modifierBits((op.modifiers ?? []).map((word) => parseModifier(word, action.tab.keyboard.isMac)));
+  const target = await action.target(op, { plainText: true, watchesRedraw: true });
+  const { element, document, id } = target;
+  if (!(await mayPress(action, target))) return;
+  if (element.role === 'combobox' && element.options) {
+    if (target.foundAt !== undefined) await action.resolve({}, {}, element);
+    // Its list would open outside the page, where it cannot be read and would swallow the next press.
+    await action.send(() => document.call(action.deadline, 'focusElement', id), document);
+    action.outcome.detail = 'focused; choose an option with select';
+    return;
+  }
+  const stop = action.tab.chooserOpened.on(() => {
+    action.outcome.detail = 'it opens a file chooser: use upload on it';
+  });
+  await press(action, target, { button: op.button, count: op.count, modifiers }).finally(stop);
+  if (element.plain && !action.outcome.changed && !action.outcome.detail) {
+    throw new Failure(
+      'no_match',
+      `${quote(element.name)} is plain text, and pressing it did nothing`,
+      'Look for the control with browser_observe',
+    );
+  }
+}
+
+export async function hover(action: Action, op: OpOf<'hover'>): Promise<void> {
+  const target = await action.target(op, { plainText: true });
+  if (action.isDry) await pointOn(action, target, { anyPart: true });
+  if (!(await action.begin())) return;
+  const point = await pointOn(action, target, { anyPart: true });
+  await action.send(() => action.tab.mouse.move(point, action.deadline), target.document);
+  await action.settle(target.document);
+}
+
+/** Gives the state after the press; null when the element has gone, as a to-do does from a list of open ones. */
+async function flip(action: Action, target: Target): Promise<boolean | null> {
+  const { document, id, element } = target;
+  const isChecked = (): Promise<boolean | null> =>
+    orNull(document.call(action.deadline, 'isChecked', id), 'page_changed');
+  const state = await pressAnd(action, target, {}, () => action.settleAndAsk(document, isChecked));
+  if (state !== null || document.isGone || !element.name) return state;
+  // A page that redraws itself has put the same control in its place.
+  const description = { label: element.name, roles: [element.role], within: element.context };
+  const match = await lookUp(action.session, description, action.deadline, { waitMs: 0 });
+  const isSuccessor = match.kind === 'one' && !changeOfIdentity(element, match.element);
+  return isSuccessor ? (match.element.checked ?? false) : null;
+}
+
+export async function toggle(action: Action, op: OpOf<'toggle'>): Promise<void> {
+  const target = await action.target(op, { prefer: CHECKABLE_ROLES, watchesRedraw: true });
+  const { role, name, checked, readonly } = target.element;
+  if (checked === undefined && role !== 'option') {
+    throw new Failure(
+      'invalid_request',
+      `${quote(name)} is a ${role}, with no checked state`,
+      'Use click, or name a checkbox, switch or radio',
+    );
+  }
+  const wanted = op.state ?? !checked;
+  const word = (state: boolean): string => (state ? 'on' : 'off');
+  const isMixed = target.element.value === MIXED;
+  if (wanted === (checked ?? false) && !isMixed) {
+    Object.assign(action.outcome, { unchanged: true, detail: `already ${word(wanted)}` });
+    return;
+  }
+  if (!wanted && /radio|^tab$/.test(role)) {
+    throw new Failure('invalid_request', `a ${role} cannot be switched off`, 'Choose another of its group');
+  }
+  if (readonly) throw new Failure('readonly', `${quote(name)} is read-only`, 'It cannot be changed here');
+  if (!(await mayPress(action, target))) return;
+  let now = await flip(action, target);
+  // From mixed, the page chooses which way a press goes.
+  if (isMixed && now === !wanted) now = await flip(action, target);
+  if (now !== null && now !== wanted) {
+    throw new Failure(
+      'not_applied',
+      `it was pressed, and is still ${word(now)}`,
+      'Read the page for what holds it back',
+    );
+  }
+  action.outcome.detail = now === null ? 'pressed; it has since left the page' : word(wanted);
+}

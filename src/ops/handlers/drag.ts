@@ -1,0 +1,110 @@
+import type { Protocol } from 'devtools-protocol';
+import { liftToTop } from '../../browser/query/frame-walk.js';
+import { Failure } from '../../core/failure.js';
+import { normalizeRef } from '../../core/fields.js';
+import type { Point } from '../../observer/page-protocol.js';
+import type { Action, Target } from '../op-context.js';
+import type { OpOf } from '../schema.js';
+import { collectTrap, occluded, pointOn } from './pointer.js';
+
+const STEPS = 8;
+/** Past the distance at which a press becomes a drag. */
+const NUDGE = 8;
+
+function between(from: Point, to: Point, share: number): Point {
+  return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
+}
+
+async function findPlace(action: Action, { to }: OpOf<'drag'>): Promise<Target | undefined> {
+  const { dropOn } = action.options;
+  if (!dropOn && to === undefined) return undefined;
+  const naming = /^e\d+$/.test(to ?? '') ? { ref: String(normalizeRef(to)) } : { target: to };
+  const place = await action.resolve(naming, { plainText: true }, dropOn);
+  action.outcome.dropOn = place.element;
+  await action.permitPress({ ...place, element: { ...place.element, href: undefined } });
+  return place;
+}
+
+/** Moves the pointer onto the item. Leaving a hover menu can shift the page, so it aims again from there. */
+async function takeHold(action: Action, source: Target): Promise<Point> {
+  const { tab, deadline } = action;
+  await tab.mouse.move(await pointOn(action, source), deadline);
+  await source.document.call(deadline, 'nextFrame');
+  const point = await pointOn(action, source, { trap: true, steady: true });
+  await tab.mouse.move(point, deadline);
+  return point;
+}
+
+/** Where to let go. Measured once the drag is under way, since a list makes room and a page may have to scroll. */
+async function dropPoint(action: Action, place: Target, from: Point): Promise<Point> {
+  const point = await place.document.call(
+    action.deadline,
+    'dropPoint',
+    place.id,
+    place.document.frame.parent ? null : from,
+  );
+  const [lifted = point] = await liftToTop(action.tab, place.document, [point], action.deadline);
+  return lifted;
+}
+
+/** The same pointer path serves both kinds: if the page starts a native drag, the browser hands it to us to carry. */
+export async function drag(action: Action, op: OpOf<'drag'>): Promise<void> {
+  const { tab, deadline } = action;
+  const source = await action.target(op, { plainText: true });
+  if (source.element.disabled) throw new Failure('disabled', 'it is disabled', 'Do what the page asks for first');
+  const place = await findPlace(action, op);
+  // A short way ends on the element itself, which is a click; and some controls are worked by sliding them.
+  if (!place) await action.permitPress({ ...source, element: { ...source.element, href: undefined } });
+  if (!(await action.begin())) return;
+  if (place) await pointOn(action, place, { anyPart: true });
+  const from = await takeHold(action, source);
+  const before = await source.document.call(deadline, 'dragState', source.id);
+
+  let data: Protocol.Input.DragData | undefined;
+  const stop = tab.cdp.on('Input.dragIntercepted', (event) => {
+    data = event.data;
+  });
+  let hasEntered = false;
+  const carry = async (type: 'dragEnter' | 'dragOver' | 'drop', { x, y }: Point): Promise<void> => {
+    if (data) await tab.interruptible(tab.cdp.send('Input.dispatchDragEvent', { type, x, y, data }, deadline));
+  };
+  const moveTo = async (point: Point): Promise<void> => {
+    if (!data) await tab.mouse.move(point, deadline, true);
+    if (data && !hasEntered) await carry('dragEnter', point);
+    hasEntered = data !== undefined;
+    await carry('dragOver', point);
+    await source.document.call(deadline, 'nextFrame');
+  };
+  let to = from;
+  try {
+    await tab.cdp.send('Input.setInterceptDrags', { enabled: true }, deadline);
+    await action.send(() => tab.mouse.down(from, deadline), source.document);
+    const { state, landedOn } = await collectTrap(action, source);
+    if (state === 'swallowed') throw occluded(`${landedOn ?? 'something else'} as the pointer arrived`);
+    // Some lists pick an item up only after it has been held for a moment.
+    await action.settle(source.document);
+    const shifted = { x: from.x + (op.dx ?? 0), y: from.y + (op.dy ?? 0) };
+    // The drag has to begin before the page scrolls to the place, or the item is no longer under the pointer.
+    const distance = Math.hypot(shifted.x - from.x, shifted.y - from.y) || 1;
+    await moveTo(place ? { x: from.x + NUDGE, y: from.y } : between(from, shifted, Math.min(1, NUDGE / distance)));
+    const aimed = place ? await dropPoint(action, place, from) : shifted;
+    for (let step = 1; step <= STEPS; step++) await moveTo(between(from, aimed, step / STEPS));
+    to = aimed;
+    await action.settle(source.document);
+    await moveTo(to);
+    await carry('drop', to);
+  } finally {
+    stop();
+    tab.cdp.post('Input.setInterceptDrags', { enabled: false });
+    await tab.mouse.up(to, deadline).catch(() => {});
+  }
+  await action.settle(source.document);
+  const after = await source.document.call(deadline, 'dragState', source.id).catch(() => 'gone');
+  if (after === before && !action.outcome.changed) {
+    throw new Failure(
+      'not_applied',
+      'it was dragged there, and nothing came of it',
+      'Check that it can be dragged, and that the place takes it',
+    );
+  }
+}

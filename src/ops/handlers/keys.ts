@@ -1,0 +1,69 @@
+import type { FrameDocument } from '../../browser/frames/frame-document.js';
+import { type Chord, parseChord } from '../../browser/input/keys.js';
+import { Failure } from '../../core/failure.js';
+import type { KeyTarget } from '../../observer/page/input/fields.js';
+import { MASK } from '../../safety/secrets.js';
+import { changedWhileAsking } from '../consent.js';
+import type { Action, Target } from '../op-context.js';
+import type { OpOf } from '../schema.js';
+
+type Focus = KeyTarget & { document: FrameDocument };
+
+function kindOf({ key }: Chord): 'Enter' | 'Space' | 'other' {
+  return key.code === 'Enter' || key.code === 'Space' ? key.code : 'other';
+}
+
+/** Follows the focus down through frames. */
+async function findFocus({ tab, deadline }: Action, chord: Chord): Promise<Focus> {
+  for (let document = await tab.document(deadline); ; ) {
+    const found = await document.call(deadline, 'keyTarget', kindOf(chord));
+    const child = found.isFrame ? (await tab.frames.childrenOf(document, deadline)).get(found.focused ?? 0) : undefined;
+    if (!child) return { ...found, document };
+    document = await tab.frames.documentOf(child, deadline);
+  }
+}
+
+/** A key is judged by what it would press: the focused control, or its form's default button. */
+async function permit(action: Action, { document, pressed }: Focus): Promise<boolean> {
+  if (pressed === undefined) return false;
+  const target = await action.inspect(document, pressed);
+  // A disabled default button only means that the form will not go; the field may have its own use for the key.
+  return action.permitPress({ ...target, element: { ...target.element, disabled: false } });
+}
+
+/** Judges a key as if `target` had the focus, before anything is typed. */
+export async function permitKeyIn(action: Action, { document, id }: Target, key: 'Enter' | 'Space'): Promise<void> {
+  await permit(action, { ...(await document.call(action.deadline, 'keyTarget', key, id)), document });
+}
+
+export async function pressKey(action: Action, chord: Chord, isFirst: boolean = false): Promise<void> {
+  const focus = await findFocus(action, chord);
+  if (await permit(action, focus)) {
+    const now = await findFocus(action, chord);
+    if (now.document !== focus.document || now.pressed !== focus.pressed) throw changedWhileAsking('the focus moved');
+  }
+  if (isFirst && !(await action.begin())) return;
+  if (focus.isSensitive && chord.key.text && chord.key.code !== 'Enter') action.outcome.op = { op: 'keys', key: MASK };
+  await action.send(() => action.tab.keyboard.press(chord, action.deadline), focus.document);
+  action.consent.spend();
+  await action.settle(focus.document);
+}
+
+export async function keys(action: Action, op: OpOf<'keys'>): Promise<void> {
+  const words = [...(op.key === undefined ? [] : [op.key]), ...(op.keys ?? [])];
+  if (!words.length) throw new Failure('invalid_request', 'keys is empty', 'Name a key, such as Enter');
+  const chords = words.map((word) => parseChord(word, action.tab.keyboard.isMac));
+  const hasElement = action.namesElement(op);
+  if (hasElement) {
+    const target = await action.target(op);
+    const kind = chords[0] && kindOf(chords[0]);
+    if (kind && kind !== 'other') await permitKeyIn(action, target, kind);
+    if (!(await action.begin())) return;
+    await target.document.call(action.deadline, 'focusElement', target.id);
+  }
+  for (const [index, chord] of chords.entries()) {
+    action.hasMoreToSend = index < chords.length - 1;
+    await pressKey(action, chord, index === 0 && !hasElement);
+    if (action.isDry) return;
+  }
+}

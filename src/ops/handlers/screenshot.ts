@@ -1,0 +1,48 @@
+import { boxInView, privateBoxes, takePicture } from '../../browser/query/screenshot.js';
+import { Failure } from '../../core/failure.js';
+import type { Action } from '../op-context.js';
+import type { OpOf } from '../schema.js';
+
+/** Model APIs reject a request that has a larger image in it. */
+const LONGEST_SIDE = 2_000;
+
+async function printPdf({ tab, deadline }: Action): Promise<string> {
+  if ((await privateBoxes(tab, true, deadline)).some(({ isLegible }) => isLegible)) {
+    throw new Failure(
+      'blocked_by_policy',
+      'the page shows a secret or a sensitive value, which a PDF cannot hide',
+      'Take a png with full=true; there it is painted over',
+    );
+  }
+  return (await tab.interruptible(tab.cdp.send('Page.printToPDF', { printBackground: true }, deadline))).data;
+}
+
+export async function screenshot(action: Action, op: OpOf<'screenshot'>): Promise<void> {
+  const { tab, deadline, outcome } = action;
+  const { files } = action.host;
+  if (!files)
+    throw new Failure('blocked_by_policy', 'files cannot be saved from here', 'Take the screenshot through the server');
+  const extension = /\.(png|pdf)$/i.exec(op.path ?? '')?.[1]?.toLowerCase();
+  const format = op.format ?? (extension === 'png' || extension === 'pdf' ? extension : 'jpeg');
+  const name = op.path || `shot-${Date.now()}.${format === 'jpeg' ? 'jpg' : format}`;
+  const target = action.namesElement(op) ? await action.target(op, { plainText: true }) : undefined;
+  if (target && format === 'pdf')
+    throw new Failure('invalid_request', 'a PDF is of the whole page', 'Leave the element out, or use png');
+  if (!(await action.begin())) return;
+  if (format === 'pdf') {
+    outcome.file = { path: await files.saveShot(name, await printPdf(action)) };
+    return;
+  }
+  const area = target ? await boxInView(tab, target, deadline) : op.full ? 'page' : undefined;
+  const shown = await takePicture(tab, { format, area, longestSide: LONGEST_SIDE }, deadline);
+  const whole = shown.isScaled ? await takePicture(tab, { format, area }, deadline) : shown;
+  outcome.file = {
+    path: await files.saveShot(name, whole.base64),
+    image: { base64: shown.base64, mimeType: `image/${format}` },
+  };
+  if (whole.isCut)
+    action.session.notify({
+      kind: 'note',
+      text: 'the page is too long for one image, so its end is left out; format=pdf takes all of it',
+    });
+}

@@ -1,0 +1,133 @@
+import type { FrameDocument } from '../../browser/frames/frame-document.js';
+import { Failure } from '../../core/failure.js';
+import { quote } from '../../core/text.js';
+import type { Direction, Scrolled } from '../../observer/page/input/scrolling.js';
+import type { Action, Target } from '../op-context.js';
+import type { OpOf } from '../schema.js';
+import { pointOn } from './pointer.js';
+
+const USUAL_AMOUNT = 600;
+/** A feed that loads more for ever has to be given up on. */
+const SEARCH_MS = 20_000;
+const MOST_SCROLLERS_SEARCHED = 4;
+/** A margin or two can give a page that fits this much to scroll. */
+const SLACK = 40;
+const FAR = 1_000_000;
+
+interface Scroller {
+  document: FrameDocument;
+  id: number | null;
+}
+
+async function scrollOnce(
+  action: Action,
+  { document, id }: Scroller,
+  direction: Direction,
+  amount: number | 'page',
+  brief?: boolean,
+): Promise<Scrolled> {
+  const scrolled = await action.send(() => document.call(action.deadline, 'scrollBy', id, direction, amount), document);
+  await action.settle(document, brief);
+  return scrolled;
+}
+
+async function reveal(action: Action, text: string): Promise<boolean> {
+  for (const { document } of action.tab.frames.all()) {
+    if (document && (await action.send(() => document.call(action.deadline, 'revealText', text), document))) {
+      await action.settle(document);
+      return true;
+    }
+  }
+  return false;
+}
+
+/** Text that is not on the page may be in a list that draws or loads its rows only as it scrolls. */
+async function scrollToText(
+  action: Action,
+  text: string,
+  named: Scroller | undefined,
+  direction: Direction | undefined,
+): Promise<void> {
+  if (await reveal(action, text)) return;
+  const main = await action.tab.document(action.deadline);
+  const ids = named ? [] : await main.call(action.deadline, 'scrollerIds');
+  const panes = ids.slice(0, MOST_SCROLLERS_SEARCHED).map((id): Scroller => ({ document: main, id }));
+  const patience = action.deadline.within(SEARCH_MS);
+  for (const scroller of named ? [named] : panes.concat((await mainFrameIn(action, main)) ?? [])) {
+    const { position: start } = await scrollOnce(action, scroller, 'down', 0, true);
+    const ways: Direction[] = direction ? [direction] : start > 0 ? ['down', 'up'] : ['down'];
+    for (const way of ways) {
+      for (let stalls = 0; stalls < 2 && !patience.isOver; ) {
+        // At the end, a full settle gives a feed the time to load more.
+        const { moved } = await scrollOnce(action, scroller, way, 'page', stalls === 0);
+        if (await reveal(action, text)) return;
+        stalls = moved ? 0 : stalls + 1;
+      }
+    }
+    if (patience.isOver) break;
+    await scrollOnce(action, scroller, 'top', 0, true);
+    await scrollOnce(action, scroller, 'down', start, true);
+  }
+  const cause = patience.isOver
+    ? `${quote(text)} had not shown after ${SEARCH_MS / 1000} s of scrolling`
+    : `scrolling to the end never showed ${quote(text)}`;
+  throw new Failure(
+    'no_match',
+    cause,
+    patience.isOver
+      ? 'Repeat the op to go on from here, or use the page’s search'
+      : 'Check the wording, or name the scroller with ref',
+  );
+}
+
+/** A page that does not scroll itself may be a shell around a frame that does. */
+async function mainFrameIn({ tab, deadline }: Action, shell: FrameDocument): Promise<Scroller | undefined> {
+  const id = await shell.call(deadline, 'mainFrameId');
+  const frame = id === undefined ? undefined : (await tab.frames.childrenOf(shell, deadline)).get(id);
+  return frame && { document: await tab.frames.documentOf(frame, deadline), id: null };
+}
+
+/** Editors, grids and maps may move their content by script, in answer to the wheel alone. */
+async function turnWheel(
+  action: Action,
+  target: Target | undefined,
+  direction: Direction,
+  amount: number,
+): Promise<void> {
+  const { tab, deadline } = action;
+  const document = target?.document ?? (await tab.document(deadline));
+  const point = target ? await pointOn(action, target, { anyPart: true }) : await document.call(deadline, 'middle');
+  const distance = (/top|bottom/.test(direction) ? FAR : amount) * (/up|left|top/.test(direction) ? -1 : 1);
+  const isSideways = /left|right/.test(direction);
+  await action.send(
+    () => tab.mouse.wheel(point, isSideways ? distance : 0, isSideways ? 0 : distance, deadline),
+    document,
+  );
+  await document.call(deadline, 'nextFrame');
+  await action.settle(document);
+}
+
+export async function scroll(action: Action, op: OpOf<'scroll'>): Promise<void> {
+  const target = action.namesElement(op)
+    ? await action.target(op, { prefer: ['scroller', 'listbox'], plainText: true })
+    : undefined;
+  const scroller = target ?? { document: await action.tab.document(action.deadline), id: null };
+  if (!(await action.begin())) return;
+  if (op.text?.trim()) return scrollToText(action, op.text, target, op.dir);
+  const direction = op.dir ?? 'down';
+  const { amount = USUAL_AMOUNT } = op;
+  let scrolled = await scrollOnce(action, scroller, direction, amount);
+  const frame = scrolled.range > SLACK || target ? undefined : await mainFrameIn(action, scroller.document);
+  if (frame) scrolled = await scrollOnce(action, frame, direction, amount);
+  const { moved, position, range } = scrolled;
+  if (!range) {
+    await turnWheel(action, target, direction, amount);
+    if (action.outcome.changed) {
+      action.outcome.detail = 'turned the wheel, and the page answered';
+      return;
+    }
+  }
+  action.outcome.unchanged = moved === 0 || undefined;
+  const stuck = range ? `already at the ${/up|top|left/.test(direction) ? 'start' : 'end'}` : 'nothing scrolls here';
+  action.outcome.detail = `moved ${moved}px, ${moved ? `at ${position}/${range}` : stuck}`;
+}

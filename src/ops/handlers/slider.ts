@@ -1,0 +1,46 @@
+import { Failure } from '../../core/failure.js';
+import { quote } from '../../core/text.js';
+import type { Action, Target } from '../op-context.js';
+
+const MOST_KEYS = 2_000;
+
+/** Moves a slider that a script draws, by the arrow keys that ARIA asks it to take. The caller reads it back. */
+export async function slide(
+  action: Action,
+  { document, id }: Target,
+  scale: { min: number; max: number },
+  text: string,
+): Promise<void> {
+  const { deadline } = action;
+  const wanted = text.trim() ? Number(text) : Number.NaN;
+  if (!(wanted >= scale.min && wanted <= scale.max)) {
+    throw new Failure(
+      'not_applied',
+      `the slider runs from ${scale.min} to ${scale.max}, so it cannot take ${quote(text)}`,
+      'Give a number on that scale',
+    );
+  }
+  const read = async (): Promise<number> =>
+    Number((await document.call(deadline, 'readBack', [id], text, false))?.value);
+  const step = async (key: string, times: number): Promise<number> => {
+    const presses = (): Promise<unknown> =>
+      Promise.all(Array.from({ length: times }, () => action.tab.keyboard.press(key, deadline)));
+    await action.send(presses, document);
+    await action.settle(document, true);
+    return read();
+  };
+  await document.call(deadline, 'focusElement', id);
+  let value = await read();
+  let keys = wanted > value ? ['ArrowRight', 'ArrowUp'] : ['ArrowLeft', 'ArrowDown'];
+  // The first key shows the size of a step. Later rounds make up for keys that a busy page dropped.
+  let size = 0;
+  for (let round = 0; round < 12 && keys[0] && value !== wanted; round++) {
+    const times = size ? Math.min(MOST_KEYS, Math.round(Math.abs(wanted - value) / size)) : 1;
+    if (!times) break;
+    const before = value;
+    value = await step(keys[0], times);
+    if (value === before) keys = keys.slice(1);
+    else if ((wanted - value) * (wanted - before) < 0) break;
+    else size ||= Math.abs(value - before);
+  }
+}

@@ -1,0 +1,108 @@
+import type { Protocol } from 'devtools-protocol';
+import type { CdpSession } from '../../cdp/session.js';
+import { Failure } from '../../core/failure.js';
+import { quote } from '../../core/text.js';
+import type { Upload } from '../host.js';
+import type { Action, Target } from '../op-context.js';
+import type { OpOf } from '../schema.js';
+import { press } from './pointer.js';
+
+/** How long a chooser is waited for once the press has settled. */
+const LATE_CHOOSER_MS = 1_000;
+
+function oneFileOnly(): Failure {
+  return new Failure('invalid_request', 'it takes one file', 'Give one path');
+}
+
+type Input = Pick<Protocol.DOM.SetFileInputFilesRequest, 'objectId' | 'backendNodeId'>;
+
+/** The browser takes a folder for a file, or the other way round, without a word, and the page gets nothing usable. */
+async function requireSameKind(
+  { tab, deadline }: Action,
+  cdp: CdpSession,
+  input: Input,
+  uploads: Upload[],
+): Promise<void> {
+  const { attributes = [] } = (await tab.interruptible(cdp.send('DOM.describeNode', input, deadline))).node;
+  const takesFolder = attributes.some((word, index) => index % 2 === 0 && word === 'webkitdirectory');
+  if (uploads.every(({ isFolder }) => isFolder === takesFolder)) return;
+  throw takesFolder
+    ? new Failure('invalid_request', 'it takes a folder', 'Give the path of one')
+    : new Failure('invalid_request', 'it takes files, not a folder', 'Give the path of each file');
+}
+
+async function setFiles(
+  action: Action,
+  cdp: CdpSession,
+  input: Input,
+  uploads: Upload[],
+  { document }: Target,
+): Promise<void> {
+  await requireSameKind(action, cdp, input, uploads);
+  const params = { ...input, files: uploads.map(({ path }) => path) };
+  await action.send(
+    () => action.tab.interruptible(cdp.send('DOM.setFileInputFiles', params, action.deadline)),
+    document,
+  );
+}
+
+async function giveToInput(action: Action, target: Target, uploads: Upload[]): Promise<void> {
+  const { document, id } = target;
+  const { objectId } = await document.callWithNodes('elementOf', [{ value: id }], action.deadline);
+  await document.call(action.deadline, 'beginAction');
+  await setFiles(action, document.cdp, { objectId }, uploads, target).finally(() => document.releaseHandles());
+}
+
+async function giveToChooser(action: Action, target: Target, uploads: Upload[]): Promise<void> {
+  const { tab, deadline } = action;
+  const { cdp } = target.document;
+  let stop = (): void => {};
+  const opening = new Promise<Protocol.Page.FileChooserOpenedEvent>((resolve) => {
+    stop = tab.chooserOpened.on(resolve);
+  });
+  try {
+    await cdp.send('Page.setInterceptFileChooserDialog', { enabled: true }, deadline);
+    await press(action, target);
+    const chooser = await deadline.within(LATE_CHOOSER_MS).allow(opening);
+    if (!chooser?.backendNodeId) {
+      throw new Failure(
+        'not_applied',
+        `${quote(target.element.name)} was pressed, and opened no file chooser`,
+        'Name the file input, or the button that opens it',
+      );
+    }
+    if (chooser.mode === 'selectSingle' && uploads.length > 1) throw oneFileOnly();
+    const owner = tab.frames.get(chooser.frameId)?.cdp ?? cdp;
+    await setFiles(action, owner, { backendNodeId: chooser.backendNodeId }, uploads, target);
+  } finally {
+    stop();
+    if (!tab.options.headless) cdp.post('Page.setInterceptFileChooserDialog', { enabled: false });
+  }
+}
+
+export async function upload(action: Action, op: OpOf<'upload'>): Promise<void> {
+  const { files, allowUploads } = action.host;
+  if (!files || !allowUploads) {
+    throw new Failure(
+      'blocked_by_policy',
+      files ? 'uploads are switched off (JEVMCP_ALLOW_UPLOADS=0)' : 'files cannot be read from here',
+      'Ask the user to attach the file',
+    );
+  }
+  const uploads = await files.resolveUploads([...(op.path === undefined ? [] : [op.path]), ...(op.paths ?? [])]);
+  const target = await action.target(op, { prefer: ['file'], plainText: true });
+  const { element } = target;
+  await action.permitPress(target);
+  if (element.role === 'file' && !element.multiple && uploads.length > 1) throw oneFileOnly();
+  const unusual = uploads.filter(({ isUsual }) => !isUsual);
+  if (unusual.length) {
+    const why = unusual.some(({ isFolder }) => isFolder)
+      ? 'with all that is in it'
+      : 'which is hidden or outside the upload folders';
+    await action.consent.require(`upload ${unusual.map(({ path }) => quote(path, 200)).join(', ')}, ${why}`);
+  }
+  if (!(await action.begin())) return;
+  await (element.role === 'file' ? giveToInput : giveToChooser)(action, target, uploads);
+  await action.settle(target.document);
+  action.outcome.detail = uploads.map(({ path }) => quote(path.split(/[\\/]/).at(-1) ?? path)).join(', ');
+}

@@ -1,0 +1,238 @@
+import type { FrameDocument } from '../browser/frames/frame-document.js';
+import { toElement } from '../browser/query/frame-walk.js';
+import { lookUp, parseRole, refuseIfHidden, requireOne, requireSameName } from '../browser/query/locate.js';
+import type { Session } from '../browser/session.js';
+import { type SettleOptions, settle } from '../browser/settle.js';
+import type { Tab } from '../browser/tab.js';
+import type { Deadline } from '../core/deadline.js';
+import { Failure } from '../core/failure.js';
+import { quote } from '../core/text.js';
+import type { Description, PageElement, Role } from '../observer/model.js';
+import type { FrameRow } from '../observer/page-protocol.js';
+import { changeOfIdentity } from '../observer/row-context.js';
+import { Consent, changedWhileAsking } from './consent.js';
+import type { Host } from './host.js';
+import type { Op } from './schema.js';
+import type { AskPerson, OpResult, OpWatcher, RunOptions } from './types.js';
+
+/** An element that has just been re-checked. */
+export interface Target {
+  document: FrameDocument;
+  id: number;
+  element: PageElement;
+  newSubject?: FrameRow['newSubject'];
+  /** The DOM's mutation count, if a search stood in for the re-check. It holds only while that count does. */
+  foundAt?: number;
+}
+
+export interface Naming {
+  ref?: string;
+  target?: string;
+  role?: string;
+  within?: string;
+}
+
+/** What an op needs of its element. */
+export interface Suits {
+  roles?: readonly Role[];
+  prefer?: readonly Role[];
+  plainText?: boolean;
+  /** The op heeds `foundAt`, so a search that has just found the element is check enough. */
+  watchesRedraw?: boolean;
+}
+
+export interface ActionSetup {
+  session: Session;
+  host: Host;
+  watchers: readonly OpWatcher[];
+  askPerson: AskPerson | undefined;
+}
+
+type Outcome = Omit<OpResult, 'ok' | 'ms' | 'fromUrl' | 'url' | 'notices'>;
+
+function labelsOf({ name, aliases = [] }: PageElement): string[] {
+  return [name, ...aliases];
+}
+
+/** One op on its way through the guards: what its handler may ask for, and what has come of it so far. */
+export class Action {
+  readonly session: Session;
+  readonly host: Host;
+  readonly deadline: Deadline;
+  readonly isDry: boolean;
+  readonly outcome: Outcome;
+  readonly consent: Consent;
+  /** Set by an op of several inputs until its last one, so that being cut short is not taken for success. */
+  hasMoreToSend = false;
+  readonly #setup: ActionSetup;
+  readonly #documents = new Set<FrameDocument>();
+  #tab: Tab | undefined;
+  #versionAtStart = 0;
+
+  constructor(
+    readonly op: Op,
+    readonly options: RunOptions,
+    setup: ActionSetup,
+  ) {
+    ({ session: this.session, host: this.host } = setup);
+    this.#setup = setup;
+    this.deadline = options.deadline;
+    this.isDry = options.dryRun ?? false;
+    this.outcome = { op };
+    this.consent = new Consent(this, setup.askPerson);
+  }
+
+  /** The tab that the op acts on. It stays the same even if another becomes current meanwhile. */
+  get tab(): Tab {
+    this.#tab ??= this.session.requireTab();
+    return this.#tab;
+  }
+
+  /** The tab, if the op got as far as needing one. */
+  get usedTab(): Tab | undefined {
+    return this.#tab;
+  }
+
+  namesElement({ ref, target }: Naming): boolean {
+    return Boolean(this.options.element ?? ref ?? target);
+  }
+
+  /** Finds the op's own element and re-checks it. */
+  async target(naming: Naming, suits: Suits = {}): Promise<Target> {
+    const target = await this.resolve(naming, suits, this.options.element);
+    this.outcome.element = target.element;
+    return target;
+  }
+
+  /** Finds an element, and makes sure that it is still the one that was `seen`, or that its ref was shown as. */
+  async resolve(naming: Naming, suits: Suits, seen?: PageElement): Promise<Target> {
+    const found = seen ?? (naming.ref ? undefined : await this.#lookUp(naming, suits));
+    const ref = found?.ref ?? naming.ref ?? '';
+    const { tab, document, id, isPlain, shown } = this.session.refs.entryOf(ref);
+    if (tab !== this.tab) {
+      throw new Failure(
+        'page_changed',
+        `${ref} is in another tab (#${tab.id.slice(0, 8)})`,
+        'Switch to that tab, or use a ref from this one',
+      );
+    }
+    const expected = found ?? shown;
+    const justRead = found && suits.watchesRedraw ? this.session.refs.justRead(ref) : undefined;
+    const target: Target = justRead
+      ? { document, id, ...justRead }
+      : await this.inspect(document, id, isPlain ?? false);
+    const { element, newSubject, foundAt } = target;
+    element.context = expected?.context;
+    element.matchedLine = found?.matchedLine;
+    const moved =
+      !found && newSubject && `it was under ${quote(newSubject.was)} and is now under ${quote(newSubject.now)}`;
+    const change = expected && !isPlain && (changeOfIdentity(expected, element) ?? moved);
+    if (change) {
+      throw new Failure(
+        'target_changed',
+        `${ref} is not what it was: ${change}`,
+        'Check the latest table, then use the ref again or another',
+      );
+    }
+    if (isPlain && expected) element.name = expected.name;
+    if (!found) requireSameName(element, naming.target);
+    this.#documents.add(document);
+    return { document, id, element, foundAt };
+  }
+
+  /** An element that the page itself has pointed to, such as an option or the focused control. */
+  async inspect(document: FrameDocument, id: number, isPlain: boolean = true): Promise<Target> {
+    const row = await document.call(this.deadline, 'inspect', id, isPlain);
+    const ref = this.session.refs.refOf(this.tab, document, id, row.plain);
+    row.sections?.push(...document.frameNames);
+    return { document, id, element: toElement(ref, 0, row, this.tab), newSubject: row.newSubject };
+  }
+
+  /** The guard that every press meets, whether by pointer, key or submit. Returns whether a person was waited for. */
+  async permitPress({ element, document, id }: Target): Promise<boolean> {
+    if (element.disabled)
+      throw new Failure('disabled', `${quote(element.name)} is disabled`, 'Do what the page asks for first');
+    if (element.href && /^(?:https?|file|chrome):/.test(element.href))
+      this.session.envelope.assertAllowed(element.href);
+    const takesValue = element.editable || /^(?:combobox|listbox|slider|scroller)$/.test(element.role);
+    const label = takesValue ? undefined : labelsOf(element).find((text) => this.host.consent.isConsequential(text));
+    if (!label) return false;
+    const place = element.context ? ` in ${quote(element.context)}` : '';
+    if (!(await this.consent.require(`press ${quote(label)}${place}`))) return false;
+    const now = (await this.inspect(document, id)).element;
+    const change = labelsOf(now).includes(label) ? changeOfIdentity(element, now) : `it is now ${quote(now.name)}`;
+    if (change) throw changedWhileAsking(change);
+    return true;
+  }
+
+  /** Comes between the guards and the first input. Returns false in a dry run, which ends there. */
+  async begin(): Promise<boolean> {
+    if (this.isDry) return false;
+    for (const watcher of this.#setup.watchers) await watcher.before?.(this.op, this.outcome.element, this.deadline);
+    this.deadline.check(`starting ${this.op.op}`);
+    return true;
+  }
+
+  /** Sends input. From here on the op counts as done, whatever happens while it settles. */
+  async send<T>(input: () => Promise<T>, document?: FrameDocument): Promise<T> {
+    const { tab } = this;
+    // A frame's action often goes on in the page around it. Input can overtake a call, so this one is waited for.
+    if (document?.frame.parent) await tab.frames.main.document?.call(this.deadline, 'beginAction');
+    // What outlasted the last action's patience is not this one's to wait for.
+    if (!this.outcome.sent && tab.isUnsettled) tab.activity.abandonRequests();
+    if (!this.outcome.sent) this.#versionAtStart = tab.activity.version;
+    this.outcome.sent = true;
+    tab.beginAction();
+    if (document) this.#documents.add(document);
+    return input();
+  }
+
+  async settle(actedIn?: FrameDocument, brief?: boolean): Promise<void> {
+    await this.#settle({ actedIn, brief });
+  }
+
+  /** Settles, and gives what `ask` then finds. `ask` must start one call on `actedIn` at once, and may be run several times. */
+  async settleAndAsk<T>(actedIn: FrameDocument, ask: () => Promise<T>): Promise<T> {
+    let answer: Promise<T> | undefined;
+    const askAlong = (): void => {
+      answer = ask();
+      answer.catch(() => {});
+    };
+    return ((await this.#settle({ actedIn, askAlong })) && answer) || ask();
+  }
+
+  /** Tells the tab and its pages that what they do next is their own business. */
+  end(): void {
+    const tab = this.#tab;
+    if (!tab || !this.outcome.sent || tab.dialogs.current) return;
+    tab.activity.end();
+    for (const document of new Set([...this.#documents, tab.frames.main.document])) document?.endAction();
+  }
+
+  /** Returns whether the answers to `askAlong` hold. */
+  async #settle(options: SettleOptions): Promise<boolean> {
+    const { tab } = this;
+    const { isQuiet, mutated, isAnswered = false } = await settle(tab, this.deadline, options);
+    tab.isUnsettled = !isQuiet;
+    this.outcome.changed ||= mutated || tab.activity.version !== this.#versionAtStart;
+    if (!tab.blocked) return isAnswered;
+    throw new Failure(
+      'blocked_by_policy',
+      `the page tried to leave, and was stopped: ${tab.blocked}`,
+      'Stay within the allowed domains',
+    );
+  }
+
+  async #lookUp({ target = '', role, within }: Naming, { roles, prefer, plainText }: Suits): Promise<PageElement> {
+    if (!target.trim()) throw new Failure('invalid_request', 'target is empty', 'Give the element’s label, or its ref');
+    const description: Description = {
+      label: target,
+      roles: parseRole(role) ?? roles,
+      prefer,
+      within: within || undefined,
+    };
+    const match = await lookUp(this.session, description, this.deadline, { plainText: plainText && !role });
+    if (match.kind === 'none') await refuseIfHidden(this.tab, description, match.candidates, this.deadline);
+    return requireOne(match, description);
+  }
+}

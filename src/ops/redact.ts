@@ -1,0 +1,19 @@
+import { hasCode } from '../core/failure.js';
+import type { Action } from './op-context.js';
+
+/**
+ * For page data that came by another road than the observer: masks the server's secrets, and the values that only
+ * the page knows to be sensitive.
+ */
+export async function conceal<T>({ tab, deadline }: Action, data: T): Promise<T> {
+  let masked = tab.options.secrets.redactDeep(data);
+  for (const { document } of tab.activity.isNavigating ? [] : tab.frames.all()) {
+    try {
+      if (document) masked = (await document.call(deadline, 'masked', masked)) as T;
+    } catch (error) {
+      // The logs are most wanted when the page has stopped or gone.
+      if (!hasCode(error, 'page_changed', 'dialog_open', 'tab_crashed')) throw error;
+    }
+  }
+  return masked;
+}

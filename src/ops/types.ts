@@ -1,0 +1,75 @@
+// What goes into an op and what comes out of it.
+import type { Deadline } from '../core/deadline.js';
+import type { FailureReport } from '../core/failure.js';
+import type { Notice, PageElement, ScriptDialog } from '../observer/model.js';
+import type { Op } from './schema.js';
+
+/** `pending` says what is about to happen, such as `press "Pay now" on shop.example`. A later answer is of no use. */
+export type AskPerson = (pending: string, withinMs: number) => Promise<boolean>;
+
+export interface RunOptions {
+  deadline: Deadline;
+  /** The element as it was seen, in place of the op's `ref` or `target`. It is re-checked against these facts. */
+  element?: PageElement;
+  /** As `element`, for the place that a drag ends on. */
+  dropOn?: PageElement;
+  /** The `pending` of the refusal that the op's `confirm` answers. It then covers nothing else. */
+  consentedTo?: string;
+  /** Resolve, re-check and judge, but send no input. */
+  dryRun?: boolean;
+  /** For `select`: take only an option whose whole label is the one given. */
+  exactOption?: boolean;
+  /** Make a tab that the op opens the current one. */
+  followNewTab?: boolean;
+}
+
+export interface SavedFile {
+  path: string;
+  /** A copy within the size that model APIs accept. Absent for a PDF. */
+  image?: { base64: string; mimeType: string };
+}
+
+export interface OpResult {
+  /** As it was asked for: secrets stay placeholders, and text typed into a sensitive field is masked. */
+  op: Op;
+  ok: boolean;
+  ms: number;
+  /** Input or a navigation has left for the page, so the op must not be repeated blindly. */
+  sent?: boolean;
+  /** It was followed by a change to the DOM, a request or a navigation. */
+  changed?: boolean;
+  /** The element as it was just before the input, with `row`, `sections` and `hints`. */
+  element?: PageElement;
+  dropOn?: PageElement;
+  /** What came of it, in a few words: the value read back, the distance scrolled. */
+  detail?: string;
+  /** With `select`: the labels of the options that are now chosen. */
+  chosen?: string[];
+  /** The control already had the state asked for, or a scroll was at its end. */
+  unchanged?: boolean;
+  /** Longer output, a line each: a tab list, a script's result. */
+  output?: string[];
+  file?: SavedFile;
+  failure?: FailureReport;
+  /** With `ambiguous` or `no_match`: the elements that came closest. */
+  candidates?: PageElement[];
+  /** With `ambiguous` or `no_match` on an option: the labels that were on offer. */
+  options?: string[];
+  /** With `needs_confirmation`: what consent would cover, such as `press "Pay now"`. */
+  pending?: string;
+  /** The console errors and failed requests that it caused. They are for the caller, never for a model. */
+  problems?: string[];
+  /** The address before and after. */
+  fromUrl: string;
+  url: string;
+  /** A dialog that is open now. */
+  dialog?: ScriptDialog;
+  notices: Notice[];
+}
+
+/** Both calls are awaited, and may read the page through the driver. */
+export interface OpWatcher {
+  /** Just before the first input, once the guards have passed. `op` is unmasked, but for secrets' placeholders. */
+  before?(op: Op, element: PageElement | undefined, deadline: Deadline): Promise<void>;
+  after?(result: OpResult, deadline: Deadline): Promise<void>;
+}

@@ -1,0 +1,186 @@
+import { CHECKABLE_ROLES } from '../../observer/matcher.js';
+import type { PageElement, SelectOption } from '../../observer/model.js';
+import type { Op } from '../../ops/schema.js';
+import type { MoveLimits } from '../../runner/decider.js';
+import type { Action } from '../../runner/step.js';
+import type { Offer } from '../choice-question.js';
+import { related } from '../relevance.js';
+import type { Inquiry } from '../request-batch.js';
+import { elementOffer, withoutRepeatedLinks } from './element-offers.js';
+import { type Operation, SIDEWAYS, scrollDirections } from './operation.js';
+
+/** A select with more options than this offers those that the goal mentions, and the rest in a second request. */
+const OPTIONS_IN_FULL = 12;
+/** More links than this to places on the same page are a table of contents, not a menu bar. */
+const MOST_MENU_HEADS = 12;
+const UPLOADING = /\bupload|\battach|\b(choose|select|add) (a |an )?(file|photo|image)|^browse\b/i;
+
+const withoutFragment = (url: string): string => url.replace(/#.*/s, '');
+const staysOnPage = (href: string, url: string): boolean =>
+  href.startsWith('javascript:') || (href.includes('#') && withoutFragment(href) === withoutFragment(url));
+const isCheckable = ({ role }: PageElement): boolean => CHECKABLE_ROLES.includes(role);
+const takesText = ({ editable, readonly, role }: PageElement): boolean =>
+  (editable === true || role === 'slider') && !readonly;
+
+function isPressable(element: PageElement): boolean {
+  const { role, options, editable, opensMenu, readonly } = element;
+  if (options || isCheckable(element) || ['file', 'scroller', 'slider', 'listbox'].includes(role)) return false;
+  return !editable || role === 'combobox' || opensMenu === true || readonly === true;
+}
+
+/** The op that picks this option. A label that equals a value is given as its placeholder, as the caller would. */
+export function selectOp({ describer }: Inquiry, field: PageElement, label: string): Op {
+  const name = describer.valueNamed(label);
+  const wanted = name ? `{{${name}}}` : label;
+  if (!field.multiple) return { op: 'select', label: wanted };
+  const kept = (field.options ?? []).filter(({ selected }) => selected).map((option) => option.label);
+  return { op: 'select', values: [...kept, wanted] };
+}
+
+export const isChoosable = ({ disabled, selected, label }: SelectOption): boolean =>
+  !disabled && !selected && label !== '';
+
+function selectOffers(inquiry: Inquiry, field: PageElement): Offer<Action>[] {
+  const { describer } = inquiry;
+  const options = (field.options ?? []).filter(isChoosable);
+  const count = field.optionCount ?? options.length;
+  const isLong = count > OPTIONS_IN_FULL || count > (field.options?.length ?? 0);
+  const shown = isLong ? related(describer.wanted, options, ({ label }) => label).slice(0, OPTIONS_IN_FULL) : options;
+  const offers = shown.map(({ label, group }, index) => ({
+    key: `${field.ref}_${index + 1}`,
+    item: { op: selectOp(inquiry, field, label), element: field },
+    words: `${label} ${field.name}`,
+    rank: field.rank,
+    describe: () =>
+      `${describer.label(label)}${group ? ` under ${describer.label(group)}` : ''} in ${describer.name(field)}`,
+  }));
+  const other = elementOffer<Action>(describer, field, { op: { op: 'select' }, element: field });
+  const describe = (): string => `${shown.length ? 'another' : 'an'} option of ${other.describe()}`;
+  return isLong ? [...offers, { ...other, describe }] : offers;
+}
+
+function scrollerOffers({ describer }: Inquiry, scroller: PageElement, sideways: boolean): Offer<Action>[] {
+  const [position = 0, range = 0] = (scroller.value ?? '').split('/').map((part) => Number.parseFloat(part) || 0);
+  return scrollDirections(position, range, sideways || range === 0).map((dir) => ({
+    ...elementOffer<Action>(describer, scroller, { op: { op: 'scroll', dir }, element: scroller }),
+    key: `${scroller.ref}_${dir}`,
+    describe: () => `${dir} in ${describer.name(scroller)}`,
+  }));
+}
+
+/** A menu that opens on hover often shows no sign of it, except that its link leads nowhere or a click achieved nothing. */
+function menuHeads(pressable: PageElement[], { page, history }: Inquiry['situation']): PageElement[] {
+  const clicked = new Set(history.flatMap(({ action }) => (action.op.op === 'click' ? [action.element?.ref] : [])));
+  const idle = pressable.filter(({ href, context }) => href !== undefined && !context && staysOnPage(href, page.url));
+  const suspects = new Set(idle.length <= MOST_MENU_HEADS ? idle : []);
+  return pressable.filter(
+    (element) =>
+      element.role !== 'combobox' && (element.opensMenu || clicked.has(element.ref) || suspects.has(element)),
+  );
+}
+
+export function onElements(inquiry: Inquiry, { mustAct }: MoveLimits): Operation[] {
+  const { situation, describer } = inquiry;
+  const { page, step } = situation;
+  const usable = page.elements.filter(({ disabled, covered }) => !disabled && !(covered && page.overlay !== undefined));
+  const offer = (elements: PageElement[], op: (element: PageElement) => Op): Offer<Action>[] =>
+    elements.map((element) => elementOffer(describer, element, { op: op(element), element }));
+  const pressable = withoutRepeatedLinks(usable.filter(isPressable), page.url);
+  const fields = usable.filter(takesText);
+  const filled = fields.filter(({ value, role }) => value && role !== 'slider');
+  const mentions = (words: RegExp): boolean => words.test(step);
+  // Rare actions cost tokens and draw probability, so they wait for a sign, or for the last ask before giving up.
+  const hoverable = mustAct || mentions(/\bhover|mouse ?over|tooltip/i) ? pressable : menuHeads(pressable, situation);
+  const mayOpenChooser = ({ role, name }: PageElement): boolean =>
+    (role === 'button' || role === 'clickable') && (mentions(UPLOADING) || UPLOADING.test(name));
+  const sideways = mentions(SIDEWAYS);
+  return [
+    {
+      name: 'CLICK',
+      summary: 'Click a link, button, tab, menu item, suggestion or other control',
+      question: 'Suppose the next action is a click. Which element should be clicked to advance `goal`?',
+      offers: offer(pressable, () => ({ op: 'click' })),
+    },
+    {
+      name: 'TYPE',
+      summary: 'Type text into a field',
+      question: 'Suppose the next action is typing. Which field should be typed into first to advance `goal`?',
+      offers: offer(fields, () => ({ op: 'type' })),
+    },
+    {
+      name: 'CLEAR',
+      summary: 'Empty a field',
+      question: 'Suppose the next action is emptying a field. Which field should be emptied to advance `goal`?',
+      offers: offer(mentions(/\b(clear|empty|erase|blank|remove|delete|reset)/i) ? filled : [], () => ({
+        op: 'type',
+        text: '',
+      })),
+    },
+    {
+      name: 'SELECT',
+      summary: 'Select an option in a dropdown list',
+      question: 'Suppose the next action is selecting. Which option should be selected first to advance `goal`?',
+      offers: usable.flatMap((field) => (field.options ? selectOffers(inquiry, field) : [])),
+    },
+    {
+      name: 'TOGGLE',
+      summary: 'Check or uncheck a checkbox, switch or radio button',
+      question:
+        'Suppose the next action is checking or unchecking. Which control should change first to advance `goal`?',
+      offers: offer(
+        usable.filter((element) => isCheckable(element) && !(element.checked && element.role.endsWith('radio'))),
+        ({ checked }) => ({ op: 'toggle', state: !checked }),
+      ),
+    },
+    {
+      name: 'ENTER',
+      summary: 'Press Enter in a field that is already filled',
+      question: 'Suppose the next action is pressing Enter. In which field should it be pressed to advance `goal`?',
+      offers: offer(filled, () => ({ op: 'keys', key: 'Enter' })),
+    },
+    {
+      name: 'HOVER',
+      summary: 'Hover over an element to reveal its menu or tooltip',
+      question: 'Suppose the next action is hovering. Which element should be hovered over to advance `goal`?',
+      offers: offer(hoverable, () => ({ op: 'hover' })),
+    },
+    {
+      name: 'DOUBLE_CLICK',
+      summary: 'Double-click an element',
+      question: 'Suppose the next action is a double click. Which element should get it to advance `goal`?',
+      offers: offer(mentions(/\bdouble.?click/i) ? pressable : [], () => ({ op: 'click', count: 2 })),
+    },
+    {
+      name: 'RIGHT_CLICK',
+      summary: 'Right-click an element to open its context menu',
+      question: 'Suppose the next action is a right click. Which element should get it to advance `goal`?',
+      offers: offer(mentions(/\bright.?click|context menu/i) ? pressable : [], () => ({
+        op: 'click',
+        button: 'right',
+      })),
+    },
+    {
+      name: 'UPLOAD',
+      summary: 'Upload a file',
+      question: 'Suppose the next action is an upload. Which control should get the file to advance `goal`?',
+      offers: offer(
+        usable.filter((element) => element.role === 'file' || mayOpenChooser(element)),
+        () => ({ op: 'upload' }),
+      ),
+    },
+    {
+      name: 'DRAG',
+      summary: 'Drag an element to another place',
+      question: 'Suppose the next action is dragging. Which element should be dragged to advance `goal`?',
+      offers: offer(mentions(/\bdrag/i) ? pressable : usable.filter(({ draggable }) => draggable), () => ({
+        op: 'drag',
+      })),
+    },
+    {
+      name: 'SCROLL_AREA',
+      summary: 'Scroll inside a list or panel to bring more of it into view',
+      question: 'Suppose the next action is scrolling inside an area. Which scroll advances `goal`?',
+      offers: usable.flatMap((area) => (area.role === 'scroller' ? scrollerOffers(inquiry, area, sideways) : [])),
+    },
+  ];
+}

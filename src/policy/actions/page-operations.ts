@@ -1,0 +1,83 @@
+import type { Op } from '../../ops/schema.js';
+import type { MoveLimits } from '../../runner/decider.js';
+import type { Inquiry } from '../request-batch.js';
+import { type Operation, SIDEWAYS, scrollDirections } from './operation.js';
+
+const KEY_NAMES =
+  'Enter|Tab|Esc(?:ape)?|Space|Backspace|Delete|Home|End|Page(?:Up|Down)|Arrow(?:Up|Down|Left|Right)|F\\d\\d?';
+/** A shortcut, or a key that is called one. */
+const KEYS = new RegExp(
+  `\\b(?:(?:ctrl|control|cmd|meta|alt|shift) ?\\+ ?)+(?:${KEY_NAMES}|\\w)\\b|(?<=\\b(?:press|hit)\\w* (?:the )?)(?:${KEY_NAMES})\\b|\\b(?:${KEY_NAMES})(?= key\\b)`,
+  'gi',
+);
+
+export function onPage({ situation, describer }: Inquiry, limits: MoveLimits): Operation[] {
+  const { page, tabs, step } = situation;
+  const plain = (name: string, summary: string, op: Op): Operation => ({ name, summary, action: { op } });
+  const scrolls = scrollDirections(page.scroll.position, page.scroll.range, SIDEWAYS.test(step)).map((dir) =>
+    plain(`SCROLL_${dir.toUpperCase()}`, `Scroll the page ${dir} to read or load more`, { op: 'scroll', dir }),
+  );
+  const canEscape =
+    page.overlay !== undefined ||
+    page.elements.some(({ expanded, opensMenu, role }) => expanded && (opensMenu || role === 'combobox'));
+  const addresses = (step.match(/\bhttps?:\/\/[^\s"'”<>]*[^\s"'”<>.,;)]/g) ?? []).filter((url) => url !== page.url);
+  return [
+    ...scrolls,
+    ...(canEscape
+      ? [plain('ESCAPE', 'Press Escape to close the open dialog or menu', { op: 'keys', key: 'Escape' })]
+      : []),
+    ...(limits.canGoBack && !followsEntry(situation.history)
+      ? [plain('BACK', 'Go back to the previous page', { op: 'back' })]
+      : []),
+    ...(/\b(reload|refresh)/i.test(step) ? [plain('RELOAD', 'Reload the page', { op: 'reload' })] : []),
+    ...(tabs.length > 1 && /\bclos\w* (\w+ ){0,3}(tab|window|pop.?up)/i.test(step)
+      ? [plain('CLOSE_TAB', 'Close this browser tab', { op: 'tab', action: 'close' })]
+      : []),
+    {
+      name: 'PRESS_KEY',
+      summary: 'Press a key or shortcut that the goal names',
+      question: 'Suppose the next action is pressing a key. Which one advances `goal`?',
+      offers: [...new Set(step.match(KEYS))].map((key, rank) => ({
+        key: `k${rank + 1}`,
+        item: { op: { op: 'keys', key } },
+        words: key,
+        rank,
+        describe: () => `the key ${describer.own(key)}`,
+      })),
+    },
+    {
+      name: 'GO_TO',
+      summary: 'Load an address that the goal names',
+      question: 'Suppose the next action is loading an address. Which one advances `goal`?',
+      offers: addresses.map((url, rank) => ({
+        key: `u${rank + 1}`,
+        item: { op: { op: 'nav', url } },
+        words: url,
+        rank,
+        describe: () => `the address ${describer.own(url)}`,
+      })),
+    },
+    {
+      name: 'SWITCH_TAB',
+      summary: 'Switch to another browser tab',
+      question: 'Suppose the next action is switching tabs. Which tab advances `goal`?',
+      offers: tabs
+        .filter(({ id }) => id !== page.tabId)
+        .map(({ id, index, title, url }) => ({
+          key: `t${index}`,
+          item: { op: { op: 'tab', action: 'switch', target_id: id } },
+          words: title,
+          rank: index,
+          describe: () => `browser tab ${describer.label(title)} at ${describer.address(url)}`,
+        })),
+    },
+  ];
+}
+
+/** Whether this page was reached by sending a form or by going back. Offered "back" there, the model goes in circles. */
+function followsEntry(history: Inquiry['situation']['history']): boolean {
+  const arrival = history.findLast(({ result }) => result.url !== result.fromUrl);
+  const element = arrival?.action.element ?? arrival?.result.element;
+  if (element?.inSearch) return false;
+  return element?.submits === true || ['keys', 'type', 'back'].includes(arrival?.action.op.op ?? '');
+}

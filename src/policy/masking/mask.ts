@@ -1,0 +1,134 @@
+import { clip, oneLine } from '../../core/text.js';
+import type { Situation } from '../../runner/decider.js';
+import { placeholdersIn } from '../../runner/values.js';
+import { parseUrl } from '../../safety/hosts.js';
+import type { Secrets } from '../../safety/secrets.js';
+import { Letters, type Range, ValueFinder } from './value-echoes.js';
+
+/** Text is cut to this much more than will be shown before it is searched, and to its length afterwards. */
+const MARGIN = 200;
+const TRACE_CHARACTERS = 2_000;
+const LINES_KEPT = 20_000;
+const WORD = /[^\s“”「」、。]+/g;
+
+interface KnownValue {
+  name: string;
+  finder: ValueFinder;
+  entered: boolean;
+  /** The lines that had these words before the run entered them. They are the page's own, and stay. */
+  shownBefore: Set<string>;
+}
+
+function withoutQuery(word: string): string {
+  const address = word.replace(/(?<=:\/\/)[^/?#]*@/, '').replace(/^data:[\w/+-]*[;,].*/, 'data:');
+  const at = address.search(/[?#][^?!.,)"']/);
+  if (at < 0) return address;
+  const isAddress = /\/|\w\.[a-z]|\w:\w/i.test(address.slice(0, at)) || address.includes('=', at);
+  return isAddress ? address.slice(0, at) + (/["')]*[.,;]?$/.exec(address.slice(-4))?.[0] ?? '') : address;
+}
+
+/** The text without the query, fragment or credentials of any address in it. */
+export function withoutQueries(text: string): string {
+  return /[?#@]|data:/.test(text) ? text.replace(WORD, withoutQuery) : text;
+}
+
+function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/**
+ * The one gate between a run and its providers: every word of the page's or the caller's passes through it.
+ * It puts `{{name}}` for the contents of `values`, and drops secrets, queries and fragments.
+ */
+export class Mask {
+  /** By text, so that a value which a resume replaces stays hidden. */
+  readonly #known = new Map<string, KnownValue>();
+  readonly #secrets: Secrets;
+  /** Most of a page's words come again in every request. They mask the same until a value is added or entered. */
+  readonly #lines = new Map<string, string>();
+
+  constructor(secrets: Secrets) {
+    this.#secrets = secrets;
+  }
+
+  /** To be called with each situation, before anything from it is shown. */
+  learn({ values, entered, history, page }: Situation): void {
+    for (const [name, text] of Object.entries(values)) {
+      if (this.#known.has(text)) continue;
+      this.#known.set(text, { name, finder: new ValueFinder(text), entered: false, shownBefore: new Set() });
+      this.#lines.clear();
+    }
+    const fresh = [...this.#known].filter(([, known]) => !known.entered);
+    if (!fresh.length) return;
+    const used = history.flatMap(({ action }) => Object.values(action.op).flat().map(String).flatMap(placeholdersIn));
+    const enteredTexts = new Set([...entered, ...used].map((name) => values[name]));
+    // What a field or the address holds was entered by someone, if not by this run.
+    const held = page.elements.flatMap(({ editable, value }) => (editable && value ? [value] : []));
+    const { pathname = '', search = '', hash = '' } = parseUrl(page.url) ?? {};
+    const places = [pathname, search, hash].map(decoded);
+    const traces = [...held, ...places].map((text) => new Letters(clip(text, TRACE_CHARACTERS)));
+    for (const [text, known] of fresh) {
+      known.entered = enteredTexts.has(text) || traces.some((trace) => known.finder.find(trace).length > 0);
+      if (known.entered) this.#lines.clear();
+    }
+  }
+
+  /** The caller's words, or text that was typed. */
+  typed(text: string, max: number): string {
+    return this.#show(this.#secrets.redact(text), max, () => true);
+  }
+
+  /** The page's words, from which the driver has already taken the secrets. */
+  shown(text: string, max: number): string {
+    const key = `${max} ${text}`;
+    const masked =
+      this.#lines.get(key) ??
+      this.#show(text, max, ({ entered, shownBefore }, line) => {
+        if (!entered) shownBefore.add(line);
+        return !shownBefore.has(line);
+      });
+    if (this.#lines.size < LINES_KEPT) this.#lines.set(key, masked);
+    return masked;
+  }
+
+  /** An address as its origin and path, or as its path alone where the origin is that of `from`. */
+  address(address: string, max: number, from?: string): string {
+    const url = parseUrl(address);
+    if (!url) return this.typed(address.replace(/[?#].*/s, ''), max);
+    if (url.protocol === 'data:' || url.protocol === 'javascript:') return url.protocol;
+    const isNear = from !== undefined && url.host !== '' && url.host === parseUrl(from)?.host;
+    const origin = isNear ? '' : `${url.protocol}${url.host && `//${url.host}`}`;
+    // A servlet keeps its session after a semicolon.
+    return this.shown(origin + decoded(url.pathname.replace(/;.*/, '')), max);
+  }
+
+  #show(text: string, max: number, hides: (value: KnownValue, line: string) => boolean): string {
+    const line = clip(oneLine(text), max + MARGIN);
+    return clip(withoutQueries(this.#known.size ? this.#withPlaceholders(line, hides) : line), max).toWellFormed();
+  }
+
+  #withPlaceholders(line: string, hides: (value: KnownValue, line: string) => boolean): string {
+    const known = [...this.#known.values()];
+    // A placeholder that is already there is not searched, or {{city}} would be hidden for a value "city".
+    const isOurs = (part: string): boolean =>
+      part.startsWith('{{secret:') || known.some(({ name }) => part === `{{${name}}}`);
+    const source = new Letters(
+      line.replace(/\{\{[^{}]*\}\}/g, (part) => (isOurs(part) ? ' '.repeat(part.length) : part)),
+    );
+    const found = known.flatMap((value): (Range & { name: string })[] => {
+      const ranges = value.finder.find(source);
+      return ranges.length && hides(value, line) ? ranges.map((range) => ({ ...range, name: value.name })) : [];
+    });
+    let masked = '';
+    let at = 0;
+    for (const { start, end, name } of found.sort((a, b) => a.start - b.start || b.end - a.end)) {
+      if (start >= at) masked += `${line.slice(at, start)}{{${name}}}`;
+      at = Math.max(at, end);
+    }
+    return masked + line.slice(at);
+  }
+}

@@ -1,0 +1,35 @@
+import type { Observation } from '../../observer/model.js';
+import type { Box } from '../../observer/page-protocol.js';
+import type { Odds } from '../../policy/probabilities.js';
+import type { RunResult, TraceEntry } from '../../runner/result.js';
+
+/** JPEG files in base64, with sensitive fields already painted over. */
+export type Pictures = readonly string[];
+
+/** The page at one moment, and how it differs from the moment before. */
+export type Glimpse = Pick<Observation, 'url' | 'title' | 'dialog' | 'delta'>;
+
+/** What a report knows of one entry of the trace, beside the entry itself. */
+export interface Scene {
+  /** An index into the report's pictures. */
+  picture?: number;
+  /** The action's target, in shares of the picture's size. */
+  outline?: Box;
+  /** The page once the action had settled. */
+  after?: Glimpse;
+  odds: Odds[];
+  /** Console errors and failed requests that the action caused. */
+  problems?: string[];
+  /** The ending, just before this entry, from which the run was resumed. */
+  resumedFrom?: string;
+}
+
+/** Everything in a report but its pictures. */
+export interface Story {
+  result: RunResult;
+  group?: string;
+  startedAt: string;
+  entries: (TraceEntry & Scene)[];
+  /** The page at the end, and Jev's answers that led to no action. */
+  ending: Scene;
+}

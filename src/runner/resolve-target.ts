@@ -1,0 +1,204 @@
+import { plural, quote } from '../core/text.js';
+import { CANDIDATES_LISTED, elementGrader, Grade, matchElement } from '../observer/matcher.js';
+import type { Match, Observation, PageElement, Role } from '../observer/model.js';
+import type { OpName } from '../ops/schema.js';
+import { wallBehind } from './blockers.js';
+import type { Obstacle } from './decider.js';
+import { failed, Halted, LOOK_AND_RESUME, requireNoDialog } from './interrupts.js';
+import { areTwins, isErrorPage, isLoading } from './page-state.js';
+import type { DecidedBy, Halt } from './result.js';
+import type { Reading } from './step.js';
+import { PATIENCE_MS, type Turn } from './step-context.js';
+import { fill } from './values.js';
+
+/** How many options a pause lists. */
+export const MOST_OPTIONS = 12;
+
+export interface Found {
+  element: PageElement;
+  by: DecidedBy;
+  confidence?: number;
+}
+
+/** What a step is looking for. */
+export interface Search {
+  op: OpName;
+  /** It in a few words, for messages. */
+  wanted: string;
+  /** The roles among which Jev may pick. */
+  roles?: readonly Role[];
+  /** Elements of other roles among which it may pick. */
+  orAlso?(element: PageElement): boolean;
+  /** What it means if nothing fits; `no_match` unless given. */
+  whenNone?: Obstacle;
+  look(): Promise<Match>;
+}
+
+export function filled<R extends Reading>(turn: Turn, reading: R): R {
+  const { values } = turn.run;
+  return { ...reading, label: fill(reading.label, values), within: reading.within && fill(reading.within, values) };
+}
+
+/** The plainest of the readings, in quotes, for messages. */
+export function wordingOf(turn: Turn, readings: readonly Reading[]): string {
+  return quote(turn.run.conceal(fill(readings[0]?.label || turn.step.text, turn.run.values)).replace(/^the\s+/i, ''));
+}
+
+export function matchAmong(elements: PageElement[]): Match {
+  const [first] = elements;
+  if (!first) return { kind: 'none', candidates: [] };
+  return elements.length === 1
+    ? { kind: 'one', element: first }
+    : { kind: 'ambiguous', candidates: elements, count: elements.length };
+}
+
+export function elementsOf(match: Match): PageElement[] {
+  return match.kind === 'one' ? [match.element] : match.kind === 'ambiguous' ? match.candidates : [];
+}
+
+async function lookUp(turn: Turn, reading: Reading, plainText: boolean): Promise<Match> {
+  const { nth, inDialog, label, roles, prefer, within } = reading;
+  const description = { label, roles, prefer, within };
+  const match = await turn.driver.lookUp(description, turn.deadline, { waitMs: 0, plainText });
+  let equals = elementsOf(match);
+  if (match.kind === 'ambiguous' && match.count > equals.length) {
+    // The matcher lists only the first few. An element is as good as those if it ties with one of them.
+    const [known] = equals;
+    const all = await turn.driver.candidates(description, turn.deadline);
+    const ties = (other: PageElement): boolean =>
+      !!known && matchElement(description, [known, other]).kind === 'ambiguous';
+    if (nth === -1 && match.count > all.length) return match;
+    equals = [...equals, ...all.filter((other) => !equals.some(({ ref }) => ref === other.ref) && ties(other))];
+  }
+  if (!equals.length) return match;
+  const placed = inDialog ? equals.filter((element) => element.inDialog) : equals;
+  const meant = nth ? placed.slice(nth > 0 ? nth - 1 : -1).slice(0, 1) : placed;
+  return meant.length ? matchAmong(meant) : { kind: 'none', candidates: equals.slice(0, CANDIDATES_LISTED) };
+}
+
+/** The reading that the page bears out best: a whole name before a part of one, and one control before several. */
+export async function matchReadings<R extends Reading>(
+  turn: Turn,
+  readings: readonly R[],
+  plainText: boolean = false,
+): Promise<{ match: Match; reading?: R }> {
+  const near = new Map<string, PageElement>();
+  let best: { match: Match; reading: R; score: number } | undefined;
+  for (const reading of readings) {
+    const description = filled(turn, reading);
+    const match = await lookUp(turn, description, plainText);
+    const [first] = elementsOf(match);
+    if (match.kind === 'none') for (const element of match.candidates) near.set(element.ref, element);
+    if (!first) continue;
+    const grade = Math.min(description.label ? elementGrader(description.label)(first) : Grade.same, Grade.same);
+    const score = (first.plain ? 0 : 20) + grade * 2 + Number(match.kind === 'one');
+    if (!best || score > best.score) best = { match, reading, score };
+    if (match.kind === 'one' && grade === Grade.same && !first.plain) break;
+  }
+  return best ?? { match: { kind: 'none', candidates: [...near.values()].slice(0, CANDIDATES_LISTED) } };
+}
+
+/** Settles which element a step means: by its label, else by Jev, else by the caller. Undefined if Jev finds it done. */
+export async function find(turn: Turn, search: Search): Promise<Found | undefined> {
+  let match = await search.look();
+  const lookAgain = (idleMs: number): Promise<true | undefined> =>
+    turn.lookAgain(idleMs, async () => {
+      match = await search.look();
+      return match.kind === 'none' ? undefined : true;
+    });
+  if (match.kind === 'none') await lookAgain(turn.patienceMs);
+  if (match.kind === 'one' && (match.element.disabled || match.element.covered)) {
+    // A control is often switched off, or under a spinner, only until the page is ready.
+    await turn.lookAgain(match.element.disabled ? PATIENCE_MS : 0, async () => {
+      match = await search.look();
+      return match.kind === 'one' && (match.element.disabled || match.element.covered) ? undefined : true;
+    });
+  }
+  if (turn.chosen) return recheckChoice(turn, search, match, turn.chosen);
+  match = withinFormAtHand(turn, match);
+  if (match.kind === 'one') return { element: match.element, by: turn.step.kind === 'ready' ? 'macro' : 'local' };
+
+  const page = await turn.survey();
+  const wall = match.kind === 'none' && wallBehind(page, turn.run.ledger.history, turn.step.text);
+  if (wall) throw new Halted(wall);
+  const among =
+    match.kind === 'ambiguous'
+      ? match.candidates
+      : page.elements.filter((element) => (search.roles?.includes(element.role) ?? true) || search.orAlso?.(element));
+  const { decider } = turn;
+  if (!decider || !among.length) {
+    if (match.candidates.length && (match.kind === 'ambiguous' || !turn.run.call.noFail))
+      return askCaller(turn, search, match);
+    throw new Halted(explain(page, search.wanted, search.whenNone ?? (among.length ? 'no_match' : 'no_control')));
+  }
+  const pick = await turn.consult(page, (situation) => decider.pickElement(situation, search.op, among));
+  if (pick.kind === 'one') return { element: pick.item, by: 'jev', confidence: pick.confidence };
+  if (pick.kind === 'already_done') return void turn.alreadyDone('Jev reads the page as showing it', pick.confidence);
+  if (match.kind === 'ambiguous') return askCaller(turn, search, match);
+  if (pick.kind === 'unsure') return askCaller(turn, search, { kind: 'none', candidates: pick.items });
+  if (await lookAgain(PATIENCE_MS)) return find(turn, search);
+  throw new Halted(explain(page, search.wanted, pick.obstacle));
+}
+
+/** After a password, "Sign in" is its form's button and not the link in the header. Rows are never told apart so. */
+function withinFormAtHand(turn: Turn, match: Match): Match {
+  const { formAtHand } = turn.run.ledger;
+  if (match.kind !== 'ambiguous' || !formAtHand || turn.step.kind === 'ready' || match.count > match.candidates.length)
+    return match;
+  const [element, other] = match.candidates.filter(({ form }) => form === formAtHand);
+  return element && !other && !element.inRow ? { kind: 'one', element } : match;
+}
+
+/** The chosen element went stale. Whatever matches now, even if it is the only one, is not what the caller chose. */
+async function recheckChoice(turn: Turn, search: Search, match: Match, chosen: PageElement): Promise<Found> {
+  const namesakes = await turn.driver.candidates({ label: chosen.name, roles: [chosen.role] }, turn.deadline);
+  const twins = namesakes.filter((element) => areTwins(element, chosen));
+  const twin = twins.length === 1 ? twins[0] : twins.find(({ ref }) => ref === chosen.ref);
+  if (twin) return { element: twin, by: 'caller' };
+  const candidates = match.kind === 'one' ? [match.element] : match.candidates;
+  const cause = `the page has changed, and the ${quote(chosen.name)} that was chosen is no longer as it was`;
+  if (candidates.length) return choose(turn, search.op, cause, candidates);
+  turn.chosen = undefined;
+  throw new Halted(failed('target_changed', cause, LOOK_AND_RESUME));
+}
+
+function askCaller(turn: Turn, { op, wanted }: Search, match: Exclude<Match, { kind: 'one' }>): Promise<Found> {
+  const shown = Math.min(match.candidates.length, MOST_OPTIONS);
+  const rest = match.kind === 'ambiguous' && match.count > shown ? `; here are the first ${shown}` : '';
+  const cause =
+    match.kind === 'ambiguous'
+      ? `${plural(match.count, 'control')} fit ${wanted}${rest}`
+      : `no control clearly fits ${wanted}; these come closest`;
+  return choose(turn, op, cause, match.candidates);
+}
+
+async function choose(turn: Turn, op: OpName, cause: string, candidates: PageElement[]): Promise<Found> {
+  turn.chosen = await turn.ask(cause, candidates.slice(0, MOST_OPTIONS), (element) => ({ does: op, element }));
+  return { element: turn.chosen, by: 'caller' };
+}
+
+const OBSTACLES: Record<Obstacle, [cause: (wanted: string) => string, next: string]> = {
+  no_control: [
+    (wanted) => `the page has no control of the kind needed for ${wanted}`,
+    'Go to the page that has it, and resume',
+  ],
+  no_match: [(wanted) => `nothing on the page fits ${wanted}`, 'Resume with steps that use the page’s own labels'],
+  unavailable: [
+    (wanted) => `the page shows ${wanted} as not available`,
+    'Resume with steps for something else, or tell the user',
+  ],
+  other_route: [(wanted) => `the page offers another way to ${wanted}`, 'Resume with steps that take that way'],
+  wrong_page: [(wanted) => `this is not the page for ${wanted}`, 'Resume with steps that go to the right page first'],
+  not_ready: [(wanted) => `the page was still loading after a long wait for ${wanted}`, 'Resume to wait again'],
+};
+
+/** Why a step found nothing to do. What the browser knows about the page outranks the `guess`. */
+export function explain(page: Observation, wanted: string, guess: Obstacle): Halt {
+  requireNoDialog(page);
+  const fault = isErrorPage(page) ? (page.loadError ?? `HTTP ${page.httpStatus}`) : undefined;
+  const isBlank = page.url === 'about:blank' && !page.total;
+  const obstacle = fault || isBlank ? 'wrong_page' : isLoading(page) ? 'not_ready' : guess;
+  const [cause, next] = OBSTACLES[obstacle];
+  const because = fault ? ` (it loaded with ${fault})` : isBlank ? ' (it is blank; give a url)' : '';
+  return failed(obstacle, `${cause(wanted)}${because}`, next);
+}

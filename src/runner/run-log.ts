@@ -1,0 +1,71 @@
+import type { Notice, Observation } from '../observer/model.js';
+import type { OpResult } from '../ops/types.js';
+import type { Charge, PastAction } from './decider.js';
+import type { RunEvent, RunWatcher } from './events.js';
+import type { Bill, TraceEntry } from './result.js';
+
+const MOST_PROBLEMS = 6;
+
+/** What a run has done and spent, through all its resumes. */
+export class Ledger {
+  readonly trace: TraceEntry[] = [];
+  readonly history: PastAction[] = [];
+  /** What happened outside any step, until a result has told of it. */
+  readonly notices: Notice[] = [];
+  /** The names of the values that have been entered. */
+  readonly entered = new Set<string>();
+  readonly bill: Bill = { decisions: 0, texts: 0, tokens: 0, estimated: false, modelMs: 0, pageMs: 0, wallMs: 0 };
+  /** The console errors and failed requests of the last step that sent input. */
+  problems: string[] = [];
+  #problemsOf: object | undefined;
+  readonly #watchers: readonly RunWatcher[];
+  #actionsAtLastRead: number | undefined;
+
+  constructor(watchers: readonly RunWatcher[]) {
+    this.#watchers = watchers;
+  }
+
+  get lastDone(): PastAction | undefined {
+    return this.history.findLast(({ result }) => result.ok);
+  }
+
+  /** The form whose field the last action gave a value. */
+  get formAtHand(): string | undefined {
+    const { op, element } = this.lastDone?.result ?? {};
+    return op && ['type', 'select', 'toggle', 'upload'].includes(op.op) ? element?.form : undefined;
+  }
+
+  emit(event: RunEvent): void {
+    for (const watcher of this.#watchers) watcher.onEvent?.(event);
+  }
+
+  add(entry: TraceEntry): void {
+    this.trace.push(entry);
+    this.emit({ kind: 'trace', entry });
+  }
+
+  charge(charge: Charge): void {
+    const { bill } = this;
+    bill[charge.model === 'jev' ? 'decisions' : 'texts']++;
+    bill.tokens += charge.tokens;
+    if (charge.dollars !== undefined) bill.dollars = (bill.dollars ?? 0) + charge.dollars;
+    bill.estimated ||= charge.estimated === true;
+    this.emit({ kind: 'charge', charge });
+  }
+
+  /** `step` stands for the step at hand: one step may take several ops. */
+  noteOp(step: object, { ms, sent, problems = [] }: OpResult): void {
+    this.bill.pageMs += ms;
+    if (!sent) return;
+    const earlier = step === this.#problemsOf ? this.problems : [];
+    this.problems = [...new Set([...earlier, ...problems])].slice(-MOST_PROBLEMS);
+    this.#problemsOf = step;
+  }
+
+  /** A delta is an action's own only if that action alone lies between two reads. */
+  noteRead({ delta }: Observation): void {
+    const last = this.history.at(-1);
+    if (last && this.#actionsAtLastRead === this.history.length - 1) last.delta = delta;
+    this.#actionsAtLastRead = this.history.length;
+  }
+}

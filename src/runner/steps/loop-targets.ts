@@ -1,0 +1,74 @@
+import { Grade, gradeLabel, gradeWithin, Within } from '../../observer/matcher.js';
+import type { Match, PageElement } from '../../observer/model.js';
+import { bare, fold, indexOfWords } from '../../observer/wording.js';
+import type { Op } from '../../ops/schema.js';
+import { elementsOf, filled } from '../resolve-target.js';
+import type { Reading } from '../step.js';
+import type { Turn } from '../step-context.js';
+
+// Loops work through like controls, one per row: "Remove", or "Remove Linen apron" and "Remove Tea towel".
+
+/** "Remove item" says no more than "Remove". */
+const ANY_ROW = / (?:this )?(?:item|row|line|entry|product)$/;
+
+/** The name up to where it starts to name its own row. */
+export function stemOf({ name, row = [] }: PageElement): string {
+  const words = bare(name) || fold(name);
+  const starts = row.map((piece) => indexOfWords(words, bare(piece))).filter((at) => at > 0);
+  // "Delete message from Ann" names only the start of its row's line.
+  const [, lead = words, owner = ''] = /^(.+? (?:from|by|for)) (.+)$/.exec(words) ?? [];
+  if (row.some((piece) => indexOfWords(bare(piece), owner) === 0)) starts.push(lead.length);
+  return words.slice(0, Math.min(words.length, ...starts)).trim();
+}
+
+/** The first stretch of the words that has no count in it. */
+export function wordsWithoutCounts(words: string): string {
+  return /\p{L}[\p{L}\p{M} ]*(?<! )/u.exec(words)?.[0] ?? '';
+}
+
+/** Without the controls that are spent, and with those that are covered last. */
+export function usable(elements: PageElement[], op: Op): PageElement[] {
+  const isSpent = ({ disabled, checked }: PageElement): boolean =>
+    disabled === true || (op.op === 'toggle' && checked !== undefined && checked === op.state);
+  return elements.filter((element) => !isSpent(element)).sort((a, b) => Number(!!a.covered) - Number(!!b.covered));
+}
+
+function isPlaced(element: PageElement, { within, inDialog }: Reading): boolean {
+  return (!within || gradeWithin(within, element) > Within.none) && (!inDialog || element.inDialog === true);
+}
+
+function readingThatNames(turn: Turn, element: PageElement, readings: readonly Reading[]): Reading | undefined {
+  const stems = [stemOf(element), stemOf(element).replace(ANY_ROW, '')];
+  const isNamed = ({ label }: Reading): boolean => stems.some((stem) => gradeLabel(label, stem) >= Grade.lead);
+  return readings
+    .map((reading) => filled(turn, reading))
+    .find((reading) => isNamed(reading) && isPlaced(element, reading));
+}
+
+/** In a loop, several equal matches are no doubt: the round takes the first. */
+export async function firstAlike(turn: Turn, op: Op, readings: readonly Reading[], match: Match): Promise<Match> {
+  const remembered = await turn.loop?.alike.get(turn.step)?.();
+  const namesItsRow = (element: PageElement): boolean =>
+    stemOf(element).replace(ANY_ROW, '') !== bare(element.name) &&
+    readingThatNames(turn, element, readings) !== undefined;
+  const equals = match.kind === 'none' ? match.candidates.filter(namesItsRow) : elementsOf(match);
+  const [first] = usable(remembered?.length ? remembered : equals, op);
+  return first ? { kind: 'one', element: first } : match;
+}
+
+/** Later rounds take controls like the one that the first took, and need ask no one. A nameless one has no likes. */
+export function rememberKind(turn: Turn, element: PageElement | undefined, readings: readonly Reading[]): void {
+  if (!turn.loop || turn.loop.alike.has(turn.step) || !element || element.plain || !stemOf(element)) return;
+  const reading = readingThatNames(turn, element, readings);
+  // The step names a place or a position that code could not match, so like controls elsewhere may not be meant.
+  if (reading?.nth || (!reading && readings.some(({ within, nth }) => within ?? nth))) return;
+  const countsMatter = readings.some((each) => /\d/.test(filled(turn, each).label));
+  const kindOf = (other: PageElement): string => (countsMatter ? stemOf(other) : stemOf(other).replace(/\d+/g, '#'));
+  const isAlike = (other: PageElement): boolean =>
+    kindOf(other) === kindOf(element) &&
+    !other.inDialog === !element.inDialog &&
+    (!reading || isPlaced(other, reading));
+  turn.loop.alike.set(turn.step, async () =>
+    (await turn.controls([element.role], wordsWithoutCounts(stemOf(element)))).filter(isAlike),
+  );
+}

@@ -1,0 +1,43 @@
+import type { Match, PageElement } from '../../observer/model.js';
+import { bare } from '../../observer/wording.js';
+import type { OpOf } from '../../ops/schema.js';
+import { act } from '../act.js';
+import { find, matchAmong } from '../resolve-target.js';
+import type { Turn } from '../step-context.js';
+
+const ACCEPTS = /^(?:ok(?:ay)?|yes\b.*|confirm|accept|(?:i )?agree|continue|proceed|got it)$/;
+/** The plainest way out first. */
+const DISMISSALS = [
+  /^cancel$/,
+  /^(?:(?:close|dismiss)(?: \w+)?|[x×]|)$/,
+  /^(?:no\b.*|not now|(?:maybe )?later|skip|decline)$/,
+];
+
+function answersAmong(buttons: PageElement[], accept: boolean): PageElement[] {
+  const named = (pattern: RegExp): PageElement[] => buttons.filter(({ name }) => name && pattern.test(bare(name)));
+  const dismissals = DISMISSALS.map(named).filter((found) => found.length);
+  if (!accept) return dismissals[0] ?? [];
+  const accepting = named(ACCEPTS);
+  // Beside a way out, the other button is the way on, whatever it is called.
+  const others = dismissals.length
+    ? buttons.filter((button) => button.name && !dismissals.flat().includes(button))
+    : [];
+  return accepting.length ? accepting : others;
+}
+
+/** People say "accept the dialog" of one that the page has drawn, too. False if no such dialog is the one to answer. */
+export async function answerDrawnDialog(turn: Turn, { accept = true, text }: OpOf<'dialog'>): Promise<boolean> {
+  if (text !== undefined || (await turn.glance()).dialog) return false;
+  const buttonsInDialog = async (): Promise<PageElement[]> =>
+    (await turn.controls(['button', 'clickable'])).filter(({ inDialog, covered }) => inDialog && !covered);
+  if (!(await buttonsInDialog()).length) return false;
+  const look = async (): Promise<Match> => {
+    const buttons = await buttonsInDialog();
+    const answers = answersAmong(buttons, accept);
+    return answers.length ? matchAmong(answers) : { kind: 'none', candidates: buttons };
+  };
+  const wanted = `${accept ? 'accepting' : 'dismissing'} the dialog`;
+  const found = await find(turn, { op: 'click', wanted, roles: ['button', 'clickable'], look });
+  if (found) await act(turn, { ...found, op: { op: 'click' } });
+  return true;
+}
