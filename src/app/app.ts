@@ -1,15 +1,15 @@
 import type { Verdict } from '../assertions/schema.js';
-import { find } from '../browser/query/search.js';
+import { findWords } from '../browser/query/search.js';
 import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
 import type { Dispatcher } from '../driver/dispatcher.js';
 import type { Op } from '../ops/schema.js';
 import type { ActResult, CloseResult, ObserveResult, TabsResult } from '../report/browsing.js';
 import { ConsentRules } from '../safety/consent.js';
-import { DomainEnvelope } from '../safety/domains.js';
+import { DomainPolicy } from '../safety/domains.js';
 import { Secrets } from '../safety/secrets.js';
-import { act, observe, parseChecks, parseOps, requireOk, show, viewAfter } from './browsing.js';
-import { BrowserKeeper } from './chrome/browser-manager.js';
+import { observe, parseChecks, parseOps, requireOk, runOps, show, viewAfter } from './browsing.js';
+import { BrowserManager } from './chrome/browser-manager.js';
 import { runLighthouse } from './chrome/lighthouse.js';
 import { Goals } from './goals/goals.js';
 import { showWindow } from './hand-over.js';
@@ -24,7 +24,7 @@ import type {
   RequestOf,
   TABS_REQUEST,
 } from './requests.js';
-import { CALL_MS, type CallOptions, CLOSING_MS, Sessions, sessionName } from './sessions.js';
+import { CALL_MS, CLOSING_MS, type SessionCallOptions, Sessions, sessionName } from './sessions.js';
 import type { Settings } from './settings/settings.js';
 import { filesOf } from './storage/files.js';
 
@@ -37,9 +37,9 @@ function timeFor(ops: readonly Op[]): number {
 /** The one facade behind the MCP server, the command line and the library. */
 export class App {
   readonly secrets: Secrets;
-  readonly envelope: DomainEnvelope;
+  readonly domainPolicy: DomainPolicy;
   readonly consent: ConsentRules;
-  readonly browsers: BrowserKeeper;
+  readonly browsers: BrowserManager;
   readonly sessions: Sessions;
   readonly providers: Providers;
   readonly macros: Macros;
@@ -48,11 +48,11 @@ export class App {
   constructor(readonly settings: Settings) {
     const { allowDomains, denyDomains, allowFileUrls, confirm, allowJs, allowUploads } = settings;
     this.secrets = new Secrets(settings.secrets);
-    this.envelope = new DomainEnvelope({ allow: allowDomains, deny: denyDomains, allowFileUrls });
+    this.domainPolicy = new DomainPolicy({ allow: allowDomains, deny: denyDomains, allowFileUrls });
     this.consent = new ConsentRules(settings.confirmPatterns);
-    this.browsers = new BrowserKeeper(settings, this.secrets);
+    this.browsers = new BrowserManager(settings, this.secrets);
     this.providers = new Providers(settings, this.secrets);
-    this.sessions = new Sessions((deadline) => this.browsers.browser(deadline), this.envelope, {
+    this.sessions = new Sessions((deadline) => this.browsers.browser(deadline), this.domainPolicy, {
       secrets: this.secrets,
       consent: this.consent,
       confirm,
@@ -67,14 +67,14 @@ export class App {
     this.sessions.created.on(({ name, driver }) => this.macros.attach(name, driver));
   }
 
-  open(request: RequestOf<typeof OPEN_REQUEST>, call: CallOptions = {}): Promise<ObserveResult> {
+  open(request: RequestOf<typeof OPEN_REQUEST>, call: SessionCallOptions = {}): Promise<ObserveResult> {
     const { url, target_id, allow_domains, hint } = request;
     return this.sessions.run(request.session, call, async (driver, deadline) => {
       const { session } = driver;
       if (!url && !target_id && !request.headed) {
         throw new Failure('invalid_request', 'there is nothing to open', 'Give a url, or the target_id of a tab');
       }
-      if (allow_domains?.length) driver.envelope = this.envelope.narrow(allow_domains);
+      if (allow_domains?.length) driver.domainPolicy = this.domainPolicy.narrow(allow_domains);
       if (request.isolated) session.isolate();
       if (request.headed) await this.showWindow(driver, deadline);
       if (target_id) session.switchTo(await session.findOrAdopt(target_id, deadline));
@@ -82,7 +82,7 @@ export class App {
       const opened = url ? requireOk(await driver.run({ op: 'nav', url }, { deadline })) : undefined;
       const view = await viewAfter(driver, opened?.notices ?? [], deadline);
       if (hint?.trim() && view.observation && !view.observation.dialog) {
-        const { elements } = await find(session, hint, deadline);
+        const { elements } = await findWords(session, hint, deadline);
         const listed = new Set(view.observation.elements.map(({ ref }) => ref));
         const hinted = new Set(elements.map(({ ref }) => ref));
         show(driver, elements);
@@ -98,20 +98,20 @@ export class App {
     return showWindow(this, driver, deadline);
   }
 
-  observe(request: RequestOf<typeof OBSERVE_REQUEST>, call: CallOptions = {}): Promise<ObserveResult> {
+  observe(request: RequestOf<typeof OBSERVE_REQUEST>, call: SessionCallOptions = {}): Promise<ObserveResult> {
     return this.sessions.run(request.session, call, (driver, deadline) => observe(driver, request, deadline));
   }
 
-  async act(request: RequestOf<typeof ACT_REQUEST>, call: CallOptions = {}): Promise<ActResult> {
+  async act(request: RequestOf<typeof ACT_REQUEST>, call: SessionCallOptions = {}): Promise<ActResult> {
     const ops = parseOps(request.ops);
     return this.sessions.run(request.session, { ...call, timeoutMs: timeFor(ops) }, (driver, deadline) =>
-      act(driver, ops, request, deadline),
+      runOps(driver, ops, request, deadline),
     );
   }
 
   async assert(
     { checks: inputs, session, timeout_ms = 0 }: RequestOf<typeof ASSERT_REQUEST>,
-    call: CallOptions = {},
+    call: SessionCallOptions = {},
   ): Promise<Verdict> {
     const checks = parseChecks(inputs);
     if (!checks.length)
@@ -126,7 +126,7 @@ export class App {
     );
   }
 
-  tabs({ session, ...fields }: RequestOf<typeof TABS_REQUEST>, call: CallOptions = {}): Promise<TabsResult> {
+  tabs({ session, ...fields }: RequestOf<typeof TABS_REQUEST>, call: SessionCallOptions = {}): Promise<TabsResult> {
     return this.sessions.run(session, call, async (driver, deadline) => {
       const { notices } = requireOk(await driver.run({ op: 'tab', ...fields }, { deadline }));
       const showsPage = fields.action === 'switch' || (fields.action === 'new' && fields.url);
@@ -134,10 +134,13 @@ export class App {
     });
   }
 
-  close({ session, shutdown_browser }: RequestOf<typeof CLOSE_REQUEST>, call: CallOptions = {}): Promise<CloseResult> {
+  close(
+    { session, shutdown_browser }: RequestOf<typeof CLOSE_REQUEST>,
+    call: SessionCallOptions = {},
+  ): Promise<CloseResult> {
     return this.sessions.run(session, call, async (driver, deadline) => {
       const closed = { session: sessionName(session), tabsClosed: await driver.session.close(deadline) };
-      driver.envelope = this.envelope;
+      driver.domainPolicy = this.domainPolicy;
       if (!shutdown_browser) return closed;
       await this.sessions.closeAll();
       return { ...closed, browser: await this.browsers.shutDown() };

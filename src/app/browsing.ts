@@ -2,7 +2,7 @@
 
 import type { Check } from '../assertions/schema.js';
 import { parseCheck } from '../assertions/schema.js';
-import { find, readLines } from '../browser/query/search.js';
+import { findWords, readLines } from '../browser/query/search.js';
 import { Deadline } from '../core/deadline.js';
 import { Failure, toFailure } from '../core/failure.js';
 import type { Dispatcher } from '../driver/dispatcher.js';
@@ -55,7 +55,7 @@ export async function observe(
   const { within, selector, offset, include_text = true } = request;
   const kind = request.read ?? (selector ? 'text' : undefined);
   if (request.find?.trim()) {
-    const findings = await find(session, request.find, deadline);
+    const findings = await findWords(session, request.find, deadline);
     show(driver, findings.elements);
     return { findings, notices: driver.takeNotices() };
   }
@@ -72,7 +72,7 @@ export async function observe(
   return { observation, notices: driver.takeNotices() };
 }
 
-export async function act(
+export async function runOps(
   driver: Dispatcher,
   ops: Op[],
   request: Omit<RequestOf<typeof ACT_REQUEST>, 'ops'>,

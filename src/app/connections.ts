@@ -6,7 +6,7 @@ import type { SessionsResult } from '../report/sessions.js';
 import type { App } from './app.js';
 import { discoverBrowsers, USUAL_PORTS } from './chrome/discover.js';
 import { type RequestOf, url } from './requests.js';
-import { CALL_MS, type CallOptions } from './sessions.js';
+import { CALL_MS, type SessionCallOptions } from './sessions.js';
 
 const MOST_PORTS = 100;
 
@@ -23,7 +23,7 @@ export const SESSIONS_REQUEST = {
 export async function manageSessions(
   app: App,
   request: RequestOf<typeof SESSIONS_REQUEST>,
-  { signal }: CallOptions = {},
+  { signal }: SessionCallOptions = {},
 ): Promise<SessionsResult> {
   const deadline = new Deadline(CALL_MS, signal);
   const browserUrl = request.browser_url?.trim() || undefined;
@@ -33,9 +33,9 @@ export async function manageSessions(
     return { action, ports, browsers: await discoverBrowsers(app.settings, ports, deadline) };
   }
   if (action === 'connect') await connect(app, browserUrl, deadline);
-  const { browsers, sessions, envelope } = app;
+  const { browsers, sessions, domainPolicy } = app;
   // A person's own tabs are listed only so that one can be adopted, and only those that could be.
-  const adoptable = (browsers.isAttached && (await browsers.current?.otherTabs(envelope, deadline))) || [];
+  const adoptable = (browsers.isAttached && (await browsers.current?.otherTabs(domainPolicy, deadline))) || [];
   return {
     action,
     browser: describeConnection(app),

@@ -40,7 +40,7 @@ async function restartHeaded({ browsers, sessions }: App, deadline: Deadline): P
   const packed = await Promise.all(open.map(({ session }) => pack(session, deadline)));
   const restoring = new Deadline(RESTORE_MS);
   try {
-    await Promise.all(open.map(({ session }) => session.putAway(restoring.within(CLOSING_MS))));
+    await Promise.all(open.map(({ session }) => session.closeForRelaunch(restoring.within(CLOSING_MS))));
     await browsers.restartHeaded(restoring);
   } finally {
     // If no window could be had, this brings the tabs back headless.

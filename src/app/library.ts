@@ -3,7 +3,7 @@ import { Failure, toFailure } from '../core/failure.js';
 import type { MacroListing, MacroSummary, RecordedMacro } from '../macros/summary.js';
 import type { Op } from '../ops/schema.js';
 import type { AskResult } from '../policy/ask.js';
-import type { Content, Questions } from '../policy/providers/questions.js';
+import type { QuestionContent, Questions } from '../policy/providers/questions.js';
 import type { ActResult, CloseResult, ObserveResult, TabsResult } from '../report/browsing.js';
 import type { GoalOutcome, GoalResult, GroupsResult } from '../report/goal.js';
 import { App } from './app.js';
@@ -47,7 +47,7 @@ export type ReplayInput = Omit<GoalInput, 'macro' | 'relearn' | 'replay_only' | 
 export type RecordInput = Pick<TaskInput, 'goal' | 'url' | 'values' | 'verify'> & { session?: string };
 
 export interface AskInput {
-  state: Content;
+  state: QuestionContent;
   questions: Questions;
 }
 

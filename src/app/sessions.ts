@@ -6,7 +6,7 @@ import { Signal } from '../core/signal.js';
 import { Dispatcher } from '../driver/dispatcher.js';
 import type { Host } from '../ops/host.js';
 import type { AskPerson } from '../ops/types.js';
-import type { DomainEnvelope } from '../safety/domains.js';
+import type { DomainPolicy } from '../safety/domains.js';
 
 export const DEFAULT_SESSION = 'default';
 /** Under the minute after which several clients give up on a tool. */
@@ -14,13 +14,13 @@ export const CALL_MS = 50_000;
 export const CLOSING_MS = 3_000;
 
 /** What a way in can offer for one call. */
-export interface CallOptions {
+export interface SessionCallOptions {
   signal?: AbortSignal;
   askPerson?: AskPerson;
   onProgress?: (message: string) => void;
 }
 
-interface Entry {
+interface SessionEntry {
   driver: Dispatcher;
   queue: Promise<unknown>;
   calls: number;
@@ -33,7 +33,7 @@ export function sessionName(given: string | undefined): string {
 /** The named sessions. They run side by side, and calls within one take turns. */
 export class Sessions {
   readonly created = new Signal<{ name: string; driver: Dispatcher }>();
-  readonly #entries = new Map<string, Entry>();
+  readonly #entries = new Map<string, SessionEntry>();
   /** The sessions that are in the middle of a call. */
   readonly #working = new Set<Dispatcher>();
   readonly #freed = new Signal();
@@ -41,7 +41,7 @@ export class Sessions {
 
   constructor(
     private readonly source: BrowserSource,
-    private readonly envelope: DomainEnvelope,
+    private readonly domainPolicy: DomainPolicy,
     private readonly host: Host,
   ) {}
 
@@ -52,7 +52,7 @@ export class Sessions {
   /** Runs `work` when the session's earlier calls have ended. The time spent waiting counts against `timeoutMs`. */
   async run<T>(
     name: string | undefined,
-    { signal, askPerson, timeoutMs = CALL_MS }: CallOptions & { timeoutMs?: number },
+    { signal, askPerson, timeoutMs = CALL_MS }: SessionCallOptions & { timeoutMs?: number },
     work: (driver: Dispatcher, deadline: Deadline) => Promise<T>,
   ): Promise<T> {
     const deadline = new Deadline(timeoutMs, signal);
@@ -106,8 +106,8 @@ export class Sessions {
     await deadline.race(freed, what).finally(stop);
   }
 
-  #entry(name: string): Entry {
-    const isActive = ({ driver, calls }: Entry): boolean => calls > 0 || driver.session.tabs.length > 0;
+  #entry(name: string): SessionEntry {
+    const isActive = ({ driver, calls }: SessionEntry): boolean => calls > 0 || driver.session.tabs.length > 0;
     const known = this.#entries.get(name);
     if (known && isActive(known)) return known;
     const active = [...this.#entries].filter(([, entry]) => isActive(entry));
@@ -122,7 +122,7 @@ export class Sessions {
     // A closed session keeps its entry, and with it its ref numbers, until there are too many names to keep.
     const idle = [...this.#entries.keys()].find((other) => !active.some(([kept]) => kept === other));
     if (idle !== undefined && this.#entries.size >= LIMITS.sessions * 8) this.#entries.delete(idle);
-    const driver = new Dispatcher(new Session(this.source, this.envelope), this.host);
+    const driver = new Dispatcher(new Session(this.source, this.domainPolicy), this.host);
     const entry = { driver, queue: Promise.resolve(), calls: 0 };
     this.#entries.set(name, entry);
     this.created.emit({ name, driver });

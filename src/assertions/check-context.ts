@@ -3,13 +3,13 @@ import type { Deadline } from '../core/deadline.js';
 import type { Host } from '../ops/host.js';
 
 /** What a check looks at. */
-export interface Scene {
+export interface CheckContext {
   session: Session;
   host: Host;
   deadline: Deadline;
 }
 
-export interface Finding {
+export interface CheckFinding {
   ok: boolean;
   detail: string;
 }

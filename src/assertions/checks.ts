@@ -3,7 +3,7 @@ import { describeFailure, hasCode } from '../core/failure.js';
 import { plural, quote } from '../core/text.js';
 import { excerpt, fold, wholeExcerpt } from '../observer/wording.js';
 import { evaluate, requireJs } from '../ops/handlers/script.js';
-import type { Finding, Scene } from './check-context.js';
+import type { CheckContext, CheckFinding } from './check-context.js';
 import { checked, countAtLeast, presence, valueEquals } from './elements.js';
 import { fitsGlob } from './glob.js';
 import type { Check, CheckOf, CheckResult, Verdict } from './schema.js';
@@ -12,11 +12,11 @@ import type { Check, CheckOf, CheckResult, Verdict } from './schema.js';
 type TextSource = () => Promise<PageLines>;
 
 async function textCheck(
-  scene: Scene,
+  ctx: CheckContext,
   check: CheckOf<'text_contains' | 'text_absent'>,
   source: TextSource,
-): Promise<Finding> {
-  const { session, host, deadline } = scene;
+): Promise<CheckFinding> {
+  const { session, host, deadline } = ctx;
   const { lines, unread } = await source();
   const { text = '' } = check;
   const found = check.regex
@@ -41,8 +41,8 @@ function decoded(url: string): string {
   return new URLSearchParams(`url=${url.replaceAll('&', '%26')}`).get('url') ?? url;
 }
 
-async function examine(scene: Scene, check: Check, source: TextSource): Promise<Finding> {
-  const { session, deadline } = scene;
+async function examine(ctx: CheckContext, check: Check, source: TextSource): Promise<CheckFinding> {
+  const { session, deadline } = ctx;
   const tab = session.requireTab();
   const addresses = [tab.url, decoded(tab.url)];
   switch (check.type) {
@@ -57,16 +57,16 @@ async function examine(scene: Scene, check: Check, source: TextSource): Promise<
     }
     case 'text_contains':
     case 'text_absent':
-      return textCheck(scene, check, source);
+      return textCheck(ctx, check, source);
     case 'element_exists':
     case 'element_gone':
-      return presence(scene, check, check.type === 'element_exists');
+      return presence(ctx, check, check.type === 'element_exists');
     case 'value_equals':
-      return valueEquals(scene, check);
+      return valueEquals(ctx, check);
     case 'checked':
-      return checked(scene, check);
+      return checked(ctx, check);
     case 'count_at_least':
-      return countAtLeast(scene, check);
+      return countAtLeast(ctx, check);
     case 'downloaded': {
       const fitting = session.downloads.filter(({ name }) => fitsGlob(name, check.pattern ?? ''));
       const done = fitting.findLast(({ state }) => state === 'completed');
@@ -79,20 +79,19 @@ async function examine(scene: Scene, check: Check, source: TextSource): Promise<
       };
     }
     case 'js': {
-      requireJs(scene.host, 'the js check');
+      requireJs(ctx.host, 'the js check');
       const { value, isTruthy } = await evaluate(tab, check.expr ?? '', deadline);
       return { ok: isTruthy, detail: isTruthy ? 'truthy' : `${JSON.stringify(value)}` };
     }
   }
 }
 
-async function runRound(checks: readonly Check[], scene: Scene): Promise<Verdict> {
+async function runRound(checks: readonly Check[], ctx: CheckContext): Promise<Verdict> {
   let reading: Promise<PageLines> | undefined;
-  const source: TextSource = () =>
-    (reading ??= readLines(scene.session, { kind: 'text', whole: true }, scene.deadline));
+  const source: TextSource = () => (reading ??= readLines(ctx.session, { kind: 'text', whole: true }, ctx.deadline));
   const results: CheckResult[] = [];
   for (const check of checks) {
-    const finding = await examine(scene, check, source).catch((error): Finding => {
+    const finding = await examine(ctx, check, source).catch((error): CheckFinding => {
       // A check that cannot be made fails. Only the loss of the tab or of the call ends the others too.
       const isOwnFault = hasCode(
         error,
@@ -108,14 +107,14 @@ async function runRound(checks: readonly Check[], scene: Scene): Promise<Verdict
       if (isOwnFault) return { ok: false, detail: describeFailure(error.report()) };
       throw error;
     });
-    results.push({ type: check.type, ok: finding.ok, detail: scene.host.secrets.redact(finding.detail) });
+    results.push({ type: check.type, ok: finding.ok, detail: ctx.host.secrets.redact(finding.detail) });
   }
-  return { pass: results.length > 0 && results.every(({ ok }) => ok), url: scene.session.requireTab().url, results };
+  return { pass: results.length > 0 && results.every(({ ok }) => ok), url: ctx.session.requireTab().url, results };
 }
 
 /** Runs the checks, and again after each change to the page until all hold or `waitMs` is over. */
-export function runChecks(checks: readonly Check[], scene: Scene, waitMs: number): Promise<Verdict> {
+export function runChecks(checks: readonly Check[], ctx: CheckContext, waitMs: number): Promise<Verdict> {
   const isFinal = ({ pass }: Verdict): boolean =>
-    pass || !checks.length || scene.session.current?.dialogs.current !== undefined;
-  return lookUntil(scene.session, scene.deadline.within(waitMs), () => runRound(checks, scene), isFinal);
+    pass || !checks.length || ctx.session.current?.dialogs.current !== undefined;
+  return lookUntil(ctx.session, ctx.deadline.within(waitMs), () => runRound(checks, ctx), isFinal);
 }

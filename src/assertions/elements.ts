@@ -8,19 +8,23 @@ import { plural, quote } from '../core/text.js';
 import { CHECKABLE_ROLES, elementGrader, FIELD_ROLES, Grade, gradeWithin } from '../observer/matcher.js';
 import type { PageElement, Role } from '../observer/model.js';
 import { STRUCTURES, structureNamed } from '../observer/structures.js';
-import type { Finding, Scene } from './check-context.js';
+import type { CheckContext, CheckFinding } from './check-context.js';
 import type { CheckOf } from './schema.js';
 
 const MOST_COUNTED_BY_ROW = 2_000;
 
-type Naming = Omit<CheckOf<'element_exists'>, 'type'>;
+type CheckedElement = Omit<CheckOf<'element_exists'>, 'type'>;
 
 function describe({ ref, role, name }: PageElement, structure?: string): string {
   return `${structure ?? `${ref} ${role}`} ${quote(name)}`;
 }
 
 /** Undefined if it is no longer on the page. A ref that was never given out is an error, not an absence. */
-async function byRef({ session, deadline }: Scene, ref: string, name?: string): Promise<PageElement | undefined> {
+async function byRef(
+  { session, deadline }: CheckContext,
+  ref: string,
+  name?: string,
+): Promise<PageElement | undefined> {
   try {
     const { tab, document, id } = session.refs.entryOf(ref);
     const element = toElement(ref, 0, await document.call(deadline, 'inspect', id), tab);
@@ -34,15 +38,15 @@ async function byRef({ session, deadline }: Scene, ref: string, name?: string): 
 
 /** Every control, or every structure such as a heading, with the name's words in its own. */
 async function count(
-  scene: Scene,
-  { role = '', name = '', within }: Naming,
+  ctx: CheckContext,
+  { role = '', name = '', within }: CheckedElement,
 ): Promise<{ found: number; first?: PageElement }> {
   const among = structureNamed(role);
   const roles = among ? undefined : parseRole(role, STRUCTURES);
   const description = { label: name, roles, within };
   const request = { most: within ? MOST_COUNTED_BY_ROW : 3, among };
-  const listed = await shortlist(scene.session, description, request, scene.deadline);
-  const grade = elementGrader(scene.host.secrets.redact(name));
+  const listed = await shortlist(ctx.session, description, request, ctx.deadline);
+  const grade = elementGrader(ctx.host.secrets.redact(name));
   const fitting = listed.elements.filter(
     (element) =>
       (!name || among || grade(element) >= Grade.part) &&
@@ -52,8 +56,8 @@ async function count(
   return { found: within ? fitting.length : listed.count, first: fitting.sort((a, b) => a.rank - b.rank)[0] };
 }
 
-export async function presence(scene: Scene, naming: Naming, isWanted: boolean): Promise<Finding> {
-  const element = naming.ref ? await byRef(scene, naming.ref, naming.name) : (await count(scene, naming)).first;
+export async function presence(ctx: CheckContext, naming: CheckedElement, isWanted: boolean): Promise<CheckFinding> {
+  const element = naming.ref ? await byRef(ctx, naming.ref, naming.name) : (await count(ctx, naming)).first;
   const wanted = naming.ref ?? [naming.role ?? 'control', naming.name && quote(naming.name)].filter(Boolean).join(' ');
   return {
     ok: (element !== undefined) === isWanted,
@@ -63,42 +67,42 @@ export async function presence(scene: Scene, naming: Naming, isWanted: boolean):
   };
 }
 
-export async function countAtLeast(scene: Scene, check: CheckOf<'count_at_least'>): Promise<Finding> {
-  const { found } = await count(scene, check);
+export async function countAtLeast(ctx: CheckContext, check: CheckOf<'count_at_least'>): Promise<CheckFinding> {
+  const { found } = await count(ctx, check);
   const { min = 1 } = check;
   return { ok: found >= min, detail: `${plural(found, check.role ?? 'control')} found, at least ${min} wanted` };
 }
 
 async function theOne(
-  scene: Scene,
-  { ref, role, name = '', within }: Naming,
+  ctx: CheckContext,
+  { ref, role, name = '', within }: CheckedElement,
   prefer: readonly Role[],
 ): Promise<PageElement> {
   if (!ref) {
     const description = { label: name, roles: parseRole(role), prefer, within };
-    return requireOne(await lookUp(scene.session, description, scene.deadline, { waitMs: 0 }), description);
+    return requireOne(await lookUp(ctx.session, description, ctx.deadline, { waitMs: 0 }), description);
   }
-  const element = await byRef(scene, ref, name);
+  const element = await byRef(ctx, ref, name);
   if (element) return element;
   throw new Failure('detached', `${ref} is no longer on the page`, 'Use a ref from the latest table');
 }
 
-export async function valueEquals(scene: Scene, check: CheckOf<'value_equals'>): Promise<Finding> {
-  const element = await theOne(scene, check, FIELD_ROLES);
+export async function valueEquals(ctx: CheckContext, check: CheckOf<'value_equals'>): Promise<CheckFinding> {
+  const element = await theOne(ctx, check, FIELD_ROLES);
   if (element.sensitive && check.value) {
     // A yes or no would let a caller, or a page that steers one, guess the value.
     return { ok: false, detail: `${describe(element)} is sensitive, and its value is never compared` };
   }
-  const { document, id } = scene.session.refs.entryOf(element.ref);
-  const ok = await document.call(scene.deadline, 'holdsValue', id, check.value ?? '');
+  const { document, id } = ctx.session.refs.entryOf(element.ref);
+  const ok = await document.call(ctx.deadline, 'holdsValue', id, check.value ?? '');
   return {
     ok,
     detail: `${describe(element)} holds ${element.value === undefined ? 'no value' : quote(element.value, 200)}`,
   };
 }
 
-export async function checked(scene: Scene, check: CheckOf<'checked'>): Promise<Finding> {
-  const element = await theOne(scene, check, CHECKABLE_ROLES);
+export async function checked(ctx: CheckContext, check: CheckOf<'checked'>): Promise<CheckFinding> {
+  const element = await theOne(ctx, check, CHECKABLE_ROLES);
   const state = element.checked ?? (element.role === 'option' ? false : undefined);
   const word = state === undefined ? 'has no checked state' : state ? 'is checked' : 'is not checked';
   return { ok: state === check.state, detail: `${describe(element)} ${word}` };

@@ -79,9 +79,9 @@ export const CHECKS = {
 } as const satisfies Record<string, CheckDefinition>;
 
 export type CheckType = keyof typeof CHECKS;
-type FieldsOf<Type extends CheckType> = (typeof CHECKS)[Type]['fields'];
+type CheckFields<Type extends CheckType> = (typeof CHECKS)[Type]['fields'];
 export type CheckOf<Type extends CheckType> = { type: Type } & {
-  -readonly [Field in keyof FieldsOf<Type>]?: z.output<FieldsOf<Type>[Field]>;
+  -readonly [Field in keyof CheckFields<Type>]?: z.output<CheckFields<Type>[Field]>;
 };
 export type Check = { [Type in CheckType]: CheckOf<Type> }[CheckType];
 

@@ -9,7 +9,7 @@ import type { TabInfo } from '../observer/model.js';
 import { maskSensitiveQuery } from '../safety/secrets.js';
 import { Downloads } from './downloads.js';
 import { TargetGate } from './network/target-gate.js';
-import type { BrowserOptions } from './options.js';
+import type { BrowserSettings } from './options.js';
 import { settle } from './settle.js';
 import { Tab, type TabOwner, type TabSetup } from './tab.js';
 import { ownTitle } from './title.js';
@@ -31,7 +31,7 @@ export class Browser {
 
   constructor(
     readonly connection: Connection,
-    readonly options: BrowserOptions,
+    readonly options: BrowserSettings,
   ) {
     const root = connection.root;
     this.#root = root;
@@ -75,12 +75,12 @@ export class Browser {
 
   /** The tabs that we do not drive. Only the browser is asked, so a frozen one cannot hold this up. */
   async otherTabs(
-    envelope: TabOwner['envelope'],
+    domainPolicy: TabOwner['domainPolicy'],
     deadline: Deadline,
   ): Promise<Pick<TabInfo, 'id' | 'url' | 'title'>[]> {
     const { secrets } = this.options;
     return (await this.#pages(deadline))
-      .filter(({ targetId, url }) => !this.#tabs.has(targetId) && !envelope.refusalOf(url || 'about:blank'))
+      .filter(({ targetId, url }) => !this.#tabs.has(targetId) && !domainPolicy.refusalOf(url || 'about:blank'))
       .map(({ targetId, url, title }) => ({
         id: targetId,
         url: maskSensitiveQuery(secrets.redact(url)),
@@ -132,7 +132,7 @@ export class Browser {
         'Name that session, or open a new tab',
       );
     }
-    owner.envelope.assertAllowed(found.url || 'about:blank');
+    owner.domainPolicy.assertAllowed(found.url || 'about:blank');
     const tab = await this.#attach(found.targetId, { owner, isOurs: false }, deadline).catch((error) => {
       if (!hasCode(error, 'timeout', 'tab_crashed')) throw error;
       throw new Failure(

@@ -3,7 +3,7 @@ import type { CdpSession } from '../cdp/session.js';
 import type { Deadline } from '../core/deadline.js';
 import { messageOf } from '../core/failure.js';
 import type { Download } from '../observer/model.js';
-import type { BrowserOptions } from './options.js';
+import type { BrowserSettings } from './options.js';
 import type { Tab } from './tab.js';
 
 /** How long an action waits for its download to finish before it reports it as under way. */
@@ -18,7 +18,7 @@ export class Downloads {
 
   constructor(
     private readonly root: CdpSession,
-    private readonly options: BrowserOptions,
+    private readonly options: BrowserSettings,
     tabOf: (frameId: string) => Tab | undefined,
   ) {
     root.on('Browser.downloadWillBegin', ({ frameId, guid, suggestedFilename }) => {

@@ -7,7 +7,7 @@ export interface DownloadFolder {
   claim(guid: string, name: string): Promise<string>;
 }
 
-export interface BrowserOptions {
+export interface BrowserSettings {
   secrets: Secrets;
   settleMs: number;
   headless: boolean;

@@ -3,7 +3,7 @@ import { Failure } from '../core/failure.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/text.js';
 import type { Download, Notice, TabInfo } from '../observer/model.js';
-import type { DomainEnvelope } from '../safety/domains.js';
+import type { DomainPolicy } from '../safety/domains.js';
 import type { Browser } from './browser.js';
 import { Refs } from './refs.js';
 import type { Tab, TabOwner } from './tab.js';
@@ -16,7 +16,7 @@ const DOWNLOADS_KEPT = 200;
 export type BrowserSource = (deadline: Deadline) => Promise<Browser>;
 
 /** What a session and its forks have in common. */
-class Belongings {
+class SharedState {
   readonly refs = new Refs();
   readonly tabs = new Set<Tab>();
   /** A tab that was brought back in another browser goes by its first id, which callers and paused runs hold. */
@@ -34,25 +34,25 @@ class Belongings {
 /** A set of tabs, and one of them as the current. A fork shares the set and has a current tab of its own. */
 export class Session implements TabOwner {
   readonly #source: BrowserSource;
-  readonly #own: Belongings;
-  #envelope: DomainEnvelope;
+  readonly #own: SharedState;
+  #domainPolicy: DomainPolicy;
   #topGuard: TabOwner['topGuard'];
   #isSideBySide = false;
   #current: Tab | undefined;
   #notices: (Notice | Tab)[] = [];
 
-  constructor(source: BrowserSource, envelope: DomainEnvelope, own: Belongings = new Belongings()) {
+  constructor(source: BrowserSource, domainPolicy: DomainPolicy, own: SharedState = new SharedState()) {
     this.#source = source;
-    this.#envelope = envelope;
+    this.#domainPolicy = domainPolicy;
     this.#own = own;
   }
 
-  get envelope(): DomainEnvelope {
-    return this.#envelope;
+  get domainPolicy(): DomainPolicy {
+    return this.#domainPolicy;
   }
 
-  set envelope(envelope: DomainEnvelope) {
-    this.#envelope = envelope;
+  set domainPolicy(domainPolicy: DomainPolicy) {
+    this.#domainPolicy = domainPolicy;
     for (const { guard } of this.#own.tabs) guard.update();
   }
 
@@ -100,7 +100,7 @@ export class Session implements TabOwner {
   }
 
   fork(): Session {
-    return new Session(this.#source, this.envelope, this.#own);
+    return new Session(this.#source, this.domainPolicy, this.#own);
   }
 
   /** Counts a read for the caller, and returns its number. */
@@ -155,7 +155,7 @@ export class Session implements TabOwner {
   }
 
   /** Closes the tabs ahead of a restart of the browser, and keeps all else. */
-  async putAway(deadline: Deadline): Promise<void> {
+  async closeForRelaunch(deadline: Deadline): Promise<void> {
     const { tabs } = this;
     const { browser } = this.#own;
     this.#own.tabs.clear();

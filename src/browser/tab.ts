@@ -7,7 +7,7 @@ import { Signal } from '../core/signal.js';
 import { quote } from '../core/text.js';
 import type { Notice } from '../observer/model.js';
 import type { PageSignal } from '../observer/page-protocol.js';
-import type { DomainEnvelope } from '../safety/domains.js';
+import type { DomainPolicy } from '../safety/domains.js';
 import { maskSensitiveQuery } from '../safety/secrets.js';
 import { Activity } from './activity.js';
 import { DevTools } from './devtools/devtools.js';
@@ -17,7 +17,7 @@ import { type Frame, FrameTree } from './frames/frame-tree.js';
 import { Keyboard } from './input/keyboard.js';
 import { Mouse } from './input/mouse.js';
 import { RequestGuard } from './network/request-guard.js';
-import type { BrowserOptions } from './options.js';
+import type { BrowserSettings } from './options.js';
 import { Watchdog } from './watchdog.js';
 
 const FRAME_SETUP_MS = 10_000;
@@ -27,7 +27,7 @@ const NETWORK_BUFFERS = { maxTotalBufferSize: 20_000_000, maxResourceBufferSize:
 
 /** Whoever is driving a tab: it sets the tab's bounds and hears what happens there. */
 export interface TabOwner {
-  envelope: DomainEnvelope;
+  domainPolicy: DomainPolicy;
   /** Why the tab itself may not go to an address that the envelope allows. Its frames are not asked about. */
   topGuard?(url: string, method: string): string | undefined;
   /** Other tabs are doing the same work at the same time. */
@@ -39,7 +39,7 @@ export interface TabSetup {
   id: string;
   cdp: CdpSession;
   connection: Connection;
-  options: BrowserOptions;
+  options: BrowserSettings;
   owner: TabOwner;
   isMac: boolean;
   /** We made it, or one of ours did, so it is ours to close. */
@@ -52,7 +52,7 @@ export interface TabSetup {
 export class Tab {
   readonly id: string;
   readonly cdp: CdpSession;
-  readonly options: BrowserOptions;
+  readonly options: BrowserSettings;
   readonly isOurs: boolean;
   readonly contextId: string | undefined;
   readonly opener: Tab | undefined;

@@ -26,15 +26,15 @@ import { upload } from '../ops/handlers/upload.js';
 import { wait, waitForLoad, waitForRef, waitForText } from '../ops/handlers/wait.js';
 import type { Host } from '../ops/host.js';
 import { inspect } from '../ops/inspect/inspect.js';
-import { concealProblems, watchForProblems } from '../ops/inspect/problems.js';
-import { Action } from '../ops/op-context.js';
-import { withSecondTries } from '../ops/retry.js';
+import { redactProblems, watchForProblems } from '../ops/inspect/problems.js';
+import { OpContext } from '../ops/op-context.js';
+import { withRetries } from '../ops/retry.js';
 import type { Op, OpName, OpOf } from '../ops/schema.js';
-import type { AskPerson, OpResult, OpWatcher, RunOptions } from '../ops/types.js';
-import type { DomainEnvelope } from '../safety/domains.js';
+import type { AskPerson, OpOptions, OpResult, OpWatcher } from '../ops/types.js';
+import type { DomainPolicy } from '../safety/domains.js';
 import type { Driver } from './driver.js';
 
-type Handlers = { [Name in OpName]: (action: Action, op: OpOf<Name>) => Promise<void> };
+type Handlers = { [Name in OpName]: (ctx: OpContext, op: OpOf<Name>) => Promise<void> };
 
 const HANDLERS: Handlers = {
   click,
@@ -67,8 +67,8 @@ const HANDLERS: Handlers = {
 const PAST_A_DIALOG: readonly OpName[] = ['dialog', 'tab', 'nav', 'wait', 'inspect'];
 const MOST_CANDIDATES = 300;
 
-function handle<Name extends OpName>(action: Action, op: OpOf<Name>): Promise<void> {
-  return HANDLERS[op.op](action, op);
+function handle<Name extends OpName>(ctx: OpContext, op: OpOf<Name>): Promise<void> {
+  return HANDLERS[op.op](ctx, op);
 }
 
 /** The one guarded way to act on a session. */
@@ -84,12 +84,12 @@ export class Dispatcher implements Driver {
     this.#reader = new Reader(session, host);
   }
 
-  get envelope(): DomainEnvelope {
-    return this.session.envelope;
+  get domainPolicy(): DomainPolicy {
+    return this.session.domainPolicy;
   }
 
-  set envelope(envelope: DomainEnvelope) {
-    this.session.envelope = envelope;
+  set domainPolicy(domainPolicy: DomainPolicy) {
+    this.session.domainPolicy = domainPolicy;
   }
 
   watch(watcher: OpWatcher): Unsubscribe {
@@ -97,23 +97,23 @@ export class Dispatcher implements Driver {
     return () => this.#watchers.delete(watcher);
   }
 
-  async run(op: Op, options: RunOptions): Promise<OpResult> {
+  async run(op: Op, options: OpOptions): Promise<OpResult> {
     const started = performance.now();
     const { session, host, askPerson } = this;
     const watchers = [...this.#watchers];
-    const action = new Action(op, options, { session, host, watchers, askPerson });
+    const ctx = new OpContext(op, options, { session, host, watchers, askPerson });
     const fromUrl = session.current?.url ?? '';
     const problemsIn = watchForProblems(session.current);
-    const failure = await this.#attempt(action);
-    action.end();
-    if (action.outcome.sent) session.returnToOpener();
+    const failure = await this.#attempt(ctx);
+    ctx.end();
+    if (ctx.outcome.sent) session.returnToOpener();
     const notices = session.takeNotices();
     const opened = notices.findLast((notice) => notice.kind === 'new_tab')?.tab;
     const followed = options.followNewTab && opened && session.find(opened.id);
     if (followed) Object.assign(opened, session.describe(session.switchTo(followed)));
     const result: OpResult = {
-      ...action.outcome,
-      op: { ...host.secrets.redactDeep(action.outcome.op), op: op.op } as Op,
+      ...ctx.outcome,
+      op: { ...host.secrets.redactDeep(ctx.outcome.op), op: op.op } as Op,
       ...(failure instanceof MatchFailure ? failure.nearest : undefined),
       ok: !failure,
       failure: failure && { ...failure.report(), cause: host.secrets.redact(failure.message) },
@@ -122,9 +122,9 @@ export class Dispatcher implements Driver {
       url: session.current?.url ?? '',
       dialog: session.current?.dialogs.current,
       notices,
-      problems: action.outcome.sent ? await concealProblems(action, problemsIn(action.usedTab)) : undefined,
+      problems: ctx.outcome.sent ? await redactProblems(ctx, problemsIn(ctx.usedTab)) : undefined,
     };
-    if (!action.isDry) for (const watcher of watchers) await watcher.after?.(result, options.deadline);
+    if (!ctx.isDry) for (const watcher of watchers) await watcher.after?.(result, options.deadline);
     return result;
   }
 
@@ -171,21 +171,21 @@ export class Dispatcher implements Driver {
     return Object.assign(new Dispatcher(session, this.host), { askPerson: this.askPerson });
   }
 
-  async #attempt(action: Action): Promise<Failure | undefined> {
+  async #attempt(ctx: OpContext): Promise<Failure | undefined> {
     try {
       const current = this.session.current;
       const open = current?.dialogs.current;
-      if (open && !PAST_A_DIALOG.includes(action.op.op)) throw dialogFailure(open);
-      if (current) this.session.browser?.downloads.keepDirected(current.contextId, action.deadline);
-      await withSecondTries(action, () => handle(action, action.op));
+      if (open && !PAST_A_DIALOG.includes(ctx.op.op)) throw dialogFailure(open);
+      if (current) this.session.browser?.downloads.keepDirected(current.contextId, ctx.deadline);
+      await withRetries(ctx, () => handle(ctx, ctx.op));
       return undefined;
     } catch (error) {
       const failure = toFailure(error);
       // An input that brings up a dialog, or closes its own tab, has worked. What it cut short has not.
       const hasEndedPage =
-        failure.code === 'dialog_open' || (failure.code === 'page_changed' && action.usedTab?.cdp.isClosed);
-      if (!action.outcome.sent || !hasEndedPage || action.hasMoreToSend) return failure;
-      action.outcome.changed = true;
+        failure.code === 'dialog_open' || (failure.code === 'page_changed' && ctx.usedTab?.cdp.isClosed);
+      if (!ctx.outcome.sent || !hasEndedPage || ctx.hasMoreToSend) return failure;
+      ctx.outcome.changed = true;
       return undefined;
     }
   }

@@ -5,8 +5,8 @@ import type { Deadline } from '../core/deadline.js';
 import type { Unsubscribe } from '../core/signal.js';
 import type { Description, Match, Notice, Observation, PageElement, ReadRequest, TabInfo } from '../observer/model.js';
 import type { Op } from '../ops/schema.js';
-import type { AskPerson, OpResult, OpWatcher, RunOptions } from '../ops/types.js';
-import type { DomainEnvelope } from '../safety/domains.js';
+import type { AskPerson, OpOptions, OpResult, OpWatcher } from '../ops/types.js';
+import type { DomainPolicy } from '../safety/domains.js';
 
 /**
  * The one way to read and act on a session's pages. Tools, goals, macros and the extension all hold one.
@@ -15,7 +15,7 @@ import type { DomainEnvelope } from '../safety/domains.js';
 export interface Driver {
   /** Watches every op but dry runs. */
   watch(watcher: OpWatcher): Unsubscribe;
-  run(op: Op, options: RunOptions): Promise<OpResult>;
+  run(op: Op, options: OpOptions): Promise<OpResult>;
   observe(request: ReadRequest, deadline: Deadline): Promise<Observation>;
   /** The one matcher, over the whole page. Elements come with `row`, `sections` and `hints`. */
   lookUp(description: Description, deadline: Deadline, options?: LookUpOptions): Promise<Match>;
@@ -30,7 +30,7 @@ export interface Driver {
   /** What has happened beside the page since an op or this last said. */
   takeNotices(): Notice[];
   /** Where this driver's tabs may go. Assign a narrower one for a call, and put the old one back. */
-  envelope: DomainEnvelope;
+  domainPolicy: DomainPolicy;
   /** How to ask a person for consent during the call in progress, if the client can. */
   askPerson: AskPerson | undefined;
   /** A driver on the same session with a current tab of its own: the one named, else a new one on first `nav`. */

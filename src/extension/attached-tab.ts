@@ -8,7 +8,7 @@ import { Failure, messageOf } from '../core/failure.js';
 import { Dispatcher } from '../driver/dispatcher.js';
 import { CALLER, type Observation } from '../observer/model.js';
 import { ConsentRules } from '../safety/consent.js';
-import { DomainEnvelope } from '../safety/domains.js';
+import { DomainPolicy } from '../safety/domains.js';
 import { Secrets } from '../safety/secrets.js';
 import { DebuggerTransport } from './debugger-transport.js';
 
@@ -21,14 +21,14 @@ const OUTLINE = {
 };
 
 /** The one tab that a panel works in, behind the same dispatcher that the server has. */
-export class HeldTab {
+export class AttachedTab {
   readonly driver: Dispatcher;
   #queue: Promise<unknown> = Promise.resolve();
   #outlined: FrameDocument | undefined;
 
-  static async attach(tabId: number): Promise<HeldTab> {
+  static async attach(tabId: number): Promise<AttachedTab> {
     const transport = new DebuggerTransport(tabId);
-    const held = new HeldTab(new Connection(transport));
+    const held = new AttachedTab(new Connection(transport));
     const { session } = held.driver;
     try {
       const target = await transport.targetInfo();
@@ -50,7 +50,7 @@ export class HeldTab {
       foreground: false,
       ignoreCertErrors: false,
     });
-    const everywhere = new DomainEnvelope({ allow: [], deny: [], allowFileUrls: false });
+    const everywhere = new DomainPolicy({ allow: [], deny: [], allowFileUrls: false });
     this.driver = new Dispatcher(new Session(async () => browser, everywhere), {
       secrets,
       consent: new ConsentRules(),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DomainEnvelope } from '../safety/domains.js';
+import { DomainPolicy } from '../safety/domains.js';
 
 const KEY = 'domains';
 const listsSchema = z.object({ allow: z.string(), deny: z.string() }).default({ allow: '', deny: '' });
@@ -8,9 +8,9 @@ const listsSchema = z.object({ allow: z.string(), deny: z.string() }).default({ 
 export type DomainLists = z.output<typeof listsSchema>;
 
 /** Throws `invalid_request` if an entry is no domain. */
-export function envelopeOf({ allow, deny }: DomainLists): DomainEnvelope {
+export function domainPolicyOf({ allow, deny }: DomainLists): DomainPolicy {
   const entries = (text: string): string[] => text.split(/[\s,;]+/).filter(Boolean);
-  return new DomainEnvelope({ allow: entries(allow), deny: entries(deny), allowFileUrls: false });
+  return new DomainPolicy({ allow: entries(allow), deny: entries(deny), allowFileUrls: false });
 }
 
 export async function loadDomainLists(): Promise<DomainLists> {

@@ -11,18 +11,18 @@ const KEY_PREFIX = 'macro:';
 /** A file's own text is what is stored, so an export gives back what was imported. */
 const storedSchema = z.object({ name: z.string(), source: z.string(), previous: z.string().optional() });
 
-export type ShelvedMacro = z.output<typeof storedSchema>;
+export type ExtensionMacro = z.output<typeof storedSchema>;
 
 /** Names that differ only in case are one macro, as they are on the server. */
 function keyOf(name: string): string {
   return KEY_PREFIX + name.toLowerCase();
 }
 
-export function macroIn({ name, source }: ShelvedMacro): Macro {
+export function macroIn({ name, source }: ExtensionMacro): Macro {
   return parseMacro(source, name, quote(name));
 }
 
-export async function listMacros(): Promise<ShelvedMacro[]> {
+export async function listMacros(): Promise<ExtensionMacro[]> {
   return Object.entries(await chrome.storage.local.get(null))
     .filter(([key]) => key.startsWith(KEY_PREFIX))
     .map(([, stored]) => storedSchema.parse(stored))
@@ -47,7 +47,7 @@ export async function importMacro(file: File): Promise<void> {
 }
 
 /** Other panels share the shelf, and a replay that heals writes to it. */
-export function onShelfChange(listener: () => void): void {
+export function onStoreChange(listener: () => void): void {
   chrome.storage.local.onChanged.addListener((changes) => {
     if (Object.keys(changes).some((key) => key.startsWith(KEY_PREFIX))) listener();
   });

@@ -7,11 +7,11 @@ import { MacroRun } from '../macros/macro-run.js';
 import type { RunWatcher } from '../runner/events.js';
 import type { RunResult } from '../runner/result.js';
 import { Run } from '../runner/run.js';
-import type { Answer, Call } from '../runner/run-context.js';
+import type { ResumeInput, RunCall } from '../runner/run-context.js';
 import { SiteLock } from '../runner/site-lock.js';
 import type { Values } from '../runner/step.js';
-import type { HeldTab } from './attached-tab.js';
-import { envelopeOf, loadDomainLists } from './domain-lists.js';
+import type { AttachedTab } from './attached-tab.js';
+import { domainPolicyOf, loadDomainLists } from './domain-lists.js';
 import { saveMacro } from './macro-store.js';
 import { assertStaysInTab } from './supported-steps.js';
 
@@ -29,7 +29,7 @@ export class TabReplay {
 
   /** Throws if the macro cannot run here, or a parameter has no value. */
   constructor(
-    private readonly tab: HeldTab,
+    private readonly tab: AttachedTab,
     macro: Macro,
     values: Values,
     private readonly progress: RunWatcher,
@@ -40,12 +40,12 @@ export class TabReplay {
   }
 
   /** Starts the run, or answers its pause. */
-  advance(answer: Answer, signal: AbortSignal): Promise<RunResult> {
+  advance(answer: ResumeInput, signal: AbortSignal): Promise<RunResult> {
     return this.tab.inTurn(async () => {
       const { driver } = this.tab;
-      const { envelope } = driver;
+      const { domainPolicy } = driver;
       const lists = await loadDomainLists();
-      const call: Call = {
+      const call: RunCall = {
         driver,
         deadline: new Deadline(LIMITS.goalMs, signal),
         maxSteps: DEFAULTS.maxSteps,
@@ -54,18 +54,18 @@ export class TabReplay {
         noFail: false,
       };
       // The guards hold only while the macro drives; the person's own browsing is theirs.
-      driver.envelope = envelopeOf(lists);
+      driver.domainPolicy = domainPolicyOf(lists);
       driver.session.topGuard = (url, method) => this.#lock.guard(url, method);
       try {
         return await (this.#run?.resume(answer, call) ?? this.#start(call));
       } finally {
-        driver.envelope = envelope;
+        driver.domainPolicy = domainPolicy;
         driver.session.topGuard = undefined;
       }
     });
   }
 
-  #start(call: Call): Promise<RunResult> {
+  #start(call: RunCall): Promise<RunResult> {
     const { consent, confirm } = this.tab.driver.host;
     const isConsequential = (words: string): boolean => consent.isConsequential(words);
     const watchers = [this.progress, this.#plan];

@@ -6,15 +6,15 @@ import { fold } from '../observer/wording.js';
 import type { OpName } from '../ops/schema.js';
 import type { RunEvent, RunWatcher } from '../runner/events.js';
 import type { RunResult } from '../runner/result.js';
-import type { Action, Step, StepContext, Values } from '../runner/step.js';
+import type { Action, Step, StepEnv, Values } from '../runner/step.js';
 import { fill } from '../runner/values.js';
-import { Lesson } from './compile-steps.js';
+import { StepCompiler } from './compile-steps.js';
 import { allSteps, type Macro, type SavedStep } from './file/macro.js';
 import { parametersOf, valuesFor } from './file/parameters.js';
 import { TargetFinder } from './match/target-finder.js';
-import { Witness } from './record/action-recorder.js';
+import { ActionRecorder } from './record/action-recorder.js';
 import { doubtsAbout, macroOf, templatesFor } from './record/compile-action.js';
-import { type Done, Journal, takesOf } from './record/run-recorder.js';
+import { actionsOf, RunRecorder, type StepLog } from './record/run-recorder.js';
 import { Replay } from './replay.js';
 
 /** From this `threshold` on, a name has to be equal, counts and dates included. None admits a near miss. */
@@ -53,7 +53,7 @@ function titlesOf(step: SavedStep): string[] {
 }
 
 function isFoundBySaved(step: Step, { element, dropOn }: Action): boolean {
-  if (step.kind !== 'ready') return false;
+  if (step.kind !== 'recorded') return false;
   const isFound = (finder: unknown, ref: string | undefined): boolean =>
     !(finder instanceof TargetFinder) || finder.found === ref;
   return isFound(step.target, element?.ref) && isFound(step.dropOn, dropOn?.ref);
@@ -72,8 +72,8 @@ export class MacroRun implements RunWatcher {
   /** For a model to work out if every saved step is done and `verify` still fails. */
   readonly otherwise: readonly Step[] | undefined;
   readonly #replay: Replay | undefined;
-  readonly #entries: Done[] = [];
-  readonly #journal: Journal;
+  readonly #entries: StepLog[] = [];
+  readonly #runRecorder: RunRecorder;
   #unwatch: Unsubscribe | undefined;
   #hasGap = false;
   #wasResumed = false;
@@ -104,7 +104,7 @@ export class MacroRun implements RunWatcher {
       saved && new Replay(saved, { exactNames: threshold >= EXACT_FROM, isVerified: checks.length > 0, wholeGoal });
     this.otherwise = saved && wholeGoal;
     this.steps = this.#replay?.steps ?? steps;
-    this.#journal = new Journal(this.#entries, new Witness(this.#replay?.tabs), saved && isFoundBySaved);
+    this.#runRecorder = new RunRecorder(this.#entries, new ActionRecorder(this.#replay?.tabs), saved && isFoundBySaved);
   }
 
   /** A caller who resumes a replay knows it by the call's own steps, or by the words in which it was shown the rest. */
@@ -122,22 +122,22 @@ export class MacroRun implements RunWatcher {
       this.#unwatch?.();
       this.#wasResumed = true;
     }
-    this.#journal.onEvent(event);
+    this.#runRecorder.onEvent(event);
   }
 
-  beforeAction(action: Action, context: StepContext): Promise<void> {
-    return this.#journal.beforeAction(action, context);
+  beforeAction(action: Action, context: StepEnv): Promise<void> {
+    return this.#runRecorder.beforeAction(action, context);
   }
 
-  async onEnd(result: RunResult, context: StepContext): Promise<string[]> {
-    await this.#journal.onEnd(result, context);
+  async onEnd(result: RunResult, context: StepEnv): Promise<string[]> {
+    await this.#runRecorder.onEnd(result, context);
     if (result.status !== 'done') this.#watchForGap(context);
     const lines = [await this.#outcome(result), ...this.#remarks()].flat();
     return lines.map((line) => `macro: ${line}`);
   }
 
   /** What is done outside the run while it is paused would be missing from the path that it saves. */
-  #watchForGap({ driver }: StepContext): void {
+  #watchForGap({ driver }: StepEnv): void {
     this.#unwatch?.();
     this.#unwatch = driver.watch({
       after: async ({ op, ok }) => {
@@ -174,10 +174,10 @@ export class MacroRun implements RunWatcher {
   /** A plain replay writes nothing, unless the caller has put it right. */
   get #mayHaveLearned(): boolean {
     if (this.request.replayOnly && !this.#wasResumed) return false;
-    const isAsSaved = (done: Done): boolean =>
+    const isAsSaved = (done: StepLog): boolean =>
       done.isFinished &&
       this.#replay?.sourceOf(done.step) !== undefined &&
-      takesOf(done).every(({ by }) => by === 'macro');
+      actionsOf(done).every(({ by }) => by === 'macro');
     return Boolean(this.#replay?.altered.size) || !this.#entries.every(isAsSaved);
   }
 
@@ -194,10 +194,10 @@ export class MacroRun implements RunWatcher {
 
   #learned(): Macro {
     const { request, saved } = this;
-    const startUrl = this.url ?? this.#entries.flatMap(takesOf)[0]?.result.fromUrl;
-    const templates = templatesFor(this.#entries, this.#journal.values, startUrl);
+    const startUrl = this.url ?? this.#entries.flatMap(actionsOf)[0]?.result.fromUrl;
+    const templates = templatesFor(this.#entries, this.#runRecorder.values, startUrl);
     templates.holdTitles(allSteps(saved?.steps ?? []).flatMap(titlesOf));
-    const steps = new Lesson(templates, this.#replay).stepsOf(this.#entries);
+    const steps = new StepCompiler(templates, this.#replay).stepsOf(this.#entries);
     if (!saved)
       return macroOf({ name: request.macro, goal: request.goal, startUrl, verify: request.verify }, steps, templates);
     const healed = { ...saved, steps };

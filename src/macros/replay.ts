@@ -3,7 +3,7 @@ import { quote } from '../core/text.js';
 import type { Op, OpOf } from '../ops/schema.js';
 import type { OpResult } from '../ops/types.js';
 import { parseStep } from '../runner/grammar/parse.js';
-import type { ReadyStep, Step, StepContext } from '../runner/step.js';
+import type { RecordedStep, Step, StepEnv } from '../runner/step.js';
 import { fill, fillUrl } from '../runner/values.js';
 import { compact, type Macro, type SavedAction, type SavedStep } from './file/macro.js';
 import { parametersOf, stateFor } from './file/parameters.js';
@@ -11,7 +11,7 @@ import { TargetFinder } from './match/target-finder.js';
 import { isSameButForCounts } from './match/volatile-text.js';
 import { buttonState } from './record/action-recorder.js';
 import { checkEffect, showsAny, unlikeRecording } from './record/effects.js';
-import { pageOf, TabNumbers } from './tab-numbers.js';
+import { pageAddressOf, TabNumbers } from './tab-numbers.js';
 import { wordsOfStep } from './wording.js';
 
 export interface ReplayOptions {
@@ -26,7 +26,7 @@ export interface ReplayOptions {
 async function whyNeedless(
   { optional, caused }: SavedAction,
   finder: TargetFinder,
-  context: StepContext,
+  context: StepEnv,
 ): Promise<string | undefined> {
   if (!optional && !caused?.state) return undefined;
   const match = await finder.find(context);
@@ -92,18 +92,18 @@ export class Replay {
     return steps;
   }
 
-  #actionStep(saved: SavedAction, leadsLoop: boolean): ReadyStep {
+  #actionStep(saved: SavedAction, leadsLoop: boolean): RecordedStep {
     const { op, target, to, caused, optional: isOptional } = saved;
     const { exactNames } = this.options;
     const text = wordsOfStep(saved);
     if (op.op === 'wait_for_ref') {
       const awaited = compact({ target: target?.name, role: target?.role, within: target?.within });
-      return { kind: 'ready', text, op: { ...op, ...awaited } };
+      return { kind: 'recorded', text, op: { ...op, ...awaited } };
     }
     const finder = target && new TargetFinder(target, { exactNames, leadsLoop, isOptional });
     const instead = (): readonly Step[] | undefined => this.#insteadOf(saved);
     return {
-      kind: 'ready',
+      kind: 'recorded',
       text,
       op,
       target: finder,
@@ -131,17 +131,17 @@ export class Replay {
     return [{ kind: 'goal', text: wordsOfStep(saved) }, ...this.steps.slice(at + 1)];
   }
 
-  #opFor(saved: SavedAction, context: StepContext): Op {
+  #opFor(saved: SavedAction, context: StepEnv): Op {
     const { op, tab } = saved;
     if (op.op === 'toggle') return { ...op, state: stateFor(saved, context.values) ?? op.state };
     return op.op === 'tab' && tab !== undefined ? { ...op, target_id: this.#tabId(tab, context) } : op;
   }
 
-  #tabId(tab: number | string, { driver, values }: StepContext): string {
+  #tabId(tab: number | string, { driver, values }: StepEnv): string {
     const tabs = driver.tabs();
     this.tabs.see(tabs);
     const isMeant = ({ id, url }: { id: string; url: string }): boolean =>
-      typeof tab === 'number' ? id === this.tabs.idOf(tab) : pageOf(url) === pageOf(fillUrl(tab, values));
+      typeof tab === 'number' ? id === this.tabs.idOf(tab) : pageAddressOf(url) === pageAddressOf(fillUrl(tab, values));
     const [found, ...others] = tabs.filter(isMeant);
     if (found && !others.length) return found.id;
     const wanted = typeof tab === 'number' ? `tab ${tab} of this run` : `tab at ${quote(tab, 200)}`;
@@ -151,7 +151,7 @@ export class Replay {
       : new Failure('no_tab', `there is no ${wanted}`, next);
   }
 
-  async #checkEffect(saved: SavedAction, result: OpResult, context: StepContext): Promise<FailureReport | undefined> {
+  async #checkEffect(saved: SavedAction, result: OpResult, context: StepEnv): Promise<FailureReport | undefined> {
     const report =
       (await checkEffect(saved.caused ?? {}, result, context)) ?? (await this.#checkMessage(saved, context));
     if (!report) return undefined;
@@ -163,7 +163,7 @@ export class Replay {
   }
 
   /** A later step is evidence of its own, and other values bring other words: then a missing message is only told. */
-  async #checkMessage(saved: SavedAction, context: StepContext): Promise<FailureReport | undefined> {
+  async #checkMessage(saved: SavedAction, context: StepEnv): Promise<FailureReport | undefined> {
     const [message, ...others] = saved.caused?.shows ?? [];
     if (message === undefined || this.options.isVerified) return undefined;
     const isDecisive = saved === this.macro.steps.at(-1) && !parametersOf(this.macro).length;

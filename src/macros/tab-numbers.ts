@@ -24,6 +24,6 @@ export class TabNumbers {
 }
 
 /** A tab's address without the parts that tend to change while it is open. */
-export function pageOf(url: string): string {
+export function pageAddressOf(url: string): string {
   return url.replace(/[?#].*$/s, '');
 }

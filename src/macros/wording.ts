@@ -1,11 +1,11 @@
 import { quote } from '../core/text.js';
 import { ROLE_CODES } from '../observer/model.js';
 import type { SavedAction, SavedStep, SavedTarget } from './file/macro.js';
-import { placeOf } from './match/target-finder.js';
+import { placeWordsOf } from './match/target-finder.js';
 
 function targetWords(target: SavedTarget | undefined): string {
   if (!target) return '';
-  const place = placeOf(target);
+  const place = placeWordsOf(target);
   const name = target.name ? quote(target.name, 160) : `the unnamed ${ROLE_CODES[target.role ?? 'clickable']}`;
   const title = target.list ?? target.near?.[0];
   const words = [name, place && `in ${quote(place, 160)}`, title && title !== place && `under ${quote(title, 80)}`];

@@ -12,7 +12,7 @@ import {
   ReadResourceRequestSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { App } from '../app/app.js';
-import type { CallOptions } from '../app/sessions.js';
+import type { SessionCallOptions } from '../app/sessions.js';
 import { Failure, messageOf, toFailure } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import type { AskPerson } from '../ops/types.js';
@@ -75,7 +75,7 @@ async function answer(
   app: App | Failure,
   name: string,
   input: unknown,
-  options: CallOptions,
+  options: SessionCallOptions,
 ): Promise<Reply> {
   try {
     const tool = tools.find((each) => each.name === name);

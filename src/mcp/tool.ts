@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { App } from '../app/app.js';
 import { parseRequest, type RequestOf } from '../app/requests.js';
-import type { CallOptions } from '../app/sessions.js';
+import type { SessionCallOptions } from '../app/sessions.js';
 import type { Reply } from '../report/reply.js';
 
 /** MCP's hints. What is left out defaults to destructive, open-world and not read-only. */
@@ -20,14 +20,14 @@ interface Definition {
 
 export interface Tool extends Definition {
   input: z.ZodRawShape;
-  call(app: App, input: unknown, options: CallOptions): Promise<Reply>;
+  call(app: App, input: unknown, options: SessionCallOptions): Promise<Reply>;
 }
 
 /** One definition feeds the tool's validation, its advertised schema and the reference. */
 export function defineTool<Shape extends z.ZodRawShape>(
   definition: Definition & {
     input: Shape;
-    run(app: App, request: RequestOf<Shape>, options: CallOptions): Promise<Reply>;
+    run(app: App, request: RequestOf<Shape>, options: SessionCallOptions): Promise<Reply>;
   },
 ): Tool {
   const { run, ...tool } = definition;

@@ -115,7 +115,7 @@ export interface PageReply {
   results: { value?: unknown }[];
   failure?: FailureReport;
   /** Some elements may hold closed shadow roots that only the browser can open. */
-  hasSuspects?: boolean;
+  hasClosedRootCandidates?: boolean;
   signals?: PageSignal[];
   /** Of the sensitive values that have appeared since the last reply. */
   fingerprints?: Fingerprint[];

@@ -5,7 +5,7 @@ import type { ElementFacts } from './model.js';
 const JOINER = ' · ';
 const LONGEST_PIECE = 48;
 
-type Placed = Pick<ElementFacts, 'row' | 'sections' | 'aliases' | 'name'>;
+type Surrounded = Pick<ElementFacts, 'row' | 'sections' | 'aliases' | 'name'>;
 
 function clipEnd(piece: string): string {
   return clip(piece, LONGEST_PIECE);
@@ -18,7 +18,7 @@ function clipMiddle(piece: string): string {
 }
 
 function piecesOf(
-  { name, aliases = [], row = [], sections = [] }: Placed,
+  { name, aliases = [], row = [], sections = [] }: Surrounded,
   shorten: (piece: string) => string = clipEnd,
 ): string[] {
   const all = [...(name ? [] : aliases), ...row, ...sections].flatMap((piece) => piece.split(JOINER));
@@ -26,7 +26,7 @@ function piecesOf(
 }
 
 /** A context for each of a set of twins: its first piece that others lack, and as few more as tell them apart. */
-export function contextsOf(twins: readonly Placed[]): string[] {
+export function contextsOf(twins: readonly Surrounded[]): string[] {
   const [byStart, byEnds] = [clipEnd, clipMiddle].map((shorten) => twins.map((twin) => piecesOf(twin, shorten))) as [
     string[][],
     string[][],
@@ -67,7 +67,7 @@ function withoutAge(piece: string): string {
 }
 
 /** How the element differs from the one that was shown, or undefined if it is still that one. */
-export function changeOfIdentity(shown: Identity, now: Identity & Placed): string | undefined {
+export function changeOfIdentity(shown: Identity, now: Identity & Surrounded): string | undefined {
   if (shown.role !== now.role) return `it was a ${shown.role} and is now a ${now.role}`;
   if (withoutCount(shown.name) !== withoutCount(now.name))
     return `it was ${quote(shown.name)} and is now ${quote(now.name)}`;

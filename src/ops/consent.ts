@@ -1,6 +1,6 @@
 import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
-import type { Action } from './op-context.js';
+import type { OpContext } from './op-context.js';
 import type { AskPerson } from './types.js';
 
 /** So that the call's own deadline is what ends the wait. */
@@ -13,14 +13,14 @@ export class Consent {
   #isSpent = false;
 
   constructor(
-    private readonly action: Action,
+    private readonly ctx: OpContext,
     private readonly askPerson: AskPerson | undefined,
   ) {}
 
   /** Passes once there is consent to `pending`. Returns whether a person was waited for, while the page went on. */
   async require(pending: string): Promise<boolean> {
     if (this.#granted.has(pending)) return false;
-    const isPersons = this.action.host.confirm === 'person';
+    const isPersons = this.ctx.host.confirm === 'person';
     if (isPersons) await this.#ask(pending);
     else this.#takeCallersWord(pending);
     this.#granted.add(pending);
@@ -34,9 +34,9 @@ export class Consent {
   }
 
   #takeCallersWord(pending: string): void {
-    const { op, options } = this.action;
+    const { op, options } = this.ctx;
     if ('confirm' in op && op.confirm && !this.#isSpent && (options.consentedTo ?? pending) === pending) return;
-    const isPartlyDone = this.#isSpent || (op.op === 'keys' && this.action.outcome.sent);
+    const isPartlyDone = this.#isSpent || (op.op === 'keys' && this.ctx.outcome.sent);
     throw this.#unconfirmed(
       pending,
       isPartlyDone
@@ -46,14 +46,14 @@ export class Consent {
   }
 
   async #ask(pending: string): Promise<void> {
-    const { isDry, deadline, tab } = this.action;
+    const { isDry, deadline, tab } = this.ctx;
     if (isDry) throw this.#unconfirmed(pending, 'The user will be asked when it is run');
     const site = URL.canParse(tab.url) ? new URL(tab.url).host : '';
     await requirePersonsConsent(this.askPerson, site ? `${pending} on ${site}` : pending, deadline);
   }
 
   #unconfirmed(pending: string, next: string): Failure {
-    this.action.outcome.pending = pending;
+    this.ctx.outcome.pending = pending;
     return new Failure('needs_confirmation', `this would ${pending}`, next);
   }
 }

@@ -13,10 +13,10 @@ import { changeOfIdentity } from '../observer/row-context.js';
 import { Consent, changedWhileAsking } from './consent.js';
 import type { Host } from './host.js';
 import type { Op } from './schema.js';
-import type { AskPerson, OpResult, OpWatcher, RunOptions } from './types.js';
+import type { AskPerson, OpOptions, OpResult, OpWatcher } from './types.js';
 
 /** An element that has just been re-checked. */
-export interface Target {
+export interface ResolvedTarget {
   document: FrameDocument;
   id: number;
   element: PageElement;
@@ -25,7 +25,7 @@ export interface Target {
   foundAt?: number;
 }
 
-export interface Naming {
+export interface ElementNaming {
   ref?: string;
   target?: string;
   role?: string;
@@ -33,7 +33,7 @@ export interface Naming {
 }
 
 /** What an op needs of its element. */
-export interface Suits {
+export interface TargetNeeds {
   roles?: readonly Role[];
   prefer?: readonly Role[];
   plainText?: boolean;
@@ -41,38 +41,38 @@ export interface Suits {
   watchesRedraw?: boolean;
 }
 
-export interface ActionSetup {
+export interface OpSetup {
   session: Session;
   host: Host;
   watchers: readonly OpWatcher[];
   askPerson: AskPerson | undefined;
 }
 
-type Outcome = Omit<OpResult, 'ok' | 'ms' | 'fromUrl' | 'url' | 'notices'>;
+type OpOutcome = Omit<OpResult, 'ok' | 'ms' | 'fromUrl' | 'url' | 'notices'>;
 
 function labelsOf({ name, aliases = [] }: PageElement): string[] {
   return [name, ...aliases];
 }
 
 /** One op on its way through the guards: what its handler may ask for, and what has come of it so far. */
-export class Action {
+export class OpContext {
   readonly session: Session;
   readonly host: Host;
   readonly deadline: Deadline;
   readonly isDry: boolean;
-  readonly outcome: Outcome;
+  readonly outcome: OpOutcome;
   readonly consent: Consent;
   /** Set by an op of several inputs until its last one, so that being cut short is not taken for success. */
   hasMoreToSend = false;
-  readonly #setup: ActionSetup;
+  readonly #setup: OpSetup;
   readonly #documents = new Set<FrameDocument>();
   #tab: Tab | undefined;
   #versionAtStart = 0;
 
   constructor(
     readonly op: Op,
-    readonly options: RunOptions,
-    setup: ActionSetup,
+    readonly options: OpOptions,
+    setup: OpSetup,
   ) {
     ({ session: this.session, host: this.host } = setup);
     this.#setup = setup;
@@ -93,20 +93,20 @@ export class Action {
     return this.#tab;
   }
 
-  namesElement({ ref, target }: Naming): boolean {
+  namesElement({ ref, target }: ElementNaming): boolean {
     return Boolean(this.options.element ?? ref ?? target);
   }
 
   /** Finds the op's own element and re-checks it. */
-  async target(naming: Naming, suits: Suits = {}): Promise<Target> {
-    const target = await this.resolve(naming, suits, this.options.element);
+  async target(naming: ElementNaming, needs: TargetNeeds = {}): Promise<ResolvedTarget> {
+    const target = await this.resolve(naming, needs, this.options.element);
     this.outcome.element = target.element;
     return target;
   }
 
   /** Finds an element, and makes sure that it is still the one that was `seen`, or that its ref was shown as. */
-  async resolve(naming: Naming, suits: Suits, seen?: PageElement): Promise<Target> {
-    const found = seen ?? (naming.ref ? undefined : await this.#lookUp(naming, suits));
+  async resolve(naming: ElementNaming, needs: TargetNeeds, seen?: PageElement): Promise<ResolvedTarget> {
+    const found = seen ?? (naming.ref ? undefined : await this.#lookUp(naming, needs));
     const ref = found?.ref ?? naming.ref ?? '';
     const { tab, document, id, isPlain, shown } = this.session.refs.entryOf(ref);
     if (tab !== this.tab) {
@@ -117,8 +117,8 @@ export class Action {
       );
     }
     const expected = found ?? shown;
-    const justRead = found && suits.watchesRedraw ? this.session.refs.justRead(ref) : undefined;
-    const target: Target = justRead
+    const justRead = found && needs.watchesRedraw ? this.session.refs.justRead(ref) : undefined;
+    const target: ResolvedTarget = justRead
       ? { document, id, ...justRead }
       : await this.inspect(document, id, isPlain ?? false);
     const { element, newSubject, foundAt } = target;
@@ -141,7 +141,7 @@ export class Action {
   }
 
   /** An element that the page itself has pointed to, such as an option or the focused control. */
-  async inspect(document: FrameDocument, id: number, isPlain: boolean = true): Promise<Target> {
+  async inspect(document: FrameDocument, id: number, isPlain: boolean = true): Promise<ResolvedTarget> {
     const row = await document.call(this.deadline, 'inspect', id, isPlain);
     const ref = this.session.refs.refOf(this.tab, document, id, row.plain);
     row.sections?.push(...document.frameNames);
@@ -149,11 +149,11 @@ export class Action {
   }
 
   /** The guard that every press meets, whether by pointer, key or submit. Returns whether a person was waited for. */
-  async permitPress({ element, document, id }: Target): Promise<boolean> {
+  async permitPress({ element, document, id }: ResolvedTarget): Promise<boolean> {
     if (element.disabled)
       throw new Failure('disabled', `${quote(element.name)} is disabled`, 'Do what the page asks for first');
     if (element.href && /^(?:https?|file|chrome):/.test(element.href))
-      this.session.envelope.assertAllowed(element.href);
+      this.session.domainPolicy.assertAllowed(element.href);
     const takesValue = element.editable || /^(?:combobox|listbox|slider|scroller)$/.test(element.role);
     const label = takesValue ? undefined : labelsOf(element).find((text) => this.host.consent.isConsequential(text));
     if (!label) return false;
@@ -223,7 +223,10 @@ export class Action {
     );
   }
 
-  async #lookUp({ target = '', role, within }: Naming, { roles, prefer, plainText }: Suits): Promise<PageElement> {
+  async #lookUp(
+    { target = '', role, within }: ElementNaming,
+    { roles, prefer, plainText }: TargetNeeds,
+  ): Promise<PageElement> {
     if (!target.trim()) throw new Failure('invalid_request', 'target is empty', 'Give the element’s label, or its ref');
     const description: Description = {
       label: target,

@@ -1,11 +1,11 @@
 import { hasCode } from '../core/failure.js';
-import type { Action } from './op-context.js';
+import type { OpContext } from './op-context.js';
 
 /**
  * For page data that came by another road than the observer: masks the server's secrets, and the values that only
  * the page knows to be sensitive.
  */
-export async function conceal<T>({ tab, deadline }: Action, data: T): Promise<T> {
+export async function redact<T>({ tab, deadline }: OpContext, data: T): Promise<T> {
   let masked = tab.options.secrets.redactDeep(data);
   for (const { document } of tab.activity.isNavigating ? [] : tab.frames.all()) {
     try {

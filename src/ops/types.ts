@@ -7,7 +7,7 @@ import type { Op } from './schema.js';
 /** `pending` says what is about to happen, such as `press "Pay now" on shop.example`. A later answer is of no use. */
 export type AskPerson = (pending: string, withinMs: number) => Promise<boolean>;
 
-export interface RunOptions {
+export interface OpOptions {
   deadline: Deadline;
   /** The element as it was seen, in place of the op's `ref` or `target`. It is re-checked against these facts. */
   element?: PageElement;

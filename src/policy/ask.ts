@@ -4,7 +4,7 @@ import { Failure } from '../core/failure.js';
 import { fromJsonText, givenFields, recordOf } from '../core/fields.js';
 import { parseInput } from '../core/parse.js';
 import { ModelUnavailable } from '../runner/decider.js';
-import { type JevClient, MOST_OPTIONS } from './providers/jev-client.js';
+import { type JevClient, MOST_CHOICES } from './providers/jev-client.js';
 import type { Answer } from './providers/questions.js';
 import type { Usage } from './providers/usage.js';
 
@@ -26,7 +26,7 @@ const namesAsOptions = (given: unknown): unknown =>
 const options = z
   .preprocess(namesAsOptions, z.record(z.string(), content.nullable()))
   .refine((given) => Object.keys(given).length > 0, 'needs at least one option')
-  .refine((given) => Object.keys(given).length <= MOST_OPTIONS, `has more than ${MOST_OPTIONS} options`);
+  .refine((given) => Object.keys(given).length <= MOST_CHOICES, `has more than ${MOST_CHOICES} options`);
 const outcomes = z.strictObject({ true: content.nullish(), false: content.nullish() }).nullish();
 
 const question = z.discriminatedUnion('type', [

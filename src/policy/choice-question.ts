@@ -6,7 +6,7 @@ import { takeWithin } from './tokens.js';
 const NONE = 'none';
 
 /** One thing that code is ready to do or use, if the model picks it. */
-export interface Offer<Item> {
+export interface ChoiceOption<Item> {
   /** Made by code, and never like an integer, which JavaScript would reorder. */
   key: string;
   item: Item;
@@ -19,7 +19,7 @@ export interface Offer<Item> {
 }
 
 export interface Weighed<Item> {
-  offer: Offer<Item>;
+  offer: ChoiceOption<Item>;
   probability: number;
   /** Its place in the menu. */
   place: number;
@@ -33,31 +33,31 @@ export interface Ranking<Item> {
 }
 
 /** What an option costs beside its description: its key and punctuation. */
-export const costOf = (offer: Offer<unknown>): string => `"${offer.key}":"${offer.describe()}",`;
+export const costOf = (offer: ChoiceOption<unknown>): string => `"${offer.key}":"${offer.describe()}",`;
 
 /** The offers of one choice question. */
-export class Menu<Item> {
+export class ChoiceQuestion<Item> {
   constructor(
     readonly instructions: string,
-    readonly shown: readonly Offer<Item>[],
+    readonly shown: readonly ChoiceOption<Item>[],
     /** Those that found no room, the most relevant first. */
-    readonly rest: readonly Offer<Item>[] = [],
+    readonly rest: readonly ChoiceOption<Item>[] = [],
   ) {}
 
   /** All the offers if they fit; else those that share most words with `wanted`, still in their own order. */
   static of<Item>(
     instructions: string,
-    offers: readonly Offer<Item>[],
+    offers: readonly ChoiceOption<Item>[],
     room: { wanted: string; options: number; tokens: number },
-  ): Menu<Item> {
-    const fitting = (all: readonly Offer<Item>[]): Offer<Item>[] =>
+  ): ChoiceQuestion<Item> {
+    const fitting = (all: readonly ChoiceOption<Item>[]): ChoiceOption<Item>[] =>
       takeWithin(all.slice(0, room.options), room.tokens, costOf);
     if (offers.length <= room.options && fitting(offers).length === offers.length)
-      return new Menu(instructions, offers);
+      return new ChoiceQuestion(instructions, offers);
     const byRank = offers.toSorted((a, b) => a.rank - b.rank);
     const ranked = mostRelevant(room.wanted, byRank, ({ words }) => words);
     const kept = new Set(fitting(ranked));
-    return new Menu(
+    return new ChoiceQuestion(
       instructions,
       offers.filter((offer) => kept.has(offer)),
       ranked.slice(kept.size),

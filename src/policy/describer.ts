@@ -26,8 +26,8 @@ const ROLE_WORDS: Partial<Record<Role, string>> = {
   gridcell: 'cell',
 };
 
-type Part = string | false | undefined;
-const joined = (separator: string, ...parts: Part[]): string => parts.filter(Boolean).join(separator);
+type PageSection = string | false | undefined;
+const joined = (separator: string, ...parts: PageSection[]): string => parts.filter(Boolean).join(separator);
 const quoted = (text: string): string => `"${text.replaceAll('"', "'")}"`;
 const listed = <Item>(items: Item[]): Item[] | undefined => (items.length ? items : undefined);
 
@@ -216,13 +216,13 @@ export class Describer {
     return `${did} → ${effects || (delta || result.unchanged ? 'nothing changed' : 'done')}`;
   }
 
-  #notice(notice: Notice): Part {
+  #notice(notice: Notice): PageSection {
     if (notice.kind === 'download') return `downloaded ${this.label(notice.download.name)}`;
     return { new_tab: 'a tab opened', tab_closed: 'the tab closed', blocked: 'not allowed', note: '' }[notice.kind];
   }
 
-  #changes({ added, removed, changed, textAdded, textRemoved, reordered, scrolled }: Delta): Part[] {
-    const some = (what: string, texts: string[]): Part => {
+  #changes({ added, removed, changed, textAdded, textRemoved, reordered, scrolled }: Delta): PageSection[] {
+    const some = (what: string, texts: string[]): PageSection => {
       const shown = texts.slice(0, SHOWN.changes).map((text) => quoted(this.block(text, CHARACTERS.value)));
       const more = texts.length - shown.length;
       return texts.length > 0 && `${what} ${shown.join(', ')}${more ? ` and ${more} more` : ''}`;

@@ -4,16 +4,16 @@ import type { Action } from '../runner/step.js';
 import type { ConsentRules } from '../safety/consent.js';
 import type { Operation } from './actions/operation.js';
 import { operationsFor } from './actions/operations.js';
-import type { Menu, Ranking } from './choice-question.js';
+import type { ChoiceQuestion, Ranking } from './choice-question.js';
 import { completed, isPartial } from './follow-ups.js';
 import { FormFilling } from './form-filling.js';
 import type { Answers, Questions } from './providers/questions.js';
-import type { Inquiry } from './request-batch.js';
+import type { RequestBatch } from './request-batch.js';
 import { riskOf } from './risk.js';
 import {
   GOAL_FULLY_MET,
   GOAL_MET,
-  OBSTACLE_OR_WALL,
+  OBSTACLE_OR_BLOCKER,
   obstacleIn,
   STUCK,
   targetQuestionId,
@@ -43,33 +43,33 @@ interface Candidate {
 
 /** One decision: a single request asks for the operation, a target for each operation, goal met and stuck. */
 export class FanOut {
-  readonly #inquiry: Inquiry;
+  readonly #batch: RequestBatch;
   readonly #limits: MoveLimits;
   readonly #consent: ConsentRules;
   readonly #operations: Operation[];
-  readonly #menus = new Map<Operation, Menu<Action>>();
+  readonly #menus = new Map<Operation, ChoiceQuestion<Action>>();
   readonly #form: FormFilling;
 
-  constructor(inquiry: Inquiry, limits: MoveLimits, consent: ConsentRules) {
-    this.#inquiry = inquiry;
+  constructor(batch: RequestBatch, limits: MoveLimits, consent: ConsentRules) {
+    this.#batch = batch;
     this.#limits = limits;
     this.#consent = consent;
-    this.#operations = operationsFor(inquiry, limits);
+    this.#operations = operationsFor(batch, limits);
     for (const operation of this.#operations) {
       if (!('offers' in operation)) continue;
       const tokens = operation.name === 'CLICK' ? TOKEN_BUDGETS.mainChoice : TOKEN_BUDGETS.sideChoice;
-      this.#menus.set(operation, inquiry.menu(operation.question, operation.offers, tokens));
+      this.#menus.set(operation, batch.menu(operation.question, operation.offers, tokens));
     }
     const typing = this.#operations.flatMap((one) => (one.name === 'TYPE' && 'offers' in one ? one.offers : []));
     this.#form = new FormFilling(
-      inquiry,
+      batch,
       typing.flatMap(({ item }) => item.element ?? []),
     );
-    if (limits.mustAct) inquiry.state.note = 'The goal is not confirmed yet. Some action may still be needed.';
+    if (limits.mustAct) batch.state.note = 'The goal is not confirmed yet. Some action may still be needed.';
   }
 
   async decide(): Promise<Move> {
-    const answers = await this.#inquiry.ask(this.#questions());
+    const answers = await this.#batch.ask(this.#questions());
     const { choice, probabilities } = answers.choice('operation');
     const met = await this.#completion(answers, choice, probabilities[choice] ?? 0);
     const ending: Move | undefined =
@@ -106,7 +106,7 @@ export class FanOut {
       ...this.#form.questions(),
       goal_met: GOAL_MET,
       stuck: STUCK,
-      obstacle: OBSTACLE_OR_WALL,
+      obstacle: OBSTACLE_OR_BLOCKER,
     };
   }
 
@@ -116,7 +116,7 @@ export class FanOut {
     if (choice === 'DONE' && met >= THRESHOLDS.yes) return met;
     const isDisputed = choice === 'DONE' ? probability >= GATES.submit.operation : met >= THRESHOLDS.certain;
     if (!isDisputed) return undefined;
-    const fullyMet = (await this.#inquiry.ask({ goal_met: GOAL_FULLY_MET })).noul('goal_met');
+    const fullyMet = (await this.#batch.ask({ goal_met: GOAL_FULLY_MET })).noul('goal_met');
     return fullyMet >= THRESHOLDS.yes ? fullyMet : undefined;
   }
 
@@ -133,7 +133,7 @@ export class FanOut {
     const [first] = candidates;
     const menu = first && this.#menus.get(first.operation);
     if (first?.operation.name === choice && menu && !this.#hasSureTarget(first, answers)) {
-      first.targets = await this.#inquiry.widen(targetQuestionId(first.operation), menu, first.targets);
+      first.targets = await this.#batch.widen(targetQuestionId(first.operation), menu, first.targets);
     }
     return candidates;
   }
@@ -151,7 +151,7 @@ export class FanOut {
   }
 
   #riskOf({ op, element }: Action): Risk {
-    const { dialog } = this.#inquiry.situation.page;
+    const { dialog } = this.#batch.situation.page;
     if (op.op === 'keys' && op.key === 'Escape') return 'navigate';
     if (op.op === 'dialog' && op.accept && this.#consent.isConsequential(dialog?.message ?? '')) return 'destroy';
     return riskOf(op.op, element, this.#consent);
@@ -181,7 +181,7 @@ export class FanOut {
     if (probability < GATES[this.#riskOf(action)].operation) return undefined;
     const confidence = Math.min(probability, best.probability);
     const field = fieldToFill(action);
-    if (!field) return completed(this.#inquiry, action, confidence);
+    if (!field) return completed(this.#batch, action, confidence);
     return { kind: 'act', actions: this.#form.actionsFrom(field, answers), confidence };
   }
 
@@ -193,7 +193,7 @@ export class FanOut {
     const form = formSentBy(one);
     if (!other || form === undefined || form !== formSentBy(other) || !isSure(targets, () => 'submit')) return false;
     return (
-      this.#inquiry.situation.page.elements.filter((element) => element.submits && element.form === form).length === 1
+      this.#batch.situation.page.elements.filter((element) => element.submits && element.form === form).length === 1
     );
   }
 
@@ -215,7 +215,7 @@ export class FanOut {
   async #lookFurther(answers: Answers): Promise<Move | undefined> {
     const [clicking, menu] = [...this.#menus].find(([{ name }]) => name === 'CLICK') ?? [];
     if (!clicking || !menu?.rest.length || answers.choice('operation').choice === clicking.name) return undefined;
-    const unseen = await this.#inquiry.widen(targetQuestionId(clicking), menu, NOTHING);
+    const unseen = await this.#batch.widen(targetQuestionId(clicking), menu, NOTHING);
     return this.#sureMove([{ operation: clicking, probability: 1, targets: unseen }], answers);
   }
 }

@@ -1,7 +1,7 @@
 import type { PageElement } from '../observer/model.js';
 import { wordsOf } from '../observer/wording.js';
-import { costOf, Menu, type Offer, type Ranking } from './choice-question.js';
-import type { Inquiry } from './request-batch.js';
+import { type ChoiceOption, ChoiceQuestion, costOf, type Ranking } from './choice-question.js';
+import type { RequestBatch } from './request-batch.js';
 import { spansOf } from './spans.js';
 import { THRESHOLDS } from './thresholds.js';
 import { TOKEN_BUDGETS, takeWithin } from './tokens.js';
@@ -17,7 +17,7 @@ export function isNamedAfter(name: string, field: PageElement): boolean {
 }
 
 /** The named values, each as its placeholder. */
-export function valueOffers({ situation }: Inquiry, names: readonly string[]): Offer<string>[] {
+export function valueOffers({ situation }: RequestBatch, names: readonly string[]): ChoiceOption<string>[] {
   return names.map((name, index) => ({
     key: `v${index + 1}`,
     item: `{{${name}}}`,
@@ -28,7 +28,7 @@ export function valueOffers({ situation }: Inquiry, names: readonly string[]): O
 }
 
 /** The parts of the step, and then of the whole goal, that could be typed. */
-export function spanOffers({ situation: { step, goal, values }, describer }: Inquiry): Offer<string>[] {
+export function spanOffers({ situation: { step, goal, values }, describer }: RequestBatch): ChoiceOption<string>[] {
   const placeholders = Object.keys(values).map((name) => `{{${name}}}`);
   const spans = [...new Set([step, goal])].flatMap((source) => {
     const text = source.slice(0, GOAL_CHARACTERS);
@@ -51,8 +51,12 @@ export function spanOffers({ situation: { step, goal, values }, describer }: Inq
 }
 
 /** Asks what goes into a field. `subject` is the field as the model reads it. */
-export function textMenu({ room }: Inquiry, subject: string, offers: readonly Offer<string>[]): Menu<string> {
-  return new Menu(
+export function textMenu(
+  { room }: RequestBatch,
+  subject: string,
+  offers: readonly ChoiceOption<string>[],
+): ChoiceQuestion<string> {
+  return new ChoiceQuestion(
     `To do \`goal\`, exactly which text belongs in this field? ${subject}`,
     takeWithin(offers.slice(0, room), TOKEN_BUDGETS.mainChoice, costOf),
   );

@@ -1,11 +1,11 @@
 import type { PageElement } from '../observer/model.js';
 import type { Action } from '../runner/step.js';
-import { costOf, type Menu } from './choice-question.js';
+import { type ChoiceQuestion, costOf } from './choice-question.js';
 import { wordsOn } from './describer.js';
 import { isNamedAfter, spanOffers, sureText, textMenu, valueOffers } from './field-texts.js';
 import type { Answers, Questions } from './providers/questions.js';
 import { mostRelevant } from './relevance.js';
-import type { Inquiry } from './request-batch.js';
+import type { RequestBatch } from './request-batch.js';
 import { textQuestionId } from './standard-questions.js';
 import { TOKEN_BUDGETS, takeWithin } from './tokens.js';
 
@@ -16,22 +16,22 @@ const FIELDS_WITH_SPANS = 4;
 export class FormFilling {
   /** In page order. */
   readonly #fields: readonly PageElement[];
-  readonly #menus: Map<PageElement, Menu<string>>;
+  readonly #menus: Map<PageElement, ChoiceQuestion<string>>;
   readonly #unused: string[];
 
-  constructor(inquiry: Inquiry, fields: readonly PageElement[]) {
-    const { situation, describer } = inquiry;
+  constructor(batch: RequestBatch, fields: readonly PageElement[]) {
+    const { situation, describer } = batch;
     const names = Object.keys(situation.values);
     this.#fields = fields;
     this.#unused = names.filter((name) => !situation.entered.has(name));
     const empty = fields.filter(({ value }) => !value).sort((a, b) => a.rank - b.rank);
     const likeliest = mostRelevant(describer.wanted, empty.slice(0, 10 * MOST_FIELDS), wordsOn).slice(0, MOST_FIELDS);
-    const values = valueOffers(inquiry, names);
+    const values = valueOffers(batch, names);
     const share = TOKEN_BUDGETS.spans / Math.min(likeliest.length, FIELDS_WITH_SPANS);
-    const spans = likeliest.length ? takeWithin(spanOffers(inquiry), share, costOf) : [];
-    const menus = likeliest.flatMap((field, index): [PageElement, Menu<string>][] => {
+    const spans = likeliest.length ? takeWithin(spanOffers(batch), share, costOf) : [];
+    const menus = likeliest.flatMap((field, index): [PageElement, ChoiceQuestion<string>][] => {
       const offers = index < FIELDS_WITH_SPANS ? [...values, ...spans] : this.#unused.length ? values : [];
-      return offers.length ? [[field, textMenu(inquiry, describer.name(field), offers)]] : [];
+      return offers.length ? [[field, textMenu(batch, describer.name(field), offers)]] : [];
     });
     this.#menus = new Map(takeWithin(menus, TOKEN_BUDGETS.fieldTexts, ([, menu]) => JSON.stringify(menu.question())));
   }

@@ -4,7 +4,7 @@ import type { Decider, Judgement, Move, MoveLimits, Obstacle, Picked, Situation 
 import type { ConsentRules } from '../safety/consent.js';
 import type { Secrets } from '../safety/secrets.js';
 import { elementOffer, withoutRepeatedLinks } from './actions/element-offers.js';
-import type { Menu, Offer, Ranking } from './choice-question.js';
+import type { ChoiceOption, ChoiceQuestion, Ranking } from './choice-question.js';
 import { Describer } from './describer.js';
 import { FanOut } from './fan-out.js';
 import { isNamedAfter, sureText, textMenu, valueOffers } from './field-texts.js';
@@ -12,7 +12,7 @@ import { optionOffers, optionQuestion, pickedText } from './follow-ups.js';
 import { Mask } from './masking/mask.js';
 import type { JevClient } from './providers/jev-client.js';
 import type { TextModel } from './providers/text-model.js';
-import { Inquiry } from './request-batch.js';
+import { RequestBatch } from './request-batch.js';
 import { riskOf } from './risk.js';
 import { GOAL_MET, OBSTACLE, obstacleIn, textQuestionId } from './standard-questions.js';
 import { type Risk, THRESHOLDS } from './thresholds.js';
@@ -62,18 +62,18 @@ export class JevDecider implements Decider {
   }
 
   async pickElement(situation: Situation, op: OpName, among: readonly PageElement[]): Promise<Picked<PageElement>> {
-    const inquiry = this.#inquire(situation);
+    const batch = this.#inquire(situation);
     const offers = withoutRepeatedLinks(among, situation.page.url).map((one) =>
-      elementOffer(inquiry.describer, one, one),
+      elementOffer(batch.describer, one, one),
     );
-    const menu = inquiry.menu(`Which element should be ${VERBS[op] ?? 'used'} to do \`goal\`?`, offers);
-    return pickFrom(inquiry, menu, (element) => riskOf(op, element, this.#models.consent));
+    const menu = batch.menu(`Which element should be ${VERBS[op] ?? 'used'} to do \`goal\`?`, offers);
+    return pickFrom(batch, menu, (element) => riskOf(op, element, this.#models.consent));
   }
 
   async pickOption(situation: Situation, field: PageElement, among: readonly string[]): Promise<Picked<string>> {
-    const inquiry = this.#inquire(situation);
-    const menu = inquiry.menu(optionQuestion(inquiry, field), optionOffers(inquiry, among));
-    const picked = await pickFrom(inquiry, menu, () => 'enter');
+    const batch = this.#inquire(situation);
+    const menu = batch.menu(optionQuestion(batch, field), optionOffers(batch, among));
+    const picked = await pickFrom(batch, menu, () => 'enter');
     return picked.kind === 'none' && picked.obstacle === 'no_control' ? { kind: 'none', obstacle: 'no_match' } : picked;
   }
 
@@ -82,12 +82,10 @@ export class JevDecider implements Decider {
     names: readonly string[],
     fields: readonly PageElement[],
   ): Promise<Map<string, PageElement>> {
-    const inquiry = this.#inquire(situation);
-    const offers = valueOffers(inquiry, names);
-    const rankings = await inquiry.rankEach(
-      new Map(
-        fields.map((field) => [textQuestionId(field), textMenu(inquiry, inquiry.describer.element(field), offers)]),
-      ),
+    const batch = this.#inquire(situation);
+    const offers = valueOffers(batch, names);
+    const rankings = await batch.rankEach(
+      new Map(fields.map((field) => [textQuestionId(field), textMenu(batch, batch.describer.element(field), offers)])),
     );
     const claims = fields.flatMap((field) => {
       const ranking = rankings.get(textQuestionId(field));
@@ -104,9 +102,9 @@ export class JevDecider implements Decider {
   }
 
   async judge(situation: Situation, condition: string): Promise<Judgement> {
-    const inquiry = this.#inquire(situation);
-    const instructions = `Does \`page\` show that this is achieved? ${inquiry.describer.own(condition)}`;
-    const answers = await inquiry.ask({ goal_met: { type: 'noul', instructions } });
+    const batch = this.#inquire(situation);
+    const instructions = `Does \`page\` show that this is achieved? ${batch.describer.own(condition)}`;
+    const answers = await batch.ask({ goal_met: { type: 'noul', instructions } });
     const probability = answers.noul('goal_met');
     const holds = probability >= THRESHOLDS.yes;
     return { holds, confidence: holds ? probability : 1 - probability };
@@ -114,16 +112,16 @@ export class JevDecider implements Decider {
 
   async pickText(situation: Situation, blocks: readonly string[]): Promise<string[]> {
     if (!blocks.length) return [];
-    const inquiry = this.#inquire(situation);
-    const { describer } = inquiry;
-    const offers = blocks.map((block, index): Offer<number> => {
+    const batch = this.#inquire(situation);
+    const { describer } = batch;
+    const offers = blocks.map((block, index): ChoiceOption<number> => {
       const before = block.length <= FRAGMENT_CHARACTERS ? blocks[index - 1] : undefined;
       const place = (): string => (before ? ` (after ${describer.label(before, 2 * FRAGMENT_CHARACTERS)})` : '');
       const describe = (): string => describer.block(block) + place();
       return { key: `b${index + 1}`, item: index, words: `${before ?? ''} ${block}`, rank: index, describe };
     });
-    const menu = inquiry.menu('Which text of the page gives what `goal` asks for?', offers);
-    const ranking = await inquiry.rank('target', menu, ({ declined }) => !declined);
+    const menu = batch.menu('Which text of the page gives what `goal` asks for?', offers);
+    const ranking = await batch.rank('target', menu, ({ declined }) => !declined);
     if (ranking.declined) return [];
     const picked = ranking.offers.filter(({ probability }) => probability >= THRESHOLDS.reading).slice(0, BLOCKS_READ);
     // A heading or a caption only announces the answer.
@@ -137,12 +135,12 @@ export class JevDecider implements Decider {
   async textFor(situation: Situation, field: PageElement): Promise<string | undefined> {
     const named = Object.keys(situation.values).find((name) => isNamedAfter(name, field));
     if (named !== undefined) return `{{${named}}}`;
-    const inquiry = this.#inquire(situation);
-    const subject = inquiry.describer.element(field);
-    const picked = await pickedText(inquiry, textQuestionId(field), subject);
+    const batch = this.#inquire(situation);
+    const subject = batch.describer.element(field);
+    const picked = await pickedText(batch, textQuestionId(field), subject);
     // No model makes up a credential or a path.
     if (picked !== undefined || field.sensitive || !field.editable) return picked;
-    const request = { ...inquiry.state, field: subject };
+    const request = { ...batch.state, field: subject };
     const written = await this.#models.textModel()?.write(request, situation.deadline);
     if (!written) return undefined;
     situation.charge({ model: 'text', ...written.usage, exchange: { request, text: written.text } });
@@ -153,18 +151,22 @@ export class JevDecider implements Decider {
     return placeholders.every(isMeant) ? written.text : undefined;
   }
 
-  #inquire(situation: Situation): Inquiry {
-    return new Inquiry(this.#models.jev, situation, new Describer(this.#mask, situation), this.#searchedInVain);
+  #inquire(situation: Situation): RequestBatch {
+    return new RequestBatch(this.#models.jev, situation, new Describer(this.#mask, situation), this.#searchedInVain);
   }
 }
 
-async function pickFrom<Item>(inquiry: Inquiry, menu: Menu<Item>, risk: (item: Item) => Risk): Promise<Picked<Item>> {
+async function pickFrom<Item>(
+  batch: RequestBatch,
+  menu: ChoiceQuestion<Item>,
+  risk: (item: Item) => Risk,
+): Promise<Picked<Item>> {
   if (!menu.shown.length) return { kind: 'none', obstacle: 'no_control' };
-  const answers = await inquiry.ask({ target: menu.question(), goal_met: GOAL_MET, obstacle: OBSTACLE });
+  const answers = await batch.ask({ target: menu.question(), goal_met: GOAL_MET, obstacle: OBSTACLE });
   const first = menu.read(answers, 'target');
   const met = first.declined ? answers.noul('goal_met') : 0;
   if (met >= THRESHOLDS.certain) return { kind: 'already_done', confidence: met };
-  const ranking: Ranking<Item> = isSure(first, risk) ? first : await inquiry.widen('target', menu, first);
+  const ranking: Ranking<Item> = isSure(first, risk) ? first : await batch.widen('target', menu, first);
   const [best] = ranking.offers;
   if (ranking.declined || !best) return { kind: 'none', obstacle: obstacleIn<Obstacle>(answers) };
   if (!isSure(ranking, risk)) return { kind: 'unsure', items: contenders(ranking) };

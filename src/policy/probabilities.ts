@@ -15,7 +15,7 @@ export interface Exchange {
 }
 
 /** How Jev weighed one question. */
-export interface Odds {
+export interface Probabilities {
   question: string;
   /** The likeliest options in the words that Jev read, its choice first. */
   options: { label: string; probability: number }[];
@@ -40,7 +40,7 @@ function titleOf(id: string, { instructions }: Questions[string]): string {
   return id.endsWith('target') ? 'Target' : id.replace(/^./, (letter) => letter.toUpperCase());
 }
 
-function optionsOf(id: string, { type, criteria }: Questions[string], answers: Answers): Odds['options'] {
+function optionsOf(id: string, { type, criteria }: Questions[string], answers: Answers): Probabilities['options'] {
   if (type !== 'choice') return [{ label: 'Yes', probability: answers.noul(id) }];
   const { choice, probabilities } = answers.choice(id);
   return Object.entries(probabilities)
@@ -51,7 +51,7 @@ function optionsOf(id: string, { type, criteria }: Questions[string], answers: A
 }
 
 /** The probabilities behind a decision. A reply that was refused as malformed has none. */
-export function oddsIn({ model, exchange }: Charge): Odds[] {
+export function probabilitiesIn({ model, exchange }: Charge): Probabilities[] {
   if (model !== 'jev') return [];
   const { questions, answers: given } = exchange as Exchange;
   const answers = new Answers(questions, given);

@@ -1,5 +1,5 @@
 import type { Situation } from '../runner/decider.js';
-import { costOf, Menu, type Offer, type Ranking } from './choice-question.js';
+import { type ChoiceOption, ChoiceQuestion, costOf, type Ranking } from './choice-question.js';
 import type { Describer } from './describer.js';
 import type { Exchange } from './probabilities.js';
 import type { JevClient } from './providers/jev-client.js';
@@ -15,7 +15,7 @@ const FINALISTS_PER_PART = 3;
 const MOST_PARTS = 200;
 
 /** The requests that one situation gives rise to. They share a state, and each is charged to the run. */
-export class Inquiry {
+export class RequestBatch {
   readonly state: Record<string, unknown>;
   readonly #jev: JevClient;
   readonly #searchedInVain: Set<string>;
@@ -39,10 +39,10 @@ export class Inquiry {
 
   menu<Item>(
     instructions: string,
-    offers: readonly Offer<Item>[],
+    offers: readonly ChoiceOption<Item>[],
     tokens: number = TOKEN_BUDGETS.mainChoice,
-  ): Menu<Item> {
-    return Menu.of(instructions, offers, { wanted: this.describer.wanted, options: this.room, tokens });
+  ): ChoiceQuestion<Item> {
+    return ChoiceQuestion.of(instructions, offers, { wanted: this.describer.wanted, options: this.room, tokens });
   }
 
   async ask(questions: Questions): Promise<Answers> {
@@ -54,7 +54,7 @@ export class Inquiry {
   }
 
   /** Asks each menu as a question of its own, in as few requests as the limits allow. */
-  async rankEach<Item>(menus: ReadonlyMap<string, Menu<Item>>): Promise<Map<string, Ranking<Item>>> {
+  async rankEach<Item>(menus: ReadonlyMap<string, ChoiceQuestion<Item>>): Promise<Map<string, Ranking<Item>>> {
     const asked = [...menus].map(([id, menu]) => ({ id, menu, question: menu.question() }));
     const requests = runsWithin(asked, QUESTIONS_PER_REQUEST, TOKEN_BUDGETS.questions, ({ question }) =>
       JSON.stringify(question),
@@ -76,16 +76,16 @@ export class Inquiry {
    * Goes on through the offers that a menu had no room for, when `first`, its answer, settled nothing.
    * Probabilities from different questions cannot be compared, so the best of each part meet in a final round.
    */
-  async widen<Item>(id: string, menu: Menu<Item>, first: Ranking<Item>): Promise<Ranking<Item>> {
+  async widen<Item>(id: string, menu: ChoiceQuestion<Item>, first: Ranking<Item>): Promise<Ranking<Item>> {
     // The runner asks again before it gives up. On a huge page that has not changed, the same search would be dear.
     const { step, history, page } = this.situation;
     const search = JSON.stringify([menu.instructions, step, history.length, page.url, menu.rest.length]);
     if (!menu.rest.length || this.#searchedInVain.has(search)) return first;
     const parts = runsWithin(menu.rest, this.room, TOKEN_BUDGETS.mainChoice, costOf).slice(0, MOST_PARTS);
     const rankings = await this.rankEach(
-      new Map(parts.map((part, index) => [`${id}_part_${index + 1}`, new Menu(menu.instructions, part)])),
+      new Map(parts.map((part, index) => [`${id}_part_${index + 1}`, new ChoiceQuestion(menu.instructions, part)])),
     );
-    const best = ({ offers }: Ranking<Item>): Offer<Item>[] =>
+    const best = ({ offers }: Ranking<Item>): ChoiceOption<Item>[] =>
       offers
         .slice(0, FINALISTS_PER_PART)
         .filter(({ probability }) => probability >= THRESHOLDS.plausible)
@@ -100,7 +100,11 @@ export class Inquiry {
   }
 
   /** Asks one menu, and widens it unless the answer `settles` the matter. */
-  async rank<Item>(id: string, menu: Menu<Item>, settles: (ranking: Ranking<Item>) => boolean): Promise<Ranking<Item>> {
+  async rank<Item>(
+    id: string,
+    menu: ChoiceQuestion<Item>,
+    settles: (ranking: Ranking<Item>) => boolean,
+  ): Promise<Ranking<Item>> {
     const ranking = menu.read(await this.ask({ [id]: menu.question() }), id);
     return settles(ranking) ? ranking : this.widen(id, menu, ranking);
   }

@@ -1,4 +1,4 @@
-import type { Obstacle, Wall } from '../runner/decider.js';
+import type { Blocker, Obstacle } from '../runner/decider.js';
 import type { Answers, Question } from './providers/questions.js';
 import { THRESHOLDS } from './thresholds.js';
 
@@ -35,7 +35,7 @@ const OBSTACLES: Record<Obstacle, string> = {
   not_ready: 'The page is still loading',
 };
 
-const WALLS: Record<Wall, string> = {
+const WALLS: Record<Blocker, string> = {
   sign_in: 'A login wall',
   credentials: 'The password or code was rejected',
   captcha: 'A captcha',
@@ -49,10 +49,10 @@ const obstacleQuestion = (criteria: Record<string, string>): Question => ({
 });
 
 export const OBSTACLE = obstacleQuestion(OBSTACLES);
-export const OBSTACLE_OR_WALL = obstacleQuestion({ ...OBSTACLES, ...WALLS });
+export const OBSTACLE_OR_BLOCKER = obstacleQuestion({ ...OBSTACLES, ...WALLS });
 
 /** The answer to either question above. `Reason` is what that question offered. */
-export function obstacleIn<Reason extends Obstacle | Wall>(answers: Answers): Reason | 'no_control' {
+export function obstacleIn<Reason extends Obstacle | Blocker>(answers: Answers): Reason | 'no_control' {
   const { choice, probabilities } = answers.choice('obstacle');
   return (probabilities[choice] ?? 0) >= THRESHOLDS.obstacle ? (choice as Reason) : 'no_control';
 }

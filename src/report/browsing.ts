@@ -6,7 +6,7 @@ import type { Findings, Notice, Observation, TabInfo } from '../observer/model.j
 import { renderView } from './delta.js';
 import { renderDialog, renderNotice } from './notices.js';
 import { type Batch, renderBatch } from './ops.js';
-import { type Reading, renderFindings, renderReading } from './reading.js';
+import { type PageContent, renderFindings, renderReading } from './reading.js';
 import { bytesOf, fitLines, type Reply } from './reply.js';
 
 export interface PageView {
@@ -18,7 +18,7 @@ export interface PageView {
 
 export interface ObserveResult extends PageView {
   findings?: Findings;
-  reading?: Reading;
+  reading?: PageContent;
 }
 
 export interface ActResult extends Batch, PageView {

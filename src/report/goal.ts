@@ -1,5 +1,5 @@
 import { clip, clipBytes, oneLine, plural } from '../core/text.js';
-import type { ChoiceOption, GoalStatus, Proof, RunResult } from '../runner/result.js';
+import type { GoalStatus, PauseOption, Proof, RunResult } from '../runner/result.js';
 import { renderPageView } from './browsing.js';
 import { renderBill, renderTrace } from './goal-trace.js';
 import { renderUrl } from './notices.js';
@@ -75,7 +75,7 @@ export function renderStatus(result: GoalResult): string {
   return 'reason' in result ? `${result.status}: ${result.reason}` : result.status;
 }
 
-export function renderOption({ does, element }: ChoiceOption, index: number): string {
+export function renderOption({ does, element }: PauseOption, index: number): string {
   return `  ${index + 1}. ${oneLine(does)}${element ? ` ${renderRow(element, false)}` : ''}`;
 }
 

@@ -24,7 +24,7 @@ export function renderFindings(
   return [head, ...rows, ...passages, ...(leftOut > 0 ? [`! ${leftOut} more left out: find with more words`] : [])];
 }
 
-export interface Reading {
+export interface PageContent {
   kind: string;
   url: string;
   lines: string[];
@@ -39,7 +39,7 @@ export interface ReadingWindow {
 
 /** One page of a reading. Each line of it starts with `>`, so that none can pass for a line of ours. */
 export function renderReading(
-  { kind, url, lines }: Reading,
+  { kind, url, lines }: PageContent,
   { offset, maxCharacters, maxBytes }: ReadingWindow,
 ): string[] {
   const whole = lines.join('\n');

@@ -1,7 +1,7 @@
 import { quote } from '../core/text.js';
 import type { Observation, PageElement } from '../observer/model.js';
 import { parseUrl } from '../safety/hosts.js';
-import type { PastAction, Wall } from './decider.js';
+import type { Blocker, PastAction } from './decider.js';
 import type { Halt } from './result.js';
 
 // A wall is told by its controls, its frames, or its being nearly all that the page has. Words in an article are not.
@@ -38,7 +38,7 @@ const ENTRANCE_OR_EXIT = new RegExp(`(?:sign|log)[ _-]?(?:in|on|out|off)|${SIGN_
 const BARE_PAGE = { controls: 12, characters: 700 };
 const SIGN_IN_PAGE = { fields: 4, controls: 60, characters: 2_000 };
 
-const REMEDIES: Record<Wall, string> = {
+const REMEDIES: Record<Blocker, string> = {
   sign_in:
     'Have a person sign in there (resume with headed: true shows the window) and resume, or resume with steps that sign in',
   credentials:
@@ -47,18 +47,18 @@ const REMEDIES: Record<Wall, string> = {
   bot_wall: 'Have a person look at the tab (resume with headed: true shows the window), then resume',
 };
 
-export function blocked(reason: Wall, cause: string): Halt {
+export function blocked(reason: Blocker, cause: string): Halt {
   return { status: 'blocked', reason, cause, next: REMEDIES[reason] };
 }
 
-export function isWall(reason: string): reason is Wall {
+export function isBlocker(reason: string): reason is Blocker {
   return Object.hasOwn(REMEDIES, reason);
 }
 
 /** Code knows walls in few languages. Jev's word is enough where the page has the shape of one. */
-export function couldBe(wall: Wall, page: Observation): boolean {
+export function couldBe(blocker: Blocker, page: Observation): boolean {
   if (!isBare(page) || page.text.some((block) => block.length > 200)) return false;
-  return wall === 'captcha' || wall === 'bot_wall' ? page.total <= 3 : page.elements.some(isPasswordField);
+  return blocker === 'captcha' || blocker === 'bot_wall' ? page.total <= 3 : page.elements.some(isPasswordField);
 }
 
 export function isCaptchaControl({ role, name, editable }: PageElement): boolean {
@@ -101,7 +101,7 @@ function captchaOn(page: Observation): Halt | undefined {
 }
 
 /** A wall that is the whole page, so that nothing can be done there. */
-export function standingWall(page: Observation): Halt | undefined {
+export function wholePageBlocker(page: Observation): Halt | undefined {
   const isRefusal = REFUSING_STATUSES.includes(page.httpStatus ?? 200);
   if (!isBare(page) && !isRefusal) return undefined;
   const hasOwnFields = page.elements.some((element) => element.editable && !isCaptchaControl(element));
@@ -126,7 +126,7 @@ export function refusedCredentials(page: Observation, history: readonly PastActi
   return message ? blocked('credentials', `the page says ${quote(message, 120)}`) : undefined;
 }
 
-export function signInWall(page: Observation): Halt | undefined {
+export function signInBlocker(page: Observation): Halt | undefined {
   if (page.dialog?.type === 'auth') return blocked('sign_in', 'the server asks for a user name and a password');
   const usable = page.elements.filter(({ covered }) => !covered);
   const fields = usable.filter(({ editable, inSearch }) => editable && !inSearch);
@@ -150,17 +150,17 @@ export function divertedToSignIn(page: Observation, history: readonly PastAction
   const { op, element } = history.findLast(({ result }) => result.sent)?.result ?? {};
   const asked = parseUrl((op?.op === 'nav' ? op.url : element?.href) ?? '');
   if (!asked || asked.pathname === parseUrl(page.url)?.pathname) return undefined;
-  return ENTRANCE_OR_EXIT.test(`${element?.name} ${asked.pathname}`) ? undefined : signInWall(page);
+  return ENTRANCE_OR_EXIT.test(`${element?.name} ${asked.pathname}`) ? undefined : signInBlocker(page);
 }
 
 /** The wall that explains why a step, or the proof, came to nothing. A sign-in form that the run is working on is none. */
-export function wallBehind(page: Observation, history: readonly PastAction[], step: string): Halt | undefined {
+export function detectBlocker(page: Observation, history: readonly PastAction[], step: string): Halt | undefined {
   const refs = new Set(page.elements.map(({ ref }) => ref));
   const isAtWork = history.some(({ result }) => result.ok && result.element?.editable && refs.has(result.element.ref));
   return (
-    standingWall(page) ??
+    wholePageBlocker(page) ??
     refusedCredentials(page, history) ??
-    (isAtWork || ABOUT_SIGNING_IN.test(step) ? undefined : signInWall(page)) ??
+    (isAtWork || ABOUT_SIGNING_IN.test(step) ? undefined : signInBlocker(page)) ??
     (step ? undefined : captchaOn(page))
   );
 }

@@ -3,14 +3,14 @@ import { Deadline } from '../core/deadline.js';
 import { messageOf } from '../core/failure.js';
 import { CALLER } from '../observer/model.js';
 import { type Ending, isAction, type RunResult } from './result.js';
-import type { Course } from './run-context.js';
+import type { RunContext } from './run-context.js';
 import type { Step } from './step.js';
 
 /** Of a call's time, this much is kept back to read the page and reply. */
 const RESERVE = { share: 0.1, mostMs: 2_000, leastMs: 150 };
 
 /** The part of a run that one call covers. */
-export interface Leg {
+export interface CallState {
   startedAt: number;
   /** How long the trace was at its start. */
   resumedAt: number;
@@ -26,30 +26,34 @@ export function withoutReserve(deadline: Deadline): Deadline {
 }
 
 /** Takes a last look at the page, and makes the call's result. */
-export async function conclude(run: Course, ending: Ending, leg: Leg & { remaining: Step[] }): Promise<RunResult> {
-  const { ledger } = run;
+export async function conclude(
+  run: RunContext,
+  ending: Ending,
+  callState: CallState & { remaining: Step[] },
+): Promise<RunResult> {
+  const { log } = run;
   const { driver, deadline } = run.call;
   const lastLook = new Deadline(Math.max(deadline.remainingMs, RESERVE.mostMs / 2), deadline.signal);
   // A page that cannot be read must not cost the caller the trace.
   const page = await driver.observe({ baseline: CALLER }, lastLook.within(RESERVE.mostMs * 2)).catch(() => undefined);
-  ledger.bill.wallMs += performance.now() - leg.startedAt;
+  log.bill.wallMs += performance.now() - callState.startedAt;
   const wentWrong = ['failed', 'unconfirmed', 'stopped'].includes(ending.status);
   const result: RunResult = {
     ...ending,
     goal: run.conceal(run.goal),
-    steps: ledger.trace.filter(isAction).length,
-    trace: ledger.trace.map((entry) => ({ ...entry, step: run.conceal(entry.step) })),
-    resumedAt: leg.resumedAt,
-    bill: { ...ledger.bill },
-    verdict: leg.verdict,
-    remaining: leg.remaining.map(({ text }) => run.conceal(text)),
-    problems: wentWrong && ledger.problems.length ? ledger.problems : undefined,
+    steps: log.trace.filter(isAction).length,
+    trace: log.trace.map((entry) => ({ ...entry, step: run.conceal(entry.step) })),
+    resumedAt: callState.resumedAt,
+    bill: { ...log.bill },
+    verdict: callState.verdict,
+    remaining: callState.remaining.map(({ text }) => run.conceal(text)),
+    problems: wentWrong && log.problems.length ? log.problems : undefined,
     page,
-    notices: [...ledger.notices.splice(0), ...driver.takeNotices()],
-    notes: leg.notes,
+    notices: [...log.notices.splice(0), ...driver.takeNotices()],
+    notes: callState.notes,
   };
   const context = { driver, deadline: lastLook, values: run.values };
-  for (const watcher of run.equipment.watchers) {
+  for (const watcher of run.deps.watchers) {
     const notes = await watcher.onEnd?.(result, context).catch((error) => [messageOf(error)]);
     result.notes.push(...(notes ?? []));
   }

@@ -71,7 +71,7 @@ export interface Situation {
 /** Why there is nothing to do. The runner looks again before it believes any of them. */
 export type Obstacle = 'no_control' | 'no_match' | 'unavailable' | 'other_route' | 'wrong_page' | 'not_ready';
 
-export type Wall = 'sign_in' | 'credentials' | 'captcha' | 'bot_wall';
+export type Blocker = 'sign_in' | 'credentials' | 'captcha' | 'bot_wall';
 
 export type Picked<Item> =
   | { kind: 'one'; item: Item; confidence: number }
@@ -88,7 +88,7 @@ export type Move =
   | { kind: 'act'; actions: Action[]; confidence: number }
   | { kind: 'unsure'; actions: Action[] }
   | { kind: 'done'; confidence: number }
-  | { kind: 'stuck'; obstacle: Obstacle | Wall };
+  | { kind: 'stuck'; obstacle: Obstacle | Blocker };
 
 export interface MoveLimits {
   /** Keys, by `actionKey`, of actions that must not be offered. */

@@ -1,7 +1,7 @@
 import type { OpResult } from '../ops/types.js';
 import type { Charge } from './decider.js';
 import type { DecidedBy, RunResult, TraceEntry } from './result.js';
-import type { Action, LoopStep, Step, StepContext } from './step.js';
+import type { Action, LoopStep, Step, StepEnv } from './step.js';
 
 /** What ended a loop: its words on the page, Jev's reading, the caller's, or its first control being gone. */
 export type LoopEnd = 'words' | 'jev' | 'caller' | 'exhausted';
@@ -27,7 +27,7 @@ export type RunEvent =
 export interface RunWatcher {
   onEvent?(event: RunEvent): void;
   /** Awaited just before each action. While any watcher has it, the action's element is looked up first. */
-  beforeAction?(action: Action, context: StepContext): Promise<void>;
+  beforeAction?(action: Action, context: StepEnv): Promise<void>;
   /** Awaited at every ending, pauses included. The lines that it returns become the result's `notes`. */
-  onEnd?(result: RunResult, context: StepContext): Promise<string[]>;
+  onEnd?(result: RunResult, context: StepEnv): Promise<string[]>;
 }

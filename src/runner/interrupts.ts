@@ -14,24 +14,24 @@ export class Halted extends Error {
 }
 
 /** Starts the work at hand again at once: the run was resumed without the answer that it waited for. */
-export class Again extends Error {}
+export class RetryStep extends Error {}
 
 /** Puts other steps in place of the one at hand and all after it. */
-export class Replaced extends Error {
+export class ReplaceSteps extends Error {
   constructor(readonly steps: readonly Step[]) {
     super('the steps were replaced');
   }
 }
 
 /** Gives up the step at hand, under `no_fail`. */
-export class Skipped extends Error {
+export class SkipStep extends Error {
   constructor(readonly halt: Halt) {
     super(halt.cause);
   }
 }
 
 /** An op that the dispatcher did not carry out, with the line that it gets in the trace if that is the last word. */
-export class Refused extends Failure {
+export class OpRefused extends Failure {
   constructor(
     { code, cause, next }: FailureReport,
     readonly result: OpResult,
@@ -47,7 +47,7 @@ const STALE: readonly FailureCode[] = ['detached', 'target_changed', 'page_chang
 
 /** The page moved on between the look and the input, and nothing was sent. */
 export function isStale(error: unknown): boolean {
-  return error instanceof Failure && STALE.includes(error.code) && !(error instanceof Refused && error.result.sent);
+  return error instanceof Failure && STALE.includes(error.code) && !(error instanceof OpRefused && error.result.sent);
 }
 
 export function failed(reason: FailureCode | Obstacle, cause: string, next: string): Halt {

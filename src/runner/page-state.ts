@@ -20,7 +20,7 @@ export function isLoading(page: Observation): boolean {
 }
 
 /** Equal for two reads of the same content, though a new document gave its controls new refs. */
-export function fingerprintOf({ url, elements, text, total, textLeftOut, scroll, dialog }: Observation): string {
+export function contentKeyOf({ url, elements, text, total, textLeftOut, scroll, dialog }: Observation): string {
   const controls = elements.map((element) => [element.role, stateOf(element)]);
   return JSON.stringify([url, controls, text, total, textLeftOut, scroll.position, dialog?.message]);
 }
@@ -28,11 +28,11 @@ export function fingerprintOf({ url, elements, text, total, textLeftOut, scroll,
 /** `after` is the next read on the same baseline as `before`. Focus alone is no change. */
 export function hasChanged(before: Observation, after: Observation): boolean {
   const { delta } = after;
-  if (!delta || before.tabId !== after.tabId) return fingerprintOf(before) !== fingerprintOf(after);
+  if (!delta || before.tabId !== after.tabId) return contentKeyOf(before) !== contentKeyOf(after);
   const edited = delta.changed.filter((change) => stateOf(change.before) !== stateOf(change.after));
   const lists = [delta.added, delta.removed, delta.textAdded, delta.textRemoved, edited];
   const isRedrawn =
-    !delta.textAdded.length && !delta.textRemoved.length && fingerprintOf(before) === fingerprintOf(after);
+    !delta.textAdded.length && !delta.textRemoved.length && contentKeyOf(before) === contentKeyOf(after);
   if (delta.urlChanged || delta.scrolled || delta.reordered) return true;
   return !isRedrawn && (delta.unlisted > 0 || lists.some((list) => list.length > 0));
 }

@@ -1,13 +1,13 @@
 import type { Verdict } from '../assertions/schema.js';
 import { quote } from '../core/text.js';
 import type { Observation } from '../observer/model.js';
-import { divertedToSignIn, refusedCredentials, standingWall, wallBehind } from './blockers.js';
+import { detectBlocker, divertedToSignIn, refusedCredentials, wholePageBlocker } from './blockers.js';
 import type { PastAction } from './decider.js';
 import { failed, requireNoDialog } from './interrupts.js';
 import { nameFor } from './page-state.js';
 import type { Ending } from './result.js';
 import type { Step } from './step.js';
-import type { Turn } from './step-context.js';
+import type { StepContext } from './step-context.js';
 
 const MOST_FIELDS_NAMED = 3;
 
@@ -31,19 +31,19 @@ function rejectionOn(page: Observation, history: readonly PastAction[]): string 
 }
 
 /** How a run ends when its steps are all done, and its checks failed or it has none. */
-export async function endingWithoutProof(turn: Turn, verdict: Verdict | undefined, last?: Step): Promise<Ending> {
-  const { history, trace } = turn.run.ledger;
-  const page = await turn.glance();
+export async function endingWithoutProof(ctx: StepContext, verdict: Verdict | undefined, last?: Step): Promise<Ending> {
+  const { history, trace } = ctx.run.log;
+  const page = await ctx.snapshot();
   const rejection = rejectionOn(page, history);
   if (verdict) {
     requireNoDialog(page);
     const believer = last?.kind === 'goal' ? 'Jev read the goal as reached' : 'every step was done';
     const cause = `${believer}, and the checks fail${rejection ? `; ${rejection}` : ''}`;
     const next = 'Look at the page; resume to check again, or with further steps or other checks';
-    return wallBehind(page, history, '') ?? { status: 'unconfirmed', cause, next };
+    return detectBlocker(page, history, '') ?? { status: 'unconfirmed', cause, next };
   }
-  const wall = standingWall(page) ?? refusedCredentials(page, history) ?? divertedToSignIn(page, history);
-  if (wall) return wall;
+  const blocker = wholePageBlocker(page) ?? refusedCredentials(page, history) ?? divertedToSignIn(page, history);
+  if (blocker) return blocker;
   if (rejection) return failed('not_applied', rejection, 'Resume with steps that correct it and submit again');
   return { status: 'done', proof: trace.some(({ op, by }) => op === 'step' && by === 'jev') ? 'model' : 'steps' };
 }

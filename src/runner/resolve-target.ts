@@ -2,13 +2,13 @@ import { plural, quote } from '../core/text.js';
 import { CANDIDATES_LISTED, elementGrader, Grade, matchElement } from '../observer/matcher.js';
 import type { Match, Observation, PageElement, Role } from '../observer/model.js';
 import type { OpName } from '../ops/schema.js';
-import { wallBehind } from './blockers.js';
+import { detectBlocker } from './blockers.js';
 import type { Obstacle } from './decider.js';
 import { failed, Halted, LOOK_AND_RESUME, requireNoDialog } from './interrupts.js';
 import { areTwins, isErrorPage, isLoading } from './page-state.js';
 import type { DecidedBy, Halt } from './result.js';
-import type { Reading } from './step.js';
-import { PATIENCE_MS, type Turn } from './step-context.js';
+import type { TargetQuery } from './step.js';
+import { PATIENCE_MS, type StepContext } from './step-context.js';
 import { fill } from './values.js';
 
 /** How many options a pause lists. */
@@ -21,7 +21,7 @@ export interface Found {
 }
 
 /** What a step is looking for. */
-export interface Search {
+export interface TargetSearch {
   op: OpName;
   /** It in a few words, for messages. */
   wanted: string;
@@ -34,14 +34,14 @@ export interface Search {
   look(): Promise<Match>;
 }
 
-export function filled<R extends Reading>(turn: Turn, reading: R): R {
-  const { values } = turn.run;
-  return { ...reading, label: fill(reading.label, values), within: reading.within && fill(reading.within, values) };
+export function filled<R extends TargetQuery>(ctx: StepContext, query: R): R {
+  const { values } = ctx.run;
+  return { ...query, label: fill(query.label, values), within: query.within && fill(query.within, values) };
 }
 
 /** The plainest of the readings, in quotes, for messages. */
-export function wordingOf(turn: Turn, readings: readonly Reading[]): string {
-  return quote(turn.run.conceal(fill(readings[0]?.label || turn.step.text, turn.run.values)).replace(/^the\s+/i, ''));
+export function wordingOf(ctx: StepContext, queries: readonly TargetQuery[]): string {
+  return quote(ctx.run.conceal(fill(queries[0]?.label || ctx.step.text, ctx.run.values)).replace(/^the\s+/i, ''));
 }
 
 export function matchAmong(elements: PageElement[]): Match {
@@ -56,15 +56,15 @@ export function elementsOf(match: Match): PageElement[] {
   return match.kind === 'one' ? [match.element] : match.kind === 'ambiguous' ? match.candidates : [];
 }
 
-async function lookUp(turn: Turn, reading: Reading, plainText: boolean): Promise<Match> {
-  const { nth, inDialog, label, roles, prefer, within } = reading;
+async function lookUp(ctx: StepContext, query: TargetQuery, plainText: boolean): Promise<Match> {
+  const { nth, inDialog, label, roles, prefer, within } = query;
   const description = { label, roles, prefer, within };
-  const match = await turn.driver.lookUp(description, turn.deadline, { waitMs: 0, plainText });
+  const match = await ctx.driver.lookUp(description, ctx.deadline, { waitMs: 0, plainText });
   let equals = elementsOf(match);
   if (match.kind === 'ambiguous' && match.count > equals.length) {
     // The matcher lists only the first few. An element is as good as those if it ties with one of them.
     const [known] = equals;
-    const all = await turn.driver.candidates(description, turn.deadline);
+    const all = await ctx.driver.candidates(description, ctx.deadline);
     const ties = (other: PageElement): boolean =>
       !!known && matchElement(description, [known, other]).kind === 'ambiguous';
     if (nth === -1 && match.count > all.length) return match;
@@ -77,104 +77,118 @@ async function lookUp(turn: Turn, reading: Reading, plainText: boolean): Promise
 }
 
 /** The reading that the page bears out best: a whole name before a part of one, and one control before several. */
-export async function matchReadings<R extends Reading>(
-  turn: Turn,
-  readings: readonly R[],
+export async function matchQueries<R extends TargetQuery>(
+  ctx: StepContext,
+  queries: readonly R[],
   plainText: boolean = false,
-): Promise<{ match: Match; reading?: R }> {
+): Promise<{ match: Match; query?: R }> {
   const near = new Map<string, PageElement>();
-  let best: { match: Match; reading: R; score: number } | undefined;
-  for (const reading of readings) {
-    const description = filled(turn, reading);
-    const match = await lookUp(turn, description, plainText);
+  let best: { match: Match; query: R; score: number } | undefined;
+  for (const query of queries) {
+    const description = filled(ctx, query);
+    const match = await lookUp(ctx, description, plainText);
     const [first] = elementsOf(match);
     if (match.kind === 'none') for (const element of match.candidates) near.set(element.ref, element);
     if (!first) continue;
     const grade = Math.min(description.label ? elementGrader(description.label)(first) : Grade.same, Grade.same);
     const score = (first.plain ? 0 : 20) + grade * 2 + Number(match.kind === 'one');
-    if (!best || score > best.score) best = { match, reading, score };
+    if (!best || score > best.score) best = { match, query, score };
     if (match.kind === 'one' && grade === Grade.same && !first.plain) break;
   }
   return best ?? { match: { kind: 'none', candidates: [...near.values()].slice(0, CANDIDATES_LISTED) } };
 }
 
 /** Settles which element a step means: by its label, else by Jev, else by the caller. Undefined if Jev finds it done. */
-export async function find(turn: Turn, search: Search): Promise<Found | undefined> {
+export async function resolveTarget(ctx: StepContext, search: TargetSearch): Promise<Found | undefined> {
   let match = await search.look();
   const lookAgain = (idleMs: number): Promise<true | undefined> =>
-    turn.lookAgain(idleMs, async () => {
+    ctx.lookAgain(idleMs, async () => {
       match = await search.look();
       return match.kind === 'none' ? undefined : true;
     });
-  if (match.kind === 'none') await lookAgain(turn.patienceMs);
+  if (match.kind === 'none') await lookAgain(ctx.patienceMs);
   if (match.kind === 'one' && (match.element.disabled || match.element.covered)) {
     // A control is often switched off, or under a spinner, only until the page is ready.
-    await turn.lookAgain(match.element.disabled ? PATIENCE_MS : 0, async () => {
+    await ctx.lookAgain(match.element.disabled ? PATIENCE_MS : 0, async () => {
       match = await search.look();
       return match.kind === 'one' && (match.element.disabled || match.element.covered) ? undefined : true;
     });
   }
-  if (turn.chosen) return recheckChoice(turn, search, match, turn.chosen);
-  match = withinFormAtHand(turn, match);
-  if (match.kind === 'one') return { element: match.element, by: turn.step.kind === 'ready' ? 'macro' : 'local' };
+  if (ctx.chosen) return recheckChoice(ctx, search, match, ctx.chosen);
+  match = withinFormAtHand(ctx, match);
+  if (match.kind === 'one') return { element: match.element, by: ctx.step.kind === 'recorded' ? 'macro' : 'local' };
 
-  const page = await turn.survey();
-  const wall = match.kind === 'none' && wallBehind(page, turn.run.ledger.history, turn.step.text);
-  if (wall) throw new Halted(wall);
+  const page = await ctx.fullSnapshot();
+  const blocker = match.kind === 'none' && detectBlocker(page, ctx.run.log.history, ctx.step.text);
+  if (blocker) throw new Halted(blocker);
   const among =
     match.kind === 'ambiguous'
       ? match.candidates
       : page.elements.filter((element) => (search.roles?.includes(element.role) ?? true) || search.orAlso?.(element));
-  const { decider } = turn;
+  const { decider } = ctx;
   if (!decider || !among.length) {
-    if (match.candidates.length && (match.kind === 'ambiguous' || !turn.run.call.noFail))
-      return askCaller(turn, search, match);
+    if (match.candidates.length && (match.kind === 'ambiguous' || !ctx.run.call.noFail))
+      return askCaller(ctx, search, match);
     throw new Halted(explain(page, search.wanted, search.whenNone ?? (among.length ? 'no_match' : 'no_control')));
   }
-  const pick = await turn.consult(page, (situation) => decider.pickElement(situation, search.op, among));
+  const pick = await ctx.consult(page, (situation) => decider.pickElement(situation, search.op, among));
   if (pick.kind === 'one') return { element: pick.item, by: 'jev', confidence: pick.confidence };
-  if (pick.kind === 'already_done') return void turn.alreadyDone('Jev reads the page as showing it', pick.confidence);
-  if (match.kind === 'ambiguous') return askCaller(turn, search, match);
-  if (pick.kind === 'unsure') return askCaller(turn, search, { kind: 'none', candidates: pick.items });
-  if (await lookAgain(PATIENCE_MS)) return find(turn, search);
+  if (pick.kind === 'already_done') return void ctx.alreadyDone('Jev reads the page as showing it', pick.confidence);
+  if (match.kind === 'ambiguous') return askCaller(ctx, search, match);
+  if (pick.kind === 'unsure') return askCaller(ctx, search, { kind: 'none', candidates: pick.items });
+  if (await lookAgain(PATIENCE_MS)) return resolveTarget(ctx, search);
   throw new Halted(explain(page, search.wanted, pick.obstacle));
 }
 
 /** After a password, "Sign in" is its form's button and not the link in the header. Rows are never told apart so. */
-function withinFormAtHand(turn: Turn, match: Match): Match {
-  const { formAtHand } = turn.run.ledger;
-  if (match.kind !== 'ambiguous' || !formAtHand || turn.step.kind === 'ready' || match.count > match.candidates.length)
+function withinFormAtHand(ctx: StepContext, match: Match): Match {
+  const { formAtHand } = ctx.run.log;
+  if (
+    match.kind !== 'ambiguous' ||
+    !formAtHand ||
+    ctx.step.kind === 'recorded' ||
+    match.count > match.candidates.length
+  )
     return match;
   const [element, other] = match.candidates.filter(({ form }) => form === formAtHand);
   return element && !other && !element.inRow ? { kind: 'one', element } : match;
 }
 
 /** The chosen element went stale. Whatever matches now, even if it is the only one, is not what the caller chose. */
-async function recheckChoice(turn: Turn, search: Search, match: Match, chosen: PageElement): Promise<Found> {
-  const namesakes = await turn.driver.candidates({ label: chosen.name, roles: [chosen.role] }, turn.deadline);
+async function recheckChoice(
+  ctx: StepContext,
+  search: TargetSearch,
+  match: Match,
+  chosen: PageElement,
+): Promise<Found> {
+  const namesakes = await ctx.driver.candidates({ label: chosen.name, roles: [chosen.role] }, ctx.deadline);
   const twins = namesakes.filter((element) => areTwins(element, chosen));
   const twin = twins.length === 1 ? twins[0] : twins.find(({ ref }) => ref === chosen.ref);
   if (twin) return { element: twin, by: 'caller' };
   const candidates = match.kind === 'one' ? [match.element] : match.candidates;
   const cause = `the page has changed, and the ${quote(chosen.name)} that was chosen is no longer as it was`;
-  if (candidates.length) return choose(turn, search.op, cause, candidates);
-  turn.chosen = undefined;
+  if (candidates.length) return choose(ctx, search.op, cause, candidates);
+  ctx.chosen = undefined;
   throw new Halted(failed('target_changed', cause, LOOK_AND_RESUME));
 }
 
-function askCaller(turn: Turn, { op, wanted }: Search, match: Exclude<Match, { kind: 'one' }>): Promise<Found> {
+function askCaller(
+  ctx: StepContext,
+  { op, wanted }: TargetSearch,
+  match: Exclude<Match, { kind: 'one' }>,
+): Promise<Found> {
   const shown = Math.min(match.candidates.length, MOST_OPTIONS);
   const rest = match.kind === 'ambiguous' && match.count > shown ? `; here are the first ${shown}` : '';
   const cause =
     match.kind === 'ambiguous'
       ? `${plural(match.count, 'control')} fit ${wanted}${rest}`
       : `no control clearly fits ${wanted}; these come closest`;
-  return choose(turn, op, cause, match.candidates);
+  return choose(ctx, op, cause, match.candidates);
 }
 
-async function choose(turn: Turn, op: OpName, cause: string, candidates: PageElement[]): Promise<Found> {
-  turn.chosen = await turn.ask(cause, candidates.slice(0, MOST_OPTIONS), (element) => ({ does: op, element }));
-  return { element: turn.chosen, by: 'caller' };
+async function choose(ctx: StepContext, op: OpName, cause: string, candidates: PageElement[]): Promise<Found> {
+  ctx.chosen = await ctx.ask(cause, candidates.slice(0, MOST_OPTIONS), (element) => ({ does: op, element }));
+  return { element: ctx.chosen, by: 'caller' };
 }
 
 const OBSTACLES: Record<Obstacle, [cause: (wanted: string) => string, next: string]> = {

@@ -3,7 +3,7 @@ import type { FailureCode, FailureReport } from '../core/failure.js';
 import type { Notice, Observation, PageElement } from '../observer/model.js';
 import type { OpName } from '../ops/schema.js';
 import type { SavedFile } from '../ops/types.js';
-import type { Obstacle, UnavailableReason, Wall } from './decider.js';
+import type { Blocker, Obstacle, UnavailableReason } from './decider.js';
 
 /** Who chose an action: a saved macro, the label itself, the model, or the caller after a pause. */
 export type DecidedBy = 'macro' | 'local' | 'jev' | 'caller';
@@ -14,7 +14,7 @@ export type Proof = 'verify' | 'already' | 'steps' | 'model';
 export type Budget = 'no progress' | 'hit max_steps' | 'hit max_rounds' | 'timeout' | 'cancelled' | 'dry_run';
 
 /** One thing that the caller may choose; its number is its place in the list, from 1. */
-export interface ChoiceOption {
+export interface PauseOption {
   /** What choosing it does, such as `click` or `select "Economy"`. */
   does: string;
   element?: PageElement;
@@ -32,13 +32,13 @@ export type Halt = Explained &
   (
     | { status: 'unconfirmed' }
     | { status: 'needs_value'; names: string[] }
-    | { status: 'needs_decision'; options: ChoiceOption[] }
+    | { status: 'needs_decision'; options: PauseOption[] }
     | {
         status: 'needs_confirmation';
         pending: string /** What consent given beforehand would have to name. */;
         label: string;
       }
-    | { status: 'blocked'; reason: Wall }
+    | { status: 'blocked'; reason: Blocker }
     | { status: 'failed'; reason: FailureCode | Obstacle }
     | { status: 'stopped'; reason: Budget }
     | { status: 'turbo_unavailable'; reason: UnavailableReason }

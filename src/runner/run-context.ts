@@ -5,12 +5,12 @@ import type { Observation } from '../observer/model.js';
 import type { Decider } from './decider.js';
 import type { RunWatcher } from './events.js';
 import type { Halt } from './result.js';
-import type { Ledger } from './run-log.js';
+import type { RunLog } from './run-log.js';
 import type { SiteLock } from './site-lock.js';
 import type { Step, Values } from './step.js';
 
 /** What one call gives a run. A resume gives it all anew. */
-export interface Call {
+export interface RunCall {
   driver: Driver;
   deadline: Deadline;
   maxSteps: number;
@@ -20,7 +20,7 @@ export interface Call {
 }
 
 /** What the caller brings to a paused run. */
-export interface Answer {
+export interface ResumeInput {
   choice?: number;
   confirm?: boolean;
   values?: Values;
@@ -33,7 +33,7 @@ export interface Answer {
 }
 
 /** What a run is equipped with for its whole life. */
-export interface Equipment {
+export interface RunDependencies {
   decider?: Decider;
   lock?: SiteLock;
   watchers: readonly RunWatcher[];
@@ -48,10 +48,10 @@ export interface Equipment {
 }
 
 /** The run, as its steps see it. */
-export interface Course {
-  readonly equipment: Equipment;
-  readonly ledger: Ledger;
-  readonly call: Call;
+export interface RunContext {
+  readonly deps: RunDependencies;
+  readonly log: RunLog;
+  readonly call: RunCall;
   readonly goal: string;
   readonly values: Values;
   /** The steps after the one at hand. */
@@ -69,8 +69,8 @@ export interface Course {
   beforeSearch?: Observation;
   /** Undefined if there are no checks. */
   verify(waitMs?: number): Promise<Verdict | undefined>;
-  /** Hands the run back, and resolves when it is resumed. Throws `Replaced` if that brings other steps. */
-  pause(halt: Halt): Promise<Answer>;
+  /** Hands the run back, and resolves when it is resumed. Throws `ReplaceSteps` if that brings other steps. */
+  pause(halt: Halt): Promise<ResumeInput>;
   /** Counts the step at hand as finished now, so that a pause does not list it among those that remain. */
   finishStep(): void;
   /** The text without what the run types into sensitive fields. */

@@ -7,7 +7,7 @@ import type { Bill, TraceEntry } from './result.js';
 const MOST_PROBLEMS = 6;
 
 /** What a run has done and spent, through all its resumes. */
-export class Ledger {
+export class RunLog {
   readonly trace: TraceEntry[] = [];
   readonly history: PastAction[] = [];
   /** What happened outside any step, until a result has told of it. */

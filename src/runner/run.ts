@@ -4,16 +4,16 @@ import { plural, quote } from '../core/text.js';
 import type { Observation } from '../observer/model.js';
 import { Secrets } from '../safety/secrets.js';
 import { openStart } from './act.js';
-import { conclude, type Leg, withoutReserve } from './conclude.js';
-import { Halted, Replaced, Skipped } from './interrupts.js';
+import { type CallState, conclude, withoutReserve } from './conclude.js';
+import { Halted, ReplaceSteps, SkipStep } from './interrupts.js';
 import { endingWithoutProof } from './proof.js';
 import type { Ending, Halt, RunResult } from './result.js';
-import type { Answer, Call, Course, Equipment } from './run-context.js';
-import { Ledger } from './run-log.js';
+import type { ResumeInput, RunCall, RunContext, RunDependencies } from './run-context.js';
+import { RunLog } from './run-log.js';
 import { sensitiveTextsIn } from './sensitive.js';
 import type { Step, Values } from './step.js';
-import { Turn } from './step-context.js';
-import { Agenda } from './step-queue.js';
+import { StepContext } from './step-context.js';
+import { StepQueue } from './step-queue.js';
 import { perform } from './steps/perform.js';
 import { fillCheck, placeholdersIn, placeholdersOf, placeholdersOfStep } from './values.js';
 
@@ -37,8 +37,8 @@ const PROOF_MS = 3_000;
  * One task, from its first step to its proof. The work is a single coroutine: a halt suspends it where it stands,
  * and a resume wakes it there, so nothing that it finished is ever done again.
  */
-export class Run implements Course {
-  readonly ledger: Ledger;
+export class Run implements RunContext {
+  readonly log: RunLog;
   goal: string;
   values: Values;
   movesLeft = 0;
@@ -46,41 +46,41 @@ export class Run implements Course {
   isDoubted = false;
   readonly #plan: Plan;
   readonly #hidden = new Secrets([]);
-  #call: Call;
-  #leg: Leg = { startedAt: 0, resumedAt: 0, notes: [] };
+  #call: RunCall;
+  #callState: CallState = { startedAt: 0, resumedAt: 0, notes: [] };
   #checks: readonly Check[];
-  readonly #agenda: Agenda;
+  readonly #queue: StepQueue;
   #otherwise: readonly Step[] | undefined;
   #hasOpened = false;
-  #paused: { halt: Halt; wake(answer: Answer): void } | undefined;
+  #paused: { halt: Halt; wake(answer: ResumeInput): void } | undefined;
   #reply: { resolve(result: RunResult): void; reject(error: unknown): void } | undefined;
 
   constructor(
     plan: Plan,
-    readonly equipment: Equipment,
-    call: Call,
+    readonly deps: RunDependencies,
+    call: RunCall,
   ) {
     this.#plan = plan;
     this.#call = call;
     this.goal = plan.goal;
     this.values = plan.values;
     this.#checks = plan.verify;
-    this.#agenda = new Agenda(plan.steps);
-    this.#otherwise = equipment.decider && plan.otherwise;
-    this.ledger = new Ledger(equipment.watchers);
+    this.#queue = new StepQueue(plan.steps);
+    this.#otherwise = deps.decider && plan.otherwise;
+    this.log = new RunLog(deps.watchers);
     this.#hide(plan.steps);
   }
 
-  get call(): Call {
+  get call(): RunCall {
     return this.#call;
   }
 
   get ahead(): readonly Step[] {
-    return this.#agenda.ahead;
+    return this.#queue.ahead;
   }
 
   get isInStep(): boolean {
-    return this.#agenda.current !== undefined;
+    return this.#queue.current !== undefined;
   }
 
   get hasChecks(): boolean {
@@ -88,7 +88,7 @@ export class Run implements Course {
   }
 
   get namedValues(): string[] {
-    const steps = [...this.#agenda.finished, ...this.#agenda.ahead];
+    const steps = [...this.#queue.finished, ...this.#queue.ahead];
     return [
       ...placeholdersIn(this.#plan.url ?? ''),
       ...steps.flatMap(placeholdersOfStep),
@@ -98,7 +98,7 @@ export class Run implements Course {
 
   start(): Promise<RunResult> {
     const result = this.#begin(this.#call);
-    this.equipment.decider?.warmUp();
+    this.deps.decider?.warmUp();
     this.#live().then(
       (done) => this.#reply?.resolve(done),
       (error) => this.#reply?.reject(error),
@@ -107,7 +107,7 @@ export class Run implements Course {
   }
 
   /** Throws, and stays paused, if the answer does not fit the pause. */
-  resume(answer: Answer, call: Call): Promise<RunResult> {
+  resume(answer: ResumeInput, call: RunCall): Promise<RunResult> {
     const paused = this.#paused;
     if (!paused) throw new Failure('invalid_request', 'this run is not paused', 'Wait for the call that is running it');
     const offered = paused.halt.status === 'needs_decision' ? paused.halt.options.length : 0;
@@ -130,18 +130,18 @@ export class Run implements Course {
     const steps = this.#stepsIn(answer, paused.halt);
     this.#hasOpened ||= answer.opening !== undefined;
     this.#hide(steps ?? []);
-    this.ledger.emit({ kind: 'resume', replaced: steps !== undefined });
+    this.log.emit({ kind: 'resume', replaced: steps !== undefined });
     paused.wake({ ...answer, steps });
     return result;
   }
 
-  async pause(halt: Halt): Promise<Answer> {
+  async pause(halt: Halt): Promise<ResumeInput> {
     const result = await this.#conclude(halt);
-    const answer = await new Promise<Answer>((wake) => {
+    const answer = await new Promise<ResumeInput>((wake) => {
       this.#paused = { halt, wake };
       this.#reply?.resolve(result);
     });
-    if (answer.steps) throw new Replaced(answer.steps);
+    if (answer.steps) throw new ReplaceSteps(answer.steps);
     return answer;
   }
 
@@ -153,7 +153,7 @@ export class Run implements Course {
   }
 
   finishStep(): void {
-    this.#agenda.finishCurrent();
+    this.#queue.finishCurrent();
   }
 
   conceal(text: string): string {
@@ -168,9 +168,9 @@ export class Run implements Course {
     for (const text of sensitiveTextsIn(steps)) this.keepSecret(text);
   }
 
-  #begin(call: Call): Promise<RunResult> {
+  #begin(call: RunCall): Promise<RunResult> {
     this.#call = { ...call, deadline: withoutReserve(call.deadline) };
-    this.#leg = { startedAt: performance.now(), resumedAt: this.ledger.trace.length, notes: [] };
+    this.#callState = { startedAt: performance.now(), resumedAt: this.log.trace.length, notes: [] };
     this.movesLeft = call.maxSteps;
     return new Promise((resolve, reject) => {
       this.#reply = { resolve, reject };
@@ -178,15 +178,16 @@ export class Run implements Course {
   }
 
   /** What to do in place of the steps that remain; undefined if that is what remains anyway. */
-  #stepsIn({ steps: given, opening }: Answer, halt: Halt): readonly Step[] | undefined {
-    const agenda = this.#agenda;
+  #stepsIn({ steps: given, opening }: ResumeInput, halt: Halt): readonly Step[] | undefined {
+    const queue = this.#queue;
     const steps = given && this.#plan.interpret ? this.#plan.interpret(given) : given;
     // A sign-in that was turned down has to be done again.
     const isRetry = halt.status === 'blocked' && halt.reason === 'credentials';
-    const rest = !steps ? agenda.remaining : isRetry ? steps : agenda.unfinishedOf(steps);
+    const rest = !steps ? queue.remaining : isRetry ? steps : queue.unfinishedOf(steps);
     const done = steps ? steps.length - rest.length : 0;
-    if (done) this.#leg.notes.push(`the first ${plural(done, 'step')} given had been done, and did not run again`);
-    return opening ? [opening, ...rest] : agenda.areRemaining(rest) ? undefined : rest;
+    if (done)
+      this.#callState.notes.push(`the first ${plural(done, 'step')} given had been done, and did not run again`);
+    return opening ? [opening, ...rest] : queue.areRemaining(rest) ? undefined : rest;
   }
 
   async #live(): Promise<RunResult> {
@@ -195,43 +196,43 @@ export class Run implements Course {
         const ending = await this.#work();
         if (ending) return await this.#conclude(ending);
       } catch (error) {
-        if (!(error instanceof Replaced)) throw error;
-        this.#agenda.replace(error.steps);
+        if (!(error instanceof ReplaceSteps)) throw error;
+        this.#queue.replace(error.steps);
       }
     }
   }
 
   /** Undefined if the run was resumed with more to do. */
   async #work(): Promise<Ending | undefined> {
-    const frame = new Turn(this, { kind: 'goal', text: this.#plan.url ? `go to ${this.#plan.url}` : 'start' });
+    const frame = new StepContext(this, { kind: 'goal', text: this.#plan.url ? `go to ${this.#plan.url}` : 'start' });
     await frame.attempt(async () => this.#demandValues());
     if (!this.#hasOpened) {
       await frame.attempt(() => this.#open(frame));
       if (this.#plan.skipIfDone && (await frame.attempt(() => this.#isDoneAlready(frame))))
         return { status: 'done', proof: 'already' };
     }
-    const agenda = this.#agenda;
-    for (let step = agenda.takeNext(); step; step = agenda.takeNext()) {
+    const queue = this.#queue;
+    for (let step = queue.takeNext(); step; step = queue.takeNext()) {
       try {
-        await perform(new Turn(this, step, agenda.ahead[0]));
-        agenda.finishCurrent();
+        await perform(new StepContext(this, step, queue.ahead[0]));
+        queue.finishCurrent();
       } catch (error) {
-        if (!(error instanceof Skipped)) throw error;
-        agenda.skipped.push({ step, halt: error.halt });
+        if (!(error instanceof SkipStep)) throw error;
+        queue.skipped.push({ step, halt: error.halt });
       }
     }
-    const proof = new Turn(this, { kind: 'goal', text: 'verify' });
+    const proof = new StepContext(this, { kind: 'goal', text: 'verify' });
     const ending = await proof.attempt(() => this.#judge(proof));
     if (ending.status === 'done') return ending;
     if (ending.status === 'unconfirmed' && this.#otherwise) {
-      agenda.replace(this.#otherwise);
+      queue.replace(this.#otherwise);
       this.#otherwise = undefined;
       return undefined;
     }
     await this.pause(ending);
-    agenda.replace(agenda.remaining);
-    if (!agenda.ahead.length && agenda.finished.at(-1)?.kind === 'goal' && this.hasChecks) {
-      if (!(await proof.attempt(() => this.verify()))?.pass) agenda.replace(agenda.finished.splice(-1));
+    queue.replace(queue.remaining);
+    if (!queue.ahead.length && queue.finished.at(-1)?.kind === 'goal' && this.hasChecks) {
+      if (!(await proof.attempt(() => this.verify()))?.pass) queue.replace(queue.finished.splice(-1));
       this.isDoubted = true;
     }
     return undefined;
@@ -245,39 +246,39 @@ export class Run implements Course {
     throw new Halted({ status: 'needs_value', names, cause, next });
   }
 
-  async #open(frame: Turn): Promise<void> {
+  async #open(frame: StepContext): Promise<void> {
     const { url } = this.#plan;
     if (url) await openStart(frame, url);
     else if (frame.url) {
-      frame.driver.envelope.assertAllowed(frame.url);
-      this.equipment.lock?.admit(frame.url);
+      frame.driver.domainPolicy.assertAllowed(frame.url);
+      this.deps.lock?.admit(frame.url);
     }
     this.#hasOpened = true;
   }
 
-  async #isDoneAlready(frame: Turn): Promise<boolean> {
+  async #isDoneAlready(frame: StepContext): Promise<boolean> {
     // A page that has not drawn yet lacks every text, which would pass a check for absence.
     await frame.lookAgain(0, async () => undefined);
     const verdict = await this.verify();
     if (!verdict?.pass) return false;
-    this.#leg.verdict = verdict;
-    this.#agenda.replace([]);
+    this.#callState.verdict = verdict;
+    this.#queue.replace([]);
     return true;
   }
 
-  async #judge(turn: Turn): Promise<Ending> {
-    const { skipped, finished } = this.#agenda;
-    this.#leg.verdict = await this.verify(PROOF_MS);
-    if (!this.#leg.verdict?.pass)
-      return skipped[0]?.halt ?? endingWithoutProof(turn, this.#leg.verdict, finished.at(-1));
+  async #judge(ctx: StepContext): Promise<Ending> {
+    const { skipped, finished } = this.#queue;
+    this.#callState.verdict = await this.verify(PROOF_MS);
+    if (!this.#callState.verdict?.pass)
+      return skipped[0]?.halt ?? endingWithoutProof(ctx, this.#callState.verdict, finished.at(-1));
     if (skipped.length)
-      this.#leg.notes.push(`${plural(skipped.length, 'step')} failed, and the checks pass all the same`);
-    this.#agenda.replace([]);
+      this.#callState.notes.push(`${plural(skipped.length, 'step')} failed, and the checks pass all the same`);
+    this.#queue.replace([]);
     return { status: 'done', proof: 'verify' };
   }
 
   #conclude(ending: Ending): Promise<RunResult> {
-    const { remaining } = this.#agenda;
-    return conclude(this, ending, { ...this.#leg, remaining });
+    const { remaining } = this.#queue;
+    return conclude(this, ending, { ...this.#callState, remaining });
   }
 }

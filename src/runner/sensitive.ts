@@ -12,7 +12,7 @@ export function sensitiveTextsIn(steps: readonly Step[]): string[] {
   return steps.flatMap((step) => {
     if (step.kind === 'loop') return sensitiveTextsIn(step.body);
     return step.kind === 'set'
-      ? step.readings.filter(({ label }) => soundsSensitive(label)).map(({ value }) => value)
+      ? step.queries.filter(({ label }) => soundsSensitive(label)).map(({ value }) => value)
       : [];
   });
 }

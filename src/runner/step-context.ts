@@ -3,13 +3,13 @@ import { hasCode } from '../core/failure.js';
 import type { Driver } from '../driver/driver.js';
 import type { Observation, PageElement, ReadRequest, Role } from '../observer/model.js';
 import type { OpName } from '../ops/schema.js';
-import { signInWall } from './blockers.js';
+import { signInBlocker } from './blockers.js';
 import type { Decider, Situation } from './decider.js';
-import { Again, haltOf, isStale, Refused, Replaced, Skipped } from './interrupts.js';
+import { haltOf, isStale, OpRefused, ReplaceSteps, RetryStep, SkipStep } from './interrupts.js';
 import { hasChanged, isEmpty, isLoading } from './page-state.js';
-import type { ChoiceOption, Halt, TraceEntry } from './result.js';
-import type { Course } from './run-context.js';
-import type { Step, StepContext } from './step.js';
+import type { Halt, PauseOption, TraceEntry } from './result.js';
+import type { RunContext } from './run-context.js';
+import type { Step, StepEnv } from './step.js';
 
 /** What a loop keeps from round to round. */
 export interface LoopMemory {
@@ -25,7 +25,7 @@ export const PATIENCE_MS = 2_000;
 const PATIENCE_BEFORE_JEV_MS = 150;
 const STALE_RETRIES = 3;
 const EFFECT_MS = 400;
-const SURVEY: ReadRequest = {
+const FULL_SNAPSHOT: ReadRequest = {
   baseline: 'survey',
   maxRows: Number.POSITIVE_INFINITY,
   maxText: 20_000,
@@ -37,14 +37,14 @@ const LOOK_EVERY_MS = 200;
 const LOOK_AT_MOST_EVERY_MS = 20;
 
 /** One step while it is being done. */
-export class Turn {
+export class StepContext {
   /** What the caller chose, or consented to. It stands only for that very element, or for its twin after a redraw. */
   chosen?: PageElement;
   consented?: PageElement;
   #modelMs = 0;
 
   constructor(
-    readonly run: Course,
+    readonly run: RunContext,
     readonly step: Step,
     readonly next?: Step,
     readonly loop?: LoopMemory,
@@ -68,16 +68,16 @@ export class Turn {
   }
 
   get decider(): Decider | undefined {
-    return this.run.equipment.decider;
+    return this.run.deps.decider;
   }
 
   /** The op that the next step starts with, where that is known beforehand. */
   get nextOp(): OpName | undefined {
     const { next } = this;
-    return next?.kind === 'op' || next?.kind === 'ready' ? next.op.op : next?.kind === 'set' ? 'type' : undefined;
+    return next?.kind === 'op' || next?.kind === 'recorded' ? next.op.op : next?.kind === 'set' ? 'type' : undefined;
   }
 
-  get context(): StepContext {
+  get env(): StepEnv {
     return { driver: this.driver, deadline: this.deadline, values: this.run.values, round: this.loop?.round };
   }
 
@@ -88,10 +88,10 @@ export class Turn {
         this.deadline.check('working on the steps');
         return await work();
       } catch (error) {
-        if (error instanceof Replaced || error instanceof Skipped) throw error;
-        if (error instanceof Again || (isStale(error) && retries++ < STALE_RETRIES)) continue;
-        const halt = (await this.#passwordWall(error)) ?? haltOf(error, this.deadline.isOver);
-        await this.#halt(halt, error instanceof Refused ? error.entry : undefined);
+        if (error instanceof ReplaceSteps || error instanceof SkipStep) throw error;
+        if (error instanceof RetryStep || (isStale(error) && retries++ < STALE_RETRIES)) continue;
+        const halt = (await this.#passwordBlocker(error)) ?? haltOf(error, this.deadline.isOver);
+        await this.#halt(halt, error instanceof OpRefused ? error.entry : undefined);
         retries = 0;
       }
     }
@@ -103,22 +103,22 @@ export class Turn {
   }
 
   /** A server's request for a password stops a step as a dialog does, but is for a person to answer. */
-  async #passwordWall(error: unknown): Promise<Halt | undefined> {
-    const page = hasCode(error, 'dialog_open') ? await this.glance().catch(() => undefined) : undefined;
-    return page?.dialog?.type === 'auth' ? signInWall(page) : undefined;
+  async #passwordBlocker(error: unknown): Promise<Halt | undefined> {
+    const page = hasCode(error, 'dialog_open') ? await this.snapshot().catch(() => undefined) : undefined;
+    return page?.dialog?.type === 'auth' ? signInBlocker(page) : undefined;
   }
 
   async #halt(halt: Halt, entry?: TraceEntry): Promise<void> {
     if (halt.status === 'failed') {
       const failure = { code: halt.reason, cause: halt.cause, next: halt.next };
-      this.run.ledger.add(entry ?? this.entry({ outcome: 'failed', failure }));
-      if (this.run.call.noFail && this.run.isInStep) throw new Skipped(halt);
+      this.run.log.add(entry ?? this.entry({ outcome: 'failed', failure }));
+      if (this.run.call.noFail && this.run.isInStep) throw new SkipStep(halt);
     }
     await this.run.pause(halt);
   }
 
   /** The caller's pick among `items`. */
-  async ask<T>(cause: string, items: readonly T[], describe: (item: T) => ChoiceOption): Promise<T> {
+  async ask<T>(cause: string, items: readonly T[], describe: (item: T) => PauseOption): Promise<T> {
     const next = 'Resume with the number of an option as choice, or with other steps';
     const { choice = 0 } = await this.run.pause({
       status: 'needs_decision',
@@ -127,12 +127,12 @@ export class Turn {
       options: items.map(describe),
     });
     const item = items[choice - 1];
-    if (item === undefined) throw new Again();
+    if (item === undefined) throw new RetryStep();
     return item;
   }
 
   /** The page under the usual cap, compared with the last read of that `baseline`. */
-  glance(baseline?: string): Promise<Observation> {
+  snapshot(baseline?: string): Promise<Observation> {
     return this.driver.observe({ baseline }, this.deadline);
   }
 
@@ -155,32 +155,32 @@ export class Turn {
   }
 
   /** The whole page, for a model to choose from. */
-  async survey(): Promise<Observation> {
-    const page = await this.driver.observe(SURVEY, this.deadline);
-    this.run.ledger.noteRead(page);
+  async fullSnapshot(): Promise<Observation> {
+    const page = await this.driver.observe(FULL_SNAPSHOT, this.deadline);
+    this.run.log.noteRead(page);
     return page;
   }
 
   /** Puts a question to the model, and counts its time towards the next line of the trace. */
   async consult<T>(page: Observation, question: (situation: Situation) => Promise<T>): Promise<T> {
-    const { ledger, values, goal } = this.run;
+    const { log, values, goal } = this.run;
     const started = performance.now();
     try {
       return await question({
         goal: this.step.text === goal.trim() ? this.step.text : this.run.conceal(goal),
         step: this.step.kind === 'goal' ? this.step.text : this.run.conceal(this.step.text),
         values,
-        entered: ledger.entered,
+        entered: log.entered,
         page,
         tabs: this.driver.tabs(),
-        history: ledger.history,
+        history: log.history,
         deadline: this.deadline,
-        charge: (charge) => ledger.charge(charge),
+        charge: (charge) => log.charge(charge),
       });
     } finally {
       const ms = performance.now() - started;
       this.#modelMs += ms;
-      ledger.bill.modelMs += ms;
+      log.bill.modelMs += ms;
     }
   }
 
@@ -188,7 +188,7 @@ export class Turn {
   async lookAgain<T>(idleMs: number, look: () => Promise<T | undefined>): Promise<T | undefined> {
     const started = performance.now();
     for (;;) {
-      const isBusy = this.#expectsMore(await this.glance());
+      const isBusy = this.#expectsMore(await this.snapshot());
       const found = await look();
       const left = (isBusy ? LOADING_PATIENCE_MS : idleMs) - (performance.now() - started);
       if (found !== undefined || left <= 0) return found;
@@ -201,7 +201,7 @@ export class Turn {
 
   /** A page that the last action left with nothing on it, as when a list's last row goes, has not yet to load. */
   #expectsMore(page: Observation): boolean {
-    const last = this.run.ledger.history.at(-1)?.result;
+    const last = this.run.log.history.at(-1)?.result;
     const wasEmptied = isEmpty(page) && last?.element !== undefined && last.url === last.fromUrl;
     return wasEmptied ? page.loading : isLoading(page);
   }
@@ -211,12 +211,12 @@ export class Turn {
     const step = this.run.conceal(this.step.text);
     const modelMs = this.#modelMs;
     this.#modelMs = 0;
-    const by = modelMs ? 'jev' : this.step.kind === 'ready' ? 'macro' : 'local';
+    const by = modelMs ? 'jev' : this.step.kind === 'recorded' ? 'macro' : 'local';
     const round = this.loop?.round;
     return { step, round, op: 'step', subject: step, outcome: 'ok', by, modelMs, pageMs: 0, notices: [], ...facts };
   }
 
   alreadyDone(detail: string, confidence?: number): void {
-    this.run.ledger.add(this.entry({ outcome: 'already_done', detail, confidence }));
+    this.run.log.add(this.entry({ outcome: 'already_done', detail, confidence }));
   }
 }

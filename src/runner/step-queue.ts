@@ -6,7 +6,7 @@ function startsWith(list: readonly Step[], start: readonly Step[]): boolean {
 }
 
 /** Which of a run's steps are finished, at hand, given up and still to come. */
-export class Agenda {
+export class StepQueue {
   readonly finished: Step[] = [];
   current: Step | undefined;
   ahead: Step[];

@@ -18,21 +18,21 @@ export interface Action {
 }
 
 /** One way to read words that name a control. */
-export interface Reading extends Description {
+export interface TargetQuery extends Description {
   /** Which of several like controls, from 1; -1 is the last. */
   nth?: number;
   inDialog?: boolean;
 }
 
 /** How a step names a control. */
-export interface Target {
+export interface StepTarget {
   /** The most literal first: "Log in to Acme" is a label before it is a label and a place. */
-  readings: Reading[];
+  queries: TargetQuery[];
   /** The label with the next step's words as its end. Where the page has that, it is the one meant. */
-  longer?: Reading[];
+  longer?: TargetQuery[];
 }
 
-export interface StepContext {
+export interface StepEnv {
   driver: Driver;
   deadline: Deadline;
   values: Values;
@@ -45,7 +45,7 @@ export interface Finder {
   /** What is looked for, as Jev or the caller is told when `find` gives anything but one element. */
   description: Description;
   /** Does its own waiting and fills in `{{name}}` itself. Its answer stands, also in a loop. */
-  find(context: StepContext): Promise<Match>;
+  find(context: StepEnv): Promise<Match>;
 }
 
 interface Worded {
@@ -61,28 +61,28 @@ interface Worded {
 export interface OpStep extends Worded {
   kind: 'op';
   op: Op;
-  target?: Target;
-  dropOn?: Target;
+  target?: StepTarget;
+  dropOn?: StepTarget;
   /** The controls that the words name if they are a list, as in "tick Milk and Eggs". */
-  listed?: Target[];
+  listed?: StepTarget[];
 }
 
 /** One op that brings its own way to find its elements and to tell that it worked. */
-export interface ReadyStep extends Worded {
-  kind: 'ready';
+export interface RecordedStep extends Worded {
+  kind: 'recorded';
   op: Op;
   target?: Finder;
   dropOn?: Finder;
   /** Runs after the op succeeded. A report ends the run as `failed`; the step is not repeated on resume. */
-  checkEffect?(result: OpResult, context: StepContext): Promise<FailureReport | undefined>;
+  checkEffect?(result: OpResult, context: StepEnv): Promise<FailureReport | undefined>;
   /** Stands in for `op` where that is only known when its turn comes. May throw `Failure`. */
-  opFor?(context: StepContext): Op;
+  opFor?(context: StepEnv): Op;
   /** A `select` may take an option whose label only starts with the one asked for. */
   looseOption?: boolean;
   /** For a `select` whose label is not on offer: the option that is still the same one, if any. */
-  sameOption?(offered: readonly string[], context: StepContext): string | undefined;
+  sameOption?(offered: readonly string[], context: StepEnv): string | undefined;
   /** Why there is nothing to do, if the page is already as the step would leave it. */
-  whyNeedless?(context: StepContext): Promise<string | undefined>;
+  whyNeedless?(context: StepEnv): Promise<string | undefined>;
   /** Do not follow a tab that it opens. */
   stay?: boolean;
   /** Where there is a decider, replaces this step and all after it if the step cannot be done or has no effect. */
@@ -93,7 +93,7 @@ export interface ReadyStep extends Worded {
 export interface SetStep extends Worded {
   kind: 'set';
   /** The ways to divide the wording into field and value, likeliest first. The page says which holds. */
-  readings: (Reading & { value: string })[];
+  queries: (TargetQuery & { value: string })[];
   /** `type` puts the text in and leaves it; `select` also picks it from the list that opens. */
   verb: 'type' | 'set' | 'select';
   /** The value is quoted, so it is never the name of one of the run's values. */
@@ -121,7 +121,7 @@ export interface PhraseStep extends Worded {
 /** Picks a result, reaches a page, or chooses an option whose field is not named. */
 export interface PickStep extends Worded {
   kind: 'open_result' | 'open_page' | 'choose';
-  target: Target;
+  target: StepTarget;
 }
 
 export interface FormStep extends Worded {
@@ -133,4 +133,4 @@ export interface GoalStep extends Worded {
   kind: 'goal';
 }
 
-export type Step = OpStep | ReadyStep | SetStep | LoopStep | PhraseStep | PickStep | FormStep | GoalStep;
+export type Step = OpStep | RecordedStep | SetStep | LoopStep | PhraseStep | PickStep | FormStep | GoalStep;

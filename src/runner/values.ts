@@ -21,7 +21,7 @@ export function spaced(name: string): string {
 }
 
 export function placeholdersOfStep(step: Step): string[] {
-  if (step.kind === 'ready') return placeholdersOf(step.op);
+  if (step.kind === 'recorded') return placeholdersOf(step.op);
   return [...placeholdersIn(step.text), ...(step.kind === 'loop' ? step.body.flatMap(placeholdersOfStep) : [])];
 }
 

@@ -40,7 +40,7 @@ const EVERY_HOST: DomainEntry = { host: '*', port: undefined };
 const USE_HTTP = 'Use an http or https address';
 
 /** Where the browser may go. Deny wins, and a host has to be on every allow list. */
-export class DomainEnvelope {
+export class DomainPolicy {
   readonly #rules: DomainRules;
   readonly #deny: readonly DomainEntry[];
   #allowLists: readonly AllowList[];
@@ -52,9 +52,9 @@ export class DomainEnvelope {
   }
 
   /** An envelope that also holds hosts to `allow`. An empty list changes nothing. */
-  narrow(allow: readonly string[]): DomainEnvelope {
+  narrow(allow: readonly string[]): DomainPolicy {
     if (!allow.length) return this;
-    const narrowed = new DomainEnvelope(this.#rules);
+    const narrowed = new DomainPolicy(this.#rules);
     narrowed.#allowLists = [...this.#allowLists, ...allowList('allow_domains', allow)];
     return narrowed;
   }

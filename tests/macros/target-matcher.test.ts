@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import type { SavedTarget } from '../../src/macros/file/macro.js';
-import { Judge } from '../../src/macros/match/target-matcher.js';
+import { TargetMatcher } from '../../src/macros/match/target-matcher.js';
 import { describeTarget } from '../../src/macros/record/describe-target.js';
 import { Templates } from '../../src/macros/record/templates.js';
 import type { PageElement } from '../../src/observer/model.js';
@@ -23,7 +23,7 @@ function recorded([element, ...alike]: PageElement[], values = {}, wording?: str
 
 /** The place of the control that replay would act on, or why it would stop. */
 function replayed(target: SavedTarget, elements: PageElement[], values = {}) {
-  const match = new Judge(target, values).pick(elements);
+  const match = new TargetMatcher(target, values).pick(elements);
   return match.kind === 'one' ? elements.indexOf(match.element) : match.kind;
 }
 

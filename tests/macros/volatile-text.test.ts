@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { isPassing, isSameLabel, isSameSurrounding } from '../../src/macros/match/volatile-text.js';
+import { isSameLabel, isSameSurrounding, isVolatile } from '../../src/macros/match/volatile-text.js';
 
 describe('a label', () => {
   it.each([
@@ -59,7 +59,7 @@ describe('the text around a control', () => {
 
   it('tells what names a row from what passes', () => {
     const passing = ['€24.00', '24,00 €', '3 in stock', '2 hours ago', '9 Dec 2026', 'New', '7', '2 × €24'];
-    expect(passing.filter((piece) => !isPassing(piece))).toEqual([]);
-    expect(['Linen apron', '1041', 'Room 7', '08:15', 'New York'].filter(isPassing)).toEqual([]);
+    expect(passing.filter((piece) => !isVolatile(piece))).toEqual([]);
+    expect(['Linen apron', '1041', 'Room 7', '08:15', 'New York'].filter(isVolatile)).toEqual([]);
   });
 });

@@ -6,7 +6,7 @@ const SEEDED = { seed: 20, numRuns: 300 };
 
 /** A step in a few words, by its likeliest reading. */
 function brief(step) {
-  const first = step.target?.readings[0] ?? step.readings?.[0];
+  const first = step.target?.queries[0] ?? step.queries?.[0];
   const { op, ...fields } = step.op ?? {};
   const body = step.body && `(${step.body.map(brief).join('; ')})`;
   const until = step.until && `until${step.until.gone ? ' gone' : ''} ${step.until.words}`;
@@ -15,7 +15,7 @@ function brief(step) {
 }
 
 const briefs = (steps) => steps.map(brief);
-const readings = (text) => parseStep(text)[0].target?.readings ?? parseStep(text)[0].readings;
+const queries = (text) => parseStep(text)[0].target?.queries ?? parseStep(text)[0].queries;
 
 describe('steps', () => {
   test.each([
@@ -105,14 +105,11 @@ describe('steps', () => {
   });
 
   test('a label is read whole before it is read as a label and a place', () => {
-    expect(readings('click Log in to Acme')).toEqual([
-      { label: 'Log in to Acme' },
-      { label: 'Log', within: 'to Acme' },
-    ]);
-    expect(readings('click the second Edit link in the row for "Ada"')).toContainEqual(
+    expect(queries('click Log in to Acme')).toEqual([{ label: 'Log in to Acme' }, { label: 'Log', within: 'to Acme' }]);
+    expect(queries('click the second Edit link in the row for "Ada"')).toContainEqual(
       expect.objectContaining({ label: 'Edit', nth: 2, within: 'Ada', prefer: ['link'] }),
     );
-    expect(readings('click OK in the dialog')).toContainEqual({ label: 'OK', inDialog: true });
+    expect(queries('click OK in the dialog')).toContainEqual({ label: 'OK', inDialog: true });
   });
 
   test('code counts repeats, within a limit', () => {
@@ -189,7 +186,7 @@ describe('properties', () => {
           const [left, right] = verb === 'set' ? [field, text] : [text, field];
           const steps = parseGoal(`${cased(verb)} ${left} ${cased(joint)} ${right}${end}`);
           expect(steps).toHaveLength(1);
-          expect(steps[0].readings).toContainEqual({ label, value });
+          expect(steps[0].queries).toContainEqual({ label, value });
         },
       ),
       SEEDED,
@@ -206,7 +203,7 @@ describe('properties', () => {
       fc.property(text, (value) => {
         const steps = parseGoal(`type "${value}" into Note, then click Save`);
         expect(steps.map(({ kind }) => kind)).toEqual(['set', 'op']);
-        expect(steps[0].readings).toEqual([{ label: 'Note', value }]);
+        expect(steps[0].queries).toEqual([{ label: 'Note', value }]);
       }),
       SEEDED,
     );

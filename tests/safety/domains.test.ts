@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { DomainEnvelope, hostMatches, registrableDomain, toUrl } from '../../src/safety/domains.js';
+import { DomainPolicy, hostMatches, registrableDomain, toUrl } from '../../src/safety/domains.js';
 import { coversUrl } from '../../src/safety/hosts.js';
 
 const SEEDED = { seed: 6, numRuns: 300 };
-const envelope = (allow: string[] = [], deny: string[] = [], allowFileUrls = false) =>
-  new DomainEnvelope({ allow, deny, allowFileUrls });
-const allows = (rules: DomainEnvelope, url: string) => rules.refusalOf(url) === undefined;
+const domainPolicy = (allow: string[] = [], deny: string[] = [], allowFileUrls = false) =>
+  new DomainPolicy({ allow, deny, allowFileUrls });
+const allows = (rules: DomainPolicy, url: string) => rules.refusalOf(url) === undefined;
 
 // Few labels, so that generated hosts and lists often overlap.
 const host = fc
@@ -25,7 +25,7 @@ describe('the envelope', () => {
     'about:blank',
     'about:srcdoc',
     'data:text/html,hi',
-  ])('allows %s', (url) => expect(envelope(['shop.test']).refusalOf(url)).toBeUndefined());
+  ])('allows %s', (url) => expect(domainPolicy(['shop.test']).refusalOf(url)).toBeUndefined());
 
   test.each([
     'https://notshop.test/',
@@ -36,11 +36,14 @@ describe('the envelope', () => {
     'https://other.test/?next=https://shop.test',
     'https://shοp.test/',
     'blob:https://other.test/5e1f',
-  ])('refuses %s', (url) => expect(envelope(['shop.test']).refusalOf(url)).toMatch(/is not on JEVMCP_ALLOW_DOMAINS/));
+  ])('refuses %s', (url) =>
+    expect(domainPolicy(['shop.test']).refusalOf(url)).toMatch(/is not on JEVMCP_ALLOW_DOMAINS/),
+  );
 
   test.each(['2130706433', '0x7f.1', '127.1', '0177.0.0.1', '[::ffff:127.0.0.1]', '127.0.0.1.', '１２７。0。0。1'])(
     'reads %s as 127.0.0.1',
-    (spelling) => expect(envelope([], ['127.0.0.1']).refusalOf(`http://${spelling}/`)).toMatch(/JEVMCP_DENY_DOMAINS/),
+    (spelling) =>
+      expect(domainPolicy([], ['127.0.0.1']).refusalOf(`http://${spelling}/`)).toMatch(/JEVMCP_DENY_DOMAINS/),
   );
 
   test.each([
@@ -54,11 +57,11 @@ describe('the envelope', () => {
     'http://',
     'shop.test',
   ])('refuses %j even with no lists', (url) => {
-    expect(() => envelope().assertAllowed(url)).toThrow(expect.objectContaining({ code: 'blocked_by_policy' }));
+    expect(() => domainPolicy().assertAllowed(url)).toThrow(expect.objectContaining({ code: 'blocked_by_policy' }));
   });
 
   test('the switch opens local files, and nothing else', () => {
-    const rules = envelope(['shop.test'], [], true);
+    const rules = domainPolicy(['shop.test'], [], true);
     const urls = ['file:///tmp/a.html', 'file://other.test/share/a.html', 'chrome://settings'];
     expect(urls.map((url) => allows(rules, url))).toEqual([true, false, false]);
   });
@@ -67,12 +70,12 @@ describe('the envelope', () => {
     'reads the entry %j as shop.test',
     (entry) => {
       const urls = ['http://shop.test', 'http://a.shop.test', 'http://ashop.test'];
-      expect(urls.map((url) => allows(envelope([entry]), url))).toEqual([true, true, false]);
+      expect(urls.map((url) => allows(domainPolicy([entry]), url))).toEqual([true, true, false]);
     },
   );
 
   test('an entry with a port covers only that port', () => {
-    const rules = envelope(['localhost:3000', 'shop.test:443', '[::1]:80']);
+    const rules = domainPolicy(['localhost:3000', 'shop.test:443', '[::1]:80']);
     expect(['http://localhost:3000', 'https://shop.test', 'http://[::1]'].every((url) => allows(rules, url))).toBe(
       true,
     );
@@ -82,17 +85,22 @@ describe('the envelope', () => {
   });
 
   test.each(['', 'shop.*', 'a b', 'me@shop.test', 'shop.test,other.test'])('rejects the entry %j', (entry) => {
-    expect(() => envelope().narrow([entry])).toThrow(expect.objectContaining({ code: 'invalid_request' }));
+    expect(() => domainPolicy().narrow([entry])).toThrow(expect.objectContaining({ code: 'invalid_request' }));
   });
 
   test('knows whether it has lists', () => {
-    const cases = [envelope(), envelope().narrow([]), envelope().narrow(['a.test']), envelope([], ['a.test'])];
+    const cases = [
+      domainPolicy(),
+      domainPolicy().narrow([]),
+      domainPolicy().narrow(['a.test']),
+      domainPolicy([], ['a.test']),
+    ];
     expect(cases.map((rules) => rules.hasLists)).toEqual([false, false, true, true]);
   });
 
   test('deny wins, whatever is allowed', () => {
     const property = fc.property(list, host, (allow, denied) => {
-      expect(allows(envelope([...allow, denied], [denied]).narrow([denied]), `https://x.${denied}/`)).toBe(false);
+      expect(allows(domainPolicy([...allow, denied], [denied]).narrow([denied]), `https://x.${denied}/`)).toBe(false);
     });
     fc.assert(property, SEEDED);
   });
@@ -100,8 +108,8 @@ describe('the envelope', () => {
   test('narrowing allows exactly what both sides allow', () => {
     const property = fc.property(list, list, list, host, (allow, deny, narrower, name) => {
       const url = `https://${name}/`;
-      const both = allows(envelope(allow, deny), url) && allows(envelope(narrower), url);
-      expect(allows(envelope(allow, deny).narrow(narrower), url)).toBe(both);
+      const both = allows(domainPolicy(allow, deny), url) && allows(domainPolicy(narrower), url);
+      expect(allows(domainPolicy(allow, deny).narrow(narrower), url)).toBe(both);
     });
     fc.assert(property, SEEDED);
   });
@@ -110,7 +118,7 @@ describe('the envelope', () => {
     const noise = fc.array(fc.constantFrom('@', '\\', '/', '#', '?', '.', ':', '%2e', '\t', 'shop.test', 'x'));
     const property = fc.property(noise, noise, (before, after) => {
       const url = `https://${before.join('')}other.test${after.join('')}`;
-      if (allows(envelope(['shop.test']), url)) expect(new URL(url).hostname).toMatch(/(^|\.)shop\.test\.*$/);
+      if (allows(domainPolicy(['shop.test']), url)) expect(new URL(url).hostname).toMatch(/(^|\.)shop\.test\.*$/);
     });
     fc.assert(property, { ...SEEDED, numRuns: 3000 });
   });
@@ -162,10 +170,10 @@ test('the rulings for sockets agree with the judge of requests', () => {
   });
   fc.assert(
     fc.property(list, list, list, (allow, deny, narrower) => {
-      const envelope = new DomainEnvelope({ allow, deny, allowFileUrls: false }).narrow(narrower);
+      const domainPolicy = new DomainPolicy({ allow, deny, allowFileUrls: false }).narrow(narrower);
       for (const url of hosts.flatMap((host) => [`ws://${host}/`, `ws://${host}:81/`, `wss://${host}/`])) {
-        const ruling = envelope.rulings.find(({ entry }) => coversUrl(entry, new URL(url)));
-        expect(ruling.isAllowed).toBe(envelope.refusalOf(url) === undefined);
+        const ruling = domainPolicy.rulings.find(({ entry }) => coversUrl(entry, new URL(url)));
+        expect(ruling.isAllowed).toBe(domainPolicy.refusalOf(url) === undefined);
       }
     }),
     { seed: 6 },

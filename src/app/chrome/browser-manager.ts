@@ -16,7 +16,7 @@ interface Held {
 }
 
 /** Holds the one browser of this process: started on first use, and again after it has gone. */
-export class BrowserKeeper {
+export class BrowserManager {
   #held: Held | undefined;
   /** Where a caller has connected, in place of the configured browser. */
   #browserUrl: string | undefined;

@@ -11,7 +11,7 @@ import { startBrowser } from './launch.js';
 import type { BrowserLink } from './link.js';
 import { keepLogins, prepareProfile } from './preferences.js';
 import { isAlive, killTree, usesProfile, waitForExit } from './processes.js';
-import { type BrowserRecord, type Client, Profile } from './profile.js';
+import { type BrowserRecord, Profile, type ProfileUser } from './profile.js';
 
 const START_MS = 45_000;
 /** A running browser that takes longer than this to answer is taken for hung. */
@@ -41,7 +41,7 @@ export async function openLaunchedLink(settings: Settings, headed: boolean, dead
 }
 
 /** A headless browser may be restarted under clients that have no tabs: they join the next one. */
-export function assertNoneHasTabs(clients: Client[]): void {
+export function assertNoneHasTabs(clients: ProfileUser[]): void {
   const pids = clients.filter(({ tabs }) => tabs.length).map(({ pid }) => pid);
   if (!pids.length) return;
   throw new Failure(

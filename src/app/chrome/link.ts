@@ -3,7 +3,7 @@ import type { Deadline } from '../../core/deadline.js';
 import type { Settings } from '../settings/settings.js';
 import { openAttachedLink } from './attach.js';
 import { openLaunchedLink } from './launched-link.js';
-import type { Client } from './profile.js';
+import type { ProfileUser } from './profile.js';
 
 /** One process's hold on a browser. */
 export interface BrowserLink {
@@ -14,7 +14,7 @@ export interface BrowserLink {
   /** Which browser this is, for a person to read. */
   description: string;
   /** The other servers that use it. */
-  otherClients(): Client[];
+  otherClients(): ProfileUser[];
   /** Tells them which tabs are ours, so that they can close those should this process be killed. */
   noteTabs(ids: string[]): void;
   /**

@@ -26,7 +26,7 @@ const browserRecord = z.object({
 export type BrowserRecord = z.output<typeof browserRecord>;
 
 /** A server that has signed in as a user of the browser. */
-export interface Client {
+export interface ProfileUser {
   name: string;
   pid: number;
   tabs: string[];
@@ -127,7 +127,7 @@ export class Profile {
   }
 
   /** The browser's living users. */
-  clients(): Client[] {
+  clients(): ProfileUser[] {
     return this.#allClients().filter(({ pid }) => isAlive(pid));
   }
 
@@ -185,7 +185,7 @@ export class Profile {
     }
   }
 
-  #allClients(): Client[] {
+  #allClients(): ProfileUser[] {
     return this.#clientNames().flatMap((name) => {
       try {
         const tabs = readFileSync(join(this.#clientsFolder, name), 'utf8').split(' ').filter(Boolean);

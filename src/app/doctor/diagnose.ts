@@ -3,7 +3,7 @@ import { plural } from '../../core/text.js';
 import type { Diagnosis, Finding } from '../../report/diagnosis.js';
 import type { App } from '../app.js';
 import { describeConnection } from '../connections.js';
-import { CALL_MS, type CallOptions } from '../sessions.js';
+import { CALL_MS, type SessionCallOptions } from '../sessions.js';
 import { ALL_BROWSING, browserFindings } from './browser-findings.js';
 import { examine, problem } from './finding.js';
 import { FREE_GOALS, settingFindings } from './setting-findings.js';
@@ -14,7 +14,7 @@ const QUESTION = {
 };
 
 /** Says what was found, what that blocks, and the fix. Only `live` starts the browser and asks the model. */
-export async function diagnose(app: App, live: boolean, { signal }: CallOptions = {}): Promise<Diagnosis> {
+export async function diagnose(app: App, live: boolean, { signal }: SessionCallOptions = {}): Promise<Diagnosis> {
   const deadline = new Deadline(CALL_MS, signal);
   const findings = [...(await browserFindings(app.settings, deadline)), ...(await settingFindings(app.settings))];
   const isFound = (topic: string): boolean => findings.some((each) => each.topic === topic && each.level === 'ok');

@@ -6,11 +6,11 @@ import { renderProgress } from '../../report/goal-trace.js';
 import type { RunWatcher } from '../../runner/events.js';
 import type { RunResult } from '../../runner/result.js';
 import { type Plan, Run } from '../../runner/run.js';
-import type { Answer, Call, Equipment } from '../../runner/run-context.js';
+import type { ResumeInput, RunCall, RunDependencies } from '../../runner/run-context.js';
 import { SiteLock } from '../../runner/site-lock.js';
 import type { Step } from '../../runner/step.js';
 import type { App } from '../app.js';
-import { type CallOptions, sessionName } from '../sessions.js';
+import { type SessionCallOptions, sessionName } from '../sessions.js';
 import type { GoalRequest, Task } from './request.js';
 import { DebugFiles } from './trace-writer.js';
 
@@ -22,11 +22,11 @@ export class GoalRun {
   otherTabs: string[] = [];
   readonly #app: App;
   readonly #plan: Plan;
-  readonly #equipment: Equipment;
+  readonly #deps: RunDependencies;
   readonly #trace: DebugFiles;
   #request: GoalRequest;
   #run: Run | undefined;
-  #onProgress: CallOptions['onProgress'];
+  #onProgress: SessionCallOptions['onProgress'];
 
   /** With a macro, the plan is the macro's. */
   static async plan(app: App, request: GoalRequest, task: Task, group?: string): Promise<GoalRun> {
@@ -58,7 +58,7 @@ export class GoalRun {
     this.session = sessionName(request.session);
     this.#plan = { goal, url, steps, values, verify, otherwise, interpret, skipIfDone: request.skip_if_done };
     this.#trace = new DebugFiles(app, group);
-    this.#equipment = {
+    this.#deps = {
       decider: request.replay_only ? undefined : providers.newDecider(),
       lock: (settings.domainLock ?? browsers.isAttached) ? new SiteLock() : undefined,
       watchers: [progress, ...watchers, this.#trace],
@@ -69,9 +69,9 @@ export class GoalRun {
     };
   }
 
-  start(driver: Dispatcher, deadline: Deadline, options: CallOptions): Promise<GoalResult> {
+  start(driver: Dispatcher, deadline: Deadline, options: SessionCallOptions): Promise<GoalResult> {
     return this.#during(this.#request, driver, deadline, options, (call) => {
-      this.#run = new Run(this.#plan, this.#equipment, call);
+      this.#run = new Run(this.#plan, this.#deps, call);
       return this.#run.start();
     });
   }
@@ -81,7 +81,7 @@ export class GoalRun {
     request: GoalRequest,
     driver: Dispatcher,
     deadline: Deadline,
-    options: CallOptions,
+    options: SessionCallOptions,
     onAccepted: () => void,
   ): Promise<GoalResult> {
     const before = this.#request;
@@ -101,7 +101,7 @@ export class GoalRun {
   }
 
   /** Callers often send their first arguments again with the answer. Those are no news. */
-  #answerIn({ task, choice, confirm }: GoalRequest, driver: Dispatcher): Answer {
+  #answerIn({ task, choice, confirm }: GoalRequest, driver: Dispatcher): ResumeInput {
     const { goal, url, steps, values, verify, hasOwnSteps } = task;
     const isSameGoal = !hasOwnSteps && goal === this.#plan.goal;
     const isNewAddress = url !== undefined && (url !== this.#plan.url || !driver.tabs().some(({ current }) => current));
@@ -116,8 +116,8 @@ export class GoalRun {
     request: GoalRequest,
     driver: Dispatcher,
     deadline: Deadline,
-    options: CallOptions,
-    work: (call: Call) => Promise<RunResult>,
+    options: SessionCallOptions,
+    work: (call: RunCall) => Promise<RunResult>,
   ): Promise<GoalResult> {
     const {
       max_steps = DEFAULTS.maxSteps,
@@ -126,10 +126,10 @@ export class GoalRun {
       no_fail = false,
       allow_domains = [],
     } = request;
-    const { envelope } = driver;
-    if (allow_domains.length) this.#equipment.lock = undefined;
-    const { lock } = this.#equipment;
-    driver.envelope = envelope.narrow(allow_domains);
+    const { domainPolicy } = driver;
+    if (allow_domains.length) this.#deps.lock = undefined;
+    const { lock } = this.#deps;
+    driver.domainPolicy = domainPolicy.narrow(allow_domains);
     driver.session.topGuard = lock && ((url, method) => lock.guard(url, method));
     this.#onProgress = options.onProgress;
     this.#trace.follow(request.debug ? driver.session : undefined);
@@ -151,7 +151,7 @@ export class GoalRun {
       driver.session.refs.note(offered, true);
       return { ...this.#redacted(result), tab: tab?.id, url: result.page?.url ?? tab?.url };
     } finally {
-      driver.envelope = envelope;
+      driver.domainPolicy = domainPolicy;
       driver.session.topGuard = undefined;
       this.#onProgress = undefined;
     }

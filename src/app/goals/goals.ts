@@ -4,15 +4,15 @@ import type { Dispatcher } from '../../driver/dispatcher.js';
 import { type GoalOutcome, type GoalResult, type GroupResult, overallStatus } from '../../report/goal.js';
 import type { App } from '../app.js';
 import { requireOk } from '../browsing.js';
-import { type CallOptions, sessionName } from '../sessions.js';
+import { type SessionCallOptions, sessionName } from '../sessions.js';
 import { GoalRun } from './goal-run.js';
-import { Pauses } from './paused-runs.js';
+import { PausedRuns } from './paused-runs.js';
 import { type GoalInput, type GoalRequest, type Group, parseGoalRequest } from './request.js';
 
 /** The goal side of the facade: starts runs, keeps those that are paused, and runs groups side by side. */
 export class Goals {
   readonly #app: App;
-  readonly #pauses = new Pauses<GoalRun>();
+  readonly #pauses = new PausedRuns<GoalRun>();
   /** For each session, the tab that each group last ran in. */
   readonly #groupTabs = new WeakMap<Dispatcher, Map<string, string>>();
 
@@ -21,12 +21,12 @@ export class Goals {
   }
 
   /** Throws `invalid_request` on bad input. Every other ending is a result. */
-  async run(input: GoalInput | Record<string, unknown>, call: CallOptions = {}): Promise<GoalOutcome> {
+  async run(input: GoalInput | Record<string, unknown>, call: SessionCallOptions = {}): Promise<GoalOutcome> {
     const request = parseGoalRequest(input);
     const { resume, groups, headed, allow_domains = [] } = request;
     const session = resume ? this.#pauses.get(resume).session : sessionName(request.session);
     // A malformed list is refused before the browser starts.
-    this.#app.envelope.narrow(allow_domains);
+    this.#app.domainPolicy.narrow(allow_domains);
     return this.#app.sessions.run(session, { ...call, timeoutMs: request.timeout_ms }, async (driver, deadline) => {
       if (headed) await this.#app.showWindow(driver, deadline);
       if (resume) return this.#resume(resume, request, driver, deadline, call);
@@ -45,7 +45,7 @@ export class Goals {
     request: GoalRequest,
     own: Dispatcher,
     deadline: Deadline,
-    call: CallOptions,
+    call: SessionCallOptions,
   ): Promise<GoalResult> {
     const run = this.#pauses.get(id);
     const tab = own.tabs().find(({ id: each }) => each === run.tab);
@@ -67,7 +67,12 @@ export class Goals {
     return this.#keep(run, await run.resume(request, driver, deadline, call, () => this.#pauses.markAnswered(id)));
   }
 
-  async #runGroups(request: GoalRequest, own: Dispatcher, deadline: Deadline, call: CallOptions): Promise<GoalOutcome> {
+  async #runGroups(
+    request: GoalRequest,
+    own: Dispatcher,
+    deadline: Deadline,
+    call: SessionCallOptions,
+  ): Promise<GoalOutcome> {
     const lastTabs = this.#groupTabs.get(own) ?? new Map<string, string>();
     this.#groupTabs.set(own, lastTabs);
     const open = own.tabs();

@@ -4,7 +4,7 @@ import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/text.js';
 
 /** Runs that wait to be resumed. Each pause has its own id, so that a repeated answer cannot settle a later question. */
-export class Pauses<Run extends object> {
+export class PausedRuns<Run extends object> {
   readonly #waiting = new Map<string, Run>();
   readonly #answered = new Map<string, WeakRef<Run>>();
 

@@ -6,10 +6,10 @@ import { messageOf } from '../../core/failure.js';
 import { renderRunReport } from '../../report/run-report/page.js';
 import type { RunEvent, RunWatcher } from '../../runner/events.js';
 import type { RunResult } from '../../runner/result.js';
-import type { Action, StepContext } from '../../runner/step.js';
+import type { Action, StepEnv } from '../../runner/step.js';
 import type { App } from '../app.js';
 import { saveTrace, tracesFolder } from '../storage/traces.js';
-import { StoryRecorder } from './report-recorder.js';
+import { ReportRecorder } from './report-recorder.js';
 
 /** Writes a run to `<state>/traces`, as JSON lines and as a report. Its resumes go on in the same two files. */
 export class DebugFiles implements RunWatcher {
@@ -19,7 +19,7 @@ export class DebugFiles implements RunWatcher {
   readonly #name = `${this.#startedAt.replace(/[:.]/g, '-')}-${randomUUID().slice(0, 6)}`;
   /** Kept without `debug` too: a resume may ask for the files, which then have the run from its start. */
   #records: object[] = [];
-  #story: StoryRecorder | undefined;
+  #story: ReportRecorder | undefined;
 
   constructor(app: Pick<App, 'settings' | 'secrets'>, group: string | undefined) {
     this.#app = app;
@@ -28,7 +28,7 @@ export class DebugFiles implements RunWatcher {
 
   /** To be called at the start of each call: with its session if it has `debug`. */
   follow(session: Session | undefined): void {
-    this.#story = session && Object.assign(this.#story ?? new StoryRecorder(session), { session });
+    this.#story = session && Object.assign(this.#story ?? new ReportRecorder(session), { session });
   }
 
   onEvent(event: RunEvent): void {
@@ -39,12 +39,12 @@ export class DebugFiles implements RunWatcher {
     else if (event.kind === 'resume') this.#add('resume', { replaced: event.replaced });
   }
 
-  async beforeAction(action: Action, context: StepContext): Promise<void> {
+  async beforeAction(action: Action, context: StepEnv): Promise<void> {
     await this.#story?.beforeAction(action, context);
   }
 
   /** Nothing is written before here, when all that was typed into a sensitive field is known and can be masked. */
-  async onEnd(result: RunResult, context: StepContext): Promise<string[]> {
+  async onEnd(result: RunResult, context: StepEnv): Promise<string[]> {
     const { trace: _trace, page, resumedAt: _resumedAt, ...ending } = result;
     this.#add('end', { ...ending, url: page?.url, title: page?.title });
     if (!this.#story) return [];
@@ -64,7 +64,7 @@ export class DebugFiles implements RunWatcher {
     return path;
   }
 
-  async #writeReport(recorder: StoryRecorder, result: RunResult, context: StepContext): Promise<string> {
+  async #writeReport(recorder: ReportRecorder, result: RunResult, context: StepEnv): Promise<string> {
     const { settings, secrets } = this.#app;
     const story = { ...(await recorder.tell(result, context)), group: this.#group, startedAt: this.#startedAt };
     return saveTrace(settings, `${this.#name}.html`, renderRunReport(secrets.redactDeep(story), recorder.pictures));

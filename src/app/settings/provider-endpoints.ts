@@ -6,7 +6,7 @@ import { asWord } from './setting-values.js';
 import { readVariable, type Settings } from './settings.js';
 import type { VariableName } from './variables.js';
 
-type Variables = Settings['variables'];
+type ProviderVariables = Settings['variables'];
 
 const TYPESAFE = 'https://api.typesafe.ai';
 const OPENROUTER = 'https://openrouter.ai/api';
@@ -80,7 +80,7 @@ function withPath(base: URL | string, complete: (path: string) => string): strin
 const isAt = (url: URL | undefined, base: string): boolean => url?.origin === new URL(base).origin;
 
 /** Where Jev is asked, or undefined if there is no key for it. Throws `invalid_request` on a bad variable. */
-export function jevEndpoint(variables: Variables): JevEndpoint | undefined {
+export function jevEndpoint(variables: ProviderVariables): JevEndpoint | undefined {
   const base = readVariable(variables, 'TYPESAFE_BASE_URL', asBaseUrl);
   const named = readVariable(variables, 'JEV_PROVIDER', asWord('typesafe', 'openrouter'));
   const given = readVariable(variables, 'TYPESAFE_API_KEY', asKey);
@@ -104,7 +104,7 @@ export function jevEndpoint(variables: Variables): JevEndpoint | undefined {
 }
 
 /** Where text for fields is written, or undefined if no helper is configured. Throws as `jevEndpoint` does. */
-export function textEndpoint(variables: Variables): TextEndpoint | undefined {
+export function textEndpoint(variables: ProviderVariables): TextEndpoint | undefined {
   const base = readVariable(variables, 'TEXT_MODEL_BASE_URL', asBaseUrl);
   const givenKey = readVariable(variables, 'TEXT_MODEL_API_KEY', asKey);
   const givenModel = variables.TEXT_MODEL?.trim();

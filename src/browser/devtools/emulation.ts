@@ -18,7 +18,7 @@ export interface Throttling {
 }
 
 /** What a tab pretends. A setting that is absent is the browser's own. */
-export interface Pretence {
+export interface EmulationSettings {
   screen?: Screen;
   userAgent?: string;
   colorScheme?: 'light' | 'dark';
@@ -29,11 +29,11 @@ export interface Pretence {
   cpuSlowdown?: number;
 }
 
-type Aspect = keyof Pretence;
+type Aspect = keyof EmulationSettings;
 
 /** Keeps a tab, and each of its frames in another process, to one pretence. It sends nothing until there is one. */
 export class Emulation {
-  pretence: Pretence = {};
+  settings: EmulationSettings = {};
   readonly #sessions = new Set<CdpSession>();
   readonly #grantedOrigins = new Set<string>();
 
@@ -50,27 +50,27 @@ export class Emulation {
   watch(cdp: CdpSession, deadline: Deadline): void {
     this.#sessions.add(cdp);
     cdp.closed.on(() => this.#sessions.delete(cdp));
-    for (const aspect of Object.keys(this.pretence) as Aspect[])
-      this.#apply(cdp, aspect, this.pretence, deadline).catch(() => {});
+    for (const aspect of Object.keys(this.settings) as Aspect[])
+      this.#apply(cdp, aspect, this.settings, deadline).catch(() => {});
   }
 
   /** Changes the aspects that `changes` has, even as undefined. One that the browser rejects stays as it was. */
-  async change(changes: Pretence, deadline: Deadline): Promise<void> {
+  async change(changes: EmulationSettings, deadline: Deadline): Promise<void> {
     for (const aspect of Object.keys(changes) as Aspect[]) {
-      const next = { ...this.pretence, [aspect]: changes[aspect] };
+      const next = { ...this.settings, [aspect]: changes[aspect] };
       await this.#apply(this.main, aspect, next, deadline);
-      this.pretence = next;
+      this.settings = next;
       // Frames that share a process with the page already have the setting, and some say so with an error.
       await Promise.allSettled(
         [...this.#sessions].filter((cdp) => cdp !== this.main).map((cdp) => this.#apply(cdp, aspect, next, deadline)),
       );
     }
-    if (!this.pretence.position) this.#withdrawPosition();
+    if (!this.settings.position) this.#withdrawPosition();
   }
 
   /** The permission holds for every tab of the origin, so it is given only where this one goes. */
   allowPosition(url: string): void {
-    if (!this.pretence.position || !url.startsWith('http')) return;
+    if (!this.settings.position || !url.startsWith('http')) return;
     const { origin } = new URL(url);
     this.#grantedOrigins.add(origin);
     this.#setPermission(origin, 'granted');
@@ -90,8 +90,8 @@ export class Emulation {
     });
   }
 
-  async #apply(cdp: CdpSession, aspect: Aspect, pretence: Pretence, deadline: Deadline): Promise<unknown> {
-    const { screen, userAgent, colorScheme, locale, timezone, position, network, cpuSlowdown } = pretence;
+  async #apply(cdp: CdpSession, aspect: Aspect, settings: EmulationSettings, deadline: Deadline): Promise<unknown> {
+    const { screen, userAgent, colorScheme, locale, timezone, position, network, cpuSlowdown } = settings;
     const sendAgent = async (): Promise<unknown> => {
       // The languages ride on the user agent's override, and an empty one lifts both.
       const agent =

@@ -9,7 +9,7 @@ import type { FrameDocument } from './frame-document.js';
 const MOST_LISTENERS = 2000;
 
 async function closedRootsOfSuspects(document: FrameDocument, deadline: Deadline): Promise<number[]> {
-  const { objectId = '' } = await document.callWithNodes('takeSuspects', [], deadline);
+  const { objectId = '' } = await document.callWithNodes('takeClosedRootCandidates', [], deadline);
   const { result } = await document.cdp.send('Runtime.getProperties', { objectId, ownProperties: true }, deadline);
   const hosts = result.filter(({ value }) => value?.subtype === 'node');
   const nodes = await Promise.all(
@@ -38,14 +38,14 @@ async function earlierListeners(document: FrameDocument, deadline: Deadline): Pr
 }
 
 /** Hands the observer the closed roots and listeners that it lacks. Returns whether there were any. */
-export async function revealHiddenParts(document: FrameDocument, deadline: Deadline): Promise<boolean> {
-  const { frame, hasSuspects } = document;
+export async function revealClosedRoots(document: FrameDocument, deadline: Deadline): Promise<boolean> {
+  const { frame, hasClosedRootCandidates } = document;
   const wasMissed = frame.wasMissed;
-  if (!hasSuspects && !wasMissed) return false;
+  if (!hasClosedRootCandidates && !wasMissed) return false;
   frame.wasMissed = false;
   try {
     const found = await Promise.all([
-      hasSuspects ? closedRootsOfSuspects(document, deadline) : [],
+      hasClosedRootCandidates ? closedRootsOfSuspects(document, deadline) : [],
       wasMissed ? earlierListeners(document, deadline) : [],
     ]);
     const handles = await Promise.allSettled(found.flat().map((node) => document.resolve(node, deadline)));

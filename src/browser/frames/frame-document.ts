@@ -45,7 +45,7 @@ export class FrameDocument {
   frameNames: string[] = [];
   isGone = false;
   /** The observer has met elements that may hold closed shadow roots. */
-  hasSuspects = false;
+  hasClosedRootCandidates = false;
   /** How many messages its observer has been sent. Every op that sends input sends some. */
   messages = 0;
   /** The calls that the next message will carry. */
@@ -115,7 +115,7 @@ export class FrameDocument {
 
   /** Calls one of the observer's functions that take or give live nodes. */
   callWithNodes(
-    name: 'adoptAll' | 'elementOf' | 'idOf' | 'takeSuspects',
+    name: 'adoptAll' | 'elementOf' | 'idOf' | 'takeClosedRootCandidates',
     args: Protocol.Runtime.CallArgument[],
     deadline: Deadline,
   ): Promise<Protocol.Runtime.RemoteObject> {
@@ -184,7 +184,7 @@ export class FrameDocument {
       typeof value === 'string' && !STRUCTURAL_KEYS.has(key) ? secrets.redact(value) : value;
     const reply: PageReply = JSON.parse(json, secrets.isEmpty ? undefined : redact);
     secrets.recognise(reply.fingerprints ?? []);
-    this.hasSuspects = reply.hasSuspects ?? false;
+    this.hasClosedRootCandidates = reply.hasClosedRootCandidates ?? false;
     for (const signal of reply.signals ?? []) this.host.onSignal(signal, this.frame);
     return reply;
   }

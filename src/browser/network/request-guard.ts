@@ -2,7 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import type { CdpSession } from '../../cdp/session.js';
 import type { Deadline } from '../../core/deadline.js';
 import { Signal } from '../../core/signal.js';
-import type { DomainEnvelope } from '../../safety/domains.js';
+import type { DomainPolicy } from '../../safety/domains.js';
 import { parseUrl } from '../../safety/hosts.js';
 import type { Tab } from '../tab.js';
 import { DATA_REQUESTS, headersPastQueue } from './cache-bypass.js';
@@ -23,7 +23,7 @@ export class RequestGuard {
   /** The lists or the lock have come, gone or changed. It carries whether there are new lists. */
   readonly changed = new Signal<boolean>();
   /** The envelope that the browser has been set up for, if it has lists. */
-  lists: DomainEnvelope | undefined;
+  lists: DomainPolicy | undefined;
   isLocked = false;
   readonly #tab: Tab;
   /** Each frame session, with the id of the script that it was given for the lists. */
@@ -42,12 +42,12 @@ export class RequestGuard {
 
   /** Catches up with the tab's owner. Commands keep their order, so whatever is sent next finds the change made. */
   update(): void {
-    const { envelope, topGuard, isSideBySide = false } = this.#tab.owner;
+    const { domainPolicy, topGuard, isSideBySide = false } = this.#tab.owner;
     if (isSideBySide !== this.#isSideBySide) {
       this.#isSideBySide = isSideBySide;
       if (!this.lists) for (const cdp of this.#frames.keys()) this.#intercept(cdp).catch(() => {});
     }
-    const lists = envelope.hasLists ? envelope : undefined;
+    const lists = domainPolicy.hasLists ? domainPolicy : undefined;
     const areListsNew = lists !== this.lists;
     if (!areListsNew && this.isLocked === Boolean(topGuard)) return;
     this.lists = lists;
@@ -109,7 +109,7 @@ export class RequestGuard {
     const { owner, id } = this.#tab;
     const isDocument = resourceType === 'Document';
     const isTop = isDocument && frameId === id;
-    const refusal = owner.envelope.refusalOf(request.url);
+    const refusal = owner.domainPolicy.refusalOf(request.url);
     const reason = refusal ?? (isTop ? owner.topGuard?.(request.url, request.method) : undefined);
     if (!reason && !isSpeculationRuleSet(responseHeaders)) {
       const headers = this.#isSideBySide ? headersPastQueue(event, this.#tab.frames.main.url) : undefined;

@@ -7,7 +7,7 @@ import type { PageElement } from '../../observer/model.js';
 import type { LiftedPoint } from '../../observer/page/snapshot/frames.js';
 import type { Box, ChildFrame, FrameRow, Point } from '../../observer/page-protocol.js';
 import { contextsOf } from '../../observer/row-context.js';
-import { revealHiddenParts } from '../frames/closed-roots.js';
+import { revealClosedRoots } from '../frames/closed-roots.js';
 import { type FrameDocument, pageChanged } from '../frames/frame-document.js';
 import type { Frame } from '../frames/frame-tree.js';
 import type { Refs } from '../refs.js';
@@ -19,7 +19,7 @@ const LONGEST_NAME = 120;
 const LONGEST_PIECE = 300;
 const REVEAL_ROUNDS = 3;
 
-export interface Part<T> {
+export interface FrameAnswer<T> {
   document: FrameDocument;
   answer: T;
   /** The `iframe` elements that lead to it, outermost first. */
@@ -28,11 +28,11 @@ export interface Part<T> {
 
 export interface Walked<T> {
   /** The starting document comes first. */
-  parts: [Part<T>, ...Part<T>[]];
+  parts: [FrameAnswer<T>, ...FrameAnswer<T>[]];
   unread: number;
 }
 
-export interface Question<T> {
+export interface FrameQuery<T> {
   /** `view` is the part of a child frame that shows, or null for none. */
   ask(document: FrameDocument, view: Box | null | undefined, deadline: Deadline): Promise<T>;
   framesIn(answer: T): ChildFrame[];
@@ -56,7 +56,7 @@ async function letArrive(tab: Tab, frame: Frame, deadline: Deadline): Promise<vo
 export async function walkFrames<T>(
   tab: Tab,
   start: FrameDocument,
-  question: Question<T>,
+  question: FrameQuery<T>,
   deadline: Deadline,
 ): Promise<Walked<T>> {
   let unread = 0;
@@ -66,14 +66,14 @@ export async function walkFrames<T>(
     let answer = await question.ask(document, view, limit);
     for (
       let round = 0;
-      round < REVEAL_ROUNDS && (await tab.interruptible(revealHiddenParts(document, limit)));
+      round < REVEAL_ROUNDS && (await tab.interruptible(revealClosedRoots(document, limit)));
       round++
     ) {
       answer = await question.ask(document, view, limit);
     }
     const frames = path.length < LIMITS.frameDepth ? question.framesIn(answer) : [];
     const children = frames.length ? await tab.frames.childrenOf(document, limit) : undefined;
-    const below = frames.map(async (frame): Promise<Part<T>[]> => {
+    const below = frames.map(async (frame): Promise<FrameAnswer<T>[]> => {
       const child = children?.get(frame.id);
       if (!child || child.url.startsWith('chrome-')) return [];
       // A lazy frame out of sight has not even been asked for.
@@ -121,13 +121,13 @@ export async function liftToTop(
 
 export interface PlacedRow {
   row: FrameRow;
-  part: Part<unknown>;
+  part: FrameAnswer<unknown>;
 }
 
 /** The rows of all parts, with what the frames above add: their covers, their names and their dialogs. */
 export async function placeRows<T extends { rows: FrameRow[] }>(
   tab: Tab,
-  parts: Part<T>[],
+  parts: FrameAnswer<T>[],
   deadline: Deadline,
 ): Promise<PlacedRow[]> {
   const framed = parts.filter(({ path }) => path.length);

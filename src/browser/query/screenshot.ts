@@ -5,12 +5,12 @@ import type { Box } from '../../observer/page-protocol.js';
 import { MASK } from '../../safety/secrets.js';
 import type { FrameDocument } from '../frames/frame-document.js';
 import type { Tab } from '../tab.js';
-import { liftToTop, type Question, walkFrames } from './frame-walk.js';
+import { type FrameQuery, liftToTop, walkFrames } from './frame-walk.js';
 
 /** Image formats end at 65,535 pixels, and a browser runs out of memory well before that. */
 const LONGEST_CAPTURE = 30_000;
 
-export interface Picture {
+export interface Screenshot {
   base64: string;
   /** What it shows, in the coordinates of the tab's viewport. */
   area: Box;
@@ -20,7 +20,7 @@ export interface Picture {
   isScaled: boolean;
 }
 
-export interface PictureRequest {
+export interface ScreenshotRequest {
   format: 'jpeg' | 'png';
   /** In the coordinates of the tab's viewport. Defaults to the viewport. */
   area?: Box | 'page';
@@ -59,7 +59,7 @@ export async function privateBoxes(
   isWholePage: boolean,
   deadline: Deadline,
 ): Promise<{ box: Box; isLegible: boolean }[]> {
-  const question: Question<Exposure> = {
+  const question: FrameQuery<Exposure> = {
     ask: (document, _, limit) => document.call(limit, 'exposure', !tab.options.secrets.isEmpty, isWholePage),
     framesIn: ({ frames }) => frames,
   };
@@ -87,11 +87,11 @@ export function asShareOf(area: Box, { left, top, right, bottom }: Box): Box {
   };
 }
 
-export async function takePicture(
+export async function takeScreenshot(
   tab: Tab,
-  { format, area: wanted, longestSide }: PictureRequest,
+  { format, area: wanted, longestSide }: ScreenshotRequest,
   deadline: Deadline,
-): Promise<Picture> {
+): Promise<Screenshot> {
   const metrics = await tab.interruptible(tab.cdp.send('Page.getLayoutMetrics', undefined, deadline));
   const { pageX, pageY, clientWidth, clientHeight } = metrics.cssLayoutViewport;
   const page = {
@@ -102,7 +102,7 @@ export async function takePicture(
   };
   const whole = wanted === 'page' ? page : (wanted ?? { left: 0, top: 0, right: clientWidth, bottom: clientHeight });
   const density =
-    tab.devtools.emulation.pretence.screen?.scale || metrics.contentSize.width / metrics.cssContentSize.width;
+    tab.devtools.emulation.settings.screen?.scale || metrics.contentSize.width / metrics.cssContentSize.width;
   const [width, height] = [whole.right - whole.left, whole.bottom - whole.top].map((side) =>
     Math.max(1, Math.min(side, LONGEST_CAPTURE / density)),
   ) as [number, number];

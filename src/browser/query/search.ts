@@ -10,7 +10,7 @@ import type { ChildFrame, FrameSearch, FrameText } from '../../observer/page-pro
 import { excerpt } from '../../observer/wording.js';
 import type { Session } from '../session.js';
 import type { Tab } from '../tab.js';
-import { type Part, placeRows, type Question, toElements, walkFrames } from './frame-walk.js';
+import { type FrameAnswer, type FrameQuery, placeRows, toElements, walkFrames } from './frame-walk.js';
 
 const FOUND_ROWS = 60;
 const FOUND_QUOTES = 30;
@@ -26,7 +26,7 @@ export interface Shortlist {
 
 async function gather(
   session: Session,
-  ask: Question<FrameSearch>['ask'],
+  ask: FrameQuery<FrameSearch>['ask'],
   label: string,
   deadline: Deadline,
 ): Promise<Shortlist> {
@@ -71,7 +71,7 @@ export async function readLines(
 ): Promise<PageLines> {
   const tab = session.requireTab();
   const scope = request.within === undefined ? undefined : session.refs.entryOf(request.within);
-  const question: Question<FrameText & { matched: number }> = {
+  const question: FrameQuery<FrameText & { matched: number }> = {
     ask: (document, _, limit) =>
       document.call(limit, 'extract', { ...request, within: scope?.document === document ? scope.id : undefined }),
     framesIn: ({ lines }) => lines.filter((line) => typeof line !== 'string'),
@@ -86,14 +86,15 @@ export async function readLines(
       'Correct it, or leave selector out',
     );
   }
-  const partOf = (frame: ChildFrame): Part<FrameText> | undefined => parts.find(({ path }) => path.at(-1) === frame);
-  const linesOf = (part: Part<FrameText> | undefined): string[] =>
+  const partOf = (frame: ChildFrame): FrameAnswer<FrameText> | undefined =>
+    parts.find(({ path }) => path.at(-1) === frame);
+  const linesOf = (part: FrameAnswer<FrameText> | undefined): string[] =>
     part?.answer.lines.flatMap((line) => (typeof line === 'string' ? line : linesOf(partOf(line)))) ?? [];
   const lines = linesOf(parts[0]).map((line) => oneLine(line).toWellFormed());
   return { lines: lines.filter(Boolean), unread };
 }
 
-export async function find(session: Session, words: string, deadline: Deadline): Promise<Findings> {
+export async function findWords(session: Session, words: string, deadline: Deadline): Promise<Findings> {
   const { elements, count } = await gather(
     session,
     (document, view, limit) => document.call(limit, 'findControls', words, FOUND_ROWS, view),

@@ -7,7 +7,7 @@ import { type FrameRead, Tier } from '../../observer/page-protocol.js';
 import type { FrameDocument } from '../frames/frame-document.js';
 import type { Session } from '../session.js';
 import type { Tab } from '../tab.js';
-import { type Part, type PlacedRow, placeRows, type Question, toElements, walkFrames } from './frame-walk.js';
+import { type FrameAnswer, type FrameQuery, type PlacedRow, placeRows, toElements, walkFrames } from './frame-walk.js';
 
 const BASELINES_KEPT = 8;
 /** How long a read waits for a document that is on its way. */
@@ -18,7 +18,7 @@ export interface ReadLimits {
   maxText: number;
 }
 
-interface Baseline {
+interface TabBaseline {
   url: string;
   title: string;
   elements: Map<string, PageElement>;
@@ -33,9 +33,9 @@ function tidyText(blocks: string[]): string[] {
 }
 
 /** Each frame's text under one limit. Frames in view get a fair share, however long the page around them is. */
-function shareText(parts: Part<FrameRead>[], most: number): Pick<Observation, 'text' | 'textLeftOut'> {
+function shareText(parts: FrameAnswer<FrameRead>[], most: number): Pick<Observation, 'text' | 'textLeftOut'> {
   const lengthOf = (blocks: string[]): number => blocks.reduce((sum, block) => sum + block.length, 0);
-  const shares = new Map<Part<FrameRead>, string[]>();
+  const shares = new Map<FrameAnswer<FrameRead>, string[]>();
   let left = most;
   const shortestFirst = parts.toSorted((a, b) => lengthOf(a.answer.text) - lengthOf(b.answer.text));
   for (const [index, part] of shortestFirst.entries()) {
@@ -54,9 +54,9 @@ function shareText(parts: Part<FrameRead>[], most: number): Pick<Observation, 't
 }
 
 function deltaOf(
-  before: Baseline,
+  before: TabBaseline,
   url: string,
-  parts: Part<FrameRead>[],
+  parts: FrameAnswer<FrameRead>[],
   elements: Map<PlacedRow, PageElement>,
 ): Delta {
   const present = new Set(parts.map(({ document }) => document));
@@ -96,7 +96,7 @@ function deltaOf(
 
 /** Reads a session's current tab into observations, and keeps the baselines that deltas are taken against. */
 export class Reader {
-  readonly #baselines = new Map<string, Baseline>();
+  readonly #baselines = new Map<string, TabBaseline>();
 
   constructor(
     private readonly session: Session,
@@ -125,7 +125,7 @@ export class Reader {
     const name = scope || offset ? undefined : request.baseline;
     const before = name === undefined ? undefined : this.#baselines.get(name);
     const serials = new Map<FrameDocument, number>();
-    const question: Question<FrameRead> = {
+    const question: FrameQuery<FrameRead> = {
       ask: (document, view, limit) => {
         const since = serials.has(document) ? undefined : before?.documents.get(document)?.serial;
         serials.set(document, ++lastSerial);
@@ -187,7 +187,7 @@ export class Reader {
     };
   }
 
-  #keep(name: string, baseline: Baseline): void {
+  #keep(name: string, baseline: TabBaseline): void {
     this.#baselines.delete(name);
     this.#baselines.set(name, baseline);
     const disposable = [...this.#baselines.keys()].find((other) => other !== CALLER);

@@ -1,6 +1,6 @@
 // These functions are sent as text to a page's isolated world, so each has to stand alone.
 
-type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
+type SavedField = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
 /** What loading a page again would lose. It is only ever handed back to the same page. */
 export interface PageState {
@@ -13,7 +13,7 @@ export interface PageState {
 }
 
 export function capturePageState(): PageState {
-  const entered = (field: Field): PageState['fields'][number]['value'] | undefined => {
+  const entered = (field: SavedField): PageState['fields'][number]['value'] | undefined => {
     if (field instanceof HTMLSelectElement) {
       const options = [...field.options];
       const isChanged = options.some(
@@ -27,7 +27,7 @@ export function capturePageState(): PageState {
     }
     return field.value === field.defaultValue ? undefined : field.value;
   };
-  const fields = [...document.querySelectorAll<Field>('input, textarea, select')].flatMap((field, index) => {
+  const fields = [...document.querySelectorAll<SavedField>('input, textarea, select')].flatMap((field, index) => {
     const value = entered(field);
     return value === undefined ? [] : [{ index, kind: `${field.type} ${field.name || field.id}`, value }];
   });
@@ -47,7 +47,7 @@ export function restoreFields(state: PageState): number {
   if (origin !== state.origin || location.pathname !== state.path) return state.fields.length;
   scrollTo(...state.scroll);
   return state.fields.filter(({ index, kind, value }) => {
-    const field = document.querySelectorAll<Field>('input, textarea, select')[index];
+    const field = document.querySelectorAll<SavedField>('input, textarea, select')[index];
     if (!field || `${field.type} ${field.name || field.id}` !== kind) return true;
     const property = typeof value === 'boolean' ? 'checked' : 'value';
     if (Array.isArray(value)) {

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Table } from './config-format.js';
-import { appData, childrenOf, type Host, onPath, pathFrom, xdgConfig } from './host.js';
+import { appData, childrenOf, type InstallHost, onPath, pathFrom, xdgConfig } from './host.js';
 
 /** One configuration file that a client may read. */
-export interface Place {
+export interface ConfigLocation {
   file: string;
   /** The folder that shows this place is in use. Without one, the file counts only if it exists. */
   folder?: string;
@@ -21,13 +21,13 @@ export interface Client {
   /** Written once: the user's later changes to them stand. */
   defaults?: Table;
   /** The user's files, the preferred one first. */
-  user(host: Host): Place[];
+  user(host: InstallHost): ConfigLocation[];
   /** A project's files, relative to its folder. */
-  project?: Place[];
+  project?: ConfigLocation[];
   /** The client reads one of its places, not all that exist. */
   readsOne?: true;
   /** Other paths that show it is installed. */
-  signs?(host: Host): string[];
+  signs?(host: InstallHost): string[];
   /** What the user does after installing. */
   next: string;
   /** The same with `--project`, where it differs. */
@@ -43,11 +43,11 @@ const CODEX_FORWARDS = [
 /** Longer than the default of 60 s, so that a goal may ask for more time. */
 const TOOL_TIMEOUT_SECONDS = 300;
 
-function inFolder(folder: string, file: string, skills: string = join(folder, 'skills')): Place {
+function inFolder(folder: string, file: string, skills: string = join(folder, 'skills')): ConfigLocation {
   return { file: join(folder, file), folder, skills };
 }
 
-function clineFolder(host: Host): string {
+function clineFolder(host: InstallHost): string {
   return pathFrom(host, 'CLINE_DIR') ?? join(host.home, '.cline');
 }
 
@@ -194,7 +194,7 @@ export const CLIENTS: readonly Client[] = [
 export type Scope = 'user' | 'project';
 
 /** Every file of the client's that could hold our entry. */
-export function placesOf(client: Client, host: Host, scope: Scope): Place[] {
+export function locationsOf(client: Client, host: InstallHost, scope: Scope): ConfigLocation[] {
   if (scope === 'user') return client.user(host);
   const within = (path: string | undefined): string | undefined => path && join(host.cwd, path);
   return (client.project ?? []).map(({ file, folder, skills }) => ({
@@ -204,17 +204,17 @@ export function placesOf(client: Client, host: Host, scope: Scope): Place[] {
   }));
 }
 
-export function isInUse({ file, folder }: Place): boolean {
+export function isInUse({ file, folder }: ConfigLocation): boolean {
   return existsSync(file) || (folder !== undefined && existsSync(folder));
 }
 
-export function isFound(client: Client, host: Host): boolean {
+export function isFound(client: Client, host: InstallHost): boolean {
   return client.user(host).some(isInUse) || (client.signs?.(host) ?? []).some((path) => existsSync(path));
 }
 
 /** The files to write: those in use, or else the one that the client would create. */
-export function targetsOf(client: Client, host: Host, scope: Scope): Place[] {
-  const places = placesOf(client, host, scope);
+export function targetsOf(client: Client, host: InstallHost, scope: Scope): ConfigLocation[] {
+  const places = locationsOf(client, host, scope);
   const inUse = places.filter(isInUse);
   if (inUse.length) return client.readsOne ? inUse.slice(0, 1) : inUse;
   return places.filter(({ folder }) => folder !== undefined).slice(0, 1);

@@ -1,10 +1,10 @@
 // Installing into, removing from and looking at one client's files.
 import { dirname } from 'node:path';
 import { Failure, messageOf } from '../../core/failure.js';
-import { type Client, isFound, isInUse, placesOf, type Scope, targetsOf } from './clients.js';
+import { type Client, isFound, isInUse, locationsOf, type Scope, targetsOf } from './clients.js';
 import type { ConfigFormat } from './config-format.js';
 import { addEntry, entryIn, hasAdditions, isSwitchedOff, type Launch, removeEntry, type Shape } from './entry.js';
-import type { Host } from './host.js';
+import type { InstallHost } from './host.js';
 import { json } from './json-format.js';
 import { installSkill, removeSkill, skillFileIn } from './skill.js';
 import { toml } from './toml-format.js';
@@ -26,12 +26,17 @@ export interface ClientReport {
   notes: string[];
 }
 
-type Outcome = Pick<FileReport, 'status' | 'backup'>;
+type InstallOutcome = Pick<FileReport, 'status' | 'backup'>;
 
-export async function installInto(client: Client, host: Host, scope: Scope, launch: Launch): Promise<ClientReport> {
+export async function installInto(
+  client: Client,
+  host: InstallHost,
+  scope: Scope,
+  launch: Launch,
+): Promise<ClientReport> {
   const report = emptyReport(client);
   const targets = targetsOf(client, host, scope);
-  const passedOver = placesOf(client, host, scope).filter(
+  const passedOver = locationsOf(client, host, scope).filter(
     (place) => scope === 'user' && isInUse(place) && !targets.some(({ file }) => dirname(file) === dirname(place.file)),
   );
   for (const { file } of passedOver) report.notes.push(`It may also have ${file}, which was left as it is.`);
@@ -60,8 +65,8 @@ export async function installInto(client: Client, host: Host, scope: Scope, laun
   return report;
 }
 
-export async function uninstallFrom(client: Client, host: Host, scope: Scope): Promise<ClientReport> {
-  const places = placesOf(client, host, scope);
+export async function uninstallFrom(client: Client, host: InstallHost, scope: Scope): Promise<ClientReport> {
+  const places = locationsOf(client, host, scope);
   const files: FileReport[] = [];
   for (const { file } of places) files.push(await reported('entry', file, () => removeEntryFrom(file, client)));
   for (const skills of new Set(places.flatMap((place) => place.skills ?? []))) {
@@ -80,7 +85,7 @@ export async function uninstallFrom(client: Client, host: Host, scope: Scope): P
   return { ...emptyReport(client), files: touched };
 }
 
-export async function lookAt(client: Client, host: Host, scope: Scope): Promise<ClientReport> {
+export async function lookAt(client: Client, host: InstallHost, scope: Scope): Promise<ClientReport> {
   const absent = isFound(client, host) ? 'not installed' : 'not found';
   const files = targetsOf(client, host, scope).map(({ file }) =>
     reported('entry', file, async () => ({ status: (await readEntry(file, client)) ? 'installed' : absent })),
@@ -93,7 +98,7 @@ export function printedEntry(shape: Shape, file: string, launch: Launch): string
   return addEntry(formatOf(file), '', shape, launch);
 }
 
-async function removeEntryFrom(file: string, client: Client): Promise<Outcome> {
+async function removeEntryFrom(file: string, client: Client): Promise<InstallOutcome> {
   const entry = await readEntry(file, client);
   if (entry === undefined) return { status: 'unchanged' };
   const backups = await readBackups(file);
@@ -111,7 +116,11 @@ async function readEntry(file: string, client: Client): Promise<unknown> {
 }
 
 /** One file's trouble is reported, and the other files go on. */
-async function reported(kind: FileReport['kind'], file: string, work: () => Promise<Outcome>): Promise<FileReport> {
+async function reported(
+  kind: FileReport['kind'],
+  file: string,
+  work: () => Promise<InstallOutcome>,
+): Promise<FileReport> {
   try {
     return { kind, file, ...(await work()) };
   } catch (error) {

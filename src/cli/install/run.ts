@@ -8,13 +8,13 @@ import { CLIENTS, type Client, isFound, type Scope, targetsOf } from './clients.
 import type { InstallOptions } from './command.js';
 import { type ClientReport, installInto, lookAt, printedEntry, uninstallFrom } from './configure.js';
 import type { Launch } from './entry.js';
-import { type Host, shortPath, thisHost } from './host.js';
+import { type InstallHost, shortPath, thisHost } from './host.js';
 import { copyFolderOf, lastingNode, lastingScript } from './lasting-paths.js';
 import { describeChanges, describeList, type Summary, shellLine } from './summary.js';
 import { obstacleFor, trialStart } from './trial-start.js';
 
 interface Request {
-  host: Host;
+  host: InstallHost;
   scope: Scope;
   /** The clients that `-c` names. */
   named: Client[] | undefined;
@@ -108,7 +108,7 @@ async function print({ host, scope, named, env }: Request, asJson: boolean | und
   }
 }
 
-async function launchWith(env: Record<string, string>, host: Host): Promise<Launch> {
+async function launchWith(env: Record<string, string>, host: InstallHost): Promise<Launch> {
   return { node: lastingNode(), script: await lastingScript(stateDirOf(host.env)), env };
 }
 
@@ -124,7 +124,7 @@ function clientsNamed(lists: string[]): Client[] {
   return [...new Set(clients)];
 }
 
-function entryVariables({ headed, allowDomains }: InstallOptions, host: Host): Record<string, string> {
+function entryVariables({ headed, allowDomains }: InstallOptions, host: InstallHost): Record<string, string> {
   return {
     // Clients do not inherit the shell's variables, and the server must find what `setup` saves.
     ...(host.env.JEVMCP_STATE_DIR?.trim() && { JEVMCP_STATE_DIR: stateDirOf(host.env) }),

@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { plural } from '../../core/text.js';
 import type { ClientReport, FileReport } from './configure.js';
-import { type Host, shortPath } from './host.js';
+import { type InstallHost, shortPath } from './host.js';
 import type { Trial } from './trial-start.js';
 
 export interface Summary {
@@ -14,7 +14,7 @@ export interface Summary {
 
 const STATUS_WIDTH = 'not installed'.length;
 
-export function describeChanges({ clients, started, notes }: Summary, host: Host): string {
+export function describeChanges({ clients, started, notes }: Summary, host: InstallHost): string {
   const blocks = clients
     .filter((client) => client.files.length + client.notes.length > 0)
     .map(({ name, files, notes }) => [name, ...files.flatMap((file) => fileLines(file, host)), ...notes].join('\n  '));
@@ -22,7 +22,7 @@ export function describeChanges({ clients, started, notes }: Summary, host: Host
   return [...blocks, closing].filter(Boolean).join('\n\n');
 }
 
-export function describeList({ clients }: Summary, host: Host): string {
+export function describeList({ clients }: Summary, host: InstallHost): string {
   const width = Math.max(...clients.map(({ client }) => client.length));
   const rows = clients.flatMap(({ client, files }) => {
     const name = client.padEnd(width);
@@ -36,7 +36,7 @@ export function describeList({ clients }: Summary, host: Host): string {
 }
 
 /** The words as they are typed into the platform's usual shell. */
-export function shellLine(words: string[], host: Host): string {
+export function shellLine(words: string[], host: InstallHost): string {
   const isWindows = host.platform === 'win32';
   const plain = isWindows ? /^[\w\\/:.-]+$/ : /^[\w/:.@-]+$/;
   const quoted = words.map((word) =>
@@ -45,7 +45,7 @@ export function shellLine(words: string[], host: Host): string {
   return quoted.join(' ');
 }
 
-function fileLines({ kind, file, status, backup, error }: FileReport, host: Host): string[] {
+function fileLines({ kind, file, status, backup, error }: FileReport, host: InstallHost): string[] {
   const line = `${`${kind} ${status}`.padEnd('entry unchanged'.length)}  ${shortPath(host, file)}`;
   if (error) return [`${line} was left alone: ${error}`];
   return [backup ? `${line} (backup: ${basename(backup)})` : line];

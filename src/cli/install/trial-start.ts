@@ -8,7 +8,7 @@ import { loadSettings } from '../../app/settings/settings.js';
 import { describeFailure, messageOf, toFailure } from '../../core/failure.js';
 import { clip, oneLine } from '../../core/text.js';
 import type { Launch } from './entry.js';
-import type { Host } from './host.js';
+import type { InstallHost } from './host.js';
 
 const PATIENCE_MS = 30_000;
 const toolsReply = z.object({ result: z.object({ tools: z.array(z.unknown()) }) });
@@ -16,7 +16,7 @@ const toolsReply = z.object({ result: z.object({ tools: z.array(z.unknown()) }) 
 export type Trial = { ok: true; tools: number } | { ok: false; cause: string };
 
 /** Starts the entry as a desktop client would, with no shell and no PATH, and asks for its tools. */
-export async function trialStart({ node, script, env }: Launch, host: Host): Promise<Trial> {
+export async function trialStart({ node, script, env }: Launch, host: InstallHost): Promise<Trial> {
   const child = spawn(node, [script], {
     cwd: host.cwd,
     env: { HOME: host.home, USERPROFILE: host.home, ...env },

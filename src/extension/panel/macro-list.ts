@@ -6,18 +6,18 @@ import { parametersOf } from '../../macros/file/parameters.js';
 import { wordsOfStep } from '../../macros/wording.js';
 import { soundsSensitive } from '../../runner/sensitive.js';
 import type { Values } from '../../runner/step.js';
-import { deleteMacro, importMacro, listMacros, macroIn, onShelfChange, type ShelvedMacro } from '../macro-store.js';
+import { deleteMacro, type ExtensionMacro, importMacro, listMacros, macroIn, onStoreChange } from '../macro-store.js';
 import { assertStaysInTab } from '../supported-steps.js';
 import { button, byId, create, handler, showProblem } from './dom.js';
 
-type Replay = (macro: Macro, values: Values) => Promise<void>;
+type StartReplay = (macro: Macro, values: Values) => Promise<void>;
 
 function exportLink(label: string, name: string, source: string): HTMLElement {
   const href = `data:application/json;charset=utf-8,${encodeURIComponent(source)}`;
   return create('a', { href, download: fileNameOf(name) }, label);
 }
 
-function replayForm(macro: Macro, replay: Replay): HTMLElement {
+function replayForm(macro: Macro, replay: StartReplay): HTMLElement {
   const fields = parametersOf(macro).map((name) => {
     const value = Object.hasOwn(macro.defaults ?? {}, name) ? macro.defaults?.[name] : undefined;
     const type = soundsSensitive(name.replaceAll('_', ' ')) ? 'password' : 'text';
@@ -33,7 +33,7 @@ function replayForm(macro: Macro, replay: Replay): HTMLElement {
 }
 
 /** A macro that cannot run here is still listed, with the reason, and can be exported. */
-function contentsOf(shelved: ShelvedMacro, replay: Replay): HTMLElement[] {
+function contentsOf(shelved: ExtensionMacro, replay: StartReplay): HTMLElement[] {
   const parts: HTMLElement[] = [];
   try {
     const macro = macroIn(shelved);
@@ -48,7 +48,7 @@ function contentsOf(shelved: ShelvedMacro, replay: Replay): HTMLElement[] {
   return parts;
 }
 
-function entryOf(shelved: ShelvedMacro, replay: Replay): HTMLElement {
+function entryOf(shelved: ExtensionMacro, replay: StartReplay): HTMLElement {
   const { name, source, previous } = shelved;
   const header = create(
     'header',
@@ -61,7 +61,7 @@ function entryOf(shelved: ShelvedMacro, replay: Replay): HTMLElement {
   return create('article', {}, header, ...contentsOf(shelved, replay));
 }
 
-export async function showMacros(replay: Replay): Promise<void> {
+export async function showMacros(replay: StartReplay): Promise<void> {
   const draw = async (): Promise<void> => {
     const entries = (await listMacros()).map((shelved) => entryOf(shelved, replay));
     byId('macros').replaceChildren(...entries);
@@ -72,6 +72,6 @@ export async function showMacros(replay: Replay): Promise<void> {
     for (const file of picker.files ?? []) await importMacro(file).catch(showProblem);
     picker.value = '';
   });
-  onShelfChange(() => draw().catch(showProblem));
+  onStoreChange(() => draw().catch(showProblem));
   await draw();
 }

@@ -1,6 +1,6 @@
 import { Failure } from '../../core/failure.js';
-import { HeldTab } from '../attached-tab.js';
-import { envelopeOf, loadDomainLists, saveDomainLists } from '../domain-lists.js';
+import { AttachedTab } from '../attached-tab.js';
+import { domainPolicyOf, loadDomainLists, saveDomainLists } from '../domain-lists.js';
 import { byId, handler, showProblem } from './dom.js';
 import { showMacros } from './macro-list.js';
 import { ReplayView } from './replay-view.js';
@@ -13,12 +13,12 @@ async function showDomainLists(): Promise<void> {
     const lists = { allow: allow.value, deny: deny.value };
     // A list with a slip in it is saved too: it then stops replays, where an older list would pass them in silence.
     await saveDomainLists(lists);
-    envelopeOf(lists);
+    domainPolicyOf(lists);
   });
 }
 
 async function holdTab(tabId: number): Promise<ReplayView> {
-  const tab = await HeldTab.attach(tabId);
+  const tab = await AttachedTab.attach(tabId);
   // The attachment belongs to the extension, and would outlive this window.
   addEventListener('pagehide', () => tab.connection.close());
   tab.connection.root.closed.on(({ code, message }) =>

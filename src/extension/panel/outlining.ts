@@ -1,7 +1,7 @@
-import type { HeldTab } from '../attached-tab.js';
+import type { AttachedTab } from '../attached-tab.js';
 
 /** Outlines the page's element while the pointer or the focus is on `control`. */
-export function outlineOnHover(control: HTMLElement, tab: HeldTab, ref: string): void {
+export function outlineOnHover(control: HTMLElement, tab: AttachedTab, ref: string): void {
   // A row of an earlier table may name an element that has gone.
   const outline = (target?: string): void => void tab.outline(target).catch(() => {});
   control.tabIndex = 0;

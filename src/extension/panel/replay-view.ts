@@ -3,9 +3,9 @@ import type { Macro } from '../../macros/file/macro.js';
 import { renderGoal, renderOption } from '../../report/goal.js';
 import { renderProgress } from '../../report/goal-trace.js';
 import type { RunResult } from '../../runner/result.js';
-import type { Answer } from '../../runner/run-context.js';
+import type { ResumeInput } from '../../runner/run-context.js';
 import type { Values } from '../../runner/step.js';
-import type { HeldTab } from '../attached-tab.js';
+import type { AttachedTab } from '../attached-tab.js';
 import { TabReplay } from '../tab-replay.js';
 import { button, byId, create } from './dom.js';
 import { outlineOnHover } from './outlining.js';
@@ -23,7 +23,7 @@ export class ReplayView {
   readonly #answers = byId('answers');
 
   constructor(
-    private readonly tab: HeldTab,
+    private readonly tab: AttachedTab,
     private readonly table: TableView,
   ) {}
 
@@ -34,7 +34,7 @@ export class ReplayView {
     await this.#advance(replay, {});
   }
 
-  async #advance(replay: TabReplay, answer: Answer): Promise<void> {
+  async #advance(replay: TabReplay, answer: ResumeInput): Promise<void> {
     const stop = new AbortController();
     const macros = byId<HTMLFieldSetElement>('macros');
     void this.tab.outline();
@@ -56,7 +56,7 @@ export class ReplayView {
   }
 
   #waysOn(replay: TabReplay, result: RunResult): HTMLElement[] {
-    const answering = (label: string, answer: () => Answer): HTMLButtonElement =>
+    const answering = (label: string, answer: () => ResumeInput): HTMLButtonElement =>
       button(label, () => this.#advance(replay, answer()));
     switch (result.status) {
       case 'needs_confirmation':

@@ -3,7 +3,7 @@ import { DEFAULTS } from '../../core/defaults.js';
 import { isUnchanged } from '../../observer/delta.js';
 import type { Observation } from '../../observer/model.js';
 import { renderPageView } from '../../report/browsing.js';
-import type { HeldTab } from '../attached-tab.js';
+import type { AttachedTab } from '../attached-tab.js';
 import { byId, create, handler } from './dom.js';
 import { outlineOnHover } from './outlining.js';
 
@@ -16,7 +16,7 @@ const ROW = /^(?:[~+] )?(e\d+) /;
 export class TableView {
   readonly #views = byId('views');
 
-  constructor(private readonly tab: HeldTab) {
+  constructor(private readonly tab: AttachedTab) {
     byId('whole').onclick = handler(async () => this.show(await tab.read(), 'full'));
     byId('delta').onclick = handler(async () => this.show(await tab.read()));
   }

@@ -11,8 +11,8 @@ import { type Op, parseOp } from '../../ops/schema.js';
 import { placeholdersIn } from '../../runner/values.js';
 import { fromPredecessor } from './legacy-format.js';
 import {
+  ADJACENT_TEXT,
   allSteps,
-  COMPANY,
   compact,
   HINT_NAMES,
   type Macro,
@@ -41,7 +41,7 @@ const targetSchema = fields({
   partial: flag,
   context: z.union([texts, text]),
   within: label,
-  beside: oneOf(COMPANY),
+  beside: oneOf(ADJACENT_TEXT),
   section: text,
   near: texts,
   list: text,

@@ -16,8 +16,8 @@ export const STRICTNESS = ['exact', 'hints', 'ask', 'each'] as const;
 export type Strictness = (typeof STRICTNESS)[number];
 
 /** What may stand beside some words in a text: only prices, counts and dates; or also phrases that punctuation sets off. */
-export const COMPANY = ['amounts', 'phrases'] as const;
-export type Company = (typeof COMPANY)[number];
+export const ADJACENT_TEXT = ['amounts', 'phrases'] as const;
+export type AdjacentText = (typeof ADJACENT_TEXT)[number];
 
 /** What identifies a control. Every text may hold `{{name}}`. */
 export interface SavedTarget {
@@ -30,7 +30,7 @@ export interface SavedTarget {
   /** Words from its row or section, as an op's `within`. */
   within?: string;
   /** What may stand beside a `partial` name, or else beside `within`. Without it, anything may. */
-  beside?: Company;
+  beside?: AdjacentText;
   /** The section, group, dialog or frame that it has to be in. */
   section?: string;
   /** Titles that stood around it. They have to still, unless nothing does now or it is a link to the same address. */

@@ -1,11 +1,11 @@
 import { gradeWithin, Within } from '../../observer/matcher.js';
 import type { Description, Match, PageElement } from '../../observer/model.js';
 import { contextsOf } from '../../observer/row-context.js';
-import type { Finder, StepContext } from '../../runner/step.js';
+import type { Finder, StepEnv } from '../../runner/step.js';
 import { fill } from '../../runner/values.js';
 import type { SavedTarget } from '../file/macro.js';
-import { Judge, rolesLike } from './target-matcher.js';
-import { steadyWords, withoutAmounts } from './volatile-text.js';
+import { rolesLike, TargetMatcher } from './target-matcher.js';
+import { stableWords, withoutAmounts } from './volatile-text.js';
 
 /** A target is waited for until the page has been still this long, and no longer than `longest` on a restless one. */
 const WAIT_MS = { still: 2_000, longest: 8_000, forNextRound: 250, forOptional: 500 };
@@ -21,7 +21,7 @@ export interface FinderOptions {
 }
 
 /** The words from around a target that a person would add to its name. */
-export function placeOf({ context, within, section }: SavedTarget): string | undefined {
+export function placeWordsOf({ context, within, section }: SavedTarget): string | undefined {
   return [context ?? []].flat().join(' · ') || within || section;
 }
 
@@ -45,11 +45,11 @@ export class TargetFinder implements Finder {
     this.description = {
       label: target.name,
       roles: target.role && rolesLike(target.role),
-      within: placeOf(target) ?? target.near?.[0],
+      within: placeWordsOf(target) ?? target.near?.[0],
     };
   }
 
-  async find(context: StepContext): Promise<Match> {
+  async find(context: StepEnv): Promise<Match> {
     const isExpectedGone = this.options.leadsLoop && (context.round ?? 1) > 1;
     const usualMs = this.options.isOptional ? WAIT_MS.forOptional : WAIT_MS.longest;
     const patience = context.deadline.within(isExpectedGone ? WAIT_MS.forNextRound : usualMs);
@@ -66,17 +66,17 @@ export class TargetFinder implements Finder {
   }
 
   /** Where nothing is named like the target any more: the controls of its kind that stand where it stood. */
-  async #standIns({ driver, deadline, values }: StepContext): Promise<PageElement[]> {
+  async #standIns({ driver, deadline, values }: StepEnv): Promise<PageElement[]> {
     const { roles, within } = this.description;
     if (!roles) return [];
     const elements = await driver.candidates({ label: '', roles, within: within && fill(within, values) }, deadline);
-    return new Judge(this.target, values).standIns(elements);
+    return new TargetMatcher(this.target, values).standIns(elements);
   }
 
-  async look(context: StepContext): Promise<Match> {
+  async look(context: StepEnv): Promise<Match> {
     const { driver, deadline, values } = context;
     const name = fill(this.target.name, values);
-    const judge = new Judge(this.target, values, this.options.exactNames);
+    const judge = new TargetMatcher(this.target, values, this.options.exactNames);
     const elements = await this.#candidates(name, context);
     const match = judge.pick(elements);
     if (match.kind !== 'none' || !name) return match;
@@ -86,7 +86,7 @@ export class TargetFinder implements Finder {
       return unnamed.kind === 'none' ? match : unnamed;
     }
     if (this.target.role !== 'clickable') return match;
-    const place = placeOf(this.target);
+    const place = placeWordsOf(this.target);
     // Plain text and drop areas are not controls, and only a look-up considers them.
     const plain = await driver.lookUp({ label: name, within: place && fill(place, values) }, deadline, {
       waitMs: 0,
@@ -96,11 +96,11 @@ export class TargetFinder implements Finder {
   }
 
   /** In a long list, the controls beside the row's title come first, so a few of them usually settle it. */
-  async #candidates(name: string, { driver, deadline, values }: StepContext): Promise<PageElement[]> {
+  async #candidates(name: string, { driver, deadline, values }: StepEnv): Promise<PageElement[]> {
     const { roles, within } = this.description;
-    const label = /\d/.test(name) ? steadyWords(name) : name;
+    const label = /\d/.test(name) ? stableWords(name) : name;
     const [lead = within] = [this.target.context ?? []].flat();
-    const title = lead && steadyWords(withoutAmounts(fill(lead, values)));
+    const title = lead && stableWords(withoutAmounts(fill(lead, values)));
     const few = await driver.candidates({ label, roles, within: title }, deadline, FEW);
     const reachesPast = title && few.some((element) => gradeWithin(title, element) === Within.none);
     if (few.length < FEW || reachesPast) return few;

@@ -4,8 +4,15 @@ import { fold, hasWords, wordsOf } from '../../observer/wording.js';
 import type { Values } from '../../runner/step.js';
 import { fill, placeholdersIn } from '../../runner/values.js';
 import { maskSensitiveQuery } from '../../safety/secrets.js';
-import { type Company, compact, HINT_NAMES, type Hints, type SavedTarget } from '../file/macro.js';
-import { companyOf, isPassing, isProse, isSameLabel, isSameSurrounding, withoutAmounts } from './volatile-text.js';
+import { type AdjacentText, compact, HINT_NAMES, type Hints, type SavedTarget } from '../file/macro.js';
+import {
+  adjacentTextOf,
+  isProse,
+  isSameLabel,
+  isSameSurrounding,
+  isVolatile,
+  withoutAmounts,
+} from './volatile-text.js';
 
 // Whether a control is the one that a macro describes. Stricter than the matcher's judgement of a label: a caller
 // who types a label has just seen the page, and a macro has not.
@@ -34,22 +41,22 @@ export function rolesLike(role: Role): Role[] {
   return [...new Set([role, ...KINDRED.filter((family) => family.includes(role)).flat()])];
 }
 
-export function sectionsOf({ group, sections = [] }: ElementFacts): string[] {
+export function sectionNamesOf({ group, sections = [] }: ElementFacts): string[] {
   return [...new Set([group ?? '', ...sections])].filter(Boolean);
 }
 
 /** The sections that the page itself has named, rather than kinds of place such as "header". */
 export function titlesOver(element: ElementFacts): string[] {
-  return sectionsOf(element).filter((section) => !LANDMARK.test(section) && !isEqual(section, element.name));
+  return sectionNamesOf(element).filter((section) => !LANDMARK.test(section) && !isEqual(section, element.name));
 }
 
 /** It is one of the site's own links, which are the same whatever the page is about. */
 export function isSiteLink(element: ElementFacts): boolean {
-  return destinationOf(element) !== undefined && sectionsOf(element).some((section) => SITE_WIDE.test(section));
+  return destinationOf(element) !== undefined && sectionNamesOf(element).some((section) => SITE_WIDE.test(section));
 }
 
 /** The texts of the control's row, without its own. */
-export function rowOf({ row = [], name }: ElementFacts): string[] {
+export function rowTextsOf({ row = [], name }: ElementFacts): string[] {
   return row.filter((piece) => !isEqual(piece, name));
 }
 
@@ -60,7 +67,7 @@ export function listTitleOf(element: ElementFacts): string | undefined {
 
 /** "Remove Linen apron", in the row of the linen apron, is a "Remove" like those in the other rows. */
 export function nameWithoutRow(element: ElementFacts): string {
-  const item = rowOf(element).find((piece) => piece.length > 2 && element.name.includes(piece));
+  const item = rowTextsOf(element).find((piece) => piece.length > 2 && element.name.includes(piece));
   return item ? element.name.replace(item, ' ').trim() : element.name;
 }
 
@@ -90,7 +97,7 @@ export function leadToOnePlace(one: ElementFacts, other: ElementFacts): boolean 
 }
 
 /** Judges controls against one target, with the values of one run. */
-export class Judge {
+export class TargetMatcher {
   readonly #isExact: boolean;
 
   /** `exactNames` refuses a changed count or date in a name, whatever the target allows. */
@@ -148,7 +155,7 @@ export class Judge {
     const { context, within, near } = this.target;
     const wanted = [context, within, near].flat().flatMap((text) => wordsOf(fill(text ?? '', this.values)));
     const likeness = (element: PageElement): number => {
-      const row = rowOf(element).join(' ');
+      const row = rowTextsOf(element).join(' ');
       const isNamed = this.#fitsName(element) ? wanted.length + 1 : 0;
       return isNamed + wanted.filter((word) => hasWords(row, word)).length + this.#agreeingHints(element);
     };
@@ -195,18 +202,18 @@ export class Judge {
   }
 
   /** Whether a partial name, or else the words of `within`, have no more beside them than that. */
-  #standsApart(element: ElementFacts, beside: Company | undefined): boolean {
+  #standsApart(element: ElementFacts, beside: AdjacentText | undefined): boolean {
     const { name, partial, within = '' } = this.target;
     const words = fill(partial ? name : within, this.values);
-    const texts = partial ? [element.name] : [...rowOf(element), ...sectionsOf(element)];
-    return !beside || texts.some((text) => [beside, 'amounts'].includes(companyOf(words, text) ?? ''));
+    const texts = partial ? [element.name] : [...rowTextsOf(element), ...sectionNamesOf(element)];
+    return !beside || texts.some((text) => [beside, 'amounts'].includes(adjacentTextOf(words, text) ?? ''));
   }
 
   #fitsRow(element: ElementFacts): boolean {
     const { context, list, section } = this.target;
     if (typeof context === 'string') return this.#fitsRowText(fill(context, this.values), element);
     if (!context?.length) return true;
-    const row = rowOf(element);
+    const row = rowTextsOf(element);
     const isSaved = (piece: string): boolean => context.some((saved) => this.#agrees(saved, piece, isSameSurrounding));
     if (this.#isExact) {
       return row.length === context.length && context.every((saved, at) => this.#agrees(saved, row[at] ?? '', isEqual));
@@ -218,7 +225,7 @@ export class Judge {
     // The last card of a list has the list's title in its row.
     const isTitle = (piece: string): boolean =>
       [list, section].some((title) => title && this.#agrees(title, piece, isSameSurrounding));
-    const lead = row.find((piece) => isSaved(piece) || !(isPassing(piece) || isTitle(piece)));
+    const lead = row.find((piece) => isSaved(piece) || !(isVolatile(piece) || isTitle(piece)));
     return hasAll && (isSaved(lead ?? '') || context.some((saved) => placeholdersIn(saved).length > 0));
   }
 
@@ -226,9 +233,9 @@ export class Judge {
   #fitsRowText(saved: string, element: ElementFacts): boolean {
     const text = saved.length === ROW_TEXT_CUT ? saved.replace(/\s\S*$/, '') : saved;
     const steady = (piece: string): string => wordsOf(withoutAmounts(piece)).join(' ');
-    const row = rowOf(element);
-    const around = row.length ? row : sectionsOf(element);
-    const title = around.find((piece) => !isPassing(piece));
+    const row = rowTextsOf(element);
+    const around = row.length ? row : sectionNamesOf(element);
+    const title = around.find((piece) => !isVolatile(piece));
     if (title === undefined) return steady(text) === steady(element.name);
     const isTitled =
       hasWords(steady(text), steady(title)) || (text !== saved && steady(title).startsWith(steady(text)));
@@ -240,7 +247,7 @@ export class Judge {
   #fitsSection(element: ElementFacts): boolean {
     const { section, near, hints } = this.target;
     if (section && !this.#isIn(section, element)) return false;
-    if (!near || this.#isNear(element) || !(rowOf(element).length || titlesOver(element).length)) return true;
+    if (!near || this.#isNear(element) || !(rowTextsOf(element).length || titlesOver(element).length)) return true;
     return hints?.href !== undefined && hints.href === destinationOf(element);
   }
 
@@ -256,16 +263,16 @@ export class Judge {
 
   #isNear(element: ElementFacts): boolean {
     const { near = [] } = this.target;
-    const around = [...rowOf(element), ...sectionsOf(element)];
+    const around = [...rowTextsOf(element), ...sectionNamesOf(element)];
     const isNamed = (title: string, text: string): boolean => this.#agrees(title, text, isSameSurrounding);
     // A control that stood under a heading is not the one in some item's row under that heading.
-    const item = element.inRow ? rowOf(element).find((piece) => !isPassing(piece) && !isProse(piece)) : undefined;
+    const item = element.inRow ? rowTextsOf(element).find((piece) => !isVolatile(piece) && !isProse(piece)) : undefined;
     if (item && !near.some((title) => isNamed(title, item))) return false;
     return near.every((title) => around.some((each) => isNamed(title, each)));
   }
 
   #isIn(section: string, element: ElementFacts): boolean {
-    return sectionsOf(element).some((actual) => this.#agrees(section, actual, isSameSurrounding));
+    return sectionNamesOf(element).some((actual) => this.#agrees(section, actual, isSameSurrounding));
   }
 
   #agreeingHints(element: ElementFacts): number {

@@ -1,5 +1,5 @@
 import { bare, fold, indexOfWords } from '../../observer/wording.js';
-import type { Company } from '../file/macro.js';
+import type { AdjacentText } from '../file/macro.js';
 
 // Which parts of a text change from day to day while it still names the same thing. A number is taken to be part
 // of the name ("Invoice 1041", "3 adults") unless its shape or the word beside it says that it counts something.
@@ -85,7 +85,7 @@ function volatile(): Patterns {
 }
 
 /** The words around the dates in a text, with its counts left out. */
-function steadyParts(folded: string): string[] {
+function stableParts(folded: string): string[] {
   const singular = (_: string, counted: string): string => counted.replace(/ies\b/g, 'y').replace(/s\b/g, '');
   const parts = /\d/.test(folded)
     ? folded
@@ -103,7 +103,7 @@ function unspaced(label: string): string {
 /** Whether two labels differ at most in spacing, decoration, counts and dates. A label that is only a date has to be equal. */
 export function isSameLabel(one: string, other: string): boolean {
   if (unspaced(one) === unspaced(other)) return true;
-  const [parts, otherParts] = [steadyParts(fold(one)), steadyParts(fold(other))];
+  const [parts, otherParts] = [stableParts(fold(one)), stableParts(fold(other))];
   return parts.some(Boolean) && parts.join('\n') === otherParts.join('\n');
 }
 
@@ -114,8 +114,8 @@ export function isSameButForCounts(one: string, other: string): boolean {
 }
 
 /** The words of a label that will still be there tomorrow, to search by. */
-export function steadyWords(label: string): string {
-  return steadyParts(fold(label)).filter(Boolean).join(' ') || label;
+export function stableWords(label: string): string {
+  return stableParts(fold(label)).filter(Boolean).join(' ') || label;
 }
 
 /** A text of a row without its prices and counts. */
@@ -132,8 +132,8 @@ export function isSameSurrounding(one: string, other: string): boolean {
 }
 
 /** Whether a cell or line is only a price, count, date or badge, and so says little about which row it is in. */
-export function isPassing(piece: string): boolean {
-  const rest = steadyParts(withoutAmounts(piece)).join(' ').trim();
+export function isVolatile(piece: string): boolean {
+  const rest = stableParts(withoutAmounts(piece)).join(' ').trim();
   return !rest || BADGE.test(rest);
 }
 
@@ -143,12 +143,12 @@ export function isProse(text: string): boolean {
 }
 
 /** The most that stands beside `words` in `text`. Undefined if they run on into other words, or are not there. */
-export function companyOf(words: string, text: string): Company | undefined {
+export function adjacentTextOf(words: string, text: string): AdjacentText | undefined {
   const [wanted, whole] = [fold(words), fold(text)];
   const at = indexOfWords(whole, wanted);
   if (at < 0) return undefined;
   const [before, after] = [whole.slice(0, at), whole.slice(at + wanted.length)];
-  const isOnlyAmounts = (part: string = ''): boolean => !steadyParts(withoutAmounts(part)).some(Boolean);
+  const isOnlyAmounts = (part: string = ''): boolean => !stableParts(withoutAmounts(part)).some(Boolean);
   if (isOnlyAmounts(before) && isOnlyAmounts(after)) return 'amounts';
   const isSetOff = isOnlyAmounts(before.split(PHRASE_END).at(-1)) && isOnlyAmounts(after.split(PHRASE_END)[0]);
   return isSetOff ? 'phrases' : undefined;

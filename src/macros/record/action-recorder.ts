@@ -7,11 +7,11 @@ import type { OpResult } from '../../ops/types.js';
 import { areTwins } from '../../runner/page-state.js';
 import type { State } from '../file/macro.js';
 import { nameWithoutRow, rolesLike } from '../match/target-matcher.js';
-import { steadyWords } from '../match/volatile-text.js';
-import { pageOf, TabNumbers } from '../tab-numbers.js';
+import { stableWords } from '../match/volatile-text.js';
+import { pageAddressOf, TabNumbers } from '../tab-numbers.js';
 
 /** One op that was carried out, with what has to be known of the page before and after it. */
-export interface Take {
+export interface RecordedAction {
   /** Unmasked, and with `{{name}}` left in where the caller wrote it so. */
   op: Op;
   /** What its field was to be given, where a step said so. */
@@ -55,7 +55,7 @@ export function buttonState({ role, checked, expanded }: PageElement): State | u
 
 async function flipOf({ op, element }: OpResult, driver: Driver, deadline: Deadline): Promise<State | undefined> {
   if (op.op !== 'click' || !element || !buttonState(element)) return undefined;
-  const namesakes = await driver.candidates({ label: steadyWords(element.name), roles: [element.role] }, deadline);
+  const namesakes = await driver.candidates({ label: stableWords(element.name), roles: [element.role] }, deadline);
   // A page that draws itself anew gives the button another ref.
   const twins = namesakes.filter((other) => areTwins(other, element));
   const now = namesakes.find(({ ref }) => ref === element.ref) ?? (twins.length === 1 ? twins[0] : undefined);
@@ -73,9 +73,9 @@ async function ifReadable<T>(read: Promise<T>): Promise<T | undefined> {
 }
 
 /** Looks at the page around each op. Call `before`, then `took` if it succeeded, then `after`. */
-export class Witness {
+export class ActionRecorder {
   #before: Before | undefined;
-  #open: { take: Take; tabs: TabInfo[] } | undefined;
+  #open: { take: RecordedAction; tabs: TabInfo[] } | undefined;
   #text: string[] | undefined;
   #lastPressedAt: string | undefined;
 
@@ -86,7 +86,7 @@ export class Witness {
     const tabs = driver.tabs();
     this.tabs.see(tabs);
     const description = element && {
-      label: steadyWords(nameWithoutRow(element)),
+      label: stableWords(nameWithoutRow(element)),
       roles: rolesLike(element.role),
       within: element.row?.[0],
     };
@@ -111,10 +111,10 @@ export class Witness {
   }
 
   /** The take is complete once `after` has run. */
-  took(result: OpResult, op: Op = this.#before?.op ?? result.op): Take {
+  took(result: OpResult, op: Op = this.#before?.op ?? result.op): RecordedAction {
     const isFirstPress = result.fromUrl !== this.#lastPressedAt;
     if (isPress(op)) this.#lastPressedAt = result.fromUrl;
-    const take: Take = {
+    const take: RecordedAction = {
       op,
       result,
       alike: this.#before?.alike,
@@ -138,7 +138,7 @@ export class Witness {
     take.movedTab = current?.id !== before.find((tab) => tab.current)?.id;
     if (take.op.op === 'tab' && take.op.action !== 'new') {
       const meant = take.op.action === 'close' ? before.find(({ id }) => !tabs.some((tab) => tab.id === id)) : current;
-      take.tab = meant && (this.tabs.numberOf(meant.id) ?? pageOf(meant.url));
+      take.tab = meant && (this.tabs.numberOf(meant.id) ?? pageAddressOf(meant.url));
     }
     if (!this.#text || !isPress(take.op) || take.result.dialog || take.movedTab) return;
     const known = new Set(this.#text);

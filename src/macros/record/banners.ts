@@ -1,6 +1,6 @@
 import type { ElementFacts } from '../../observer/model.js';
 import { bare, fold } from '../../observer/wording.js';
-import { sectionsOf } from '../match/target-matcher.js';
+import { sectionNamesOf } from '../match/target-matcher.js';
 
 // Banners and offers that a site shows once. The press that answered one while recording has nothing to do tomorrow.
 
@@ -13,16 +13,16 @@ const ANSWER = new RegExp(
 const BRUSH_OFF = /^(?:no thanks|no thank you|not now|maybe later|remind me later|got it|以后再说|我知道了)$/;
 const CLOSE = /^(?:close|dismiss|skip|[x×✕✖]|关闭)$/;
 
-export interface Notice {
+export interface Banner {
   /** The word in it that makes it a cookie banner, and tells its "Accept" from any other. */
   word?: string;
 }
 
 /** The notice that the control answers, if any. `isUnasked` says that no earlier step can have opened it. */
-export function noticeAround(element: ElementFacts, isUnasked: boolean): Notice | undefined {
+export function bannerAround(element: ElementFacts, isUnasked: boolean): Banner | undefined {
   if (element.inRow || element.checked !== undefined) return undefined;
   const name = bare(element.name) || fold(element.name);
-  const word = [...(element.row ?? []), ...sectionsOf(element)]
+  const word = [...(element.row ?? []), ...sectionNamesOf(element)]
     .map((text) => COOKIES.exec(fold(text))?.[0])
     .find(Boolean);
   if (ANSWER.test(name) && (word || COOKIES.test(name))) return COOKIES.test(name) ? {} : { word };

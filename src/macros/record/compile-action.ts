@@ -10,11 +10,11 @@ import { isStorable, isStorableCheck } from '../file/format.js';
 import { allSteps, compact, type Macro, type SavedAction, type SavedStep, type SavedTarget } from '../file/macro.js';
 import { mapCheck, parametersOf, parametersOfActions, stringsIn } from '../file/parameters.js';
 import { isSameLabel } from '../match/volatile-text.js';
-import type { Take } from './action-recorder.js';
-import { noticeAround } from './banners.js';
+import type { RecordedAction } from './action-recorder.js';
+import { bannerAround } from './banners.js';
 import { describeTarget } from './describe-target.js';
 import { effectOf } from './effects.js';
-import { type Done, takesOf } from './run-recorder.js';
+import { actionsOf, type StepLog } from './run-recorder.js';
 import { Templates } from './templates.js';
 
 // From what was done to what is stored.
@@ -31,9 +31,9 @@ function typedBy({ key, keys }: OpOf<'keys'>): string {
 }
 
 /** One set of templates for these steps. Whatever went into a sensitive field has become a parameter in it. */
-export function templatesFor(entries: readonly Done[], values: Values, startUrl: string = ''): Templates {
-  const takes = entries.flatMap(takesOf);
-  const sentences = entries.flatMap(({ step }) => (step.kind === 'ready' ? [] : [step.text]));
+export function templatesFor(entries: readonly StepLog[], values: Values, startUrl: string = ''): Templates {
+  const takes = entries.flatMap(actionsOf);
+  const sentences = entries.flatMap(({ step }) => (step.kind === 'recorded' ? [] : [step.text]));
   const templates = new Templates(values, [
     ...takes.flatMap(({ op }) => stringsIn({ ...op, op: undefined })),
     ...sentences,
@@ -91,7 +91,7 @@ function storedChoice(op: OpOf<'select'>, { chosen = [], element }: OpResult, va
 }
 
 /** The parameter that decided whether a box is ticked: the one that its step gave it, or the one named after it. */
-function switchOf({ state }: OpOf<'toggle'>, { given, result }: Take, values: Values): string | undefined {
+function switchOf({ state }: OpOf<'toggle'>, { given, result }: RecordedAction, values: Values): string | undefined {
   if (given !== undefined && placeholdersIn(given).length) return given;
   const isItsOwn = ([name, text]: [string, string]): boolean =>
     stateOf(text) === state && isSameLabel(name.replaceAll('_', ' '), result.element?.name ?? '');
@@ -117,7 +117,7 @@ export function isReplayable(op: Op): boolean {
 }
 
 /** `wording` is the caller's words for the element, where they alone settled it. */
-export function actionOf(take: Take, templates: Templates, wording?: string): SavedAction[] {
+export function actionOf(take: RecordedAction, templates: Templates, wording?: string): SavedAction[] {
   const { op, result, alike, tab } = take;
   const { element, dropOn } = result;
   if (!isReplayable(op)) return [];
@@ -126,7 +126,7 @@ export function actionOf(take: Take, templates: Templates, wording?: string): Sa
     const target = awaitedBy(op, element, templates);
     return target ? [{ kind: 'action', op: stored, target }] : [];
   }
-  const notice = op.op === 'click' && element ? noticeAround(element, take.isFirstPress) : undefined;
+  const notice = op.op === 'click' && element ? bannerAround(element, take.isFirstPress) : undefined;
   const action: SavedAction = {
     kind: 'action',
     op: stored,

@@ -7,22 +7,22 @@ import { textsOfTarget } from '../file/parameters.js';
 import {
   hintsOf,
   isSiteLink,
-  Judge,
   leadToOnePlace,
   listTitleOf,
   nameWithoutRow,
-  rowOf,
-  sectionsOf,
+  rowTextsOf,
+  sectionNamesOf,
+  TargetMatcher,
   titlesOver,
 } from '../match/target-matcher.js';
-import { companyOf, isPassing, isProse, isSameLabel } from '../match/volatile-text.js';
+import { adjacentTextOf, isProse, isSameLabel, isVolatile } from '../match/volatile-text.js';
 import type { Templates } from './templates.js';
 
 const PIECES_KEPT = 6;
 const SERIAL_NUMBER = /^\D{0,20}\d{3,}\D{0,4}$/;
 
 /** A control as it was when it was acted on. */
-export interface Sighting {
+export interface SeenTarget {
   element: PageElement;
   /** The other controls with a name like its own. Absent if the page could not be asked. */
   alike?: readonly PageElement[];
@@ -43,11 +43,11 @@ function partOf(text: string, wording: string | undefined, templates: Templates)
 }
 
 function describeName(
-  { element, wording }: Sighting,
+  { element, wording }: SeenTarget,
   templates: Templates,
 ): Pick<SavedTarget, 'name' | 'partial' | 'beside'> {
   const part = partOf(element.name, wording, templates);
-  if (part) return { name: part, partial: true, beside: companyOf(fill(part, templates.values), element.name) };
+  if (part) return { name: part, partial: true, beside: adjacentTextOf(fill(part, templates.values), element.name) };
   const name = templates.label(element.name, wording);
   // Typing "Email" into a form does not make its Email field a parameter.
   const isChance = FIELD_ROLES.includes(element.role) && isOnlyParameter(name) && !wording?.includes(name);
@@ -55,11 +55,11 @@ function describeName(
 }
 
 function describeRow(
-  { element, wording }: Sighting,
+  { element, wording }: SeenTarget,
   twins: readonly PageElement[],
   templates: Templates,
 ): Pick<SavedTarget, 'context' | 'within' | 'beside'> {
-  const row = rowOf(element);
+  const row = rowTextsOf(element);
   const holder = row.find((piece) => partOf(piece, wording, templates));
   const within = holder && partOf(holder, wording, templates);
   const isWhole = (piece: string): boolean => isOnlyParameter(templates.label(piece, wording));
@@ -68,7 +68,7 @@ function describeRow(
     const frame = wordsOf(templates.label(holder, wording).replace(within, ' '));
     const isFramed = ({ row = [] }: PageElement): boolean =>
       row.some((piece) => frame.every((word) => hasWords(piece, word)));
-    const beside = companyOf(fill(within, templates.values), holder);
+    const beside = adjacentTextOf(fill(within, templates.values), holder);
     return !beside && twins.length && twins.every(isFramed)
       ? { context: [templates.label(holder, wording)] }
       : { within, beside };
@@ -76,7 +76,7 @@ function describeRow(
   const isShared = (piece: string): boolean => twins.length > 0 && twins.every((twin) => twin.row?.includes(piece));
   const pieces = row
     .map((piece) => ({ piece, saved: templates.label(piece, wording) }))
-    .filter(({ piece, saved }) => hasParameter(saved) || !isPassing(piece))
+    .filter(({ piece, saved }) => hasParameter(saved) || !isVolatile(piece))
     .filter(({ piece, saved }, at) => !at || hasParameter(saved) || !(isProse(piece) || isShared(piece)))
     .map(({ saved }) => saved);
   // Where a parameter chooses the row, the rest of that row belongs to the value that it had this time.
@@ -89,7 +89,11 @@ function describeRow(
 }
 
 /** A title as it is to be saved. Undefined where another value may bring another title, in words that do not quote it. */
-function titleOf(title: string | undefined, { element, wording }: Sighting, templates: Templates): string | undefined {
+function titleOf(
+  title: string | undefined,
+  { element, wording }: SeenTarget,
+  templates: Templates,
+): string | undefined {
   if (!title) return undefined;
   const saved = templates.label(title, wording);
   const isAsked = hasWords(wording ?? '', title);
@@ -97,13 +101,13 @@ function titleOf(title: string | undefined, { element, wording }: Sighting, temp
 }
 
 /** What a control that has no twin and no row is known by. The rest of its surroundings is free to change. */
-function describeNear({ element, wording }: Sighting, templates: Templates): Partial<SavedTarget> {
+function describeNear({ element, wording }: SeenTarget, templates: Templates): Partial<SavedTarget> {
   // A field is known by its own label, and filling it commits to nothing.
   if (element.name && FIELD_ROLES.includes(element.role)) return {};
   if (isSiteLink(element) && templates.hasUsedValue) return {};
   // "Yes" means nothing without its question.
   if (element.role === 'radio' && element.group) return { section: templates.label(element.group, wording) };
-  const [lead, ...others] = rowOf(element).filter((piece) => !isPassing(piece) && !isProse(piece));
+  const [lead, ...others] = rowTextsOf(element).filter((piece) => !isVolatile(piece) && !isProse(piece));
   const titles = [lead, ...others.filter((piece) => SERIAL_NUMBER.test(piece)), titlesOver(element)[0]];
   const near = [...new Set(titles)].flatMap((title) => titleOf(title, { element, wording }, templates) ?? []);
   const [name] = near.flatMap(placeholdersIn);
@@ -113,23 +117,25 @@ function describeNear({ element, wording }: Sighting, templates: Templates): Par
 
 /** The section that the fewest rivals share with the control, if any lacks one. */
 function tellingSection(element: PageElement, rivals: readonly PageElement[]): string | undefined {
-  const sharing = (section: string): number => rivals.filter((rival) => sectionsOf(rival).includes(section)).length;
-  const telling = sectionsOf(element).filter((section) => sharing(section) < rivals.length);
+  const sharing = (section: string): number => rivals.filter((rival) => sectionNamesOf(rival).includes(section)).length;
+  const telling = sectionNamesOf(element).filter((section) => sharing(section) < rivals.length);
   return telling.sort((a, b) => sharing(a) - sharing(b))[0];
 }
 
 /** A field's row is then its whole group, and becomes something else as soon as a second such field joins it. */
 function isKnownByGroup(element: PageElement, twins: readonly PageElement[]): boolean {
-  const [title = ''] = rowOf(element);
+  const [title = ''] = rowTextsOf(element);
   const isField = [...FIELD_ROLES, ...CHECKABLE_ROLES].includes(element.role) && element.name !== '';
-  return isField && sectionsOf(element).includes(title) && !twins.some((twin) => sectionsOf(twin).includes(title));
+  return (
+    isField && sectionNamesOf(element).includes(title) && !twins.some((twin) => sectionNamesOf(twin).includes(title))
+  );
 }
 
 /** Describes a control no more strictly than it takes to tell it from the others that were on the page. */
-export function describeTarget(sighting: Sighting, templates: Templates): SavedTarget {
+export function describeTarget(sighting: SeenTarget, templates: Templates): SavedTarget {
   const { element, alike, wording } = sighting;
   const fitting = (target: SavedTarget, among: readonly PageElement[]): PageElement[] => {
-    const judge = new Judge(target, templates.values);
+    const judge = new TargetMatcher(target, templates.values);
     return among.filter((other) => judge.fits(other) && !leadToOnePlace(element, other));
   };
   const named = { role: element.role, ...describeName(sighting, templates), in_dialog: element.inDialog };
@@ -152,7 +158,7 @@ export function describeTarget(sighting: Sighting, templates: Templates): SavedT
   const placed = section ? { ...loose, section: templates.label(section, wording) } : loose;
   const exact: SavedTarget = {
     ...placed,
-    context: rowOf(element).map((each) => templates.label(each, wording)),
+    context: rowTextsOf(element).map((each) => templates.label(each, wording)),
     match: 'exact',
   };
   const ladder: SavedTarget[] = [
@@ -167,7 +173,7 @@ export function describeTarget(sighting: Sighting, templates: Templates): SavedT
 
 /** A button that has neither words nor attributes is known by its position alone. */
 function isFeatureless(element: PageElement): boolean {
-  const marks = [element.name, ...Object.values(hintsOf(element)), ...rowOf(element), ...sectionsOf(element)];
+  const marks = [element.name, ...Object.values(hintsOf(element)), ...rowTextsOf(element), ...sectionNamesOf(element)];
   return (
     !FIELD_ROLES.includes(element.role) &&
     element.role !== 'file' &&
@@ -178,28 +184,28 @@ function isFeatureless(element: PageElement): boolean {
 
 /** Describes what the controls of a loop's rounds have in common, or gives undefined if they are not alike. */
 export function describeEach(
-  sightings: readonly Sighting[],
+  seenTargets: readonly SeenTarget[],
   items: readonly string[],
   templates: Templates,
 ): SavedTarget | undefined {
-  const [first] = sightings;
+  const [first] = seenTargets;
   if (!first) return undefined;
   const { element, wording } = first;
   const name = nameWithoutRow(element);
-  if (!sightings.every((other) => isSameLabel(nameWithoutRow(other.element), name))) return undefined;
+  if (!seenTargets.every((other) => isSameLabel(nameWithoutRow(other.element), name))) return undefined;
   const isCommon = (text: string, textsOf: (element: PageElement) => string[]): boolean =>
-    sightings.every((other) => textsOf(other.element).some((each) => isSameLabel(each, text)));
+    seenTargets.every((other) => textsOf(other.element).some((each) => isSameLabel(each, text)));
   const isAsked = (piece: string): boolean => hasWords(fill(wording ?? '', templates.values), piece);
   const section = titlesOver(element).find(
-    (each) => isCommon(each, sectionsOf) && !items.some((item) => hasWords(each, item)),
+    (each) => isCommon(each, sectionNamesOf) && !items.some((item) => hasWords(each, item)),
   );
-  const isOneList = sightings.every((other) => isSameLabel(listTitleOf(other.element) ?? '', section ?? ''));
+  const isOneList = seenTargets.every((other) => isSameLabel(listTitleOf(other.element) ?? '', section ?? ''));
   const title = section && templates.label(section, wording);
   return compact({
     role: element.role,
     name: templates.label(name, wording),
-    context: rowOf(element)
-      .filter((piece) => isAsked(piece) && isCommon(piece, rowOf))
+    context: rowTextsOf(element)
+      .filter((piece) => isAsked(piece) && isCommon(piece, rowTextsOf))
       .map((piece) => templates.label(piece, wording)),
     section: title,
     list: isOneList ? title : undefined,

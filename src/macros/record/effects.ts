@@ -2,11 +2,11 @@ import type { FailureReport } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import { indexOfWords, wordsOf } from '../../observer/wording.js';
 import type { OpResult } from '../../ops/types.js';
-import type { StepContext } from '../../runner/step.js';
+import type { StepEnv } from '../../runner/step.js';
 import { fill, placeholdersIn } from '../../runner/values.js';
 import { compact, type Effect } from '../file/macro.js';
-import { isPassing, isSameSurrounding } from '../match/volatile-text.js';
-import { isPress, type Take } from './action-recorder.js';
+import { isSameSurrounding, isVolatile } from '../match/volatile-text.js';
+import { isPress, type RecordedAction } from './action-recorder.js';
 import type { Templates } from './templates.js';
 
 /** How long an effect may take after the page has settled. */
@@ -37,7 +37,7 @@ function pathOf({ fromUrl, url }: OpResult, templates: Templates): string | unde
 }
 
 /** What the op did, in terms that will hold on another day and with other values. */
-export function effectOf({ op, result, appeared, flipped, movedTab }: Take, templates: Templates): Effect {
+export function effectOf({ op, result, appeared, flipped, movedTab }: RecordedAction, templates: Templates): Effect {
   const opensTab = op.op !== 'tab' && result.notices.some(({ kind }) => kind === 'new_tab');
   const isOnPage = isPress(op) && !opensTab && !movedTab;
   const message = result.dialog?.message && templates.label(result.dialog.message);
@@ -53,11 +53,11 @@ export function effectOf({ op, result, appeared, flipped, movedTab }: Take, temp
     new_tab: opensTab ? (movedTab ? 'followed' : 'left') : undefined,
     download: result.notices.some(({ kind }) => kind === 'download'),
     shows:
-      isMessage && staysPut ? appeared.filter((text) => !isPassing(text)).map((text) => templates.label(text)) : [],
+      isMessage && staysPut ? appeared.filter((text) => !isVolatile(text)).map((text) => templates.label(text)) : [],
   });
 }
 
-async function comesTrue(holds: () => boolean | Promise<boolean>, context: StepContext): Promise<boolean> {
+async function comesTrue(holds: () => boolean | Promise<boolean>, context: StepEnv): Promise<boolean> {
   const patience = context.deadline.within(PATIENCE_MS);
   do {
     if (await holds()) return true;
@@ -71,7 +71,7 @@ function endsWithPath(url: string, path: string): boolean {
   return actual.length === wanted.length && wanted.every((segment, at) => segment === '*' || segment === actual[at]);
 }
 
-async function lackOfDialog(effect: Effect, result: OpResult, context: StepContext): Promise<string | undefined> {
+async function lackOfDialog(effect: Effect, result: OpResult, context: StepEnv): Promise<string | undefined> {
   let { dialog } = result;
   const isOpen = async (): Promise<boolean> => {
     dialog ??= (await context.driver.observe({ maxRows: 0, maxText: 0 }, context.deadline)).dialog;
@@ -85,7 +85,7 @@ async function lackOfDialog(effect: Effect, result: OpResult, context: StepConte
   return `its dialog says ${quote(dialog?.message ?? '')}, and not ${quote(message)}`;
 }
 
-async function lackOf(effect: Effect, result: OpResult, context: StepContext): Promise<string | undefined> {
+async function lackOf(effect: Effect, result: OpResult, context: StepEnv): Promise<string | undefined> {
   const { driver, deadline, values } = context;
   const noticed = (kind: string): boolean => result.notices.some((notice) => notice.kind === kind);
   const address = (): string => driver.tabs().find((tab) => tab.current)?.url ?? result.url;
@@ -118,14 +118,14 @@ export function unlikeRecording(lack: string): FailureReport {
 export async function checkEffect(
   effect: Effect,
   result: OpResult,
-  context: StepContext,
+  context: StepEnv,
 ): Promise<FailureReport | undefined> {
   const lack = await lackOf(effect, result, context);
   return lack === undefined ? undefined : unlikeRecording(lack);
 }
 
 /** Whether a block of the page's text begins as one of `messages` did. Their ends and numbers often vary. */
-export async function showsAny(messages: readonly string[], context: StepContext, wait: boolean): Promise<boolean> {
+export async function showsAny(messages: readonly string[], context: StepEnv, wait: boolean): Promise<boolean> {
   const wording = (text: string): string[] => wordsOf(text.replace(/\p{N}+/gu, ' '));
   const openings = messages.map((text) =>
     wording(fill(text, context.values)).slice(0, MESSAGE.wordsCompared).join(' '),

@@ -1,52 +1,52 @@
 import type { PageElement } from '../../observer/model.js';
 import type { LoopEnd, RunEvent, RunWatcher } from '../../runner/events.js';
 import type { DecidedBy } from '../../runner/result.js';
-import type { Action, LoopStep, Step, StepContext, Values } from '../../runner/step.js';
+import type { Action, LoopStep, Step, StepEnv, Values } from '../../runner/step.js';
 import { TargetFinder } from '../match/target-finder.js';
 import { nameWithoutRow } from '../match/target-matcher.js';
-import type { Take, Witness } from './action-recorder.js';
+import type { ActionRecorder, RecordedAction } from './action-recorder.js';
 
-export interface DecidedTake extends Take {
+export interface DecidedAction extends RecordedAction {
   by: DecidedBy;
 }
 
-export interface LoopDone {
+export interface LoopLog {
   step: LoopStep;
-  rounds: Done[][];
+  rounds: StepLog[][];
   endedBy?: LoopEnd;
   /** When it ended, the control of its first step was no longer there. */
   isExhausted?: boolean;
 }
 
 /** One step of a run, and what was done for it. */
-export interface Done {
+export interface StepLog {
   step: Step;
-  takes: DecidedTake[];
+  takes: DecidedAction[];
   isFinished: boolean;
-  loop?: LoopDone;
+  loop?: LoopLog;
 }
 
-export function takesOf({ takes, loop }: Done): DecidedTake[] {
-  return [...takes, ...(loop?.rounds.flat().flatMap(takesOf) ?? [])];
+export function actionsOf({ takes, loop }: StepLog): DecidedAction[] {
+  return [...takes, ...(loop?.rounds.flat().flatMap(actionsOf) ?? [])];
 }
 
 /** Follows one run, and notes what each of its steps came to. */
-export class Journal implements RunWatcher {
+export class RunRecorder implements RunWatcher {
   values: Values = {};
   /** An action of the run is under way. */
   isActing = false;
-  #outer: Done | undefined;
-  #loop: LoopDone | undefined;
-  #endedLoop: LoopDone | undefined;
+  #outer: StepLog | undefined;
+  #loop: LoopLog | undefined;
+  #endedLoop: LoopLog | undefined;
 
   /** The steps are appended to `entries`. An action that `isKnown` is not looked at, which keeps replay fast. */
   constructor(
-    readonly entries: Done[],
-    readonly witness: Witness,
+    readonly entries: StepLog[],
+    readonly recorder: ActionRecorder,
     readonly isKnown: (step: Step, action: Action) => boolean = () => false,
   ) {}
 
-  get #current(): Done | undefined {
+  get #current(): StepLog | undefined {
     return this.#loop?.rounds.at(-1)?.at(-1) ?? this.#outer;
   }
 
@@ -75,30 +75,30 @@ export class Journal implements RunWatcher {
         this.isActing = false;
         if (event.result.ok) {
           const { op, given } = event.action;
-          this.#current?.takes.push(Object.assign(this.witness.took(event.result, op), { by: event.by, given }));
+          this.#current?.takes.push(Object.assign(this.recorder.took(event.result, op), { by: event.by, given }));
         }
         break;
       default:
     }
   }
 
-  async beforeAction(action: Action, context: StepContext): Promise<void> {
+  async beforeAction(action: Action, context: StepEnv): Promise<void> {
     const { driver, deadline } = context;
     await this.#catchUp(context);
     this.isActing = true;
     const step = this.#current?.step;
-    if (step && this.isKnown(step, action)) this.witness.skip(driver);
-    else await this.witness.before(action.op, action.element, driver, deadline);
+    if (step && this.isKnown(step, action)) this.recorder.skip(driver);
+    else await this.recorder.before(action.op, action.element, driver, deadline);
   }
 
-  async onEnd(_result: unknown, context: StepContext): Promise<string[]> {
+  async onEnd(_result: unknown, context: StepEnv): Promise<string[]> {
     this.isActing = false;
     await this.#catchUp(context);
     return [];
   }
 
   #start(step: Step): void {
-    const done: Done = { step, takes: [], isFinished: false };
+    const done: StepLog = { step, takes: [], isFinished: false };
     if (this.#loop?.step.body.includes(step)) {
       this.#loop.rounds.at(-1)?.push(done);
       return;
@@ -109,9 +109,9 @@ export class Journal implements RunWatcher {
   }
 
   /** Events cannot wait for the page, so what follows an action or a loop is read just before the next action. */
-  async #catchUp(context: StepContext): Promise<void> {
+  async #catchUp(context: StepEnv): Promise<void> {
     this.values = context.values;
-    await this.witness.after(context.driver, context.deadline);
+    await this.recorder.after(context.driver, context.deadline);
     const loop = this.#endedLoop;
     this.#endedLoop = undefined;
     const lead = loop?.rounds[0]?.[0]?.takes[0]?.result.element;
@@ -120,7 +120,7 @@ export class Journal implements RunWatcher {
   }
 }
 
-async function isGone(element: PageElement, context: StepContext): Promise<boolean> {
+async function isGone(element: PageElement, context: StepEnv): Promise<boolean> {
   const finder = new TargetFinder({ role: element.role, name: nameWithoutRow(element), match: 'each' });
   const match = await finder.look({ ...context, values: {} }).catch(() => undefined);
   return match?.kind === 'none';

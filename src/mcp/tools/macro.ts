@@ -3,7 +3,7 @@ import { parseChecks } from '../../app/browsing.js';
 import { GOAL_REQUEST } from '../../app/goals/request.js';
 import { type RecordOptions, replayOf } from '../../app/macros.js';
 import { checks, type RequestOf, session, url } from '../../app/requests.js';
-import { type CallOptions, sessionName } from '../../app/sessions.js';
+import { type SessionCallOptions, sessionName } from '../../app/sessions.js';
 import { flag, label, numberBetween, oneOf } from '../../core/fields.js';
 import { quote } from '../../core/text.js';
 import { parseName } from '../../macros/file/names.js';
@@ -28,19 +28,19 @@ const MACRO_REQUEST = {
   confirm: flag.optional().meta({ manual: 'Consent to the first consequential step of this replay' }),
 };
 
-type MacroRequest = RequestOf<typeof MACRO_REQUEST>;
+type MacroToolRequest = RequestOf<typeof MACRO_REQUEST>;
 
-function recordOptions({ name, goal, start_url, params, verify = [] }: MacroRequest): RecordOptions {
+function recordOptions({ name, goal, start_url, params, verify = [] }: MacroToolRequest): RecordOptions {
   return { name: name?.trim(), goal: goal?.trim(), startUrl: start_url?.trim(), params, verify: parseChecks(verify) };
 }
 
-async function replay(app: App, request: MacroRequest, call: CallOptions): Promise<Reply> {
+async function replay(app: App, request: MacroToolRequest, call: SessionCallOptions): Promise<Reply> {
   const { name, params: values, start_url: url, verify, threshold, confirm, session } = request;
   const input = { ...replayOf(name), values, url, verify, threshold, confirm, session };
   return goalReply(await app.goals.run(input, call), { maxBytes: app.settings.maxReply });
 }
 
-async function run(app: App, request: MacroRequest, call: CallOptions): Promise<Reply> {
+async function run(app: App, request: MacroToolRequest, call: SessionCallOptions): Promise<Reply> {
   const { macros, sessions, settings } = app;
   const session = sessionName(request.session);
   // A recording begins and ends between the session's other calls, never during one.

@@ -1,4 +1,4 @@
-import { aim, boxOf, dragState, dropPoint } from './input/actionability.js';
+import { boxOf, clickablePoint, dragState, dropPoint } from './input/actionability.js';
 import {
   focusElement,
   holdsValue,
@@ -12,7 +12,7 @@ import {
   setPicker,
   startTyping,
 } from './input/fields.js';
-import { collectTrap, isHovered } from './input/hit-target.js';
+import { collectHitTarget, isHovered } from './input/hit-target.js';
 import {
   chooseNative,
   differsFromBeforeOpening,
@@ -33,12 +33,12 @@ import { nextChange, nextFrame, parsed } from './watch/waiting.js';
 
 /** What the server can call in a frame. Arguments and results are plain JSON. */
 export const api = {
-  aim,
+  clickablePoint,
   beginAction,
   blankOut,
   boxOf,
   chooseNative,
-  collectTrap,
+  collectHitTarget,
   differsFromBeforeOpening,
   dragState,
   drawnOptions,

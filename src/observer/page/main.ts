@@ -2,13 +2,13 @@
 import { toFailure } from '../../core/failure.js';
 import { OBSERVER_GLOBAL, type PageCall, type PageReply, STRUCTURAL_KEYS } from '../page-protocol.js';
 import { api, type PageApi } from './api.js';
-import { forgetAncestry } from './dom/ancestor-cache.js';
+import { clearAncestorCache } from './dom/ancestor-cache.js';
 import { elementOf, idOf } from './dom/registry.js';
 import { listenForInput } from './input/hit-target.js';
 import { echoMasker, takeFingerprints } from './snapshot/sensitive.js';
-import { hasSuspects, noteFoundRoot, takeSuspects } from './watch/closed-roots.js';
+import { hasClosedRootCandidates, noteFoundRoot, takeClosedRootCandidates } from './watch/closed-roots.js';
 import { adopt, listenToHook } from './watch/hook-link.js';
-import { listenForDepartures, takeSignals } from './watch/navigations.js';
+import { listenForNavigations, takeSignals } from './watch/navigations.js';
 
 function serialize(reply: PageReply): string {
   const mask = echoMasker();
@@ -23,14 +23,14 @@ async function call(calls: string): Promise<string> {
   const reply: PageReply = { results: [] };
   try {
     for (const [method, args] of JSON.parse(calls) as PageCall[]) {
-      forgetAncestry();
+      clearAncestorCache();
       const value = await Reflect.apply(api[method as keyof PageApi], undefined, Object.assign([], args));
       reply.results.push({ value });
     }
   } catch (error) {
     reply.failure = toFailure(error).report();
   }
-  return serialize({ ...reply, hasSuspects: hasSuspects(), signals: takeSignals() });
+  return serialize({ ...reply, hasClosedRootCandidates: hasClosedRootCandidates(), signals: takeSignals() });
 }
 
 function adoptAll(...nodes: unknown[]): void {
@@ -41,7 +41,7 @@ function adoptAll(...nodes: unknown[]): void {
 }
 
 /** Beside `call`, the functions that take or give live nodes. */
-const observer = { call, adoptAll, elementOf, idOf, takeSuspects };
+const observer = { call, adoptAll, elementOf, idOf, takeClosedRootCandidates };
 
 export type Observer = typeof observer;
 
@@ -49,5 +49,5 @@ if (!(OBSERVER_GLOBAL in globalThis)) {
   Reflect.set(globalThis, OBSERVER_GLOBAL, observer);
   listenToHook();
   listenForInput();
-  listenForDepartures();
+  listenForNavigations();
 }

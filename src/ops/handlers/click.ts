@@ -6,34 +6,34 @@ import { quote } from '../../core/text.js';
 import { CHECKABLE_ROLES } from '../../observer/matcher.js';
 import { MIXED } from '../../observer/model.js';
 import { changeOfIdentity } from '../../observer/row-context.js';
-import type { Action, Target } from '../op-context.js';
+import type { OpContext, ResolvedTarget } from '../op-context.js';
 import type { OpOf } from '../schema.js';
 import { pointOn, press, pressAnd } from './pointer.js';
 
 /** Runs the guards, and returns false where a dry run ends. */
-async function mayPress(action: Action, target: Target): Promise<boolean> {
-  await action.permitPress(target);
-  if (action.isDry) await pointOn(action, target);
-  return action.begin();
+async function mayPress(ctx: OpContext, target: ResolvedTarget): Promise<boolean> {
+  await ctx.permitPress(target);
+  if (ctx.isDry) await pointOn(ctx, target);
+  return ctx.begin();
 }
 
-export async function click(action: Action, op: OpOf<'click'>): Promise<void> {
-  const modifiers = modifierBits((op.modifiers ?? []).map((word) => parseModifier(word, action.tab.keyboard.isMac)));
-  const target = await action.target(op, { plainText: true, watchesRedraw: true });
+export async function click(ctx: OpContext, op: OpOf<'click'>): Promise<void> {
+  const modifiers = modifierBits((op.modifiers ?? []).map((word) => parseModifier(word, ctx.tab.keyboard.isMac)));
+  const target = await ctx.target(op, { plainText: true, watchesRedraw: true });
   const { element, document, id } = target;
-  if (!(await mayPress(action, target))) return;
+  if (!(await mayPress(ctx, target))) return;
   if (element.role === 'combobox' && element.options) {
-    if (target.foundAt !== undefined) await action.resolve({}, {}, element);
+    if (target.foundAt !== undefined) await ctx.resolve({}, {}, element);
     // Its list would open outside the page, where it cannot be read and would swallow the next press.
-    await action.send(() => document.call(action.deadline, 'focusElement', id), document);
-    action.outcome.detail = 'focused; choose an option with select';
+    await ctx.send(() => document.call(ctx.deadline, 'focusElement', id), document);
+    ctx.outcome.detail = 'focused; choose an option with select';
     return;
   }
-  const stop = action.tab.chooserOpened.on(() => {
-    action.outcome.detail = 'it opens a file chooser: use upload on it';
+  const stop = ctx.tab.chooserOpened.on(() => {
+    ctx.outcome.detail = 'it opens a file chooser: use upload on it';
   });
-  await press(action, target, { button: op.button, count: op.count, modifiers }).finally(stop);
-  if (element.plain && !action.outcome.changed && !action.outcome.detail) {
+  await press(ctx, target, { button: op.button, count: op.count, modifiers }).finally(stop);
+  if (element.plain && !ctx.outcome.changed && !ctx.outcome.detail) {
     throw new Failure(
       'no_match',
       `${quote(element.name)} is plain text, and pressing it did nothing`,
@@ -42,31 +42,30 @@ export async function click(action: Action, op: OpOf<'click'>): Promise<void> {
   }
 }
 
-export async function hover(action: Action, op: OpOf<'hover'>): Promise<void> {
-  const target = await action.target(op, { plainText: true });
-  if (action.isDry) await pointOn(action, target, { anyPart: true });
-  if (!(await action.begin())) return;
-  const point = await pointOn(action, target, { anyPart: true });
-  await action.send(() => action.tab.mouse.move(point, action.deadline), target.document);
-  await action.settle(target.document);
+export async function hover(ctx: OpContext, op: OpOf<'hover'>): Promise<void> {
+  const target = await ctx.target(op, { plainText: true });
+  if (ctx.isDry) await pointOn(ctx, target, { anyPart: true });
+  if (!(await ctx.begin())) return;
+  const point = await pointOn(ctx, target, { anyPart: true });
+  await ctx.send(() => ctx.tab.mouse.move(point, ctx.deadline), target.document);
+  await ctx.settle(target.document);
 }
 
 /** Gives the state after the press; null when the element has gone, as a to-do does from a list of open ones. */
-async function flip(action: Action, target: Target): Promise<boolean | null> {
+async function flip(ctx: OpContext, target: ResolvedTarget): Promise<boolean | null> {
   const { document, id, element } = target;
-  const isChecked = (): Promise<boolean | null> =>
-    orNull(document.call(action.deadline, 'isChecked', id), 'page_changed');
-  const state = await pressAnd(action, target, {}, () => action.settleAndAsk(document, isChecked));
+  const isChecked = (): Promise<boolean | null> => orNull(document.call(ctx.deadline, 'isChecked', id), 'page_changed');
+  const state = await pressAnd(ctx, target, {}, () => ctx.settleAndAsk(document, isChecked));
   if (state !== null || document.isGone || !element.name) return state;
   // A page that redraws itself has put the same control in its place.
   const description = { label: element.name, roles: [element.role], within: element.context };
-  const match = await lookUp(action.session, description, action.deadline, { waitMs: 0 });
+  const match = await lookUp(ctx.session, description, ctx.deadline, { waitMs: 0 });
   const isSuccessor = match.kind === 'one' && !changeOfIdentity(element, match.element);
   return isSuccessor ? (match.element.checked ?? false) : null;
 }
 
-export async function toggle(action: Action, op: OpOf<'toggle'>): Promise<void> {
-  const target = await action.target(op, { prefer: CHECKABLE_ROLES, watchesRedraw: true });
+export async function toggle(ctx: OpContext, op: OpOf<'toggle'>): Promise<void> {
+  const target = await ctx.target(op, { prefer: CHECKABLE_ROLES, watchesRedraw: true });
   const { role, name, checked, readonly } = target.element;
   if (checked === undefined && role !== 'option') {
     throw new Failure(
@@ -79,17 +78,17 @@ export async function toggle(action: Action, op: OpOf<'toggle'>): Promise<void> 
   const word = (state: boolean): string => (state ? 'on' : 'off');
   const isMixed = target.element.value === MIXED;
   if (wanted === (checked ?? false) && !isMixed) {
-    Object.assign(action.outcome, { unchanged: true, detail: `already ${word(wanted)}` });
+    Object.assign(ctx.outcome, { unchanged: true, detail: `already ${word(wanted)}` });
     return;
   }
   if (!wanted && /radio|^tab$/.test(role)) {
     throw new Failure('invalid_request', `a ${role} cannot be switched off`, 'Choose another of its group');
   }
   if (readonly) throw new Failure('readonly', `${quote(name)} is read-only`, 'It cannot be changed here');
-  if (!(await mayPress(action, target))) return;
-  let now = await flip(action, target);
+  if (!(await mayPress(ctx, target))) return;
+  let now = await flip(ctx, target);
   // From mixed, the page chooses which way a press goes.
-  if (isMixed && now === !wanted) now = await flip(action, target);
+  if (isMixed && now === !wanted) now = await flip(ctx, target);
   if (now !== null && now !== wanted) {
     throw new Failure(
       'not_applied',
@@ -97,5 +96,5 @@ export async function toggle(action: Action, op: OpOf<'toggle'>): Promise<void> 
       'Read the page for what holds it back',
     );
   }
-  action.outcome.detail = now === null ? 'pressed; it has since left the page' : word(wanted);
+  ctx.outcome.detail = now === null ? 'pressed; it has since left the page' : word(wanted);
 }

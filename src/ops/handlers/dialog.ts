@@ -1,18 +1,18 @@
 import { Failure } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import { MASK } from '../../safety/secrets.js';
-import type { Action } from '../op-context.js';
+import type { OpContext } from '../op-context.js';
 import type { OpOf } from '../schema.js';
 
 /** A dialog may be on its way, behind a timer too long to have been waited for. */
 const LATE_DIALOG_MS = 1_000;
 
-export async function dialog(action: Action, op: OpOf<'dialog'>): Promise<void> {
-  const { tab, deadline } = action;
-  const { secrets } = action.host;
+export async function dialog(ctx: OpContext, op: OpOf<'dialog'>): Promise<void> {
+  const { tab, deadline } = ctx;
+  const { secrets } = ctx.host;
   const { accept = true } = op;
-  if (op.password && !secrets.hasPlaceholder(op.password)) action.outcome.op = { ...op, password: MASK };
-  if (!tab.dialogs.current && !action.isDry) {
+  if (op.password && !secrets.hasPlaceholder(op.password)) ctx.outcome.op = { ...op, password: MASK };
+  if (!tab.dialogs.current && !ctx.isDry) {
     let stop = (): void => {};
     const opening = new Promise((resolve) => {
       stop = tab.dialogs.opened.on(resolve);
@@ -32,12 +32,12 @@ export async function dialog(action: Action, op: OpOf<'dialog'>): Promise<void> 
   const [text, username, password] = [op.text, op.username, op.password].map(
     (given) => given && secrets.expand(given, tab.dialogs.askedBy ?? ''),
   );
-  if (!(await action.begin())) return;
+  if (!(await ctx.begin())) return;
   secrets.remember(op.password ?? '');
-  action.outcome.detail = `${accept ? 'accepted' : 'dismissed'} ${open.type} ${quote(open.message)}`;
-  await action.send(() => tab.dialogs.answer({ accept, text, username, password }, deadline));
+  ctx.outcome.detail = `${accept ? 'accepted' : 'dismissed'} ${open.type} ${quote(open.message)}`;
+  await ctx.send(() => tab.dialogs.answer({ accept, text, username, password }, deadline));
   if (open.type === 'beforeunload' && !accept) tab.activity.finish(tab.id);
-  await action.settle();
+  await ctx.settle();
   if (open.type === 'auth' && accept && tab.response.status === 401) {
     throw new Failure(
       'not_applied',

@@ -3,9 +3,9 @@ import { liftToTop } from '../../browser/query/frame-walk.js';
 import { Failure } from '../../core/failure.js';
 import { normalizeRef } from '../../core/fields.js';
 import type { Point } from '../../observer/page-protocol.js';
-import type { Action, Target } from '../op-context.js';
+import type { OpContext, ResolvedTarget } from '../op-context.js';
 import type { OpOf } from '../schema.js';
-import { collectTrap, occluded, pointOn } from './pointer.js';
+import { collectHitTarget, occluded, pointOn } from './pointer.js';
 
 const STEPS = 8;
 /** Past the distance at which a press becomes a drag. */
@@ -15,49 +15,49 @@ function between(from: Point, to: Point, share: number): Point {
   return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
 }
 
-async function findPlace(action: Action, { to }: OpOf<'drag'>): Promise<Target | undefined> {
-  const { dropOn } = action.options;
+async function findPlace(ctx: OpContext, { to }: OpOf<'drag'>): Promise<ResolvedTarget | undefined> {
+  const { dropOn } = ctx.options;
   if (!dropOn && to === undefined) return undefined;
   const naming = /^e\d+$/.test(to ?? '') ? { ref: String(normalizeRef(to)) } : { target: to };
-  const place = await action.resolve(naming, { plainText: true }, dropOn);
-  action.outcome.dropOn = place.element;
-  await action.permitPress({ ...place, element: { ...place.element, href: undefined } });
+  const place = await ctx.resolve(naming, { plainText: true }, dropOn);
+  ctx.outcome.dropOn = place.element;
+  await ctx.permitPress({ ...place, element: { ...place.element, href: undefined } });
   return place;
 }
 
 /** Moves the pointer onto the item. Leaving a hover menu can shift the page, so it aims again from there. */
-async function takeHold(action: Action, source: Target): Promise<Point> {
-  const { tab, deadline } = action;
-  await tab.mouse.move(await pointOn(action, source), deadline);
+async function takeHold(ctx: OpContext, source: ResolvedTarget): Promise<Point> {
+  const { tab, deadline } = ctx;
+  await tab.mouse.move(await pointOn(ctx, source), deadline);
   await source.document.call(deadline, 'nextFrame');
-  const point = await pointOn(action, source, { trap: true, steady: true });
+  const point = await pointOn(ctx, source, { intercept: true, steady: true });
   await tab.mouse.move(point, deadline);
   return point;
 }
 
 /** Where to let go. Measured once the drag is under way, since a list makes room and a page may have to scroll. */
-async function dropPoint(action: Action, place: Target, from: Point): Promise<Point> {
+async function dropPoint(ctx: OpContext, place: ResolvedTarget, from: Point): Promise<Point> {
   const point = await place.document.call(
-    action.deadline,
+    ctx.deadline,
     'dropPoint',
     place.id,
     place.document.frame.parent ? null : from,
   );
-  const [lifted = point] = await liftToTop(action.tab, place.document, [point], action.deadline);
+  const [lifted = point] = await liftToTop(ctx.tab, place.document, [point], ctx.deadline);
   return lifted;
 }
 
 /** The same pointer path serves both kinds: if the page starts a native drag, the browser hands it to us to carry. */
-export async function drag(action: Action, op: OpOf<'drag'>): Promise<void> {
-  const { tab, deadline } = action;
-  const source = await action.target(op, { plainText: true });
+export async function drag(ctx: OpContext, op: OpOf<'drag'>): Promise<void> {
+  const { tab, deadline } = ctx;
+  const source = await ctx.target(op, { plainText: true });
   if (source.element.disabled) throw new Failure('disabled', 'it is disabled', 'Do what the page asks for first');
-  const place = await findPlace(action, op);
+  const place = await findPlace(ctx, op);
   // A short way ends on the element itself, which is a click; and some controls are worked by sliding them.
-  if (!place) await action.permitPress({ ...source, element: { ...source.element, href: undefined } });
-  if (!(await action.begin())) return;
-  if (place) await pointOn(action, place, { anyPart: true });
-  const from = await takeHold(action, source);
+  if (!place) await ctx.permitPress({ ...source, element: { ...source.element, href: undefined } });
+  if (!(await ctx.begin())) return;
+  if (place) await pointOn(ctx, place, { anyPart: true });
+  const from = await takeHold(ctx, source);
   const before = await source.document.call(deadline, 'dragState', source.id);
 
   let data: Protocol.Input.DragData | undefined;
@@ -78,19 +78,19 @@ export async function drag(action: Action, op: OpOf<'drag'>): Promise<void> {
   let to = from;
   try {
     await tab.cdp.send('Input.setInterceptDrags', { enabled: true }, deadline);
-    await action.send(() => tab.mouse.down(from, deadline), source.document);
-    const { state, landedOn } = await collectTrap(action, source);
+    await ctx.send(() => tab.mouse.down(from, deadline), source.document);
+    const { state, landedOn } = await collectHitTarget(ctx, source);
     if (state === 'swallowed') throw occluded(`${landedOn ?? 'something else'} as the pointer arrived`);
     // Some lists pick an item up only after it has been held for a moment.
-    await action.settle(source.document);
+    await ctx.settle(source.document);
     const shifted = { x: from.x + (op.dx ?? 0), y: from.y + (op.dy ?? 0) };
     // The drag has to begin before the page scrolls to the place, or the item is no longer under the pointer.
     const distance = Math.hypot(shifted.x - from.x, shifted.y - from.y) || 1;
     await moveTo(place ? { x: from.x + NUDGE, y: from.y } : between(from, shifted, Math.min(1, NUDGE / distance)));
-    const aimed = place ? await dropPoint(action, place, from) : shifted;
+    const aimed = place ? await dropPoint(ctx, place, from) : shifted;
     for (let step = 1; step <= STEPS; step++) await moveTo(between(from, aimed, step / STEPS));
     to = aimed;
-    await action.settle(source.document);
+    await ctx.settle(source.document);
     await moveTo(to);
     await carry('drop', to);
   } finally {
@@ -98,9 +98,9 @@ export async function drag(action: Action, op: OpOf<'drag'>): Promise<void> {
     tab.cdp.post('Input.setInterceptDrags', { enabled: false });
     await tab.mouse.up(to, deadline).catch(() => {});
   }
-  await action.settle(source.document);
+  await ctx.settle(source.document);
   const after = await source.document.call(deadline, 'dragState', source.id).catch(() => 'gone');
-  if (after === before && !action.outcome.changed) {
+  if (after === before && !ctx.outcome.changed) {
     throw new Failure(
       'not_applied',
       'it was dragged there, and nothing came of it',

@@ -3,7 +3,7 @@ import { lookUntil } from '../../browser/query/search.js';
 import { Failure, orNull } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import type { DrawnOption, DrawnOptions } from '../../observer/page/input/options.js';
-import type { Action, Target } from '../op-context.js';
+import type { OpContext, ResolvedTarget } from '../op-context.js';
 import { matchesOf, requireOption, type Wanted, wholeMatches } from './options.js';
 import { press } from './pointer.js';
 import { enterText } from './type.js';
@@ -21,8 +21,8 @@ class Dropdown {
   #typedBefore = '';
 
   constructor(
-    readonly action: Action,
-    readonly target: Target,
+    readonly ctx: OpContext,
+    readonly target: ResolvedTarget,
     readonly wanted: Wanted,
   ) {}
 
@@ -37,7 +37,7 @@ class Dropdown {
 
   async look(patienceMs: number = 0): Promise<void> {
     const { document, id } = this.target;
-    const { session, deadline } = this.action;
+    const { session, deadline } = this.ctx;
     const read = (): Promise<DrawnOptions> => document.call(deadline, 'drawnOptions', id);
     this.drawn = await lookUntil(session, deadline.within(patienceMs), read, ({ options }) => options.length > 0);
     for (const option of this.drawn.options) if (!option.isPlain) this.seen.set(option.label, option);
@@ -45,12 +45,12 @@ class Dropdown {
 
   async open(): Promise<void> {
     this.wasOpened = true;
-    await press(this.action, this.target);
+    await press(this.ctx, this.target);
     await this.look();
     // A list that the control does not name was open already. Its options are those that come back.
     if (!this.drawn.options.length && this.drawn.hasShrunk) {
-      await this.target.document.call(this.action.deadline, 'markBeforeOpening', this.target.id);
-      await press(this.action, this.target);
+      await this.target.document.call(this.ctx.deadline, 'markBeforeOpening', this.target.id);
+      await press(this.ctx, this.target);
       await this.look();
     }
     if (!this.drawn.options.length && this.drawn.filter === undefined) await this.look(LATE_OPTIONS_MS);
@@ -59,39 +59,39 @@ class Dropdown {
   async filter(id: number, text: string): Promise<void> {
     const { document } = this.target;
     this.wasFiltered = true;
-    await enterText(this.action, { document, id }, { text, clear: true, keyByKey: false }, () =>
-      this.action.settle(document),
+    await enterText(this.ctx, { document, id }, { text, clear: true, keyByKey: false }, () =>
+      this.ctx.settle(document),
     );
     await this.look(this.drawn.hasDatalist || this.seen.size ? 0 : LATE_OPTIONS_MS);
   }
 
   async scrollThrough(scroller: number): Promise<void> {
     const { document } = this.target;
-    const { deadline } = this.action;
+    const { deadline } = this.ctx;
     for (let page = 0; page < MOST_PAGES_SCROLLED && !this.matches.length; page++) {
       const { moved } = await document.call(deadline, 'scrollBy', scroller, page ? 'down' : 'top', 'page');
       if (page && !moved) return;
-      await this.action.settle(document);
+      await this.ctx.settle(document);
       await this.look();
     }
   }
 
   /** Leaves the control as it was found. */
   async giveUp(): Promise<void> {
-    const { action, target } = this;
+    const { ctx, target } = this;
     const { filter, isOpen, options } = this.drawn;
     if (this.wasFiltered && filter === target.id) {
-      await enterText(action, target, { text: this.#typedBefore, clear: true, keyByKey: false }, async () => {});
+      await enterText(ctx, target, { text: this.#typedBefore, clear: true, keyByKey: false }, async () => {});
     }
     // Escape with no list open would close the dialog around the control instead.
     if ((this.wasOpened || this.wasFiltered) && (isOpen || options.length))
-      await action.tab.keyboard.press('Escape', action.deadline);
-    await action.settle(target.document);
+      await ctx.tab.keyboard.press('Escape', ctx.deadline);
+    await ctx.settle(target.document);
   }
 
   async find(): Promise<void> {
     const { document, id, element } = this.target;
-    this.#typedBefore = await document.call(this.action.deadline, 'markBeforeOpening', id);
+    this.#typedBefore = await document.call(this.ctx.deadline, 'markBeforeOpening', id);
     await this.look();
     const isAlwaysOpen = element.role === 'radio' || element.role === 'listbox';
     const awaitsText = this.drawn.isOpen && this.drawn.filter !== undefined;
@@ -109,18 +109,18 @@ class Dropdown {
 }
 
 /** A button need not show a choice. A menu's item runs a command; a list's option shows in the page, as a sorting does. */
-async function hadEffect({ outcome, deadline }: Action, { document, element }: Target): Promise<boolean> {
+async function hadEffect({ outcome, deadline }: OpContext, { document, element }: ResolvedTarget): Promise<boolean> {
   return element.role === 'option' ? document.call(deadline, 'differsFromBeforeOpening') : outcome.changed === true;
 }
 
 /** Returns the label of the option that was chosen. */
-export async function chooseDrawn(action: Action, target: Target, wanted: Wanted): Promise<string> {
+export async function chooseDrawn(ctx: OpContext, target: ResolvedTarget, wanted: Wanted): Promise<string> {
   const { document, id, element } = target;
-  const dropdown = new Dropdown(action, target, wanted);
-  action.hasMoreToSend = true;
+  const dropdown = new Dropdown(ctx, target, wanted);
+  ctx.hasMoreToSend = true;
   await dropdown.find();
   if (dropdown.drawn.hasDatalist) return wanted.text;
-  let choice: Target;
+  let choice: ResolvedTarget;
   let option: DrawnOption;
   try {
     option = requireOption(wanted, dropdown.matches.length ? dropdown.drawn.options : [...dropdown.seen.values()]);
@@ -129,24 +129,21 @@ export async function chooseDrawn(action: Action, target: Target, wanted: Wanted
       option.selected &&
       (element.role === 'radio' ||
         element.role === 'listbox' ||
-        (await document.call(action.deadline, 'showsChoice', id, null, option.label)));
+        (await document.call(ctx.deadline, 'showsChoice', id, null, option.label)));
     if (isChosen) {
-      if (action.outcome.sent) await dropdown.giveUp();
+      if (ctx.outcome.sent) await dropdown.giveUp();
       return option.label;
     }
-    choice = await action.inspect(document, option.id);
-    await action.permitPress(choice);
+    choice = await ctx.inspect(document, option.id);
+    await ctx.permitPress(choice);
   } catch (error) {
-    if (action.outcome.sent) await dropdown.giveUp().catch(() => {});
+    if (ctx.outcome.sent) await dropdown.giveUp().catch(() => {});
     throw error;
   }
-  action.hasMoreToSend = false;
-  await press(action, choice);
-  const isShown = await orNull(
-    document.call(action.deadline, 'showsChoice', id, option.id, option.label),
-    'page_changed',
-  );
-  if (isShown === false && !(element.role === 'button' && (await hadEffect(action, choice)))) {
+  ctx.hasMoreToSend = false;
+  await press(ctx, choice);
+  const isShown = await orNull(document.call(ctx.deadline, 'showsChoice', id, option.id, option.label), 'page_changed');
+  if (isShown === false && !(element.role === 'button' && (await hadEffect(ctx, choice)))) {
     throw new Failure(
       'not_applied',
       `${quote(option.label)} was pressed, and the control does not show it`,

@@ -1,8 +1,8 @@
-import type { Pretence, Screen, Throttling } from '../../browser/devtools/emulation.js';
+import type { EmulationSettings, Screen, Throttling } from '../../browser/devtools/emulation.js';
 import { ProtocolFailure } from '../../cdp/session.js';
 import { Failure } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
-import type { Action } from '../op-context.js';
+import type { OpContext } from '../op-context.js';
 import type { OpOf } from '../schema.js';
 
 const apple = (model: string): string =>
@@ -41,7 +41,7 @@ const NETWORKS: [names: string[], Throttling][] = [
   [['fast 4G', '4G'], { latencyMs: 165, down: 8100, up: 1350 }],
 ];
 
-const NOTHING: Required<Record<keyof Pretence, undefined>> = {
+const NOTHING: Required<Record<keyof EmulationSettings, undefined>> = {
   screen: undefined,
   userAgent: undefined,
   colorScheme: undefined,
@@ -73,7 +73,7 @@ function readViewport(given: string): Pick<Screen, 'width' | 'height'> {
   throw malformed('viewport of 50 to 10,000 pixels a side', given, '390x844');
 }
 
-function readPosition(given: string): Pretence['position'] {
+function readPosition(given: string): EmulationSettings['position'] {
   const [latitude = 999, longitude = 999] =
     /^\s*(-?[\d.]+)\s*[,x ]\s*(-?[\d.]+)\s*$/.exec(given)?.slice(1).map(Number) ?? [];
   if (Math.abs(latitude) <= 90 && Math.abs(longitude) <= 180) return { latitude, longitude };
@@ -98,12 +98,12 @@ function readTimezone(given: string): string {
 }
 
 /** Everything is read before anything changes, so one bad field leaves the tab as it was. */
-function changesOf(op: OpOf<'emulate'>, current: Pretence): Pretence {
-  const changes: Pretence = op.reset ? { ...NOTHING } : {};
-  const set = <Aspect extends keyof Pretence>(
+function changesOf(op: OpOf<'emulate'>, current: EmulationSettings): EmulationSettings {
+  const changes: EmulationSettings = op.reset ? { ...NOTHING } : {};
+  const set = <Aspect extends keyof EmulationSettings>(
     aspect: Aspect,
     given: string | undefined,
-    read: (text: string) => Pretence[Aspect],
+    read: (text: string) => EmulationSettings[Aspect],
   ): void => {
     if (given !== undefined)
       changes[aspect] = /^(?:none|off|online|no throttling|)$/i.test(given.trim()) ? undefined : read(given);
@@ -124,7 +124,15 @@ function changesOf(op: OpOf<'emulate'>, current: Pretence): Pretence {
   return changes;
 }
 
-function describe({ screen, colorScheme, locale, timezone, position, network, cpuSlowdown }: Pretence): string {
+function describe({
+  screen,
+  colorScheme,
+  locale,
+  timezone,
+  position,
+  network,
+  cpuSlowdown,
+}: EmulationSettings): string {
   const parts = [
     screen && `${screen.width}x${screen.height}${screen.isMobile ? ' mobile' : ''}`,
     colorScheme,
@@ -137,16 +145,16 @@ function describe({ screen, colorScheme, locale, timezone, position, network, cp
   return parts.filter(Boolean).join(', ') || 'nothing is emulated';
 }
 
-export async function emulate(action: Action, op: OpOf<'emulate'>): Promise<void> {
-  const { session, deadline } = action;
-  const changes = changesOf(op, session.current?.devtools.emulation.pretence ?? {});
-  if (!(await action.begin())) return;
+export async function emulate(ctx: OpContext, op: OpOf<'emulate'>): Promise<void> {
+  const { session, deadline } = ctx;
+  const changes = changesOf(op, session.current?.devtools.emulation.settings ?? {});
+  if (!(await ctx.begin())) return;
   // A page often reads these only as it loads, so they can be set before the first one.
   if (!session.tabs.length) await session.openTab(deadline);
-  const { tab } = action;
+  const { tab } = ctx;
   const { emulation } = tab.devtools;
   await (await tab.document(deadline)).call(deadline, 'beginAction');
-  await action
+  await ctx
     .send(() => tab.interruptible(emulation.change(changes, deadline)))
     .catch((error) => {
       throw error instanceof ProtocolFailure
@@ -156,6 +164,6 @@ export async function emulate(action: Action, op: OpOf<'emulate'>): Promise<void
   emulation.allowPosition(tab.frames.main.url);
   // Resize events and media queries reach the page with its next frame.
   await tab.withDocument(deadline, (document) => document.call(deadline, 'nextFrame'));
-  await action.settle();
-  action.outcome.detail = describe(emulation.pretence);
+  await ctx.settle();
+  ctx.outcome.detail = describe(emulation.settings);
 }

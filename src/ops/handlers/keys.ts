@@ -4,7 +4,7 @@ import { Failure } from '../../core/failure.js';
 import type { KeyTarget } from '../../observer/page/input/fields.js';
 import { MASK } from '../../safety/secrets.js';
 import { changedWhileAsking } from '../consent.js';
-import type { Action, Target } from '../op-context.js';
+import type { OpContext, ResolvedTarget } from '../op-context.js';
 import type { OpOf } from '../schema.js';
 
 type Focus = KeyTarget & { document: FrameDocument };
@@ -14,7 +14,7 @@ function kindOf({ key }: Chord): 'Enter' | 'Space' | 'other' {
 }
 
 /** Follows the focus down through frames. */
-async function findFocus({ tab, deadline }: Action, chord: Chord): Promise<Focus> {
+async function findFocus({ tab, deadline }: OpContext, chord: Chord): Promise<Focus> {
   for (let document = await tab.document(deadline); ; ) {
     const found = await document.call(deadline, 'keyTarget', kindOf(chord));
     const child = found.isFrame ? (await tab.frames.childrenOf(document, deadline)).get(found.focused ?? 0) : undefined;
@@ -24,46 +24,50 @@ async function findFocus({ tab, deadline }: Action, chord: Chord): Promise<Focus
 }
 
 /** A key is judged by what it would press: the focused control, or its form's default button. */
-async function permit(action: Action, { document, pressed }: Focus): Promise<boolean> {
+async function permit(ctx: OpContext, { document, pressed }: Focus): Promise<boolean> {
   if (pressed === undefined) return false;
-  const target = await action.inspect(document, pressed);
+  const target = await ctx.inspect(document, pressed);
   // A disabled default button only means that the form will not go; the field may have its own use for the key.
-  return action.permitPress({ ...target, element: { ...target.element, disabled: false } });
+  return ctx.permitPress({ ...target, element: { ...target.element, disabled: false } });
 }
 
 /** Judges a key as if `target` had the focus, before anything is typed. */
-export async function permitKeyIn(action: Action, { document, id }: Target, key: 'Enter' | 'Space'): Promise<void> {
-  await permit(action, { ...(await document.call(action.deadline, 'keyTarget', key, id)), document });
+export async function permitKeyIn(
+  ctx: OpContext,
+  { document, id }: ResolvedTarget,
+  key: 'Enter' | 'Space',
+): Promise<void> {
+  await permit(ctx, { ...(await document.call(ctx.deadline, 'keyTarget', key, id)), document });
 }
 
-export async function pressKey(action: Action, chord: Chord, isFirst: boolean = false): Promise<void> {
-  const focus = await findFocus(action, chord);
-  if (await permit(action, focus)) {
-    const now = await findFocus(action, chord);
+export async function pressKey(ctx: OpContext, chord: Chord, isFirst: boolean = false): Promise<void> {
+  const focus = await findFocus(ctx, chord);
+  if (await permit(ctx, focus)) {
+    const now = await findFocus(ctx, chord);
     if (now.document !== focus.document || now.pressed !== focus.pressed) throw changedWhileAsking('the focus moved');
   }
-  if (isFirst && !(await action.begin())) return;
-  if (focus.isSensitive && chord.key.text && chord.key.code !== 'Enter') action.outcome.op = { op: 'keys', key: MASK };
-  await action.send(() => action.tab.keyboard.press(chord, action.deadline), focus.document);
-  action.consent.spend();
-  await action.settle(focus.document);
+  if (isFirst && !(await ctx.begin())) return;
+  if (focus.isSensitive && chord.key.text && chord.key.code !== 'Enter') ctx.outcome.op = { op: 'keys', key: MASK };
+  await ctx.send(() => ctx.tab.keyboard.press(chord, ctx.deadline), focus.document);
+  ctx.consent.spend();
+  await ctx.settle(focus.document);
 }
 
-export async function keys(action: Action, op: OpOf<'keys'>): Promise<void> {
+export async function keys(ctx: OpContext, op: OpOf<'keys'>): Promise<void> {
   const words = [...(op.key === undefined ? [] : [op.key]), ...(op.keys ?? [])];
   if (!words.length) throw new Failure('invalid_request', 'keys is empty', 'Name a key, such as Enter');
-  const chords = words.map((word) => parseChord(word, action.tab.keyboard.isMac));
-  const hasElement = action.namesElement(op);
+  const chords = words.map((word) => parseChord(word, ctx.tab.keyboard.isMac));
+  const hasElement = ctx.namesElement(op);
   if (hasElement) {
-    const target = await action.target(op);
+    const target = await ctx.target(op);
     const kind = chords[0] && kindOf(chords[0]);
-    if (kind && kind !== 'other') await permitKeyIn(action, target, kind);
-    if (!(await action.begin())) return;
-    await target.document.call(action.deadline, 'focusElement', target.id);
+    if (kind && kind !== 'other') await permitKeyIn(ctx, target, kind);
+    if (!(await ctx.begin())) return;
+    await target.document.call(ctx.deadline, 'focusElement', target.id);
   }
   for (const [index, chord] of chords.entries()) {
-    action.hasMoreToSend = index < chords.length - 1;
-    await pressKey(action, chord, index === 0 && !hasElement);
-    if (action.isDry) return;
+    ctx.hasMoreToSend = index < chords.length - 1;
+    await pressKey(ctx, chord, index === 0 && !hasElement);
+    if (ctx.isDry) return;
   }
 }

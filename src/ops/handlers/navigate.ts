@@ -3,7 +3,7 @@ import type { Tab } from '../../browser/tab.js';
 import { Failure, hasCode } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import { toUrl } from '../../safety/domains.js';
-import type { Action } from '../op-context.js';
+import type { OpContext } from '../op-context.js';
 import type { OpOf } from '../schema.js';
 
 const LOAD_REMEDIES: [RegExp, string][] = [
@@ -19,15 +19,15 @@ function loadFailure(url: string, reason: string): Failure {
 }
 
 /** Starts a navigation, and waits for that very one to arrive and settle. */
-async function travel(action: Action, start: () => Promise<unknown>): Promise<void> {
-  const { tab } = action;
+async function travel(ctx: OpContext, start: () => Promise<unknown>): Promise<void> {
+  const { tab } = ctx;
   try {
-    await action.send(() => {
+    await ctx.send(() => {
       tab.activity.expect(tab.id, 'navigation', NAVIGATION_MS);
-      tab.frames.main.document?.post(action.deadline, 'beginAction');
+      tab.frames.main.document?.post(ctx.deadline, 'beginAction');
       return tab.interruptible(start());
     });
-    await action.settle();
+    await ctx.settle();
   } catch (error) {
     if (!hasCode(error, 'timeout', 'cancelled')) throw error;
     tab.cdp.post('Page.stopLoading');
@@ -44,58 +44,58 @@ async function travel(action: Action, start: () => Promise<unknown>): Promise<vo
 }
 
 /** A person who types an address leaves whatever dialog is up. */
-async function leaveDialog(action: Action, tab: Tab): Promise<void> {
+async function leaveDialog(ctx: OpContext, tab: Tab): Promise<void> {
   const dialog = tab.dialogs.current;
   if (!dialog) return;
-  await tab.dialogs.answer({ accept: false }, action.deadline);
-  action.session.notify({
+  await tab.dialogs.answer({ accept: false }, ctx.deadline);
+  ctx.session.notify({
     kind: 'note',
     text: `the open ${dialog.type} dialog was dismissed: ${quote(dialog.message)}`,
   });
 }
 
 /** The address to load, once it has passed the envelope. */
-export function permittedUrl(action: Action, typed: string): string {
-  if (action.host.secrets.hasPlaceholder(typed)) {
+export function permittedUrl(ctx: OpContext, typed: string): string {
+  if (ctx.host.secrets.hasPlaceholder(typed)) {
     throw new Failure('blocked_by_policy', 'a secret cannot go into an address', 'Type it into a field');
   }
   const url = toUrl(typed);
-  action.session.envelope.assertAllowed(url);
+  ctx.session.domainPolicy.assertAllowed(url);
   return url;
 }
 
-export async function load(action: Action, url: string): Promise<void> {
-  const { tab } = action;
-  await leaveDialog(action, tab);
-  await travel(action, async () => {
+export async function load(ctx: OpContext, url: string): Promise<void> {
+  const { tab } = ctx;
+  await leaveDialog(ctx, tab);
+  await travel(ctx, async () => {
     const { loaderId, errorText, isDownload } = await tab.cdp.send(
       'Page.navigate',
       { url },
-      action.deadline.within(NAVIGATION_MS),
+      ctx.deadline.within(NAVIGATION_MS),
     );
     // Within the document, or with nothing to show, no load follows.
     if (!loaderId || errorText === 'net::ERR_ABORTED') tab.activity.finish(tab.id);
     if (isDownload) tab.activity.expectDownload();
     else if (errorText === 'net::ERR_ABORTED' && !tab.blocked)
-      action.outcome.detail = 'nothing was loaded; the page stays as it was';
+      ctx.outcome.detail = 'nothing was loaded; the page stays as it was';
   });
 }
 
-export async function nav(action: Action, op: OpOf<'nav'>): Promise<void> {
-  const url = permittedUrl(action, op.url ?? '');
-  if (!(await action.begin())) return;
-  const { session, deadline } = action;
+export async function nav(ctx: OpContext, op: OpOf<'nav'>): Promise<void> {
+  const url = permittedUrl(ctx, op.url ?? '');
+  if (!(await ctx.begin())) return;
+  const { session, deadline } = ctx;
   const crashed = (await session.current?.watchdog.isLost(deadline)) ? session.current : undefined;
   if (crashed || !session.current) await session.openTab(deadline);
   if (crashed) {
     await session.closeTab(crashed, deadline);
     session.notify({ kind: 'note', text: 'the tab had crashed or stopped answering, so a new one took its place' });
   }
-  await load(action, url);
+  await load(ctx, url);
 }
 
-async function goThroughHistory(action: Action, step: 1 | -1): Promise<void> {
-  const { tab, deadline } = action;
+async function goThroughHistory(ctx: OpContext, step: 1 | -1): Promise<void> {
+  const { tab, deadline } = ctx;
   const { currentIndex, entries } = await tab.cdp.send('Page.getNavigationHistory', undefined, deadline);
   const entry = entries[currentIndex + step];
   // A tab starts on a blank page that no one asked for.
@@ -106,22 +106,22 @@ async function goThroughHistory(action: Action, step: 1 | -1): Promise<void> {
       'Use nav with an address',
     );
   }
-  action.session.envelope.assertAllowed(entry.url);
-  if (await action.begin())
-    await travel(action, () => tab.cdp.send('Page.navigateToHistoryEntry', { entryId: entry.id }, deadline));
+  ctx.session.domainPolicy.assertAllowed(entry.url);
+  if (await ctx.begin())
+    await travel(ctx, () => tab.cdp.send('Page.navigateToHistoryEntry', { entryId: entry.id }, deadline));
 }
 
-export function back(action: Action): Promise<void> {
-  return goThroughHistory(action, -1);
+export function back(ctx: OpContext): Promise<void> {
+  return goThroughHistory(ctx, -1);
 }
 
-export function forward(action: Action): Promise<void> {
-  return goThroughHistory(action, 1);
+export function forward(ctx: OpContext): Promise<void> {
+  return goThroughHistory(ctx, 1);
 }
 
-export async function reload(action: Action): Promise<void> {
-  const { tab } = action;
-  if (!(await action.begin())) return;
+export async function reload(ctx: OpContext): Promise<void> {
+  const { tab } = ctx;
+  if (!(await ctx.begin())) return;
   tab.crash = undefined;
-  await travel(action, () => tab.cdp.send('Page.reload', {}, action.deadline));
+  await travel(ctx, () => tab.cdp.send('Page.reload', {}, ctx.deadline));
 }

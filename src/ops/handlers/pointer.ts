@@ -3,10 +3,10 @@
 import type { Press } from '../../browser/input/mouse.js';
 import { liftToTop } from '../../browser/query/frame-walk.js';
 import { Failure, hasCode } from '../../core/failure.js';
-import type { AimRequest } from '../../observer/page/input/actionability.js';
-import type { TrapReport } from '../../observer/page/input/hit-target.js';
+import type { PointRequest } from '../../observer/page/input/actionability.js';
+import type { HitTargetReport } from '../../observer/page/input/hit-target.js';
 import type { Point } from '../../observer/page-protocol.js';
-import type { Action, Target } from '../op-context.js';
+import type { OpContext, ResolvedTarget } from '../op-context.js';
 
 const ALIGNMENTS = 3;
 const PRESS_TRIES = 3;
@@ -18,45 +18,45 @@ export function occluded(cover: string): Failure {
 
 /** A point of the tab's viewport that is on the element, clear in its own frame and in every frame above. */
 export async function pointOn(
-  action: Action,
-  { document, id, element, foundAt }: Target,
-  request: Omit<AimRequest, 'id'> = {},
+  ctx: OpContext,
+  { document, id, element, foundAt }: ResolvedTarget,
+  request: Omit<PointRequest, 'id'> = {},
 ): Promise<Point> {
-  const { tab, deadline } = action;
+  const { tab, deadline } = ctx;
   let cover: string | undefined;
   for (let alignment = -1; alignment < ALIGNMENTS; alignment++) {
-    const aim = await document.call(deadline, 'aim', {
+    const aim = await document.call(deadline, 'clickablePoint', {
       ...request,
       id,
       line: element.matchedLine,
-      dryRun: action.isDry,
+      dryRun: ctx.isDry,
       // What the op's own first press changed is no reason to refuse its second.
-      foundAt: action.outcome.sent ? undefined : foundAt,
+      foundAt: ctx.outcome.sent ? undefined : foundAt,
       alignment: alignment < 0 ? undefined : alignment,
     });
-    if (aim.redrawn && request.trap) {
-      await action.resolve({}, {}, element).catch((error) => {
-        document.post(deadline, 'collectTrap');
+    if (aim.redrawn && request.intercept) {
+      await ctx.resolve({}, {}, element).catch((error) => {
+        document.post(deadline, 'collectHitTarget');
         throw error;
       });
     }
-    if (aim.isLost) return pointOn(action, { document, id, element }, { ...request, steady: true });
-    if (!document.frame.parent || action.isDry) return aim;
+    if (aim.isLost) return pointOn(ctx, { document, id, element }, { ...request, steady: true });
+    if (!document.frame.parent || ctx.isDry) return aim;
     // A scroll reaches a parent in another process a frame later.
     if (aim.scrolled) await (await tab.document(deadline)).call(deadline, 'nextFrame');
     const [point] = await liftToTop(tab, document, [aim], deadline);
     if (point && !point.cover && !point.isOutside) return point;
     cover ??= point?.cover;
   }
-  document.post(deadline, 'collectTrap');
+  document.post(deadline, 'collectHitTarget');
   throw cover
     ? occluded(cover)
     : new Failure('hidden', 'its frame cannot be scrolled into view', 'Open the panel that holds it');
 }
 
 /** The browser routes input to frames by what it last drew, so the pointer has to be seen to arrive before it presses. */
-async function arrivesInFrame(action: Action, { document }: Target, point: Point): Promise<boolean> {
-  const { tab, deadline } = action;
+async function arrivesInFrame(ctx: OpContext, { document }: ResolvedTarget, point: Point): Promise<boolean> {
+  const { tab, deadline } = ctx;
   for (let tries = 0; tries < HOVER_TRIES; tries++) {
     await tab.mouse.move({ x: point.x + (tries % 2) / 2, y: point.y }, deadline);
     if (await document.call(deadline, 'isHovered')) return true;
@@ -66,39 +66,47 @@ async function arrivesInFrame(action: Action, { document }: Target, point: Point
 }
 
 /** A document that is gone was replaced by what the input did. */
-export async function collectTrap(action: Action, { document }: Pick<Target, 'document'>): Promise<TrapReport> {
-  const landed: TrapReport = { state: 'landed' };
-  const collecting = document.call(action.deadline, 'collectTrap').catch((error) => {
-    if (hasCode(error, 'page_changed') && !action.tab.cdp.isClosed) return landed;
+export async function collectHitTarget(
+  ctx: OpContext,
+  { document }: Pick<ResolvedTarget, 'document'>,
+): Promise<HitTargetReport> {
+  const landed: HitTargetReport = { state: 'landed' };
+  const collecting = document.call(ctx.deadline, 'collectHitTarget').catch((error) => {
+    if (hasCode(error, 'page_changed') && !ctx.tab.cdp.isClosed) return landed;
     throw error;
   });
-  if (!action.tab.activity.isNavigating) return collecting;
+  if (!ctx.tab.activity.isNavigating) return collecting;
   collecting.catch(() => {});
   return landed;
 }
 
 /** Presses the element and settles. */
-export function press(action: Action, target: Target, how: Press = {}): Promise<void> {
-  return pressAnd(action, target, how, () => action.settle(target.document));
+export function press(ctx: OpContext, target: ResolvedTarget, how: Press = {}): Promise<void> {
+  return pressAnd(ctx, target, how, () => ctx.settle(target.document));
 }
 
 /** Gives what `settle` does. A press that the trap swallowed did nothing, so only that one is tried again. */
-export async function pressAnd<T>(action: Action, target: Target, how: Press, settle: () => Promise<T>): Promise<T> {
-  const { tab, deadline } = action;
-  const { sent, changed } = action.outcome;
+export async function pressAnd<T>(
+  ctx: OpContext,
+  target: ResolvedTarget,
+  how: Press,
+  settle: () => Promise<T>,
+): Promise<T> {
+  const { tab, deadline } = ctx;
+  const { sent, changed } = ctx.outcome;
   let cover: string | undefined;
   for (let tries = 0; tries < PRESS_TRIES; tries++) {
-    if (tries) await action.resolve({}, {}, target.element);
-    const point = await pointOn(action, target, { trap: true, steady: tries > 0 });
-    if (target.document.frame.parent && !(await arrivesInFrame(action, target, point))) continue;
-    await action.send(() => tab.mouse.click(point, how, deadline), target.document);
-    const [{ state, landedOn }, outcome] = await Promise.all([collectTrap(action, target), settle()]);
-    if (state === 'waiting' && !action.outcome.changed)
+    if (tries) await ctx.resolve({}, {}, target.element);
+    const point = await pointOn(ctx, target, { intercept: true, steady: tries > 0 });
+    if (target.document.frame.parent && !(await arrivesInFrame(ctx, target, point))) continue;
+    await ctx.send(() => tab.mouse.click(point, how, deadline), target.document);
+    const [{ state, landedOn }, outcome] = await Promise.all([collectHitTarget(ctx, target), settle()]);
+    if (state === 'waiting' && !ctx.outcome.changed)
       throw new Failure('not_applied', 'the press did not reach the element', 'Observe the page, then try again');
     if (state !== 'swallowed') return outcome;
-    Object.assign(action.outcome, { sent, changed });
+    Object.assign(ctx.outcome, { sent, changed });
     cover = landedOn;
   }
-  target.document.post(deadline, 'collectTrap');
+  target.document.post(deadline, 'collectHitTarget');
   throw occluded(`${cover ?? 'something else'} whenever the pointer arrives, so nothing was pressed`);
 }

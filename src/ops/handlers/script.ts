@@ -4,8 +4,8 @@ import type { Deadline } from '../../core/deadline.js';
 import { Failure } from '../../core/failure.js';
 import { clip, oneLine } from '../../core/text.js';
 import type { Host } from '../host.js';
-import type { Action } from '../op-context.js';
-import { conceal } from '../redact.js';
+import type { OpContext } from '../op-context.js';
+import { redact } from '../redact.js';
 import type { OpOf } from '../schema.js';
 
 const SCRIPT_MS = 15_000;
@@ -59,22 +59,22 @@ export async function evaluate(
   );
 }
 
-async function runUnguarded(action: Action, run: () => Promise<unknown>): Promise<void> {
-  requireJs(action.host, action.op.op);
-  const { tab, deadline } = action;
-  if (!(await action.begin())) return;
+async function runUnguarded(ctx: OpContext, run: () => Promise<unknown>): Promise<void> {
+  requireJs(ctx.host, ctx.op.op);
+  const { tab, deadline } = ctx;
+  if (!(await ctx.begin())) return;
   tab.frames.main.document?.post(deadline, 'beginAction');
-  const value = await action.send(run);
-  await action.settle();
-  action.outcome.output = [clip(JSON.stringify(await conceal(action, value)) ?? 'undefined', LONGEST_RESULT)];
+  const value = await ctx.send(run);
+  await ctx.settle();
+  ctx.outcome.output = [clip(JSON.stringify(await redact(ctx, value)) ?? 'undefined', LONGEST_RESULT)];
 }
 
-export function evalScript(action: Action, { js = '' }: OpOf<'eval'>): Promise<void> {
-  return runUnguarded(action, async () => (await evaluate(action.tab, js, action.deadline)).value);
+export function evalScript(ctx: OpContext, { js = '' }: OpOf<'eval'>): Promise<void> {
+  return runUnguarded(ctx, async () => (await evaluate(ctx.tab, js, ctx.deadline)).value);
 }
 
-export function cdp(action: Action, { method = '', params }: OpOf<'cdp'>): Promise<void> {
-  return runUnguarded(action, async () => {
+export function cdp(ctx: OpContext, { method = '', params }: OpOf<'cdp'>): Promise<void> {
+  return runUnguarded(ctx, async () => {
     if (/^(?:Target|Browser|SystemInfo)\./.test(method)) {
       throw new Failure(
         'blocked_by_policy',
@@ -83,8 +83,8 @@ export function cdp(action: Action, { method = '', params }: OpOf<'cdp'>): Promi
       );
     }
     try {
-      return action.tab.options.secrets.redactDeep(
-        await action.tab.interruptible(action.tab.cdp.sendUntyped(method, params, action.deadline)),
+      return ctx.tab.options.secrets.redactDeep(
+        await ctx.tab.interruptible(ctx.tab.cdp.sendUntyped(method, params, ctx.deadline)),
       );
     } catch (error) {
       if (error instanceof ProtocolFailure)

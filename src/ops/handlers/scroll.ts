@@ -2,7 +2,7 @@ import type { FrameDocument } from '../../browser/frames/frame-document.js';
 import { Failure } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import type { Direction, Scrolled } from '../../observer/page/input/scrolling.js';
-import type { Action, Target } from '../op-context.js';
+import type { OpContext, ResolvedTarget } from '../op-context.js';
 import type { OpOf } from '../schema.js';
 import { pointOn } from './pointer.js';
 
@@ -20,21 +20,21 @@ interface Scroller {
 }
 
 async function scrollOnce(
-  action: Action,
+  ctx: OpContext,
   { document, id }: Scroller,
   direction: Direction,
   amount: number | 'page',
   brief?: boolean,
 ): Promise<Scrolled> {
-  const scrolled = await action.send(() => document.call(action.deadline, 'scrollBy', id, direction, amount), document);
-  await action.settle(document, brief);
+  const scrolled = await ctx.send(() => document.call(ctx.deadline, 'scrollBy', id, direction, amount), document);
+  await ctx.settle(document, brief);
   return scrolled;
 }
 
-async function reveal(action: Action, text: string): Promise<boolean> {
-  for (const { document } of action.tab.frames.all()) {
-    if (document && (await action.send(() => document.call(action.deadline, 'revealText', text), document))) {
-      await action.settle(document);
+async function reveal(ctx: OpContext, text: string): Promise<boolean> {
+  for (const { document } of ctx.tab.frames.all()) {
+    if (document && (await ctx.send(() => document.call(ctx.deadline, 'revealText', text), document))) {
+      await ctx.settle(document);
       return true;
     }
   }
@@ -43,30 +43,30 @@ async function reveal(action: Action, text: string): Promise<boolean> {
 
 /** Text that is not on the page may be in a list that draws or loads its rows only as it scrolls. */
 async function scrollToText(
-  action: Action,
+  ctx: OpContext,
   text: string,
   named: Scroller | undefined,
   direction: Direction | undefined,
 ): Promise<void> {
-  if (await reveal(action, text)) return;
-  const main = await action.tab.document(action.deadline);
-  const ids = named ? [] : await main.call(action.deadline, 'scrollerIds');
+  if (await reveal(ctx, text)) return;
+  const main = await ctx.tab.document(ctx.deadline);
+  const ids = named ? [] : await main.call(ctx.deadline, 'scrollerIds');
   const panes = ids.slice(0, MOST_SCROLLERS_SEARCHED).map((id): Scroller => ({ document: main, id }));
-  const patience = action.deadline.within(SEARCH_MS);
-  for (const scroller of named ? [named] : panes.concat((await mainFrameIn(action, main)) ?? [])) {
-    const { position: start } = await scrollOnce(action, scroller, 'down', 0, true);
+  const patience = ctx.deadline.within(SEARCH_MS);
+  for (const scroller of named ? [named] : panes.concat((await mainFrameIn(ctx, main)) ?? [])) {
+    const { position: start } = await scrollOnce(ctx, scroller, 'down', 0, true);
     const ways: Direction[] = direction ? [direction] : start > 0 ? ['down', 'up'] : ['down'];
     for (const way of ways) {
       for (let stalls = 0; stalls < 2 && !patience.isOver; ) {
         // At the end, a full settle gives a feed the time to load more.
-        const { moved } = await scrollOnce(action, scroller, way, 'page', stalls === 0);
-        if (await reveal(action, text)) return;
+        const { moved } = await scrollOnce(ctx, scroller, way, 'page', stalls === 0);
+        if (await reveal(ctx, text)) return;
         stalls = moved ? 0 : stalls + 1;
       }
     }
     if (patience.isOver) break;
-    await scrollOnce(action, scroller, 'top', 0, true);
-    await scrollOnce(action, scroller, 'down', start, true);
+    await scrollOnce(ctx, scroller, 'top', 0, true);
+    await scrollOnce(ctx, scroller, 'down', start, true);
   }
   const cause = patience.isOver
     ? `${quote(text)} had not shown after ${SEARCH_MS / 1000} s of scrolling`
@@ -81,7 +81,7 @@ async function scrollToText(
 }
 
 /** A page that does not scroll itself may be a shell around a frame that does. */
-async function mainFrameIn({ tab, deadline }: Action, shell: FrameDocument): Promise<Scroller | undefined> {
+async function mainFrameIn({ tab, deadline }: OpContext, shell: FrameDocument): Promise<Scroller | undefined> {
   const id = await shell.call(deadline, 'mainFrameId');
   const frame = id === undefined ? undefined : (await tab.frames.childrenOf(shell, deadline)).get(id);
   return frame && { document: await tab.frames.documentOf(frame, deadline), id: null };
@@ -89,45 +89,45 @@ async function mainFrameIn({ tab, deadline }: Action, shell: FrameDocument): Pro
 
 /** Editors, grids and maps may move their content by script, in answer to the wheel alone. */
 async function turnWheel(
-  action: Action,
-  target: Target | undefined,
+  ctx: OpContext,
+  target: ResolvedTarget | undefined,
   direction: Direction,
   amount: number,
 ): Promise<void> {
-  const { tab, deadline } = action;
+  const { tab, deadline } = ctx;
   const document = target?.document ?? (await tab.document(deadline));
-  const point = target ? await pointOn(action, target, { anyPart: true }) : await document.call(deadline, 'middle');
+  const point = target ? await pointOn(ctx, target, { anyPart: true }) : await document.call(deadline, 'middle');
   const distance = (/top|bottom/.test(direction) ? FAR : amount) * (/up|left|top/.test(direction) ? -1 : 1);
   const isSideways = /left|right/.test(direction);
-  await action.send(
+  await ctx.send(
     () => tab.mouse.wheel(point, isSideways ? distance : 0, isSideways ? 0 : distance, deadline),
     document,
   );
   await document.call(deadline, 'nextFrame');
-  await action.settle(document);
+  await ctx.settle(document);
 }
 
-export async function scroll(action: Action, op: OpOf<'scroll'>): Promise<void> {
-  const target = action.namesElement(op)
-    ? await action.target(op, { prefer: ['scroller', 'listbox'], plainText: true })
+export async function scroll(ctx: OpContext, op: OpOf<'scroll'>): Promise<void> {
+  const target = ctx.namesElement(op)
+    ? await ctx.target(op, { prefer: ['scroller', 'listbox'], plainText: true })
     : undefined;
-  const scroller = target ?? { document: await action.tab.document(action.deadline), id: null };
-  if (!(await action.begin())) return;
-  if (op.text?.trim()) return scrollToText(action, op.text, target, op.dir);
+  const scroller = target ?? { document: await ctx.tab.document(ctx.deadline), id: null };
+  if (!(await ctx.begin())) return;
+  if (op.text?.trim()) return scrollToText(ctx, op.text, target, op.dir);
   const direction = op.dir ?? 'down';
   const { amount = USUAL_AMOUNT } = op;
-  let scrolled = await scrollOnce(action, scroller, direction, amount);
-  const frame = scrolled.range > SLACK || target ? undefined : await mainFrameIn(action, scroller.document);
-  if (frame) scrolled = await scrollOnce(action, frame, direction, amount);
+  let scrolled = await scrollOnce(ctx, scroller, direction, amount);
+  const frame = scrolled.range > SLACK || target ? undefined : await mainFrameIn(ctx, scroller.document);
+  if (frame) scrolled = await scrollOnce(ctx, frame, direction, amount);
   const { moved, position, range } = scrolled;
   if (!range) {
-    await turnWheel(action, target, direction, amount);
-    if (action.outcome.changed) {
-      action.outcome.detail = 'turned the wheel, and the page answered';
+    await turnWheel(ctx, target, direction, amount);
+    if (ctx.outcome.changed) {
+      ctx.outcome.detail = 'turned the wheel, and the page answered';
       return;
     }
   }
-  action.outcome.unchanged = moved === 0 || undefined;
+  ctx.outcome.unchanged = moved === 0 || undefined;
   const stuck = range ? `already at the ${/up|top|left/.test(direction) ? 'start' : 'end'}` : 'nothing scrolls here';
-  action.outcome.detail = `moved ${moved}px, ${moved ? `at ${position}/${range}` : stuck}`;
+  ctx.outcome.detail = `moved ${moved}px, ${moved ? `at ${position}/${range}` : stuck}`;
 }

@@ -3,19 +3,19 @@ import { Failure, orNull } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import { FIELD_ROLES } from '../../observer/matcher.js';
 import type { SelectOption } from '../../observer/model.js';
-import type { Action, Target } from '../op-context.js';
+import type { OpContext, ResolvedTarget } from '../op-context.js';
 import type { OpOf } from '../schema.js';
 import { chooseDrawn } from './dropdown.js';
 import { requireOption, type Wanted } from './options.js';
 
-function noteChosen({ outcome }: Action, labels: string[]): void {
+function noteChosen({ outcome }: OpContext, labels: string[]): void {
   outcome.chosen = labels;
   outcome.detail = labels.map((label) => quote(label)).join(', ');
 }
 
 async function chooseNative(
-  action: Action,
-  { document, id, element }: Target,
+  ctx: OpContext,
+  { document, id, element }: ResolvedTarget,
   options: SelectOption[],
   wanted: Wanted[],
 ): Promise<void> {
@@ -26,22 +26,22 @@ async function chooseNative(
   const isChosen = (list: SelectOption[]): boolean =>
     options.every((option, index) => chosen.includes(option) === (list[index]?.selected ?? false));
   noteChosen(
-    action,
+    ctx,
     chosen.map(({ label }) => label),
   );
   if (isChosen(options)) {
-    Object.assign(action.outcome, { unchanged: true, detail: `already ${action.outcome.detail}` });
+    Object.assign(ctx.outcome, { unchanged: true, detail: `already ${ctx.outcome.detail}` });
     return;
   }
-  const consequential = chosen.find(({ label }) => action.host.consent.isConsequential(label));
-  if (consequential) await action.consent.require(`choose ${quote(consequential.label)}`);
-  if (!(await action.begin())) return;
-  await document.call(action.deadline, 'focusElement', id);
+  const consequential = chosen.find(({ label }) => ctx.host.consent.isConsequential(label));
+  if (consequential) await ctx.consent.require(`choose ${quote(consequential.label)}`);
+  if (!(await ctx.begin())) return;
+  await document.call(ctx.deadline, 'focusElement', id);
   const indexes = chosen.map((option) => options.indexOf(option));
-  await action.send(() => document.call(action.deadline, 'chooseNative', id, indexes), document);
-  const now = await action.settleAndAsk(document, () =>
+  await ctx.send(() => document.call(ctx.deadline, 'chooseNative', id, indexes), document);
+  const now = await ctx.settleAndAsk(document, () =>
     // The choice may take the page elsewhere, or have the form drawn anew.
-    orNull(document.call(action.deadline, 'nativeOptions', id), 'page_changed', 'detached'),
+    orNull(document.call(ctx.deadline, 'nativeOptions', id), 'page_changed', 'detached'),
   );
   const held = now?.filter(({ selected }) => selected);
   if (
@@ -57,14 +57,13 @@ async function chooseNative(
 }
 
 /** A radio group has no row of its own, so its name leads to its first radio. */
-async function findControl(action: Action, op: OpOf<'select'>): Promise<Target> {
-  if (op.target && !op.ref && !op.role && !action.options.element) {
+async function findControl(ctx: OpContext, op: OpOf<'select'>): Promise<ResolvedTarget> {
+  if (op.target && !op.ref && !op.role && !ctx.options.element) {
     const description = { label: op.target };
-    const [radio, ...others] = (
-      await shortlist(action.session, description, { most: 2, among: 'groups' }, action.deadline)
-    ).elements;
+    const [radio, ...others] = (await shortlist(ctx.session, description, { most: 2, among: 'groups' }, ctx.deadline))
+      .elements;
     const rivals =
-      radio && (await shortlist(action.session, { ...description, roles: FIELD_ROLES }, { most: 1 }, action.deadline));
+      radio && (await shortlist(ctx.session, { ...description, roles: FIELD_ROLES }, { most: 1 }, ctx.deadline));
     if (
       radio &&
       !others.length &&
@@ -72,25 +71,25 @@ async function findControl(action: Action, op: OpOf<'select'>): Promise<Target> 
         ({ role, name }) => FIELD_ROLES.includes(role) && name.toLowerCase() === op.target?.toLowerCase(),
       )
     ) {
-      const target = await action.resolve({}, {}, radio);
-      action.outcome.element = target.element;
+      const target = await ctx.resolve({}, {}, radio);
+      ctx.outcome.element = target.element;
       return target;
     }
   }
-  return action.target(op, { prefer: ['combobox', 'listbox'] });
+  return ctx.target(op, { prefer: ['combobox', 'listbox'] });
 }
 
-export async function select(action: Action, op: OpOf<'select'>): Promise<void> {
+export async function select(ctx: OpContext, op: OpOf<'select'>): Promise<void> {
   const by = op.label !== undefined && !op.values ? 'label' : 'value';
   const texts = op.values ?? [op.label ?? op.value ?? ''];
-  const wanted = texts.map((text): Wanted => ({ text, by, isExact: action.options.exactOption }));
-  const target = await findControl(action, op);
+  const wanted = texts.map((text): Wanted => ({ text, by, isExact: ctx.options.exactOption }));
+  const target = await findControl(ctx, op);
   const { element, document, id } = target;
   if (element.disabled && element.role !== 'radio')
     throw new Failure('disabled', `${quote(element.name)} is disabled`, 'Do what the page asks for first');
   const areAllListed = element.options?.length === element.optionCount;
-  const options = areAllListed ? element.options : await document.call(action.deadline, 'nativeOptions', id);
-  if (options) return chooseNative(action, target, options, wanted);
+  const options = areAllListed ? element.options : await document.call(ctx.deadline, 'nativeOptions', id);
+  if (options) return chooseNative(ctx, target, options, wanted);
   const isDropdown =
     /^(?:combobox|listbox|radio|textbox|searchbox|clickable)$/.test(element.role) ||
     element.opensMenu ||
@@ -102,10 +101,10 @@ export async function select(action: Action, op: OpOf<'select'>): Promise<void> 
       'Click it if it opens a menu, then click the option',
     );
   }
-  if (element.role !== 'radio') await action.permitPress(target);
-  if (!(await action.begin())) return;
+  if (element.role !== 'radio') await ctx.permitPress(target);
+  if (!(await ctx.begin())) return;
   const labels: string[] = [];
-  for (const each of wanted) labels.push(await chooseDrawn(action, target, each));
-  noteChosen(action, labels);
-  action.outcome.unchanged = !action.outcome.sent || undefined;
+  for (const each of wanted) labels.push(await chooseDrawn(ctx, target, each));
+  noteChosen(ctx, labels);
+  ctx.outcome.unchanged = !ctx.outcome.sent || undefined;
 }

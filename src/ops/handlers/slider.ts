@@ -1,17 +1,17 @@
 import { Failure } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
-import type { Action, Target } from '../op-context.js';
+import type { OpContext, ResolvedTarget } from '../op-context.js';
 
 const MOST_KEYS = 2_000;
 
 /** Moves a slider that a script draws, by the arrow keys that ARIA asks it to take. The caller reads it back. */
 export async function slide(
-  action: Action,
-  { document, id }: Target,
+  ctx: OpContext,
+  { document, id }: ResolvedTarget,
   scale: { min: number; max: number },
   text: string,
 ): Promise<void> {
-  const { deadline } = action;
+  const { deadline } = ctx;
   const wanted = text.trim() ? Number(text) : Number.NaN;
   if (!(wanted >= scale.min && wanted <= scale.max)) {
     throw new Failure(
@@ -24,9 +24,9 @@ export async function slide(
     Number((await document.call(deadline, 'readBack', [id], text, false))?.value);
   const step = async (key: string, times: number): Promise<number> => {
     const presses = (): Promise<unknown> =>
-      Promise.all(Array.from({ length: times }, () => action.tab.keyboard.press(key, deadline)));
-    await action.send(presses, document);
-    await action.settle(document, true);
+      Promise.all(Array.from({ length: times }, () => ctx.tab.keyboard.press(key, deadline)));
+    await ctx.send(presses, document);
+    await ctx.settle(document, true);
     return read();
   };
   await document.call(deadline, 'focusElement', id);

@@ -3,7 +3,7 @@ import type { Tab } from '../../browser/tab.js';
 import { Failure } from '../../core/failure.js';
 import { clip, oneLine, quote } from '../../core/text.js';
 import type { TabInfo } from '../../observer/model.js';
-import type { Action } from '../op-context.js';
+import type { OpContext } from '../op-context.js';
 import type { OpOf } from '../schema.js';
 import { load, permittedUrl } from './navigate.js';
 
@@ -22,23 +22,23 @@ function namedTab(session: Session, { target_id, index = -1 }: OpOf<'tab'>): Tab
   );
 }
 
-export async function tab(action: Action, op: OpOf<'tab'>): Promise<void> {
-  const { session, deadline } = action;
+export async function tab(ctx: OpContext, op: OpOf<'tab'>): Promise<void> {
+  const { session, deadline } = ctx;
   if (op.action === 'new') {
-    const url = op.url && op.url !== 'about:blank' ? permittedUrl(action, op.url) : undefined;
-    if (!(await action.begin())) return;
+    const url = op.url && op.url !== 'about:blank' ? permittedUrl(ctx, op.url) : undefined;
+    if (!(await ctx.begin())) return;
     await session.openTab(deadline);
-    if (url) await load(action, url);
+    if (url) await load(ctx, url);
   } else if (op.action === 'switch') {
     const named = namedTab(session, op);
     if (!named) throw new Failure('invalid_request', 'switch needs target_id or index', 'List the tabs to see them');
-    if (await action.begin()) session.switchTo(named);
+    if (await ctx.begin()) session.switchTo(named);
   } else if (op.action === 'close') {
     const named = namedTab(session, op) ?? session.requireTab();
-    if (await action.begin()) await session.closeTab(named, deadline);
+    if (await ctx.begin()) await session.closeTab(named, deadline);
   }
   await session.refreshTitles(deadline);
-  action.outcome.output = session.tabs.length
+  ctx.outcome.output = session.tabs.length
     ? session.tabs.map((each) => describeTab(session.describe(each)))
     : ['no tabs'];
 }

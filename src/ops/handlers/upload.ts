@@ -3,7 +3,7 @@ import type { CdpSession } from '../../cdp/session.js';
 import { Failure } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import type { Upload } from '../host.js';
-import type { Action, Target } from '../op-context.js';
+import type { OpContext, ResolvedTarget } from '../op-context.js';
 import type { OpOf } from '../schema.js';
 import { press } from './pointer.js';
 
@@ -18,7 +18,7 @@ type Input = Pick<Protocol.DOM.SetFileInputFilesRequest, 'objectId' | 'backendNo
 
 /** The browser takes a folder for a file, or the other way round, without a word, and the page gets nothing usable. */
 async function requireSameKind(
-  { tab, deadline }: Action,
+  { tab, deadline }: OpContext,
   cdp: CdpSession,
   input: Input,
   uploads: Upload[],
@@ -32,29 +32,26 @@ async function requireSameKind(
 }
 
 async function setFiles(
-  action: Action,
+  ctx: OpContext,
   cdp: CdpSession,
   input: Input,
   uploads: Upload[],
-  { document }: Target,
+  { document }: ResolvedTarget,
 ): Promise<void> {
-  await requireSameKind(action, cdp, input, uploads);
+  await requireSameKind(ctx, cdp, input, uploads);
   const params = { ...input, files: uploads.map(({ path }) => path) };
-  await action.send(
-    () => action.tab.interruptible(cdp.send('DOM.setFileInputFiles', params, action.deadline)),
-    document,
-  );
+  await ctx.send(() => ctx.tab.interruptible(cdp.send('DOM.setFileInputFiles', params, ctx.deadline)), document);
 }
 
-async function giveToInput(action: Action, target: Target, uploads: Upload[]): Promise<void> {
+async function giveToInput(ctx: OpContext, target: ResolvedTarget, uploads: Upload[]): Promise<void> {
   const { document, id } = target;
-  const { objectId } = await document.callWithNodes('elementOf', [{ value: id }], action.deadline);
-  await document.call(action.deadline, 'beginAction');
-  await setFiles(action, document.cdp, { objectId }, uploads, target).finally(() => document.releaseHandles());
+  const { objectId } = await document.callWithNodes('elementOf', [{ value: id }], ctx.deadline);
+  await document.call(ctx.deadline, 'beginAction');
+  await setFiles(ctx, document.cdp, { objectId }, uploads, target).finally(() => document.releaseHandles());
 }
 
-async function giveToChooser(action: Action, target: Target, uploads: Upload[]): Promise<void> {
-  const { tab, deadline } = action;
+async function giveToChooser(ctx: OpContext, target: ResolvedTarget, uploads: Upload[]): Promise<void> {
+  const { tab, deadline } = ctx;
   const { cdp } = target.document;
   let stop = (): void => {};
   const opening = new Promise<Protocol.Page.FileChooserOpenedEvent>((resolve) => {
@@ -62,7 +59,7 @@ async function giveToChooser(action: Action, target: Target, uploads: Upload[]):
   });
   try {
     await cdp.send('Page.setInterceptFileChooserDialog', { enabled: true }, deadline);
-    await press(action, target);
+    await press(ctx, target);
     const chooser = await deadline.within(LATE_CHOOSER_MS).allow(opening);
     if (!chooser?.backendNodeId) {
       throw new Failure(
@@ -73,15 +70,15 @@ async function giveToChooser(action: Action, target: Target, uploads: Upload[]):
     }
     if (chooser.mode === 'selectSingle' && uploads.length > 1) throw oneFileOnly();
     const owner = tab.frames.get(chooser.frameId)?.cdp ?? cdp;
-    await setFiles(action, owner, { backendNodeId: chooser.backendNodeId }, uploads, target);
+    await setFiles(ctx, owner, { backendNodeId: chooser.backendNodeId }, uploads, target);
   } finally {
     stop();
     if (!tab.options.headless) cdp.post('Page.setInterceptFileChooserDialog', { enabled: false });
   }
 }
 
-export async function upload(action: Action, op: OpOf<'upload'>): Promise<void> {
-  const { files, allowUploads } = action.host;
+export async function upload(ctx: OpContext, op: OpOf<'upload'>): Promise<void> {
+  const { files, allowUploads } = ctx.host;
   if (!files || !allowUploads) {
     throw new Failure(
       'blocked_by_policy',
@@ -90,19 +87,19 @@ export async function upload(action: Action, op: OpOf<'upload'>): Promise<void> 
     );
   }
   const uploads = await files.resolveUploads([...(op.path === undefined ? [] : [op.path]), ...(op.paths ?? [])]);
-  const target = await action.target(op, { prefer: ['file'], plainText: true });
+  const target = await ctx.target(op, { prefer: ['file'], plainText: true });
   const { element } = target;
-  await action.permitPress(target);
+  await ctx.permitPress(target);
   if (element.role === 'file' && !element.multiple && uploads.length > 1) throw oneFileOnly();
   const unusual = uploads.filter(({ isUsual }) => !isUsual);
   if (unusual.length) {
     const why = unusual.some(({ isFolder }) => isFolder)
       ? 'with all that is in it'
       : 'which is hidden or outside the upload folders';
-    await action.consent.require(`upload ${unusual.map(({ path }) => quote(path, 200)).join(', ')}, ${why}`);
+    await ctx.consent.require(`upload ${unusual.map(({ path }) => quote(path, 200)).join(', ')}, ${why}`);
   }
-  if (!(await action.begin())) return;
-  await (element.role === 'file' ? giveToInput : giveToChooser)(action, target, uploads);
-  await action.settle(target.document);
-  action.outcome.detail = uploads.map(({ path }) => quote(path.split(/[\\/]/).at(-1) ?? path)).join(', ');
+  if (!(await ctx.begin())) return;
+  await (element.role === 'file' ? giveToInput : giveToChooser)(ctx, target, uploads);
+  await ctx.settle(target.document);
+  ctx.outcome.detail = uploads.map(({ path }) => quote(path.split(/[\\/]/).at(-1) ?? path)).join(', ');
 }

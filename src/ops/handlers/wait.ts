@@ -4,7 +4,7 @@ import { settle } from '../../browser/settle.js';
 import { Failure, hasCode } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import { wholeExcerpt } from '../../observer/wording.js';
-import type { Action } from '../op-context.js';
+import type { OpContext } from '../op-context.js';
 import type { OpOf } from '../schema.js';
 
 const USUAL_PAUSE_MS = 500;
@@ -12,48 +12,45 @@ const USUAL_WAIT_MS = 8_000;
 const LOAD_WAIT_MS = 20_000;
 
 async function waitUntil(
-  action: Action,
+  ctx: OpContext,
   timeoutMs: number,
   what: string,
   holds: () => Promise<boolean>,
 ): Promise<void> {
-  if (!(await action.begin())) return;
+  if (!(await ctx.begin())) return;
   const started = performance.now();
-  if (await lookUntil(action.session, action.deadline.within(timeoutMs), holds, Boolean)) return;
+  if (await lookUntil(ctx.session, ctx.deadline.within(timeoutMs), holds, Boolean)) return;
   const waited = Math.min(timeoutMs, Math.round(performance.now() - started));
   throw new Failure('timeout', `${what} after ${waited} ms`, 'Read the page for what it shows instead, or wait again');
 }
 
-export async function wait(action: Action, { ms = USUAL_PAUSE_MS }: OpOf<'wait'>): Promise<void> {
-  if (!(await action.begin())) return;
-  await action.deadline.sleep(ms);
-  action.deadline.check('waiting');
+export async function wait(ctx: OpContext, { ms = USUAL_PAUSE_MS }: OpOf<'wait'>): Promise<void> {
+  if (!(await ctx.begin())) return;
+  await ctx.deadline.sleep(ms);
+  ctx.deadline.check('waiting');
 }
 
 export function waitForText(
-  action: Action,
+  ctx: OpContext,
   { text = '', gone = false, timeout_ms = USUAL_WAIT_MS }: OpOf<'wait_for_text'>,
 ): Promise<void> {
   if (!text.trim()) throw new Failure('invalid_request', 'text is empty', 'Give the words to wait for');
-  const wanted = action.host.secrets.redact(text);
-  return waitUntil(action, timeout_ms, `${quote(text)} ${gone ? 'is still there' : 'has not appeared'}`, async () => {
-    const { lines } = await readLines(action.session, { kind: 'text' }, action.deadline);
+  const wanted = ctx.host.secrets.redact(text);
+  return waitUntil(ctx, timeout_ms, `${quote(text)} ${gone ? 'is still there' : 'has not appeared'}`, async () => {
+    const { lines } = await readLines(ctx.session, { kind: 'text' }, ctx.deadline);
     return (wholeExcerpt(lines.join(' '), wanted) === undefined) === gone;
   });
 }
 
-export function waitForRef(action: Action, op: OpOf<'wait_for_ref'>): Promise<void> {
+export function waitForRef(ctx: OpContext, op: OpOf<'wait_for_ref'>): Promise<void> {
   const { target = '', within, gone = false, timeout_ms = USUAL_WAIT_MS } = op;
-  const ref = action.options.element?.ref ?? op.ref;
+  const ref = ctx.options.element?.ref ?? op.ref;
   const stateOf = async (): Promise<'usable' | 'there' | 'gone'> => {
     if (!ref) {
-      const match = await lookUp(
-        action.session,
-        { label: target, roles: parseRole(op.role), within },
-        action.deadline,
-        { waitMs: 0 },
-      );
-      if (match.kind === 'one') action.outcome.element = match.element;
+      const match = await lookUp(ctx.session, { label: target, roles: parseRole(op.role), within }, ctx.deadline, {
+        waitMs: 0,
+      });
+      if (match.kind === 'one') ctx.outcome.element = match.element;
       return match.kind === 'none'
         ? 'gone'
         : match.kind === 'one' && (match.element.disabled || match.element.covered)
@@ -61,21 +58,21 @@ export function waitForRef(action: Action, op: OpOf<'wait_for_ref'>): Promise<vo
           : 'usable';
     }
     try {
-      const { document, id } = action.session.refs.entryOf(ref);
-      return (await action.inspect(document, id, false)).element.disabled ? 'there' : 'usable';
+      const { document, id } = ctx.session.refs.entryOf(ref);
+      return (await ctx.inspect(document, id, false)).element.disabled ? 'there' : 'usable';
     } catch (error) {
       if (hasCode(error, 'hidden', 'detached', 'occluded') || (gone && hasCode(error, 'page_changed'))) return 'gone';
       throw error;
     }
   };
   const what = `${ref ?? quote(target)} ${gone ? 'is still there' : 'is not usable'}`;
-  return waitUntil(action, timeout_ms, what, async () => (await stateOf()) === (gone ? 'gone' : 'usable'));
+  return waitUntil(ctx, timeout_ms, what, async () => (await stateOf()) === (gone ? 'gone' : 'usable'));
 }
 
-export async function waitForLoad(action: Action, { timeout_ms = LOAD_WAIT_MS }: OpOf<'wait_for_load'>): Promise<void> {
-  const { tab } = action;
-  if (!(await action.begin())) return;
-  const patience = action.deadline.within(timeout_ms);
+export async function waitForLoad(ctx: OpContext, { timeout_ms = LOAD_WAIT_MS }: OpOf<'wait_for_load'>): Promise<void> {
+  const { tab } = ctx;
+  if (!(await ctx.begin())) return;
+  const patience = ctx.deadline.within(timeout_ms);
   tab.beginAction();
   try {
     do tab.isUnsettled = !(await settle(tab, patience)).isQuiet;

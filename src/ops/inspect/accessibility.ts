@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Frame } from '../../browser/frames/frame-tree.js';
 import { quote } from '../../core/text.js';
-import type { Action, Target } from '../op-context.js';
+import type { OpContext, ResolvedTarget } from '../op-context.js';
 
 type Node = Protocol.Accessibility.AXNode;
 
@@ -62,7 +62,10 @@ export function describeTreeLine({ depth, role, name, states }: TreeLine): strin
 }
 
 /** Chrome's own tree: of the whole tab, frame after frame, or below one element. */
-export async function accessibilityTree({ tab, deadline }: Action, target: Target | undefined): Promise<TreeLine[]> {
+export async function accessibilityTree(
+  { tab, deadline }: OpContext,
+  target: ResolvedTarget | undefined,
+): Promise<TreeLine[]> {
   const nodesOf = async ({ cdp, id }: Frame): Promise<Node[]> =>
     (await tab.interruptible(cdp.send('Accessibility.getFullAXTree', { frameId: id }, deadline))).nodes;
   if (!target) {

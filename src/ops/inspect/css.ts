@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { clip } from '../../core/text.js';
-import type { Action, Target } from '../op-context.js';
+import type { OpContext, ResolvedTarget } from '../op-context.js';
 import { fitsFilter } from './listing.js';
 
 /** Shown beside the properties that the page's own rules set. */
@@ -17,8 +17,8 @@ function declarationsOf({ cssProperties }: Protocol.CSS.CSSStyle): Protocol.CSS.
 
 /** The element's computed style, then the page's rules that match it, strongest first. */
 export async function cssEntries(
-  { tab, deadline }: Action,
-  { document, id }: Target,
+  { tab, deadline }: OpContext,
+  { document, id }: ResolvedTarget,
   filter: string | undefined,
 ): Promise<string[]> {
   const { cdp } = document;

@@ -1,8 +1,8 @@
 import { hasFailed } from '../../browser/devtools/network-log.js';
 import { Failure } from '../../core/failure.js';
 import { plural } from '../../core/text.js';
-import type { Action } from '../op-context.js';
-import { conceal } from '../redact.js';
+import type { OpContext } from '../op-context.js';
+import { redact } from '../redact.js';
 import type { OpOf } from '../schema.js';
 import { accessibilityTree, describeTreeLine } from './accessibility.js';
 import { consoleEntries, isError, summarizeConsole } from './console.js';
@@ -12,8 +12,8 @@ import { type Entry, fitsFilter, ofThisPage, pageOf } from './listing.js';
 import { findRequest, networkEntries, requestEntries } from './network.js';
 import { performanceEntries } from './performance.js';
 
-async function entriesOf(action: Action, op: OpOf<'inspect'>): Promise<Entry[]> {
-  const { tab, deadline, outcome } = action;
+async function entriesOf(ctx: OpContext, op: OpOf<'inspect'>): Promise<Entry[]> {
+  const { tab, deadline, outcome } = ctx;
   const { console, network } = tab.devtools;
   const { filter } = op;
   const [messages, requests] = [ofThisPage(console.messages), ofThisPage(network.requests)];
@@ -23,23 +23,23 @@ async function entriesOf(action: Action, op: OpOf<'inspect'>): Promise<Entry[]> 
       const errors = messages.filter((message) => isError(message) && !message.isNetwork);
       outcome.detail = `${plural(errors.length, 'error')}, ${plural(failures.length, 'failed request')}`;
       return [
-        ...(await consoleEntries(tab, await conceal(action, errors), filter, deadline)),
+        ...(await consoleEntries(tab, await redact(ctx, errors), filter, deadline)),
         ...networkEntries(tab, failures, filter),
       ];
     }
     case 'console':
       outcome.detail = summarizeConsole(messages);
-      return consoleEntries(tab, await conceal(action, console.messages), filter, deadline);
+      return consoleEntries(tab, await redact(ctx, console.messages), filter, deadline);
     case 'network':
       outcome.detail = `${plural(requests.length, 'request')}, ${failures.length} failed`;
       return networkEntries(tab, network.requests, filter);
     case 'request':
-      return requestEntries(tab, findRequest(tab, op.id, filter), (text) => conceal(action, text), deadline);
+      return requestEntries(tab, findRequest(tab, op.id, filter), (text) => redact(ctx, text), deadline);
     case 'accessibility': {
-      const target = action.namesElement(op) ? await action.target(op, { plainText: true }) : undefined;
-      const lines = await accessibilityTree(action, target);
-      const names = await conceal(
-        action,
+      const target = ctx.namesElement(op) ? await ctx.target(op, { plainText: true }) : undefined;
+      const lines = await accessibilityTree(ctx, target);
+      const names = await redact(
+        ctx,
         lines.map(({ name }) => name),
       );
       return lines
@@ -47,18 +47,18 @@ async function entriesOf(action: Action, op: OpOf<'inspect'>): Promise<Entry[]> 
         .filter((line) => fitsFilter(line, filter));
     }
     case 'css':
-      if (!action.namesElement(op))
+      if (!ctx.namesElement(op))
         throw new Failure('invalid_request', 'css is of one element', 'Name it with ref or target');
-      return cssEntries(action, await action.target(op, { plainText: true }), filter);
+      return cssEntries(ctx, await ctx.target(op, { plainText: true }), filter);
     case 'performance':
-      return performanceEntries(action);
+      return performanceEntries(ctx);
     case 'lighthouse':
-      return lighthouseEntries(action, filter);
+      return lighthouseEntries(ctx, filter);
   }
 }
 
-export async function inspect(action: Action, op: OpOf<'inspect'>): Promise<void> {
-  if (!(await action.begin())) return;
-  const entries = await conceal(action, await entriesOf(action, op));
-  action.outcome.output = pageOf(entries, op, op.filter ? 'nothing fits the filter' : 'nothing to show');
+export async function inspect(ctx: OpContext, op: OpOf<'inspect'>): Promise<void> {
+  if (!(await ctx.begin())) return;
+  const entries = await redact(ctx, await entriesOf(ctx, op));
+  ctx.outcome.output = pageOf(entries, op, op.filter ? 'nothing fits the filter' : 'nothing to show');
 }

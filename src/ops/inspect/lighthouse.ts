@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Failure } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
-import type { Action } from '../op-context.js';
+import type { OpContext } from '../op-context.js';
 
 const CATEGORIES = ['performance', 'accessibility', 'best-practices', 'seo'];
 const METRICS = [
@@ -24,9 +24,9 @@ const report = z.object({
   audits: z.record(z.string(), z.object({ title: z.string(), score, displayValue: z.string().optional() })),
 });
 
-export async function lighthouseEntries(action: Action, filter: string | undefined): Promise<string[]> {
-  const { tab, deadline, session } = action;
-  const { files, lighthouse } = action.host;
+export async function lighthouseEntries(ctx: OpContext, filter: string | undefined): Promise<string[]> {
+  const { tab, deadline, session } = ctx;
+  const { files, lighthouse } = ctx.host;
   const categories = filter
     ? filter
         .toLowerCase()
@@ -42,7 +42,7 @@ export async function lighthouseEntries(action: Action, filter: string | undefin
   }
   if (!files || !lighthouse)
     throw new Failure('blocked_by_policy', 'Lighthouse cannot run from here', 'Inspect it through the server');
-  if (session.envelope.hasLists || session.isIsolated) {
+  if (session.domainPolicy.hasLists || session.isIsolated) {
     const why = session.isIsolated ? 'has the profile’s cookies, not this session’s' : 'the domain lists cannot hold';
     throw new Failure(
       'blocked_by_policy',
@@ -50,7 +50,7 @@ export async function lighthouseEntries(action: Action, filter: string | undefin
       'Use inspect what=performance',
     );
   }
-  const isMobile = tab.devtools.emulation.pretence.screen?.isMobile ?? false;
+  const isMobile = tab.devtools.emulation.settings.screen?.isMobile ?? false;
   const json = await lighthouse({ url: tab.frames.main.url, categories, isMobile }, deadline);
   const whole = JSON.parse(json, (_, value) =>
     typeof value === 'string' && !value.startsWith('data:') ? tab.shown(value) : value,

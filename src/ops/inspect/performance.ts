@@ -5,7 +5,7 @@ import { Deadline } from '../../core/deadline.js';
 import { Failure } from '../../core/failure.js';
 import { plural } from '../../core/text.js';
 import type { Vitals } from '../../observer/page/snapshot/diagnostics.js';
-import type { Action } from '../op-context.js';
+import type { OpContext } from '../op-context.js';
 
 /** What DevTools' Performance panel needs, less the screenshots, which could not be masked. */
 const TRACE_CATEGORIES = [
@@ -67,9 +67,9 @@ async function traceLoad(tab: Tab, url: string, deadline: Deadline): Promise<obj
 }
 
 /** The page's own figures so far, and the trace of a fresh load. That is made in a spare tab, so the page keeps its state. */
-export async function performanceEntries(action: Action): Promise<string[]> {
-  const { tab, deadline, session } = action;
-  const { files } = action.host;
+export async function performanceEntries(ctx: OpContext): Promise<string[]> {
+  const { tab, deadline, session } = ctx;
+  const { files } = ctx.host;
   const vitals = await tab.withDocument(deadline, async (document) => {
     await document.call(deadline, 'nextFrame');
     return document.call(deadline, 'vitals');
@@ -77,9 +77,13 @@ export async function performanceEntries(action: Action): Promise<string[]> {
   const { browser } = session;
   if (!files || !browser)
     throw new Failure('blocked_by_policy', 'a trace needs a spare tab and a file', 'Inspect it through the server');
-  const spare = await browser.openTab({ envelope: session.envelope, notify: () => {} }, tab.contextId, deadline);
+  const spare = await browser.openTab(
+    { domainPolicy: session.domainPolicy, notify: () => {} },
+    tab.contextId,
+    deadline,
+  );
   try {
-    await spare.devtools.emulation.change(tab.devtools.emulation.pretence, deadline).catch(() => {});
+    await spare.devtools.emulation.change(tab.devtools.emulation.settings, deadline).catch(() => {});
     const traceEvents = await traceLoad(spare, tab.frames.main.url, deadline);
     const path = await files.saveReport(`trace-${Date.now()}.json`, JSON.stringify({ traceEvents }, concealing(tab)));
     return [...describeVitals(vitals), `trace of a fresh load, for DevTools' Performance panel: ${path}`];

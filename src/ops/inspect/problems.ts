@@ -1,7 +1,7 @@
 import { hasFailed } from '../../browser/devtools/network-log.js';
 import type { Tab } from '../../browser/tab.js';
-import type { Action } from '../op-context.js';
-import { conceal } from '../redact.js';
+import type { OpContext } from '../op-context.js';
+import { redact } from '../redact.js';
 import { describeMessage, isError } from './console.js';
 import { describeRequest } from './network.js';
 
@@ -26,6 +26,6 @@ export function watchForProblems(earlier: Tab | undefined): (tab: Tab | undefine
 }
 
 /** The op's own result stands even if the page cannot be asked to mask these; they are then left out. */
-export async function concealProblems(action: Action, problems: string[]): Promise<string[] | undefined> {
-  return problems.length ? conceal(action, problems).catch(() => undefined) : undefined;
+export async function redactProblems(ctx: OpContext, problems: string[]): Promise<string[] | undefined> {
+  return problems.length ? redact(ctx, problems).catch(() => undefined) : undefined;
 }

@@ -1,11 +1,11 @@
 import type { PageElement } from '../../observer/model.js';
-import type { Offer } from '../choice-question.js';
+import type { ChoiceOption } from '../choice-question.js';
 import { type Describer, wordsOn } from '../describer.js';
 
 /** A header, a side bar and a footer may repeat a link. More copies than that belong to rows, and may each act on their own. */
 const MOST_COPIES = 3;
 
-export function elementOffer<Item>(describer: Describer, element: PageElement, item: Item): Offer<Item> {
+export function elementOffer<Item>(describer: Describer, element: PageElement, item: Item): ChoiceOption<Item> {
   return {
     key: element.ref,
     item,

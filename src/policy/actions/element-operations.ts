@@ -3,9 +3,9 @@ import type { PageElement, SelectOption } from '../../observer/model.js';
 import type { Op } from '../../ops/schema.js';
 import type { MoveLimits } from '../../runner/decider.js';
 import type { Action } from '../../runner/step.js';
-import type { Offer } from '../choice-question.js';
+import type { ChoiceOption } from '../choice-question.js';
 import { related } from '../relevance.js';
-import type { Inquiry } from '../request-batch.js';
+import type { RequestBatch } from '../request-batch.js';
 import { elementOffer, withoutRepeatedLinks } from './element-offers.js';
 import { type Operation, SIDEWAYS, scrollDirections } from './operation.js';
 
@@ -29,7 +29,7 @@ function isPressable(element: PageElement): boolean {
 }
 
 /** The op that picks this option. A label that equals a value is given as its placeholder, as the caller would. */
-export function selectOp({ describer }: Inquiry, field: PageElement, label: string): Op {
+export function selectOp({ describer }: RequestBatch, field: PageElement, label: string): Op {
   const name = describer.valueNamed(label);
   const wanted = name ? `{{${name}}}` : label;
   if (!field.multiple) return { op: 'select', label: wanted };
@@ -40,15 +40,15 @@ export function selectOp({ describer }: Inquiry, field: PageElement, label: stri
 export const isChoosable = ({ disabled, selected, label }: SelectOption): boolean =>
   !disabled && !selected && label !== '';
 
-function selectOffers(inquiry: Inquiry, field: PageElement): Offer<Action>[] {
-  const { describer } = inquiry;
+function selectOffers(batch: RequestBatch, field: PageElement): ChoiceOption<Action>[] {
+  const { describer } = batch;
   const options = (field.options ?? []).filter(isChoosable);
   const count = field.optionCount ?? options.length;
   const isLong = count > OPTIONS_IN_FULL || count > (field.options?.length ?? 0);
   const shown = isLong ? related(describer.wanted, options, ({ label }) => label).slice(0, OPTIONS_IN_FULL) : options;
   const offers = shown.map(({ label, group }, index) => ({
     key: `${field.ref}_${index + 1}`,
-    item: { op: selectOp(inquiry, field, label), element: field },
+    item: { op: selectOp(batch, field, label), element: field },
     words: `${label} ${field.name}`,
     rank: field.rank,
     describe: () =>
@@ -59,7 +59,7 @@ function selectOffers(inquiry: Inquiry, field: PageElement): Offer<Action>[] {
   return isLong ? [...offers, { ...other, describe }] : offers;
 }
 
-function scrollerOffers({ describer }: Inquiry, scroller: PageElement, sideways: boolean): Offer<Action>[] {
+function scrollerOffers({ describer }: RequestBatch, scroller: PageElement, sideways: boolean): ChoiceOption<Action>[] {
   const [position = 0, range = 0] = (scroller.value ?? '').split('/').map((part) => Number.parseFloat(part) || 0);
   return scrollDirections(position, range, sideways || range === 0).map((dir) => ({
     ...elementOffer<Action>(describer, scroller, { op: { op: 'scroll', dir }, element: scroller }),
@@ -69,7 +69,7 @@ function scrollerOffers({ describer }: Inquiry, scroller: PageElement, sideways:
 }
 
 /** A menu that opens on hover often shows no sign of it, except that its link leads nowhere or a click achieved nothing. */
-function menuHeads(pressable: PageElement[], { page, history }: Inquiry['situation']): PageElement[] {
+function menuHeads(pressable: PageElement[], { page, history }: RequestBatch['situation']): PageElement[] {
   const clicked = new Set(history.flatMap(({ action }) => (action.op.op === 'click' ? [action.element?.ref] : [])));
   const idle = pressable.filter(({ href, context }) => href !== undefined && !context && staysOnPage(href, page.url));
   const suspects = new Set(idle.length <= MOST_MENU_HEADS ? idle : []);
@@ -79,11 +79,11 @@ function menuHeads(pressable: PageElement[], { page, history }: Inquiry['situati
   );
 }
 
-export function onElements(inquiry: Inquiry, { mustAct }: MoveLimits): Operation[] {
-  const { situation, describer } = inquiry;
+export function onElements(batch: RequestBatch, { mustAct }: MoveLimits): Operation[] {
+  const { situation, describer } = batch;
   const { page, step } = situation;
   const usable = page.elements.filter(({ disabled, covered }) => !disabled && !(covered && page.overlay !== undefined));
-  const offer = (elements: PageElement[], op: (element: PageElement) => Op): Offer<Action>[] =>
+  const offer = (elements: PageElement[], op: (element: PageElement) => Op): ChoiceOption<Action>[] =>
     elements.map((element) => elementOffer(describer, element, { op: op(element), element }));
   const pressable = withoutRepeatedLinks(usable.filter(isPressable), page.url);
   const fields = usable.filter(takesText);
@@ -120,7 +120,7 @@ export function onElements(inquiry: Inquiry, { mustAct }: MoveLimits): Operation
       name: 'SELECT',
       summary: 'Select an option in a dropdown list',
       question: 'Suppose the next action is selecting. Which option should be selected first to advance `goal`?',
-      offers: usable.flatMap((field) => (field.options ? selectOffers(inquiry, field) : [])),
+      offers: usable.flatMap((field) => (field.options ? selectOffers(batch, field) : [])),
     },
     {
       name: 'TOGGLE',
@@ -180,7 +180,7 @@ export function onElements(inquiry: Inquiry, { mustAct }: MoveLimits): Operation
       name: 'SCROLL_AREA',
       summary: 'Scroll inside a list or panel to bring more of it into view',
       question: 'Suppose the next action is scrolling inside an area. Which scroll advances `goal`?',
-      offers: usable.flatMap((area) => (area.role === 'scroller' ? scrollerOffers(inquiry, area, sideways) : [])),
+      offers: usable.flatMap((area) => (area.role === 'scroller' ? scrollerOffers(batch, area, sideways) : [])),
     },
   ];
 }

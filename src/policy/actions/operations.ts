@@ -1,6 +1,6 @@
 import { actionKey, type MoveLimits } from '../../runner/decider.js';
 import type { Action } from '../../runner/step.js';
-import type { Inquiry } from '../request-batch.js';
+import type { RequestBatch } from '../request-batch.js';
 import { onElements } from './element-operations.js';
 import type { Operation } from './operation.js';
 import { onPage } from './page-operations.js';
@@ -15,11 +15,11 @@ const ON_DIALOG: Operation[] = [
 ];
 
 /** Everything that could usefully be done on the page. The page's text has no say in it. */
-export function operationsFor(inquiry: Inquiry, limits: MoveLimits): Operation[] {
-  const { page } = inquiry.situation;
+export function operationsFor(batch: RequestBatch, limits: MoveLimits): Operation[] {
+  const { page } = batch.situation;
   if (page.dialog) return page.dialog.type === 'alert' ? ON_DIALOG.slice(0, 1) : ON_DIALOG;
   const isOpen = (action: Action): boolean => limits.withdrawn.size === 0 || !limits.withdrawn.has(actionKey(action));
-  return [...onElements(inquiry, limits), ...onPage(inquiry, limits)].flatMap((operation): Operation[] => {
+  return [...onElements(batch, limits), ...onPage(batch, limits)].flatMap((operation): Operation[] => {
     if ('action' in operation) return isOpen(operation.action) ? [operation] : [];
     const offers = operation.offers.filter(({ item }) => isOpen(item));
     return offers.length ? [{ ...operation, offers }] : [];

@@ -1,6 +1,6 @@
 import type { Op } from '../../ops/schema.js';
 import type { MoveLimits } from '../../runner/decider.js';
-import type { Inquiry } from '../request-batch.js';
+import type { RequestBatch } from '../request-batch.js';
 import { type Operation, SIDEWAYS, scrollDirections } from './operation.js';
 
 const KEY_NAMES =
@@ -11,7 +11,7 @@ const KEYS = new RegExp(
   'gi',
 );
 
-export function onPage({ situation, describer }: Inquiry, limits: MoveLimits): Operation[] {
+export function onPage({ situation, describer }: RequestBatch, limits: MoveLimits): Operation[] {
   const { page, tabs, step } = situation;
   const plain = (name: string, summary: string, op: Op): Operation => ({ name, summary, action: { op } });
   const scrolls = scrollDirections(page.scroll.position, page.scroll.range, SIDEWAYS.test(step)).map((dir) =>
@@ -75,7 +75,7 @@ export function onPage({ situation, describer }: Inquiry, limits: MoveLimits): O
 }
 
 /** Whether this page was reached by sending a form or by going back. Offered "back" there, the model goes in circles. */
-function followsEntry(history: Inquiry['situation']['history']): boolean {
+function followsEntry(history: RequestBatch['situation']['history']): boolean {
   const arrival = history.findLast(({ result }) => result.url !== result.fromUrl);
   const element = arrival?.action.element ?? arrival?.result.element;
   if (element?.inSearch) return false;

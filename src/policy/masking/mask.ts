@@ -3,7 +3,7 @@ import type { Situation } from '../../runner/decider.js';
 import { placeholdersIn } from '../../runner/values.js';
 import { parseUrl } from '../../safety/hosts.js';
 import type { Secrets } from '../../safety/secrets.js';
-import { Letters, type Range, ValueFinder } from './value-echoes.js';
+import { Letters, type Range, ValueEchoFinder } from './value-echoes.js';
 
 /** Text is cut to this much more than will be shown before it is searched, and to its length afterwards. */
 const MARGIN = 200;
@@ -13,7 +13,7 @@ const WORD = /[^\s“”「」、。]+/g;
 
 interface KnownValue {
   name: string;
-  finder: ValueFinder;
+  finder: ValueEchoFinder;
   entered: boolean;
   /** The lines that had these words before the run entered them. They are the page's own, and stay. */
   shownBefore: Set<string>;
@@ -59,7 +59,7 @@ export class Mask {
   learn({ values, entered, history, page }: Situation): void {
     for (const [name, text] of Object.entries(values)) {
       if (this.#known.has(text)) continue;
-      this.#known.set(text, { name, finder: new ValueFinder(text), entered: false, shownBefore: new Set() });
+      this.#known.set(text, { name, finder: new ValueEchoFinder(text), entered: false, shownBefore: new Set() });
       this.#lines.clear();
     }
     const fresh = [...this.#known].filter(([, known]) => !known.entered);

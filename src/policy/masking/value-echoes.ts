@@ -47,7 +47,7 @@ function joins(outer: string = '', inner: string = ''): boolean {
 }
 
 /** Finds one of the caller's values in a text, in any case, spacing or punctuation, whole or cut short. */
-export class ValueFinder {
+export class ValueEchoFinder {
   readonly letters: string;
   /** The value as it is and as an address carries it, which covers its signs and symbols too. */
   readonly #literal: RegExp | undefined;

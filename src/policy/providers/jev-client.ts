@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import type { Deadline } from '../../core/deadline.js';
 import { type Endpoint, type Http, postJson } from './http.js';
-import { Answers, type Content, type Questions } from './questions.js';
+import { Answers, type QuestionContent, type Questions } from './questions.js';
 import { unavailable } from './unavailable.js';
 import { type Usage, usageIn } from './usage.js';
 
 /** TypeSafe's list price; its replies carry no cost, and output is free. */
 const DOLLARS_PER_INPUT_TOKEN = 0.042 / 1_000_000;
 
-export const MOST_OPTIONS = 255;
+export const MOST_CHOICES = 255;
 /** Ollama serves the same route with a lower limit. */
 const OLLAMA = { port: '11434', options: 26 };
 
@@ -35,14 +35,14 @@ export class JevClient {
 
   /** The most options in one choice. */
   get optionLimit(): number {
-    return new URL(this.#endpoint.url).port === OLLAMA.port ? OLLAMA.options : MOST_OPTIONS;
+    return new URL(this.#endpoint.url).port === OLLAMA.port ? OLLAMA.options : MOST_CHOICES;
   }
 
   warmUp(): void {
     this.#http.warmUp(this.#endpoint.url);
   }
 
-  async ask(state: Content, questions: Questions, deadline: Deadline): Promise<JevReply> {
+  async ask(state: QuestionContent, questions: Questions, deadline: Deadline): Promise<JevReply> {
     const { model, key } = this.#endpoint;
     const json = await postJson(this.#http, this.#endpoint, { model, state, questions }, deadline);
     const reply = replyShape.safeParse(json).data;

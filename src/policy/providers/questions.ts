@@ -4,12 +4,16 @@ import type { ModelUnavailable } from '../../runner/decider.js';
 import { unavailable } from './unavailable.js';
 
 /** Text, or any JSON structure that holds it. */
-export type Content = string | Record<string, unknown> | unknown[];
+export type QuestionContent = string | Record<string, unknown> | unknown[];
 
 export type Question =
-  | { type: 'choice'; instructions?: Content | null; criteria: Record<string, Content | null> }
-  | { type: 'noul'; instructions?: Content | null; criteria?: { true?: Content | null; false?: Content | null } | null }
-  | { type: 'score'; instructions?: Content | null; criteria: Content[] };
+  | { type: 'choice'; instructions?: QuestionContent | null; criteria: Record<string, QuestionContent | null> }
+  | {
+      type: 'noul';
+      instructions?: QuestionContent | null;
+      criteria?: { true?: QuestionContent | null; false?: QuestionContent | null } | null;
+    }
+  | { type: 'score'; instructions?: QuestionContent | null; criteria: QuestionContent[] };
 
 export type Questions = Record<string, Question>;
 

@@ -1,7 +1,7 @@
 import { quote } from '../../core/text.js';
 import type { Delta, ElementChange, PageElement } from '../../observer/model.js';
 import { renderUrl } from '../notices.js';
-import type { Glimpse } from './model.js';
+import type { PageSummary } from './model.js';
 
 const ITEMS_SHOWN = 5;
 const TEXT_CHARACTERS = 140;
@@ -59,7 +59,7 @@ function changesIn({ changed, added, removed, textAdded, textRemoved, reordered,
 }
 
 /** What an action changed, in words for a person. */
-export function changesOf({ url, title, dialog, delta }: Glimpse): Change[] {
+export function changesOf({ url, title, dialog, delta }: PageSummary): Change[] {
   if (dialog) return [{ sign: '+', words: `${dialog.type} dialog ${quoted(dialog.message)}` }];
   const arrival: Change = { sign: '~', words: `the tab shows ${quoted(title)} at ${renderUrl(url)}` };
   if (!delta) return [arrival];

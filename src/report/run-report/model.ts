@@ -1,23 +1,23 @@
 import type { Observation } from '../../observer/model.js';
 import type { Box } from '../../observer/page-protocol.js';
-import type { Odds } from '../../policy/probabilities.js';
+import type { Probabilities } from '../../policy/probabilities.js';
 import type { RunResult, TraceEntry } from '../../runner/result.js';
 
 /** JPEG files in base64, with sensitive fields already painted over. */
 export type Pictures = readonly string[];
 
 /** The page at one moment, and how it differs from the moment before. */
-export type Glimpse = Pick<Observation, 'url' | 'title' | 'dialog' | 'delta'>;
+export type PageSummary = Pick<Observation, 'url' | 'title' | 'dialog' | 'delta'>;
 
 /** What a report knows of one entry of the trace, beside the entry itself. */
-export interface Scene {
+export interface StepDetails {
   /** An index into the report's pictures. */
   picture?: number;
   /** The action's target, in shares of the picture's size. */
   outline?: Box;
   /** The page once the action had settled. */
-  after?: Glimpse;
-  odds: Odds[];
+  after?: PageSummary;
+  odds: Probabilities[];
   /** Console errors and failed requests that the action caused. */
   problems?: string[];
   /** The ending, just before this entry, from which the run was resumed. */
@@ -25,11 +25,11 @@ export interface Scene {
 }
 
 /** Everything in a report but its pictures. */
-export interface Story {
+export interface ReportModel {
   result: RunResult;
   group?: string;
   startedAt: string;
-  entries: (TraceEntry & Scene)[];
+  entries: (TraceEntry & StepDetails)[];
   /** The page at the end, and Jev's answers that led to no action. */
-  ending: Scene;
+  ending: StepDetails;
 }

@@ -3,7 +3,7 @@ import type { Bill, Proof, RunResult } from '../../runner/result.js';
 import { renderOption, renderStatus, standingOf } from '../goal.js';
 import { renderCost } from '../goal-trace.js';
 import { html, type Markup } from './markup.js';
-import type { Pictures, Story } from './model.js';
+import type { Pictures, ReportModel } from './model.js';
 import { STYLE } from './style.js';
 import { bar, duration, signedList, timeline } from './timeline.js';
 
@@ -68,7 +68,7 @@ function taskOf({ goal, trace, remaining }: RunResult): string {
 }
 
 /** One run as a self-contained page, for a person. */
-export function renderRunReport(story: Story, pictures: Pictures): string {
+export function renderRunReport(story: ReportModel, pictures: Pictures): string {
   const { result, group, startedAt } = story;
   const task = taskOf(result);
   const about = [

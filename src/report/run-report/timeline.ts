@@ -1,11 +1,11 @@
 import { clip, oneLine, quote } from '../../core/text.js';
 import type { Box } from '../../observer/page-protocol.js';
-import type { Odds } from '../../policy/probabilities.js';
+import type { Probabilities } from '../../policy/probabilities.js';
 import { type DecidedBy, isAction, type TraceEntry } from '../../runner/result.js';
 import { renderNotice, renderUrl } from '../notices.js';
 import { changesOf } from './changes.js';
 import { html, type Markup } from './markup.js';
-import type { Pictures, Scene, Story } from './model.js';
+import type { Pictures, ReportModel, StepDetails } from './model.js';
 
 const DECIDERS: Record<DecidedBy, string> = {
   macro: 'the macro',
@@ -47,7 +47,7 @@ function outline({ left, top, right, bottom }: Box): Markup {
   return html`<span class="outline" style="${place}"></span>`;
 }
 
-function figure(scene: Scene, pictures: Pictures): Markup {
+function figure(scene: StepDetails, pictures: Pictures): Markup {
   const picture = scene.picture !== undefined && pictures[scene.picture];
   if (!picture) return html`<p class="soft">No picture was taken.</p>`;
   return html`<label class="still"><input type="checkbox" aria-label="Enlarge the picture">
@@ -60,7 +60,7 @@ export function signedList(items: { sign: string; tone: string; words: string }[
   return html`<ul class="signed">${items.map(({ sign, tone, words }) => html`<li><b class="${tone}">${sign}</b><bdi>${words}</bdi></li>`)}</ul>`;
 }
 
-function weighed({ question, options }: Odds): Markup {
+function weighed({ question, options }: Probabilities): Markup {
   const rows = options.map(
     ({ label, probability }) =>
       html`<dt><bdi>${label}</bdi></dt><dd>${bar({ model: probability }, 1)}</dd><dd>${probability.toFixed(2)}</dd>`,
@@ -68,7 +68,7 @@ function weighed({ question, options }: Odds): Markup {
   return html`<div><p class="soft">${question}</p><dl class="odds">${rows}</dl></div>`;
 }
 
-function details({ after, odds, problems = [] }: Scene, warnings: string[] = []): (Markup | false | undefined)[] {
+function details({ after, odds, problems = [] }: StepDetails, warnings: string[] = []): (Markup | false | undefined)[] {
   const changes = after && changesOf(after).map((change) => ({ ...change, tone: SIGN_TONES[change.sign] }));
   const alerts = [...warnings, ...problems].map((words) => ({ sign: '!', tone: 'wait', words: oneLine(words) }));
   return [
@@ -89,7 +89,12 @@ function item(mark: string | number, tone: string, text: Markup, image: Markup):
   return html`<li class="card scene"><span class="number ${tone}">${mark}</span><div class="stack">${text}</div>${image}</li>\n`;
 }
 
-function entryItem(entry: TraceEntry & Scene, mark: string | number, pictures: Pictures, longestMs: number): Markup {
+function entryItem(
+  entry: TraceEntry & StepDetails,
+  mark: string | number,
+  pictures: Pictures,
+  longestMs: number,
+): Markup {
   const { op, step, round, outcome, detail, failure, by, confidence, modelMs, pageMs, output, file, notices } = entry;
   const { words, tone } = OUTCOMES[outcome];
   const title = titleOf(entry);
@@ -112,7 +117,7 @@ ${details(
 }
 
 /** A card for each entry of the trace, numbered as in the reply, and one for the page at the end. */
-export function timeline({ entries, ending, result: { page } }: Story, pictures: Pictures): Markup {
+export function timeline({ entries, ending, result: { page } }: ReportModel, pictures: Pictures): Markup {
   const longestMs = Math.max(...entries.map(({ modelMs, pageMs }) => modelMs + pageMs));
   let number = 0;
   const items = entries.map((entry) => entryItem(entry, isAction(entry) ? ++number : '–', pictures, longestMs));

@@ -1,7 +1,7 @@
 import type { Op } from '../../ops/schema.js';
-import type { OpStep, Reading, Step } from '../step.js';
+import type { OpStep, Step, TargetQuery } from '../step.js';
 import type { Phrase } from './phrase.js';
-import { readingsOf } from './targets.js';
+import { queriesOf } from './targets.js';
 
 type Unworded<S> = S extends Step ? Omit<S, 'text'> : never;
 
@@ -12,8 +12,8 @@ export function plain(op: Op): Unworded<OpStep> {
   return { kind: 'op', op };
 }
 
-export function aimed(op: Op, label: Phrase, traits: Partial<Reading> = {}): Unworded<OpStep> {
-  return { kind: 'op', op, target: { readings: readingsOf(label).map((reading) => ({ ...traits, ...reading })) } };
+export function aimed(op: Op, label: Phrase, traits: Partial<TargetQuery> = {}): Unworded<OpStep> {
+  return { kind: 'op', op, target: { queries: queriesOf(label).map((query) => ({ ...traits, ...query })) } };
 }
 
 /** For a verb that starts sentences as often as steps. */

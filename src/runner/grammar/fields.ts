@@ -1,9 +1,9 @@
 import { CHECKABLE_ROLES } from '../../observer/matcher.js';
 import type { Op } from '../../ops/schema.js';
-import type { Reading, SetStep } from '../step.js';
+import type { SetStep, TargetQuery } from '../step.js';
 import { aimed, loosely, type Parsed } from './builders.js';
 import type { Phrase } from './phrase.js';
-import { placeOf, readingsOf } from './targets.js';
+import { placeOf, queriesOf } from './targets.js';
 
 // Steps that give a field a value.
 
@@ -26,7 +26,7 @@ function valueIn(phrase: Phrase): Phrase {
 export function typing(phrase: Phrase): Parsed {
   const value = valueIn(phrase);
   return isMarkedOff(value)
-    ? { kind: 'set', verb: 'type', isLiteral: true, readings: [{ label: '', value: value.text }] }
+    ? { kind: 'set', verb: 'type', isLiteral: true, queries: [{ label: '', value: value.text }] }
     : setting('type', valueThenField(phrase, 'into', 'in'));
 }
 
@@ -38,16 +38,16 @@ export function writing(phrase: Phrase): Parsed {
   );
 }
 
-export function toggle(
+export function parseToggle(
   state: boolean | undefined,
-  traits: Partial<Reading> = { prefer: CHECKABLE_ROLES },
+  traits: Partial<TargetQuery> = { prefer: CHECKABLE_ROLES },
 ): (label: Phrase) => Parsed {
   const op: Op = state === undefined ? { op: 'toggle' } : { op: 'toggle', state };
   return (label) => {
     const row = label.without(BOX_BESIDE);
     if (row) {
-      const named = [...readingsOf(row), { label: '', ...placeOf(row) }];
-      return { kind: 'op', op, target: { readings: named.map((reading) => ({ ...reading, roles: CHECKABLE_ROLES })) } };
+      const named = [...queriesOf(row), { label: '', ...placeOf(row) }];
+      return { kind: 'op', op, target: { queries: named.map((query) => ({ ...query, roles: CHECKABLE_ROLES })) } };
     }
     const pieces = state === undefined ? [] : label.pieces(LIST_JOINT);
     const isList = pieces.length > 1 && pieces.length <= MOST_LISTED;
@@ -57,22 +57,19 @@ export function toggle(
 }
 
 export function setting(verb: SetStep['verb'], pairs: [field: Phrase, value: Phrase][]): Parsed {
-  const readings = pairs.flatMap(([field, value]) => {
-    const literal = readingsOf(field).map((reading) => ({ ...reading, value: valueIn(value).text }));
+  const queries = pairs.flatMap(([field, value]) => {
+    const literal = queriesOf(field).map((query) => ({ ...query, value: valueIn(value).text }));
     // "set Quantity to 3 in Linen apron": the place may trail the value. It is certain only after a quotation.
     const trailing = (verb === 'set' ? value.splits('in|for') : []).map(([start, place]) => ({
       isCertain: start.isQuoted,
-      readings: readingsOf(field).map((reading) => ({ ...reading, ...placeOf(place), value: start.text })),
+      queries: queriesOf(field).map((query) => ({ ...query, ...placeOf(place), value: start.text })),
     }));
     return (
-      trailing.find(({ isCertain }) => isCertain)?.readings ?? [
-        ...literal,
-        ...trailing.flatMap((each) => each.readings),
-      ]
+      trailing.find(({ isCertain }) => isCertain)?.queries ?? [...literal, ...trailing.flatMap((each) => each.queries)]
     );
   });
   const isLiteral = pairs.some(([, value]) => value.has(/\ue000/));
-  return readings.length ? { kind: 'set', verb, isLiteral, readings: readings.slice(0, 48) } : undefined;
+  return queries.length ? { kind: 'set', verb, isLiteral, queries: queries.slice(0, 48) } : undefined;
 }
 
 /** "A into B" as field and value. The later the cut, the likelier: labels are short and texts are long. */
@@ -84,16 +81,16 @@ export function valueThenField(phrase: Phrase, ...wordings: string[]): [Phrase, 
     .reverse();
 }
 
-export function upload(phrase: Phrase): Parsed {
+export function parseUpload(phrase: Phrase): Parsed {
   const [[field, path] = []] = valueThenField(phrase, 'to|into|in');
   const op: Op = { op: 'upload', path: (path ?? phrase).trim(/^(?:the\s+)?file\s+/i).text };
   if (field) return aimed(op, field, { prefer: ['file'] });
   const isPath = phrase.isQuoted || phrase.has(/[./\\\ue001]/);
-  return isPath ? { kind: 'op', op, target: { readings: [{ label: '', roles: ['file'] }] } } : undefined;
+  return isPath ? { kind: 'op', op, target: { queries: [{ label: '', roles: ['file'] }] } } : undefined;
 }
 
 export function choose(phrase: Phrase): Parsed {
-  const choice = { kind: 'choose', target: { readings: readingsOf(phrase) }, loose: true } as const;
+  const choice = { kind: 'choose', target: { queries: queriesOf(phrase) }, loose: true } as const;
   const certain = setting('select', valueThenField(phrase, 'in|from'));
   return certain ?? loosely(setting('select', valueThenField(phrase, 'as|for'))) ?? choice;
 }

@@ -2,11 +2,11 @@ import { CHECKABLE_ROLES } from '../../observer/matcher.js';
 import { type Op, parseOp } from '../../ops/schema.js';
 import type { Step } from '../step.js';
 import { aimed, loosely, type Parsed, plain } from './builders.js';
-import { choose, setting, toggle, typing, upload, valueThenField, writing } from './fields.js';
+import { choose, parseToggle, parseUpload, setting, typing, valueThenField, writing } from './fields.js';
 import type { Phrase } from './phrase.js';
-import { FILE_NAME, place, result, search } from './places.js';
-import { ARTICLE, readingsOf } from './targets.js';
-import { expectation, scroll, wait } from './waits.js';
+import { FILE_NAME, parsePlace, parseResult, parseSearch } from './places.js';
+import { ARTICLE, queriesOf } from './targets.js';
+import { expectation, parseScroll, parseWait } from './waits.js';
 
 const KEY =
   /^(?:(?:ctrl|control|alt|option|shift|meta|cmd|command|super|mod)\s*[+-]\s*)*(?:enter|return|tab|esc(?:ape)?|space(?: ?bar)?|backspace|delete|del|insert|home|end|page ?(?:up|down)|(?:arrow ?)?(?:up|down|left|right)(?: arrow)?|f\d{1,2}|\S)$/iu;
@@ -29,8 +29,8 @@ function press(phrase: Phrase): Parsed {
 function drag(phrase: Phrase): Parsed {
   const cuts = phrase.splits('to|onto|into');
   if (!cuts.length) return undefined;
-  const [target, dropOn] = [cuts.flatMap(([from]) => readingsOf(from)), cuts.flatMap(([, to]) => readingsOf(to))];
-  return { kind: 'op', op: { op: 'drag' }, target: { readings: target }, dropOn: { readings: dropOn } };
+  const [target, dropOn] = [cuts.flatMap(([from]) => queriesOf(from)), cuts.flatMap(([, to]) => queriesOf(to))];
+  return { kind: 'op', op: { op: 'drag' }, target: { queries: target }, dropOn: { queries: dropOn } };
 }
 
 function inspect(phrase: Phrase): Parsed {
@@ -69,12 +69,12 @@ const PHRASES: [string, (phrase: Phrase) => Parsed][] = [
 
 /** Steps that are a verb and what follows it. The first form that makes sense of the rest wins. */
 const VERBS: [string, (rest: Phrase) => Parsed][] = [
-  ['open|click(?:\\s+on)?(?=\\s+the\\s)', result],
-  ['(?:go|navigate|browse)(?:\\s+back)?\\s+to|visit', place],
-  ['open', (rest) => (FILE_NAME.test(rest.text) ? undefined : place(rest))],
+  ['open|click(?:\\s+on)?(?=\\s+the\\s)', parseResult],
+  ['(?:go|navigate|browse)(?:\\s+back)?\\s+to|visit', parsePlace],
+  ['open', (rest) => (FILE_NAME.test(rest.text) ? undefined : parsePlace(rest))],
   [
     '(?:go|navigate|browse)(?:\\s+back)?\\s+to|visit',
-    (rest) => ({ kind: 'open_page', target: { readings: readingsOf(rest) }, loose: true }),
+    (rest) => ({ kind: 'open_page', target: { queries: queriesOf(rest) }, loose: true }),
   ],
   ['open', (rest) => loosely(aimed({ op: 'click' }, rest))],
   ['follow|switch\\s+to', (rest) => (rest.has(/\s(?:link|tab)$/i) ? loosely(aimed({ op: 'click' }, rest)) : undefined)],
@@ -90,21 +90,21 @@ const VERBS: [string, (rest: Phrase) => Parsed][] = [
   ['change|update', (rest) => loosely(setting('set', rest.splits('to')))],
   ['select|choose|pick', choose],
   ['(?:verify|check|confirm|assert|ensure|make\\s+sure)(?:\\s+that)?', expectation],
-  ['tick|(?:turn|switch)\\s+on', toggle(true)],
-  ['untick|uncheck|(?:turn|switch)\\s+off', toggle(false)],
-  ['check(?!\\s+(?:in|out|that|if|whether|for)\\b)', (rest) => loosely(toggle(true, CHECKABLE)(rest))],
-  ['enable', (rest) => loosely(toggle(true, CHECKABLE)(rest))],
-  ['disable', (rest) => loosely(toggle(false, CHECKABLE)(rest))],
-  ['toggle', toggle(undefined)],
+  ['tick|(?:turn|switch)\\s+on', parseToggle(true)],
+  ['untick|uncheck|(?:turn|switch)\\s+off', parseToggle(false)],
+  ['check(?!\\s+(?:in|out|that|if|whether|for)\\b)', (rest) => loosely(parseToggle(true, CHECKABLE)(rest))],
+  ['enable', (rest) => loosely(parseToggle(true, CHECKABLE)(rest))],
+  ['disable', (rest) => loosely(parseToggle(false, CHECKABLE)(rest))],
+  ['toggle', parseToggle(undefined)],
   ['press|hit', press],
-  ['upload|attach', upload],
+  ['upload|attach', parseUpload],
   ['drag', drag],
-  ['wait', wait],
-  ['scroll', scroll],
+  ['wait', parseWait],
+  ['scroll', parseScroll],
   [`(?:accept|answer)\\s+${THE_DIALOG}\\s+with`, (rest) => plain({ op: 'dialog', accept: true, text: rest.text })],
   ['inspect', inspect],
   ['(?:take\\s+)?(?:a\\s+)?screenshot\\s+of', (rest) => aimed({ op: 'screenshot' }, rest)],
-  ['search(?:\\s+(?:the\\s+(?:site|shop|store|page|catalog(?:ue)?)\\s+)?for)?', search],
+  ['search(?:\\s+(?:the\\s+(?:site|shop|store|page|catalog(?:ue)?)\\s+)?for)?', parseSearch],
   [
     'clear(?:\\s+out)?|empty|(?:remove|delete)\\s+(?:everything|(?:all|every)(?:\\s+(?:of\\s+)?the)?\\s+(?:items?|rows?|products?|entr(?:y|ies)))\\s+(?:from|in)',
     (rest) => ({ kind: 'clear', words: rest.trim(ARTICLE).text }),
@@ -118,8 +118,8 @@ const VERBS: [string, (rest: Phrase) => Parsed][] = [
 /** In "click On sale" the small word is the label's own. */
 function withOptional(word: RegExp, op: Op, rest: Phrase): Parsed {
   const shorter = rest.without(word);
-  const readings = shorter ? [{ label: rest.text }, ...readingsOf(shorter)] : readingsOf(rest);
-  return { kind: 'op', op, target: { readings } };
+  const queries = shorter ? [{ label: rest.text }, ...queriesOf(shorter)] : queriesOf(rest);
+  return { kind: 'op', op, target: { queries } };
 }
 
 const PHRASE_FORMS = PHRASES.map(([source, build]) => ({ pattern: new RegExp(`^(?:${source})$`, 'i'), build }));

@@ -99,7 +99,7 @@ function impliedVerb(before: Step[], rest: Phrase): string | undefined {
 function lengthen(step: Step | undefined, words: string): void {
   if (step?.kind !== 'op' || !step.target) return;
   const whole = parseForm(tidy(Phrase.of(words)));
-  step.target.longer = whole?.kind === 'op' ? whole.target?.readings.filter(({ within }) => !within) : undefined;
+  step.target.longer = whole?.kind === 'op' ? whole.target?.queries.filter(({ within }) => !within) : undefined;
 }
 
 /**

@@ -1,6 +1,6 @@
 import { type Parsed, plain } from './builders.js';
 import type { Phrase } from './phrase.js';
-import { ARTICLE, ordinalOf, readingsOf } from './targets.js';
+import { ARTICLE, ordinalOf, queriesOf } from './targets.js';
 
 // Steps that lead somewhere: to an address, a page or a result.
 
@@ -20,30 +20,30 @@ function pageTurn(phrase: Phrase): Parsed {
     : number
       ? [`page ${number}`, `go to page ${number}`, number]
       : [];
-  const readings = labels.map((label) => ({ label, roles: ['link', 'button', 'clickable'] as const }));
-  return readings.length ? { kind: 'op', op: { op: 'click' }, target: { readings } } : undefined;
+  const queries = labels.map((label) => ({ label, roles: ['link', 'button', 'clickable'] as const }));
+  return queries.length ? { kind: 'op', op: { op: 'click' }, target: { queries } } : undefined;
 }
 
-export function place(phrase: Phrase): Parsed {
+export function parsePlace(phrase: Phrase): Parsed {
   const address = phrase.trim(/^(?:the\s+)?(?:url|address|site|website|page)\s+/i);
   if (ADDRESS.test(address.text) || address.has(/^\ue001+$/)) return plain({ op: 'nav', url: address.text });
   const named = phrase.without(/\s(?:page|screen)$/i);
-  const readings = named && [...readingsOf(named), ...readingsOf(phrase)];
-  return pageTurn(phrase) ?? (readings && { kind: 'open_page', target: { readings } });
+  const queries = named && [...queriesOf(named), ...queriesOf(phrase)];
+  return pageTurn(phrase) ?? (queries && { kind: 'open_page', target: { queries } });
 }
 
-export function result(phrase: Phrase): Parsed {
+export function parseResult(phrase: Phrase): Parsed {
   const words =
     phrase.without(/\s(?:search\s+)?result$/i) ??
     phrase.without(/^(?:the\s+)?(?:search\s+)?result\s+(?:(?:for|named|called|titled)\s+)?/i);
   if (!words) return undefined;
   const ordinal = ordinalOf(words.trim(ARTICLE));
-  const readings = ordinal && !ordinal.rest ? [{ label: '', nth: ordinal.nth }] : readingsOf(words);
-  return { kind: 'open_result', target: { readings } };
+  const queries = ordinal && !ordinal.rest ? [{ label: '', nth: ordinal.nth }] : queriesOf(words);
+  return { kind: 'open_result', target: { queries } };
 }
 
 /** `the docs for "cats"` and `"cats" on Example` search for the quotation. A small "the" belongs to the sentence. */
-export function search(phrase: Phrase): Parsed {
+export function parseSearch(phrase: Phrase): Parsed {
   const words = phrase.trim(SEARCH_BOX);
   const quotation = words
     .trim(/^(?:[^\ue000]{1,40}\sfor\s+)?(?:the\s+(?:\w+\s+)?)?(?=\ue000)/i)

@@ -1,6 +1,6 @@
 import { CHECKABLE_ROLES, FIELD_ROLES } from '../../observer/matcher.js';
 import type { Role } from '../../observer/model.js';
-import type { Reading } from '../step.js';
+import type { TargetQuery } from '../step.js';
 import type { Phrase } from './phrase.js';
 
 export const ARTICLE = /^(?:the|my)\s+/i;
@@ -13,10 +13,10 @@ const ORDINALS = ['first|1st', 'second|2nd', 'third|3rd', 'fourth|4th', 'fifth|5
   (words) => new RegExp(`^(?:${words})(?:\\s+|$)`, 'i'),
 );
 const LAST = /^last(?:\s+|$)/i;
-const MOST_READINGS = 24;
+const MOST_QUERIES = 24;
 
 /** Nouns that people put beside a label, and what they say of the control. Almost anything gets called a button. */
-const KINDS: [string, Pick<Reading, 'roles' | 'prefer'>][] = [
+const KINDS: [string, Pick<TargetQuery, 'roles' | 'prefer'>][] = [
   ['radio(?: button)?', { roles: ['radio', 'menuitemradio'] }],
   ['menu item', { prefer: ['menuitem', 'menuitemcheckbox', 'menuitemradio'] }],
   ['check ?box|switch|toggle', { roles: [...CHECKABLE_ROLES, 'button'], prefer: CHECKABLE_ROLES }],
@@ -40,24 +40,24 @@ export function ordinalOf(phrase: Phrase): { nth: number; rest: Phrase | undefin
 }
 
 /** "the second Edit button" may be all label, or lose its article, its noun and its ordinal in turn. */
-function labelReadings(phrase: Phrase): Reading[] {
+function labelQueries(phrase: Phrase): TargetQuery[] {
   const plain = phrase.trim(ARTICLE);
-  const readings: Reading[] = [{ label: phrase.text }, { label: plain.text }];
+  const queries: TargetQuery[] = [{ label: phrase.text }, { label: plain.text }];
   for (const { after, before, traits } of KIND_PATTERNS) {
     const label = plain.without(after) ?? plain.without(before);
     if (!label) continue;
-    readings.push({ label: label.text, ...traits });
-    if (plain !== phrase) readings.push({ label: phrase.trim(after).text, ...traits });
+    queries.push({ label: label.text, ...traits });
+    if (plain !== phrase) queries.push({ label: phrase.trim(after).text, ...traits });
     break;
   }
   // Without its article, "Delete row" is a label that "Delete" does not stand in for.
   const thing = plain !== phrase && plain.without(THING_NOUN);
-  if (thing) readings.push({ label: thing.text });
+  if (thing) queries.push({ label: thing.text });
   const { nth, rest } = ordinalOf(plain) ?? {};
-  return rest && !ordinalOf(rest) ? [...readings, ...labelReadings(rest).map((each) => ({ ...each, nth }))] : readings;
+  return rest && !ordinalOf(rest) ? [...queries, ...labelQueries(rest).map((each) => ({ ...each, nth }))] : queries;
 }
 
-export function placeOf(phrase: Phrase): Pick<Reading, 'within' | 'inDialog'> {
+export function placeOf(phrase: Phrase): Pick<TargetQuery, 'within' | 'inDialog'> {
   if (phrase.has(THE_DIALOG)) return { inDialog: true };
   const place = phrase.trim(PLACE_OPENING);
   const quotation = place.trim(ARTICLE).trim(PLACE_NOUN);
@@ -66,10 +66,10 @@ export function placeOf(phrase: Phrase): Pick<Reading, 'within' | 'inDialog'> {
 }
 
 /** Every way to read words that name a control, the most literal first. */
-export function readingsOf(phrase: Phrase): Reading[] {
+export function queriesOf(phrase: Phrase): TargetQuery[] {
   const placed = phrase
     .splits(PLACE_WORDS)
-    .flatMap(([label, place]) => labelReadings(label).map((reading) => ({ ...reading, ...placeOf(place) })));
-  const all = [...labelReadings(phrase), ...placed];
-  return [...new Map(all.map((reading) => [JSON.stringify(reading), reading])).values()].slice(0, MOST_READINGS);
+    .flatMap(([label, place]) => labelQueries(label).map((query) => ({ ...query, ...placeOf(place) })));
+  const all = [...labelQueries(phrase), ...placed];
+  return [...new Map(all.map((query) => [JSON.stringify(query), query])).values()].slice(0, MOST_QUERIES);
 }

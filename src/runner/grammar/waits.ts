@@ -40,7 +40,7 @@ function millisecondsIn(phrase: Phrase, pattern: RegExp): number | undefined {
   );
 }
 
-export function wait(phrase: Phrase): Parsed {
+export function parseWait(phrase: Phrase): Parsed {
   const ms = millisecondsIn(phrase, PAUSE);
   if (ms !== undefined) return plain(parseOp({ op: 'wait', ms }, phrase.raw));
   const awaited = phrase.trim(PATIENCE).without(/^(?:for|until|till)\s+/i);
@@ -61,7 +61,7 @@ export function expectation(phrase: Phrase): Parsed {
     : undefined;
 }
 
-export function scroll(phrase: Phrase): Parsed {
+export function parseScroll(phrase: Phrase): Parsed {
   const edge = /^(?:(?:(?:down|up)\s+)?to\s+(?:the\s+)?(top|bottom|end)(?:\s+of\s+the\s+page)?|(down|up|left|right))$/i;
   const [, end, direction] = edge.exec(phrase.outline.toLowerCase()) ?? [];
   if (end ?? direction) return plain(parseOp({ op: 'scroll', dir: end === 'end' ? 'bottom' : (end ?? direction) }));

@@ -7,9 +7,9 @@ import { act } from '../act.js';
 import { askConsent } from '../consent.js';
 import { failed } from '../interrupts.js';
 import { isAbout } from '../page-state.js';
-import { elementsOf, find, matchAmong, matchReadings } from '../resolve-target.js';
+import { elementsOf, matchAmong, matchQueries, resolveTarget } from '../resolve-target.js';
 import type { OpStep, PhraseStep } from '../step.js';
-import type { Turn } from '../step-context.js';
+import type { StepContext } from '../step-context.js';
 import { fill } from '../values.js';
 import { Loop, type Perform } from './loop.js';
 import { stemOf, wordsWithoutCounts } from './loop-targets.js';
@@ -41,21 +41,19 @@ function areOfOneList(a: PageElement, b: PageElement): boolean {
   return a.role === b.role && stemOf(a) === stemOf(b) && listOf(a) === listOf(b);
 }
 
-async function saysEmpty(turn: Turn, names: string[]): Promise<boolean> {
-  const blocks = (await turn.driver.text(turn.deadline)).filter(
-    (block) => block.length <= 120 && EMPTINESS.test(block),
-  );
+async function saysEmpty(ctx: StepContext, names: string[]): Promise<boolean> {
+  const blocks = (await ctx.driver.text(ctx.deadline)).filter((block) => block.length <= 120 && EMPTINESS.test(block));
   return names.some((name) => blocks.some((block) => hasWords(steady(block), steady(name))));
 }
 
 /** Links are asked for on their own, or a page full of them would crowd the buttons out. */
-async function pressables(turn: Turn): Promise<PageElement[]> {
-  return (await Promise.all([turn.controls(['button', 'clickable']), turn.controls(['link'])])).flat();
+async function pressables(ctx: StepContext): Promise<PageElement[]> {
+  return (await Promise.all([ctx.controls(['button', 'clickable']), ctx.controls(['link'])])).flat();
 }
 
 /** The first control of the list that the page calls by one of the names. Other lists are only near misses. */
-async function lookForList(turn: Turn, names: string[]): Promise<Match> {
-  const removers = (await pressables(turn)).filter((element) => !element.disabled && REMOVES.test(stemOf(element)));
+async function lookForList(ctx: StepContext, names: string[]): Promise<Match> {
+  const removers = (await pressables(ctx)).filter((element) => !element.disabled && REMOVES.test(stemOf(element)));
   const firsts = removers.filter(
     (element, index) => removers.findIndex((other) => areOfOneList(element, other)) === index,
   );
@@ -63,73 +61,71 @@ async function lookForList(turn: Turn, names: string[]): Promise<Match> {
     names.some((name) => hasWords(listOf(first), steady(name)) || hasWords(first.name, `from ${name}`)),
   );
   if (named.length) return matchAmong(named);
-  const page = await turn.glance();
+  const page = await ctx.snapshot();
   // Under a heading of its own, a list on the basket's page may be another list, such as what was saved for later.
   const unnamed = firsts.filter((first) => first.row?.length && /^\W*(?:item|product)?\W*$/.test(listOf(first)));
-  const isItsPage = names.some((name) => isAbout(page, name)) && !(await saysEmpty(turn, names));
+  const isItsPage = names.some((name) => isAbout(page, name)) && !(await saysEmpty(ctx, names));
   return isItsPage && unnamed.length ? matchAmong(unnamed) : { kind: 'none', candidates: firsts };
 }
 
 /** Empties a field, presses the page's own "Clear …", or removes a list's rows one by one. */
-export async function doClear(turn: Turn, step: PhraseStep, perform: Perform): Promise<void> {
-  const first = await turn.attempt(async () => ((await clearAtOnce(turn, step)) ? undefined : firstRow(turn, step)));
+export async function doClear(ctx: StepContext, step: PhraseStep, perform: Perform): Promise<void> {
+  const first = await ctx.attempt(async () => ((await clearAtOnce(ctx, step)) ? undefined : firstRow(ctx, step)));
   if (!first) return;
   const remove: OpStep = {
     kind: 'op',
     text: step.text,
     op: { op: 'click' },
-    target: { readings: [{ label: stemOf(first) }] },
+    target: { queries: [{ label: stemOf(first) }] },
   };
-  const loop = new Loop(turn, { kind: 'loop', text: step.text, body: [remove] });
+  const loop = new Loop(ctx, { kind: 'loop', text: step.text, body: [remove] });
   loop.memory.alike.set(remove, async () =>
-    (await turn.controls([first.role], wordsWithoutCounts(stemOf(first)))).filter((other) =>
-      areOfOneList(first, other),
-    ),
+    (await ctx.controls([first.role], wordsWithoutCounts(stemOf(first)))).filter((other) => areOfOneList(first, other)),
   );
   loop.afterRound = answerQuestion;
   await loop.run(perform);
 }
 
-async function clearAtOnce(turn: Turn, step: PhraseStep): Promise<boolean> {
-  const words = fill(step.words, turn.run.values);
+async function clearAtOnce(ctx: StepContext, step: PhraseStep): Promise<boolean> {
+  const words = fill(step.words, ctx.run.values);
   const labels = [...new Set([step.words, step.words.replace(/\s+(?:field|box|input)$/i, '')])];
-  const { match } = await matchReadings(
-    turn,
+  const { match } = await matchQueries(
+    ctx,
     labels.map((label) => ({ label, roles: FIELD_ROLES })),
   );
   // "clear the basket" does not mean the field "Search the basket".
   const fields = elementsOf(match).filter(
     ({ name, editable }) => editable && (labels.length > 1 || gradeLabel(words, name) !== Grade.part),
   );
-  if (!fields.length && SEARCH_BOX.test(words)) fields.push(...elementsOf(await lookForSearchBox(turn)));
+  if (!fields.length && SEARCH_BOX.test(words)) fields.push(...elementsOf(await lookForSearchBox(ctx)));
   const ownLabels = namesFor(words).flatMap((name) =>
     ['Clear', 'Empty', 'Clear all', 'Reset'].map((verb) => `${verb} ${name}`),
   );
   const isOwn = ({ name }: PageElement): boolean =>
     ownLabels.some((label) => gradeLabel(label, name.replace(/\b(?:the|my|your) /i, '')) >= Grade.lead);
-  const targets = fields.length ? fields : (await pressables(turn)).filter(isOwn);
+  const targets = fields.length ? fields : (await pressables(ctx)).filter(isOwn);
   if (!targets.length) return false;
   const op: Op = fields.length ? { op: 'type', text: '' } : { op: 'click' };
-  const found = await find(turn, {
+  const found = await resolveTarget(ctx, {
     op: op.op,
     wanted: `clearing ${quote(words)}`,
     look: async () => matchAmong(targets),
   });
   if (found?.element.disabled && !fields.length) return false;
-  if (found) await act(turn, { ...found, op });
-  await turn.attempt(() => answerQuestion(turn));
+  if (found) await act(ctx, { ...found, op });
+  await ctx.attempt(() => answerQuestion(ctx));
   return true;
 }
 
 /** The first row's control, if there is a list to work through. */
-async function firstRow(turn: Turn, step: PhraseStep): Promise<PageElement | undefined> {
-  const words = fill(step.words, turn.run.values);
+async function firstRow(ctx: StepContext, step: PhraseStep): Promise<PageElement | undefined> {
+  const words = fill(step.words, ctx.run.values);
   const names = namesFor(words);
-  const look = (): Promise<Match> => lookForList(turn, names);
-  if ((await look()).kind === 'none' && (await saysEmpty(turn, names))) {
-    return void turn.alreadyDone('the page says that it is empty');
+  const look = (): Promise<Match> => lookForList(ctx, names);
+  if ((await look()).kind === 'none' && (await saysEmpty(ctx, names))) {
+    return void ctx.alreadyDone('the page says that it is empty');
   }
-  const found = await find(turn, {
+  const found = await resolveTarget(ctx, {
     op: 'click',
     wanted: `clearing ${quote(words)}`,
     roles: PRESSED_ROLES,
@@ -137,12 +133,12 @@ async function firstRow(turn: Turn, step: PhraseStep): Promise<PageElement | und
     look,
   });
   if (!found) return undefined;
-  const element = (await pressables(turn)).find(({ ref }) => ref === found.element.ref) ?? found.element;
+  const element = (await pressables(ctx)).find(({ ref }) => ref === found.element.ref) ?? found.element;
   if (stemOf(element) && (element.row?.length || REMOVES.test(stemOf(element)))) return element;
   // What Jev or the caller picked stands in no row, so one press clears it all; or it has no name.
-  await act(turn, { ...found, op: { op: 'click' } });
+  await act(ctx, { ...found, op: { op: 'click' } });
   if (element.row?.length)
-    await turn.haltOnce(
+    await ctx.haltOnce(
       failed(
         'no_control',
         'one row was removed, and its control has no name to find the others by',
@@ -153,15 +149,15 @@ async function firstRow(turn: Turn, step: PhraseStep): Promise<PageElement | und
 }
 
 /** "Remove this item?" is the caller's to answer, once for all rounds. */
-async function answerQuestion(turn: Turn): Promise<void> {
-  const { dialog, overlay } = await turn.glance();
-  const pressed = turn.run.ledger.lastDone?.result;
+async function answerQuestion(ctx: StepContext): Promise<void> {
+  const { dialog, overlay } = await ctx.snapshot();
+  const pressed = ctx.run.log.lastDone?.result;
   const isDrawn = overlay !== undefined && pressed?.op.op === 'click' && !pressed.element?.inDialog;
-  if (!(dialog ? dialog.type === 'confirm' : isDrawn) || turn.nextOp === 'dialog') return;
+  if (!(dialog ? dialog.type === 'confirm' : isDrawn) || ctx.nextOp === 'dialog') return;
   const op = { op: 'dialog', accept: true } as const;
   const question = quote(dialog?.message ?? overlay ?? '');
-  if (!turn.loop?.consented.has(turn.step))
-    await askConsent(turn, { op }, `accept the dialog ${question}`, `the page asks ${question}`);
-  if (dialog) await act(turn, { op, by: 'caller' });
-  else await answerDrawnDialog(turn, op);
+  if (!ctx.loop?.consented.has(ctx.step))
+    await askConsent(ctx, { op }, `accept the dialog ${question}`, `the page asks ${question}`);
+  if (dialog) await act(ctx, { op, by: 'caller' });
+  else await answerDrawnDialog(ctx, op);
 }

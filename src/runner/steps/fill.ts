@@ -2,14 +2,14 @@ import { quote } from '../../core/text.js';
 import { elementGrader, FIELD_ROLES, fold, Grade } from '../../observer/matcher.js';
 import type { PageElement } from '../../observer/model.js';
 import { act } from '../act.js';
-import { wallBehind } from '../blockers.js';
+import { detectBlocker } from '../blockers.js';
 import { Halted } from '../interrupts.js';
 import { explain, type Found, MOST_OPTIONS } from '../resolve-target.js';
-import type { Turn } from '../step-context.js';
+import type { StepContext } from '../step-context.js';
 import { placeholderFor, spaced } from '../values.js';
 import { choosing, optionAfter } from './options.js';
 import { groupsNamed } from './set.js';
-import { giveValue, VALUE_ROLES } from './set-value.js';
+import { setValue, VALUE_ROLES } from './set-value.js';
 
 type Binding = [name: string, field: PageElement];
 
@@ -50,49 +50,49 @@ function bindByLabel(names: readonly string[], fields: readonly PageElement[], f
 
 /** Puts every value into its field. It keeps its place, so a resume fills only what is left. */
 export class Filling {
-  readonly #turn: Turn;
+  readonly #ctx: StepContext;
   readonly #done = new Set<string>();
   readonly #used = new Set<string>();
 
-  constructor(turn: Turn) {
-    this.#turn = turn;
+  constructor(ctx: StepContext) {
+    this.#ctx = ctx;
   }
 
   async run(): Promise<void> {
-    while (await this.#turn.attempt(() => this.#advance()));
+    while (await this.#ctx.attempt(() => this.#advance()));
   }
 
   get #left(): string[] {
-    return Object.keys(this.#turn.run.values).filter((name) => !this.#done.has(name));
+    return Object.keys(this.#ctx.run.values).filter((name) => !this.#done.has(name));
   }
 
   /** A value that another step uses, or that a later `fill the form` may, need have no field here. */
   get #owed(): string[] {
-    const { ahead, ledger, namedValues } = this.#turn.run;
+    const { ahead, log, namedValues } = this.#ctx.run;
     if (this.#used.size && ahead.some(({ kind }) => kind === 'fill')) return [];
-    return this.#left.filter((name) => !ledger.entered.has(name) && !namedValues.includes(name));
+    return this.#left.filter((name) => !log.entered.has(name) && !namedValues.includes(name));
   }
 
   /** One round of binding and filling; false when nothing is left. Fields may appear as others are filled. */
   async #advance(): Promise<boolean> {
-    const turn = this.#turn;
-    if (!Object.keys(turn.run.values).length) {
+    const ctx = this.#ctx;
+    if (!Object.keys(ctx.run.values).length) {
       const next = 'Resume with values: each field’s label and its text';
       throw new Halted({ status: 'needs_value', names: [], cause: 'there are no values to fill the form with', next });
     }
     if (!this.#left.length) return false;
     let fields: PageElement[] = [];
     const look = async (): Promise<Binding[] | undefined> => {
-      fields = (await turn.controls([...VALUE_ROLES, 'button'])).filter(
+      fields = (await ctx.controls([...VALUE_ROLES, 'button'])).filter(
         (field) => (field.role !== 'button' || field.opensMenu) && !this.#used.has(fieldKey(field)) && !field.disabled,
       );
-      const bound = bindByLabel(this.#left, fields, turn.run.ledger.formAtHand);
+      const bound = bindByLabel(this.#left, fields, ctx.run.log.formAtHand);
       return bound.length ? bound : undefined;
     };
     const isOwing = this.#owed.length > 0 || !this.#done.size;
     let bound = await look();
     if (!bound && (await this.#chooseCaptioned())) return true;
-    if (isOwing) bound ??= await turn.lookAgain(turn.patienceMs, look);
+    if (isOwing) bound ??= await ctx.lookAgain(ctx.patienceMs, look);
     if (bound) await this.#give(bound, 'local');
     else if (isOwing) await this.#settleUnclear(fields);
     return bound !== undefined || isOwing;
@@ -100,12 +100,12 @@ export class Filling {
 
   /** Sets one value whose "field" is a caption over a row of options. False if there is none such. */
   async #chooseCaptioned(): Promise<boolean> {
-    const turn = this.#turn;
-    const { values, ledger } = turn.run;
-    for (const name of this.#left.filter((each) => !ledger.entered.has(each))) {
-      const element = await optionAfter(turn, spaced(name), values[name] ?? '');
+    const ctx = this.#ctx;
+    const { values, log } = ctx.run;
+    for (const name of this.#left.filter((each) => !log.entered.has(each))) {
+      const element = await optionAfter(ctx, spaced(name), values[name] ?? '');
       if (!element) continue;
-      await act(turn, { op: choosing(element), element, by: 'local' });
+      await act(ctx, { op: choosing(element), element, by: 'local' });
       this.#noteFilled(name, element);
       return true;
     }
@@ -113,42 +113,42 @@ export class Filling {
   }
 
   #noteFilled(name: string, field: PageElement): void {
-    this.#turn.run.ledger.entered.add(name);
+    this.#ctx.run.log.entered.add(name);
     this.#done.add(name);
     this.#used.add(fieldKey(field));
   }
 
   async #give(bound: Binding[], by: Found['by']): Promise<void> {
-    const { run } = this.#turn;
+    const { run } = this.#ctx;
     for (const [name, element] of bound) {
-      await giveValue(this.#turn, { element, by }, placeholderFor(name, run.values), 'set');
+      await setValue(this.#ctx, { element, by }, placeholderFor(name, run.values), 'set');
       this.#noteFilled(name, element);
     }
   }
 
   async #settleUnclear(fields: PageElement[]): Promise<void> {
-    const turn = this.#turn;
+    const ctx = this.#ctx;
     const names = this.#owed;
     const [name] = names;
-    const page = await turn.survey();
-    const wall = this.#used.size ? undefined : wallBehind(page, turn.run.ledger.history, names.join(' ') || 'form');
-    if (wall) throw new Halted(wall);
+    const page = await ctx.fullSnapshot();
+    const blocker = this.#used.size ? undefined : detectBlocker(page, ctx.run.log.history, names.join(' ') || 'form');
+    if (blocker) throw new Halted(blocker);
     if (name === undefined || (!fields.length && !this.#used.size)) {
       throw new Halted(explain(page, 'the values', fields.length ? 'no_match' : 'no_control'));
     }
-    const { decider } = turn;
+    const { decider } = ctx;
     const bound =
       decider && fields.length
-        ? [...(await turn.consult(page, (situation) => decider.bindValues(situation, names, fields)))]
+        ? [...(await ctx.consult(page, (situation) => decider.bindValues(situation, names, fields)))]
         : [];
     if (bound.length) return this.#give(bound, 'jev');
-    if (turn.run.call.noFail) throw new Halted(explain(page, `the value ${quote(name)}`, 'no_match'));
+    if (ctx.run.call.noFail) throw new Halted(explain(page, `the value ${quote(name)}`, 'no_match'));
 
     const equals = fitOf(name, fields).fields;
     const all = [...new Map(fields.map((field) => [fieldKey(field), field])).values()];
     const cause = `${equals.length ? 'several fields fit' : 'no field clearly fits'} the value ${quote(name)}`;
     const options = [...(equals.length ? equals : all).slice(0, MOST_OPTIONS), null];
-    const field = await turn.ask(cause, options, (element) =>
+    const field = await ctx.ask(cause, options, (element) =>
       element ? { does: 'fill', element } : { does: 'leave it out' },
     );
     if (field) await this.#give([[name, field]], 'caller');

@@ -6,25 +6,25 @@ import { act } from '../act.js';
 import {
   blocked,
   couldBe,
+  detectBlocker,
   isBare,
+  isBlocker,
   isCaptchaControl,
-  isWall,
   refusedCredentials,
-  signInWall,
-  standingWall,
-  wallBehind,
+  signInBlocker,
+  wholePageBlocker,
 } from '../blockers.js';
-import { actionKey, type Decider, ModelUnavailable, type Move, type Obstacle, type Wall } from '../decider.js';
-import { Halted, LOOK_AND_RESUME, Refused, stopped } from '../interrupts.js';
-import { fingerprintOf, isLoading } from '../page-state.js';
+import { actionKey, type Blocker, type Decider, ModelUnavailable, type Move, type Obstacle } from '../decider.js';
+import { Halted, LOOK_AND_RESUME, OpRefused, stopped } from '../interrupts.js';
+import { contentKeyOf, isLoading } from '../page-state.js';
 import { explain, MOST_OPTIONS } from '../resolve-target.js';
-import type { ChoiceOption, DecidedBy, Halt } from '../result.js';
-import type { Call } from '../run-context.js';
+import type { DecidedBy, Halt, PauseOption } from '../result.js';
+import type { RunCall } from '../run-context.js';
 import type { Action } from '../step.js';
-import { PATIENCE_MS, type Turn } from '../step-context.js';
+import { PATIENCE_MS, type StepContext } from '../step-context.js';
 import { complete } from './complete-action.js';
 import { chooseOption } from './set-value.js';
-import { Repeats } from './stall-detector.js';
+import { StallDetector } from './stall-detector.js';
 
 /** A browser check often lets the page through by itself. */
 const BROWSER_CHECK_MS = 5_000;
@@ -34,38 +34,38 @@ const HOW_TO_SAY_IT =
 type Proposal = Extract<Move, { actions: Action[] }>;
 
 /** Has Jev work a sentence out, an action at a time. Jev picks; the counting and every stop are code's. */
-export class Pursuit {
-  readonly #turn: Turn;
+export class FreeGoal {
+  readonly #ctx: StepContext;
   /** Whether `verify` can end it: only a goal that is the last step, and only if the checks failed at its start. */
   #endsOnProof: boolean | undefined;
-  #repeats = new Repeats();
-  #call: Call;
+  #stalls = new StallDetector();
+  #call: RunCall;
   #mustAct: boolean;
   #hasActed = false;
   /** The last action and the page that it was chosen on, until its effect has been judged. */
   #pending: { page: Observation; action: Action } | undefined;
 
-  constructor(turn: Turn) {
-    this.#turn = turn;
-    this.#call = turn.run.call;
-    this.#mustAct = turn.run.isDoubted;
-    turn.run.isDoubted = false;
+  constructor(ctx: StepContext) {
+    this.#ctx = ctx;
+    this.#call = ctx.run.call;
+    this.#mustAct = ctx.run.isDoubted;
+    ctx.run.isDoubted = false;
   }
 
   get #wanted(): string {
-    return quote(this.#turn.run.conceal(this.#turn.step.text));
+    return quote(this.#ctx.run.conceal(this.#ctx.step.text));
   }
 
   async run(): Promise<void> {
-    while (!(await this.#turn.attempt(() => this.#advance())));
+    while (!(await this.#ctx.attempt(() => this.#advance())));
   }
 
   /** One look and one move; true when the goal is reached. */
   async #advance(): Promise<boolean> {
-    const turn = this.#turn;
-    const { decider, run } = turn;
-    if (this.#call !== run.call) [this.#call, this.#repeats] = [run.call, new Repeats()];
-    const isLast = !run.ahead.length && !turn.loop;
+    const ctx = this.#ctx;
+    const { decider, run } = ctx;
+    if (this.#call !== run.call) [this.#call, this.#stalls] = [run.call, new StallDetector()];
+    const isLast = !run.ahead.length && !ctx.loop;
     const holds = isLast && this.#endsOnProof !== false ? (await run.verify())?.pass : undefined;
     if (holds && this.#endsOnProof) return true;
     this.#endsOnProof ??= holds === false;
@@ -89,95 +89,96 @@ export class Pursuit {
 
   /** The page once it is worth asking about, with the last action's effect counted. */
   async #look(): Promise<Observation> {
-    const turn = this.#turn;
+    const ctx = this.#ctx;
     const pending = this.#pending;
-    let { page, isChanged } = await turn.effectSince(pending?.page, () => turn.survey());
-    if (pending) this.#repeats.note(pending.page, pending.action, isChanged);
+    let { page, isChanged } = await ctx.effectSince(pending?.page, () => ctx.fullSnapshot());
+    if (pending) this.#stalls.note(pending.page, pending.action, isChanged);
     this.#pending = undefined;
 
     const isWaiting = (seen: Observation): boolean =>
-      (isLoading(seen) && isBare(seen)) || standingWall(seen) !== undefined;
+      (isLoading(seen) && isBare(seen)) || wholePageBlocker(seen) !== undefined;
     if (isWaiting(page)) {
       const isBrowserCheck = /moment|checking/i.test([page.title, ...page.text].join(' '));
-      await turn.lookAgain(
+      await ctx.lookAgain(
         isBrowserCheck ? BROWSER_CHECK_MS : 0,
-        async () => !isWaiting(await turn.glance()) || undefined,
+        async () => !isWaiting(await ctx.snapshot()) || undefined,
       );
-      page = await turn.survey();
+      page = await ctx.fullSnapshot();
     }
-    const wall = standingWall(page) ?? (page.dialog && signInWall(page)) ?? this.#refusal(page);
-    if (wall) throw new Halted(wall);
+    const blocker = wholePageBlocker(page) ?? (page.dialog && signInBlocker(page)) ?? this.#refusal(page);
+    if (blocker) throw new Halted(blocker);
     return page;
   }
 
   /** A password that was turned down is not tried again: accounts get locked that way. A resume may bring another. */
   #refusal(page: Observation): Halt | undefined {
-    const { history } = this.#turn.run.ledger;
+    const { history } = this.#ctx.run.log;
     const last = history.at(-1)?.result.op;
-    const hasSubmitted = this.#repeats.hasActed && last && (last.op !== 'type' || last.submit);
+    const hasSubmitted = this.#stalls.hasActed && last && (last.op !== 'type' || last.submit);
     return hasSubmitted ? refusedCredentials(page, history) : undefined;
   }
 
   async #move(decider: Decider, page: Observation): Promise<boolean> {
-    const turn = this.#turn;
+    const ctx = this.#ctx;
     const move = await this.#ask(decider, page, this.#mustAct);
     this.#mustAct = false;
     if (move.kind === 'done') return this.#believe(move.confidence);
-    const { stall } = this.#repeats;
+    const { stall } = this.#stalls;
     if (stall) throw this.#giveUp(page, stopped('no progress', stall, LOOK_AND_RESUME));
     const next = move.kind === 'stuck' ? await this.#doubt(decider, page, move.obstacle) : move;
     if (!next) return false;
-    if (turn.run.movesLeft <= 0) {
-      const cause = `the goal is not reached after ${plural(turn.run.call.maxSteps, 'action')}`;
+    if (ctx.run.movesLeft <= 0) {
+      const cause = `the goal is not reached after ${plural(ctx.run.call.maxSteps, 'action')}`;
       throw new Halted(stopped('hit max_steps', cause, 'Resume for more'));
     }
     if (next.kind === 'act') await this.#carryOut(page, next.actions, 'jev', next.confidence);
     else {
       const cause = `Jev finds it too close to call what to do next for ${this.#wanted}`;
-      await this.#carryOut(page, [await turn.ask(cause, next.actions.slice(0, MOST_OPTIONS), describe)], 'caller');
+      await this.#carryOut(page, [await ctx.ask(cause, next.actions.slice(0, MOST_OPTIONS), describe)], 'caller');
     }
     return false;
   }
 
   #believe(confidence: number): true {
     const outcome = this.#hasActed ? 'ok' : 'already_done';
-    this.#turn.run.ledger.add(this.#turn.entry({ outcome, detail: 'Jev reads the page as showing it', confidence }));
+    this.#ctx.run.log.add(this.#ctx.entry({ outcome, detail: 'Jev reads the page as showing it', confidence }));
     return true;
   }
 
   #ask(decider: Decider, page: Observation, mustAct: boolean): Promise<Move> {
-    const withdrawn = this.#repeats.withdrawnOn(page);
+    const withdrawn = this.#stalls.withdrawnOn(page);
     for (const element of page.elements.filter(isCaptchaControl)) {
       for (const op of ['click', 'toggle', 'type'] as const) withdrawn.add(actionKey({ op: { op }, element }));
     }
-    const moves = this.#turn.run.ledger.history.filter(
+    const moves = this.#ctx.run.log.history.filter(
       ({ result }) => result.ok && result.url !== result.fromUrl && result.fromUrl !== 'about:blank',
     );
     const canGoBack = moves.filter(({ action }) => action.op.op === 'back').length * 2 < moves.length;
-    return this.#turn.consult(page, (situation) => decider.nextMove(situation, { withdrawn, mustAct, canGoBack }));
+    return this.#ctx.consult(page, (situation) => decider.nextMove(situation, { withdrawn, mustAct, canGoBack }));
   }
 
   #giveUp(page: Observation, halt: Halt): Halted {
-    return new Halted(wallBehind(page, this.#turn.run.ledger.history, '') ?? halt);
+    return new Halted(detectBlocker(page, this.#ctx.run.log.history, '') ?? halt);
   }
 
   /** A stop has to be earned: the page gets time to change, and Jev is asked once more. Undefined means look again. */
-  async #doubt(decider: Decider, page: Observation, obstacle: Obstacle | Wall): Promise<Proposal | undefined> {
-    const turn = this.#turn;
-    const wall = wallBehind(page, turn.run.ledger.history, '');
-    if (wall) throw new Halted(wall);
-    if (isWall(obstacle) && couldBe(obstacle, page))
+  async #doubt(decider: Decider, page: Observation, obstacle: Obstacle | Blocker): Promise<Proposal | undefined> {
+    const ctx = this.#ctx;
+    const blocker = detectBlocker(page, ctx.run.log.history, '');
+    if (blocker) throw new Halted(blocker);
+    if (isBlocker(obstacle) && couldBe(obstacle, page))
       throw new Halted(blocked(obstacle, 'Jev reads the page as a wall'));
-    const known = fingerprintOf(page);
-    const hasMoved = async (): Promise<true | undefined> => fingerprintOf(await turn.survey()) !== known || undefined;
-    if (this.#repeats.mayLookAgain() && (await turn.lookAgain(PATIENCE_MS, hasMoved))) return undefined;
-    const halt = explain(page, this.#wanted, isWall(obstacle) ? 'no_control' : obstacle);
+    const known = contentKeyOf(page);
+    const hasMoved = async (): Promise<true | undefined> =>
+      contentKeyOf(await ctx.fullSnapshot()) !== known || undefined;
+    if (this.#stalls.mayLookAgain() && (await ctx.lookAgain(PATIENCE_MS, hasMoved))) return undefined;
+    const halt = explain(page, this.#wanted, isBlocker(obstacle) ? 'no_control' : obstacle);
     const isVague = halt.status === 'failed' && ['no_control', 'no_match'].includes(halt.reason);
-    if (isVague && this.#repeats.mayInsist()) {
+    if (isVague && this.#stalls.mayInsist()) {
       const move = await this.#ask(decider, page, true);
       if (move.kind === 'act' || move.kind === 'unsure') return move;
     }
-    if (isVague && this.#repeats.wasLastIdle) {
+    if (isVague && this.#stalls.wasLastIdle) {
       throw new Halted(
         stopped('no progress', 'the last action changed nothing, and Jev sees no other', LOOK_AND_RESUME),
       );
@@ -186,18 +187,18 @@ export class Pursuit {
   }
 
   async #carryOut(page: Observation, actions: Action[], by: DecidedBy, confidence?: number): Promise<void> {
-    const turn = this.#turn;
+    const ctx = this.#ctx;
     for (const [index, offered] of actions.entries()) {
-      if (index && turn.run.movesLeft <= 0) return;
-      const action = await complete(turn, page, offered);
+      if (index && ctx.run.movesLeft <= 0) return;
+      const action = await complete(ctx, page, offered);
       let result: OpResult | undefined;
       try {
-        result = await act(turn, { ...action, by, confidence }).catch((error) => chooseOption(turn, action, error));
+        result = await act(ctx, { ...action, by, confidence }).catch((error) => chooseOption(ctx, action, error));
       } catch (error) {
-        if (!isLesson(error)) throw error;
-        turn.run.ledger.add(error.entry);
+        if (!isInformative(error)) throw error;
+        ctx.run.log.add(error.entry);
       }
-      turn.run.movesLeft--;
+      ctx.run.movesLeft--;
       this.#hasActed ||= result !== undefined;
       this.#pending = { page, action };
       if (!result || result.url !== result.fromUrl || result.dialog) return;
@@ -206,14 +207,14 @@ export class Pursuit {
 }
 
 /** A refusal that says something about the page, from which Jev can go on. */
-function isLesson(error: unknown): error is Refused {
+function isInformative(error: unknown): error is OpRefused {
   return (
-    error instanceof Refused &&
+    error instanceof OpRefused &&
     hasCode(error, 'occluded', 'disabled', 'hidden', 'readonly', 'not_applied', 'no_match', 'ambiguous', 'dialog_open')
   );
 }
 
-function describe({ op, element }: Action): ChoiceOption {
+function describe({ op, element }: Action): PauseOption {
   const fields: Record<string, unknown> = op;
   const words = fields.text ?? fields.label ?? fields.value ?? fields.key ?? fields.dir ?? fields.path;
   const verb = op.op === 'dialog' ? `${op.accept === false ? 'dismiss' : 'accept'} the dialog` : op.op;

@@ -3,8 +3,8 @@ import type { Match, PageElement } from '../../observer/model.js';
 import { bare, fold, indexOfWords } from '../../observer/wording.js';
 import type { Op } from '../../ops/schema.js';
 import { elementsOf, filled } from '../resolve-target.js';
-import type { Reading } from '../step.js';
-import type { Turn } from '../step-context.js';
+import type { TargetQuery } from '../step.js';
+import type { StepContext } from '../step-context.js';
 
 // Loops work through like controls, one per row: "Remove", or "Remove Linen apron" and "Remove Tea towel".
 
@@ -33,42 +33,50 @@ export function usable(elements: PageElement[], op: Op): PageElement[] {
   return elements.filter((element) => !isSpent(element)).sort((a, b) => Number(!!a.covered) - Number(!!b.covered));
 }
 
-function isPlaced(element: PageElement, { within, inDialog }: Reading): boolean {
+function isPlaced(element: PageElement, { within, inDialog }: TargetQuery): boolean {
   return (!within || gradeWithin(within, element) > Within.none) && (!inDialog || element.inDialog === true);
 }
 
-function readingThatNames(turn: Turn, element: PageElement, readings: readonly Reading[]): Reading | undefined {
+function queryThatNames(
+  ctx: StepContext,
+  element: PageElement,
+  queries: readonly TargetQuery[],
+): TargetQuery | undefined {
   const stems = [stemOf(element), stemOf(element).replace(ANY_ROW, '')];
-  const isNamed = ({ label }: Reading): boolean => stems.some((stem) => gradeLabel(label, stem) >= Grade.lead);
-  return readings
-    .map((reading) => filled(turn, reading))
-    .find((reading) => isNamed(reading) && isPlaced(element, reading));
+  const isNamed = ({ label }: TargetQuery): boolean => stems.some((stem) => gradeLabel(label, stem) >= Grade.lead);
+  return queries.map((query) => filled(ctx, query)).find((query) => isNamed(query) && isPlaced(element, query));
 }
 
 /** In a loop, several equal matches are no doubt: the round takes the first. */
-export async function firstAlike(turn: Turn, op: Op, readings: readonly Reading[], match: Match): Promise<Match> {
-  const remembered = await turn.loop?.alike.get(turn.step)?.();
+export async function firstAlike(
+  ctx: StepContext,
+  op: Op,
+  queries: readonly TargetQuery[],
+  match: Match,
+): Promise<Match> {
+  const remembered = await ctx.loop?.alike.get(ctx.step)?.();
   const namesItsRow = (element: PageElement): boolean =>
-    stemOf(element).replace(ANY_ROW, '') !== bare(element.name) &&
-    readingThatNames(turn, element, readings) !== undefined;
+    stemOf(element).replace(ANY_ROW, '') !== bare(element.name) && queryThatNames(ctx, element, queries) !== undefined;
   const equals = match.kind === 'none' ? match.candidates.filter(namesItsRow) : elementsOf(match);
   const [first] = usable(remembered?.length ? remembered : equals, op);
   return first ? { kind: 'one', element: first } : match;
 }
 
 /** Later rounds take controls like the one that the first took, and need ask no one. A nameless one has no likes. */
-export function rememberKind(turn: Turn, element: PageElement | undefined, readings: readonly Reading[]): void {
-  if (!turn.loop || turn.loop.alike.has(turn.step) || !element || element.plain || !stemOf(element)) return;
-  const reading = readingThatNames(turn, element, readings);
+export function rememberKind(
+  ctx: StepContext,
+  element: PageElement | undefined,
+  queries: readonly TargetQuery[],
+): void {
+  if (!ctx.loop || ctx.loop.alike.has(ctx.step) || !element || element.plain || !stemOf(element)) return;
+  const query = queryThatNames(ctx, element, queries);
   // The step names a place or a position that code could not match, so like controls elsewhere may not be meant.
-  if (reading?.nth || (!reading && readings.some(({ within, nth }) => within ?? nth))) return;
-  const countsMatter = readings.some((each) => /\d/.test(filled(turn, each).label));
+  if (query?.nth || (!query && queries.some(({ within, nth }) => within ?? nth))) return;
+  const countsMatter = queries.some((each) => /\d/.test(filled(ctx, each).label));
   const kindOf = (other: PageElement): string => (countsMatter ? stemOf(other) : stemOf(other).replace(/\d+/g, '#'));
   const isAlike = (other: PageElement): boolean =>
-    kindOf(other) === kindOf(element) &&
-    !other.inDialog === !element.inDialog &&
-    (!reading || isPlaced(other, reading));
-  turn.loop.alike.set(turn.step, async () =>
-    (await turn.controls([element.role], wordsWithoutCounts(stemOf(element)))).filter(isAlike),
+    kindOf(other) === kindOf(element) && !other.inDialog === !element.inDialog && (!query || isPlaced(other, query));
+  ctx.loop.alike.set(ctx.step, async () =>
+    (await ctx.controls([element.role], wordsWithoutCounts(stemOf(element)))).filter(isAlike),
   );
 }

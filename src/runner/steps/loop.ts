@@ -1,18 +1,18 @@
 import { plural, quote } from '../../core/text.js';
 import { hasWords } from '../../observer/matcher.js';
 import type { Observation } from '../../observer/model.js';
-import { wallBehind } from '../blockers.js';
+import { detectBlocker } from '../blockers.js';
 import type { LoopEnd } from '../events.js';
 import { failed, Halted, LOOK_AND_RESUME, stopped } from '../interrupts.js';
 import { elementsOf } from '../resolve-target.js';
-import type { Call } from '../run-context.js';
+import type { RunCall } from '../run-context.js';
 import type { LoopStep, Step } from '../step.js';
-import { type LoopMemory, PATIENCE_MS, Turn } from '../step-context.js';
+import { type LoopMemory, PATIENCE_MS, StepContext } from '../step-context.js';
 import { fill } from '../values.js';
 import { usable } from './loop-targets.js';
 import { searchFor } from './op.js';
 
-export type Perform = (turn: Turn) => Promise<void>;
+export type Perform = (ctx: StepContext) => Promise<void>;
 
 const IDLE_ROUNDS = 2;
 /** How long a control that has just gone gets to come back, as a "Load more" does after its rows. */
@@ -32,69 +32,69 @@ export class Loop {
   readonly memory: LoopMemory = { round: 0, alike: new Map(), consented: new Set() };
   /** Runs after each round's steps. */
   afterRound?: Perform;
-  readonly #turn: Turn;
+  readonly #ctx: StepContext;
   readonly #step: LoopStep;
   #page: Observation | undefined;
   #idleRounds = 0;
   #wereWordsShown = false;
   /** A resume brings a new budget of rounds. */
-  #budget: { call: Call; fromRound: number };
+  #budget: { call: RunCall; fromRound: number };
 
-  constructor(turn: Turn, step: LoopStep) {
-    this.#turn = turn;
+  constructor(ctx: StepContext, step: LoopStep) {
+    this.#ctx = ctx;
     this.#step = step;
-    this.#budget = { call: turn.run.call, fromRound: 0 };
+    this.#budget = { call: ctx.run.call, fromRound: 0 };
   }
 
   async run(perform: Perform): Promise<void> {
     const { memory, afterRound } = this;
-    const turn = this.#turn;
+    const ctx = this.#ctx;
     const step = this.#step;
-    const { ledger } = turn.run;
-    ledger.emit({ kind: 'loop_start', step });
-    let endedBy = await turn.attempt(() => this.#end());
+    const { log } = ctx.run;
+    log.emit({ kind: 'loop_start', step });
+    let endedBy = await ctx.attempt(() => this.#end());
     while (!endedBy) {
-      ledger.emit({ kind: 'round', step, round: ++memory.round });
-      for (const [index, each] of step.body.entries()) await perform(this.#turnFor(each, step.body[index + 1]));
-      const closing = this.#turnFor(step);
+      log.emit({ kind: 'round', step, round: ++memory.round });
+      for (const [index, each] of step.body.entries()) await perform(this.#contextFor(each, step.body[index + 1]));
+      const closing = this.#contextFor(step);
       if (afterRound) await closing.attempt(() => afterRound(closing));
-      await turn.attempt(() => this.#noteProgress());
-      endedBy = await turn.attempt(() => this.#end());
+      await ctx.attempt(() => this.#noteProgress());
+      endedBy = await ctx.attempt(() => this.#end());
     }
     const by = endedBy === 'jev' || endedBy === 'caller' ? endedBy : 'local';
-    if (memory.round) ledger.add(turn.entry({ detail: `${plural(memory.round, 'round')}; ${ENDS[endedBy]}`, by }));
-    else turn.alreadyDone(ENDS[endedBy]);
-    ledger.emit({ kind: 'loop_end', step, rounds: memory.round, endedBy });
+    if (memory.round) log.add(ctx.entry({ detail: `${plural(memory.round, 'round')}; ${ENDS[endedBy]}`, by }));
+    else ctx.alreadyDone(ENDS[endedBy]);
+    log.emit({ kind: 'loop_end', step, rounds: memory.round, endedBy });
   }
 
-  #turnFor(step: Step, next?: Step): Turn {
-    return new Turn(this.#turn.run, step, next, this.memory);
+  #contextFor(step: Step, next?: Step): StepContext {
+    return new StepContext(this.#ctx.run, step, next, this.memory);
   }
 
   async #noteProgress(): Promise<void> {
-    const { page, isChanged } = await this.#turn.effectSince(this.#page, () => this.#turn.glance('loop'));
+    const { page, isChanged } = await this.#ctx.effectSince(this.#page, () => this.#ctx.snapshot('loop'));
     this.#idleRounds = isChanged ? 0 : this.#idleRounds + 1;
     this.#page = page;
   }
 
   /** What ends the loop now, or undefined if another round is due. */
   async #end(): Promise<LoopEnd | undefined> {
-    const turn = this.#turn;
-    const { decider } = turn;
+    const ctx = this.#ctx;
+    const { decider } = ctx;
     const { until } = this.#step;
-    this.#page ??= await turn.glance('loop');
+    this.#page ??= await ctx.snapshot('loop');
     const look = async (): Promise<'words' | 'control' | undefined> =>
       (await this.#wordsHold()) ? 'words' : (await this.#hasControl()) ? 'control' : undefined;
     const isJudged = until && !until.exact && decider;
-    const state = (await look()) ?? (await turn.lookAgain(until && !isJudged ? PATIENCE_MS : RETURN_MS, look));
+    const state = (await look()) ?? (await ctx.lookAgain(until && !isJudged ? PATIENCE_MS : RETURN_MS, look));
     if (state === 'words') return state;
     if (isJudged) {
       const condition = until.gone ? `${until.words} is gone` : until.words;
-      if ((await turn.consult(await turn.survey(), (situation) => decider.judge(situation, condition))).holds)
+      if ((await ctx.consult(await ctx.fullSnapshot(), (situation) => decider.judge(situation, condition))).holds)
         return 'jev';
     }
     if (!state) return this.#withoutControl();
-    const last = turn.run.ledger.history.at(-1)?.result;
+    const last = ctx.run.log.history.at(-1)?.result;
     if (!until && this.#idleRounds && last?.op.op === 'scroll' && last.unchanged) return 'exhausted';
     this.#checkBudgets();
     return undefined;
@@ -103,8 +103,8 @@ export class Loop {
   async #wordsHold(): Promise<boolean> {
     const { until } = this.#step;
     if (!until) return false;
-    const words = fill(until.words, this.#turn.run.values);
-    const text = (await this.#turn.driver.text(this.#turn.deadline)).join('\n');
+    const words = fill(until.words, this.#ctx.run.values);
+    const text = (await this.#ctx.driver.text(this.#ctx.deadline)).join('\n');
     const isShown = hasWords(text, until.exact ? words : words.replace(/^(?:the|my)\s+/i, ''));
     this.#wereWordsShown ||= isShown;
     // Loose words that were never on the page have not left it.
@@ -115,44 +115,44 @@ export class Loop {
   async #hasControl(): Promise<boolean> {
     const { round, alike } = this.memory;
     const [first] = this.#step.body;
-    if ((first?.kind !== 'op' && first?.kind !== 'ready') || !first.target) return true;
-    const turn = this.#turnFor(first);
+    if ((first?.kind !== 'op' && first?.kind !== 'recorded') || !first.target) return true;
+    const ctx = this.#contextFor(first);
     const remembered = await alike.get(first)?.();
     if (remembered) return usable(remembered, first.op).length > 0;
     if (first.kind === 'op') {
       if (!round || this.#wasPickedFor(first)) return true;
-      return usable(elementsOf(await searchFor(turn, first.op, first.target).look()), first.op).length > 0;
+      return usable(elementsOf(await searchFor(ctx, first.op, first.target).look()), first.op).length > 0;
     }
-    const match = await first.target.find({ ...turn.context, round: round + 1 });
+    const match = await first.target.find({ ...ctx.env, round: round + 1 });
     if (match.kind === 'none') return !round && (match.candidates.length > 0 || this.#step.until !== undefined);
     return usable(elementsOf(match), first.op).length > 0;
   }
 
   /** Jev or the caller picked the control, and code cannot tell its likes: only they can say that none is left. */
   #wasPickedFor(step: Step): boolean {
-    const { trace } = this.#turn.run.ledger;
+    const { trace } = this.#ctx.run.log;
     const last = trace.findLast(({ step: text, round }) => round === this.memory.round && text === step.text);
     return last?.outcome === 'ok' && last.by !== 'local';
   }
 
   async #withoutControl(): Promise<LoopEnd> {
-    const turn = this.#turn;
+    const ctx = this.#ctx;
     const { until } = this.#step;
-    const wall = wallBehind(await turn.glance(), turn.run.ledger.history, this.#step.text);
-    if (wall) throw new Halted(wall);
+    const blocker = detectBlocker(await ctx.snapshot(), ctx.run.log.history, this.#step.text);
+    if (blocker) throw new Halted(blocker);
     if (!until) return 'exhausted';
-    const condition = `${quote(fill(until.words, turn.run.values))}${until.gone ? ' gone' : ''}`;
+    const condition = `${quote(fill(until.words, ctx.run.values))}${until.gone ? ' gone' : ''}`;
     const cause = `after ${plural(this.memory.round, 'round')} nothing is left to repeat, and the page does not show ${condition}`;
-    if (until.exact || turn.decider) throw new Halted(failed('no_control', cause, LOOK_AND_RESUME));
+    if (until.exact || ctx.decider) throw new Halted(failed('no_control', cause, LOOK_AND_RESUME));
     if (this.memory.round && EMPTIED.test(until.words)) return 'exhausted';
     // The condition is in the caller's own words, which code cannot judge. Checks that come next can.
-    if (turn.run.hasChecks && !turn.run.ahead.length) return 'exhausted';
-    await turn.ask(cause, [true], () => ({ does: 'the condition holds: go on' }));
+    if (ctx.run.hasChecks && !ctx.run.ahead.length) return 'exhausted';
+    await ctx.ask(cause, [true], () => ({ does: 'the condition holds: go on' }));
     return 'caller';
   }
 
   #checkBudgets(): void {
-    const { call } = this.#turn.run;
+    const { call } = this.#ctx.run;
     const { round } = this.memory;
     if (this.#budget.call !== call) {
       this.#budget = { call, fromRound: round };

@@ -5,11 +5,11 @@ import type { Match } from '../../observer/model.js';
 import type { Op, OpName } from '../../ops/schema.js';
 import type { OpResult } from '../../ops/types.js';
 import { act, type Decision } from '../act.js';
-import { wallBehind } from '../blockers.js';
-import { failed, Halted, Refused, Replaced } from '../interrupts.js';
-import { find, matchReadings, type Search, wordingOf } from '../resolve-target.js';
-import type { Finder, OpStep, ReadyStep, Target } from '../step.js';
-import type { Turn } from '../step-context.js';
+import { detectBlocker } from '../blockers.js';
+import { failed, Halted, OpRefused, ReplaceSteps } from '../interrupts.js';
+import { matchQueries, resolveTarget, type TargetSearch, wordingOf } from '../resolve-target.js';
+import type { Finder, OpStep, RecordedStep, StepTarget } from '../step.js';
+import type { StepContext } from '../step-context.js';
 import { fill } from '../values.js';
 import { firstAlike, rememberKind } from './loop-targets.js';
 import { answerDrawnDialog } from './page-dialog.js';
@@ -18,117 +18,120 @@ import { chooseOption } from './set-value.js';
 /** Ops that may aim at words that show no sign of being a control. */
 const ON_PLAIN_TEXT: readonly OpName[] = ['click', 'hover', 'drag', 'screenshot', 'inspect'];
 
-export function searchFor(turn: Turn, op: Op, { readings, longer = [] }: Target): Search {
+export function searchFor(ctx: StepContext, op: Op, { queries, longer = [] }: StepTarget): TargetSearch {
   const look = async (): Promise<Match> => {
-    const whole = await matchReadings(turn, longer);
+    const whole = await matchQueries(ctx, longer);
     const { match } =
-      whole.match.kind === 'none' ? await matchReadings(turn, readings, ON_PLAIN_TEXT.includes(op.op)) : whole;
-    return turn.loop ? firstAlike(turn, op, readings, match) : match;
+      whole.match.kind === 'none' ? await matchQueries(ctx, queries, ON_PLAIN_TEXT.includes(op.op)) : whole;
+    return ctx.loop ? firstAlike(ctx, op, queries, match) : match;
   };
   const roles = op.op === 'toggle' ? ([...CHECKABLE_ROLES, 'button', 'option'] as const) : undefined;
-  return { op: op.op, wanted: wordingOf(turn, readings), roles, look };
+  return { op: op.op, wanted: wordingOf(ctx, queries), roles, look };
 }
 
 /** The op with its elements. Undefined if Jev finds that there is nothing left to do. */
-async function aim(turn: Turn, op: Op, target?: Search, dropOn?: Search): Promise<Decision | undefined> {
-  const from = target && (await find(turn, target));
+async function aim(
+  ctx: StepContext,
+  op: Op,
+  target?: TargetSearch,
+  dropOn?: TargetSearch,
+): Promise<Decision | undefined> {
+  const from = target && (await resolveTarget(ctx, target));
   if (target && !from) return undefined;
-  const decision: Decision = { by: turn.step.kind === 'ready' ? 'macro' : 'local', ...from, op };
+  const decision: Decision = { by: ctx.step.kind === 'recorded' ? 'macro' : 'local', ...from, op };
   if (!dropOn) return decision;
   // The caller's choice of what to drag is not its choice of where to drop it.
-  const { chosen } = turn;
-  turn.chosen = undefined;
-  const to = await find(turn, dropOn).finally(() => {
-    turn.chosen = chosen;
+  const { chosen } = ctx;
+  ctx.chosen = undefined;
+  const to = await resolveTarget(ctx, dropOn).finally(() => {
+    ctx.chosen = chosen;
   });
   return to && { ...decision, dropOn: to.element, by: to.by === 'jev' || to.by === 'caller' ? to.by : decision.by };
 }
 
 /** The step's list, if the page has each of its controls and none that all the words name. */
-export async function listOnPage(turn: Turn, { target, listed }: OpStep): Promise<Target[] | undefined> {
-  const isNamed = async (each?: Target): Promise<boolean> =>
-    (await matchReadings(turn, each?.readings ?? [])).match.kind !== 'none';
+export async function listOnPage(ctx: StepContext, { target, listed }: OpStep): Promise<StepTarget[] | undefined> {
+  const isNamed = async (each?: StepTarget): Promise<boolean> =>
+    (await matchQueries(ctx, each?.queries ?? [])).match.kind !== 'none';
   if (!listed || (await isNamed(target))) return undefined;
   return (await Promise.all(listed.map(isNamed))).every(Boolean) ? listed : undefined;
 }
 
-export async function doOp(turn: Turn, step: OpStep): Promise<void> {
-  const listed = await turn.attempt(() => listOnPage(turn, step));
+export async function doOp(ctx: StepContext, step: OpStep): Promise<void> {
+  const listed = await ctx.attempt(() => listOnPage(ctx, step));
   for (const target of listed ?? [step.target]) {
-    await turn.attempt(() => doOnce(turn, { ...step, target }));
-    turn.chosen = undefined;
+    await ctx.attempt(() => doOnce(ctx, { ...step, target }));
+    ctx.chosen = undefined;
   }
 }
 
-async function doOnce(turn: Turn, { op, target, dropOn }: OpStep): Promise<void> {
-  if (op.op === 'dialog' && (await answerDrawnDialog(turn, op))) return;
-  const searches = [target, dropOn].map((each) => each && searchFor(turn, op, each));
-  const decision = await aim(turn, op, searches[0], searches[1]);
+async function doOnce(ctx: StepContext, { op, target, dropOn }: OpStep): Promise<void> {
+  if (op.op === 'dialog' && (await answerDrawnDialog(ctx, op))) return;
+  const searches = [target, dropOn].map((each) => each && searchFor(ctx, op, each));
+  const decision = await aim(ctx, op, searches[0], searches[1]);
   if (!decision) return;
   try {
-    const { element } = await act(turn, decision);
-    rememberKind(turn, element, target?.readings ?? []);
+    const { element } = await act(ctx, decision);
+    rememberKind(ctx, element, target?.queries ?? []);
   } catch (error) {
-    throw await behindRefusal(turn, error);
+    throw await behindRefusal(ctx, error);
   }
 }
 
 /** Text that never came, or a control that is covered, may have a wall for its reason. */
-async function behindRefusal(turn: Turn, error: unknown): Promise<unknown> {
-  if (!hasCode(error, 'timeout', 'occluded', 'no_match') || turn.deadline.isOver) return error;
-  const wall = wallBehind(await turn.glance(), turn.run.ledger.history, turn.step.text);
-  return wall ? new Halted(wall) : error;
+async function behindRefusal(ctx: StepContext, error: unknown): Promise<unknown> {
+  if (!hasCode(error, 'timeout', 'occluded', 'no_match') || ctx.deadline.isOver) return error;
+  const blocker = detectBlocker(await ctx.snapshot(), ctx.run.log.history, ctx.step.text);
+  return blocker ? new Halted(blocker) : error;
 }
 
-function searchWith(turn: Turn, op: OpName, finder: Finder): Search {
+function searchWith(ctx: StepContext, op: OpName, finder: Finder): TargetSearch {
   const { label, within } = finder.description;
-  const wanted = [label || turn.step.text, within].flatMap((words) =>
-    words ? quote(fill(words, turn.run.values)) : [],
-  );
+  const wanted = [label || ctx.step.text, within].flatMap((words) => (words ? quote(fill(words, ctx.run.values)) : []));
   const look = async (): Promise<Match> => {
-    const match = await finder.find(turn.context);
-    const [healed] = (match.kind === 'none' && (await turn.loop?.alike.get(turn.step)?.())) || [];
+    const match = await finder.find(ctx.env);
+    const [healed] = (match.kind === 'none' && (await ctx.loop?.alike.get(ctx.step)?.())) || [];
     return healed ? { kind: 'one', element: healed } : match;
   };
   return { op, wanted: wanted.join(' in '), look };
 }
 
-async function actReady(turn: Turn, step: ReadyStep, decision: Decision): Promise<OpResult | undefined> {
+async function actRecorded(ctx: StepContext, step: RecordedStep, decision: Decision): Promise<OpResult | undefined> {
   try {
-    return await act(turn, { ...decision, exactOption: !step.looseOption });
+    return await act(ctx, { ...decision, exactOption: !step.looseOption });
   } catch (error) {
-    const offered = error instanceof Refused && error.code === 'no_match' && error.result.options;
-    const label = offered && step.sameOption?.(offered, turn.context);
-    if (!label) return chooseOption(turn, decision, error);
-    return act(turn, { ...decision, op: { op: 'select', label }, exactOption: true, isVerbatim: true });
+    const offered = error instanceof OpRefused && error.code === 'no_match' && error.result.options;
+    const label = offered && step.sameOption?.(offered, ctx.env);
+    if (!label) return chooseOption(ctx, decision, error);
+    return act(ctx, { ...decision, op: { op: 'select', label }, exactOption: true, isVerbatim: true });
   }
 }
 
-export async function doReady(turn: Turn, step: ReadyStep): Promise<void> {
+export async function doRecorded(ctx: StepContext, step: RecordedStep): Promise<void> {
   const fallBack = (cause: string): void => {
-    if (!step.instead || !turn.decider || turn.run.call.dryRun) return;
-    turn.run.ledger.add(turn.entry({ outcome: 'failed', detail: `${cause}; Jev works out the rest` }));
-    throw new Replaced(step.instead);
+    if (!step.instead || !ctx.decider || ctx.run.call.dryRun) return;
+    ctx.run.log.add(ctx.entry({ outcome: 'failed', detail: `${cause}; Jev works out the rest` }));
+    throw new ReplaceSteps(step.instead);
   };
   try {
-    const needless = turn.chosen ? undefined : await step.whyNeedless?.(turn.context);
-    if (needless) return turn.alreadyDone(needless);
-    const op = step.opFor?.(turn.context) ?? step.op;
-    const searches = [step.target, step.dropOn].map((each) => each && searchWith(turn, op.op, each));
-    const decision = await aim(turn, op, searches[0], searches[1]);
-    const result = decision && (await actReady(turn, step, decision));
+    const needless = ctx.chosen ? undefined : await step.whyNeedless?.(ctx.env);
+    if (needless) return ctx.alreadyDone(needless);
+    const op = step.opFor?.(ctx.env) ?? step.op;
+    const searches = [step.target, step.dropOn].map((each) => each && searchWith(ctx, op.op, each));
+    const decision = await aim(ctx, op, searches[0], searches[1]);
+    const result = decision && (await actRecorded(ctx, step, decision));
     if (!result) return;
-    if (decision.by !== 'macro') rememberKind(turn, result.element, []);
+    if (decision.by !== 'macro') rememberKind(ctx, result.element, []);
     // The op has been done, so what follows is tried again on its own if it is cut short.
-    const fault = step.checkEffect && (await turn.attempt(async () => step.checkEffect?.(result, turn.context)));
+    const fault = step.checkEffect && (await ctx.attempt(async () => step.checkEffect?.(result, ctx.env)));
     if (!fault) return;
-    const wall = wallBehind(await turn.attempt(() => turn.glance()), turn.run.ledger.history, '');
-    if (!wall) fallBack(fault.cause);
-    await turn.haltOnce(wall ?? failed(fault.code, fault.cause, fault.next));
+    const blocker = detectBlocker(await ctx.attempt(() => ctx.snapshot()), ctx.run.log.history, '');
+    if (!blocker) fallBack(fault.cause);
+    await ctx.haltOnce(blocker ?? failed(fault.code, fault.cause, fault.next));
   } catch (error) {
     const isLost = error instanceof Halted && error.halt.status === 'failed';
-    if (isLost || (error instanceof Refused && hasCode(error, 'occluded', 'disabled', 'hidden')))
+    if (isLost || (error instanceof OpRefused && hasCode(error, 'occluded', 'disabled', 'hidden')))
       fallBack(error.message);
-    throw await behindRefusal(turn, error);
+    throw await behindRefusal(ctx, error);
   }
 }

@@ -4,13 +4,13 @@ import type { Match, Observation, PageElement, Role } from '../../observer/model
 import { bare, indexOfWords } from '../../observer/wording.js';
 import { parseUrl } from '../../safety/hosts.js';
 import { act } from '../act.js';
-import { isPasswordField, wallBehind } from '../blockers.js';
+import { detectBlocker, isPasswordField } from '../blockers.js';
 import { failed, Halted } from '../interrupts.js';
-import { fingerprintOf, isAbout, isErrorPage, isLoading } from '../page-state.js';
-import { elementsOf, explain, filled, find, matchAmong, matchReadings, wordingOf } from '../resolve-target.js';
+import { contentKeyOf, isAbout, isErrorPage, isLoading } from '../page-state.js';
+import { elementsOf, explain, filled, matchAmong, matchQueries, resolveTarget, wordingOf } from '../resolve-target.js';
 import type { Halt } from '../result.js';
 import type { PickStep } from '../step.js';
-import type { Turn } from '../step-context.js';
+import type { StepContext } from '../step-context.js';
 import { PATIENCE_MS } from '../step-context.js';
 import { distinct, lookForNth } from './results.js';
 
@@ -25,10 +25,8 @@ const LEADS_SOMEWHERE: readonly Role[] = [
   'gridcell',
 ];
 
-function labelsOf(turn: Turn, step: PickStep): string[] {
-  return step.target.readings
-    .filter(({ within, label }) => label && !within)
-    .map((reading) => filled(turn, reading).label);
+function labelsOf(ctx: StepContext, step: PickStep): string[] {
+  return step.target.queries.filter(({ within, label }) => label && !within).map((query) => filled(ctx, query).label);
 }
 
 /** Whether the page's title or its first heading is that very name. */
@@ -46,17 +44,17 @@ function endsName(label: string, name: string): boolean {
   });
 }
 
-async function lookForWay(turn: Turn, step: PickStep): Promise<Match> {
-  const labels = labelsOf(turn, step);
-  if (!labels.length) return lookForNth(turn, step.target.readings[0]?.nth ?? 1);
-  const readings = step.target.readings.map((reading) => ({
+async function lookForWay(ctx: StepContext, step: PickStep): Promise<Match> {
+  const labels = labelsOf(ctx, step);
+  if (!labels.length) return lookForNth(ctx, step.target.queries[0]?.nth ?? 1);
+  const queries = step.target.queries.map((query) => ({
     roles: LEADS_SOMEWHERE,
     prefer: ['link'] as const,
-    ...reading,
+    ...query,
   }));
-  const { match } = await matchReadings(turn, readings);
+  const { match } = await matchQueries(ctx, queries);
   if (match.kind !== 'none') return matchAmong(distinct(elementsOf(match)));
-  const links = step.kind === 'open_result' ? await turn.controls(['link'], labels.at(-1)) : [];
+  const links = step.kind === 'open_result' ? await ctx.controls(['link'], labels.at(-1)) : [];
   const having = distinct(links.filter(({ name }) => labels.some((label) => hasWords(name, label))));
   const isClear = labels.some((label) => endsName(label, having[0]?.name ?? ''));
   if (isClear || having.length > 1) return matchAmong(having);
@@ -64,18 +62,18 @@ async function lookForWay(turn: Turn, step: PickStep): Promise<Match> {
 }
 
 /** Opens a result or a page, and is done only once the page shows it. */
-export async function doOpen(turn: Turn, step: PickStep): Promise<void> {
-  const labels = labelsOf(turn, step);
-  const before = await turn.glance();
+export async function doOpen(ctx: StepContext, step: PickStep): Promise<void> {
+  const labels = labelsOf(ctx, step);
+  const before = await ctx.snapshot();
   const isThere = isNamed(before, labels) && !isLoading(before) && !isErrorPage(before);
   // A list of results is often titled with the words that were searched for.
-  if (isThere && (step.kind === 'open_page' || (await lookForWay(turn, step)).kind === 'none')) {
-    return turn.alreadyDone('the page shows it');
+  if (isThere && (step.kind === 'open_page' || (await lookForWay(ctx, step)).kind === 'none')) {
+    return ctx.alreadyDone('the page shows it');
   }
-  const look = (): Promise<Match> => lookForWay(turn, step);
-  const found = await find(turn, {
+  const look = (): Promise<Match> => lookForWay(ctx, step);
+  const found = await resolveTarget(ctx, {
     op: 'click',
-    wanted: wordingOf(turn, step.target.readings),
+    wanted: wordingOf(ctx, step.target.queries),
     roles: LEADS_SOMEWHERE,
     look,
   });
@@ -87,37 +85,37 @@ export async function doOpen(turn: Turn, step: PickStep): Promise<void> {
     /^[^#]*(?:#.+)?$/.test(before.url) &&
     !isErrorPage(before)
   ) {
-    return turn.alreadyDone(`${quote(element.name)} leads to this very page`);
+    return ctx.alreadyDone(`${quote(element.name)} leads to this very page`);
   }
-  await act(turn, { ...found, op: { op: 'click' } });
-  const halt = await turn.attempt(() => checkArrival(turn, step, before, element));
+  await act(ctx, { ...found, op: { op: 'click' } });
+  const halt = await ctx.attempt(() => checkArrival(ctx, step, before, element));
   if (halt) throw new Halted(halt);
 }
 
 async function checkArrival(
-  turn: Turn,
+  ctx: StepContext,
   step: PickStep,
   before: Observation,
   pressed: PageElement,
 ): Promise<Halt | undefined> {
-  const names = [...labelsOf(turn, step), pressed.name].filter(Boolean);
-  const { decider } = turn;
+  const names = [...labelsOf(ctx, step), pressed.name].filter(Boolean);
+  const { decider } = ctx;
   let page = before;
-  const hasMoved = (): boolean => fingerprintOf(page) !== fingerprintOf(before);
+  const hasMoved = (): boolean => contentKeyOf(page) !== contentKeyOf(before);
   const look = async (): Promise<true | undefined> => {
-    page = await turn.glance();
+    page = await ctx.snapshot();
     return (hasMoved() && !isErrorPage(page) && shows(page, before, names, pressed, step)) || undefined;
   };
-  if ((await look()) ?? (await turn.lookAgain(0, look))) return undefined;
-  const wall = wallBehind(page, turn.run.ledger.history, step.text);
-  if (wall) return wall;
+  if ((await look()) ?? (await ctx.lookAgain(0, look))) return undefined;
+  const blocker = detectBlocker(page, ctx.run.log.history, step.text);
+  if (blocker) return blocker;
   if (decider && hasMoved() && !isErrorPage(page)) {
     const condition = `This is the page that the step asks for: ${step.text}`;
-    if ((await turn.consult(await turn.survey(), (situation) => decider.judge(situation, condition))).holds)
+    if ((await ctx.consult(await ctx.fullSnapshot(), (situation) => decider.judge(situation, condition))).holds)
       return undefined;
   }
-  if (!isErrorPage(page) && (await turn.lookAgain(PATIENCE_MS, look))) return undefined;
-  const wanted = wordingOf(turn, step.target.readings);
+  if (!isErrorPage(page) && (await ctx.lookAgain(PATIENCE_MS, look))) return undefined;
+  const wanted = wordingOf(ctx, step.target.queries);
   if (isLoading(page) || isErrorPage(page)) return explain(page, wanted, 'wrong_page');
   const outcome = hasMoved() ? `the page that came, ${quote(page.title)}, does not show ${wanted}` : 'nothing changed';
   const next = 'If this is the right page after all, resume with the steps after this one';

@@ -1,7 +1,7 @@
 import { CHECKABLE_ROLES, Grade, gradeLabel, labelGrader } from '../../observer/matcher.js';
 import type { PageElement, Role } from '../../observer/model.js';
 import type { Op } from '../../ops/schema.js';
-import type { Turn } from '../step-context.js';
+import type { StepContext } from '../step-context.js';
 
 // Options that are controls of their own: radios, pills, swatches.
 
@@ -26,12 +26,12 @@ export function choosing(element: PageElement): Op {
  * The option that follows a caption which no markup ties to it. Where several questions have a "Yes", the page's
  * text tells which of them comes next after this one.
  */
-export async function optionAfter(turn: Turn, caption: string, value: string): Promise<PageElement | undefined> {
+export async function optionAfter(ctx: StepContext, caption: string, value: string): Promise<PageElement | undefined> {
   const grade = labelGrader(value);
   const isValue = (words: string): boolean => grade(words) >= Grade.lead;
-  const options = (await turn.controls(OPTION_ROLES, value)).filter(({ name }) => isValue(name));
+  const options = (await ctx.controls(OPTION_ROLES, value)).filter(({ name }) => isValue(name));
   if (!options.length) return undefined;
-  const blocks = await turn.driver.text(turn.deadline);
+  const blocks = await ctx.driver.text(ctx.deadline);
   const placesOf = (fits: (block: string) => boolean): number[] =>
     blocks.flatMap((block, at) => (fits(block) ? [at] : []));
   const [start, again] = placesOf((block) => gradeLabel(caption, block) >= Grade.lead);
@@ -39,6 +39,6 @@ export async function optionAfter(turn: Turn, caption: string, value: string): P
   if (start === undefined || again !== undefined || places.length !== options.length) return undefined;
   const index = places.findIndex((at) => at > start && at <= start + BLOCKS_AFTER_CAPTION);
   // All that lies between has to be other options: any other words are the next question.
-  const names = new Set((await turn.controls(OPTION_ROLES)).map(({ name }) => name));
+  const names = new Set((await ctx.controls(OPTION_ROLES)).map(({ name }) => name));
   return blocks.slice(start + 1, places[index]).every((block) => names.has(block)) ? options[index] : undefined;
 }

@@ -2,8 +2,8 @@ import type { Match, PageElement } from '../../observer/model.js';
 import { bare } from '../../observer/wording.js';
 import type { OpOf } from '../../ops/schema.js';
 import { act } from '../act.js';
-import { find, matchAmong } from '../resolve-target.js';
-import type { Turn } from '../step-context.js';
+import { matchAmong, resolveTarget } from '../resolve-target.js';
+import type { StepContext } from '../step-context.js';
 
 const ACCEPTS = /^(?:ok(?:ay)?|yes\b.*|confirm|accept|(?:i )?agree|continue|proceed|got it)$/;
 /** The plainest way out first. */
@@ -26,10 +26,10 @@ function answersAmong(buttons: PageElement[], accept: boolean): PageElement[] {
 }
 
 /** People say "accept the dialog" of one that the page has drawn, too. False if no such dialog is the one to answer. */
-export async function answerDrawnDialog(turn: Turn, { accept = true, text }: OpOf<'dialog'>): Promise<boolean> {
-  if (text !== undefined || (await turn.glance()).dialog) return false;
+export async function answerDrawnDialog(ctx: StepContext, { accept = true, text }: OpOf<'dialog'>): Promise<boolean> {
+  if (text !== undefined || (await ctx.snapshot()).dialog) return false;
   const buttonsInDialog = async (): Promise<PageElement[]> =>
-    (await turn.controls(['button', 'clickable'])).filter(({ inDialog, covered }) => inDialog && !covered);
+    (await ctx.controls(['button', 'clickable'])).filter(({ inDialog, covered }) => inDialog && !covered);
   if (!(await buttonsInDialog()).length) return false;
   const look = async (): Promise<Match> => {
     const buttons = await buttonsInDialog();
@@ -37,7 +37,7 @@ export async function answerDrawnDialog(turn: Turn, { accept = true, text }: OpO
     return answers.length ? matchAmong(answers) : { kind: 'none', candidates: buttons };
   };
   const wanted = `${accept ? 'accepting' : 'dismissing'} the dialog`;
-  const found = await find(turn, { op: 'click', wanted, roles: ['button', 'clickable'], look });
-  if (found) await act(turn, { ...found, op: { op: 'click' } });
+  const found = await resolveTarget(ctx, { op: 'click', wanted, roles: ['button', 'clickable'], look });
+  if (found) await act(ctx, { ...found, op: { op: 'click' } });
   return true;
 }

@@ -2,12 +2,12 @@ import { quote } from '../../core/text.js';
 import { FIELD_ROLES, Grade, gradeLabel, hasWords } from '../../observer/matcher.js';
 import type { Observation } from '../../observer/model.js';
 import { wordsOf } from '../../observer/wording.js';
-import { wallBehind } from '../blockers.js';
+import { detectBlocker } from '../blockers.js';
 import { Halted } from '../interrupts.js';
-import { explain, matchReadings } from '../resolve-target.js';
+import { explain, matchQueries } from '../resolve-target.js';
 import type { TraceEntry } from '../result.js';
 import type { PhraseStep } from '../step.js';
-import type { Turn } from '../step-context.js';
+import type { StepContext } from '../step-context.js';
 import { fill } from '../values.js';
 
 const WHOLE_PAGE = /^(?:(?:whole|entire|this)\s+)?(?:page|text|article|contents?)(?:\s+text)?$/i;
@@ -56,7 +56,7 @@ function amountsFor(words: string, blocks: string[]): string[][] {
 }
 
 /** "The total of Order 7" is somewhere in that order's row. */
-async function rowNamed({ driver, deadline }: Turn, words: string): Promise<string[][] | undefined> {
+async function rowNamed({ driver, deadline }: StepContext, words: string): Promise<string[][] | undefined> {
   const [, label] = OF_THING.exec(words) ?? [];
   const match = label ? await driver.lookUp({ label }, deadline, { waitMs: 0, plainText: true }) : undefined;
   return match?.kind === 'one' && match.element.inRow
@@ -70,16 +70,16 @@ function partNamed(words: string, page: Observation): string | undefined {
   return /^url$/i.test(words) ? page.url : undefined;
 }
 
-export async function doRead(turn: Turn, step: PhraseStep): Promise<void> {
-  const words = fill(step.words, turn.run.values);
+export async function doRead(ctx: StepContext, step: PhraseStep): Promise<void> {
+  const words = fill(step.words, ctx.run.values);
   const report = (output: string[], facts: Partial<TraceEntry> = {}): void =>
-    turn.run.ledger.add(turn.entry({ op: 'read', subject: step.words, output, ...facts }));
+    ctx.run.log.add(ctx.entry({ op: 'read', subject: step.words, output, ...facts }));
   let blocks: string[] = [];
   const look = async (): Promise<string[][] | undefined> => {
-    const page = await turn.glance();
-    blocks = await turn.driver.text(turn.deadline);
+    const page = await ctx.snapshot();
+    blocks = await ctx.driver.text(ctx.deadline);
     if (WHOLE_PAGE.test(words)) return blocks.length ? [blocks] : undefined;
-    const { match } = await matchReadings(turn, [{ label: step.words, roles: FIELD_ROLES }]);
+    const { match } = await matchQueries(ctx, [{ label: step.words, roles: FIELD_ROLES }]);
     const field = match.kind === 'one' && match.element.value ? match.element : undefined;
     const fieldLine = field ? [[`${field.name}: ${field.value}`]] : [];
     if (field && gradeLabel(words, field.name) >= Grade.same) return fieldLine;
@@ -92,12 +92,12 @@ export async function doRead(turn: Turn, step: PhraseStep): Promise<void> {
       amountsFor(words, blocks),
       passagesOn(words.replace(PART_NOUN, ''), blocks, page.headings),
     ].find((found) => found.length);
-    return passages ?? (MAIN_PART.test(words) && blocks.length ? [blocks] : rowNamed(turn, words));
+    return passages ?? (MAIN_PART.test(words) && blocks.length ? [blocks] : rowNamed(ctx, words));
   };
-  const { decider } = turn;
-  const passages = (await look()) ?? (await turn.lookAgain(turn.patienceMs, look)) ?? [];
+  const { decider } = ctx;
+  const passages = (await look()) ?? (await ctx.lookAgain(ctx.patienceMs, look)) ?? [];
   if (decider && blocks.length && (!passages.length || passages.length > CLEAR_PLACES)) {
-    const picked = await turn.consult(await turn.survey(), (situation) => decider.pickText(situation, blocks));
+    const picked = await ctx.consult(await ctx.fullSnapshot(), (situation) => decider.pickText(situation, blocks));
     if (picked.length) return report(picked);
   }
   const detail = passages.length > MOST_PLACES ? `the first ${MOST_PLACES} of ${passages.length} places` : undefined;
@@ -107,6 +107,6 @@ export async function doRead(turn: Turn, step: PhraseStep): Promise<void> {
     (passage, index) => !shown.slice(0, index).some((earlier) => passage.every((block) => earlier.includes(block))),
   );
   if (distinct.length) return report(distinct.flat(), { detail, by: 'local' });
-  const page = await turn.glance();
-  throw new Halted(wallBehind(page, turn.run.ledger.history, step.text) ?? explain(page, quote(words), 'no_match'));
+  const page = await ctx.snapshot();
+  throw new Halted(detectBlocker(page, ctx.run.log.history, step.text) ?? explain(page, quote(words), 'no_match'));
 }

@@ -1,7 +1,7 @@
 import type { Match, PageElement } from '../../observer/model.js';
 import { parseUrl } from '../../safety/hosts.js';
 import { MOST_OPTIONS } from '../resolve-target.js';
-import type { Turn } from '../step-context.js';
+import type { StepContext } from '../step-context.js';
 
 const SURROUNDINGS = ['header', 'footer', 'sidebar'];
 
@@ -18,7 +18,7 @@ function shapeOf(url: URL): string {
   return JSON.stringify([url.origin, path.replace(/\d+/g, ''), [...url.searchParams.keys()]]);
 }
 
-async function hasMoreLinks({ driver, deadline }: Turn, listed: number): Promise<boolean> {
+async function hasMoreLinks({ driver, deadline }: StepContext, listed: number): Promise<boolean> {
   const match = await driver.lookUp({ label: '', roles: ['link'] }, deadline, { waitMs: 0 });
   return match.kind === 'ambiguous' && match.count > listed;
 }
@@ -27,10 +27,10 @@ async function hasMoreLinks({ driver, deadline }: Turn, listed: number): Promise
  * "The second result", counted from 1, or -1 for the last. Results are clear when every link in the page's rows and
  * headings leads to the same kind of address. Otherwise the likely ones are only offered.
  */
-export async function lookForNth(turn: Turn, nth: number): Promise<Match> {
-  const { headings, url } = await turn.glance();
-  const earlier = new Set(turn.run.beforeSearch?.elements.map(({ name }) => name));
-  const all = await turn.controls(['link']);
+export async function lookForNth(ctx: StepContext, nth: number): Promise<Match> {
+  const { headings, url } = await ctx.snapshot();
+  const earlier = new Set(ctx.run.beforeSearch?.elements.map(({ name }) => name));
+  const all = await ctx.controls(['link']);
   const links = distinct(all.filter(({ name }) => name));
   const isHeading = ({ name }: PageElement): boolean => headings.includes(name);
   const content = links.filter((link) => {
@@ -47,7 +47,7 @@ export async function lookForNth(turn: Turn, nth: number): Promise<Match> {
       : [];
   });
   const meant = listed.every(({ shape }) => shape === listed[0]?.shape) && listed.at(nth > 0 ? nth - 1 : -1);
-  const isCut = nth < 0 && (await hasMoreLinks(turn, all.length));
+  const isCut = nth < 0 && (await hasMoreLinks(ctx, all.length));
   // A list that was there before the search, such as of categories, is not what it found.
   if (meant && !isCut && listed.every(({ link }) => !earlier.has(link.name)))
     return { kind: 'one', element: meant.link };

@@ -1,10 +1,10 @@
 import { FIELD_ROLES } from '../../observer/matcher.js';
 import type { Match, Observation, PageElement, Role } from '../../observer/model.js';
 import { act } from '../act.js';
-import { fingerprintOf } from '../page-state.js';
-import { find, matchAmong } from '../resolve-target.js';
+import { contentKeyOf } from '../page-state.js';
+import { matchAmong, resolveTarget } from '../resolve-target.js';
 import type { PhraseStep } from '../step.js';
-import type { Turn } from '../step-context.js';
+import type { StepContext } from '../step-context.js';
 
 const SEARCH_WORD =
   /\b(?:search|find|such(?:e|en)|recherche[rz]?|buscar|búsqueda|cerca|pesquisar?|zoeken|szukaj)\b|поиск|搜索|搜尋|検索|검색/i;
@@ -33,10 +33,10 @@ interface SearchControls {
   buttons: PageElement[];
 }
 
-async function searchControls(turn: Turn): Promise<SearchControls> {
-  const controls = await turn.controls([...FIELD_ROLES, 'button', 'clickable']);
+async function searchControls(ctx: StepContext): Promise<SearchControls> {
+  const controls = await ctx.controls([...FIELD_ROLES, 'button', 'clickable']);
   const fields = controls.filter(({ role }) => FIELD_ROLES.includes(role));
-  const links = fields.length ? [] : await turn.controls(['link'], 'Search');
+  const links = fields.length ? [] : await ctx.controls(['link'], 'Search');
   const buttons = [...controls, ...links].filter(
     ({ role, name }) => !FIELD_ROLES.includes(role) && SEARCH_BUTTON.test(name),
   );
@@ -57,39 +57,45 @@ function matchBoxes(boxes: PageElement[]): Match {
   return matchAmong(areSame ? boxes.slice(0, 1) : boxes);
 }
 
-export async function lookForSearchBox(turn: Turn): Promise<Match> {
-  return matchBoxes((await searchControls(turn)).boxes);
+export async function lookForSearchBox(ctx: StepContext): Promise<Match> {
+  return matchBoxes((await searchControls(ctx)).boxes);
 }
 
 /** Opens the search where it hides behind a button, and says whether the page then has a box. */
-export async function revealSearch(turn: Turn): Promise<boolean> {
+export async function revealSearch(ctx: StepContext): Promise<boolean> {
   const look = async (): Promise<SearchControls | undefined> => {
-    const controls = await searchControls(turn);
+    const controls = await searchControls(ctx);
     return controls.boxes.length || controls.buttons.length ? controls : undefined;
   };
-  const { boxes = [], buttons = [] } = (await look()) ?? (await turn.lookAgain(0, look)) ?? {};
+  const { boxes = [], buttons = [] } = (await look()) ?? (await ctx.lookAgain(0, look)) ?? {};
   const [opener, other] = buttons.filter(({ submits, form, name }) => !submits && !form && /search/i.test(name));
   if (boxes.length || !opener || other || opener.expanded) return boxes.length > 0;
-  await act(turn, { op: { op: 'click' }, element: opener, by: 'local' });
-  return turn.attempt(async () => (await searchControls(turn)).boxes.length > 0);
+  await act(ctx, { op: { op: 'click' }, element: opener, by: 'local' });
+  return ctx.attempt(async () => (await searchControls(ctx)).boxes.length > 0);
 }
 
-export async function doSearch(turn: Turn, step: PhraseStep): Promise<void> {
-  const look = (): Promise<Match> => lookForSearchBox(turn);
-  const found = await find(turn, { op: 'type', wanted: 'a search', roles: BOX_ROLES, whenNone: 'no_control', look });
+export async function doSearch(ctx: StepContext, step: PhraseStep): Promise<void> {
+  const look = (): Promise<Match> => lookForSearchBox(ctx);
+  const found = await resolveTarget(ctx, {
+    op: 'type',
+    wanted: 'a search',
+    roles: BOX_ROLES,
+    whenNone: 'no_control',
+    look,
+  });
   if (!found) return;
-  const before = await turn.glance();
-  turn.run.beforeSearch = before;
-  const { url, fromUrl } = await act(turn, { ...found, op: { op: 'type', text: step.words, submit: true } });
+  const before = await ctx.snapshot();
+  ctx.run.beforeSearch = before;
+  const { url, fromUrl } = await act(ctx, { ...found, op: { op: 'type', text: step.words, submit: true } });
   if (url !== fromUrl || found.element.form) return;
   // Outside a form, Enter may do nothing, and the button beside the box runs the search.
   const aroundBox = (page: Observation): string =>
-    fingerprintOf({ ...page, elements: page.elements.filter(({ ref }) => ref !== found.element.ref) });
-  await turn.attempt(async () => {
-    if (aroundBox(before) !== aroundBox(await turn.glance())) return;
-    const [button, other] = (await searchControls(turn)).buttons.filter(
+    contentKeyOf({ ...page, elements: page.elements.filter(({ ref }) => ref !== found.element.ref) });
+  await ctx.attempt(async () => {
+    if (aroundBox(before) !== aroundBox(await ctx.snapshot())) return;
+    const [button, other] = (await searchControls(ctx)).buttons.filter(
       ({ role, expanded }) => role !== 'link' && !expanded,
     );
-    if (button && !other) await act(turn, { op: { op: 'click' }, element: button, by: 'local' });
+    if (button && !other) await act(ctx, { op: { op: 'click' }, element: button, by: 'local' });
   });
 }

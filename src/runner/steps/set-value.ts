@@ -6,10 +6,10 @@ import type { PageElement, Role } from '../../observer/model.js';
 import type { Op } from '../../ops/schema.js';
 import type { OpResult } from '../../ops/types.js';
 import { act } from '../act.js';
-import { Refused } from '../interrupts.js';
+import { OpRefused } from '../interrupts.js';
 import { type Found, MOST_OPTIONS } from '../resolve-target.js';
 import type { Action, SetStep, Step } from '../step.js';
-import type { Turn } from '../step-context.js';
+import type { StepContext } from '../step-context.js';
 import { fill } from '../values.js';
 
 // Giving a field a value, in the way that its kind takes one.
@@ -33,15 +33,15 @@ function suggests(element: PageElement): boolean {
   return isDropdown(element) && !element.inSearch && element.role !== 'searchbox';
 }
 
-function opToGive(turn: Turn, element: PageElement, value: string, verb: Verb): Op {
-  const text = fill(value, turn.run.values);
+function opToSet(ctx: StepContext, element: PageElement, value: string, verb: Verb): Op {
+  const text = fill(value, ctx.run.values);
   const { role, name, group, editable, inputType } = element;
   if (role === 'file') return { op: 'upload', path: value };
   if (CHECKABLE_ROLES.includes(role)) {
     const state = stateOf(text);
     if (role === 'radio' && (group || state === undefined)) return { op: 'select', label: value };
     if (state !== undefined) return { op: 'toggle', state };
-    const cause = `${quote(name)} is on or off, and ${quote(turn.run.conceal(text))} is neither`;
+    const cause = `${quote(name)} is on or off, and ${quote(ctx.run.conceal(text))} is neither`;
     throw new Failure('invalid_request', cause, 'Give it true or false');
   }
   const mayList = !inputType && role !== 'slider' && role !== 'spinbutton';
@@ -52,41 +52,41 @@ function opToGive(turn: Turn, element: PageElement, value: string, verb: Verb): 
 }
 
 /** `value` may hold `{{name}}`. */
-export async function giveValue(turn: Turn, found: Found, value: string, verb: Verb): Promise<void> {
+export async function setValue(ctx: StepContext, found: Found, value: string, verb: Verb): Promise<void> {
   const { element } = found;
-  const op = opToGive(turn, element, value, verb);
+  const op = opToSet(ctx, element, value, verb);
   const maySuggest = op.op === 'type' && suggests(element) && value !== '';
   try {
-    await act(turn, { ...found, op, given: value });
+    await act(ctx, { ...found, op, given: value });
   } catch (error) {
-    const offersNothing = error instanceof Refused && error.code === 'no_match' && !error.result.options?.length;
+    const offersNothing = error instanceof OpRefused && error.code === 'no_match' && !error.result.options?.length;
     if (offersNothing && element.editable && verb === 'set')
-      await act(turn, { ...found, op: { op: 'type', text: value } });
-    else await chooseOption(turn, { op, element }, error);
+      await act(ctx, { ...found, op: { op: 'type', text: value } });
+    else await chooseOption(ctx, { op, element }, error);
     return;
   }
-  if (maySuggest) await turn.attempt(() => takeSuggestion(turn, fill(value, turn.run.values)));
+  if (maySuggest) await ctx.attempt(() => takeSuggestion(ctx, fill(value, ctx.run.values)));
 }
 
 function labelsAimedAt(step: Step | undefined): string[] {
-  if (step?.kind === 'set') return step.verb === 'select' ? step.readings.map(({ value }) => value) : [];
-  return step?.kind === 'op' || step?.kind === 'choose' ? (step.target?.readings.map(({ label }) => label) ?? []) : [];
+  if (step?.kind === 'set') return step.verb === 'select' ? step.queries.map(({ value }) => value) : [];
+  return step?.kind === 'op' || step?.kind === 'choose' ? (step.target?.queries.map(({ label }) => label) ?? []) : [];
 }
 
 /** Typed text often counts only once its suggestion is picked. A next step that deals with the list is left to do so. */
-async function takeSuggestion(turn: Turn, text: string): Promise<void> {
-  const { next, nextOp } = turn;
+async function takeSuggestion(ctx: StepContext, text: string): Promise<void> {
+  const { next, nextOp } = ctx;
   if (next?.kind === 'goal' || nextOp === 'keys' || nextOp?.startsWith('wait')) return;
-  const shown = await turn.controls(['option']);
+  const shown = await ctx.controls(['option']);
   const [meant, other] = matchOptions(
     text,
     'label',
     shown.map((element) => ({ label: element.name, element })),
   );
   const isAimedAt = (label: string): boolean =>
-    /\b(?:suggestion|option)\b/i.test(label) || shown.some(({ name }) => hasWords(name, fill(label, turn.run.values)));
+    /\b(?:suggestion|option)\b/i.test(label) || shown.some(({ name }) => hasWords(name, fill(label, ctx.run.values)));
   if (!meant || other || labelsAimedAt(next).some(isAimedAt)) return;
-  await act(turn, { op: { op: 'click' }, element: meant.element, by: 'local' });
+  await act(ctx, { op: { op: 'click' }, element: meant.element, by: 'local' });
 }
 
 /** What "the Large option", "3" among "3 adults", or "Red and Blue" names. Empty unless every part is clear. */
@@ -103,32 +103,36 @@ function optionsMeant(wanted: string, labels: string[]): string[] {
 }
 
 /** After a `select` whose option was unclear, has Jev or the caller pick one. Any other error is thrown again. */
-export async function chooseOption(turn: Turn, { op, element }: Action, error: unknown): Promise<OpResult | undefined> {
-  if (!(error instanceof Refused) || op.op !== 'select' || !element) throw error;
+export async function chooseOption(
+  ctx: StepContext,
+  { op, element }: Action,
+  error: unknown,
+): Promise<OpResult | undefined> {
+  if (!(error instanceof OpRefused) || op.op !== 'select' || !element) throw error;
   const { options = [] } = error.result;
   // Options of one label cannot be told apart by a label.
   if (!options.length || (error.code === 'ambiguous' && new Set(options).size < options.length)) throw error;
   const select = (label: string, by: Found['by'], confidence?: number): Promise<OpResult> =>
-    act(turn, { op: { op: 'select', label }, element, by, confidence, isVerbatim: true });
-  const wanted = fill(op.label ?? op.value ?? '', turn.run.values);
-  const meant = error.code === 'no_match' && turn.step.kind !== 'ready' ? optionsMeant(wanted, options) : [];
+    act(ctx, { op: { op: 'select', label }, element, by, confidence, isVerbatim: true });
+  const wanted = fill(op.label ?? op.value ?? '', ctx.run.values);
+  const meant = error.code === 'no_match' && ctx.step.kind !== 'recorded' ? optionsMeant(wanted, options) : [];
   if (meant[0] && meant.length === 1) return select(meant[0], 'local');
   if (meant.length && element.multiple)
-    return act(turn, { op: { op: 'select', values: meant }, element, by: 'local', isVerbatim: true });
-  const { decider } = turn;
+    return act(ctx, { op: { op: 'select', values: meant }, element, by: 'local', isVerbatim: true });
+  const { decider } = ctx;
   let closest = options;
   if (decider) {
-    const pick = await turn.consult(await turn.survey(), (situation) =>
+    const pick = await ctx.consult(await ctx.fullSnapshot(), (situation) =>
       decider.pickOption(situation, element, options),
     );
     if (pick.kind === 'one') return select(pick.item, 'jev', pick.confidence);
-    if (pick.kind === 'already_done') return void turn.alreadyDone('Jev reads the field as having it', pick.confidence);
+    if (pick.kind === 'already_done') return void ctx.alreadyDone('Jev reads the field as having it', pick.confidence);
     if (pick.kind === 'none') throw error;
     closest = pick.items;
   } else if (error.code === 'no_match') {
     closest = options.filter((label) => gradeLabel(wanted, label) > Grade.none);
-    if (!closest.length || turn.run.call.noFail) throw error;
+    if (!closest.length || ctx.run.call.noFail) throw error;
   }
   const describe = (label: string): { does: string } => ({ does: `select ${quote(label)}` });
-  return select(await turn.ask(error.message, closest.slice(0, MOST_OPTIONS), describe), 'caller');
+  return select(await ctx.ask(error.message, closest.slice(0, MOST_OPTIONS), describe), 'caller');
 }

@@ -12,21 +12,21 @@ import {
 } from '../../observer/matcher.js';
 import type { Match, PageElement, Role } from '../../observer/model.js';
 import { act } from '../act.js';
-import { elementsOf, filled, find, matchAmong, matchReadings, wordingOf } from '../resolve-target.js';
+import { elementsOf, filled, matchAmong, matchQueries, resolveTarget, wordingOf } from '../resolve-target.js';
 import type { PickStep, SetStep } from '../step.js';
-import type { Turn } from '../step-context.js';
+import type { StepContext } from '../step-context.js';
 import { fill, placeholderFor, spaced } from '../values.js';
 import { choosing, OPTION_ROLES, optionAfter } from './options.js';
 import { lookForSearchBox, SEARCH_BOX } from './search.js';
-import { giveValue, isDropdown, stateOf, VALUE_ROLES } from './set-value.js';
+import { isDropdown, setValue, stateOf, VALUE_ROLES } from './set-value.js';
 
 const BUTTON_ROLES: readonly Role[] = ['button', 'clickable'];
 
-type SetReading = SetStep['readings'][number];
+type SetQuery = SetStep['queries'][number];
 
-interface Place {
+interface FieldMatch {
   match: Match;
-  reading?: SetReading;
+  query?: SetQuery;
   /** The match is the value's own control, inside something that the field's name stands for. */
   isOption?: boolean;
 }
@@ -41,90 +41,88 @@ export function groupsNamed(label: string, elements: readonly PageElement[]): Pa
 }
 
 /** A button that drops a list down is often named by its label and its value together, as in "Country Peru". */
-async function dropdownsNamed(turn: Turn, label: string): Promise<PageElement[]> {
-  return (await turn.controls(BUTTON_ROLES, label)).filter(
-    (button) => button.opensMenu && hasWords(button.name, label),
-  );
+async function dropdownsNamed(ctx: StepContext, label: string): Promise<PageElement[]> {
+  return (await ctx.controls(BUTTON_ROLES, label)).filter((button) => button.opensMenu && hasWords(button.name, label));
 }
 
 /** Text with no field named goes where the focus is. */
-async function lookForCaret(turn: Turn): Promise<Match> {
-  const fields = (await turn.controls(FIELD_ROLES)).filter(({ editable }) => editable);
+async function lookForCaret(ctx: StepContext): Promise<Match> {
+  const fields = (await ctx.controls(FIELD_ROLES)).filter(({ editable }) => editable);
   const focused = fields.filter((field) => field.focused);
   return matchAmong(focused.length ? focused : fields);
 }
 
 /** A field; else a radio group, a button that drops a list down, or a section with the value among its controls. */
-export async function lookForField(turn: Turn, step: SetStep): Promise<Place> {
-  if (!step.readings[0]?.label) return { match: await lookForCaret(turn), reading: step.readings[0] };
-  const takes = ({ value }: SetReading): readonly Role[] =>
-    stateOf(fill(value, turn.run.values)) === undefined
+export async function lookForField(ctx: StepContext, step: SetStep): Promise<FieldMatch> {
+  if (!step.queries[0]?.label) return { match: await lookForCaret(ctx), query: step.queries[0] };
+  const takes = ({ value }: SetQuery): readonly Role[] =>
+    stateOf(fill(value, ctx.run.values)) === undefined
       ? [...FIELD_ROLES, 'file']
       : VALUE_ROLES.filter((role) => role !== 'radio');
-  const asFields = step.readings.map((reading) => ({ ...reading, roles: takes(reading), prefer: undefined }));
-  const field = await matchReadings(turn, asFields);
+  const asFields = step.queries.map((query) => ({ ...query, roles: takes(query), prefer: undefined }));
+  const field = await matchQueries(ctx, asFields);
   const [first] = elementsOf(field.match);
-  if (first && field.reading && elementGrader(filled(turn, field.reading).label)(first) > Grade.part) return field;
+  if (first && field.query && elementGrader(filled(ctx, field.query).label)(first) > Grade.part) return field;
 
-  const radios = await turn.controls(['radio']);
-  for (const reading of step.readings) {
-    const groups = reading.within ? [] : groupsNamed(filled(turn, reading).label, radios);
-    if (groups.length) return { match: matchAmong(groups), reading };
+  const radios = await ctx.controls(['radio']);
+  for (const query of step.queries) {
+    const groups = query.within ? [] : groupsNamed(filled(ctx, query).label, radios);
+    if (groups.length) return { match: matchAmong(groups), query };
   }
-  const button = await matchReadings(
-    turn,
-    step.readings.map((reading) => ({ ...reading, roles: BUTTON_ROLES })),
+  const button = await matchQueries(
+    ctx,
+    step.queries.map((query) => ({ ...query, roles: BUTTON_ROLES })),
   );
   const dropdowns = elementsOf(button.match).filter(
     (element) => isDropdown(element) || (step.verb === 'select' && !first),
   );
-  if (dropdowns.length) return { match: matchAmong(dropdowns), reading: button.reading };
+  if (dropdowns.length) return { match: matchAmong(dropdowns), query: button.query };
   if (first) return field;
-  for (const reading of step.readings.filter(({ within }) => !within)) {
-    const { label } = filled(turn, reading);
-    const match = SEARCH_BOX.test(label) ? await lookForSearchBox(turn) : matchAmong(await dropdownsNamed(turn, label));
-    if (match.kind !== 'none') return { match, reading };
+  for (const query of step.queries.filter(({ within }) => !within)) {
+    const { label } = filled(ctx, query);
+    const match = SEARCH_BOX.test(label) ? await lookForSearchBox(ctx) : matchAmong(await dropdownsNamed(ctx, label));
+    if (match.kind !== 'none') return { match, query };
   }
-  const asOptions = step.readings
+  const asOptions = step.queries
     .filter(({ within }) => !within)
     .map(({ label, value }) => ({ label: value, within: label, roles: OPTION_ROLES, value }));
-  for (const { label, within } of step.verb === 'type' ? [] : asOptions.map((each) => filled(turn, each))) {
-    const element = await optionAfter(turn, within, label);
+  for (const { label, within } of step.verb === 'type' ? [] : asOptions.map((each) => filled(ctx, each))) {
+    const element = await optionAfter(ctx, within, label);
     if (element) return { match: { kind: 'one', element }, isOption: true };
   }
-  const option = await matchReadings(turn, step.verb === 'type' ? [] : asOptions);
-  const { within = '' } = option.reading ? filled(turn, option.reading) : {};
+  const option = await matchQueries(ctx, step.verb === 'type' ? [] : asOptions);
+  const { within = '' } = option.query ? filled(ctx, option.query) : {};
   // A loose box around an option may hold other questions too.
   const isUnder = ({ inRow, sections, group }: PageElement): boolean =>
     inRow === true || gradeWithin(within, { sections, group }) > Within.none;
   const options = elementsOf(option.match).filter(isUnder);
   if (options.length) return { match: matchAmong(options), isOption: true };
-  const { match, reading } = field;
+  const { match, query } = field;
   // A button or a link of a like name is no near miss for a field.
   const canTake = (element: PageElement): boolean => VALUE_ROLES.includes(element.role) || isDropdown(element);
-  return { match: match.kind === 'none' ? { ...match, candidates: match.candidates.filter(canTake) } : match, reading };
+  return { match: match.kind === 'none' ? { ...match, candidates: match.candidates.filter(canTake) } : match, query };
 }
 
-export async function doSet(turn: Turn, step: SetStep): Promise<void> {
-  let place: Place | undefined;
-  const found = await find(turn, {
+export async function doSet(ctx: StepContext, step: SetStep): Promise<void> {
+  let place: FieldMatch | undefined;
+  const found = await resolveTarget(ctx, {
     op: step.verb === 'select' ? 'select' : 'type',
-    wanted: wordingOf(turn, step.readings),
+    wanted: wordingOf(ctx, step.queries),
     roles: step.verb === 'type' ? FIELD_ROLES : VALUE_ROLES,
     orAlso: isDropdown,
     look: async () => {
-      place = await lookForField(turn, step);
+      place = await lookForField(ctx, step);
       return place.match;
     },
   });
   if (!found) return;
-  if (place?.isOption) await act(turn, { ...found, op: choosing(found.element) });
-  else await giveValue(turn, found, valueMeant(turn, step, place?.reading), step.verb);
+  if (place?.isOption) await act(ctx, { ...found, op: choosing(found.element) });
+  else await setValue(ctx, found, valueMeant(ctx, step, place?.query), step.verb);
 }
 
 /** With a value named `password`, "type the password into …" does not mean those two words. */
-function valueMeant({ run: { values } }: Turn, step: SetStep, reading: SetReading | undefined): string {
-  const { value = '' } = reading ?? step.readings[0] ?? {};
+function valueMeant({ run: { values } }: StepContext, step: SetStep, query: SetQuery | undefined): string {
+  const { value = '' } = query ?? step.queries[0] ?? {};
   const words = fold(value.replace(/^(?:the|my)\s+/i, ''));
   const name = step.isLiteral
     ? undefined
@@ -133,26 +131,26 @@ function valueMeant({ run: { values } }: Turn, step: SetStep, reading: SetReadin
 }
 
 /** An option whose field is not named: a control of its own, or an entry of one of the page's selects. */
-export async function lookForChoice(turn: Turn, step: PickStep): Promise<Match> {
-  const readings = step.target.readings.map((reading) => ({
+export async function lookForChoice(ctx: StepContext, step: PickStep): Promise<Match> {
+  const queries = step.target.queries.map((query) => ({
     prefer: [...CHECKABLE_ROLES, 'option'] as const,
-    ...reading,
+    ...query,
   }));
-  const { match } = await matchReadings(turn, readings);
+  const { match } = await matchQueries(ctx, queries);
   if (elementsOf(match).some(({ role }) => !FIELD_ROLES.includes(role))) return match;
-  const label = fill(readings[0]?.label ?? '', turn.run.values);
-  const selects = await turn.controls(['combobox', 'listbox']);
+  const label = fill(queries[0]?.label ?? '', ctx.run.values);
+  const selects = await ctx.controls(['combobox', 'listbox']);
   return matchAmong(selects.filter(({ options = [] }) => matchOptions(label, 'label', options).length === 1));
 }
 
-export async function doChoose(turn: Turn, step: PickStep): Promise<void> {
-  const { readings } = step.target;
-  const found = await find(turn, {
+export async function doChoose(ctx: StepContext, step: PickStep): Promise<void> {
+  const { queries } = step.target;
+  const found = await resolveTarget(ctx, {
     op: 'select',
-    wanted: wordingOf(turn, readings),
-    look: () => lookForChoice(turn, step),
+    wanted: wordingOf(ctx, queries),
+    look: () => lookForChoice(ctx, step),
   });
   if (!found) return;
-  if (found.element.options) await giveValue(turn, found, readings[0]?.label ?? '', 'select');
-  else await act(turn, { ...found, op: choosing(found.element) });
+  if (found.element.options) await setValue(ctx, found, queries[0]?.label ?? '', 'select');
+  else await act(ctx, { ...found, op: choosing(found.element) });
 }

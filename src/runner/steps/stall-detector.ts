@@ -1,6 +1,6 @@
 import type { Observation } from '../../observer/model.js';
 import { actionKey } from '../decider.js';
-import { fingerprintOf } from '../page-state.js';
+import { contentKeyOf } from '../page-state.js';
 import type { Action } from '../step.js';
 
 const MOST = {
@@ -22,7 +22,7 @@ function wordsOf({ op, element }: Action): string {
 }
 
 /** What Jev cannot do for itself: counts the actions of a goal, and tells when they go nowhere. */
-export class Repeats {
+export class StallDetector {
   /** Withdrawn until the page changes. */
   readonly #idle = new Set<string>();
   /** For each state of the page, the actions taken there. */
@@ -49,7 +49,7 @@ export class Repeats {
 
   note(page: Observation, action: Action, changedPage: boolean): void {
     const key = actionKey(action);
-    const state = fingerprintOf(page);
+    const state = contentKeyOf(page);
     const taken = [...(this.#taken.get(state) ?? []), action];
     this.#taken.set(state, taken);
     this.#isCircling = taken.length >= MOST.visits;
@@ -62,7 +62,7 @@ export class Repeats {
   withdrawnOn(page: Observation): Set<string> {
     const withdrawn = new Set(this.#idle);
     if (this.#streak.length >= MOST.streak) withdrawn.add(this.#streak.key);
-    const taken = this.#taken.get(fingerprintOf(page)) ?? [];
+    const taken = this.#taken.get(contentKeyOf(page)) ?? [];
     for (const action of taken) {
       const words = wordsOf(action);
       if (taken.filter((other) => wordsOf(other) === words).length < MOST.fromOneState) continue;

@@ -1,23 +1,23 @@
 import { Grade, gradeLabel } from '../../observer/matcher.js';
 import type { Match, PageElement } from '../../observer/model.js';
 import { act } from '../act.js';
-import { find, MOST_OPTIONS, matchAmong } from '../resolve-target.js';
-import type { Turn } from '../step-context.js';
+import { MOST_OPTIONS, matchAmong, resolveTarget } from '../resolve-target.js';
+import type { StepContext } from '../step-context.js';
 import { VALUE_ROLES } from './set-value.js';
 
 const RETREATS = /^(?:cancel|back|previous|reset|clear|close|discard)\b/i;
 
 /** The field that was last touched: by this run, else by whoever left the focus in it. */
-function lastTouched(turn: Turn, controls: PageElement[]): PageElement | undefined {
+function lastTouched(ctx: StepContext, controls: PageElement[]): PageElement | undefined {
   const fields = controls.filter(({ role }) => role !== 'button');
   const byRef = new Map(fields.map((field) => [field.ref, field]));
-  const ours = turn.run.ledger.history.findLast(({ result }) => result.ok && byRef.has(result.element?.ref ?? ''));
+  const ours = ctx.run.log.history.findLast(({ result }) => result.ok && byRef.has(result.element?.ref ?? ''));
   return byRef.get(ours?.result.element?.ref ?? '') ?? fields.find(({ focused }) => focused);
 }
 
-async function lookForSubmitter(turn: Turn): Promise<Match> {
-  const controls = await turn.controls([...VALUE_ROLES, 'button']);
-  const field = lastTouched(turn, controls);
+async function lookForSubmitter(ctx: StepContext): Promise<Match> {
+  const controls = await ctx.controls([...VALUE_ROLES, 'button']);
+  const field = lastTouched(ctx, controls);
   const buttons = controls.filter(
     ({ role, name, form, inSearch }) =>
       role === 'button' && !RETREATS.test(name) && (field ? form === field.form : !inSearch),
@@ -32,9 +32,15 @@ async function lookForSubmitter(turn: Turn): Promise<Match> {
 }
 
 /** Submits the form last touched: by its button, or by Enter in the field if it has none. */
-export async function doSubmit(turn: Turn): Promise<void> {
+export async function doSubmit(ctx: StepContext): Promise<void> {
   const roles = ['button', 'link', 'clickable'] as const;
-  const look = (): Promise<Match> => lookForSubmitter(turn);
-  const found = await find(turn, { op: 'click', wanted: 'submitting the form', roles, whenNone: 'no_control', look });
-  if (found) await act(turn, { ...found, op: found.element.editable ? { op: 'keys', key: 'Enter' } : { op: 'click' } });
+  const look = (): Promise<Match> => lookForSubmitter(ctx);
+  const found = await resolveTarget(ctx, {
+    op: 'click',
+    wanted: 'submitting the form',
+    roles,
+    whenNone: 'no_control',
+    look,
+  });
+  if (found) await act(ctx, { ...found, op: found.element.editable ? { op: 'keys', key: 'Enter' } : { op: 'click' } });
 }

@@ -54,7 +54,7 @@ function generatedText(element: Element, pseudo: string): string {
   return (/"((?:[^"\\]|\\.)*)"$/.exec(content)?.[1] ?? '').replace(/\\[\da-f]+ ?|\p{Co}/gu, '').replace(/\\(.)/g, '$1');
 }
 
-interface Reading {
+interface NameWalk {
   /** The control that is being named, which adds nothing to its own label. */
   subject: Element;
   /** What a sighted reader sees, in place of what ARIA says. */
@@ -64,7 +64,7 @@ interface Reading {
   isReferenced?: boolean;
 }
 
-function authoredName(element: Element, reading: Reading): string {
+function authoredName(element: Element, reading: NameWalk): string {
   const sources = reading.isReferenced
     ? []
     : (element.ariaLabelledByElements ?? referencedBy(element, 'aria-labelledby'));
@@ -82,7 +82,7 @@ function isChoice(element: Element): boolean {
   return element instanceof HTMLSelectElement || element.getAttribute('role') === 'combobox';
 }
 
-function partOf(element: Element, reading: Reading): string {
+function partOf(element: Element, reading: NameWalk): string {
   const tag = tagOf(element);
   // A cell that holds a field goes by that field's name; in a label, a field would only blur the words.
   const isNamedField = tag === 'input' && declaredRole(reading.subject) === 'gridcell';
@@ -108,7 +108,7 @@ function partOf(element: Element, reading: Reading): string {
   return display === 'inline' || display === 'contents' ? text : ` ${text} `;
 }
 
-function contentOf(element: Element, reading: Reading): string {
+function contentOf(element: Element, reading: NameWalk): string {
   let text = generatedText(element, '::before');
   forEachChild(element, (child) => {
     if (text.length > LONGEST_TEXT_SENT * 8) return;

@@ -4,7 +4,7 @@ import { parentOf } from './dom.js';
 let answers = new Map<object, Map<Element, unknown>>();
 
 /** The page runs between two calls, so what was learned in one does not hold in the next. */
-export function forgetAncestry(): void {
+export function clearAncestorCache(): void {
   answers = new Map();
 }
 

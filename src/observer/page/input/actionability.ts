@@ -8,10 +8,10 @@ import {
   centreOf,
   describeCover,
   facesOf,
+  type HitTest,
   imageOf,
   intersect,
   pointOnWords,
-  type Reach,
   reach,
   viewport,
 } from '../snapshot/geometry.js';
@@ -19,19 +19,19 @@ import { isRetractedHeader } from '../snapshot/inherited.js';
 import { allEnded, movementsOf } from '../watch/animations.js';
 import { mutationCount } from '../watch/mutations.js';
 import { atMost, nextFrame } from '../watch/waiting.js';
-import { setTrap } from './hit-target.js';
+import { armInterceptor } from './hit-target.js';
 import { beginAction, expectFrame } from './settle.js';
 
 /** Each is tried until one gets the element clear of sticky bars. */
 const ALIGNMENTS: ScrollLogicalPosition[] = ['center', 'end', 'start'];
 const LONGEST_MOVEMENT_MS = 2500;
 
-export interface AimRequest {
+export interface PointRequest {
   id: number;
   /** Scroll even if the element shows in its own frame: it does not in a frame above. */
   alignment?: number;
   /** Watch the press that follows. */
-  trap?: boolean;
+  intercept?: boolean;
   /** Words of the element that the press is meant for. */
   line?: string;
   /** Any point of it will do, even one on a control inside it, as for the wheel or a drop. */
@@ -44,7 +44,7 @@ export interface AimRequest {
   foundAt?: number;
 }
 
-export interface Aim extends Point {
+export interface ClickablePoint extends Point {
   scrolled: boolean;
   /** The page changed meanwhile, as a virtual list does when it gives its rows to other items. */
   redrawn: boolean;
@@ -71,14 +71,14 @@ async function comeToRest(element: Element): Promise<void> {
   }
 }
 
-function reachFor(element: Element, anyPart: boolean | undefined): Reach {
+function reachFor(element: Element, anyPart: boolean | undefined): HitTest {
   const found = reach(element, viewport());
   if (found.kind !== 'covered' || !anyPart || !contains(element, found.cover)) return found;
   const { left, top, right, bottom } = found.cover.getBoundingClientRect();
   return { kind: 'clear', point: { x: (left + right) / 2, y: (top + bottom) / 2 } };
 }
 
-export function refusalFor(found: Reach, element: Element): Failure {
+export function refusalFor(found: HitTest, element: Element): Failure {
   if (
     found.kind === 'covered' &&
     contains(found.cover, element) &&
@@ -105,10 +105,10 @@ function rememberScrolling(element: Element): () => void {
 }
 
 /** Scrolls until the element can be reached, and puts the page back if it never can. */
-export function bringIntoReach(
+export function scrollIntoReach(
   element: Element,
-  { alignment, anyPart }: Pick<AimRequest, 'alignment' | 'anyPart'>,
-): { found: Reach; scrolled: boolean } {
+  { alignment, anyPart }: Pick<PointRequest, 'alignment' | 'anyPart'>,
+): { found: HitTest; scrolled: boolean } {
   let found = alignment === undefined ? reachFor(element, anyPart) : undefined;
   if (found?.kind === 'clear') return { found, scrolled: false };
   const scrollBack = rememberScrolling(element);
@@ -130,7 +130,7 @@ async function recallHeader(element: Element): Promise<void> {
   await nextFrame();
 }
 
-export async function aim(request: AimRequest): Promise<Aim> {
+export async function clickablePoint(request: PointRequest): Promise<ClickablePoint> {
   const element = elementOf(request.id);
   if (request.dryRun) {
     const found = reachFor(element, request.anyPart);
@@ -144,24 +144,24 @@ export async function aim(request: AimRequest): Promise<Aim> {
   if (movements.length) await atMost(LONGEST_MOVEMENT_MS, allEnded(movements));
   if (request.steady) await comeToRest(faceOf(element));
   beginAction();
-  let { found, scrolled } = bringIntoReach(elementOf(request.id), request);
+  let { found, scrolled } = scrollIntoReach(elementOf(request.id), request);
   if (scrolled) {
     // The page answers a scroll with the next frame: bars stick, and virtual lists redraw.
     await nextFrame();
     expectFrame();
     // It may be another item's row by now, and chasing it would scroll the wanted one away.
     if (
-      request.trap &&
+      request.intercept &&
       !request.steady &&
       mutationCount() !== mutationsBefore &&
       reachFor(element, false).kind !== 'clear'
     )
       return { x: 0, y: 0, scrolled, redrawn: true, isLost: true };
-    found = bringIntoReach(elementOf(request.id), { anyPart: request.anyPart }).found;
+    found = scrollIntoReach(elementOf(request.id), { anyPart: request.anyPart }).found;
   }
   if (found.kind !== 'clear') throw refusalFor(found, element);
-  if (request.trap) setTrap('pointer', element);
-  const point = (request.trap && pointOnWords(element, request.line)) || found.point;
+  if (request.intercept) armInterceptor('pointer', element);
+  const point = (request.intercept && pointOnWords(element, request.line)) || found.point;
   return { ...point, scrolled, redrawn: mutationCount() !== (request.foundAt ?? mutationsBefore) };
 }
 

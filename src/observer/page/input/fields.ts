@@ -12,8 +12,8 @@ import { layerOf } from '../snapshot/geometry.js';
 import { recentScan } from '../snapshot/scan.js';
 import { isSensitive, MASK } from '../snapshot/sensitive.js';
 import { mutationCount } from '../watch/mutations.js';
-import { bringIntoReach, refusalFor } from './actionability.js';
-import { setTrap } from './hit-target.js';
+import { refusalFor, scrollIntoReach } from './actionability.js';
+import { armInterceptor } from './hit-target.js';
 import { beginAction, expectFrame } from './settle.js';
 
 const PICKER_FORMATS: Record<string, string> = {
@@ -112,7 +112,7 @@ export function planTyping(id: number, length: number, clear: boolean): FieldPla
 
 /** A person cannot use a field that lies under a dialog or banner. Its own suggestion list, or a neighbour's, is no obstacle. */
 export function assertUncovered(field: Element): void {
-  const { found, scrolled } = bringIntoReach(field, {});
+  const { found, scrolled } = scrollIntoReach(field, {});
   if (scrolled) expectFrame();
   if (found.kind !== 'covered') return;
   const layer = layerOf(found.cover);
@@ -158,7 +158,7 @@ export interface Caret {
 export function startTyping(id: number, clear: boolean): Caret {
   focusElement(id);
   const field = elementOf(id);
-  setTrap('keys', field);
+  armInterceptor('keys', field);
   if (isTextInput(field)) {
     // Email and number fields have no selection range to set.
     const hasRange = field.selectionStart !== null;
@@ -237,14 +237,14 @@ function heldBy(field: Element): string {
     : (rawValueOf({ element: field, role: declaredRole(field) ?? 'textbox' }) ?? '');
 }
 
-export interface FieldReading {
+export interface FieldReadBack {
   verdict: ReadBack;
   /** Masked if the field is sensitive. */
   value: string;
 }
 
 /** Null if the fields have gone, as they do when a full code sends itself. */
-export function readBack(ids: number[], typed: string, isAppended: boolean): FieldReading | null {
+export function readBack(ids: number[], typed: string, isAppended: boolean): FieldReadBack | null {
   const focused = focusedElement();
   const successor = ids.length === 1 && focused && takesText(focused) ? focused : undefined;
   const fields = ids.flatMap((id) => findElement(id) ?? successor ?? []);

@@ -5,7 +5,7 @@ import { accessibleName } from '../dom/accessible-name.js';
 import { contains, elementAt, focusedElement, isRendered } from '../dom/dom.js';
 import { takesText } from '../dom/roles.js';
 import { describeCover, facesOf, isPartOf } from '../snapshot/geometry.js';
-import { noteGlimpse } from '../watch/transient-changes.js';
+import { noteTransientText } from '../watch/transient-changes.js';
 
 const POINTER_EVENTS = [
   'pointerdown',
@@ -21,7 +21,7 @@ const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput'];
 /** A trap that the server never collects must not go on swallowing a person's input. */
 const LIFETIME_MS = 10_000;
 
-export interface TrapReport {
+export interface HitTargetReport {
   /** `waiting`: no input reached this frame. `swallowed`: it was about to land elsewhere, and did nothing. */
   state: 'waiting' | 'landed' | 'swallowed';
   landedOn?: string;
@@ -29,7 +29,7 @@ export interface TrapReport {
   isHovered?: boolean;
 }
 
-interface Trap extends TrapReport {
+interface Interceptor extends HitTargetReport {
   kind: 'pointer' | 'keys';
   element: Element;
   name: string;
@@ -40,9 +40,9 @@ interface Trap extends TrapReport {
   boxAtBlur?: DOMRect;
 }
 
-let trap: Trap | undefined;
+let intercept: Interceptor | undefined;
 
-function isOnTarget({ element }: Trap, event: MouseEvent): boolean {
+function isOnTarget({ element }: Interceptor, event: MouseEvent): boolean {
   const faces = facesOf(element);
   if (event.composedPath().some((node) => faces.includes(node as Element))) return true;
   const hit = elementAt(event.clientX, event.clientY);
@@ -50,7 +50,7 @@ function isOnTarget({ element }: Trap, event: MouseEvent): boolean {
 }
 
 /** A tooltip often takes over an icon's `title`, or adds its words, as the pointer arrives. */
-function hasKeptName({ element, name }: Trap): boolean {
+function hasKeptName({ element, name }: Interceptor): boolean {
   const now = accessibleName(element);
   return now === name || !now || now.startsWith(`${name} `) || now.endsWith(` ${name}`);
 }
@@ -60,7 +60,7 @@ function statesOf({ ariaChecked, ariaPressed, ariaSelected, ariaExpanded }: Elem
 }
 
 /** Leaving a field often shows a message or redraws the form, between press and release. No click comes of that. */
-function hasSlipped(armed: Trap, release: MouseEvent): boolean {
+function hasSlipped(armed: Interceptor, release: MouseEvent): boolean {
   const { element, boxAtBlur } = armed;
   // These act on the press itself.
   if (!boxAtBlur || element.matches('[aria-haspopup], [role=option], [role=combobox]') || takesText(element))
@@ -72,11 +72,12 @@ function hasSlipped(armed: Trap, release: MouseEvent): boolean {
 }
 
 function onLeave({ target }: Event): void {
-  if (trap?.kind !== 'pointer' || trap.state !== 'landed' || !(target instanceof Element)) return;
-  if (target !== trap.element && trap.element.isConnected) trap.boxAtBlur ??= trap.element.getBoundingClientRect();
+  if (intercept?.kind !== 'pointer' || intercept.state !== 'landed' || !(target instanceof Element)) return;
+  if (target !== intercept.element && intercept.element.isConnected)
+    intercept.boxAtBlur ??= intercept.element.getBoundingClientRect();
 }
 
-function judge(armed: Trap, event: Event): void {
+function judge(armed: Interceptor, event: Event): void {
   if (armed.kind === 'keys') {
     const focused = focusedElement();
     // Some pages swap a field for a richer one at the first key.
@@ -94,14 +95,15 @@ function judge(armed: Trap, event: Event): void {
 }
 
 function onInput(event: Event): void {
-  if (!trap || !event.isTrusted || performance.now() > trap.expiresAt) return;
+  if (!intercept || !event.isTrusted || performance.now() > intercept.expiresAt) return;
   if (event.type === 'pointermove') {
-    if (trap.kind === 'pointer' && trap.state === 'waiting') trap.isHovered ||= isOnTarget(trap, event as MouseEvent);
+    if (intercept.kind === 'pointer' && intercept.state === 'waiting')
+      intercept.isHovered ||= isOnTarget(intercept, event as MouseEvent);
     return;
   }
-  if (KEY_EVENTS.includes(event.type) !== (trap.kind === 'keys')) return;
-  judge(trap, event);
-  if (trap.state !== 'swallowed') return;
+  if (KEY_EVENTS.includes(event.type) !== (intercept.kind === 'keys')) return;
+  judge(intercept, event);
+  if (intercept.state !== 'swallowed') return;
   event.preventDefault();
   event.stopImmediatePropagation();
 }
@@ -110,7 +112,7 @@ function onInput(event: Event): void {
 function onInvalid({ target }: Event): void {
   const field = target as HTMLInputElement;
   if (!isRendered(field))
-    noteGlimpse(`${accessibleName(field) || field.name} (a hidden field): ${field.validationMessage}`);
+    noteTransientText(`${accessibleName(field) || field.name} (a hidden field): ${field.validationMessage}`);
 }
 
 /** Called before the page's scripts run, to be first in line, and again later since `document.open` drops listeners. */
@@ -120,9 +122,9 @@ export function listenForInput(): void {
   window.addEventListener('invalid', onInvalid, true);
 }
 
-export function setTrap(kind: Trap['kind'], element: Element): void {
+export function armInterceptor(kind: Interceptor['kind'], element: Element): void {
   listenForInput();
-  trap = {
+  intercept = {
     kind,
     element,
     name: accessibleName(element),
@@ -133,11 +135,11 @@ export function setTrap(kind: Trap['kind'], element: Element): void {
 }
 
 export function isHovered(): boolean {
-  return trap?.isHovered ?? false;
+  return intercept?.isHovered ?? false;
 }
 
-export function collectTrap(): TrapReport {
-  const { state = 'waiting', landedOn, isHovered } = trap ?? {};
-  trap = undefined;
+export function collectHitTarget(): HitTargetReport {
+  const { state = 'waiting', landedOn, isHovered } = intercept ?? {};
+  intercept = undefined;
   return { state, landedOn, isHovered };
 }

@@ -6,7 +6,7 @@ import { expireScan, lastScan, scanPage } from '../snapshot/scan.js';
 import { allEnded, transitions } from '../watch/animations.js';
 import { askHook } from '../watch/hook-link.js';
 import { mutationCount, watch } from '../watch/mutations.js';
-import { noteGlimpse, setPhase } from '../watch/transient-changes.js';
+import { noteTransientText, setPhase } from '../watch/transient-changes.js';
 import { atMost, nextFrame, nextTask } from '../watch/waiting.js';
 
 /** A longer timer is more often a toast's or a time-out's than part of the action. */
@@ -23,7 +23,7 @@ const BUSY_WORDS =
 
 let mutationsAtStart = 0;
 let textAtStart: Scan | undefined;
-let glimpsedAt = 0;
+let sampledAt = 0;
 let needsFrame = false;
 
 /** Marks the start of an action: what the page schedules from now on is its effect. */
@@ -32,17 +32,17 @@ export function beginAction(): void {
   expireScan();
   askHook('begin');
   mutationsAtStart = mutationCount();
-  glimpsedAt = mutationsAtStart;
+  sampledAt = mutationsAtStart;
   textAtStart = lastScan();
   setPhase('input');
 }
 
 /** The timer that is being waited for may be the one that takes a message away. The wait is idle, so the look is free. */
-function glimpse(): void {
-  if (!textAtStart || glimpsedAt === mutationCount() || askHook(READABLE_MS)) return;
-  glimpsedAt = mutationCount();
+function sampleTransientText(): void {
+  if (!textAtStart || sampledAt === mutationCount() || askHook(READABLE_MS)) return;
+  sampledAt = mutationCount();
   for (const { text } of difference(textAtStart.blocks, scanPage().blocks, (block) => block.text).added) {
-    if (!BUSY_WORDS.test(text)) noteGlimpse(text);
+    if (!BUSY_WORDS.test(text)) noteTransientText(text);
   }
 }
 
@@ -89,7 +89,7 @@ export async function settle({ maxMs, brief }: SettleRequest): Promise<Settled> 
       await nextFrame();
     } else if (askHook(brief ? DEFERRAL_MS : USUAL_TIMER_MS) || (!brief && askHook(BUSY_TIMER_MS) && looksBusy())) {
       const tick = nextTick(left());
-      if (!brief) glimpse();
+      if (!brief) sampleTransientText();
       await tick;
     } else {
       const running = brief ? [] : transitions(LONGEST_TRANSITION_MS);

@@ -175,10 +175,10 @@ function pointOnOutline(element: SVGElement): Point | undefined {
   return undefined;
 }
 
-export type Reach = { kind: 'clear'; point: Point } | { kind: 'covered'; cover: Element } | { kind: 'offscreen' };
+export type HitTest = { kind: 'clear'; point: Point } | { kind: 'covered'; cover: Element } | { kind: 'offscreen' };
 
 /** Finds a point in `view` at which the pointer would land on the element. `tries` bounds the spots per box. */
-export function reach(element: Element, view: Box, tries: number = SPOTS.length): Reach {
+export function reach(element: Element, view: Box, tries: number = SPOTS.length): HitTest {
   const faces = facesOf(element);
   let cover: Element | undefined;
   for (const face of faces) {

@@ -8,11 +8,11 @@ import { closest, contains, focusedElement, matches } from '../dom/dom.js';
 import type { Control, Item, Scan, TextBlock } from '../dom/items.js';
 import { elementOf, idOf } from '../dom/registry.js';
 import { isDialog } from '../dom/roles.js';
-import { aftermath, forgetAftermath, inputCount } from '../watch/transient-changes.js';
+import { forgetTransientChanges, inputCount, transientChanges } from '../watch/transient-changes.js';
 import { addSurroundings, describe, optionsOf } from './element-state.js';
 import { describeFrame } from './frames.js';
 import { currentScan } from './scan.js';
-import { Sight } from './visibility.js';
+import { Visibility } from './visibility.js';
 
 /** A role with no more members than this outranks the many links of a long page. */
 const RARE_ROLE = 40;
@@ -65,15 +65,15 @@ function fromIndex<T extends Item>(items: T[], index: number): T[] {
   return split < 0 ? items.toReversed() : items.slice(split).concat(items.slice(0, split).reverse());
 }
 
-function rank(controls: Control[], sight: Sight, start: number, most: number): Map<Control, number> {
+function rank(controls: Control[], visibility: Visibility, start: number, most: number): Map<Control, number> {
   const members = new Map<string, number>();
   for (const { role } of controls) members.set(role, (members.get(role) ?? 0) + 1);
   const tiers: Control[][] = [[], [], [], [], []];
   for (const control of fromIndex(controls, start)) {
     const isRare = (members.get(control.role) ?? 0) <= RARE_ROLE;
-    const tier = sight.isInDialog(control)
+    const tier = visibility.isInDialog(control)
       ? Tier.dialog
-      : sight.isInView(control)
+      : visibility.isInView(control)
         ? Tier.inView
         : isRare
           ? Tier.rare
@@ -82,8 +82,10 @@ function rank(controls: Control[], sight: Sight, start: number, most: number): M
   }
   // A menu or suggestion list is drawn last in the page, and is what the caller has just opened.
   const isChoice = ({ role }: Control): number => Number(role === 'option' || role.startsWith('menuitem'));
-  tiers[Tier.dialog]?.sort((a, b) => Number(sight.isInView(b)) - Number(sight.isInView(a)) || a.index - b.index);
-  const inFront = new Set(tiers[Tier.inView]?.filter((control) => sight.isInFront(control)));
+  tiers[Tier.dialog]?.sort(
+    (a, b) => Number(visibility.isInView(b)) - Number(visibility.isInView(a)) || a.index - b.index,
+  );
+  const inFront = new Set(tiers[Tier.inView]?.filter((control) => visibility.isInFront(control)));
   const merit = (control: Control): number => isChoice(control) * 2 + Number(inFront.has(control));
   tiers[Tier.inView]?.sort((a, b) => merit(b) - merit(a) || a.index - b.index);
   return new Map(tiers.flatMap((tier, number) => tier.map((control) => [control, number] as const)).slice(0, most));
@@ -91,14 +93,14 @@ function rank(controls: Control[], sight: Sight, start: number, most: number): M
 
 function readText(
   blocks: TextBlock[],
-  sight: Sight,
+  visibility: Visibility,
   start: number,
   most: number,
 ): Pick<FrameRead, 'text' | 'textLeftOut'> {
   const own = blocks.filter((block) => block.owner === 'page');
-  const inFront = own.filter((block) => sight.isInFront(block));
+  const inFront = own.filter((block) => visibility.isInFront(block));
   // A layer with more text than this is the whole application, not a notice over it.
-  const inDialog = new Set(sight.dialog || inFront.length < 30 ? inFront : []);
+  const inDialog = new Set(visibility.dialog || inFront.length < 30 ? inFront : []);
   let left = most + LONGEST_TEXT_SENT;
   const taken = new Map<TextBlock, string>();
   for (const block of most > 0 ? [...inDialog, ...fromIndex(own, start)] : []) {
@@ -148,12 +150,12 @@ function compare(
   const unsent = added.filter(({ element }) => !now.sent.has(element)).length + removed.length - gone.length;
   const isFarLabelChanged = words.added.some((block) => block.owner !== 'page' && block.isFar);
   const refilled = [...now.farValues].filter(([field, value]) => (before.farValues.get(field) ?? value) !== value);
-  const { glimpsed, restyled } = aftermath();
+  const { transientText, restyled } = transientChanges();
   return {
     gone: gone.map(({ element }) => idOf(element)),
     textAdded: pageText(words.added),
     textRemoved: pageText(words.removed),
-    textPassed: glimpsed.filter((words) => !now.blocks.some(({ text }) => clip(text, 600) === words)),
+    textPassed: transientText.filter((words) => !now.blocks.some(({ text }) => clip(text, 600) === words)),
     restyled,
     unlisted: unsent + refilled.length || Number(isFarLabelChanged),
     focusChanged: before.focused !== now.focused,
@@ -162,12 +164,12 @@ function compare(
   };
 }
 
-function describeAll(tiers: Map<Control, number>, scan: Scan, sight: Sight, detailed: boolean): FrameRow[] {
+function describeAll(tiers: Map<Control, number>, scan: Scan, visibility: Visibility, detailed: boolean): FrameRow[] {
   const keyOf = (control: Control): string => `${control.role} ${nameOf(control)}`;
   const twins = new Map<string, number>();
   for (const control of tiers.keys()) twins.set(keyOf(control), (twins.get(keyOf(control)) ?? 0) + 1);
   return [...tiers].map(([control, tier]) => {
-    const row = sight.place(describe(control), control);
+    const row = visibility.place(describe(control), control);
     // What is covered or clipped in the viewport is worth less than what can be used there.
     row.tier = tier === Tier.inView && !row.point && !row.disabled ? Tier.rare : tier;
     if (!row.name || (twins.get(keyOf(control)) ?? 0) > 1) toldByContext.add(control.element);
@@ -190,11 +192,11 @@ function listMoreOptions(rows: FrameRow[], most: number): void {
 export function read(request: FrameReadRequest): FrameRead {
   const whole = currentScan();
   const scan = request.within === undefined ? whole : scopeOf(whole, request.within);
-  const sight = new Sight(whole, request.view);
+  const visibility = new Visibility(whole, request.view);
   const isInFlow = ({ element }: Item): boolean =>
     !closest(element, (at) => /fixed|sticky/.test(getComputedStyle(at).position));
-  const start = scan.blocks.find((block) => sight.isInView(block) && isInFlow(block))?.index ?? 0;
-  const tiers = rank(scan.controls, sight, start, request.maxRows);
+  const start = scan.blocks.find((block) => visibility.isInView(block) && isInFlow(block))?.index ?? 0;
+  const tiers = rank(scan.controls, visibility, start, request.maxRows);
   const listed = tiers.size;
 
   const { baseline } = request;
@@ -205,7 +207,7 @@ export function read(request: FrameReadRequest): FrameRead {
     if (!tiers.has(control) && tiers.size < listed + MOST_EXTRA_ROWS) tiers.set(control, Tier.fresh);
   }
   const fresh = new Set(controls?.added.map(({ index }) => index));
-  const rows = describeAll(tiers, whole, sight, request.detailed ?? false);
+  const rows = describeAll(tiers, whole, visibility, request.detailed ?? false);
   listMoreOptions(rows, request.moreOptions ?? 0);
   rows.forEach((row, place) => {
     row.isNew = fresh.has(row.order) || undefined;
@@ -230,7 +232,7 @@ export function read(request: FrameReadRequest): FrameRead {
   }
   const scroller = document.scrollingElement ?? document.documentElement;
   const changes = before && controls && compare(before, now, controls.added, controls.removed, controls.reordered);
-  if (baseline) forgetAftermath();
+  if (baseline) forgetTransientChanges();
   return {
     title: clip(document.title, LONGEST_TEXT_SENT),
     scroll: {
@@ -239,9 +241,9 @@ export function read(request: FrameReadRequest): FrameRead {
     },
     rows,
     total: scan.controls.length,
-    ...readText(scan.blocks, sight, start, request.maxText),
+    ...readText(scan.blocks, visibility, start, request.maxText),
     headings: scan.headings.slice(0, 12).map(({ text }) => clip(text, LONGEST_TEXT_SENT)),
-    overlay: sight.overlay(),
+    overlay: visibility.overlay(),
     frames: scan.frames.flatMap((frame) => describeFrame(frame) ?? []),
     isParsing: document.readyState === 'loading',
     changes,

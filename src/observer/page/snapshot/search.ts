@@ -18,7 +18,7 @@ import { describeFrame } from './frames.js';
 import { textAsShown } from './read.js';
 import { currentScan, scanAround, scanPage } from './scan.js';
 import { MOST_ROW_ITEMS, rowOf, sectionsOf, subjectOf } from './surroundings.js';
-import { Sight } from './visibility.js';
+import { Visibility } from './visibility.js';
 
 export interface SearchRequest {
   description: Description;
@@ -107,11 +107,11 @@ function structures(scan: Scan, structure: Structure, label: string, most: numbe
 }
 
 function report(scan: Scan, controls: Control[], count: number, view: Box | null | undefined): FrameSearch {
-  const sight = new Sight(scan, view);
+  const visibility = new Visibility(scan, view);
   const rows = controls.map((listed) => {
     // A name that was kept from an earlier scan could be out of date, and an op may go by this row alone.
     const control = listed.isFar && !listed.isPlain ? { ...listed, name: undefined } : listed;
-    return addSurroundings(sight.place(describe(control), control), scan, control);
+    return addSurroundings(visibility.place(describe(control), control), scan, control);
   });
   return {
     rows,

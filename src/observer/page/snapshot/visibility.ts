@@ -28,7 +28,7 @@ function middleLayer(): Element | undefined {
   return closest(elementAt(innerWidth / 2, innerHeight / 2), (at) => getComputedStyle(at).position === 'fixed');
 }
 
-export class Sight {
+export class Visibility {
   readonly dialog: Element | undefined;
   readonly #front: Element | undefined;
   readonly #view: Box | undefined;

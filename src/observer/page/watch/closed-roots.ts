@@ -45,11 +45,11 @@ export function noteFoundRoot(host: Element): void {
   triesByTag.set(host.localName, Number.NEGATIVE_INFINITY);
 }
 
-export function hasSuspects(): boolean {
+export function hasClosedRootCandidates(): boolean {
   return suspects.length > 0;
 }
 
-export function takeSuspects(): Element[] {
+export function takeClosedRootCandidates(): Element[] {
   const taken = suspects;
   suspects = [];
   return taken;

@@ -18,7 +18,7 @@ export function takeSignals(): PageSignal[] | undefined {
   return taken.length ? taken : undefined;
 }
 
-export function listenForDepartures(): void {
+export function listenForNavigations(): void {
   window.navigation?.addEventListener('navigate', (event) => {
     if (!isActing()) return;
     const { url } = event.destination;

@@ -7,7 +7,7 @@ const LOOK_ATTRIBUTE = /^(?:class|style|src|data-state|data-theme)$/;
 /** A document starts as part of the action that loaded it. */
 let phase: 'loading' | 'input' | 'idle' = 'loading';
 let inputs = 0;
-let glimpsed = new Set<string>();
+let transientText = new Set<string>();
 let looksBefore = new Map<Element, Map<string, string>>();
 
 export function setPhase(next: 'input' | 'idle'): void {
@@ -24,8 +24,8 @@ export function isActing(): boolean {
   return phase !== 'idle';
 }
 
-export function noteGlimpse(text: string): void {
-  if (phase === 'input' && glimpsed.size < MOST_KEPT) glimpsed.add(clip(text, 600));
+export function noteTransientText(text: string): void {
+  if (phase === 'input' && transientText.size < MOST_KEPT) transientText.add(clip(text, 600));
 }
 
 export function noteAttribute(element: Element, name: string, before: string): void {
@@ -34,20 +34,20 @@ export function noteAttribute(element: Element, name: string, before: string): v
   if (!attributes.has(name)) looksBefore.set(element, attributes.set(name, before));
 }
 
-export interface Aftermath {
-  glimpsed: string[];
+export interface TransientChanges {
+  transientText: string[];
   restyled: boolean;
 }
 
-export function aftermath(): Aftermath {
+export function transientChanges(): TransientChanges {
   const restyled = [...looksBefore].some(
     ([element, attributes]) =>
       element.isConnected && [...attributes].some(([name, before]) => (element.getAttribute(name) ?? '') !== before),
   );
-  return { glimpsed: [...glimpsed], restyled };
+  return { transientText: [...transientText], restyled };
 }
 
-export function forgetAftermath(): void {
-  glimpsed = new Set();
+export function forgetTransientChanges(): void {
+  transientText = new Set();
   looksBefore = new Map();
 }
