@@ -1,4 +1,4 @@
-import { lookUntil, type PageLines, readLines } from '../browser/query/search.js';
+import { type PageLines, pollTab, readLines } from '../browser/query/search.js';
 import { describeFailure, hasCode } from '../core/failure.js';
 import { plural, quote } from '../core/text.js';
 import { excerpt, fold, wholeExcerpt } from '../observer/wording.js';
@@ -116,5 +116,9 @@ async function runRound(checks: readonly Check[], ctx: CheckContext): Promise<Ve
 export function runChecks(checks: readonly Check[], ctx: CheckContext, waitMs: number): Promise<Verdict> {
   const isFinal = ({ pass }: Verdict): boolean =>
     pass || !checks.length || ctx.session.current?.dialogs.current !== undefined;
-  return lookUntil(ctx.session, ctx.deadline.within(waitMs), () => runRound(checks, ctx), isFinal);
+  return pollTab(ctx.session, () => runRound(checks, ctx), {
+    deadline: ctx.deadline,
+    timeoutMs: waitMs,
+    until: isFinal,
+  });
 }

@@ -5,7 +5,8 @@ import { lookUp, parseRole, requireOne, requireSameName } from '../browser/query
 import { shortlist } from '../browser/query/search.js';
 import { Failure, hasCode } from '../core/failure.js';
 import { plural, quote } from '../core/text.js';
-import { CHECKABLE_ROLES, elementGrader, FIELD_ROLES, Grade, gradeWithin } from '../observer/matcher.js';
+import { Grade } from '../observer/grades.js';
+import { CHECKABLE_ROLES, elementGrader, FIELD_ROLES, gradeWithin } from '../observer/matcher.js';
 import type { PageElement, Role } from '../observer/model.js';
 import { STRUCTURES, structureNamed } from '../observer/structures.js';
 import type { CheckContext, CheckFinding } from './check-context.js';

@@ -6,8 +6,6 @@ import type { Tab } from './tab.js';
 
 /** Past this many, the oldest refs are forgotten. Their numbers stay used. */
 const REFS_KEPT = 60_000;
-/** About the time that a re-check's own answer takes to come back and be judged. */
-const JUST_NOW_MS = 10;
 
 export interface RefEntry {
   tab: Tab;
@@ -19,21 +17,11 @@ export interface RefEntry {
   shown?: Identity;
 }
 
-interface Search {
-  elements: readonly PageElement[];
-  document: FrameDocument;
-  /** The document's counts, and the time, when it ended. */
-  messages: number;
-  mutations: number;
-  at: number;
-}
-
 /** A session's refs. A number names one element, and is never given out again. */
 export class Refs {
   readonly #entries = new Map<string, RefEntry>();
   readonly #documents = new Set<FrameDocument>();
   #last = 0;
-  #lastSearch: Search | undefined;
 
   refOf(tab: Tab, document: FrameDocument, id: number, isPlain?: boolean): string {
     const known = document.refs.get(id);
@@ -58,22 +46,6 @@ export class Refs {
           context: context ?? (entry.shown?.name === name ? entry.shown.context : undefined),
         };
     }
-  }
-
-  /** Records what a search of one document has just found. */
-  noteSearch(document: FrameDocument, elements: readonly PageElement[], mutations: number): void {
-    this.#lastSearch = { elements, document, messages: document.messages, mutations, at: performance.now() };
-  }
-
-  /** The element's facts, if the last word from its document was a search that found it usable, a moment ago. */
-  justRead(ref: string): { element: PageElement; foundAt: number } | undefined {
-    const search = this.#lastSearch;
-    if (!search || search.messages !== search.document.messages || performance.now() - search.at > JUST_NOW_MS)
-      return undefined;
-    const found = search.elements.find((element) => element.ref === ref);
-    if (!found || found.covered || found.disabled || found.plain) return undefined;
-    const { offscreen: _offscreen, ...facts } = found;
-    return { element: { ...facts, rank: 0 }, foundAt: search.mutations };
   }
 
   /** The live entry for a ref. Throws why there is none. */

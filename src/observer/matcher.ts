@@ -1,26 +1,8 @@
+import { type Evidence, Grade, Within } from './grades.js';
 import type { Description, ElementFacts, Match, PageElement, Role } from './model.js';
 import { bare, fold, hasWords, indexOfWords, wordsOf } from './wording.js';
 
 export { fold, hasWords };
-
-/** How well a name carries a label. */
-export const Grade = {
-  none: 0,
-  /** They share words. Only ever offered as a candidate. */
-  resembles: 1,
-  /** The label's words stand in the name, among others: "Linen apron" in "Linen apron strings". */
-  part: 2,
-  /** The label is the name without its count or aside: "Inbox" for "Inbox 3", "Zurich" for "Zurich (ZRH)". */
-  lead: 3,
-  /** It is another thing that the element goes by, such as its placeholder. */
-  alias: 4,
-  /** Equal but for punctuation, accents and icons. */
-  same: 5,
-  /** Equal but for case, spacing and a field's colon or required mark. */
-  exact: 6,
-} as const;
-
-export type Grade = (typeof Grade)[keyof typeof Grade];
 
 export const FIELD_ROLES: readonly Role[] = ['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider', 'listbox'];
 export const CHECKABLE_ROLES: readonly Role[] = ['checkbox', 'switch', 'radio', 'menuitemcheckbox', 'menuitemradio'];
@@ -84,21 +66,6 @@ export function elementGrader(label: string): (element: Named) => Grade {
   return ({ name, aliases = [] }) =>
     Math.max(grade(name), ...aliases.map((alias) => Math.min(grade(alias), Grade.alias))) as Grade;
 }
-
-/** How well an element's surroundings carry the words of `within`. */
-export const Within = {
-  none: 0,
-  /** Every word is somewhere in the row or its sections. */
-  scattered: 1,
-  sectionPart: 2,
-  rowPart: 3,
-  /** They are the whole name of a section. */
-  section: 4,
-  /** They are a whole cell or line of the row, or the whole printed context. */
-  row: 5,
-} as const;
-
-export type Within = (typeof Within)[keyof typeof Within];
 
 type Placed = Pick<ElementFacts, 'row' | 'sections' | 'context' | 'group'>;
 
@@ -174,12 +141,15 @@ export function matchElement(description: Description, elements: readonly PageEl
     clear = clear.filter(({ element }) => element.inDialog || !element.covered);
   }
   const found = clear.map(({ element }) => element);
+  // The filters above leave only elements of one grade.
+  const { element: best, grade } = clear[0] as (typeof clear)[number];
+  const evidence: Evidence = { grade, within: within ? gradeWithin(within, best) : undefined };
   const [first] = keepBest(found, (element) => Number(!element.offscreen && !element.covered));
   if (first && (found.length === 1 || leadToOnePlace(found))) {
-    const isByLine = first.role === 'clickable' && gradeOf(first) > gradeLabel(label, first.name);
-    return { kind: 'one', element: isByLine ? { ...first, matchedLine: label } : first };
+    const isByLine = first.role === 'clickable' && label !== '' && grade > gradeLabel(label, first.name);
+    return { kind: 'one', element: isByLine ? { ...first, matchedLine: label } : first, evidence };
   }
-  return { kind: 'ambiguous', candidates: found.slice(0, CANDIDATES_LISTED), count: found.length };
+  return { kind: 'ambiguous', candidates: found.slice(0, CANDIDATES_LISTED), count: found.length, evidence };
 }
 
 export interface Choice {

@@ -1,3 +1,6 @@
+// The model of a page that all other folders share: its elements, an observation of it, and a delta between two.
+import type { Evidence } from './grades.js';
+
 /** Roles, with the code that stands for each in the table. */
 export const ROLE_CODES = {
   button: 'btn',
@@ -111,11 +114,16 @@ export interface ElementFacts {
   form?: string;
 }
 
+/** Whether the control shows options or a menu when it is opened. */
+export function isDropdown({ role, opensMenu, expanded }: ElementFacts): boolean {
+  return role === 'combobox' || role === 'listbox' || opensMenu === true || expanded !== undefined;
+}
+
 export interface PageElement extends ElementFacts {
   ref: string;
   /** The label that matched one line of a box with no role. The press goes to those words. */
   matchedLine?: string;
-  /** Its place in the order in which rows are kept under a cap; 0 goes last of all to be dropped. */
+  /** Its place in the order in which rows are kept under a cap; the row of rank 0 is the last to be left out. */
   rank: number;
 }
 
@@ -244,9 +252,14 @@ export interface Findings {
   quoteCount: number;
 }
 
+/**
+ * The result of looking for an element. `evidence` is absent where code chose by other signs than a label, as it
+ * does for "the search box".
+ */
 export type Match =
-  | { kind: 'one'; element: PageElement }
+  /** With `foundAt`, the document's mutation count at the search, an op that follows at once needs no re-check. */
+  | { kind: 'one'; element: PageElement; evidence?: Evidence; foundAt?: number }
   /** Equally good matches, in page order. `count` may exceed the candidates listed. */
-  | { kind: 'ambiguous'; candidates: PageElement[]; count: number }
+  | { kind: 'ambiguous'; candidates: PageElement[]; count: number; evidence?: Evidence }
   /** The candidates are near misses, best first, and may be none. */
   | { kind: 'none'; candidates: PageElement[] };

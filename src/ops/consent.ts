@@ -1,59 +1,73 @@
+// The consent guard: who has to agree before an op does something consequential, and for how long that holds.
 import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
-import type { OpContext } from './op-context.js';
-import type { AskPerson } from './types.js';
+import { type ConsentRequest, describeConsent, isSameRequest } from '../safety/consent-request.js';
+import { parseUrl } from '../safety/hosts.js';
+import type { Host } from './host.js';
+import type { Op } from './schema.js';
+import type { AskPerson, OpOptions, OpOutcome } from './types.js';
 
-/** So that the call's own deadline is what ends the wait. */
+/** The person gets slightly longer than the call has left, so that the call's own deadline ends the wait. */
 const GRACE_MS = 100;
+
+interface ConsentSetup {
+  op: Op;
+  options: OpOptions;
+  outcome: OpOutcome;
+  confirm: Host['confirm'];
+  askPerson: AskPerson | undefined;
+  /** The address of the op's tab. */
+  url(): string;
+}
 
 /** The consent of one op. It covers one consequential action, and an op that comes to a second needs it again. */
 export class Consent {
   /** What has been agreed to and not yet done. */
-  readonly #granted = new Set<string>();
+  #granted: ConsentRequest[] = [];
   #isSpent = false;
 
-  constructor(
-    private readonly ctx: OpContext,
-    private readonly askPerson: AskPerson | undefined,
-  ) {}
+  constructor(private readonly setup: ConsentSetup) {}
 
-  /** Passes once there is consent to `pending`. Returns whether a person was waited for, while the page went on. */
-  async require(pending: string): Promise<boolean> {
-    if (this.#granted.has(pending)) return false;
-    const isPersons = this.ctx.host.confirm === 'person';
-    if (isPersons) await this.#ask(pending);
-    else this.#takeCallersWord(pending);
-    this.#granted.add(pending);
-    return isPersons;
+  /** Throws unless there is consent. Returns whether a person was waited for, since the page went on meanwhile. */
+  async require(what: ConsentRequest): Promise<boolean> {
+    const request = { ...what, site: parseUrl(this.setup.url())?.host };
+    if (this.#granted.some((granted) => isSameRequest(granted, request))) return false;
+    const needsPerson = this.setup.confirm === 'person';
+    if (needsPerson) await this.#askPerson(request);
+    else this.#requireConfirm(request);
+    this.#granted.push(request);
+    return needsPerson;
   }
 
-  /** What was agreed to has been done. */
+  /** Notes that what was agreed to has been done. */
   spend(): void {
-    this.#isSpent ||= this.#granted.size > 0;
-    this.#granted.clear();
+    this.#isSpent ||= this.#granted.length > 0;
+    this.#granted = [];
   }
 
-  #takeCallersWord(pending: string): void {
-    const { op, options } = this.ctx;
-    if ('confirm' in op && op.confirm && !this.#isSpent && (options.consentedTo ?? pending) === pending) return;
-    const isPartlyDone = this.#isSpent || (op.op === 'keys' && this.ctx.outcome.sent);
+  #requireConfirm(request: ConsentRequest): void {
+    const { op, options, outcome } = this.setup;
+    if ('confirm' in op && op.confirm && !this.#isSpent && isSameRequest(options.consentedTo ?? request, request))
+      return;
+    const isPartlyDone = this.#isSpent || (op.op === 'keys' && outcome.sent);
     throw this.#unconfirmed(
-      pending,
+      request,
       isPartlyDone
         ? 'What came before it was done. If the user wants this too, send only the rest with confirm=true'
         : 'If the user wants it, repeat the op with confirm=true',
     );
   }
 
-  async #ask(pending: string): Promise<void> {
-    const { isDry, deadline, tab } = this.ctx;
-    if (isDry) throw this.#unconfirmed(pending, 'The user will be asked when it is run');
-    const site = URL.canParse(tab.url) ? new URL(tab.url).host : '';
-    await requirePersonsConsent(this.askPerson, site ? `${pending} on ${site}` : pending, deadline);
+  async #askPerson(request: ConsentRequest): Promise<void> {
+    const { options, askPerson } = this.setup;
+    if (options.dryRun) throw this.#unconfirmed(request, 'The user will be asked when it is run');
+    const pending = describeConsent(request);
+    await requirePersonsConsent(askPerson, request.site ? `${pending} on ${request.site}` : pending, options.deadline);
   }
 
-  #unconfirmed(pending: string, next: string): Failure {
-    this.ctx.outcome.pending = pending;
+  #unconfirmed(request: ConsentRequest, next: string): Failure {
+    const pending = describeConsent(request);
+    Object.assign(this.setup.outcome, { pending, consent: request });
     return new Failure('needs_confirmation', `this would ${pending}`, next);
   }
 }

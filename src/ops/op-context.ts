@@ -13,7 +13,7 @@ import { changeOfIdentity } from '../observer/row-context.js';
 import { Consent, changedWhileAsking } from './consent.js';
 import type { Host } from './host.js';
 import type { Op } from './schema.js';
-import type { AskPerson, OpOptions, OpResult, OpWatcher } from './types.js';
+import type { AskPerson, OpOptions, OpOutcome, OpWatcher } from './types.js';
 
 /** An element that has just been re-checked. */
 export interface ResolvedTarget {
@@ -48,10 +48,17 @@ export interface OpSetup {
   askPerson: AskPerson | undefined;
 }
 
-type OpOutcome = Omit<OpResult, 'ok' | 'ms' | 'fromUrl' | 'url' | 'notices'>;
-
 function labelsOf({ name, aliases = [] }: PageElement): string[] {
   return [name, ...aliases];
+}
+
+function isReadyForInput({ covered, disabled, plain }: PageElement): boolean {
+  return !covered && !disabled && !plain;
+}
+
+/** The facts as a re-check would give them, which does not say where on the page the element is. */
+function withoutPosition({ offscreen: _offscreen, ...facts }: PageElement): PageElement {
+  return { ...facts, rank: 0 };
 }
 
 /** One op on its way through the guards: what its handler may ask for, and what has come of it so far. */
@@ -68,6 +75,7 @@ export class OpContext {
   readonly #documents = new Set<FrameDocument>();
   #tab: Tab | undefined;
   #versionAtStart = 0;
+  #foundAt: number | undefined;
 
   constructor(
     readonly op: Op,
@@ -78,8 +86,16 @@ export class OpContext {
     this.#setup = setup;
     this.deadline = options.deadline;
     this.isDry = options.dryRun ?? false;
+    this.#foundAt = options.foundAt;
     this.outcome = { op };
-    this.consent = new Consent(this, setup.askPerson);
+    this.consent = new Consent({
+      op,
+      options,
+      outcome: this.outcome,
+      confirm: this.host.confirm,
+      askPerson: setup.askPerson,
+      url: () => this.tab.url,
+    });
   }
 
   /** The tab that the op acts on. It stays the same even if another becomes current meanwhile. */
@@ -99,14 +115,24 @@ export class OpContext {
 
   /** Finds the op's own element and re-checks it. */
   async target(naming: ElementNaming, needs: TargetNeeds = {}): Promise<ResolvedTarget> {
-    const target = await this.resolve(naming, needs, this.options.element);
+    const target = await this.resolve(naming, needs, this.options.element, this.#takeFoundAt());
     this.outcome.element = target.element;
     return target;
   }
 
   /** Finds an element, and makes sure that it is still the one that was `seen`, or that its ref was shown as. */
-  async resolve(naming: ElementNaming, needs: TargetNeeds, seen?: PageElement): Promise<ResolvedTarget> {
-    const found = seen ?? (naming.ref ? undefined : await this.#lookUp(naming, needs));
+  async resolve(
+    naming: ElementNaming,
+    needs: TargetNeeds,
+    seen?: PageElement,
+    seenAt?: number,
+  ): Promise<ResolvedTarget> {
+    const search = seen
+      ? { element: seen, foundAt: seenAt }
+      : naming.ref
+        ? undefined
+        : await this.#lookUp(naming, needs);
+    const found = search?.element;
     const ref = found?.ref ?? naming.ref ?? '';
     const { tab, document, id, isPlain, shown } = this.session.refs.entryOf(ref);
     if (tab !== this.tab) {
@@ -117,9 +143,9 @@ export class OpContext {
       );
     }
     const expected = found ?? shown;
-    const justRead = found && needs.watchesRedraw ? this.session.refs.justRead(ref) : undefined;
-    const target: ResolvedTarget = justRead
-      ? { document, id, ...justRead }
+    const isFresh = needs.watchesRedraw && search?.foundAt !== undefined && isReadyForInput(search.element);
+    const target: ResolvedTarget = isFresh
+      ? { document, id, element: withoutPosition(search.element), foundAt: search.foundAt }
       : await this.inspect(document, id, isPlain ?? false);
     const { element, newSubject, foundAt } = target;
     element.context = expected?.context;
@@ -157,8 +183,7 @@ export class OpContext {
     const takesValue = element.editable || /^(?:combobox|listbox|slider|scroller)$/.test(element.role);
     const label = takesValue ? undefined : labelsOf(element).find((text) => this.host.consent.isConsequential(text));
     if (!label) return false;
-    const place = element.context ? ` in ${quote(element.context)}` : '';
-    if (!(await this.consent.require(`press ${quote(label)}${place}`))) return false;
+    if (!(await this.consent.require({ kind: 'press', label, place: element.context }))) return false;
     const now = (await this.inspect(document, id)).element;
     const change = labelsOf(now).includes(label) ? changeOfIdentity(element, now) : `it is now ${quote(now.name)}`;
     if (change) throw changedWhileAsking(change);
@@ -223,10 +248,17 @@ export class OpContext {
     );
   }
 
+  /** The caller's search vouches for the first try only. A retry comes after a wait. */
+  #takeFoundAt(): number | undefined {
+    const foundAt = this.#foundAt;
+    this.#foundAt = undefined;
+    return foundAt;
+  }
+
   async #lookUp(
     { target = '', role, within }: ElementNaming,
     { roles, prefer, plainText }: TargetNeeds,
-  ): Promise<PageElement> {
+  ): Promise<Pick<ResolvedTarget, 'element' | 'foundAt'>> {
     if (!target.trim()) throw new Failure('invalid_request', 'target is empty', 'Give the element’s label, or its ref');
     const description: Description = {
       label: target,
@@ -236,6 +268,6 @@ export class OpContext {
     };
     const match = await lookUp(this.session, description, this.deadline, { plainText: plainText && !role });
     if (match.kind === 'none') await refuseIfHidden(this.tab, description, match.candidates, this.deadline);
-    return requireOne(match, description);
+    return { element: requireOne(match, description), foundAt: match.kind === 'one' ? match.foundAt : undefined };
   }
 }

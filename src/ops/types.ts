@@ -1,7 +1,9 @@
 // What goes into an op and what comes out of it.
+
 import type { Deadline } from '../core/deadline.js';
 import type { FailureReport } from '../core/failure.js';
 import type { Notice, PageElement, ScriptDialog } from '../observer/model.js';
+import type { ConsentRequest } from '../safety/consent-request.js';
 import type { Op } from './schema.js';
 
 /** `pending` says what is about to happen, such as `press "Pay now" on shop.example`. A later answer is of no use. */
@@ -11,10 +13,15 @@ export interface OpOptions {
   deadline: Deadline;
   /** The element as it was seen, in place of the op's `ref` or `target`. It is re-checked against these facts. */
   element?: PageElement;
+  /**
+   * The mutation count of the search that has just found `element`. That search then stands in for the re-check,
+   * unless the DOM has changed by the time of the input. Leave it out after any wait.
+   */
+  foundAt?: number;
   /** As `element`, for the place that a drag ends on. */
   dropOn?: PageElement;
-  /** The `pending` of the refusal that the op's `confirm` answers. It then covers nothing else. */
-  consentedTo?: string;
+  /** The request that the op's `confirm` answers. The op then has consent to nothing else. */
+  consentedTo?: ConsentRequest;
   /** Resolve, re-check and judge, but send no input. */
   dryRun?: boolean;
   /** For `select`: take only an option whose whole label is the one given. */
@@ -57,6 +64,8 @@ export interface OpResult {
   options?: string[];
   /** With `needs_confirmation`: what consent would cover, such as `press "Pay now"`. */
   pending?: string;
+  /** With `needs_confirmation`: the same as `pending`, as data. */
+  consent?: ConsentRequest;
   /** The console errors and failed requests that it caused. They are for the caller, never for a model. */
   problems?: string[];
   /** The address before and after. */
@@ -66,6 +75,9 @@ export interface OpResult {
   dialog?: ScriptDialog;
   notices: Notice[];
 }
+
+/** What has come of an op so far. The dispatcher adds the rest of its result. */
+export type OpOutcome = Omit<OpResult, 'ok' | 'ms' | 'fromUrl' | 'url' | 'notices'>;
 
 /** Both calls are awaited, and may read the page through the driver. */
 export interface OpWatcher {

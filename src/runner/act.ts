@@ -2,6 +2,7 @@ import { Failure } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import type { Op, OpName } from '../ops/schema.js';
 import type { OpResult } from '../ops/types.js';
+import type { ConsentRequest } from '../safety/consent-request.js';
 import { toUrl } from '../safety/domains.js';
 import { blocked, isCaptchaControl } from './blockers.js';
 import { askConsent, hasConsent, seekConsent } from './consent.js';
@@ -17,6 +18,8 @@ import { fillOp, fillUrl, placeholdersOf } from './values.js';
 export interface Decision extends Action {
   by: DecidedBy;
   confidence?: number;
+  /** See `OpOptions` for these two. */
+  foundAt?: number;
   exactOption?: boolean;
   /** The op's words are the page's own, so what looks like a placeholder in them is none. */
   isVerbatim?: boolean;
@@ -38,9 +41,9 @@ export async function act(ctx: StepContext, decision: Decision): Promise<OpResul
 
   let result = await dispatch(ctx, decision, op, hasConsent(ctx, decision));
   // Keys that have been sent must not be sent again.
-  while (result.failure?.code === 'needs_confirmation' && !(op.op === 'keys' && result.sent)) {
-    await askConsent(ctx, decision, result.pending ?? op.op, result.failure.cause);
-    result = await dispatch(ctx, decision, op, true, result.pending);
+  while (result.consent && result.failure?.code === 'needs_confirmation' && !(op.op === 'keys' && result.sent)) {
+    await askConsent(ctx, decision, result.consent, result.failure.cause);
+    result = await dispatch(ctx, { ...decision, foundAt: undefined }, op, true, result.consent);
   }
   const exit = ctx.run.deps.lock?.takeExit();
   const { failure } = result;
@@ -99,12 +102,12 @@ async function dispatch(
   decision: Decision,
   op: Op,
   confirm: boolean,
-  consentedTo?: string,
+  consentedTo?: ConsentRequest,
 ): Promise<OpResult> {
-  const { element, dropOn, exactOption } = decision;
+  const { element, dropOn, exactOption, foundAt } = decision;
   for (const watcher of ctx.run.deps.watchers) await watcher.beforeAction?.(decision, ctx.env);
   const followNewTab = !(ctx.step.kind === 'recorded' && ctx.step.stay);
-  const options = { deadline: ctx.deadline, element, dropOn, followNewTab, exactOption, consentedTo };
+  const options = { deadline: ctx.deadline, element, foundAt, dropOn, followNewTab, exactOption, consentedTo };
   const result = await ctx.driver.run(confirm ? ({ ...op, confirm } as Op) : op, options);
   ctx.run.log.noteOp(ctx, result);
   return result;
@@ -164,8 +167,7 @@ async function mayLeaveFor(ctx: StepContext, url: string, cause: (site: string) 
   const { lock } = ctx.run.deps;
   const site = lock?.foreignSite(url);
   if (!lock || !site) return true;
-  const pending = `leave ${lock.sites.join(', ')} for ${site}`;
-  if (!(await seekConsent(ctx, pending, cause(site), site))) return false;
+  if (!(await seekConsent(ctx, { kind: 'leave', label: site, from: lock.sites }, cause(site)))) return false;
   lock.admit(url);
   return true;
 }

@@ -1,5 +1,7 @@
-import { Grade, gradeLabel } from '../observer/matcher.js';
+import { Grade } from '../observer/grades.js';
+import { gradeLabel } from '../observer/matcher.js';
 import { requirePersonsConsent } from '../ops/consent.js';
+import { type ConsentRequest, describeConsent } from '../safety/consent-request.js';
 import { RetryStep } from './interrupts.js';
 import { areTwins } from './page-state.js';
 import type { DecidedBy } from './result.js';
@@ -16,22 +18,26 @@ export function hasConsent(ctx: StepContext, { element, op }: Action): boolean {
 export async function askConsent(
   ctx: StepContext,
   { element, by }: Action & { by?: DecidedBy },
-  pending: string,
+  request: ConsentRequest,
   cause: string,
 ): Promise<void> {
-  // Enter in a field presses its form's button, so the words that `pending` quotes say more than the element does.
-  const [quoted] = /"(?:[^"\\]|\\.)*"/.exec(pending) ?? [];
-  const label: string = quoted ? JSON.parse(quoted) : (element?.name ?? pending);
-  const rounds = ctx.loop && ctx.step.kind !== 'goal' ? ', in every round of the loop' : '';
+  const isEveryRound = ctx.loop !== undefined && ctx.step.kind !== 'goal';
   const { deps } = ctx.run;
   if (by === 'macro' && deps.consentsToSaved) deps.consentsToSaved = false;
-  else if (!(await seekConsent(ctx, `${pending}${rounds}`, cause, label))) throw new RetryStep();
+  else if (!(await seekConsent(ctx, request, cause, isEveryRound))) throw new RetryStep();
   ctx.consented = element;
   ctx.loop?.consented.add(ctx.step);
 }
 
 /** Whether the caller consents, now or through a label given beforehand. */
-export async function seekConsent(ctx: StepContext, pending: string, cause: string, label: string): Promise<boolean> {
+export async function seekConsent(
+  ctx: StepContext,
+  request: ConsentRequest,
+  cause: string,
+  isEveryRound: boolean = false,
+): Promise<boolean> {
+  const { label } = request;
+  const pending = `${describeConsent(request)}${isEveryRound ? ', in every round of the loop' : ''}`;
   const { confirm, consentTo } = ctx.run.deps;
   if (confirm === 'person') {
     await requirePersonsConsent(ctx.driver.askPerson, pending, ctx.deadline);

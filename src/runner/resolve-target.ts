@@ -1,5 +1,7 @@
 import { plural, quote } from '../core/text.js';
-import { CANDIDATES_LISTED, elementGrader, Grade, matchElement } from '../observer/matcher.js';
+import { TIMEOUTS } from '../core/timeouts.js';
+import { type Evidence, Grade } from '../observer/grades.js';
+import { CANDIDATES_LISTED, matchElement } from '../observer/matcher.js';
 import type { Match, Observation, PageElement, Role } from '../observer/model.js';
 import type { OpName } from '../ops/schema.js';
 import { detectBlocker } from './blockers.js';
@@ -8,7 +10,7 @@ import { failed, Halted, LOOK_AND_RESUME, requireNoDialog } from './interrupts.j
 import { areTwins, isErrorPage, isLoading } from './page-state.js';
 import type { DecidedBy, Halt } from './result.js';
 import type { TargetQuery } from './step.js';
-import { PATIENCE_MS, type StepContext } from './step-context.js';
+import type { StepContext } from './step-context.js';
 import { fill } from './values.js';
 
 /** How many options a pause lists. */
@@ -18,6 +20,8 @@ export interface Found {
   element: PageElement;
   by: DecidedBy;
   confidence?: number;
+  /** Set only when the search has just ended. See `OpOptions.foundAt`. */
+  foundAt?: number;
 }
 
 /** What a step is looking for. */
@@ -44,12 +48,17 @@ export function wordingOf(ctx: StepContext, queries: readonly TargetQuery[]): st
   return quote(ctx.run.conceal(fill(queries[0]?.label || ctx.step.text, ctx.run.values)).replace(/^the\s+/i, ''));
 }
 
-export function matchAmong(elements: PageElement[]): Match {
+export function matchAmong(elements: PageElement[], evidence?: Evidence): Match {
   const [first] = elements;
   if (!first) return { kind: 'none', candidates: [] };
   return elements.length === 1
-    ? { kind: 'one', element: first }
-    : { kind: 'ambiguous', candidates: elements, count: elements.length };
+    ? { kind: 'one', element: first, evidence }
+    : { kind: 'ambiguous', candidates: elements, count: elements.length, evidence };
+}
+
+/** How well the matched elements carry the label that was looked for. */
+export function gradeOf(match: Match): Grade {
+  return (match.kind !== 'none' && match.evidence?.grade) || Grade.none;
 }
 
 export function elementsOf(match: Match): PageElement[] {
@@ -70,10 +79,12 @@ async function lookUp(ctx: StepContext, query: TargetQuery, plainText: boolean):
     if (nth === -1 && match.count > all.length) return match;
     equals = [...equals, ...all.filter((other) => !equals.some(({ ref }) => ref === other.ref) && ties(other))];
   }
-  if (!equals.length) return match;
+  if (match.kind === 'none' || (match.kind === 'one' && !nth && !inDialog)) return match;
   const placed = inDialog ? equals.filter((element) => element.inDialog) : equals;
   const meant = nth ? placed.slice(nth > 0 ? nth - 1 : -1).slice(0, 1) : placed;
-  return meant.length ? matchAmong(meant) : { kind: 'none', candidates: equals.slice(0, CANDIDATES_LISTED) };
+  return meant.length
+    ? matchAmong(meant, match.evidence)
+    : { kind: 'none', candidates: equals.slice(0, CANDIDATES_LISTED) };
 }
 
 /** The reading that the page bears out best: a whole name before a part of one, and one control before several. */
@@ -90,7 +101,7 @@ export async function matchQueries<R extends TargetQuery>(
     const [first] = elementsOf(match);
     if (match.kind === 'none') for (const element of match.candidates) near.set(element.ref, element);
     if (!first) continue;
-    const grade = Math.min(description.label ? elementGrader(description.label)(first) : Grade.same, Grade.same);
+    const grade = Math.min(gradeOf(match), Grade.same);
     const score = (first.plain ? 0 : 20) + grade * 2 + Number(match.kind === 'one');
     if (!best || score > best.score) best = { match, query, score };
     if (match.kind === 'one' && grade === Grade.same && !first.plain) break;
@@ -101,22 +112,25 @@ export async function matchQueries<R extends TargetQuery>(
 /** Settles which element a step means: by its label, else by Jev, else by the caller. Undefined if Jev finds it done. */
 export async function resolveTarget(ctx: StepContext, search: TargetSearch): Promise<Found | undefined> {
   let match = await search.look();
-  const lookAgain = (idleMs: number): Promise<true | undefined> =>
-    ctx.lookAgain(idleMs, async () => {
+  const pollForMatch = (idleMs: number): Promise<true | undefined> =>
+    ctx.poll(idleMs, async () => {
       match = await search.look();
       return match.kind === 'none' ? undefined : true;
     });
-  if (match.kind === 'none') await lookAgain(ctx.patienceMs);
+  if (match.kind === 'none') await pollForMatch(ctx.targetTimeoutMs);
   if (match.kind === 'one' && (match.element.disabled || match.element.covered)) {
     // A control is often switched off, or under a spinner, only until the page is ready.
-    await ctx.lookAgain(match.element.disabled ? PATIENCE_MS : 0, async () => {
+    await ctx.poll(match.element.disabled ? TIMEOUTS.idlePage : 0, async () => {
       match = await search.look();
       return match.kind === 'one' && (match.element.disabled || match.element.covered) ? undefined : true;
     });
   }
   if (ctx.chosen) return recheckChoice(ctx, search, match, ctx.chosen);
   match = withinFormAtHand(ctx, match);
-  if (match.kind === 'one') return { element: match.element, by: ctx.step.kind === 'recorded' ? 'macro' : 'local' };
+  if (match.kind === 'one') {
+    const { element, foundAt } = match;
+    return ctx.step.kind === 'recorded' ? { element, by: 'macro' } : { element, by: 'local', foundAt };
+  }
 
   const page = await ctx.fullSnapshot();
   const blocker = match.kind === 'none' && detectBlocker(page, ctx.run.log.history, ctx.step.text);
@@ -136,7 +150,7 @@ export async function resolveTarget(ctx: StepContext, search: TargetSearch): Pro
   if (pick.kind === 'already_done') return void ctx.alreadyDone('Jev reads the page as showing it', pick.confidence);
   if (match.kind === 'ambiguous') return askCaller(ctx, search, match);
   if (pick.kind === 'unsure') return askCaller(ctx, search, { kind: 'none', candidates: pick.items });
-  if (await lookAgain(PATIENCE_MS)) return resolveTarget(ctx, search);
+  if (await pollForMatch(TIMEOUTS.idlePage)) return resolveTarget(ctx, search);
   throw new Halted(explain(page, search.wanted, pick.obstacle));
 }
 

@@ -1,6 +1,7 @@
 import type { Check, Verdict } from '../assertions/schema.js';
 import { Failure } from '../core/failure.js';
 import { plural, quote } from '../core/text.js';
+import { TIMEOUTS } from '../core/timeouts.js';
 import type { Observation } from '../observer/model.js';
 import { Secrets } from '../safety/secrets.js';
 import { openStart } from './act.js';
@@ -29,9 +30,6 @@ export interface Plan {
   /** Reads the steps that a resume brings, where the run's own have other words. Undefined if they are no news. */
   interpret?(steps: readonly Step[]): readonly Step[] | undefined;
 }
-
-/** How long the checks get to hold after the last step. */
-const PROOF_MS = 3_000;
 
 /**
  * One task, from its first step to its proof. The work is a single coroutine: a halt suspends it where it stands,
@@ -258,7 +256,7 @@ export class Run implements RunContext {
 
   async #isDoneAlready(frame: StepContext): Promise<boolean> {
     // A page that has not drawn yet lacks every text, which would pass a check for absence.
-    await frame.lookAgain(0, async () => undefined);
+    await frame.poll(0, async () => undefined);
     const verdict = await this.verify();
     if (!verdict?.pass) return false;
     this.#callState.verdict = verdict;
@@ -268,7 +266,7 @@ export class Run implements RunContext {
 
   async #judge(ctx: StepContext): Promise<Ending> {
     const { skipped, finished } = this.#queue;
-    this.#callState.verdict = await this.verify(PROOF_MS);
+    this.#callState.verdict = await this.verify(TIMEOUTS.proof);
     if (!this.#callState.verdict?.pass)
       return skipped[0]?.halt ?? endingWithoutProof(ctx, this.#callState.verdict, finished.at(-1));
     if (skipped.length)

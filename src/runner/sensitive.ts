@@ -1,10 +1,11 @@
+import { isSensitiveLabel } from '../core/sensitive.js';
 import type { Step } from './step.js';
 
-const SENSITIVE_LABEL =
-  /pass(?:word|code|phrase|wd)|\b(?:pin|otp|cvv|cvc|ssn|iban|secret|token|api key|card number|security code)\b/i;
+/** Too loose to hide a field's value from the table, as "Token name" shows. Hiding a step's own text costs less. */
+const MAY_BE_SENSITIVE = /pass(?:word|code|phrase|wd)|\b(?:pin|token)\b/i;
 
 export function soundsSensitive(label: string): boolean {
-  return SENSITIVE_LABEL.test(label);
+  return isSensitiveLabel(label) || MAY_BE_SENSITIVE.test(label);
 }
 
 /** The texts that steps will type into fields whose labels sound sensitive, known before any of them runs. */

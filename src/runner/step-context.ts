@@ -1,5 +1,7 @@
 import type { Deadline } from '../core/deadline.js';
 import { hasCode } from '../core/failure.js';
+import { poll } from '../core/poll.js';
+import { TIMEOUTS } from '../core/timeouts.js';
 import type { Driver } from '../driver/driver.js';
 import type { Observation, PageElement, ReadRequest, Role } from '../observer/model.js';
 import type { OpName } from '../ops/schema.js';
@@ -19,10 +21,6 @@ export interface LoopMemory {
   consented: Set<Step>;
 }
 
-/** How long a page at rest gets to show what a step needs, before the step gives up. */
-export const PATIENCE_MS = 2_000;
-/** The same before Jev is asked, who can be asked again. */
-const PATIENCE_BEFORE_JEV_MS = 150;
 const STALE_RETRIES = 3;
 const EFFECT_MS = 400;
 const FULL_SNAPSHOT: ReadRequest = {
@@ -31,10 +29,6 @@ const FULL_SNAPSHOT: ReadRequest = {
   maxText: 20_000,
   moreOptions: 5_000,
 };
-const LOADING_PATIENCE_MS = 10_000;
-/** A change between a look and the wait after it would be missed, so no wait is longer than this. */
-const LOOK_EVERY_MS = 200;
-const LOOK_AT_MOST_EVERY_MS = 20;
 
 /** One step while it is being done. */
 export class StepContext {
@@ -63,8 +57,8 @@ export class StepContext {
   }
 
   /** How long to wait for a label before turning to whoever decides next. */
-  get patienceMs(): number {
-    return this.decider ? PATIENCE_BEFORE_JEV_MS : PATIENCE_MS;
+  get targetTimeoutMs(): number {
+    return this.decider ? TIMEOUTS.beforeModel : TIMEOUTS.idlePage;
   }
 
   get decider(): Decider | undefined {
@@ -184,19 +178,20 @@ export class StepContext {
     }
   }
 
-  /** Looks until `look` finds something: for `idleMs` on a page at rest, and for longer on one that is loading. */
-  async lookAgain<T>(idleMs: number, look: () => Promise<T | undefined>): Promise<T | undefined> {
-    const started = performance.now();
-    for (;;) {
-      const isBusy = this.#expectsMore(await this.snapshot());
-      const found = await look();
-      const left = (isBusy ? LOADING_PATIENCE_MS : idleMs) - (performance.now() - started);
-      if (found !== undefined || left <= 0) return found;
-      // A page that never stops changing is not read without a break.
-      await this.deadline.sleep(Math.min(left, LOOK_AT_MOST_EVERY_MS));
-      await this.driver.nextChange(this.deadline.within(Math.min(left, LOOK_EVERY_MS)));
+  /** Polls until `look` finds something: for `idleMs` on a page at rest, and for longer on one that is loading. */
+  poll<T>(idleMs: number, look: () => Promise<T | undefined>): Promise<T | undefined> {
+    let isBusy = false;
+    const lookAtPage = async (): Promise<T | undefined> => {
       this.deadline.check('waiting for the page');
-    }
+      isBusy = this.#expectsMore(await this.snapshot());
+      return look();
+    };
+    return poll(lookAtPage, {
+      deadline: this.deadline,
+      timeoutMs: () => (isBusy ? TIMEOUTS.loadingPage : idleMs),
+      nextChange: (limit) => this.driver.nextChange(limit),
+      until: (found) => found !== undefined,
+    });
   }
 
   /** A page that the last action left with nothing on it, as when a list's last row goes, has not yet to load. */

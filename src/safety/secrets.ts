@@ -1,5 +1,6 @@
 import { Failure } from '../core/failure.js';
 import { type Fingerprint, isStockPassword, placesOf } from '../core/fingerprint.js';
+import { MASK } from '../core/sensitive.js';
 import { quote } from '../core/text.js';
 import { coversUrl, isNetworkUrl, parseEntry, parseUrl } from './hosts.js';
 import { cutEchoes, echoPatterns } from './secret-echoes.js';
@@ -24,7 +25,7 @@ interface Span {
 }
 
 /** Stands for sensitive text that has no name. */
-export const MASK = '•••';
+
 const PLACEHOLDER = /\{\{\s*secret\s*:\s*([^{}\s]*)\s*\}\}/gi;
 const REMEMBERED = { values: 64, shortest: 3, longest: 8_192 };
 

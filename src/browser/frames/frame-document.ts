@@ -46,8 +46,7 @@ export class FrameDocument {
   isGone = false;
   /** The observer has met elements that may hold closed shadow roots. */
   hasClosedRootCandidates = false;
-  /** How many messages its observer has been sent. Every op that sends input sends some. */
-  messages = 0;
+
   /** The calls that the next message will carry. */
   #queued: PageCall[] = [];
   /** The reply to come, while `together` gathers calls. */
@@ -141,7 +140,7 @@ export class FrameDocument {
 
   async #sendQueued(deadline: Deadline): Promise<PageReply> {
     const calls = [{ value: JSON.stringify(this.#queued.splice(0)) }];
-    this.messages++;
+
     let reply = await this.#callFunction(CALL, calls, true, deadline);
     if (reply.value === undefined) {
       // A frame's first, empty document runs no injected script.

@@ -1,14 +1,14 @@
 import type { Deadline } from '../../core/deadline.js';
 import { Failure } from '../../core/failure.js';
 import { plural, quote } from '../../core/text.js';
-import { elementGrader, Grade, gradeLabel, matchElement } from '../../observer/matcher.js';
+import { TIMEOUTS } from '../../core/timeouts.js';
+import { Grade } from '../../observer/grades.js';
+import { elementGrader, gradeLabel, matchElement } from '../../observer/matcher.js';
 import { type Description, type Match, type PageElement, ROLES, type Role, roleNamed } from '../../observer/model.js';
 import type { Session } from '../session.js';
 import type { Tab } from '../tab.js';
-import { lookUntil, shortlist } from './search.js';
+import { pollTab, shortlist } from './search.js';
 
-/** How long a label is waited for on a page that shows no sign of work. */
-const BRIEF_WAIT_MS = 1_500;
 /** Enough to judge by: the page sends the best first. */
 const SHORTLIST = 24;
 
@@ -61,12 +61,13 @@ async function matchOnce(
   deadline: Deadline,
   among?: 'text',
 ): Promise<Match> {
-  const { elements, count } = await shortlist(session, description, { most: SHORTLIST, among }, deadline);
+  const { elements, count, foundAt } = await shortlist(session, description, { most: SHORTLIST, among }, deadline);
   // The page's words arrive redacted, so the caller's are compared in that form too.
   const { secrets } = session.requireTab().options;
   const { label, within } = description;
   const wanted = { ...description, label: secrets.redact(label), within: within && secrets.redact(within) };
   const match = matchElement(among ? { ...wanted, roles: undefined } : wanted, elements);
+  if (match.kind === 'one') return { ...match, foundAt };
   return match.kind === 'ambiguous' && match.count >= SHORTLIST && !within
     ? { ...match, count: Math.max(count, match.count) }
     : match;
@@ -79,7 +80,7 @@ export async function lookUp(
   options: LookUpOptions = {},
 ): Promise<Match> {
   const tab = session.requireTab();
-  const usualMs = tab.activity.pending().length ? tab.options.settleMs : BRIEF_WAIT_MS;
+  const usualMs = tab.activity.pending().length ? tab.options.settleMs : TIMEOUTS.opTarget;
   let text: Match | undefined;
   const look = async (): Promise<Match> => {
     const match = await matchOnce(session, description, deadline);
@@ -93,7 +94,7 @@ export async function lookUp(
     return match;
   };
   const isFinal = ({ kind }: Match): boolean => kind !== 'none' || (text !== undefined && text.kind !== 'none');
-  const match = await lookUntil(session, deadline.within(options.waitMs ?? usualMs), look, isFinal);
+  const match = await pollTab(session, look, { deadline, timeoutMs: options.waitMs ?? usualMs, until: isFinal });
   return text && text.kind !== 'none' ? text : match;
 }
 

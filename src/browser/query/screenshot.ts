@@ -1,8 +1,9 @@
 // Pictures of a tab, with sensitive fields and echoes of secrets painted over before they leave this file.
+
 import type { Deadline } from '../../core/deadline.js';
+import { MASK } from '../../core/sensitive.js';
 import type { Exposure } from '../../observer/page/snapshot/diagnostics.js';
 import type { Box } from '../../observer/page-protocol.js';
-import { MASK } from '../../safety/secrets.js';
 import type { FrameDocument } from '../frames/frame-document.js';
 import type { Tab } from '../tab.js';
 import { type FrameQuery, liftToTop, walkFrames } from './frame-walk.js';

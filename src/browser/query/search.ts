@@ -1,6 +1,8 @@
 // Searching a session's current tab, all frames of it and past any cap.
+
 import type { Deadline } from '../../core/deadline.js';
 import { Failure, hasCode } from '../../core/failure.js';
+import { type PollOptions, poll } from '../../core/poll.js';
 import { oneLine, quote } from '../../core/text.js';
 import { elementGrader } from '../../observer/matcher.js';
 import type { Description, Findings, PageElement } from '../../observer/model.js';
@@ -14,14 +16,14 @@ import { type FrameAnswer, type FrameQuery, placeRows, toElements, walkFrames } 
 
 const FOUND_ROWS = 60;
 const FOUND_QUOTES = 30;
-/** CSS can show and hide things with no event that we could hear, so a wait looks again this often. */
-const LOOK_AGAIN_MS = 250;
 
 export interface Shortlist {
   /** In page order; `rank` is their order of merit. */
   elements: PageElement[];
   /** How many carry the label, listed or not. */
   count: number;
+  /** The document's mutation count at the search. Absent on a page with frames, which each have their own. */
+  foundAt?: number;
 }
 
 async function gather(
@@ -38,8 +40,8 @@ async function gather(
     if (parts.length > 1) rows.sort((a, b) => grade(b.row) - grade(a.row));
     const elements = [...toElements(tab, session.refs, rows).values()];
     session.refs.note(elements, false);
-    if (parts.length === 1) session.refs.noteSearch(main, elements, parts[0].answer.mutations);
-    return { elements, count: parts.reduce((sum, { answer }) => sum + answer.count, 0) };
+    const foundAt = parts.length === 1 ? parts[0].answer.mutations : undefined;
+    return { elements, foundAt, count: parts.reduce((sum, { answer }) => sum + answer.count, 0) };
   });
 }
 
@@ -129,20 +131,11 @@ export async function nextChange(tab: Tab, deadline: Deadline): Promise<boolean>
   return Promise.race([...inPages, outside]);
 }
 
-/** Looks, and again after each change to the page, until `isFinal` or `patience` is over. Returns the last look. */
-export async function lookUntil<T>(
+/** Polls the session's current tab. */
+export function pollTab<T>(
   session: Session,
-  patience: Deadline,
   look: () => Promise<T>,
-  isFinal: (seen: T) => boolean,
+  options: Omit<PollOptions<T>, 'nextChange'>,
 ): Promise<T> {
-  for (;;) {
-    const started = performance.now();
-    const seen = await look();
-    if (isFinal(seen) || patience.remainingMs === 0) return seen;
-    const lookMs = performance.now() - started;
-    const changed = await nextChange(session.requireTab(), patience.within(LOOK_AGAIN_MS));
-    // A page that never stops changing keeps at least half of its own time.
-    if (changed && lookMs > 5) await patience.sleep(lookMs);
-  }
+  return poll(look, { ...options, nextChange: (limit) => nextChange(session.requireTab(), limit) });
 }

@@ -1,4 +1,7 @@
-import { gradeWithin, Within } from '../../observer/matcher.js';
+import { poll } from '../../core/poll.js';
+import { TIMEOUTS } from '../../core/timeouts.js';
+import { Within } from '../../observer/grades.js';
+import { gradeWithin } from '../../observer/matcher.js';
 import type { Description, Match, PageElement } from '../../observer/model.js';
 import { contextsOf } from '../../observer/row-context.js';
 import type { Finder, StepEnv } from '../../runner/step.js';
@@ -7,8 +10,6 @@ import type { SavedTarget } from '../file/macro.js';
 import { rolesLike, TargetMatcher } from './target-matcher.js';
 import { stableWords, withoutAmounts } from './volatile-text.js';
 
-/** A target is waited for until the page has been still this long, and no longer than `longest` on a restless one. */
-const WAIT_MS = { still: 2_000, longest: 8_000, forNextRound: 250, forOptional: 500 };
 const FEW = 24;
 
 export interface FinderOptions {
@@ -51,12 +52,15 @@ export class TargetFinder implements Finder {
 
   async find(context: StepEnv): Promise<Match> {
     const isExpectedGone = this.options.leadsLoop && (context.round ?? 1) > 1;
-    const usualMs = this.options.isOptional ? WAIT_MS.forOptional : WAIT_MS.longest;
-    const patience = context.deadline.within(isExpectedGone ? WAIT_MS.forNextRound : usualMs);
-    let match = await this.look(context);
-    for (let isChanging = !this.#hasWaited; isChanging && match.kind === 'none'; match = await this.look(context)) {
-      isChanging = (await context.driver.nextChange(patience.within(WAIT_MS.still))) && !patience.isOver;
-    }
+    const usualMs = this.options.isOptional ? TIMEOUTS.optionalMacroTarget : TIMEOUTS.macroTarget;
+    const timeoutMs = isExpectedGone ? TIMEOUTS.macroLoopControl : usualMs;
+    const match = await poll(() => this.look(context), {
+      deadline: context.deadline,
+      timeoutMs: this.#hasWaited ? 0 : timeoutMs,
+      stillMs: TIMEOUTS.idlePage,
+      nextChange: (limit) => context.driver.nextChange(limit),
+      until: ({ kind }) => kind !== 'none',
+    });
     this.#hasWaited = match.kind === 'none';
     this.found = match.kind === 'one' ? match.element.ref : undefined;
     if (match.kind === 'one') return match;

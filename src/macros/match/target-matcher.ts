@@ -1,4 +1,5 @@
-import { CANDIDATES_LISTED, gradeWithin, Within } from '../../observer/matcher.js';
+import { Within } from '../../observer/grades.js';
+import { CANDIDATES_LISTED, gradeWithin } from '../../observer/matcher.js';
 import type { ElementFacts, Match, PageElement, Role } from '../../observer/model.js';
 import { fold, hasWords, wordsOf } from '../../observer/wording.js';
 import type { Values } from '../../runner/step.js';

@@ -1,5 +1,7 @@
 import type { FailureReport } from '../../core/failure.js';
+import { poll } from '../../core/poll.js';
 import { quote } from '../../core/text.js';
+import { TIMEOUTS } from '../../core/timeouts.js';
 import { indexOfWords, wordsOf } from '../../observer/wording.js';
 import type { OpResult } from '../../ops/types.js';
 import type { StepEnv } from '../../runner/step.js';
@@ -9,8 +11,6 @@ import { isSameSurrounding, isVolatile } from '../match/volatile-text.js';
 import { isPress, type RecordedAction } from './action-recorder.js';
 import type { Templates } from './templates.js';
 
-/** How long an effect may take after the page has settled. */
-const PATIENCE_MS = 3_000;
 /** More text than this is new content, which differs from day to day, rather than a message about the step. */
 const MESSAGE = { blocks: 3, characters: 120, wordsCompared: 3 };
 
@@ -57,12 +57,13 @@ export function effectOf({ op, result, appeared, flipped, movedTab }: RecordedAc
   });
 }
 
-async function comesTrue(holds: () => boolean | Promise<boolean>, context: StepEnv): Promise<boolean> {
-  const patience = context.deadline.within(PATIENCE_MS);
-  do {
-    if (await holds()) return true;
-  } while (await context.driver.nextChange(patience));
-  return holds();
+function comesTrue(holds: () => boolean | Promise<boolean>, { driver, deadline }: StepEnv): Promise<boolean> {
+  return poll<boolean>(async () => holds(), {
+    deadline,
+    timeoutMs: TIMEOUTS.macroEffect,
+    nextChange: (limit) => driver.nextChange(limit),
+    until: Boolean,
+  });
 }
 
 function endsWithPath(url: string, path: string): boolean {
@@ -94,7 +95,7 @@ async function lackOf(effect: Effect, result: OpResult, context: StepEnv): Promi
     return 'it opened no tab';
   }
   if (effect.download && !noticed('download')) {
-    const { pass } = await driver.check([{ type: 'downloaded', pattern: '*' }], deadline, PATIENCE_MS);
+    const { pass } = await driver.check([{ type: 'downloaded', pattern: '*' }], deadline, TIMEOUTS.macroEffect);
     if (!pass) return 'it downloaded nothing';
   }
   const path = effect.path && fill(effect.path, values);
@@ -103,7 +104,9 @@ async function lackOf(effect: Effect, result: OpResult, context: StepEnv): Promi
   }
   // A tab that is already the chosen one has nothing to change.
   const isIdle = effect.changed && result.changed === false && !result.element?.checked && !result.dialog;
-  return isIdle && !(await driver.nextChange(deadline.within(PATIENCE_MS))) ? 'nothing on the page changed' : undefined;
+  return isIdle && !(await driver.nextChange(deadline.within(TIMEOUTS.macroEffect)))
+    ? 'nothing on the page changed'
+    : undefined;
 }
 
 export function unlikeRecording(lack: string): FailureReport {

@@ -1,7 +1,8 @@
+import { MASK } from '../../core/sensitive.js';
 import { hasWords, indexOfWords, wordsOf } from '../../observer/wording.js';
 import type { Values } from '../../runner/step.js';
 import { placeholdersIn } from '../../runner/values.js';
-import { MASK, maskSensitiveQuery } from '../../safety/secrets.js';
+import { maskSensitiveQuery } from '../../safety/secrets.js';
 
 /** A shorter value, such as "2", turns up by chance. */
 const DISTINCT = 3;

@@ -1,6 +1,6 @@
 import { Failure } from '../../core/failure.js';
+import { MASK } from '../../core/sensitive.js';
 import { quote } from '../../core/text.js';
-import { MASK } from '../../safety/secrets.js';
 import type { OpContext } from '../op-context.js';
 import type { OpOf } from '../schema.js';
 

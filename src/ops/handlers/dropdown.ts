@@ -1,15 +1,15 @@
 // Choosing in a control whose options a script draws: open it, find the option, press it, and read the choice back.
-import { lookUntil } from '../../browser/query/search.js';
+
+import { pollTab } from '../../browser/query/search.js';
 import { Failure, orNull } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
+import { TIMEOUTS } from '../../core/timeouts.js';
 import type { DrawnOption, DrawnOptions } from '../../observer/page/input/options.js';
 import type { OpContext, ResolvedTarget } from '../op-context.js';
 import { matchesOf, requireOption, type Wanted, wholeMatches } from './options.js';
 import { press } from './pointer.js';
 import { enterText } from './type.js';
 
-/** How long options are waited for once the page has settled without showing any. */
-const LATE_OPTIONS_MS = 1_500;
 const MOST_PAGES_SCROLLED = 200;
 
 class Dropdown {
@@ -35,11 +35,11 @@ class Dropdown {
     return wholeMatches(this.wanted, this.drawn.options).length > 0;
   }
 
-  async look(patienceMs: number = 0): Promise<void> {
+  async look(timeoutMs: number = 0): Promise<void> {
     const { document, id } = this.target;
     const { session, deadline } = this.ctx;
     const read = (): Promise<DrawnOptions> => document.call(deadline, 'drawnOptions', id);
-    this.drawn = await lookUntil(session, deadline.within(patienceMs), read, ({ options }) => options.length > 0);
+    this.drawn = await pollTab(session, read, { deadline, timeoutMs, until: ({ options }) => options.length > 0 });
     for (const option of this.drawn.options) if (!option.isPlain) this.seen.set(option.label, option);
   }
 
@@ -53,7 +53,7 @@ class Dropdown {
       await press(this.ctx, this.target);
       await this.look();
     }
-    if (!this.drawn.options.length && this.drawn.filter === undefined) await this.look(LATE_OPTIONS_MS);
+    if (!this.drawn.options.length && this.drawn.filter === undefined) await this.look(TIMEOUTS.lateOptions);
   }
 
   async filter(id: number, text: string): Promise<void> {
@@ -62,7 +62,7 @@ class Dropdown {
     await enterText(this.ctx, { document, id }, { text, clear: true, keyByKey: false }, () =>
       this.ctx.settle(document),
     );
-    await this.look(this.drawn.hasDatalist || this.seen.size ? 0 : LATE_OPTIONS_MS);
+    await this.look(this.drawn.hasDatalist || this.seen.size ? 0 : TIMEOUTS.lateOptions);
   }
 
   async scrollThrough(scroller: number): Promise<void> {

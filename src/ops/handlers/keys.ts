@@ -1,8 +1,8 @@
 import type { FrameDocument } from '../../browser/frames/frame-document.js';
 import { type Chord, parseChord } from '../../browser/input/keys.js';
 import { Failure } from '../../core/failure.js';
+import { MASK } from '../../core/sensitive.js';
 import type { KeyTarget } from '../../observer/page/input/fields.js';
-import { MASK } from '../../safety/secrets.js';
 import { changedWhileAsking } from '../consent.js';
 import type { OpContext, ResolvedTarget } from '../op-context.js';
 import type { OpOf } from '../schema.js';

@@ -1,7 +1,8 @@
 import { MatchFailure } from '../../browser/query/locate.js';
 import { Failure } from '../../core/failure.js';
 import { clip, oneLine, quote } from '../../core/text.js';
-import { Grade, labelGrader, matchOptions } from '../../observer/matcher.js';
+import { Grade } from '../../observer/grades.js';
+import { labelGrader, matchOptions } from '../../observer/matcher.js';
 import type { SelectOption } from '../../observer/model.js';
 
 const OPTIONS_OFFERED = 200;

@@ -3,6 +3,7 @@ import { Failure, orNull } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import { FIELD_ROLES } from '../../observer/matcher.js';
 import type { SelectOption } from '../../observer/model.js';
+import { isDropdown } from '../../observer/model.js';
 import type { OpContext, ResolvedTarget } from '../op-context.js';
 import type { OpOf } from '../schema.js';
 import { chooseDrawn } from './dropdown.js';
@@ -34,7 +35,7 @@ async function chooseNative(
     return;
   }
   const consequential = chosen.find(({ label }) => ctx.host.consent.isConsequential(label));
-  if (consequential) await ctx.consent.require(`choose ${quote(consequential.label)}`);
+  if (consequential) await ctx.consent.require({ kind: 'choose', label: consequential.label });
   if (!(await ctx.begin())) return;
   await document.call(ctx.deadline, 'focusElement', id);
   const indexes = chosen.map((option) => options.indexOf(option));
@@ -90,11 +91,8 @@ export async function select(ctx: OpContext, op: OpOf<'select'>): Promise<void> 
   const areAllListed = element.options?.length === element.optionCount;
   const options = areAllListed ? element.options : await document.call(ctx.deadline, 'nativeOptions', id);
   if (options) return chooseNative(ctx, target, options, wanted);
-  const isDropdown =
-    /^(?:combobox|listbox|radio|textbox|searchbox|clickable)$/.test(element.role) ||
-    element.opensMenu ||
-    element.expanded !== undefined;
-  if (!isDropdown || (element.submits && !element.opensMenu)) {
+  const mayOfferOptions = isDropdown(element) || /^(?:radio|textbox|searchbox|clickable)$/.test(element.role);
+  if (!mayOfferOptions || (element.submits && !element.opensMenu)) {
     throw new Failure(
       'invalid_request',
       `${quote(element.name)} is a ${element.role} with no options`,

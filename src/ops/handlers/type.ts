@@ -1,10 +1,10 @@
 import { parseChord } from '../../browser/input/keys.js';
 import { Failure, orNull } from '../../core/failure.js';
 import { LIMITS } from '../../core/limits.js';
+import { MASK } from '../../core/sensitive.js';
 import { quote } from '../../core/text.js';
 import { FIELD_ROLES } from '../../observer/matcher.js';
 import type { Caret, FieldPlan, FieldReadBack } from '../../observer/page/input/fields.js';
-import { MASK } from '../../safety/secrets.js';
 import type { OpContext, ResolvedTarget } from '../op-context.js';
 import type { OpOf } from '../schema.js';
 import { permitKeyIn, pressKey } from './keys.js';

@@ -92,11 +92,10 @@ export async function upload(ctx: OpContext, op: OpOf<'upload'>): Promise<void> 
   await ctx.permitPress(target);
   if (element.role === 'file' && !element.multiple && uploads.length > 1) throw oneFileOnly();
   const unusual = uploads.filter(({ isUsual }) => !isUsual);
-  if (unusual.length) {
-    const why = unusual.some(({ isFolder }) => isFolder)
-      ? 'with all that is in it'
-      : 'which is hidden or outside the upload folders';
-    await ctx.consent.require(`upload ${unusual.map(({ path }) => quote(path, 200)).join(', ')}, ${why}`);
+  if (unusual[0]) {
+    const paths = unusual.map(({ path }) => path);
+    const hasFolder = unusual.some(({ isFolder }) => isFolder);
+    await ctx.consent.require({ kind: 'upload', label: unusual[0].path, paths, hasFolder });
   }
   if (!(await ctx.begin())) return;
   await (element.role === 'file' ? giveToInput : giveToChooser)(ctx, target, uploads);

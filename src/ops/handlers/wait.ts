@@ -1,5 +1,5 @@
 import { lookUp, parseRole } from '../../browser/query/locate.js';
-import { lookUntil, readLines } from '../../browser/query/search.js';
+import { pollTab, readLines } from '../../browser/query/search.js';
 import { settle } from '../../browser/settle.js';
 import { Failure, hasCode } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
@@ -19,7 +19,7 @@ async function waitUntil(
 ): Promise<void> {
   if (!(await ctx.begin())) return;
   const started = performance.now();
-  if (await lookUntil(ctx.session, ctx.deadline.within(timeoutMs), holds, Boolean)) return;
+  if (await pollTab(ctx.session, holds, { deadline: ctx.deadline, timeoutMs, until: Boolean })) return;
   const waited = Math.min(timeoutMs, Math.round(performance.now() - started));
   throw new Failure('timeout', `${what} after ${waited} ms`, 'Read the page for what it shows instead, or wait again');
 }

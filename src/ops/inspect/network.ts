@@ -4,8 +4,9 @@ import type { Tab } from '../../browser/tab.js';
 import { ProtocolFailure } from '../../cdp/session.js';
 import type { Deadline } from '../../core/deadline.js';
 import { Failure } from '../../core/failure.js';
+import { MASK } from '../../core/sensitive.js';
 import { clip, quote } from '../../core/text.js';
-import { MASK, maskSensitiveQuery } from '../../safety/secrets.js';
+import { maskSensitiveQuery } from '../../safety/secrets.js';
 import { type Entry, fitsFilter, markEarlier, thisPageFirst } from './listing.js';
 
 const SENSITIVE_HEADER = /cookie|authorization|token|secret|session|passw|api-?key|csrf|xsrf|signature|^x-auth/i;

@@ -1,5 +1,6 @@
 import { quote } from '../../core/text.js';
-import { FIELD_ROLES, Grade, gradeLabel, hasWords } from '../../observer/matcher.js';
+import { Grade } from '../../observer/grades.js';
+import { FIELD_ROLES, gradeLabel, hasWords } from '../../observer/matcher.js';
 import type { Match, PageElement, Role } from '../../observer/model.js';
 import { bare } from '../../observer/wording.js';
 import type { Op } from '../../ops/schema.js';
@@ -155,9 +156,9 @@ async function answerQuestion(ctx: StepContext): Promise<void> {
   const isDrawn = overlay !== undefined && pressed?.op.op === 'click' && !pressed.element?.inDialog;
   if (!(dialog ? dialog.type === 'confirm' : isDrawn) || ctx.nextOp === 'dialog') return;
   const op = { op: 'dialog', accept: true } as const;
-  const question = quote(dialog?.message ?? overlay ?? '');
+  const label = dialog?.message ?? overlay ?? '';
   if (!ctx.loop?.consented.has(ctx.step))
-    await askConsent(ctx, { op }, `accept the dialog ${question}`, `the page asks ${question}`);
+    await askConsent(ctx, { op }, { kind: 'accept_dialog', label }, `the page asks ${quote(label)}`);
   if (dialog) await act(ctx, { op, by: 'caller' });
   else await answerDrawnDialog(ctx, op);
 }

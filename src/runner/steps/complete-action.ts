@@ -18,7 +18,7 @@ export async function complete(ctx: StepContext, page: Observation, action: Acti
       await askConsent(
         ctx,
         action,
-        `accept the dialog ${quote(dialog.message)}`,
+        { kind: 'accept_dialog', label: dialog.message },
         `the page asks ${quote(dialog.message)}`,
       );
       if ((await ctx.snapshot()).dialog?.message !== dialog.message) throw new RetryStep();

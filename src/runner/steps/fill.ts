@@ -1,5 +1,6 @@
 import { quote } from '../../core/text.js';
-import { elementGrader, FIELD_ROLES, fold, Grade } from '../../observer/matcher.js';
+import { Grade } from '../../observer/grades.js';
+import { elementGrader, FIELD_ROLES, fold } from '../../observer/matcher.js';
 import type { PageElement } from '../../observer/model.js';
 import { act } from '../act.js';
 import { detectBlocker } from '../blockers.js';
@@ -92,7 +93,7 @@ export class Filling {
     const isOwing = this.#owed.length > 0 || !this.#done.size;
     let bound = await look();
     if (!bound && (await this.#chooseCaptioned())) return true;
-    if (isOwing) bound ??= await ctx.lookAgain(ctx.patienceMs, look);
+    if (isOwing) bound ??= await ctx.poll(ctx.targetTimeoutMs, look);
     if (bound) await this.#give(bound, 'local');
     else if (isOwing) await this.#settleUnclear(fields);
     return bound !== undefined || isOwing;

@@ -1,5 +1,6 @@
 import { hasCode } from '../../core/failure.js';
 import { plural, quote } from '../../core/text.js';
+import { TIMEOUTS } from '../../core/timeouts.js';
 import type { Observation } from '../../observer/model.js';
 import type { OpResult } from '../../ops/types.js';
 import { act } from '../act.js';
@@ -21,13 +22,11 @@ import { explain, MOST_OPTIONS } from '../resolve-target.js';
 import type { DecidedBy, Halt, PauseOption } from '../result.js';
 import type { RunCall } from '../run-context.js';
 import type { Action } from '../step.js';
-import { PATIENCE_MS, type StepContext } from '../step-context.js';
+import type { StepContext } from '../step-context.js';
 import { complete } from './complete-action.js';
 import { chooseOption } from './set-value.js';
 import { StallDetector } from './stall-detector.js';
 
-/** A browser check often lets the page through by itself. */
-const BROWSER_CHECK_MS = 5_000;
 const HOW_TO_SAY_IT =
   'Resume with steps, which need no key, using the page’s labels: "click <label>", "set <field> to <value>", "tick <label>", "search <words>". Or set TYPESAFE_API_KEY or OPENROUTER_API_KEY';
 
@@ -99,8 +98,8 @@ export class FreeGoal {
       (isLoading(seen) && isBare(seen)) || wholePageBlocker(seen) !== undefined;
     if (isWaiting(page)) {
       const isBrowserCheck = /moment|checking/i.test([page.title, ...page.text].join(' '));
-      await ctx.lookAgain(
-        isBrowserCheck ? BROWSER_CHECK_MS : 0,
+      await ctx.poll(
+        isBrowserCheck ? TIMEOUTS.browserCheck : 0,
         async () => !isWaiting(await ctx.snapshot()) || undefined,
       );
       page = await ctx.fullSnapshot();
@@ -171,7 +170,7 @@ export class FreeGoal {
     const known = contentKeyOf(page);
     const hasMoved = async (): Promise<true | undefined> =>
       contentKeyOf(await ctx.fullSnapshot()) !== known || undefined;
-    if (this.#stalls.mayLookAgain() && (await ctx.lookAgain(PATIENCE_MS, hasMoved))) return undefined;
+    if (this.#stalls.mayLookAgain() && (await ctx.poll(TIMEOUTS.idlePage, hasMoved))) return undefined;
     const halt = explain(page, this.#wanted, isBlocker(obstacle) ? 'no_control' : obstacle);
     const isVague = halt.status === 'failed' && ['no_control', 'no_match'].includes(halt.reason);
     if (isVague && this.#stalls.mayInsist()) {

@@ -1,4 +1,5 @@
-import { Grade, gradeLabel, gradeWithin, Within } from '../../observer/matcher.js';
+import { Grade, Within } from '../../observer/grades.js';
+import { gradeLabel, gradeWithin } from '../../observer/matcher.js';
 import type { Match, PageElement } from '../../observer/model.js';
 import { bare, fold, indexOfWords } from '../../observer/wording.js';
 import type { Op } from '../../ops/schema.js';

@@ -1,4 +1,5 @@
 import { plural, quote } from '../../core/text.js';
+import { TIMEOUTS } from '../../core/timeouts.js';
 import { hasWords } from '../../observer/matcher.js';
 import type { Observation } from '../../observer/model.js';
 import { detectBlocker } from '../blockers.js';
@@ -7,7 +8,7 @@ import { failed, Halted, LOOK_AND_RESUME, stopped } from '../interrupts.js';
 import { elementsOf } from '../resolve-target.js';
 import type { RunCall } from '../run-context.js';
 import type { LoopStep, Step } from '../step.js';
-import { type LoopMemory, PATIENCE_MS, StepContext } from '../step-context.js';
+import { type LoopMemory, StepContext } from '../step-context.js';
 import { fill } from '../values.js';
 import { usable } from './loop-targets.js';
 import { searchFor } from './op.js';
@@ -15,8 +16,7 @@ import { searchFor } from './op.js';
 export type Perform = (ctx: StepContext) => Promise<void>;
 
 const IDLE_ROUNDS = 2;
-/** How long a control that has just gone gets to come back, as a "Load more" does after its rows. */
-const RETURN_MS = 100;
+
 /** A condition that says no more than that nothing is left. */
 const EMPTIED =
   /\b(?:is|are) (?:empty|cleared)$|^(?:there (?:is|are) )?no \w+(?: \w+)?(?: left| remains?)$|^all\b.*\b(?:gone|removed|deleted)$/i;
@@ -86,7 +86,8 @@ export class Loop {
     const look = async (): Promise<'words' | 'control' | undefined> =>
       (await this.#wordsHold()) ? 'words' : (await this.#hasControl()) ? 'control' : undefined;
     const isJudged = until && !until.exact && decider;
-    const state = (await look()) ?? (await ctx.lookAgain(until && !isJudged ? PATIENCE_MS : RETURN_MS, look));
+    const state =
+      (await look()) ?? (await ctx.poll(until && !isJudged ? TIMEOUTS.idlePage : TIMEOUTS.loopControl, look));
     if (state === 'words') return state;
     if (isJudged) {
       const condition = until.gone ? `${until.words} is gone` : until.words;

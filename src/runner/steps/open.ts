@@ -1,5 +1,7 @@
 import { quote } from '../../core/text.js';
-import { Grade, gradeLabel, hasWords } from '../../observer/matcher.js';
+import { TIMEOUTS } from '../../core/timeouts.js';
+import { Grade } from '../../observer/grades.js';
+import { gradeLabel, hasWords } from '../../observer/matcher.js';
 import type { Match, Observation, PageElement, Role } from '../../observer/model.js';
 import { bare, indexOfWords } from '../../observer/wording.js';
 import { parseUrl } from '../../safety/hosts.js';
@@ -11,7 +13,6 @@ import { elementsOf, explain, filled, matchAmong, matchQueries, resolveTarget, w
 import type { Halt } from '../result.js';
 import type { PickStep } from '../step.js';
 import type { StepContext } from '../step-context.js';
-import { PATIENCE_MS } from '../step-context.js';
 import { distinct, lookForNth } from './results.js';
 
 const LEADS_SOMEWHERE: readonly Role[] = [
@@ -106,7 +107,7 @@ async function checkArrival(
     page = await ctx.snapshot();
     return (hasMoved() && !isErrorPage(page) && shows(page, before, names, pressed, step)) || undefined;
   };
-  if ((await look()) ?? (await ctx.lookAgain(0, look))) return undefined;
+  if ((await look()) ?? (await ctx.poll(0, look))) return undefined;
   const blocker = detectBlocker(page, ctx.run.log.history, step.text);
   if (blocker) return blocker;
   if (decider && hasMoved() && !isErrorPage(page)) {
@@ -114,7 +115,7 @@ async function checkArrival(
     if ((await ctx.consult(await ctx.fullSnapshot(), (situation) => decider.judge(situation, condition))).holds)
       return undefined;
   }
-  if (!isErrorPage(page) && (await ctx.lookAgain(PATIENCE_MS, look))) return undefined;
+  if (!isErrorPage(page) && (await ctx.poll(TIMEOUTS.idlePage, look))) return undefined;
   const wanted = wordingOf(ctx, step.target.queries);
   if (isLoading(page) || isErrorPage(page)) return explain(page, wanted, 'wrong_page');
   const outcome = hasMoved() ? `the page that came, ${quote(page.title)}, does not show ${wanted}` : 'nothing changed';

@@ -1,4 +1,5 @@
-import { CHECKABLE_ROLES, Grade, gradeLabel, labelGrader } from '../../observer/matcher.js';
+import { Grade } from '../../observer/grades.js';
+import { CHECKABLE_ROLES, gradeLabel, labelGrader } from '../../observer/matcher.js';
 import type { PageElement, Role } from '../../observer/model.js';
 import type { Op } from '../../ops/schema.js';
 import type { StepContext } from '../step-context.js';

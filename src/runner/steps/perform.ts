@@ -48,7 +48,7 @@ async function isSentence(ctx: StepContext): Promise<boolean> {
     return (await matchQueries(ctx, listed?.queries ?? [...(target?.longer ?? []), ...(target?.queries ?? [])])).match;
   };
   const isNamed = async (): Promise<true | undefined> => (await look()).kind !== 'none' || undefined;
-  return !((await isNamed()) ?? (await ctx.lookAgain(ctx.patienceMs, isNamed)));
+  return !((await isNamed()) ?? (await ctx.poll(ctx.targetTimeoutMs, isNamed)));
 }
 
 function dispatch(ctx: StepContext, step: Step): Promise<void> {

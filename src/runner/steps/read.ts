@@ -1,5 +1,6 @@
 import { quote } from '../../core/text.js';
-import { FIELD_ROLES, Grade, gradeLabel, hasWords } from '../../observer/matcher.js';
+import { Grade } from '../../observer/grades.js';
+import { FIELD_ROLES, gradeLabel, hasWords } from '../../observer/matcher.js';
 import type { Observation } from '../../observer/model.js';
 import { wordsOf } from '../../observer/wording.js';
 import { detectBlocker } from '../blockers.js';
@@ -95,7 +96,7 @@ export async function doRead(ctx: StepContext, step: PhraseStep): Promise<void> 
     return passages ?? (MAIN_PART.test(words) && blocks.length ? [blocks] : rowNamed(ctx, words));
   };
   const { decider } = ctx;
-  const passages = (await look()) ?? (await ctx.lookAgain(ctx.patienceMs, look)) ?? [];
+  const passages = (await look()) ?? (await ctx.poll(ctx.targetTimeoutMs, look)) ?? [];
   if (decider && blocks.length && (!passages.length || passages.length > CLEAR_PLACES)) {
     const picked = await ctx.consult(await ctx.fullSnapshot(), (situation) => decider.pickText(situation, blocks));
     if (picked.length) return report(picked);

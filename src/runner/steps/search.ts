@@ -67,7 +67,7 @@ export async function revealSearch(ctx: StepContext): Promise<boolean> {
     const controls = await searchControls(ctx);
     return controls.boxes.length || controls.buttons.length ? controls : undefined;
   };
-  const { boxes = [], buttons = [] } = (await look()) ?? (await ctx.lookAgain(0, look)) ?? {};
+  const { boxes = [], buttons = [] } = (await look()) ?? (await ctx.poll(0, look)) ?? {};
   const [opener, other] = buttons.filter(({ submits, form, name }) => !submits && !form && /search/i.test(name));
   if (boxes.length || !opener || other || opener.expanded) return boxes.length > 0;
   await act(ctx, { op: { op: 'click' }, element: opener, by: 'local' });

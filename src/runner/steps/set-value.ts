@@ -1,8 +1,10 @@
 import { Failure } from '../../core/failure.js';
 import { flag } from '../../core/fields.js';
 import { quote } from '../../core/text.js';
-import { CHECKABLE_ROLES, FIELD_ROLES, Grade, gradeLabel, hasWords, matchOptions } from '../../observer/matcher.js';
+import { Grade } from '../../observer/grades.js';
+import { CHECKABLE_ROLES, FIELD_ROLES, gradeLabel, hasWords, matchOptions } from '../../observer/matcher.js';
 import type { PageElement, Role } from '../../observer/model.js';
+import { isDropdown } from '../../observer/model.js';
 import type { Op } from '../../ops/schema.js';
 import type { OpResult } from '../../ops/types.js';
 import { act } from '../act.js';
@@ -22,10 +24,6 @@ type Verb = SetStep['verb'];
 export function stateOf(text: string): boolean | undefined {
   const [, not, on] = /^(?:(un|dis)|en)?(checked|ticked|abled)$/i.exec(text.trim()) ?? [];
   return on ? !not : flag.safeParse(text.trim()).data;
-}
-
-export function isDropdown({ role, opensMenu, expanded }: PageElement): boolean {
-  return role === 'combobox' || role === 'listbox' || opensMenu === true || expanded !== undefined;
 }
 
 /** A search box suggests other searches, not completions of a value. */

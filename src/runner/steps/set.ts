@@ -1,24 +1,23 @@
+import { Grade, Within } from '../../observer/grades.js';
 import {
   CHECKABLE_ROLES,
-  elementGrader,
   FIELD_ROLES,
   fold,
-  Grade,
   gradeLabel,
   gradeWithin,
   hasWords,
   matchOptions,
-  Within,
 } from '../../observer/matcher.js';
 import type { Match, PageElement, Role } from '../../observer/model.js';
+import { isDropdown } from '../../observer/model.js';
 import { act } from '../act.js';
-import { elementsOf, filled, matchAmong, matchQueries, resolveTarget, wordingOf } from '../resolve-target.js';
+import { elementsOf, filled, gradeOf, matchAmong, matchQueries, resolveTarget, wordingOf } from '../resolve-target.js';
 import type { PickStep, SetStep } from '../step.js';
 import type { StepContext } from '../step-context.js';
 import { fill, placeholderFor, spaced } from '../values.js';
 import { choosing, OPTION_ROLES, optionAfter } from './options.js';
 import { lookForSearchBox, SEARCH_BOX } from './search.js';
-import { isDropdown, setValue, stateOf, VALUE_ROLES } from './set-value.js';
+import { setValue, stateOf, VALUE_ROLES } from './set-value.js';
 
 const BUTTON_ROLES: readonly Role[] = ['button', 'clickable'];
 
@@ -62,7 +61,7 @@ export async function lookForField(ctx: StepContext, step: SetStep): Promise<Fie
   const asFields = step.queries.map((query) => ({ ...query, roles: takes(query), prefer: undefined }));
   const field = await matchQueries(ctx, asFields);
   const [first] = elementsOf(field.match);
-  if (first && field.query && elementGrader(filled(ctx, field.query).label)(first) > Grade.part) return field;
+  if (gradeOf(field.match) > Grade.part) return field;
 
   const radios = await ctx.controls(['radio']);
   for (const query of step.queries) {

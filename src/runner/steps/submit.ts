@@ -1,4 +1,5 @@
-import { Grade, gradeLabel } from '../../observer/matcher.js';
+import { Grade } from '../../observer/grades.js';
+import { gradeLabel } from '../../observer/matcher.js';
 import type { Match, PageElement } from '../../observer/model.js';
 import { act } from '../act.js';
 import { MOST_OPTIONS, matchAmong, resolveTarget } from '../resolve-target.js';

@@ -1,5 +1,7 @@
 // Preparing a field for typing, and reading back what it took.
+
 import { Failure } from '../../../core/failure.js';
+import { MASK } from '../../../core/sensitive.js';
 import { clip, quote } from '../../../core/text.js';
 import { pickerForm } from '../../dates.js';
 import { compareReadBack, type ReadBack } from '../../read-back.js';
@@ -10,7 +12,7 @@ import { declaredRole, isDialog, isDisabled, isTextInput, PICKER_TYPES, takesTex
 import { checkedOf, formOf, isReadOnly, rawValueOf } from '../snapshot/element-state.js';
 import { layerOf } from '../snapshot/geometry.js';
 import { recentScan } from '../snapshot/scan.js';
-import { isSensitive, MASK } from '../snapshot/sensitive.js';
+import { isSensitive } from '../snapshot/sensitive.js';
 import { mutationCount } from '../watch/mutations.js';
 import { refusalFor, scrollIntoReach } from './actionability.js';
 import { armInterceptor } from './hit-target.js';

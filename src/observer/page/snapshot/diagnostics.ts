@@ -1,10 +1,11 @@
 // What `inspect` and screenshots need from inside the page.
+import { MASK } from '../../../core/sensitive.js';
 import type { Box, ChildFrame } from '../../page-protocol.js';
 import { isTextInput } from '../dom/roles.js';
 import { describeFrame } from './frames.js';
 import { boxesOf, intersect, viewport } from './geometry.js';
 import { scanPage } from './scan.js';
-import { echoMasker, isSensitive, MASK } from './sensitive.js';
+import { echoMasker, isSensitive } from './sensitive.js';
 
 /** Shifts this close together, within this span, count as one burst; CLS is the worst burst. */
 const SHIFT_GAP_MS = 1_000;

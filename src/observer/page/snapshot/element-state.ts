@@ -1,4 +1,5 @@
 // The state of one control, read fresh each time: values and checkmarks change without touching the DOM.
+import { MASK } from '../../../core/sensitive.js';
 import { clip } from '../../../core/text.js';
 import { type ElementFacts, MIXED, type SelectOption } from '../../model.js';
 import { type FrameRow, Tier } from '../../page-protocol.js';
@@ -21,7 +22,7 @@ import { idOf } from '../dom/registry.js';
 import { declaredRole, isDialog, isDisabled, isEditingHost, isTextInput, takesText } from '../dom/roles.js';
 import { holdsHiddenMenu } from './clickable.js';
 import { wrapperOf } from './geometry.js';
-import { isSensitive, MASK } from './sensitive.js';
+import { isSensitive } from './sensitive.js';
 import { captionOf, columnOf, iconOf, isInRow, rowCaptionOf, rowOf, sectionsOf } from './surroundings.js';
 
 const OPTIONS_LISTED = 40;

@@ -1,5 +1,7 @@
 // Whole-page reads: text, links, tables and markup.
+
 import { Failure } from '../../../core/failure.js';
+import { MASK } from '../../../core/sensitive.js';
 import { quote } from '../../../core/text.js';
 import type { FrameText, ReadKind } from '../../page-protocol.js';
 import { around } from '../../wording.js';
@@ -10,7 +12,7 @@ import { elementOf } from '../dom/registry.js';
 import { watchedShadowRoots } from '../watch/mutations.js';
 import { describeFrame } from './frames.js';
 import { scanPage } from './scan.js';
-import { isSensitive, MASK } from './sensitive.js';
+import { isSensitive } from './sensitive.js';
 
 const CELL = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]';
 const TABLE = 'table, [role=table], [role=grid], [role=treegrid]';

@@ -1,5 +1,6 @@
 import { quote } from '../../../core/text.js';
-import { Grade, gradeLabel } from '../../matcher.js';
+import { Grade } from '../../grades.js';
+import { gradeLabel } from '../../matcher.js';
 import type { Box, Point } from '../../page-protocol.js';
 import { accessibleName, containerName, labelsOf, visibleText } from '../dom/accessible-name.js';
 import { closest, contains, elementAt, forEachChild, isRendered, matches, parentOf } from '../dom/dom.js';

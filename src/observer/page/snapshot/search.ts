@@ -1,7 +1,8 @@
 // Searches of the whole frame, past any cap. They only shortlist; the server's matcher judges.
 import { Failure } from '../../../core/failure.js';
 import { clip } from '../../../core/text.js';
-import { elementGrader, Grade, gradeWithin, labelGrader, Within } from '../../matcher.js';
+import { Grade, Within } from '../../grades.js';
+import { elementGrader, gradeWithin, labelGrader } from '../../matcher.js';
 import type { Description } from '../../model.js';
 import type { Box, FrameRow, FrameSearch } from '../../page-protocol.js';
 import { isOtherSubject } from '../../row-context.js';

@@ -1,13 +1,11 @@
 // The values of sensitive fields never leave the page, not even where the page repeats them.
+
 import { type Fingerprint, fingerprintOf, isStockPassword } from '../../../core/fingerprint.js';
+import { isSensitiveLabel, MASK } from '../../../core/sensitive.js';
 import { escapeRegExp, NOT_IN_FILE_NAMES } from '../../../core/text.js';
 import { accessibleName } from '../dom/accessible-name.js';
 import { watchedShadowRoots } from '../watch/mutations.js';
 
-export const MASK = '•••';
-
-const SENSITIVE_WORDS =
-  /\b(?:pass ?(?:word|wd|code|phrase)|otp|one time (?:code|pin)|(?:verification|security|2fa|authentication) code|cvv2?|cvc|card ?number|secret|api ?key|access ?token|ssn|social security|iban|routing number|security answer|pin(?! code)|passwort|kennwort|mot de passe|contraseña|senha|wachtwoord)\b|пароль|密码|密碼|验证码|パスワード|비밀번호/i;
 const SENSITIVE_AUTOCOMPLETE = /password|one-time-code|cc-number|cc-csc/;
 const HOLDS_NO_TEXT = /^(?:checkbox|radio|hidden)$/;
 /** Shorter values would mask ordinary words and numbers all over the page. */
@@ -22,10 +20,8 @@ const fields = new Set<WeakRef<HTMLInputElement | HTMLTextAreaElement>>();
 function hasSign(field: HTMLInputElement | HTMLTextAreaElement, name: string | undefined): boolean {
   if (field.type === 'password' || SENSITIVE_AUTOCOMPLETE.test(field.getAttribute('autocomplete') ?? '')) return true;
   if (!/^(?:text|tel|number|textarea)$/.test(field.type)) return false;
-  const words = `${name ?? accessibleName(field)} | ${field.name} | ${field.id}`
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .replace(/[-_]/g, ' ');
-  return SENSITIVE_WORDS.test(words) || getComputedStyle(field).getPropertyValue('-webkit-text-security') !== 'none';
+  const words = `${name ?? accessibleName(field)} | ${field.name} | ${field.id}`;
+  return isSensitiveLabel(words) || getComputedStyle(field).getPropertyValue('-webkit-text-security') !== 'none';
 }
 
 export function isSensitive(element: Element, name?: string): boolean {
