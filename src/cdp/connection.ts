@@ -1,3 +1,5 @@
+// Routes CDP messages between one transport and its sessions, and notices when the browser is gone.
+
 import type { Protocol } from 'devtools-protocol';
 import { Deadline } from '../core/deadline.js';
 import { Failure, hasCode } from '../core/failure.js';
@@ -51,7 +53,10 @@ export class Connection {
     });
   }
 
-  /** A hung browser, or a socket that a sleep or a proxy has cut, never says so. It is asked only while we wait. */
+  /**
+   * A hung browser gives no sign, and nor does a socket that was cut by a proxy or by the computer's sleep. So after a
+   * silence the browser is probed, and the probes go on only while a command is waiting for its reply.
+   */
   #watchForSilence(): void {
     const isWaiting = (): boolean => [this.root, ...this.#sessions.values()].some((session) => session.isWaiting);
     const heard = this.#heard;

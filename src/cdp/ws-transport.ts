@@ -17,7 +17,8 @@ export async function openWebSocket(
     perMessageDeflate: false,
     skipUTF8Validation: true,
     maxPayload: MAX_MESSAGE_BYTES,
-    // Masks guard against proxies on the way. With none, a mask of zeros spares a pass over every byte.
+    // WebSocket masking guards against proxies. Loopback has no proxy, and a mask of zeros saves a pass over every
+    // byte.
     generateMask: url.startsWith('ws://127.0.0.1:') ? (mask) => mask.fill(0) : undefined,
   });
   let lastError = 'the connection closed';

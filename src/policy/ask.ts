@@ -43,7 +43,7 @@ const request = z.object({
 });
 
 export interface AskResult extends Usage {
-  /** The version that answered. */
+  /** The version of the model that answered. */
   model: string;
   answers: Record<string, Answer>;
   ms: number;
@@ -62,7 +62,7 @@ export async function askJev(input: unknown, client: () => JevClient, deadline: 
     return { model, answers: answers.all(), ...usage, ms: Math.round(performance.now() - startedAt) };
   } catch (error) {
     if (!(error instanceof ModelUnavailable)) throw error;
-    // No status line names the reason here, and there is no task to say as steps.
+    // This reply has no status line to name the reason, and the advice to "say the task as steps" does not apply.
     const next = error.next.replace(/, or say the task as steps$/, '');
     throw new ModelUnavailable(error.reason, `${error.reason}: ${error.message}`, next);
   }

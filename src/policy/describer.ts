@@ -1,3 +1,5 @@
+// Describes the goal, the page and the history in the words that a model reads.
+
 import { plural } from '../core/text.js';
 import { CHECKABLE_ROLES, FIELD_ROLES } from '../observer/matcher.js';
 import type { Delta, Notice, PageElement, Role } from '../observer/model.js';
@@ -10,7 +12,7 @@ import { TOKEN_BUDGETS, takeWithin } from './tokens.js';
 
 const CHARACTERS = { goal: 4_000, name: 100, context: 100, row: 80, value: 80, address: 120, block: 240, brief: 50 };
 const SHOWN = { actions: 10, fields: 25, controls: 25, headings: 6, changes: 3, values: 100 };
-/** A context cuts its pieces short, so a piece is known there by its start. */
+/** An element's context holds shortened pieces of its row, so a piece is recognised there by this many characters. */
 const PIECE_START = 40;
 /** On a huge page only the highest-ranking controls compete for a place in the state. */
 const CONTROLS_WEIGHED = 500;
@@ -31,16 +33,16 @@ const joined = (separator: string, ...parts: PageSection[]): string => parts.fil
 const quoted = (text: string): string => `"${text.replaceAll('"', "'")}"`;
 const listed = <Item>(items: Item[]): Item[] | undefined => (items.length ? items : undefined);
 
-/** The rest of the row of a control that its name alone does not tell apart: a price, an owner, a state. */
+/** For a control that has a context, the texts of its row that the context lacks, such as a price or an owner. */
 const restOfRow = ({ context, row = [] }: PageElement): string[] =>
   context ? row.filter((piece) => !context.includes(piece.slice(0, PIECE_START))) : [];
 
 export const wordsOn = (element: PageElement): string =>
   joined(' ', element.name, element.group, element.context, ...restOfRow(element));
 
-/** Puts one situation into the words that a model reads. Nothing else does, and all of it goes through the mask. */
+/** Puts one situation into words for a model. All text for a model comes from here, and passes through the mask. */
 export class Describer {
-  /** What the run is after, with its values filled in. It ranks options here, and is never sent. */
+  /** The current step with its values filled in. It ranks options by relevance, and is never sent to a model. */
   readonly wanted: string;
   readonly #mask: Mask;
   readonly #situation: Situation;
@@ -57,7 +59,7 @@ export class Describer {
     this.wanted = [fill(step, Object.fromEntries(brief)), ...brief.flat()].join(' ');
   }
 
-  /** The caller's words. */
+  /** Masks text that the caller wrote, such as the goal. */
   own(text: string): string {
     return this.#mask.typed(text, CHARACTERS.goal);
   }
@@ -70,19 +72,21 @@ export class Describer {
     return this.#mask.address(url, CHARACTERS.address);
   }
 
-  /** The name of the value that has this very text. */
+  /** The name of the caller's value whose text equals `label`, if there is such a value. */
   valueNamed(label: string): string | undefined {
     return this.#valueNames.size ? this.#valueNames.get(fold(label)) : undefined;
   }
 
-  /** A label in quotes. The model cannot see a value, so it is told which label equals one. */
+  /**
+   * A label in quotes. The model cannot see values, so a label that equals a value is marked: `"Bern" (= {{city}})`.
+   */
   label(text: string, max: number = CHARACTERS.name): string {
     const shown = this.#mask.shown(text, max);
     const name = this.valueNamed(text);
     return quoted(shown) + (name && !shown.includes('{{') ? ` (= {{${name}}})` : '');
   }
 
-  /** Its kind, its name and where it is. */
+  /** The element's kind, name and place, such as `button "Edit" in "Invoice 12"`. */
   name(element: PageElement): string {
     const { role, name, inputType, editable, group, context } = element;
     const kind = role === 'combobox' && editable ? 'text field with suggestions' : (ROLE_WORDS[role] ?? role);
@@ -95,7 +99,7 @@ export class Describer {
     );
   }
 
-  /** One line: `name`, and the state that it is in. */
+  /** The element on one line: what `name` gives, and then the element's state. */
   element(element: PageElement): string {
     const line = this.#lines.get(element) ?? this.#line(element);
     this.#lines.set(element, line);
@@ -119,7 +123,9 @@ export class Describer {
     );
   }
 
-  /** What every question is asked about. */
+  /**
+   * The `state` of a request: the goal, the values' names, the page and the history, which every question refers to.
+   */
   state(): Record<string, unknown> {
     const { goal, step, values, entered, history } = this.#situation;
     const names = Object.keys(values).slice(0, SHOWN.values);
@@ -165,7 +171,8 @@ export class Describer {
       this.block(joined(': ', group, name || context), CHARACTERS.brief);
     const placed = (field: PageElement): string =>
       joined(' in ', brief(field), field.name && field.context && this.block(field.context, CHARACTERS.brief));
-    // Questions cannot see each other's options, so those with none of their own learn of the controls here, by name.
+    // A question cannot see another question's options, so the state names the controls for questions such as
+    // `goal_met`.
     const fields = ranked.filter(isField).slice(0, SHOWN.fields);
     const controls = ranked.filter((element) => element.name && !isField(element)).slice(0, SHOWN.controls);
     return {

@@ -1,3 +1,5 @@
+// Decides the next move towards a free goal: builds the questions, asks them together, and weighs the answers.
+
 import type { PageElement } from '../observer/model.js';
 import type { Move, MoveLimits } from '../runner/decider.js';
 import type { Action } from '../runner/step.js';
@@ -5,6 +7,7 @@ import type { ConsentRules } from '../safety/consent.js';
 import type { Operation } from './actions/operation.js';
 import { operationsFor } from './actions/operations.js';
 import type { ChoiceQuestion, Ranking } from './choice-question.js';
+import { CHOICES_SHOWN, contenders, isSure } from './confidence.js';
 import { completed, isPartial } from './follow-ups.js';
 import { FormFilling } from './form-filling.js';
 import type { Answers, Questions } from './providers/questions.js';
@@ -20,7 +23,6 @@ import {
 } from './standard-questions.js';
 import { GATES, type Risk, THRESHOLDS } from './thresholds.js';
 import { TOKEN_BUDGETS } from './tokens.js';
-import { CHOICES_SHOWN, contenders, isSure } from './verdicts.js';
 
 const ENDINGS = {
   WAIT: 'Wait, because the page is still loading',
@@ -28,26 +30,29 @@ const ENDINGS = {
   BLOCKED: 'Blocked: no action can advance the goal',
 };
 
-const NOTHING: Ranking<Action> = { offers: [], declined: true };
+const NOTHING: Ranking<Action> = { options: [], declined: true };
 
-/** The field of an action that still lacks its text. */
+/** The field that a `type` action is for, if the action still lacks its text. */
 const fieldToFill = ({ op, element }: Action): PageElement | undefined =>
   op.op === 'type' && op.text === undefined ? element : undefined;
 
-/** An operation with the model's view of it and of its targets. */
+/** An operation, with the probability that the model gave it and the model's ranking of its targets. */
 interface Candidate {
   operation: Operation;
   probability: number;
   targets: Ranking<Action>;
 }
 
-/** One decision: a single request asks for the operation, a target for each operation, goal met and stuck. */
+/**
+ * One decision. A single request asks which operation comes next, which target each operation would have, whether the
+ * goal is met, and whether the run is stuck.
+ */
 export class FanOut {
   readonly #batch: RequestBatch;
   readonly #limits: MoveLimits;
   readonly #consent: ConsentRules;
   readonly #operations: Operation[];
-  readonly #menus = new Map<Operation, ChoiceQuestion<Action>>();
+  readonly #targetQuestions = new Map<Operation, ChoiceQuestion<Action>>();
   readonly #form: FormFilling;
 
   constructor(batch: RequestBatch, limits: MoveLimits, consent: ConsentRules) {
@@ -56,11 +61,11 @@ export class FanOut {
     this.#consent = consent;
     this.#operations = operationsFor(batch, limits);
     for (const operation of this.#operations) {
-      if (!('offers' in operation)) continue;
+      if (!('options' in operation)) continue;
       const tokens = operation.name === 'CLICK' ? TOKEN_BUDGETS.mainChoice : TOKEN_BUDGETS.sideChoice;
-      this.#menus.set(operation, batch.menu(operation.question, operation.offers, tokens));
+      this.#targetQuestions.set(operation, batch.choiceQuestion(operation.instructions, operation.options, tokens));
     }
-    const typing = this.#operations.flatMap((one) => (one.name === 'TYPE' && 'offers' in one ? one.offers : []));
+    const typing = this.#operations.flatMap((one) => (one.name === 'TYPE' && 'options' in one ? one.options : []));
     this.#form = new FormFilling(
       batch,
       typing.flatMap(({ item }) => item.element ?? []),
@@ -93,15 +98,15 @@ export class FanOut {
   }
 
   #questions(): Questions {
-    const offered = Object.fromEntries(this.#operations.map(({ name, summary }) => [name, summary]));
+    const summaries = Object.fromEntries(this.#operations.map(({ name, summary }) => [name, summary]));
     return {
       operation: {
         type: 'choice',
         instructions: 'Given `page` and `history`, which operation should come next to achieve `goal`?',
-        criteria: { ...offered, ...ENDINGS },
+        criteria: { ...summaries, ...ENDINGS },
       },
       ...Object.fromEntries(
-        [...this.#menus].map(([operation, menu]) => [targetQuestionId(operation), menu.question()]),
+        [...this.#targetQuestions].map(([operation, question]) => [targetQuestionId(operation), question.toWire()]),
       ),
       ...this.#form.questions(),
       goal_met: GOAL_MET,
@@ -110,7 +115,10 @@ export class FanOut {
     };
   }
 
-  /** How likely it is that the goal is met, if that is likely enough. Two answers have to agree, or a third decides. */
+  /**
+   * The probability that the goal is met, or undefined if that is too low. The `operation` and `goal_met` answers have
+   * to agree. If only one of them says "done", and says so firmly, a stricter question decides.
+   */
   async #completion(answers: Answers, choice: string, probability: number): Promise<number | undefined> {
     const met = answers.noul('goal_met');
     if (choice === 'DONE' && met >= THRESHOLDS.yes) return met;
@@ -129,25 +137,26 @@ export class FanOut {
         (a, b) =>
           Number(b.operation.name === choice) - Number(a.operation.name === choice) || b.probability - a.probability,
       )
-      .map((weighed) => ({ ...weighed, targets: this.#targetsOf(weighed.operation, answers) }));
+      .map((rated) => ({ ...rated, targets: this.#targetsOf(rated.operation, answers) }));
     const [first] = candidates;
-    const menu = first && this.#menus.get(first.operation);
-    if (first?.operation.name === choice && menu && !this.#hasSureTarget(first, answers)) {
-      first.targets = await this.#batch.widen(targetQuestionId(first.operation), menu, first.targets);
+    const question = first && this.#targetQuestions.get(first.operation);
+    if (first?.operation.name === choice && question && !this.#hasSureTarget(first, answers)) {
+      first.targets = await this.#batch.widen(targetQuestionId(first.operation), question, first.targets);
     }
     return candidates;
   }
 
   #targetsOf(operation: Operation, answers: Answers): Ranking<Action> {
-    if ('offers' in operation) return this.#menus.get(operation)?.read(answers, targetQuestionId(operation)) ?? NOTHING;
-    const offer = {
+    if ('options' in operation)
+      return this.#targetQuestions.get(operation)?.read(answers, targetQuestionId(operation)) ?? NOTHING;
+    const option = {
       key: operation.name,
       item: operation.action,
       words: '',
       rank: 0,
       describe: () => operation.summary,
     };
-    return { offers: [{ offer, place: 0, probability: 1 }], declined: false };
+    return { options: [{ option, place: 0, probability: 1 }], declined: false };
   }
 
   #riskOf({ op, element }: Action): Risk {
@@ -160,7 +169,7 @@ export class FanOut {
   #hasSureTarget({ targets }: Candidate, answers: Answers): boolean {
     if (isSure(targets, (action) => this.#riskOf(action))) return true;
     if (targets.declined) return false;
-    // Empty fields share the probability when each needs filling. If each has its own text, their order is no matter.
+    // Empty fields split the probability when each needs filling. If each has its own text, any can go first.
     const texts = contenders(targets)
       .map(fieldToFill)
       .map((field) => field && this.#form.textOf(field, answers));
@@ -170,9 +179,9 @@ export class FanOut {
   async #sureMove(candidates: Candidate[], answers: Answers): Promise<Move | undefined> {
     const viable = candidates.filter(({ targets }) => !targets.declined);
     const [leader] = viable;
-    const best = leader?.targets.offers[0];
+    const best = leader?.targets.options[0];
     if (!leader || !best || !this.#hasSureTarget(leader, answers)) return undefined;
-    const action = best.offer.item;
+    const action = best.option.item;
     const alike = viable.filter((other) => other === leader || this.#haveOneEffect(action, other.targets));
     const probability = Math.min(
       1,
@@ -185,9 +194,11 @@ export class FanOut {
     return { kind: 'act', actions: this.#form.actionsFrom(field, answers), confidence };
   }
 
-  /** Enter in a field and a click on its form's button do the same, so their probabilities add up. */
+  /**
+   * Pressing Enter in a field and clicking its form's only submit button do the same, so their probabilities add up.
+   */
   #haveOneEffect(one: Action, targets: Ranking<Action>): boolean {
-    const other = targets.offers[0]?.offer.item;
+    const other = targets.options[0]?.option.item;
     const formSentBy = ({ op, element }: Action): string | undefined =>
       op.op === 'keys' || (op.op === 'click' && element?.submits) ? element?.form : undefined;
     const form = formSentBy(one);
@@ -211,11 +222,11 @@ export class FanOut {
       .map(withText);
   }
 
-  /** Before giving up, shows the model the things to click that it has not seen. */
+  /** Before giving up, shows the model the click targets that did not fit in the first request. */
   async #lookFurther(answers: Answers): Promise<Move | undefined> {
-    const [clicking, menu] = [...this.#menus].find(([{ name }]) => name === 'CLICK') ?? [];
-    if (!clicking || !menu?.rest.length || answers.choice('operation').choice === clicking.name) return undefined;
-    const unseen = await this.#batch.widen(targetQuestionId(clicking), menu, NOTHING);
+    const [clicking, question] = [...this.#targetQuestions].find(([{ name }]) => name === 'CLICK') ?? [];
+    if (!clicking || !question?.rest.length || answers.choice('operation').choice === clicking.name) return undefined;
+    const unseen = await this.#batch.widen(targetQuestionId(clicking), question, NOTHING);
     return this.#sureMove([{ operation: clicking, probability: 1, targets: unseen }], answers);
   }
 }

@@ -1,6 +1,8 @@
+// The options for what to type into a field: the caller's named values, and spans of the goal.
+
 import type { PageElement } from '../observer/model.js';
 import { wordsOf } from '../observer/wording.js';
-import { type ChoiceOption, ChoiceQuestion, costOf, type Ranking } from './choice-question.js';
+import { type ChoiceOption, ChoiceQuestion, type Ranking, wireTextOf } from './choice-question.js';
 import type { RequestBatch } from './request-batch.js';
 import { spansOf } from './spans.js';
 import { THRESHOLDS } from './thresholds.js';
@@ -11,13 +13,13 @@ const GOAL_CHARACTERS = 4_000;
 
 const spelling = (text: string = ''): string => wordsOf(text).join('');
 
-/** Whether the value is named just as the field is, so that no model need match them. */
+/** Whether a value has the field's name, as `first_name` has for "First name", so that no model need match them. */
 export function isNamedAfter(name: string, field: PageElement): boolean {
   return spelling(name) !== '' && spelling(name) === spelling(field.name);
 }
 
 /** The named values, each as its placeholder. */
-export function valueOffers({ situation }: RequestBatch, names: readonly string[]): ChoiceOption<string>[] {
+export function valueOptions({ situation }: RequestBatch, names: readonly string[]): ChoiceOption<string>[] {
   return names.map((name, index) => ({
     key: `v${index + 1}`,
     item: `{{${name}}}`,
@@ -28,7 +30,7 @@ export function valueOffers({ situation }: RequestBatch, names: readonly string[
 }
 
 /** The parts of the step, and then of the whole goal, that could be typed. */
-export function spanOffers({ situation: { step, goal, values }, describer }: RequestBatch): ChoiceOption<string>[] {
+export function spanOptions({ situation: { step, goal, values }, describer }: RequestBatch): ChoiceOption<string>[] {
   const placeholders = Object.keys(values).map((name) => `{{${name}}}`);
   const spans = [...new Set([step, goal])].flatMap((source) => {
     const text = source.slice(0, GOAL_CHARACTERS);
@@ -51,21 +53,21 @@ export function spanOffers({ situation: { step, goal, values }, describer }: Req
 }
 
 /** Asks what goes into a field. `subject` is the field as the model reads it. */
-export function textMenu(
-  { room }: RequestBatch,
+export function textQuestion(
+  { maxOptions }: RequestBatch,
   subject: string,
-  offers: readonly ChoiceOption<string>[],
+  options: readonly ChoiceOption<string>[],
 ): ChoiceQuestion<string> {
   return new ChoiceQuestion(
     `To do \`goal\`, exactly which text belongs in this field? ${subject}`,
-    takeWithin(offers.slice(0, room), TOKEN_BUDGETS.mainChoice, costOf),
+    takeWithin(options.slice(0, maxOptions), TOKEN_BUDGETS.mainChoice, wireTextOf),
   );
 }
 
 export function sureText({
-  offers: [best],
+  options: [best],
   declined,
 }: Ranking<string>): { text: string; probability: number } | undefined {
   if (declined || !best || best.probability < THRESHOLDS.text) return undefined;
-  return { text: best.offer.item, probability: best.probability };
+  return { text: best.option.item, probability: best.probability };
 }

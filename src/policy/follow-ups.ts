@@ -1,18 +1,20 @@
+// Second requests, for what a chosen action still lacks: a text, an option of a long list, or a place to drop.
+
 import type { PageElement } from '../observer/model.js';
 import type { Move } from '../runner/decider.js';
 import type { Action } from '../runner/step.js';
-import { elementOffer } from './actions/element-offers.js';
 import { isChoosable, selectOp } from './actions/element-operations.js';
+import { elementOption } from './actions/element-options.js';
 import type { ChoiceOption, ChoiceQuestion, Ranking } from './choice-question.js';
-import { spanOffers, sureText, textMenu, valueOffers } from './field-texts.js';
+import { contenders, isSure } from './confidence.js';
+import { spanOptions, sureText, textQuestion, valueOptions } from './field-texts.js';
 import type { RequestBatch } from './request-batch.js';
 import type { Risk } from './thresholds.js';
-import { contenders, isSure } from './verdicts.js';
 
 const AREA_NAME_CHARACTERS = 60;
 const AREAS_FROM_GOAL = 8;
 
-export function optionOffers({ describer }: RequestBatch, labels: readonly string[]): ChoiceOption<string>[] {
+export function labelOptions({ describer }: RequestBatch, labels: readonly string[]): ChoiceOption<string>[] {
   return [...new Set(labels)].map((label, rank) => ({
     key: `o${rank + 1}`,
     item: label,
@@ -22,46 +24,49 @@ export function optionOffers({ describer }: RequestBatch, labels: readonly strin
   }));
 }
 
-export function optionQuestion({ describer }: RequestBatch, field: PageElement): string {
+export function selectInstructions({ describer }: RequestBatch, field: PageElement): string {
   return `To do \`goal\`, which option should be selected in this field? ${describer.name(field)}`;
 }
 
 /** Asks which of the values and the goal's spans belongs in a field. */
 export async function pickedText(batch: RequestBatch, id: string, subject: string): Promise<string | undefined> {
-  const offers = [...valueOffers(batch, Object.keys(batch.situation.values)), ...spanOffers(batch)];
-  if (!offers.length) return undefined;
-  return sureText(await batch.rank(id, textMenu(batch, subject, offers), () => true))?.text;
+  const options = [...valueOptions(batch, Object.keys(batch.situation.values)), ...spanOptions(batch)];
+  if (!options.length) return undefined;
+  return sureText(await batch.rank(id, textQuestion(batch, subject, options), () => true))?.text;
 }
 
 async function moveFrom<Item>(
   batch: RequestBatch,
   id: string,
-  menu: ChoiceQuestion<Item>,
+  question: ChoiceQuestion<Item>,
   risk: Risk,
   toAction: (item: Item) => Action,
 ): Promise<Move> {
   const settles = (ranking: Ranking<Item>): boolean => isSure(ranking, () => risk);
-  const ranking = await batch.rank(id, menu, settles);
-  const [best] = ranking.offers;
+  const ranking = await batch.rank(id, question, settles);
+  const [best] = ranking.options;
   if (ranking.declined || !best) return { kind: 'stuck', obstacle: 'no_match' };
   if (!settles(ranking)) return { kind: 'unsure', actions: contenders(ranking).map(toAction) };
-  return { kind: 'act', actions: [toAction(best.offer.item)], confidence: best.probability };
+  return { kind: 'act', actions: [toAction(best.option.item)], confidence: best.probability };
 }
 
 function chooseOption(batch: RequestBatch, field: PageElement): Promise<Move> {
   const { options = [], optionCount = 0 } = field;
-  const listed = optionOffers(
+  const listed = labelOptions(
     batch,
     options.filter(isChoosable).map(({ label }) => label),
   );
-  // Where a read lists only the first options, the caller's own words stand in for the others.
+  // If the snapshot lists only the first options, the caller's values and words stand in for the unlisted options.
   const named =
     optionCount > options.length
-      ? [...valueOffers(batch, Object.keys(batch.situation.values)), ...spanOffers(batch)]
+      ? [...valueOptions(batch, Object.keys(batch.situation.values)), ...spanOptions(batch)]
       : [];
   const labels = new Set(listed.map(({ item }) => item));
-  const menu = batch.menu(optionQuestion(batch, field), [...listed, ...named.filter(({ item }) => !labels.has(item))]);
-  return moveFrom(batch, 'option', menu, 'enter', (label) => ({
+  const question = batch.choiceQuestion(selectInstructions(batch, field), [
+    ...listed,
+    ...named.filter(({ item }) => !labels.has(item)),
+  ]);
+  return moveFrom(batch, 'option', question, 'enter', (label) => ({
     op: selectOp(batch, field, label),
     element: field,
   }));
@@ -72,9 +77,9 @@ function choosePlace(batch: RequestBatch, element: PageElement): Promise<Move> {
   const { elements, headings, text } = situation.page;
   const controls = elements
     .filter(({ ref, disabled }) => ref !== element.ref && !disabled)
-    .map((dropOn) => elementOffer<Action>(describer, dropOn, { op: { op: 'drag', to: dropOn.ref }, element, dropOn }));
-  // An empty column may have no text but the name that the goal calls it by.
-  const named = spanOffers(batch).slice(0, AREAS_FROM_GOAL);
+    .map((dropOn) => elementOption<Action>(describer, dropOn, { op: { op: 'drag', to: dropOn.ref }, element, dropOn }));
+  // An empty column of a board may have no text on the page, so the goal's own words can name the area.
+  const named = spanOptions(batch).slice(0, AREAS_FROM_GOAL);
   const captions = text.filter(({ length }) => length <= AREA_NAME_CHARACTERS);
   const areas = [...new Set([...headings, ...captions, ...named.map(({ item }) => item)])].map(
     (to, index): ChoiceOption<Action> => ({
@@ -86,11 +91,17 @@ function choosePlace(batch: RequestBatch, element: PageElement): Promise<Move> {
         named.some(({ item }) => item === to) ? `the area "${describer.own(to)}"` : `the area ${describer.label(to)}`,
     }),
   );
-  const question = `To do \`goal\`, where should this element be dropped? ${describer.name(element)}`;
-  return moveFrom(batch, 'drop_target', batch.menu(question, [...controls, ...areas]), 'submit', (action) => action);
+  const instructions = `To do \`goal\`, where should this element be dropped? ${describer.name(element)}`;
+  return moveFrom(
+    batch,
+    'drop_target',
+    batch.choiceQuestion(instructions, [...controls, ...areas]),
+    'submit',
+    (action) => action,
+  );
 }
 
-/** Whether the action names its element and still lacks an option or a place. */
+/** Whether the action has its element, but still lacks the option to select or the place to drop on. */
 export function isPartial({ op }: Action): boolean {
   return (op.op === 'select' && op.label === undefined && !op.values) || (op.op === 'drag' && op.to === undefined);
 }

@@ -1,8 +1,8 @@
 import type { PageElement } from '../observer/model.js';
 import type { Action } from '../runner/step.js';
-import { type ChoiceQuestion, costOf } from './choice-question.js';
+import { type ChoiceQuestion, wireTextOf } from './choice-question.js';
 import { wordsOn } from './describer.js';
-import { isNamedAfter, spanOffers, sureText, textMenu, valueOffers } from './field-texts.js';
+import { isNamedAfter, spanOptions, sureText, textQuestion, valueOptions } from './field-texts.js';
 import type { Answers, Questions } from './providers/questions.js';
 import { mostRelevant } from './relevance.js';
 import type { RequestBatch } from './request-batch.js';
@@ -12,11 +12,13 @@ import { TOKEN_BUDGETS, takeWithin } from './tokens.js';
 const MOST_FIELDS = 40;
 const FIELDS_WITH_SPANS = 4;
 
-/** The questions on what to type that ride along with a decision, so that typing needs no request of its own. */
+/**
+ * Asks what to type into each empty field in the same request as a decision, so that typing needs no second request.
+ */
 export class FormFilling {
   /** In page order. */
   readonly #fields: readonly PageElement[];
-  readonly #menus: Map<PageElement, ChoiceQuestion<string>>;
+  readonly #textQuestions: Map<PageElement, ChoiceQuestion<string>>;
   readonly #unused: string[];
 
   constructor(batch: RequestBatch, fields: readonly PageElement[]) {
@@ -26,33 +28,37 @@ export class FormFilling {
     this.#unused = names.filter((name) => !situation.entered.has(name));
     const empty = fields.filter(({ value }) => !value).sort((a, b) => a.rank - b.rank);
     const likeliest = mostRelevant(describer.wanted, empty.slice(0, 10 * MOST_FIELDS), wordsOn).slice(0, MOST_FIELDS);
-    const values = valueOffers(batch, names);
+    const values = valueOptions(batch, names);
     const share = TOKEN_BUDGETS.spans / Math.min(likeliest.length, FIELDS_WITH_SPANS);
-    const spans = likeliest.length ? takeWithin(spanOffers(batch), share, costOf) : [];
-    const menus = likeliest.flatMap((field, index): [PageElement, ChoiceQuestion<string>][] => {
-      const offers = index < FIELDS_WITH_SPANS ? [...values, ...spans] : this.#unused.length ? values : [];
-      return offers.length ? [[field, textMenu(batch, describer.name(field), offers)]] : [];
+    const spans = likeliest.length ? takeWithin(spanOptions(batch), share, wireTextOf) : [];
+    const questions = likeliest.flatMap((field, index): [PageElement, ChoiceQuestion<string>][] => {
+      const options = index < FIELDS_WITH_SPANS ? [...values, ...spans] : this.#unused.length ? values : [];
+      return options.length ? [[field, textQuestion(batch, describer.name(field), options)]] : [];
     });
-    this.#menus = new Map(takeWithin(menus, TOKEN_BUDGETS.fieldTexts, ([, menu]) => JSON.stringify(menu.question())));
+    this.#textQuestions = new Map(
+      takeWithin(questions, TOKEN_BUDGETS.fieldTexts, ([, question]) => JSON.stringify(question.toWire())),
+    );
   }
 
   questions(): Questions {
-    return Object.fromEntries([...this.#menus].map(([field, menu]) => [textQuestionId(field), menu.question()]));
+    return Object.fromEntries(
+      [...this.#textQuestions].map(([field, question]) => [textQuestionId(field), question.toWire()]),
+    );
   }
 
-  /** The field's text, if its name or the answers settle it. */
+  /** The text for the field, if a value has the field's name or the model's answer is sure. */
   textOf(field: PageElement, answers: Answers): string | undefined {
     const named = this.#unused.find((name) => isNamedAfter(name, field));
     if (named !== undefined) return `{{${named}}}`;
-    const menu = this.#menus.get(field);
-    return menu && sureText(menu.read(answers, textQuestionId(field)))?.text;
+    const question = this.#textQuestions.get(field);
+    return question && sureText(question.read(answers, textQuestionId(field)))?.text;
   }
 
-  /** Types into the field that was picked, and gives the other empty fields of its form the values that are theirs. */
+  /** The actions that type into the picked field, and then give each other empty field of its form its own value. */
   actionsFrom(picked: PageElement, answers: Answers): Action[] {
     const typing = (element: PageElement, text: string | undefined): Action => ({ op: { op: 'type', text }, element });
     const text = this.textOf(picked, answers);
-    // A field with suggestions has to be seen before the focus moves on.
+    // After typing into a field with suggestions, the page has to be read before the focus moves on.
     const isPlain = ({ role }: PageElement): boolean => role !== 'combobox' && role !== 'searchbox';
     if (text === undefined || !isPlain(picked)) return [typing(picked, text)];
     const unused = new Set(this.#unused.map((name) => `{{${name}}}`));
@@ -62,7 +68,7 @@ export class FormFilling {
       .filter(({ form, inDialog }) => form === picked.form && inDialog === picked.inDialog)
       .map((field) => ({ field, value: this.textOf(field, answers) ?? '' }))
       .filter(({ value }) => unused.has(value));
-    // A value that two fields claim waits for a decision of its own.
+    // A value that the model gives to two fields is left for a later decision.
     const sole = claims.filter(({ value }) => claims.filter((other) => other.value === value).length === 1);
     return [typing(picked, text), ...sole.map(({ field, value }) => typing(field, value))];
   }

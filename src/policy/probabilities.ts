@@ -1,3 +1,5 @@
+// Takes from a request to Jev and its reply the probabilities that a run report shows.
+
 import { type Charge, ModelUnavailable } from '../runner/decider.js';
 import { Answers, type Questions } from './providers/questions.js';
 import { targetQuestionId, textQuestionId } from './standard-questions.js';
@@ -14,14 +16,17 @@ export interface Exchange {
   answers: Record<string, unknown>;
 }
 
-/** How Jev weighed one question. */
+/** The probabilities that Jev gave to the options of one question. */
 export interface Probabilities {
   question: string;
   /** The likeliest options in the words that Jev read, its choice first. */
   options: { label: string; probability: number }[];
 }
 
-/** A request asks ahead about every operation and every field. Only the answers on the way that was taken count. */
+/**
+ * A request asks in advance about every operation and every field. Only the questions that bear on the chosen operation
+ * count: after CLICK, `click_target` counts and `type_target` does not.
+ */
 function idsThatCount(questions: Questions, answers: Answers): string[] {
   const ids = Object.keys(questions);
   if (!questions.operation) return ids.filter((id) => id !== 'obstacle' && !/_part_\d+$/.test(id));

@@ -1,6 +1,8 @@
+// Ranks texts by the words that they share with a goal, to decide what a model is shown when not everything fits.
+
 import { wordsOf } from '../observer/wording.js';
 
-/** Words that name nothing. In other languages, rarity on the page does this job. */
+/** English words that name nothing. In other languages, such words count for little because many texts have them. */
 export const FILLER_WORDS: ReadonlySet<string> = new Set(
   'a an and as at be by for from in into is it its me my of on or please that the then this to with'.split(' '),
 );
@@ -11,7 +13,7 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 function stemsOf(word: string): string[] {
   if (FILLER_WORDS.has(word)) return [];
   if (!UNSPACED.test(word)) return [/\d/.test(word) ? word : word.replace(/(?<=...)s$/, '').slice(0, STEM_LETTERS)];
-  // With no spaces to go by, neighbouring pairs stand in for words.
+  // In a script without spaces, each pair of neighbouring characters stands in for a word.
   const characters = [...word];
   return characters.length < 2 ? characters : characters.slice(1).map((next, index) => characters[index] + next);
 }
@@ -22,7 +24,7 @@ function termsOf(text: string): string[] {
   return words.flatMap(stemsOf);
 }
 
-/** How much each text shares with the wording. A word counts for more the fewer texts have it; 0 is nothing shared. */
+/** How much each text shares with `wording`, or 0 for nothing. The fewer texts have a word, the more it counts. */
 function relevanceTo(wording: string, texts: readonly string[]): number[] {
   const wanted = new Set(termsOf(wording));
   const holders = new Map<string, number>();
@@ -41,7 +43,7 @@ function scored<Item>(wording: string, items: readonly Item[], textOf: (item: It
   return items.map((item, index): [Item, number] => [item, scores[index] ?? 0]).sort((a, b) => b[1] - a[1]);
 }
 
-/** The items that share most with the wording first. Equals keep their order. */
+/** The items, sorted so that those that share most with `wording` come first. Ties keep their order. */
 export function mostRelevant<Item>(wording: string, items: readonly Item[], textOf: (item: Item) => string): Item[] {
   return scored(wording, items, textOf).map(([item]) => item);
 }

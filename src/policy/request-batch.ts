@@ -1,5 +1,7 @@
+// Sends questions to Jev, and spreads them over several requests when they do not fit in one.
+
 import type { Situation } from '../runner/decider.js';
-import { type ChoiceOption, ChoiceQuestion, costOf, type Ranking } from './choice-question.js';
+import { type ChoiceOption, ChoiceQuestion, type Ranking, wireTextOf } from './choice-question.js';
 import type { Describer } from './describer.js';
 import type { Exchange } from './probabilities.js';
 import type { JevClient } from './providers/jev-client.js';
@@ -11,16 +13,18 @@ import { runsWithin, TOKEN_BUDGETS } from './tokens.js';
 const QUESTIONS_PER_REQUEST = 64;
 const REQUESTS_AT_ONCE = 4;
 const FINALISTS_PER_PART = 3;
-/** Bounds what one decision can cost. Past it, the least relevant offers are never shown. */
+/** Bounds what one decision can cost. Options beyond this many parts, the least relevant ones, are never shown. */
 const MOST_PARTS = 200;
 
-/** The requests that one situation gives rise to. They share a state, and each is charged to the run. */
+/** The requests about one situation. All of them send the same state, and each is charged to the run. */
 export class RequestBatch {
   readonly state: Record<string, unknown>;
   readonly #jev: JevClient;
   readonly #searchedInVain: Set<string>;
 
-  /** `searchedInVain` is the run's, and outlives this. */
+  /**
+   * `searchedInVain` records the calls of `widen` that found nothing. It belongs to the run, and outlives this batch.
+   */
   constructor(
     jev: JevClient,
     readonly situation: Situation,
@@ -32,17 +36,21 @@ export class RequestBatch {
     this.state = describer.state();
   }
 
-  /** How many offers one choice holds, beside "none". */
-  get room(): number {
+  /** How many options one question can hold, not counting "none". */
+  get maxOptions(): number {
     return this.#jev.optionLimit - 1;
   }
 
-  menu<Item>(
+  choiceQuestion<Item>(
     instructions: string,
-    offers: readonly ChoiceOption<Item>[],
+    options: readonly ChoiceOption<Item>[],
     tokens: number = TOKEN_BUDGETS.mainChoice,
   ): ChoiceQuestion<Item> {
-    return ChoiceQuestion.of(instructions, offers, { wanted: this.describer.wanted, options: this.room, tokens });
+    return ChoiceQuestion.of(instructions, options, {
+      wanted: this.describer.wanted,
+      options: this.maxOptions,
+      tokens,
+    });
   }
 
   async ask(questions: Questions): Promise<Answers> {
@@ -53,17 +61,19 @@ export class RequestBatch {
     return answers;
   }
 
-  /** Asks each menu as a question of its own, in as few requests as the limits allow. */
-  async rankEach<Item>(menus: ReadonlyMap<string, ChoiceQuestion<Item>>): Promise<Map<string, Ranking<Item>>> {
-    const asked = [...menus].map(([id, menu]) => ({ id, menu, question: menu.question() }));
-    const requests = runsWithin(asked, QUESTIONS_PER_REQUEST, TOKEN_BUDGETS.questions, ({ question }) =>
-      JSON.stringify(question),
+  /**
+   * Asks all the questions in as few requests as the limits allow, and returns each ranking under its question's id.
+   */
+  async rankEach<Item>(questions: ReadonlyMap<string, ChoiceQuestion<Item>>): Promise<Map<string, Ranking<Item>>> {
+    const asked = [...questions].map(([id, question]) => ({ id, question, wire: question.toWire() }));
+    const requests = runsWithin(asked, QUESTIONS_PER_REQUEST, TOKEN_BUDGETS.questions, ({ wire }) =>
+      JSON.stringify(wire),
     );
     const rankings = new Map<string, Ranking<Item>>();
     for (let at = 0; at < requests.length; at += REQUESTS_AT_ONCE) {
       const sent = requests.slice(at, at + REQUESTS_AT_ONCE).map(async (request) => {
-        const answers = await this.ask(Object.fromEntries(request.map(({ id, question }) => [id, question])));
-        for (const { id, menu } of request) rankings.set(id, menu.read(answers, id));
+        const answers = await this.ask(Object.fromEntries(request.map(({ id, wire }) => [id, wire])));
+        for (const { id, question } of request) rankings.set(id, question.read(answers, id));
       });
       // Every answered request is charged before a failure ends the run.
       await Promise.allSettled(sent);
@@ -73,39 +83,39 @@ export class RequestBatch {
   }
 
   /**
-   * Goes on through the offers that a menu had no room for, when `first`, its answer, settled nothing.
+   * Asks about the options that did not fit in `question`, part by part, when its `first` answer settled nothing.
    * Probabilities from different questions cannot be compared, so the best of each part meet in a final round.
    */
-  async widen<Item>(id: string, menu: ChoiceQuestion<Item>, first: Ranking<Item>): Promise<Ranking<Item>> {
-    // The runner asks again before it gives up. On a huge page that has not changed, the same search would be dear.
+  async widen<Item>(id: string, question: ChoiceQuestion<Item>, first: Ranking<Item>): Promise<Ranking<Item>> {
+    // The runner asks again before it gives up. On a huge, unchanged page, repeating the search would be costly.
     const { step, history, page } = this.situation;
-    const search = JSON.stringify([menu.instructions, step, history.length, page.url, menu.rest.length]);
-    if (!menu.rest.length || this.#searchedInVain.has(search)) return first;
-    const parts = runsWithin(menu.rest, this.room, TOKEN_BUDGETS.mainChoice, costOf).slice(0, MOST_PARTS);
+    const search = JSON.stringify([question.instructions, step, history.length, page.url, question.rest.length]);
+    if (!question.rest.length || this.#searchedInVain.has(search)) return first;
+    const parts = runsWithin(question.rest, this.maxOptions, TOKEN_BUDGETS.mainChoice, wireTextOf).slice(0, MOST_PARTS);
     const rankings = await this.rankEach(
-      new Map(parts.map((part, index) => [`${id}_part_${index + 1}`, new ChoiceQuestion(menu.instructions, part)])),
+      new Map(parts.map((part, index) => [`${id}_part_${index + 1}`, new ChoiceQuestion(question.instructions, part)])),
     );
-    const best = ({ offers }: Ranking<Item>): ChoiceOption<Item>[] =>
-      offers
+    const best = ({ options }: Ranking<Item>): ChoiceOption<Item>[] =>
+      options
         .slice(0, FINALISTS_PER_PART)
         .filter(({ probability }) => probability >= THRESHOLDS.plausible)
-        .map(({ offer }) => offer);
+        .map(({ option }) => option);
     const challengers = [...rankings.values()].filter(({ declined }) => !declined).flatMap(best);
     if (!challengers.length) {
       this.#searchedInVain.add(search);
       return first;
     }
     const finalists = [...best(first), ...challengers].sort((a, b) => a.rank - b.rank);
-    return this.rank(id, this.menu(menu.instructions, finalists), (ranking) => !ranking.declined);
+    return this.rank(id, this.choiceQuestion(question.instructions, finalists), (ranking) => !ranking.declined);
   }
 
-  /** Asks one menu, and widens it unless the answer `settles` the matter. */
+  /** Asks one question. Unless `settles` accepts the answer, goes on to the options that did not fit. */
   async rank<Item>(
     id: string,
-    menu: ChoiceQuestion<Item>,
+    question: ChoiceQuestion<Item>,
     settles: (ranking: Ranking<Item>) => boolean,
   ): Promise<Ranking<Item>> {
-    const ranking = menu.read(await this.ask({ [id]: menu.question() }), id);
-    return settles(ranking) ? ranking : this.widen(id, menu, ranking);
+    const ranking = question.read(await this.ask({ [id]: question.toWire() }), id);
+    return settles(ranking) ? ranking : this.widen(id, question, ranking);
   }
 }

@@ -5,7 +5,7 @@ import { THRESHOLDS } from './thresholds.js';
 export const targetQuestionId = (operation: { name: string }): string => `${operation.name.toLowerCase()}_target`;
 export const textQuestionId = (field: { ref: string }): string => `text_${field.ref}`;
 
-// Each is short on purpose: added rules and cautions have been seen to lower the model's confidence in true answers.
+// Each question is short on purpose: added rules and cautions lower the model's confidence in true answers.
 
 export const GOAL_MET: Question = {
   type: 'noul',
@@ -13,7 +13,7 @@ export const GOAL_MET: Question = {
   criteria: { true: 'The goal is achieved', false: 'Steps remain' },
 };
 
-/** For when the first answer and the operation disagree. */
+/** A stricter question, asked when the answer to `GOAL_MET` and the chosen operation disagree. */
 export const GOAL_FULLY_MET: Question = {
   type: 'noul',
   instructions: 'Do `page` and `history` show that every part of `goal` is achieved, with nothing left to do?',
@@ -35,7 +35,7 @@ const OBSTACLES: Record<Obstacle, string> = {
   not_ready: 'The page is still loading',
 };
 
-const WALLS: Record<Blocker, string> = {
+const BLOCKERS: Record<Blocker, string> = {
   sign_in: 'A login wall',
   credentials: 'The password or code was rejected',
   captcha: 'A captcha',
@@ -49,9 +49,9 @@ const obstacleQuestion = (criteria: Record<string, string>): Question => ({
 });
 
 export const OBSTACLE = obstacleQuestion(OBSTACLES);
-export const OBSTACLE_OR_BLOCKER = obstacleQuestion({ ...OBSTACLES, ...WALLS });
+export const OBSTACLE_OR_BLOCKER = obstacleQuestion({ ...OBSTACLES, ...BLOCKERS });
 
-/** The answer to either question above. `Reason` is what that question offered. */
+/** The answer to `OBSTACLE` or `OBSTACLE_OR_BLOCKER`. `Reason` is the type of that question's options. */
 export function obstacleIn<Reason extends Obstacle | Blocker>(answers: Answers): Reason | 'no_control' {
   const { choice, probabilities } = answers.choice('obstacle');
   return (probabilities[choice] ?? 0) >= THRESHOLDS.obstacle ? (choice as Reason) : 'no_control';

@@ -1,3 +1,5 @@
+// The probabilities that Jev's answers have to reach before the run acts on them.
+
 /** What an action can cost if it is the wrong one. */
 export type Risk = 'look' | 'navigate' | 'enter' | 'submit' | 'destroy';
 
@@ -19,21 +21,21 @@ export const GATES: Record<Risk, Gate> = {
 };
 
 export const THRESHOLDS = {
-  /** A noul from here up is a yes. */
+  /** A noul (Jev's probability that a statement is true) of at least this counts as a yes. */
   yes: 0.7,
-  /** A noul from here up stands even against the operation that was picked. */
+  /** A noul of at least this is heeded even when the chosen operation disagrees with it. */
   certain: 0.85,
   /** The least probability of a field's text. */
   text: 0.6,
   /** A reason for being stuck that is less likely than this is not passed on. */
   obstacle: 0.5,
-  /** An option from here up goes on to a final round, and an operation is weighed. */
+  /** An option needs this probability to reach a final round, and an operation needs it to be considered. */
   plausible: 0.05,
-  /** In a close call, the caller is shown the options with this share of the leader's probability. */
+  /** In a close call, the caller is shown the options that have at least this share of the top probability. */
   contender: 0.15,
-  /** Repeats of one request differ by this much, so options this close count as equal. */
+  /** The answers to two identical requests differ by this much, so options this close count as equal. */
   drift: 0.05,
-  /** A block of text from here up is part of a reading. */
+  /** A `read` step returns the blocks of text that have at least this probability. */
   reading: 0.2,
 } as const;
 

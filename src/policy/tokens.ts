@@ -1,4 +1,4 @@
-/** Estimated tokens. The API takes 32,000 for the state with any one question, and 64,000 in all. */
+/** Budgets in estimated tokens. The API accepts 32,000 for the state plus any one question, and 64,000 in all. */
 export const TOKEN_BUDGETS = {
   /** The text at the top of the view. */
   leadingText: 500,
@@ -10,9 +10,9 @@ export const TOKEN_BUDGETS = {
   sideChoice: 2_500,
   /** The questions of one request, when many are shared out over several. */
   questions: 40_000,
-  /** The questions on fields' texts that ride along with a decision. */
+  /** The questions about what to type, which are sent in the same request as a decision. */
   fieldTexts: 8_000,
-  /** The part of that which may go to spans of the goal. */
+  /** The part of `fieldTexts` that may go to spans of the goal. */
   spans: 900,
 } as const;
 
@@ -34,7 +34,7 @@ export function takeWithin<Item>(items: Iterable<Item>, budget: number, textOf: 
   return taken;
 }
 
-/** The items in order, cut into runs of at most `most` that each fit the budget. */
+/** The items in order, cut into groups that each hold at most `most` items and fit the budget. */
 export function runsWithin<Item>(
   items: readonly Item[],
   most: number,

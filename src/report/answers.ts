@@ -16,7 +16,7 @@ function describeAnswer(answer: Answer): string {
   return spread.length ? `${given} (${spread.join(', ')})` : given;
 }
 
-/** A line for each answer, then the bill. */
+/** A line for each answer, then a line with the model, the tokens, the cost and the time. */
 export function renderAnswers(result: AskResult): string {
   const { answers, model, tokens, ms } = result;
   const bill = [model, plural(tokens, 'token'), renderCost(result), `${ms}ms`];

@@ -12,7 +12,7 @@ import { bytesOf, fitLines, type Reply } from './reply.js';
 export interface PageView {
   notices: Notice[];
   observation?: Observation;
-  /** Why there is no observation, where one was asked for. */
+  /** Why there is no observation, although the caller asked for one. */
   unobserved?: FailureReport;
 }
 
@@ -76,7 +76,7 @@ export function renderPageView(
   return [header, ...warnings, ...rest];
 }
 
-/** As many whole elements as fit, so that the line always parses. */
+/** The page as one line of JSON. Only whole elements are left out, so that the line always parses. */
 function renderJson({ url, title, elements }: Observation, maxBytes: number): string {
   const plain = elements.map(
     ({
@@ -96,7 +96,7 @@ function renderJson({ url, title, elements }: Observation, maxBytes: number): st
     plain.map((facts) => JSON.stringify(facts)),
     maxBytes - byteLength(frame(0)),
   ).length;
-  // JSON leaves these as they are, though they can end a line or turn it round.
+  // JSON does not escape these characters, though they can end a line or reverse its direction.
   return frame(count).replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu, ' ');
 }
 

@@ -1,3 +1,5 @@
+// Renders a delta: what changed on the page since the caller last saw it.
+
 import { byteLength, clipBytes, plural, quote } from '../core/text.js';
 import { changedFacts, isUnchanged } from '../observer/delta.js';
 import type { Delta, ElementChange, Observation, PageElement } from '../observer/model.js';
@@ -8,7 +10,7 @@ import { fitRows, renderHeader, renderTable, textLine, type ViewOptions } from '
 
 const GONE_ROWS_LISTED = 12;
 const GONE_TEXT_BYTES = 240;
-/** More than this many rows that were only covered or uncovered are counted, not listed. */
+/** When more rows than this were only covered or uncovered, they are counted instead of listed. */
 const COVER_CHANGES_LISTED = 6;
 const SUMMARY_BYTES = 240;
 
@@ -35,7 +37,10 @@ interface Sorted {
   uncovered: number;
 }
 
-/** A scroll or a dialog changes the flags of dozens of rows that the caller already has. */
+/**
+ * Splits the changes into those to list and those only to count, because a scroll or a dialog changes the flags of
+ * dozens of rows that the caller already has.
+ */
 function sortChanges(changes: ElementChange[]): Sorted {
   const isOnlyPlace = (change: ElementChange): boolean =>
     changedFacts(change).every((fact) => fact === 'offscreen' || fact === 'covered');
@@ -97,7 +102,7 @@ export function renderDelta(
       : [];
   const left = room - bytesOf([...textGone, ...gone, ...order]);
   const entries = [
-    // A row whose own state changed is what the caller is looking for, wherever it is.
+    // A row whose own state changed ranks first wherever it is, because the caller is looking for that change.
     ...sorted.listed.map((change) => ({
       rank: change.before.offscreen && !change.after.offscreen ? change.after.rank : -1,
       line: renderChange(change),
@@ -125,7 +130,9 @@ export function renderDelta(
   ].flatMap((line) => line || []);
 }
 
-/** The delta where there is one, else the table. When most of the page is new, the table says it in fewer words. */
+/**
+ * The delta if there is one, else the table. When most of the page is new, the table is shorter and is used instead.
+ */
 export function renderView(
   observation: Observation,
   options: ViewOptions & { mode?: 'auto' | 'full' | 'delta' },

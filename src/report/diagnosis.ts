@@ -12,9 +12,9 @@ export interface Finding {
 
 export interface Diagnosis {
   version: string;
-  /** No finding is a problem. */
+  /** True when no finding has the level `problem`. */
   ok: boolean;
-  /** The browser and the model were really tried. */
+  /** True when the doctor really tried the browser and the model. */
   live: boolean;
   findings: Finding[];
 }

@@ -1,3 +1,5 @@
+// Renders the `trace:` lines and the bill of a goal's reply.
+
 import { clip, clipBytes, oneLine, plural, quote } from '../core/text.js';
 import { type Bill, isAction, type TraceEntry } from '../runner/result.js';
 import { renderNotice } from './notices.js';
@@ -46,14 +48,14 @@ export function renderProgress(entry: TraceEntry, group?: string): string {
   return `${group === undefined ? '' : `[${inRow(group, 40)}] `}${renderEntry(entry, false)}`;
 }
 
-/** The page's words go on one line behind a word of ours, so that none of them can start a line. */
+/** Page text goes on one line after `text:`, so that it cannot start a line and pass for part of the reply. */
 function renderOutput(blocks: string[], maxBytes: number): string[] {
   const whole = `     text: ${blocks.map(oneLine).join(' | ')}`;
   const shown = clipBytes(whole, Math.floor(maxBytes));
   return shown === whole ? [whole] : [shown, '     ! more left out: browser_observe with read="text"'];
 }
 
-/** An inspection keeps its lines, each behind a mark of ours. */
+/** The output of `inspect` keeps its lines. Each starts with `>`, so that it cannot pass for part of the reply. */
 function renderInspection(output: string[], maxBytes: number): string[] {
   const lines = output.map((line) => clipBytes(`     > ${oneLine(line)}`, Math.floor(maxBytes)));
   const shown = fitLines(lines, maxBytes);
@@ -61,7 +63,7 @@ function renderInspection(output: string[], maxBytes: number): string[] {
   return shown.length < lines.length ? [...shown, leftOut] : shown;
 }
 
-/** A line for each entry. In a trace too long for that, the earliest of those that went plainly make way. */
+/** A line for each entry. If the trace is too long, the earliest entries that simply succeeded are left out first. */
 export function renderTrace(trace: readonly TraceEntry[], maxBytes: number, verbose: boolean): string[] {
   const readings = trace.filter(({ output }) => output?.length).length;
   const outputBytes = Math.max(80, (maxBytes - Math.min(trace.length * 70, maxBytes * 0.4)) / readings - 70);

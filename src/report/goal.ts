@@ -1,3 +1,5 @@
+// Renders the reply of `browser_goal`: the status, what to do next, the trace, the proof and the page.
+
 import { clip, clipBytes, oneLine, plural } from '../core/text.js';
 import type { GoalStatus, PauseOption, Proof, RunResult } from '../runner/result.js';
 import { renderPageView } from './browsing.js';
@@ -8,9 +10,9 @@ import { bytesOf, fitLines, type Reply } from './reply.js';
 import { inRow, renderRow } from './row.js';
 
 export type GoalResult = RunResult & {
-  /** The id to resume it by, unless it is done. */
+  /** The id by which to resume the run. A run that is done has none. */
   resume?: string;
-  /** The id of the tab that it ended in. */
+  /** The id of the tab that the run ended in. */
   tab?: string;
   url?: string;
 };
@@ -18,7 +20,7 @@ export type GoalResult = RunResult & {
 export type GroupResult = GoalResult & { id: string };
 
 export interface GroupsResult {
-  /** `done` if every group is; else that of the first that is not. */
+  /** `done` if every group is done, and else the status that `overallStatus` picks. */
   status: GoalStatus;
   groups: GroupResult[];
 }
@@ -28,14 +30,14 @@ export type GoalOutcome = GoalResult | GroupsResult;
 export interface GoalStyle {
   maxBytes: number;
   verbose?: boolean;
-  /** In place of the lines on how to resume, for a caller that cannot. */
+  /** Gives the advice that replaces the lines on how to resume, for a caller that cannot resume. */
   advise?(result: GoalResult): string;
 }
 
 const PAUSES: readonly GoalStatus[] = ['needs_value', 'needs_decision', 'needs_confirmation', 'blocked'];
-/** A finished task needs only a glimpse of the page. One that waits for the caller needs enough to decide by. */
+/** A finished task needs only a short view of the page. A task that waits for the caller needs enough to decide by. */
 const VIEW_BYTES = { done: 1_200, paused: 2_000, lost: 4_000 };
-/** Below this a view would be all header. */
+/** With fewer bytes than this, a view of the page would hold only its header. */
 const LEAST_VIEW_BYTES = 450;
 const UNCHECKED: Partial<Record<Proof, string>> = {
   steps: 'no checks given; every step was carried out',
@@ -60,7 +62,7 @@ function decisive(results: GoalResult[]): GoalResult | undefined {
   );
 }
 
-/** That of the first group that ended badly, else of the first that waits. */
+/** The status of the first group that ended badly, or else of the first group that waits for the caller. */
 export function overallStatus(groups: GroupResult[]): GoalStatus {
   return decisive(groups)?.status ?? 'done';
 }
@@ -84,8 +86,8 @@ function listed(lines: string[], maxBytes: number): string[] {
   return shown.length < lines.length ? [...shown, `  … and ${lines.length - shown.length} more`] : shown;
 }
 
-/** What the caller has to know and do. */
-function renderHalt(result: GoalResult, { maxBytes, advise }: GoalStyle): string[] {
+/** For a run that is not done, the lines that say why it stopped and what the caller can do next. */
+function renderStop(result: GoalResult, { maxBytes, advise }: GoalStyle): string[] {
   if (result.status === 'done') return [];
   const words = (text: string): string => clipBytes(oneLine(text), Math.min(600, Math.floor(maxBytes / 6)));
   const remaining = result.remaining.map((step) => `  - ${clip(oneLine(step), 200)}`);
@@ -131,7 +133,7 @@ export function renderGoal(result: GoalResult, style: GoalStyle, isGroup: boolea
   const head = [
     `goal: ${clipBytes(oneLine(task) || '(none given)', Math.min(400, Math.floor(maxBytes / 10)))}`,
     `status: ${renderStatus(result)}`,
-    ...renderHalt(result, style),
+    ...renderStop(result, style),
     `steps: ${result.steps}`,
     `turbo: ${renderBill(result.bill)}`,
   ];
@@ -157,7 +159,7 @@ function renderGroups({ groups }: GroupsResult, style: GoalStyle): string[] {
     `status: ${first ? renderStatus(first) : 'done'}`,
     `groups: ${finished.length} of ${plural(groups.length, 'group')} done`,
   ];
-  // A group that waits has more to say than one that is done.
+  // A group that is not done has more to report, so it gets twice the room.
   const weightOf = (group: GroupResult): number => (finished.includes(group) ? 1 : 2);
   const unit = (style.maxBytes - bytesOf(head)) / groups.reduce((sum, group) => sum + weightOf(group), 0);
   const reports = groups.map((group) => {

@@ -6,7 +6,7 @@ const UNBOUNDED = Number.POSITIVE_INFINITY;
 
 const names = (list: readonly string[]): string => list.map((name) => clip(oneLine(name), 60)).join(', ');
 
-/** A file is someone else's text, so each field is kept to its one line. */
+/** Anyone may have written a macro file, so each field is kept to one line and cannot pass for another field. */
 function fieldLines(fields: Record<string, string | undefined>): string[] {
   return Object.entries(fields).flatMap(([name, text]) => (text ? [`${name}: ${clip(oneLine(text), 500)}`] : []));
 }

@@ -30,7 +30,7 @@ export function renderDialog({ type, message }: ScriptDialog): string {
   return `! ${type} dialog open: ${quote(message, 400)}. Answer it with the dialog op (${fields})`;
 }
 
-/** What holds for the page as a whole. */
+/** The warnings about the page as a whole, such as an open dialog or an HTTP error. */
 export function renderWarnings({ dialog, overlay, httpStatus = 0, loadError, loading }: Observation): string[] {
   return [
     dialog && renderDialog(dialog),

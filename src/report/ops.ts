@@ -1,3 +1,5 @@
+// Renders the results of ops and checks.
+
 import type { Verdict } from '../assertions/schema.js';
 import { describeFailure } from '../core/failure.js';
 import { clipBytes, oneLine, quote } from '../core/text.js';
@@ -20,7 +22,7 @@ export function renderCandidates({ candidates = [] }: Pick<OpResult, 'candidates
   return candidates.map((element) => `  ${renderRow(element, false)}`);
 }
 
-/** Its line, then its output or the candidates that it could not choose among. */
+/** The op's line, followed by its output or by the candidates that it could not choose among. */
 export function renderOp(result: OpResult): string[] {
   const { op, element, failure, detail, output = [], file, ms } = result;
   const name = nameOf(op, element?.ref);
@@ -36,7 +38,7 @@ export function renderOp(result: OpResult): string[] {
   ];
 }
 
-/** The lines that fit, in their order. Those that start with `mark` are the last to go. */
+/** The lines that fit, in their order. Lines that start with `mark` are the last to be left out. */
 function fitFailuresFirst(lines: string[], mark: string, maxBytes: number): string[] {
   return fitRows(lines, (line) => Number(!line.startsWith(mark)), String, maxBytes);
 }
@@ -48,7 +50,7 @@ export interface Batch {
   isDryRun: boolean;
 }
 
-/** The count and a line per op. In a batch too long for that, plain successes make way first. */
+/** The count of successes, and a line per op. If the batch is too long, successes with no output are left out first. */
 export function renderBatch({ results, notRun, isDryRun }: Batch, maxBytes: number): string[] {
   const done = results.filter(({ ok }) => ok).length;
   const head = `${done}/${results.length + notRun.length} ops ok${isDryRun ? ' (dry run: nothing was done)' : ''}`;
@@ -56,13 +58,13 @@ export function renderBatch({ results, notRun, isDryRun }: Batch, maxBytes: numb
   const all = results.flatMap(renderOp);
   const room = maxBytes - bytesOf([head, ...skipped]) - 80;
   if (bytesOf(all) <= room) return [head, ...all, ...skipped];
-  const telling = results.filter(({ ok, output, file }) => !ok || output || file);
-  const lines = telling.flatMap(renderOp).map((line) => clipBytes(line, room - 100));
+  const notable = results.filter(({ ok, output, file }) => !ok || output || file);
+  const lines = notable.flatMap(renderOp).map((line) => clipBytes(line, room - 100));
   const shown = fitFailuresFirst(lines, 'x ', room);
   return [
     head,
     ...shown,
-    `! ${all.length - shown.length} lines left out${telling.length < results.length ? ', those of ops that went well first' : ''}`,
+    `! ${all.length - shown.length} lines left out${notable.length < results.length ? ', those of ops that went well first' : ''}`,
     ...skipped,
   ];
 }

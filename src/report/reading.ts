@@ -12,7 +12,7 @@ export function renderFindings(
   { elements, elementCount, quotes, quoteCount }: Findings,
   maxBytes: number,
 ): string[] {
-  // The words are not repeated on a line of their own, where they could be taken for a find.
+  // The searched words are not repeated here, because the caller could mistake them for a match.
   if (!elementCount && !quoteCount)
     return ['nothing found; a long list may draw its rows only as it scrolls (scroll op with text)'];
   const head = `found ${plural(elementCount, 'control')} and ${plural(quoteCount, 'passage')} for ${quote(words)}`;
@@ -31,13 +31,13 @@ export interface PageContent {
 }
 
 export interface ReadingWindow {
-  /** In characters. */
+  /** Where the window starts, in characters. */
   offset: number;
   maxCharacters: number;
   maxBytes: number;
 }
 
-/** One page of a reading. Each line of it starts with `>`, so that none can pass for a line of ours. */
+/** One window of the page's content. Each line starts with `>`, so that it cannot pass for part of the reply. */
 export function renderReading(
   { kind, url, lines }: PageContent,
   { offset, maxCharacters, maxBytes }: ReadingWindow,
@@ -52,7 +52,7 @@ export function renderReading(
     .replace(/[\ud800-\udbff]$/, '')
     .split('\n')
     .map((line) => `> ${line}`);
-  // The last line is cut short unless the text ends there; it goes whole onto the next page.
+  // Unless the text ends here, the last line was cut short, so it is left for the next window.
   if (offset + maxCharacters < whole.length && wanted.length > 1) wanted.pop();
   const fitting = fitLines(wanted, room);
   const shown = fitting.length ? fitting : [clipBytes(wanted[0] ?? '', room).slice(0, -1)];

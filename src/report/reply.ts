@@ -30,7 +30,7 @@ export function failureReply(failure: FailureReport): Reply {
   return { text: oneLine(describeFailure(failure)), isError: true };
 }
 
-/** The one way out for text: within the cap, whatever the renderers did, and well-formed after the cut. */
+/** Every reply's text passes through here, which keeps it within the cap and well-formed whatever a renderer did. */
 export function outgoingText({ text, isUncapped }: Reply, maxBytes: number): string {
   const whole = text.toWellFormed();
   if (isUncapped || byteLength(whole) <= maxBytes) return whole;

@@ -1,9 +1,11 @@
+// Renders one element as a row of the table, such as `e8 btn Save`.
+
 import { clip, oneLine, quote, withoutInvisibles } from '../core/text.js';
 import { type PageElement, ROLE_CODES } from '../observer/model.js';
 
 const OPTIONS_SHOWN = 12;
 
-/** A page's words inside a row, without the marks by which a row's parts are told apart. */
+/** Page text for use inside a row, with the marks that separate a row's parts (`▸`, `@`, `opts{`) replaced. */
 export function inRow(text: string, longest: number = 120): string {
   return clip(oneLine(text), longest)
     .replaceAll('▸', '>')

@@ -1,12 +1,14 @@
+// Renders an observation as the element table, within a limit of bytes.
+
 import { byteLength, clipBytes, plural, quote } from '../core/text.js';
 import type { Observation, PageElement } from '../observer/model.js';
 import { renderUrl, renderWarnings } from './notices.js';
 import { bytesOf, fitLines } from './reply.js';
 import { renderRow } from './row.js';
 
-/** The most that text takes of a reply while rows are waiting for room. */
+/** The largest share of a reply that page text may take when not all the rows fit. */
 const TEXT_SHARE = 0.4;
-/** Kept free for the lines that say what was left out. */
+/** The bytes kept free for the lines that say what was left out. */
 const NOTE_BYTES = 190;
 
 export interface ViewOptions {
@@ -54,7 +56,7 @@ export function fitElements(elements: readonly PageElement[], maxBytes: number):
   );
 }
 
-/** Page text goes on one line behind a word of ours, so that none of it can start a line. */
+/** Page text goes on one line after `lead`, so that it cannot start a line and pass for part of the reply. */
 export function textLine(lead: string, blocks: readonly string[]): string {
   return `${lead}: ${blocks.join(' | ')}`;
 }

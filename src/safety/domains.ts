@@ -1,3 +1,5 @@
+// Decides which addresses the browser may load, and turns what people type into addresses.
+
 import { getDomain } from 'tldts';
 import { Failure } from '../core/failure.js';
 import { clip, quote } from '../core/text.js';
@@ -15,7 +17,7 @@ import {
 } from './hosts.js';
 
 export interface DomainRules {
-  /** Empty allows every host. */
+  /** An empty list allows every host. */
   allow: readonly string[];
   deny: readonly string[];
   allowFileUrls: boolean;
@@ -51,7 +53,7 @@ export class DomainPolicy {
     this.#allowLists = allowList('JEVMCP_ALLOW_DOMAINS', rules.allow);
   }
 
-  /** An envelope that also holds hosts to `allow`. An empty list changes nothing. */
+  /** A policy under which a host also has to be on `allow`. An empty list changes nothing. */
   narrow(allow: readonly string[]): DomainPolicy {
     if (!allow.length) return this;
     const narrowed = new DomainPolicy(this.#rules);
@@ -63,7 +65,10 @@ export class DomainPolicy {
     return this.#deny.length > 0 || this.#allowLists.length > 0;
   }
 
-  /** The lists as one, for a judge that cannot ask: the first entry that covers an address decides. */
+  /**
+   * All the lists as one ordered list, for code that cannot call `refusalOf`. The first entry that covers an address
+   * decides whether it is allowed.
+   */
   get rulings(): Ruling[] {
     const allowed = this.#allowLists.reduce(
       (sofar, { entries }) => sofar.flatMap((one) => entries.flatMap((other) => overlapOf(one, other) ?? [])),
@@ -78,18 +83,18 @@ export class DomainPolicy {
 
   /** Why `url` is out of bounds, or undefined if it is not. */
   refusalOf(url: string): string | undefined {
-    return this.#judge(url)?.cause;
+    return this.#checkUrl(url)?.cause;
   }
 
   assertAllowed(url: string): void {
-    const refusal = this.#judge(url);
+    const refusal = this.#checkUrl(url);
     if (refusal) throw new Failure('blocked_by_policy', refusal.cause, refusal.next);
   }
 
-  #judge(text: string): Refusal | undefined {
+  #checkUrl(text: string): Refusal | undefined {
     const url = parseUrl(text);
     if (!url) return { cause: `${quote(text)} cannot be read as an address`, next: USE_HTTP };
-    if (isNetworkUrl(url)) return this.#judgeHost(url);
+    if (isNetworkUrl(url)) return this.#checkHost(url);
     switch (url.protocol) {
       case 'data:':
         return undefined;
@@ -99,11 +104,11 @@ export class DomainPolicy {
         break;
       case 'blob:': {
         const creator = parseUrl(url.pathname);
-        return creator && isNetworkUrl(creator) ? this.#judgeHost(creator) : undefined;
+        return creator && isNetworkUrl(creator) ? this.#checkHost(creator) : undefined;
       }
       case 'file:':
         // A file URL with a host is a request to that host's file share.
-        if (this.#rules.allowFileUrls) return url.hostname ? this.#judgeHost(url) : undefined;
+        if (this.#rules.allowFileUrls) return url.hostname ? this.#checkHost(url) : undefined;
         return {
           cause: 'file: addresses are refused',
           next: 'Serve the file over http, or ask the user to set JEVMCP_ALLOW_FILE_URLS=1',
@@ -112,7 +117,7 @@ export class DomainPolicy {
     return { cause: `${clip(url.protocol, 40)} addresses are refused`, next: USE_HTTP };
   }
 
-  #judgeHost(url: URL): Refusal | undefined {
+  #checkHost(url: URL): Refusal | undefined {
     const host = clip(url.host, 260);
     if (this.#deny.some((entry) => coversUrl(entry, url))) {
       return { cause: `${host} is on JEVMCP_DENY_DOMAINS`, next: 'Stay off that host; only the user can lift this' };
@@ -152,7 +157,9 @@ export function hostMatches(host: string, entry: string): boolean {
   return inner !== undefined && outer !== undefined && coversHost(outer, inner.host);
 }
 
-/** The URL of an address as people type it. Whether it may be visited is the envelope's business. */
+/**
+ * The URL for an address as people type it, such as "example.com". `DomainPolicy` decides whether it may be visited.
+ */
 export function toUrl(typed: string): string {
   const text = typed.trim();
   const hasScheme = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i.test(text);

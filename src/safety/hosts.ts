@@ -1,6 +1,6 @@
 /** A line of a domain list: a host with its subdomains, on one port or on all. */
 export interface DomainEntry {
-  /** As `hostOf` gives it, or `*` for every host. */
+  /** The host as `hostOf` spells it, or `*` for every host. */
   host: string;
   port: number | undefined;
 }

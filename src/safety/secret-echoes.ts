@@ -1,8 +1,10 @@
+// Finds a secret in a page's text, even where the page has encoded, escaped, regrouped or shortened it.
+
 import { escapeRegExp, NOT_IN_FILE_NAMES, oneLine } from '../core/text.js';
 
 /** A shorter value turns up inside other words by chance, so it counts only when it stands alone. */
 const SHORT = 6;
-/** From this length a value is no ordinary word, so it counts in any case: CSS can change a page's. */
+/** A value this long is no ordinary word, so it matches in upper or lower case, which a page's CSS can change. */
 const DISTINCTIVE = 10;
 /** A long value is looked for in pieces, which keeps each expression small. */
 const PIECE = 128;
@@ -25,7 +27,7 @@ function hex(value: number, digits: number): string {
   return text.replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
 }
 
-/** One character: plain, percent-encoded once or twice, or escaped for JSON or HTML. */
+/** A pattern for one character: plain, percent-encoded once or twice, or escaped for JSON or HTML. */
 function spellings(character: string): string {
   const point = character.codePointAt(0) ?? 0;
   const percent = [...new TextEncoder().encode(character)].map((byte) => `%(?:25)?${hex(byte, 2)}`).join('');
@@ -37,7 +39,7 @@ function spellings(character: string): string {
 
 function patternOfRun(run: string): string {
   if (/^\s/.test(run)) return `${GAP}{0,${run.length + 8}}`;
-  // JSON doubles backslashes. Counting them leaves the matcher no choices to go back over.
+  // JSON doubles backslashes. Matching the whole run by its count keeps the expression from backtracking.
   if (run.startsWith('\\')) return `${spellings('\\')}{${run.length},${run.length * 2}}`;
   // Replies drop invisible characters.
   return oneLine(run) ? spellings(run) : `${spellings(run)}?`;
@@ -58,20 +60,23 @@ export function echoPatterns(value: string): RegExp[] {
   });
 }
 
-/** The page bounds its texts before the server sees them, and may cut through a value. Finds what a cut has left. */
+/**
+ * Finds the start or the end of `value` next to a "…". The page script shortens texts before the server sees them, and
+ * may cut through a value.
+ */
 export function cutEchoes(value: string, text: string): { start: number; end: number }[] {
   const spans = [];
   for (const form of new Set([oneLine(value), encodeURIComponent(value.toWellFormed())])) {
     if (form.length <= SHORTEST_PART) continue;
-    const reach = Math.min(form.length, PIECE);
+    const longest = Math.min(form.length, PIECE);
     for (const start of indexesOf(form.slice(0, SHORTEST_PART), text)) {
-      const length = text.slice(start, start + reach).indexOf('…');
+      const length = text.slice(start, start + longest).indexOf('…');
       if (length > 0 && text.startsWith(form.slice(0, length), start)) spans.push({ start, end: start + length });
     }
     for (const place of indexesOf(form.slice(-SHORTEST_PART), text)) {
       const end = place + SHORTEST_PART;
       const [rest = '', beforeCut] = text
-        .slice(Math.max(0, end - reach), end)
+        .slice(Math.max(0, end - longest), end)
         .split('…')
         .reverse();
       if (rest && beforeCut !== undefined && form.endsWith(rest)) spans.push({ start: end - rest.length, end });

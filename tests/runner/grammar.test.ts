@@ -4,7 +4,7 @@ import { parseGoal, parseStep } from '../../src/runner/grammar/parse.js';
 
 const SEEDED = { seed: 20, numRuns: 300 };
 
-/** A step in a few words, by its likeliest reading. */
+/** A step in a few words, by its first target query. */
 function brief(step) {
   const first = step.target?.queries[0] ?? step.queries?.[0];
   const { op, ...fields } = step.op ?? {};

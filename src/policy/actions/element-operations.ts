@@ -1,3 +1,5 @@
+// The operations that act on an element, each with the elements that could be its target.
+
 import { CHECKABLE_ROLES } from '../../observer/matcher.js';
 import type { PageElement, SelectOption } from '../../observer/model.js';
 import type { Op } from '../../ops/schema.js';
@@ -6,12 +8,15 @@ import type { Action } from '../../runner/step.js';
 import type { ChoiceOption } from '../choice-question.js';
 import { related } from '../relevance.js';
 import type { RequestBatch } from '../request-batch.js';
-import { elementOffer, withoutRepeatedLinks } from './element-offers.js';
+import { elementOption, withoutRepeatedLinks } from './element-options.js';
 import { type Operation, SIDEWAYS, scrollDirections } from './operation.js';
 
-/** A select with more options than this offers those that the goal mentions, and the rest in a second request. */
+/**
+ * Of a select with more options than this, only those that the goal mentions are listed. The rest need a second
+ * request.
+ */
 const OPTIONS_IN_FULL = 12;
-/** More links than this to places on the same page are a table of contents, not a menu bar. */
+/** If more links than this point into the same page, they are a table of contents and not a menu bar. */
 const MOST_MENU_HEADS = 12;
 const UPLOADING = /\bupload|\battach|\b(choose|select|add) (a |an )?(file|photo|image)|^browse\b/i;
 
@@ -40,13 +45,15 @@ export function selectOp({ describer }: RequestBatch, field: PageElement, label:
 export const isChoosable = ({ disabled, selected, label }: SelectOption): boolean =>
   !disabled && !selected && label !== '';
 
-function selectOffers(batch: RequestBatch, field: PageElement): ChoiceOption<Action>[] {
+function dropdownOptions(batch: RequestBatch, field: PageElement): ChoiceOption<Action>[] {
   const { describer } = batch;
-  const options = (field.options ?? []).filter(isChoosable);
-  const count = field.optionCount ?? options.length;
+  const choosable = (field.options ?? []).filter(isChoosable);
+  const count = field.optionCount ?? choosable.length;
   const isLong = count > OPTIONS_IN_FULL || count > (field.options?.length ?? 0);
-  const shown = isLong ? related(describer.wanted, options, ({ label }) => label).slice(0, OPTIONS_IN_FULL) : options;
-  const offers = shown.map(({ label, group }, index) => ({
+  const shown = isLong
+    ? related(describer.wanted, choosable, ({ label }) => label).slice(0, OPTIONS_IN_FULL)
+    : choosable;
+  const options = shown.map(({ label, group }, index) => ({
     key: `${field.ref}_${index + 1}`,
     item: { op: selectOp(batch, field, label), element: field },
     words: `${label} ${field.name}`,
@@ -54,28 +61,35 @@ function selectOffers(batch: RequestBatch, field: PageElement): ChoiceOption<Act
     describe: () =>
       `${describer.label(label)}${group ? ` under ${describer.label(group)}` : ''} in ${describer.name(field)}`,
   }));
-  const other = elementOffer<Action>(describer, field, { op: { op: 'select' }, element: field });
+  const other = elementOption<Action>(describer, field, { op: { op: 'select' }, element: field });
   const describe = (): string => `${shown.length ? 'another' : 'an'} option of ${other.describe()}`;
-  return isLong ? [...offers, { ...other, describe }] : offers;
+  return isLong ? [...options, { ...other, describe }] : options;
 }
 
-function scrollerOffers({ describer }: RequestBatch, scroller: PageElement, sideways: boolean): ChoiceOption<Action>[] {
+function scrollerOptions(
+  { describer }: RequestBatch,
+  scroller: PageElement,
+  sideways: boolean,
+): ChoiceOption<Action>[] {
   const [position = 0, range = 0] = (scroller.value ?? '').split('/').map((part) => Number.parseFloat(part) || 0);
   return scrollDirections(position, range, sideways || range === 0).map((dir) => ({
-    ...elementOffer<Action>(describer, scroller, { op: { op: 'scroll', dir }, element: scroller }),
+    ...elementOption<Action>(describer, scroller, { op: { op: 'scroll', dir }, element: scroller }),
     key: `${scroller.ref}_${dir}`,
     describe: () => `${dir} in ${describer.name(scroller)}`,
   }));
 }
 
-/** A menu that opens on hover often shows no sign of it, except that its link leads nowhere or a click achieved nothing. */
+/**
+ * The elements that may open a menu on hover. Such an element often shows no sign of its menu, except that its link
+ * leads nowhere or that a click on it achieved nothing.
+ */
 function menuHeads(pressable: PageElement[], { page, history }: RequestBatch['situation']): PageElement[] {
   const clicked = new Set(history.flatMap(({ action }) => (action.op.op === 'click' ? [action.element?.ref] : [])));
   const idle = pressable.filter(({ href, context }) => href !== undefined && !context && staysOnPage(href, page.url));
-  const suspects = new Set(idle.length <= MOST_MENU_HEADS ? idle : []);
+  const possibleHeads = new Set(idle.length <= MOST_MENU_HEADS ? idle : []);
   return pressable.filter(
     (element) =>
-      element.role !== 'combobox' && (element.opensMenu || clicked.has(element.ref) || suspects.has(element)),
+      element.role !== 'combobox' && (element.opensMenu || clicked.has(element.ref) || possibleHeads.has(element)),
   );
 }
 
@@ -83,13 +97,14 @@ export function onElements(batch: RequestBatch, { mustAct }: MoveLimits): Operat
   const { situation, describer } = batch;
   const { page, step } = situation;
   const usable = page.elements.filter(({ disabled, covered }) => !disabled && !(covered && page.overlay !== undefined));
-  const offer = (elements: PageElement[], op: (element: PageElement) => Op): ChoiceOption<Action>[] =>
-    elements.map((element) => elementOffer(describer, element, { op: op(element), element }));
+  const optionsFor = (elements: PageElement[], op: (element: PageElement) => Op): ChoiceOption<Action>[] =>
+    elements.map((element) => elementOption(describer, element, { op: op(element), element }));
   const pressable = withoutRepeatedLinks(usable.filter(isPressable), page.url);
   const fields = usable.filter(takesText);
   const filled = fields.filter(({ value, role }) => value && role !== 'slider');
   const mentions = (words: RegExp): boolean => words.test(step);
-  // Rare actions cost tokens and draw probability, so they wait for a sign, or for the last ask before giving up.
+  // Rare actions cost tokens and draw probability from the likely ones. They are listed only when the goal or the page
+  // hints at them, or in the last request before giving up.
   const hoverable = mustAct || mentions(/\bhover|mouse ?over|tooltip/i) ? pressable : menuHeads(pressable, situation);
   const mayOpenChooser = ({ role, name }: PageElement): boolean =>
     (role === 'button' || role === 'clickable') && (mentions(UPLOADING) || UPLOADING.test(name));
@@ -98,20 +113,20 @@ export function onElements(batch: RequestBatch, { mustAct }: MoveLimits): Operat
     {
       name: 'CLICK',
       summary: 'Click a link, button, tab, menu item, suggestion or other control',
-      question: 'Suppose the next action is a click. Which element should be clicked to advance `goal`?',
-      offers: offer(pressable, () => ({ op: 'click' })),
+      instructions: 'Suppose the next action is a click. Which element should be clicked to advance `goal`?',
+      options: optionsFor(pressable, () => ({ op: 'click' })),
     },
     {
       name: 'TYPE',
       summary: 'Type text into a field',
-      question: 'Suppose the next action is typing. Which field should be typed into first to advance `goal`?',
-      offers: offer(fields, () => ({ op: 'type' })),
+      instructions: 'Suppose the next action is typing. Which field should be typed into first to advance `goal`?',
+      options: optionsFor(fields, () => ({ op: 'type' })),
     },
     {
       name: 'CLEAR',
       summary: 'Empty a field',
-      question: 'Suppose the next action is emptying a field. Which field should be emptied to advance `goal`?',
-      offers: offer(mentions(/\b(clear|empty|erase|blank|remove|delete|reset)/i) ? filled : [], () => ({
+      instructions: 'Suppose the next action is emptying a field. Which field should be emptied to advance `goal`?',
+      options: optionsFor(mentions(/\b(clear|empty|erase|blank|remove|delete|reset)/i) ? filled : [], () => ({
         op: 'type',
         text: '',
       })),
@@ -119,15 +134,15 @@ export function onElements(batch: RequestBatch, { mustAct }: MoveLimits): Operat
     {
       name: 'SELECT',
       summary: 'Select an option in a dropdown list',
-      question: 'Suppose the next action is selecting. Which option should be selected first to advance `goal`?',
-      offers: usable.flatMap((field) => (field.options ? selectOffers(batch, field) : [])),
+      instructions: 'Suppose the next action is selecting. Which option should be selected first to advance `goal`?',
+      options: usable.flatMap((field) => (field.options ? dropdownOptions(batch, field) : [])),
     },
     {
       name: 'TOGGLE',
       summary: 'Check or uncheck a checkbox, switch or radio button',
-      question:
+      instructions:
         'Suppose the next action is checking or unchecking. Which control should change first to advance `goal`?',
-      offers: offer(
+      options: optionsFor(
         usable.filter((element) => isCheckable(element) && !(element.checked && element.role.endsWith('radio'))),
         ({ checked }) => ({ op: 'toggle', state: !checked }),
       ),
@@ -135,26 +150,26 @@ export function onElements(batch: RequestBatch, { mustAct }: MoveLimits): Operat
     {
       name: 'ENTER',
       summary: 'Press Enter in a field that is already filled',
-      question: 'Suppose the next action is pressing Enter. In which field should it be pressed to advance `goal`?',
-      offers: offer(filled, () => ({ op: 'keys', key: 'Enter' })),
+      instructions: 'Suppose the next action is pressing Enter. In which field should it be pressed to advance `goal`?',
+      options: optionsFor(filled, () => ({ op: 'keys', key: 'Enter' })),
     },
     {
       name: 'HOVER',
       summary: 'Hover over an element to reveal its menu or tooltip',
-      question: 'Suppose the next action is hovering. Which element should be hovered over to advance `goal`?',
-      offers: offer(hoverable, () => ({ op: 'hover' })),
+      instructions: 'Suppose the next action is hovering. Which element should be hovered over to advance `goal`?',
+      options: optionsFor(hoverable, () => ({ op: 'hover' })),
     },
     {
       name: 'DOUBLE_CLICK',
       summary: 'Double-click an element',
-      question: 'Suppose the next action is a double click. Which element should get it to advance `goal`?',
-      offers: offer(mentions(/\bdouble.?click/i) ? pressable : [], () => ({ op: 'click', count: 2 })),
+      instructions: 'Suppose the next action is a double click. Which element should get it to advance `goal`?',
+      options: optionsFor(mentions(/\bdouble.?click/i) ? pressable : [], () => ({ op: 'click', count: 2 })),
     },
     {
       name: 'RIGHT_CLICK',
       summary: 'Right-click an element to open its context menu',
-      question: 'Suppose the next action is a right click. Which element should get it to advance `goal`?',
-      offers: offer(mentions(/\bright.?click|context menu/i) ? pressable : [], () => ({
+      instructions: 'Suppose the next action is a right click. Which element should get it to advance `goal`?',
+      options: optionsFor(mentions(/\bright.?click|context question/i) ? pressable : [], () => ({
         op: 'click',
         button: 'right',
       })),
@@ -162,8 +177,8 @@ export function onElements(batch: RequestBatch, { mustAct }: MoveLimits): Operat
     {
       name: 'UPLOAD',
       summary: 'Upload a file',
-      question: 'Suppose the next action is an upload. Which control should get the file to advance `goal`?',
-      offers: offer(
+      instructions: 'Suppose the next action is an upload. Which control should get the file to advance `goal`?',
+      options: optionsFor(
         usable.filter((element) => element.role === 'file' || mayOpenChooser(element)),
         () => ({ op: 'upload' }),
       ),
@@ -171,16 +186,16 @@ export function onElements(batch: RequestBatch, { mustAct }: MoveLimits): Operat
     {
       name: 'DRAG',
       summary: 'Drag an element to another place',
-      question: 'Suppose the next action is dragging. Which element should be dragged to advance `goal`?',
-      offers: offer(mentions(/\bdrag/i) ? pressable : usable.filter(({ draggable }) => draggable), () => ({
+      instructions: 'Suppose the next action is dragging. Which element should be dragged to advance `goal`?',
+      options: optionsFor(mentions(/\bdrag/i) ? pressable : usable.filter(({ draggable }) => draggable), () => ({
         op: 'drag',
       })),
     },
     {
       name: 'SCROLL_AREA',
       summary: 'Scroll inside a list or panel to bring more of it into view',
-      question: 'Suppose the next action is scrolling inside an area. Which scroll advances `goal`?',
-      offers: usable.flatMap((area) => (area.role === 'scroller' ? scrollerOffers(batch, area, sideways) : [])),
+      instructions: 'Suppose the next action is scrolling inside an area. Which scroll advances `goal`?',
+      options: usable.flatMap((area) => (area.role === 'scroller' ? scrollerOptions(batch, area, sideways) : [])),
     },
   ];
 }

@@ -14,14 +14,14 @@ const ON_DIALOG: Operation[] = [
   },
 ];
 
-/** Everything that could usefully be done on the page. The page's text has no say in it. */
+/** Everything that could usefully be done on the page. The page's text cannot add an operation or a target. */
 export function operationsFor(batch: RequestBatch, limits: MoveLimits): Operation[] {
   const { page } = batch.situation;
   if (page.dialog) return page.dialog.type === 'alert' ? ON_DIALOG.slice(0, 1) : ON_DIALOG;
   const isOpen = (action: Action): boolean => limits.withdrawn.size === 0 || !limits.withdrawn.has(actionKey(action));
   return [...onElements(batch, limits), ...onPage(batch, limits)].flatMap((operation): Operation[] => {
     if ('action' in operation) return isOpen(operation.action) ? [operation] : [];
-    const offers = operation.offers.filter(({ item }) => isOpen(item));
-    return offers.length ? [{ ...operation, offers }] : [];
+    const options = operation.options.filter(({ item }) => isOpen(item));
+    return options.length ? [{ ...operation, options }] : [];
   });
 }

@@ -1,3 +1,5 @@
+// The operations that need no element: scrolling, keys, navigation and tabs.
+
 import type { Op } from '../../ops/schema.js';
 import type { MoveLimits } from '../../runner/decider.js';
 import type { RequestBatch } from '../request-batch.js';
@@ -5,7 +7,7 @@ import { type Operation, SIDEWAYS, scrollDirections } from './operation.js';
 
 const KEY_NAMES =
   'Enter|Tab|Esc(?:ape)?|Space|Backspace|Delete|Home|End|Page(?:Up|Down)|Arrow(?:Up|Down|Left|Right)|F\\d\\d?';
-/** A shortcut, or a key that is called one. */
+/** A shortcut ("Ctrl+S"), or a key name that the goal marks as a key ("press Tab", "the Tab key"). */
 const KEYS = new RegExp(
   `\\b(?:(?:ctrl|control|cmd|meta|alt|shift) ?\\+ ?)+(?:${KEY_NAMES}|\\w)\\b|(?<=\\b(?:press|hit)\\w* (?:the )?)(?:${KEY_NAMES})\\b|\\b(?:${KEY_NAMES})(?= key\\b)`,
   'gi',
@@ -36,8 +38,8 @@ export function onPage({ situation, describer }: RequestBatch, limits: MoveLimit
     {
       name: 'PRESS_KEY',
       summary: 'Press a key or shortcut that the goal names',
-      question: 'Suppose the next action is pressing a key. Which one advances `goal`?',
-      offers: [...new Set(step.match(KEYS))].map((key, rank) => ({
+      instructions: 'Suppose the next action is pressing a key. Which one advances `goal`?',
+      options: [...new Set(step.match(KEYS))].map((key, rank) => ({
         key: `k${rank + 1}`,
         item: { op: { op: 'keys', key } },
         words: key,
@@ -48,8 +50,8 @@ export function onPage({ situation, describer }: RequestBatch, limits: MoveLimit
     {
       name: 'GO_TO',
       summary: 'Load an address that the goal names',
-      question: 'Suppose the next action is loading an address. Which one advances `goal`?',
-      offers: addresses.map((url, rank) => ({
+      instructions: 'Suppose the next action is loading an address. Which one advances `goal`?',
+      options: addresses.map((url, rank) => ({
         key: `u${rank + 1}`,
         item: { op: { op: 'nav', url } },
         words: url,
@@ -60,8 +62,8 @@ export function onPage({ situation, describer }: RequestBatch, limits: MoveLimit
     {
       name: 'SWITCH_TAB',
       summary: 'Switch to another browser tab',
-      question: 'Suppose the next action is switching tabs. Which tab advances `goal`?',
-      offers: tabs
+      instructions: 'Suppose the next action is switching tabs. Which tab advances `goal`?',
+      options: tabs
         .filter(({ id }) => id !== page.tabId)
         .map(({ id, index, title, url }) => ({
           key: `t${index}`,
@@ -74,7 +76,7 @@ export function onPage({ situation, describer }: RequestBatch, limits: MoveLimit
   ];
 }
 
-/** Whether this page was reached by sending a form or by going back. Offered "back" there, the model goes in circles. */
+/** Whether this page was reached by sending a form or by going back. Given BACK there, the model goes in circles. */
 function followsEntry(history: RequestBatch['situation']['history']): boolean {
   const arrival = history.findLast(({ result }) => result.url !== result.fromUrl);
   const element = arrival?.action.element ?? arrival?.result.element;

@@ -1,3 +1,5 @@
+// Keeps the caller's values, secrets and the queries of addresses out of what is sent to a model.
+
 import { clip, oneLine } from '../../core/text.js';
 import type { Situation } from '../../runner/decider.js';
 import { placeholdersIn } from '../../runner/values.js';
@@ -5,9 +7,9 @@ import { parseUrl } from '../../safety/hosts.js';
 import type { Secrets } from '../../safety/secrets.js';
 import { Letters, type Range, ValueEchoFinder } from './value-echoes.js';
 
-/** Text is cut to this much more than will be shown before it is searched, and to its length afterwards. */
+/** Text is searched for values up to this many characters past the length that will be shown, and is cut afterwards. */
 const MARGIN = 200;
-const TRACE_CHARACTERS = 2_000;
+const SOURCE_CHARACTERS = 2_000;
 const LINES_KEPT = 20_000;
 const WORD = /[^\s“”「」、。]+/g;
 
@@ -15,7 +17,7 @@ interface KnownValue {
   name: string;
   finder: ValueEchoFinder;
   entered: boolean;
-  /** The lines that had these words before the run entered them. They are the page's own, and stay. */
+  /** The lines that held this value before the run entered it. They are the page's own words, and stay unmasked. */
   shownBefore: Set<string>;
 }
 
@@ -45,17 +47,19 @@ function decoded(text: string): string {
  * It puts `{{name}}` for the contents of `values`, and drops secrets, queries and fragments.
  */
 export class Mask {
-  /** By text, so that a value which a resume replaces stays hidden. */
+  /** Keyed by the value's text, so that the old text stays hidden when a resumed run gives the name a new value. */
   readonly #known = new Map<string, KnownValue>();
   readonly #secrets: Secrets;
-  /** Most of a page's words come again in every request. They mask the same until a value is added or entered. */
+  /** Caches masked lines, since most come again in every request. Adding or entering a value clears the cache. */
   readonly #lines = new Map<string, string>();
 
   constructor(secrets: Secrets) {
     this.#secrets = secrets;
   }
 
-  /** To be called with each situation, before anything from it is shown. */
+  /**
+   * Notes the situation's values, and which of them were entered. Call this before masking any of the situation's text.
+   */
   learn({ values, entered, history, page }: Situation): void {
     for (const [name, text] of Object.entries(values)) {
       if (this.#known.has(text)) continue;
@@ -66,23 +70,23 @@ export class Mask {
     if (!fresh.length) return;
     const used = history.flatMap(({ action }) => Object.values(action.op).flat().map(String).flatMap(placeholdersIn));
     const enteredTexts = new Set([...entered, ...used].map((name) => values[name]));
-    // What a field or the address holds was entered by someone, if not by this run.
+    // A value that is in a field or in the address counts as entered, even if this run did not enter it.
     const held = page.elements.flatMap(({ editable, value }) => (editable && value ? [value] : []));
     const { pathname = '', search = '', hash = '' } = parseUrl(page.url) ?? {};
     const places = [pathname, search, hash].map(decoded);
-    const traces = [...held, ...places].map((text) => new Letters(clip(text, TRACE_CHARACTERS)));
+    const sources = [...held, ...places].map((text) => new Letters(clip(text, SOURCE_CHARACTERS)));
     for (const [text, known] of fresh) {
-      known.entered = enteredTexts.has(text) || traces.some((trace) => known.finder.find(trace).length > 0);
+      known.entered = enteredTexts.has(text) || sources.some((source) => known.finder.find(source).length > 0);
       if (known.entered) this.#lines.clear();
     }
   }
 
-  /** The caller's words, or text that was typed. */
+  /** Masks the caller's words, or text that was typed. */
   typed(text: string, max: number): string {
     return this.#show(this.#secrets.redact(text), max, () => true);
   }
 
-  /** The page's words, from which the driver has already taken the secrets. */
+  /** Masks the page's words. The driver has already removed the secrets from them. */
   shown(text: string, max: number): string {
     const key = `${max} ${text}`;
     const masked =

@@ -8,9 +8,9 @@ export interface Range {
 
 /** A shorter value turns up inside other words by chance, so it counts only where it stands alone. */
 const SHORT = 8;
-/** Any run this long from a longer value counts as that value: pages wrap, split and shorten what they echo. */
+/** Any run of this many letters from a value counts as that value, because pages wrap, split and shorten values. */
 const PIECE = 16;
-/** The least of a value's start that counts where the text was cut off. */
+/** Before an ellipsis, this many letters from the start of a value count as that value, as in "Mar…" for "Margaret". */
 const STUB = 3;
 const LITERAL_CHARACTERS = 200;
 const SPACED = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]/u;
@@ -49,7 +49,7 @@ function joins(outer: string = '', inner: string = ''): boolean {
 /** Finds one of the caller's values in a text, in any case, spacing or punctuation, whole or cut short. */
 export class ValueEchoFinder {
   readonly letters: string;
-  /** The value as it is and as an address carries it, which covers its signs and symbols too. */
+  /** Matches the value as typed and as URL-encoded. Unlike `letters`, this covers punctuation and symbols too. */
   readonly #literal: RegExp | undefined;
   readonly #pieces = new Set<string>();
   readonly #lines: string[];
@@ -61,7 +61,7 @@ export class ValueEchoFinder {
     const isLiteral = line && line.length <= LITERAL_CHARACTERS;
     this.#literal = isLiteral ? new RegExp(spellings.map(escapeRegExp).join('|'), 'gi') : undefined;
     for (let at = 0; at + PIECE <= this.letters.length; at++) this.#pieces.add(this.letters.slice(at, at + PIECE));
-    // A page shows each line of a value as a block of its own, and of a path only the file's name.
+    // A page shows each line of a value as a separate block, and shows only the file name of a path.
     const fileName = /[\\/]([^\\/]+\.\w+)$/.exec(value.slice(-LITERAL_CHARACTERS))?.slice(1) ?? [];
     const lines = [...value.split('\n'), ...fileName].map((part) => new Letters(part).letters);
     this.#lines = [...new Set([this.letters, ...lines.filter(({ length }) => length > STUB)])].filter(

@@ -1,3 +1,5 @@
+// Posts JSON to a model provider, retries, and turns each kind of failure into a `ModelUnavailable`.
+
 import { z } from 'zod';
 import type { Deadline } from '../../core/deadline.js';
 import { messageOf } from '../../core/failure.js';
@@ -7,12 +9,14 @@ import { unavailable } from './unavailable.js';
 
 export interface HttpReply {
   status: number;
-  /** Names in lower case. */
+  /** The header names are in lower case. */
   headers: Record<string, string | string[] | undefined>;
   text: string;
 }
 
-/** What providers need of the platform. It follows no redirect, so a key goes only where it was addressed. */
+/**
+ * The HTTP client that providers use. It follows no redirect, so a key goes only to the address that it was meant for.
+ */
 export interface Http {
   post(url: string, headers: Record<string, string>, body: string, signal: AbortSignal): Promise<HttpReply>;
   /** Opens the connection that the next `post` to this address will use. Sends no key, and never fails. */
@@ -25,7 +29,7 @@ export interface Endpoint {
   key?: string;
 }
 
-/** As TypeSafe's SDK has them. */
+/** The same retry settings as TypeSafe's SDK. */
 const RETRY = { retries: 2, attemptMs: 10_000, firstMs: 500, capMs: 5_000, jitter: 0.25, longestAskedMs: 60_000 };
 const MESSAGE_CHARACTERS = 300;
 
@@ -73,12 +77,12 @@ function reasonFor(status: number, message: string, isWebPage: boolean): Unavail
 
 function askedWaitMs({ headers }: HttpReply): number | undefined {
   const after = String(headers['retry-after']).trim() || 'none';
-  const readings = [
+  const candidates = [
     Number.parseFloat(String(headers['retry-after-ms'])),
     Number(after) * 1000,
     Math.max(0, Date.parse(after) - Date.now()),
   ];
-  const ms = readings.find((reading) => reading >= 0);
+  const ms = candidates.find((candidate) => candidate >= 0);
   return ms !== undefined && ms <= RETRY.longestAskedMs ? ms : undefined;
 }
 
@@ -88,7 +92,7 @@ function backOffMs(retry: number): number {
 
 type Attempt = { json: unknown } | { failure: ModelUnavailable; mayRetry: boolean; waitMs?: number };
 
-function judge(reply: HttpReply, { url, key }: Endpoint): Attempt {
+function classifyReply(reply: HttpReply, { url, key }: Endpoint): Attempt {
   const json = jsonIn(reply.text);
   const error = errorBody.safeParse(json).data?.error;
   const isOk = reply.status >= 200 && reply.status < 300;
@@ -118,7 +122,7 @@ async function attempt(http: Http, to: Endpoint, body: string, retry: number, de
   });
   const abandon = new AbortController();
   const sent = http.post(to.url, headers, body, abandon.signal).then(
-    (reply) => judge(reply, to),
+    (reply) => classifyReply(reply, to),
     (error) => unreachable(clip(oneLine(messageOf(error)), MESSAGE_CHARACTERS)),
   );
   let outcome: Attempt | undefined;
@@ -128,7 +132,7 @@ async function attempt(http: Http, to: Endpoint, body: string, retry: number, de
     if (!outcome) abandon.abort();
   }
   if (outcome) return outcome;
-  // Only a whole attempt's silence is the provider's fault; less than that is the caller's budget ending.
+  // The provider is at fault only if it was silent for a whole attempt. A shorter wait means the caller's time ran out.
   if (retry === 0) deadline.check('waiting for the model');
   return unreachable('no answer in time');
 }

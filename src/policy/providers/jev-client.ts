@@ -18,7 +18,7 @@ const replyShape = z.object({
 });
 
 export interface JevReply {
-  /** The version that answered. */
+  /** The version of the model that answered. */
   model: string;
   answers: Answers;
   usage: Usage;
@@ -47,7 +47,7 @@ export class JevClient {
     const json = await postJson(this.#http, this.#endpoint, { model, state, questions }, deadline);
     const reply = replyShape.safeParse(json).data;
     if (!reply) throw unavailable('bad_response', 'HTTP 200, but the reply has no "answers"');
-    // A server that takes no key sends no bill.
+    // A server that needs no key charges nothing, so no price is estimated for it.
     const usage = usageIn(json, key ? DOLLARS_PER_INPUT_TOKEN : undefined);
     return { model: reply.model ?? model, answers: new Answers(questions, reply.answers), usage };
   }

@@ -1,3 +1,6 @@
+// The questions that Jev takes and the answers that it gives. A `choice` picks one option, a `score` picks a level on a
+// scale, and a `noul` is the probability that a statement is true.
+
 import { z } from 'zod';
 import { quote } from '../../core/text.js';
 import type { ModelUnavailable } from '../../runner/decider.js';
@@ -21,7 +24,7 @@ export interface ChoiceAnswer {
   type: 'choice';
   choice: string;
   confidence?: number;
-  /** One for each option that was offered, in the order offered. */
+  /** The probability of each option, in the question's order. */
   probabilities: Record<string, number>;
 }
 
@@ -45,10 +48,13 @@ const WIRE = {
   score: z.object({ score: z.number().min(0), ...spread }),
 };
 
-/** The answers of one reply. Each is checked against its question when it is read, so an unused one cannot fail a call. */
+/**
+ * The answers of one reply. An answer is checked only when it is read, so a malformed answer that is unused fails
+ * nothing.
+ */
 export class Answers {
   readonly #questions: Questions;
-  /** As they arrived, unchecked. */
+  /** The answers as they arrived, unchecked. */
   readonly given: Record<string, unknown>;
 
   constructor(questions: Questions, given: Record<string, unknown>) {
@@ -64,7 +70,8 @@ export class Answers {
     const offered = Object.keys(this.#questions[id]?.criteria ?? {});
     const { choice, confidence, probabilities } = this.#parse(id, WIRE.choice);
     if (!offered.includes(choice)) throw malformed(id, `is ${quote(choice)}, which was not offered`);
-    // OpenRouter may leave the numbers out. Confidence is the lead over an even split, so it gives the leader's share.
+    // OpenRouter may leave the probabilities out. Confidence is the choice's lead over an even split, so the choice's
+    // probability follows from it: with two options, a confidence of 0.5 means 0.75.
     const even = 1 / offered.length;
     const shares = new Map(Object.entries(probabilities ?? { [choice]: even + (confidence ?? 1) * (1 - even) }));
     if (!shares.has(choice)) throw malformed(id, 'gives its choice no probability');

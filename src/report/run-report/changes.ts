@@ -19,14 +19,14 @@ function some(items: string[]): string {
   return items.slice(0, ITEMS_SHOWN).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
 
-/** `names`, less one for each of `others`. */
+/** `names` with one copy removed for each entry of `others`: [a, a, b] without [a] is [a, b]. */
 function without(names: string[], others: string[]): string[] {
   const left = [...names];
   for (const other of others) if (left.includes(other)) left.splice(left.indexOf(other), 1);
   return left;
 }
 
-/** Empty where the control only moved, or was covered. */
+/** The change in words, or no words if the control only moved or was covered. */
 function describeChange({ before, after }: ElementChange): string[] {
   const flag = (fact: 'checked' | 'disabled' | 'expanded', on: string, off: string): string | false =>
     !before[fact] !== !after[fact] && (after[fact] ? on : off);
@@ -43,7 +43,8 @@ function describeChange({ before, after }: ElementChange): string[] {
 
 function changesIn({ changed, added, removed, textAdded, textRemoved, reordered, scrolled }: Delta): Change[] {
   const states = changed.flatMap(describeChange);
-  // A control that was only drawn anew is no news. One of several like it, such as a row's button, is.
+  // A control that was only redrawn is both added and removed, and is not reported. Copies are counted, so the loss of
+  // one of three "Delete" buttons is reported.
   const [came, went] = [added.map(nameOf), removed.map(nameOf)];
   const lines: [Change['sign'], string | false][] = [
     ...states.slice(0, ITEMS_SHOWN).map((words): [Change['sign'], string] => ['~', words]),

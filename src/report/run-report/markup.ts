@@ -1,4 +1,4 @@
-/** HTML that is ours. Only `html` makes it, so any other text that goes into a page is escaped on the way. */
+/** Trusted HTML. Only the `html` tag makes it, and that tag escapes every other text that goes into the report. */
 class Markup {
   constructor(readonly source: string) {}
 }

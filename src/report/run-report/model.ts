@@ -9,7 +9,7 @@ export type Pictures = readonly string[];
 /** The page at one moment, and how it differs from the moment before. */
 export type PageSummary = Pick<Observation, 'url' | 'title' | 'dialog' | 'delta'>;
 
-/** What a report knows of one entry of the trace, beside the entry itself. */
+/** What a report knows about one entry of the trace, apart from the entry itself. */
 export interface StepDetails {
   /** An index into the report's pictures. */
   picture?: number;
@@ -20,7 +20,7 @@ export interface StepDetails {
   odds: Probabilities[];
   /** Console errors and failed requests that the action caused. */
   problems?: string[];
-  /** The ending, just before this entry, from which the run was resumed. */
+  /** If the run was resumed just before this entry, the status with which it had stopped. */
   resumedFrom?: string;
 }
 

@@ -68,8 +68,8 @@ function taskOf({ goal, trace, remaining }: RunResult): string {
 }
 
 /** One run as a self-contained page, for a person. */
-export function renderRunReport(story: ReportModel, pictures: Pictures): string {
-  const { result, group, startedAt } = story;
+export function renderRunReport(report: ReportModel, pictures: Pictures): string {
+  const { result, group, startedAt } = report;
   const task = taskOf(result);
   const about = [
     'jev-cdp-mcp run report',
@@ -94,7 +94,7 @@ ${card('Bill', spending(result.bill))}
 ${card('Proof', proof(result))}
 </div>
 <h2>Timeline</h2>
-${timeline(story, pictures)}
+${timeline(report, pictures)}
 ${remaining.length > 0 && html`<h2>Steps left</h2><div class="card">${signedList(remaining)}</div>`}
 </main>
 </html>

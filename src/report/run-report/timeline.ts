@@ -34,7 +34,7 @@ const percent = (share: number): string => `${(100 * share).toFixed(2)}%`;
 
 export const duration = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
 
-/** Each part is drawn as its share of `whole`, in the colour that its name has. */
+/** A bar in which each part is drawn as its share of `whole`. A part's name is the CSS class that colours it. */
 export function bar(parts: Record<string, number>, whole: number): Markup {
   const drawn = Object.entries(parts).map(
     ([tone, size]) => html`<i class="${tone}" style="width:${percent(size / (whole || 1))}"></i>`,
@@ -47,11 +47,11 @@ function outline({ left, top, right, bottom }: Box): Markup {
   return html`<span class="outline" style="${place}"></span>`;
 }
 
-function figure(scene: StepDetails, pictures: Pictures): Markup {
-  const picture = scene.picture !== undefined && pictures[scene.picture];
+function figure(step: StepDetails, pictures: Pictures): Markup {
+  const picture = step.picture !== undefined && pictures[step.picture];
   if (!picture) return html`<p class="soft">No picture was taken.</p>`;
   return html`<label class="still"><input type="checkbox" aria-label="Enlarge the picture">
-<img src="data:image/jpeg;base64,${picture}" alt="The page${scene.outline && ', with the target outlined'}">${scene.outline && outline(scene.outline)}</label>`;
+<img src="data:image/jpeg;base64,${picture}" alt="The page${step.outline && ', with the target outlined'}">${step.outline && outline(step.outline)}</label>`;
 }
 
 const part = (title: string, body: Markup): Markup => html`<div><h4>${title}</h4>${body}</div>`;
@@ -60,7 +60,7 @@ export function signedList(items: { sign: string; tone: string; words: string }[
   return html`<ul class="signed">${items.map(({ sign, tone, words }) => html`<li><b class="${tone}">${sign}</b><bdi>${words}</bdi></li>`)}</ul>`;
 }
 
-function weighed({ question, options }: Probabilities): Markup {
+function probabilityList({ question, options }: Probabilities): Markup {
   const rows = options.map(
     ({ label, probability }) =>
       html`<dt><bdi>${label}</bdi></dt><dd>${bar({ model: probability }, 1)}</dd><dd>${probability.toFixed(2)}</dd>`,
@@ -75,7 +75,7 @@ function details({ after, odds, problems = [] }: StepDetails, warnings: string[]
     changes && part('What changed', changes.length ? signedList(changes) : html`<p class="soft">Nothing visible.</p>`),
     alerts.length > 0 && part('Also', signedList(alerts)),
     odds.length > 0 &&
-      part('Jev’s probabilities', html`<div class="stack">${odds.slice(-QUESTIONS_SHOWN).map(weighed)}</div>`),
+      part('Jev’s probabilities', html`<div class="stack">${odds.slice(-QUESTIONS_SHOWN).map(probabilityList)}</div>`),
   ];
 }
 

@@ -5,18 +5,21 @@ import { queriesOf } from './targets.js';
 
 type Unworded<S> = S extends Step ? Omit<S, 'text'> : never;
 
-/** What a form makes of its words: a step that has yet to get its text, or undefined if they do not fit. */
+/** What a form makes of its words: a step without its `text`, or undefined if the words do not fit the form. */
 export type Parsed = Unworded<Step> | undefined;
 
 export function plain(op: Op): Unworded<OpStep> {
   return { kind: 'op', op };
 }
 
-export function aimed(op: Op, label: Phrase, traits: Partial<TargetQuery> = {}): Unworded<OpStep> {
+export function targeted(op: Op, label: Phrase, traits: Partial<TargetQuery> = {}): Unworded<OpStep> {
   return { kind: 'op', op, target: { queries: queriesOf(label).map((query) => ({ ...traits, ...query })) } };
 }
 
-/** For a verb that starts sentences as often as steps. */
+/**
+ * Marks a step as `loose`, for a verb that starts a free sentence as often as a step: "open Settings", "open an
+ * account".
+ */
 export function loosely(parsed: Parsed): Parsed {
   return parsed && { ...parsed, loose: true };
 }

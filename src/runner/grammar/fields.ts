@@ -1,7 +1,7 @@
 import { CHECKABLE_ROLES } from '../../observer/matcher.js';
 import type { Op } from '../../ops/schema.js';
 import type { SetStep, TargetQuery } from '../step.js';
-import { aimed, loosely, type Parsed } from './builders.js';
+import { loosely, type Parsed, targeted } from './builders.js';
 import type { Phrase } from './phrase.js';
 import { placeOf, queriesOf } from './targets.js';
 
@@ -16,13 +16,16 @@ function isMarkedOff(phrase: Phrase): boolean {
   return phrase.isQuoted || phrase.has(/^\ue001+$/);
 }
 
-/** In `the text "Hi"` only the quotation is the value. Words that are not marked off are all of it. */
+/**
+ * The value that the words give. In `the text "Hi"` it is the quotation; with no quotation or `{{name}}`, it is all the
+ * words.
+ */
 function valueIn(phrase: Phrase): Phrase {
   const inner = phrase.trim(VALUE_OPENING).trim(/\soption$/i);
   return isMarkedOff(inner) ? inner : phrase;
 }
 
-/** `type "Hi"` names no field. */
+/** Parses what follows "type". A bare quotation, as in `type "Hi"`, makes a step that names no field. */
 export function typing(phrase: Phrase): Parsed {
   const value = valueIn(phrase);
   return isMarkedOff(value)
@@ -30,7 +33,9 @@ export function typing(phrase: Phrase): Parsed {
     : setting('type', valueThenField(phrase, 'into', 'in'));
 }
 
-/** "write a greeting in Message" describes its text, so only one that is marked off makes a step. */
+/**
+ * "write a greeting in Message" only describes its text, so "write" makes a step only with a quotation or a `{{name}}`.
+ */
 export function writing(phrase: Phrase): Parsed {
   return setting(
     'type',
@@ -51,15 +56,16 @@ export function parseToggle(
     }
     const pieces = state === undefined ? [] : label.pieces(LIST_JOINT);
     const isList = pieces.length > 1 && pieces.length <= MOST_LISTED;
-    const listed = isList ? pieces.flatMap((piece) => aimed(op, piece, traits).target ?? []) : undefined;
-    return { ...aimed(op, label, traits), listed };
+    const listed = isList ? pieces.flatMap((piece) => targeted(op, piece, traits).target ?? []) : undefined;
+    return { ...targeted(op, label, traits), listed };
   };
 }
 
 export function setting(verb: SetStep['verb'], pairs: [field: Phrase, value: Phrase][]): Parsed {
   const queries = pairs.flatMap(([field, value]) => {
     const literal = queriesOf(field).map((query) => ({ ...query, value: valueIn(value).text }));
-    // "set Quantity to 3 in Linen apron": the place may trail the value. It is certain only after a quotation.
+    // In "set Quantity to 3 in Linen apron", the words after "in" may be the field's place or part of the value. They
+    // are surely the place only when the value is quoted.
     const trailing = (verb === 'set' ? value.splits('in|for') : []).map(([start, place]) => ({
       isCertain: start.isQuoted,
       queries: queriesOf(field).map((query) => ({ ...query, ...placeOf(place), value: start.text })),
@@ -72,7 +78,9 @@ export function setting(verb: SetStep['verb'], pairs: [field: Phrase, value: Phr
   return queries.length ? { kind: 'set', verb, isLiteral, queries: queries.slice(0, 48) } : undefined;
 }
 
-/** "A into B" as field and value. The later the cut, the likelier: labels are short and texts are long. */
+/**
+ * The ways to cut "A into B" into field and value. Later cuts come first, because labels are short and texts are long.
+ */
 export function valueThenField(phrase: Phrase, ...wordings: string[]): [Phrase, Phrase][] {
   const cuts = wordings.map((words) => phrase.splits(words)).find((found) => found.length) ?? [];
   const afterQuotation = cuts.filter(([value]) => valueIn(value).isQuoted);
@@ -84,7 +92,7 @@ export function valueThenField(phrase: Phrase, ...wordings: string[]): [Phrase, 
 export function parseUpload(phrase: Phrase): Parsed {
   const [[field, path] = []] = valueThenField(phrase, 'to|into|in');
   const op: Op = { op: 'upload', path: (path ?? phrase).trim(/^(?:the\s+)?file\s+/i).text };
-  if (field) return aimed(op, field, { prefer: ['file'] });
+  if (field) return targeted(op, field, { prefer: ['file'] });
   const isPath = phrase.isQuoted || phrase.has(/[./\\\ue001]/);
   return isPath ? { kind: 'op', op, target: { queries: [{ label: '', roles: ['file'] }] } } : undefined;
 }

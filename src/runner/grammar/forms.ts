@@ -1,7 +1,9 @@
+// The forms of a step: each phrase or verb that the grammar knows, with the function that parses the words after it.
+
 import { CHECKABLE_ROLES } from '../../observer/matcher.js';
 import { type Op, parseOp } from '../../ops/schema.js';
 import type { Step } from '../step.js';
-import { aimed, loosely, type Parsed, plain } from './builders.js';
+import { loosely, type Parsed, plain, targeted } from './builders.js';
 import { choose, parseToggle, parseUpload, setting, typing, valueThenField, writing } from './fields.js';
 import type { Phrase } from './phrase.js';
 import { FILE_NAME, parsePlace, parseResult, parseSearch } from './places.js';
@@ -18,12 +20,12 @@ const INSPECTED = /^(?:page(?:['’]s)?\s+)?(console|network|requests|accessibil
 function press(phrase: Phrase): Parsed {
   const [[before, field] = []] = phrase.splits('in|on');
   const key = (before ?? phrase).trim(ARTICLE).trim(/\skey$/i).text;
-  if (!KEY.test(key)) return aimed({ op: 'click' }, phrase);
+  if (!KEY.test(key)) return targeted({ op: 'click' }, phrase);
   const name = key
     .replace(/\s+(?=\S)/g, '')
     .replace(/(up|down|left|right)arrow$/i, '$1')
     .replace(/spacebar$/i, 'Space');
-  return field ? aimed({ op: 'keys', key: name }, field) : plain({ op: 'keys', key: name });
+  return field ? targeted({ op: 'keys', key: name }, field) : plain({ op: 'keys', key: name });
 }
 
 function drag(phrase: Phrase): Parsed {
@@ -36,7 +38,7 @@ function drag(phrase: Phrase): Parsed {
 function inspect(phrase: Phrase): Parsed {
   const subject = phrase.trim(ARTICLE);
   const styled = subject.without(/^(?:css|styles?)\s+(?:of|for|on)\s+/i);
-  if (styled) return aimed({ op: 'inspect', what: 'css' }, styled);
+  if (styled) return targeted({ op: 'inspect', what: 'css' }, styled);
   const request = subject.without(/^request\s+(?:(?:to|for)\s+)?#?/i)?.text;
   if (request) return plain({ op: 'inspect', what: 'request', [/^\d+$/.test(request) ? 'id' : 'filter']: request });
   if (subject.has(/^(?:page|errors?|problems?|failed\s+requests?)$/i)) return plain({ op: 'inspect' });
@@ -76,10 +78,13 @@ const VERBS: [string, (rest: Phrase) => Parsed][] = [
     '(?:go|navigate|browse)(?:\\s+back)?\\s+to|visit',
     (rest) => ({ kind: 'open_page', target: { queries: queriesOf(rest) }, loose: true }),
   ],
-  ['open', (rest) => loosely(aimed({ op: 'click' }, rest))],
-  ['follow|switch\\s+to', (rest) => (rest.has(/\s(?:link|tab)$/i) ? loosely(aimed({ op: 'click' }, rest)) : undefined)],
-  ['double[ -]?click', (rest) => aimed({ op: 'click', count: 2 }, rest.trim(/^on\s+/))],
-  ['right[ -]?click', (rest) => aimed({ op: 'click', button: 'right' }, rest.trim(/^on\s+/))],
+  ['open', (rest) => loosely(targeted({ op: 'click' }, rest))],
+  [
+    'follow|switch\\s+to',
+    (rest) => (rest.has(/\s(?:link|tab)$/i) ? loosely(targeted({ op: 'click' }, rest)) : undefined),
+  ],
+  ['double[ -]?click', (rest) => targeted({ op: 'click', count: 2 }, rest.trim(/^on\s+/))],
+  ['right[ -]?click', (rest) => targeted({ op: 'click', button: 'right' }, rest.trim(/^on\s+/))],
   ['click|tap', (rest) => withOptional(/^on\s+/i, { op: 'click' }, rest)],
   ['hover', (rest) => withOptional(/^(?:over|on)\s+/i, { op: 'hover' }, rest)],
   ['type(?:\\s+in(?=\\s+\\ue000))?|enter|input', typing],
@@ -103,7 +108,7 @@ const VERBS: [string, (rest: Phrase) => Parsed][] = [
   ['scroll', parseScroll],
   [`(?:accept|answer)\\s+${THE_DIALOG}\\s+with`, (rest) => plain({ op: 'dialog', accept: true, text: rest.text })],
   ['inspect', inspect],
-  ['(?:take\\s+)?(?:a\\s+)?screenshot\\s+of', (rest) => aimed({ op: 'screenshot' }, rest)],
+  ['(?:take\\s+)?(?:a\\s+)?screenshot\\s+of', (rest) => targeted({ op: 'screenshot' }, rest)],
   ['search(?:\\s+(?:the\\s+(?:site|shop|store|page|catalog(?:ue)?)\\s+)?for)?', parseSearch],
   [
     'clear(?:\\s+out)?|empty|(?:remove|delete)\\s+(?:everything|(?:all|every)(?:\\s+(?:of\\s+)?the)?\\s+(?:items?|rows?|products?|entr(?:y|ies)))\\s+(?:from|in)',
@@ -115,7 +120,10 @@ const VERBS: [string, (rest: Phrase) => Parsed][] = [
   ],
 ];
 
-/** In "click On sale" the small word is the label's own. */
+/**
+ * A step whose verb may be followed by a preposition. In "click On sale", "On" may be part of the label, so both are
+ * tried.
+ */
 function withOptional(word: RegExp, op: Op, rest: Phrase): Parsed {
   const shorter = rest.without(word);
   const queries = shorter ? [{ label: rest.text }, ...queriesOf(shorter)] : queriesOf(rest);
@@ -134,7 +142,7 @@ export function startsAsStep(phrase: Phrase): boolean {
   );
 }
 
-/** The one step, other than a loop, that the words make. */
+/** The single step that the words make, if they fit a form. Loops are parsed in `parse.ts`. */
 export function parseForm(phrase: Phrase): Step | undefined {
   const text = phrase.raw;
   const fixed = PHRASE_FORMS.find(({ pattern }) => phrase.has(pattern))?.build(phrase);

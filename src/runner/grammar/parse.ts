@@ -1,3 +1,5 @@
+// Parses a goal or a step into steps without a model: cuts the text into clauses, and reads loops and repeats.
+
 import { Failure } from '../../core/failure.js';
 import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/text.js';
@@ -9,11 +11,14 @@ import { awaitedWords, speaksOfPage } from './waits.js';
 const OPENING =
   /^(?:(?:step\s+\d{1,3}[.):]|\d{1,3}[.)]|[-*•])\s+)?(?:(?:please|first|then|next|now|finally|and|after\s+that),?\s+)*/i;
 const CLOSING = /(?:(?<!\.)\.|[。,;])$/;
-/** Between clauses. A firm break always ends one; a comma or an "and" may as well stand inside a label or a text. */
+/**
+ * A possible break between clauses. A firm break always ends a clause, but a comma or an "and" may be part of a label
+ * or a text.
+ */
 const BREAK =
   /(?:[,;\n]|(?<![.\d])\.(?=\s)|(?<=\S\d|\s\d)(?<!\n\d|\n\d\d)\.(?=\s)|\s(?=(?:and|then)\s))(?:[\s,]|(?:and|then)(?=\s))*/gi;
 const FIRM_BREAK = /[.;\n]|then/i;
-/** Verbs that start a task of its own, so that the words after "and" are no part of a label or a text. */
+/** Verbs that start a new task. After "and", such a verb shows that the next words are not part of a text to type. */
 const TASK_VERB =
   /^(?:accept|add|apply|book|buy|cancel|change|check|choose|close|compare|complete|confirm|continue|copy|create|delete|download|edit|ensure|enter|fill|filter|find|finish|follow|get|give|go|leave|list|log|look|make|mark|move|note|order|pay|place|post|proceed|publish|put|remove|rename|reply|report|return|save|search|see|send|set|share|show|sign|sort|start|stop|submit|summari[sz]e|switch|take|tell|try|turn|type|update|use|verify|view|write)\s*(?:$|\s)/;
 const NEVER_IN_LABEL = /^(?:click|tap|hover|press|type|tick|untick|wait)\s/i;
@@ -63,11 +68,11 @@ function repeated(steps: Step[], count: number, phrase: Phrase): Step[] {
   return Array.from({ length: count }, () => steps.map((step) => ({ ...step }))).flat();
 }
 
-/** One clause as its step, or several if it says how often. */
+/** The step that one clause makes, repeated if the clause says how often, as in "click Next twice". */
 function parseClause(clause: Phrase): Step[] | undefined {
   const phrase = tidy(clause);
   if (phrase.has(LOOP)) return phrase.trim(LOOP).has(LOOP) ? undefined : parseLoop(phrase);
-  // In "click Snooze until tomorrow" the words after "until" are the label's.
+  // In "click Snooze until tomorrow", "until tomorrow" is part of the label and starts no loop.
   const [[, condition] = []] = phrase.has(/^(?:click|press|tap)\s/i) ? phrase.splits('until') : [];
   if (condition && (condition.has(NONE_LEFT) || speaksOfPage(condition))) return parseLoop(phrase);
   const count = phrase.has(/^(?:click|press|tap|scroll|go\s+back)\s/i) ? timesOf(phrase) : undefined;
@@ -78,7 +83,7 @@ function parseClause(clause: Phrase): Step[] | undefined {
   return count ? repeated([step], count, phrase) : [step];
 }
 
-/** Whether the clause ends in text of the caller's own, which could hold anything. */
+/** Whether the clause ends in unquoted text to type or to search for, which could itself hold a comma or an "and". */
 function endsInFreeText(steps: Step[], clause: Phrase): boolean {
   const last = steps.at(-1);
   if (!last || tidy(clause).has(/[\ue000\ue001]$/)) return false;
@@ -95,7 +100,10 @@ function impliedVerb(before: Step[], rest: Phrase): string | undefined {
   return joint.test(clause) ? last.verb : undefined;
 }
 
-/** "click Review and submit" is two steps, unless the page has that very label. */
+/**
+ * Gives the step a longer label to try first: "click Review and submit" is one label if the page has it, else two
+ * steps.
+ */
 function lengthen(step: Step | undefined, words: string): void {
   if (step?.kind !== 'op' || !step.target) return;
   const whole = parseForm(tidy(Phrase.of(words)));
@@ -103,8 +111,9 @@ function lengthen(step: Step | undefined, words: string): void {
 }
 
 /**
- * The steps of a text, if its every clause is one. A clause ends only where it is a whole step, so the commas in
- * "type red, green and blue into Colours" end nothing. In an entry of `steps`, only "then" or a new line ends a last text.
+ * The steps of a text, or undefined unless every clause is a step. A clause ends only where it is a whole step, so the
+ * comma in "type red, green and blue into Colours" ends nothing.
+ * In an entry of `steps`, unquoted text at the end of a clause runs on until "then" or a new line.
  */
 function parseClauses(whole: Phrase, source: 'goal' | 'step'): Step[] | undefined {
   const steps: Step[] = [];
@@ -145,13 +154,13 @@ function parseClauses(whole: Phrase, source: 'goal' | 'step'): Step[] | undefine
   return steps;
 }
 
-/** An entry of `steps`. A sentence that fits no form is a sub-goal. */
+/** Parses one entry of `steps`. A sentence that fits no form becomes a sub-goal for Jev. */
 export function parseStep(text: string): Step[] {
   const phrase = Phrase.of(text);
   return parseClauses(unquoted(phrase), 'step') ?? [{ kind: 'goal', text: phrase.raw }];
 }
 
-/** A goal as steps if its every clause is one, and else as one piece for Jev. */
+/** Parses a goal into steps if every clause is a step. Otherwise the whole goal goes to Jev. */
 export function parseGoal(text: string): Step[] {
   const phrase = Phrase.of(text);
   const steps = parseClauses(unquoted(phrase), 'goal') ?? [];

@@ -12,12 +12,15 @@ const CLOSERS: Record<string, string> = {
 };
 const OPENER = /(?<![^\s(:=,;])["“”„'‘`«「『]|\{\{[^{}]*\}\}/g;
 const MAY_FOLLOW_QUOTE = /[\s.,;:!?)。]/;
-/** Stand in for a quotation and for a `{{name}}`, character for character. */
+/** In an outline, these replace each character of a quotation and of a `{{name}}`, so that positions stay the same. */
 const QUOTED = '\ue000';
 const NAMED = '\ue001';
 const MOST_SPLITS = 6;
 
-/** A piece of a step's wording. Patterns see it with its quotations blanked out, so no keyword is found inside one. */
+/**
+ * A piece of a step's wording. Patterns are tested on `outline`, in which quotations are blanked out, so that `type
+ * "log in" into Search` is never cut at the quoted "in".
+ */
 export class Phrase {
   private constructor(
     readonly raw: string,
@@ -36,7 +39,7 @@ export class Phrase {
     return new Phrase(this.raw.slice(from, to), this.outline.slice(from, to));
   }
 
-  /** Whether all of it is one quotation, perhaps with others nested in it. */
+  /** Whether the whole phrase is one quotation, perhaps with other quotations nested in it. */
   get isQuoted(): boolean {
     const { raw, outline } = this;
     const isEnclosed = raw.length > 1 && (CLOSERS[raw[0] ?? '']?.includes(raw.at(-1) ?? '') ?? false);
@@ -44,7 +47,7 @@ export class Phrase {
     return isEnclosed && !isTwoQuotations;
   }
 
-  /** What it says: a quotation's exact contents, or else the words as typed. */
+  /** A quotation's exact contents, or else the words as typed. */
   get text(): string {
     return this.isQuoted ? this.raw.slice(1, -1) : this.raw;
   }
@@ -53,7 +56,10 @@ export class Phrase {
     return pattern.test(this.outline);
   }
 
-  /** What is left without a match of `pattern`, which is anchored at one end. Undefined if that is nothing. */
+  /**
+   * The phrase without a match of `pattern`, which is anchored at one end. Undefined if nothing matches or nothing is
+   * left.
+   */
   without(pattern: RegExp): Phrase | undefined {
     const match = pattern.exec(this.outline);
     if (!match) return undefined;
@@ -61,19 +67,19 @@ export class Phrase {
     return rest.raw ? rest : undefined;
   }
 
-  /** As `without`, but itself where that gives nothing. */
+  /** Like `without`, but returns the phrase unchanged where `without` returns undefined. */
   trim(pattern: RegExp): Phrase {
     return this.without(pattern) ?? this;
   }
 
-  /** The parts between the matches of `joint`, which is global. */
+  /** The parts between the matches of `joint`, which must have the `g` flag. */
   pieces(joint: RegExp): Phrase[] {
     const cuts = [...this.outline.matchAll(joint)];
     const starts = [0, ...cuts.map(({ index, 0: match }) => index + match.length)];
     return starts.map((start, place) => this.slice(start, cuts[place]?.index));
   }
 
-  /** The ways to cut it in two at one of `words`, which are alternatives of a pattern; leftmost first. */
+  /** The ways to cut the phrase in two at one of `words`, such as `'in|from'`, with the leftmost cut first. */
   splits(words: string): [Phrase, Phrase][] {
     const cuts = [...this.outline.matchAll(new RegExp(`(?<=\\s)(?:${words})(?=\\s)`, 'gi'))];
     const kept =
@@ -95,7 +101,10 @@ function outlineOf(text: string): string {
   return outline + text.slice(outline.length);
 }
 
-/** An apostrophe inside a word closes nothing. Nor does a mark after a space, if a later one can: it opens an inner quotation. */
+/**
+ * The position just after the quotation that opens at `start`. An apostrophe inside a word closes nothing. A mark after
+ * a space opens an inner quotation, whose closing mark ends the outer quotation only if no later mark does.
+ */
 function quotationEnd(text: string, start: number): number | undefined {
   const closers = CLOSERS[text[start] ?? ''] ?? '';
   let depth = 0;

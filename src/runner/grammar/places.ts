@@ -6,15 +6,15 @@ import { ARTICLE, ordinalOf, queriesOf } from './targets.js';
 
 const ADDRESS =
   /^(?:(?:https?|file|about|data|chrome|javascript|view-source):\S|(?:\{\{[^{}]+\}\}[/?#]|\.{0,2}\/|\[[\da-f:]+\]|localhost\b)\S*$|(?:[\p{L}\p{N}-]+\.)+[\p{L}\p{N}-]{2,}(?:[:/?#]\S*)?$|[\d.]{7,}(?:[:/?#]\S*)?$|[\w-]+:\d+(?:\/\S*)?$)/iu;
-/** After "open", "notes.md" is a file in a list sooner than a site. */
+/** After "open", a name such as "notes.md" is more likely a file in a list than a site. */
 export const FILE_NAME =
   /^(?!www\.)[^/:]+\.(?!(?:com|org|net|edu|gov|io|dev|app|ai|co|uk|de|fr|test|localhost)$)[a-z]\w*$/i;
-const PAGE_TURN = /^(?:the\s+)?(?:(next|previous|last)\s+page|page\s+(\d+))(?:\s+of\s+(?:the\s+)?results)?$/i;
+const PAGINATION = /^(?:the\s+)?(?:(next|previous|last)\s+page|page\s+(\d+))(?:\s+of\s+(?:the\s+)?results)?$/i;
 const SEARCH_BOX = /\s(?:in|into|using|with|on)\s+(?:the\s+)?(?:search(?:\s+(?:box|bar|field))?|(?:this\s+)?site)$/i;
 
-/** The page that comes does not call itself "next", so this is a press and no more. */
-function pageTurn(phrase: Phrase): Parsed {
-  const [, way, number] = PAGE_TURN.exec(phrase.outline) ?? [];
+/** "go to the next page" is a plain click and not `open_page`, because the page that opens is not titled "next". */
+function pagination(phrase: Phrase): Parsed {
+  const [, way, number] = PAGINATION.exec(phrase.outline) ?? [];
   const labels = way
     ? [`${way} page`, way, `go to ${way} page`]
     : number
@@ -29,7 +29,7 @@ export function parsePlace(phrase: Phrase): Parsed {
   if (ADDRESS.test(address.text) || address.has(/^\ue001+$/)) return plain({ op: 'nav', url: address.text });
   const named = phrase.without(/\s(?:page|screen)$/i);
   const queries = named && [...queriesOf(named), ...queriesOf(phrase)];
-  return pageTurn(phrase) ?? (queries && { kind: 'open_page', target: { queries } });
+  return pagination(phrase) ?? (queries && { kind: 'open_page', target: { queries } });
 }
 
 export function parseResult(phrase: Phrase): Parsed {
@@ -42,7 +42,10 @@ export function parseResult(phrase: Phrase): Parsed {
   return { kind: 'open_result', target: { queries } };
 }
 
-/** `the docs for "cats"` and `"cats" on Example` search for the quotation. A small "the" belongs to the sentence. */
+/**
+ * `the docs for "cats"` and `"cats" on Example` search for the quotation. Without quotes, a leading "the" is dropped,
+ * but "The" is kept, as in "The Hobbit".
+ */
 export function parseSearch(phrase: Phrase): Parsed {
   const words = phrase.trim(SEARCH_BOX);
   const quotation = words

@@ -1,3 +1,5 @@
+// Turns the words that name a control, such as "the second Edit button in Billing", into queries for the matcher.
+
 import { CHECKABLE_ROLES, FIELD_ROLES } from '../../observer/matcher.js';
 import type { Role } from '../../observer/model.js';
 import type { TargetQuery } from '../step.js';
@@ -33,13 +35,13 @@ const KIND_PATTERNS = KINDS.map(([nouns, traits]) => ({
   traits,
 }));
 
-/** The place that an ordinal at the start names, from 1 or -1 for the last, and the words after it. */
+/** Reads a leading ordinal such as "second". `nth` counts from 1 and is -1 for "last"; `rest` is the words after it. */
 export function ordinalOf(phrase: Phrase): { nth: number; rest: Phrase | undefined } | undefined {
   const pattern = [LAST, ...ORDINALS].find((each) => phrase.has(each));
   return pattern && { nth: ORDINALS.indexOf(pattern) + 1 || -1, rest: phrase.without(pattern) };
 }
 
-/** "the second Edit button" may be all label, or lose its article, its noun and its ordinal in turn. */
+/** "the second Edit button" is tried as a whole label, then without "the", without "button", and without "second". */
 function labelQueries(phrase: Phrase): TargetQuery[] {
   const plain = phrase.trim(ARTICLE);
   const queries: TargetQuery[] = [{ label: phrase.text }, { label: plain.text }];
@@ -50,7 +52,7 @@ function labelQueries(phrase: Phrase): TargetQuery[] {
     if (plain !== phrase) queries.push({ label: phrase.trim(after).text, ...traits });
     break;
   }
-  // Without its article, "Delete row" is a label that "Delete" does not stand in for.
+  // "the Delete row" may mean "Delete", but "Delete row" with no article is a label of its own.
   const thing = plain !== phrase && plain.without(THING_NOUN);
   if (thing) queries.push({ label: thing.text });
   const { nth, rest } = ordinalOf(plain) ?? {};

@@ -12,14 +12,14 @@ const LOADS =
   /^(?:the\s+)?(?:page|load|[^\ue000]+\s(?:to\s+(?:load|finish\s+loading)|loads?|(?:has|have|is|are)\s+loaded)|spinner\s.*)$/i;
 const DURATION = '(\\d+(?:\\.\\d+)?|an?|one)\\s*(ms|milliseconds?|s|secs?|seconds?|mins?|minutes?|moment)';
 const PAUSE = new RegExp(`^(?:for\\s+)?${DURATION}$`, 'i');
-const PATIENCE = new RegExp(
+const TIMEOUT = new RegExp(
   `(?:^|,?\\s)(?:for\\s+)?(?:up\\s+to|at\\s+most)\\s+${DURATION}(?:\\s+(?=for\\s|until\\s)|$)`,
   'i',
 );
 const PAGE_SAYS =
   /^(?:(?:the\s+page|it)\s+(?:shows|says|reads|contains)|(?:you|I)\s+see|(?:the\s+)?(?:text|words)(?=\s+\ue000))\s+/i;
 
-/** Words that a page should show, or cease to show, out of "the page says X", "X appears", "X to disappear". */
+/** The X in "the page says X", "X appears" or "X to disappear", and whether X should go away. */
 export function awaitedWords(phrase: Phrase): { words: Phrase; gone: boolean } {
   const going = phrase.without(GOES);
   const words = (going ?? phrase.trim(SHOWS)).trim(PAGE_SAYS);
@@ -43,16 +43,16 @@ function millisecondsIn(phrase: Phrase, pattern: RegExp): number | undefined {
 export function parseWait(phrase: Phrase): Parsed {
   const ms = millisecondsIn(phrase, PAUSE);
   if (ms !== undefined) return plain(parseOp({ op: 'wait', ms }, phrase.raw));
-  const awaited = phrase.trim(PATIENCE).without(/^(?:for|until|till)\s+/i);
+  const awaited = phrase.trim(TIMEOUT).without(/^(?:for|until|till)\s+/i);
   if (!awaited) return undefined;
-  const timeout_ms = millisecondsIn(phrase, PATIENCE);
+  const timeout_ms = millisecondsIn(phrase, TIMEOUT);
   if (awaited.has(LOADS)) return plain(parseOp({ op: 'wait_for_load', timeout_ms }, phrase.raw));
   const { words, gone } = awaitedWords(awaited);
   const { text } = words.trim(/^the\s+/i).trim(/\s(?:button|link)$/i);
   return plain(parseOp({ op: 'wait_for_text', text, gone: gone || undefined, timeout_ms }, phrase.raw));
 }
 
-/** `verify that the page shows "Saved"`. Without a quotation it is a claim for Jev to judge. */
+/** Parses `verify that the page shows "Saved"` as a wait for that text. A claim with no quotation is left to Jev. */
 export function expectation(phrase: Phrase): Parsed {
   const { words, gone } = awaitedWords(phrase);
   const isStated = gone || phrase.has(PAGE_SAYS) || phrase.has(SHOWS);

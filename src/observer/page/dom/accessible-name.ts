@@ -5,7 +5,7 @@ import { forEachChild, isRendered, isTrue, referencedBy, squeeze, tagOf } from '
 import type { Control } from './items.js';
 import { declaredRole } from './roles.js';
 
-/** Well past what is shown, so that a secret is redacted before the cut that a reader sees. */
+/** Far longer than what a reply shows, so that the server can redact a whole secret before it shortens the text. */
 export const LONGEST_TEXT_SENT = 600;
 
 const NAMED_BY_AUTHOR = new Set<Role>([
@@ -33,7 +33,9 @@ export function forgetLabels(): void {
   labelsByRoot = new WeakMap();
 }
 
-/** `element.labels` searches the whole document for each element; this does so once for all. */
+/**
+ * The element's labels. `element.labels` searches the whole document on each use, so all labels are indexed at once.
+ */
 export function labelsOf(element: Element): HTMLLabelElement[] {
   const root = element.getRootNode() as ParentNode;
   let labels = labelsByRoot.get(root);
@@ -57,19 +59,17 @@ function generatedText(element: Element, pseudo: string): string {
 interface NameWalk {
   /** The control that is being named, which adds nothing to its own label. */
   subject: Element;
-  /** What a sighted reader sees, in place of what ARIA says. */
+  /** Collect the text that a sighted reader sees, and ignore what ARIA says. */
   isVisual?: boolean;
-  /** The text comes from a hidden element, as a label may. */
+  /** The text comes from a hidden element, such as a hidden label, so its hidden children count too. */
   isHidden?: boolean;
   isReferenced?: boolean;
 }
 
-function authoredName(element: Element, reading: NameWalk): string {
-  const sources = reading.isReferenced
-    ? []
-    : (element.ariaLabelledByElements ?? referencedBy(element, 'aria-labelledby'));
+function authoredName(element: Element, walk: NameWalk): string {
+  const sources = walk.isReferenced ? [] : (element.ariaLabelledByElements ?? referencedBy(element, 'aria-labelledby'));
   const referenced = sources.map((source) => {
-    const inner = { ...reading, isReferenced: true, isHidden: !isRendered(source) };
+    const inner = { ...walk, isReferenced: true, isHidden: !isRendered(source) };
     return (
       source.getAttribute('aria-label')?.trim() ||
       (source === element && isChoice(element) ? '' : contentOf(source, inner))
@@ -82,16 +82,15 @@ function isChoice(element: Element): boolean {
   return element instanceof HTMLSelectElement || element.getAttribute('role') === 'combobox';
 }
 
-function partOf(element: Element, reading: NameWalk): string {
+function partOf(element: Element, walk: NameWalk): string {
   const tag = tagOf(element);
-  // A cell that holds a field goes by that field's name; in a label, a field would only blur the words.
-  const isNamedField = tag === 'input' && declaredRole(reading.subject) === 'gridcell';
-  if (element === reading.subject || (NO_PART_OF_A_NAME.test(tag) && !isNamedField)) return ' ';
-  if (tag === 'title') return reading.isVisual ? '' : (element.textContent ?? '');
+  // A grid cell that holds a field takes that field's name. In any other name, a nested field is left out.
+  const isNamedField = tag === 'input' && declaredRole(walk.subject) === 'gridcell';
+  if (element === walk.subject || (NO_PART_OF_A_NAME.test(tag) && !isNamedField)) return ' ';
+  if (tag === 'title') return walk.isVisual ? '' : (element.textContent ?? '');
   const { display, visibility } = getComputedStyle(element);
-  const isHidden =
-    display === 'none' || visibility !== 'visible' || (!reading.isVisual && isTrue(element, 'aria-hidden'));
-  if (isHidden && !reading.isHidden) return '';
+  const isHidden = display === 'none' || visibility !== 'visible' || (!walk.isVisual && isTrue(element, 'aria-hidden'));
+  if (isHidden && !walk.isHidden) return '';
   // A submenu or subtree is not part of its item's name.
   if (
     /^(?:menu|group|listbox|tree|tooltip)$/.test(element.getAttribute('role') ?? '') &&
@@ -99,20 +98,20 @@ function partOf(element: Element, reading: NameWalk): string {
   )
     return ' ';
   if (tag === 'br') return ' ';
-  const authored = reading.isVisual
+  const authored = walk.isVisual
     ? ''
-    : authoredName(element, reading) || (tag === 'img' ? element.getAttribute('alt') : '');
+    : authoredName(element, walk) || (tag === 'img' ? element.getAttribute('alt') : '');
   if (authored) return ` ${authored} `;
-  const content = contentOf(element, reading);
-  const text = content.trim() || reading.isVisual ? content : (element.getAttribute('title') ?? content);
+  const content = contentOf(element, walk);
+  const text = content.trim() || walk.isVisual ? content : (element.getAttribute('title') ?? content);
   return display === 'inline' || display === 'contents' ? text : ` ${text} `;
 }
 
-function contentOf(element: Element, reading: NameWalk): string {
+function contentOf(element: Element, walk: NameWalk): string {
   let text = generatedText(element, '::before');
   forEachChild(element, (child) => {
     if (text.length > LONGEST_TEXT_SENT * 8) return;
-    if (child instanceof Element) text += partOf(child, reading);
+    if (child instanceof Element) text += partOf(child, walk);
     else if (child.nodeType === Node.TEXT_NODE) text += child.nodeValue;
   });
   return text + generatedText(element, '::after');
@@ -152,15 +151,15 @@ function replacedSelectName(element: Element): string {
 }
 
 export function accessibleName(element: Element, role: Role | undefined = declaredRole(element)): string {
-  const reading = { subject: element };
+  const walk = { subject: element };
   const attribute = (name: string): string => squeeze(element.getAttribute(name) ?? '');
   const isLabelable = 'labels' in element || tagOf(element).includes('-');
   let name = role === 'combobox' && !(element instanceof HTMLSelectElement) ? replacedSelectName(element) : '';
-  name ||= authoredName(element, reading) || (isLabelable ? labelText(element) : '');
+  name ||= authoredName(element, walk) || (isLabelable ? labelText(element) : '');
   if (!name && element instanceof HTMLInputElement && /^(?:button|submit|reset|image)$/.test(element.type)) {
     name = attribute('alt') || element.value || attribute('title') || (DEFAULT_CAPTIONS[element.type] ?? '');
   }
-  if (!name && !(role && NAMED_BY_AUTHOR.has(role))) name = attribute('alt') || squeeze(contentOf(element, reading));
+  if (!name && !(role && NAMED_BY_AUTHOR.has(role))) name = attribute('alt') || squeeze(contentOf(element, walk));
   return tidy(
     name ||
       attribute('title') ||

@@ -1,9 +1,10 @@
-// What an element takes from its ancestors. The rows of a list share most of theirs, so each is asked once per call.
+// Caches what elements take from their ancestors. The rows of a list share most ancestors, so each ancestor is examined
+// only once per call from the server.
 import { parentOf } from './dom.js';
 
 let answers = new Map<object, Map<Element, unknown>>();
 
-/** The page runs between two calls, so what was learned in one does not hold in the next. */
+/** The page's scripts run between two calls from the server, so a cached answer holds only for one call. */
 export function clearAncestorCache(): void {
   answers = new Map();
 }

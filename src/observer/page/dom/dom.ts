@@ -5,7 +5,7 @@ function propertyOf<Name extends keyof Element>(element: Element, name: Name): E
   return element instanceof HTMLFormElement ? Reflect.get(Element.prototype, name, element) : element[name];
 }
 
-/** For an element that may be a form. */
+/** `element.matches`, made safe for a form that has a field named "matches". */
 export function matches(element: Element, selector: string): boolean {
   return propertyOf(element, 'matches').call(element, selector);
 }

@@ -1,33 +1,35 @@
+// The items that a scan of the page yields: controls, blocks of text, frames and dialogs.
+
 import type { Role } from '../../model.js';
 
 interface BaseItem {
   element: Element;
-  /** Its place in the latest scan. */
+  /** The item's index in the latest scan. */
   index: number;
-  /** Known to lie outside the viewport, so that no one needs to measure it. */
+  /** The item is known to lie outside the viewport, so it need not be measured. */
   isFar: boolean;
 }
 
 export interface Control extends BaseItem {
   kind: 'control';
   role: Role;
-  /** Worked out on first use. */
+  /** The accessible name, which `nameOf` computes on first use. */
   name?: string;
   /** Text or a region that stands in for a control. */
   isPlain?: boolean;
 }
 
-/** A run of text between block boundaries. `element` is the one that holds its first words. */
+/** A run of text between block boundaries. `element` is the element that holds its first words. */
 export interface TextBlock extends BaseItem {
   kind: 'text';
   text: string;
-  /** Whose words they are: the page's, or only those of links, or of another control. */
+  /** Who the text belongs to: `link` or `control` if all of it is inside links or another control, and else `page`. */
   owner: 'page' | 'link' | 'control';
-  /** 1 to 6 in a heading. */
+  /** The heading level from 1 to 6, or 0 outside a heading. */
   level: number;
-  /** Its first words. */
+  /** The text node that holds the block's first words. */
   node?: Node;
-  /** It stands for an image or a progress bar. */
+  /** The text describes an image or a progress bar. */
   isPicture?: boolean;
 }
 

@@ -73,7 +73,7 @@ export function holdsHiddenMenu(item: Element): boolean {
 /** Whether the element handles presses for its children, which are then the things to press. */
 export function isDelegating(element: Element, tag: string, sign: PressSign): boolean {
   if (tag === 'table' || tag === 'tbody') return true;
-  // A week of a calendar.
+  // A row that holds only day numbers is a week of a calendar, whose cells are the things to press.
   if (tag === 'tr') return [...element.children].every((cell) => /^\s*\d{0,2}\s*$/.test(cell.textContent ?? ''));
   return (sign === 'listener' || tag === 'ul' || tag === 'ol') && hasLikeChildren(element);
 }

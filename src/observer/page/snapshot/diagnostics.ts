@@ -7,7 +7,7 @@ import { boxesOf, intersect, viewport } from './geometry.js';
 import { scanPage } from './scan.js';
 import { echoMasker, isSensitive } from './sensitive.js';
 
-/** Shifts this close together, within this span, count as one burst; CLS is the worst burst. */
+/** Layout shifts this close together, within this span, are one burst. Cumulative Layout Shift is the worst burst. */
 const SHIFT_GAP_MS = 1_000;
 const SHIFT_SPAN_MS = 5_000;
 
@@ -57,12 +57,12 @@ export function vitals(): Vitals {
 }
 
 export interface Exposure {
-  /** Texts and values with where they are drawn. The server blanks those that reach it with a mask in them. */
+  /** Texts and values, each with its box. The server paints over every box whose text holds a mask after redaction. */
   spots: { text: string; box: Box; isPassword?: boolean }[];
   frames: ChildFrame[];
 }
 
-/** `hasSecrets`: the server knows of secrets that this page may be showing. */
+/** What a screenshot may have to hide. `hasSecrets` says that the server knows of secrets that the page may show. */
 export function exposure(hasSecrets: boolean, isWholePage: boolean): Exposure {
   const { items, frames } = scanPage();
   const mayEcho = hasSecrets || echoMasker() !== undefined;

@@ -106,7 +106,7 @@ function isMixed(element: Element): boolean {
   return element.matches('[type=checkbox]:indeterminate, [aria-checked=mixed]');
 }
 
-/** The one hidden checkbox or radio whose state a box with no role draws. */
+/** The only hidden checkbox or radio inside an element with no role. Such an element draws that input's state. */
 function inputDrawnBy(element: Element): HTMLInputElement | undefined {
   if (declaredRole(element)) return undefined;
   const [input, other] = element.querySelectorAll<HTMLInputElement>('input:is([type=checkbox], [type=radio])');
@@ -141,7 +141,7 @@ export function checkedOf({ element, role }: Pick<Control, 'element' | 'role'>):
     .map((name) => element.getAttribute(name))
     .find(Boolean);
   if (state === 'true') return true;
-  // Every unselected option or cell would carry a mark that says nothing.
+  // An unselected option or cell gets no `false`, or every such row would carry a mark that says nothing.
   return CHECKABLE.test(role) || (state && !/^(?:option|gridcell|treeitem)$/.test(role)) ? false : undefined;
 }
 

@@ -21,7 +21,7 @@ export interface ExtractRequest {
   kind: ReadKind;
   selector?: string;
   within?: number;
-  /** Read even the parts that seem unchanged, as a check must. */
+  /** Rescan even the parts of the page that seem unchanged, as a check must. */
   whole?: boolean;
 }
 
@@ -108,7 +108,7 @@ export function extract({ kind, selector, within, whole }: ExtractRequest): Fram
   return { matched, lines: selector ? [...lines, ...frames] : lines };
 }
 
-/** Runs here, not in the server, because the browser can stop a pattern that never ends. */
+/** The pattern runs in the page and not in the server, because the browser can stop a pattern that never ends. */
 export function matchPattern(pattern: string, text: string): string | null {
   let expression: RegExp;
   try {

@@ -1,4 +1,4 @@
-// The geometry of child frames, whose content may be offset, scaled, zoomed or turned.
+// The geometry of child frames, whose content may be offset, scaled, zoomed or rotated.
 import type { ChildFrame, Point } from '../../page-protocol.js';
 import { containerName } from '../dom/accessible-name.js';
 import { closest, elementAt, parentOf } from '../dom/dom.js';
@@ -7,7 +7,7 @@ import { elementOf, idOf } from '../dom/registry.js';
 import { isDialog } from '../dom/roles.js';
 import { centreOf, clipOf, describeCover, intersect, viewport } from './geometry.js';
 
-/** From the frame's own coordinates to this document's viewport. */
+/** The matrix that maps the frame's own coordinates to this document's viewport. */
 function matrixOf(frame: HTMLElement): DOMMatrix {
   let linear = new DOMMatrix().scale(frame.currentCSSZoom ?? 1);
   for (let at: Element | undefined = frame; at; at = parentOf(at)) {
@@ -32,7 +32,7 @@ function matrixOf(frame: HTMLElement): DOMMatrix {
     );
 }
 
-/** Undefined for a frame too small to use, such as a tracker's. */
+/** Describes a child frame. Returns undefined for a frame too small to use, such as a tracker's. */
 export function describeFrame({ element, index }: Item): ChildFrame | undefined {
   const box = element.getBoundingClientRect();
   if (box.width < 8 || box.height < 8) return undefined;
@@ -53,12 +53,12 @@ export function describeFrame({ element, index }: Item): ChildFrame | undefined 
 }
 
 export interface LiftedPoint extends Point {
-  /** What lies over the frame there. */
+  /** The name of whatever covers the frame at this point. */
   cover?: string;
   isOutside?: boolean;
 }
 
-/** Carries points of a child frame into this document, and tests that nothing here lies over them. */
+/** Maps points of a child frame into this document, and tests whether anything in this document covers them. */
 export function liftPoints(frameId: number, points: Point[]): LiftedPoint[] {
   const frame = elementOf(frameId) as HTMLElement;
   const matrix = matrixOf(frame);

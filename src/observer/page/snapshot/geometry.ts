@@ -1,3 +1,5 @@
+// Where an element is drawn, and at which point a press would land on it.
+
 import { quote } from '../../../core/text.js';
 import { Grade } from '../../grades.js';
 import { gradeLabel } from '../../matcher.js';
@@ -54,7 +56,7 @@ export function wrapperOf(field: Element): Element | undefined {
   return wrapper;
 }
 
-function isSpeck(element: Element): boolean {
+function isVisuallyHidden(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
   const { clip, clipPath } = getComputedStyle(element);
   return width < 5 || height < 5 || clip !== 'auto' || /^inset\((?:50|100)%\)$/.test(clipPath);
@@ -64,13 +66,13 @@ function isSpeck(element: Element): boolean {
 export function facesOf(element: Element): Element[] {
   if (!element.matches(FIELD)) return [element];
   const labels = labelsOf(element).filter(isRendered);
-  if (isRendered(element) && !isSpeck(element)) return [element, ...labels];
-  const drawn = closest(parentOf(element), (at) => !isSpeck(at));
+  if (isRendered(element) && !isVisuallyHidden(element)) return [element, ...labels];
+  const drawn = closest(parentOf(element), (at) => !isVisuallyHidden(at));
   const wrapper = wrapperOf(element);
-  const stand = drawn && wrapper && contains(wrapper, drawn) ? [drawn] : [];
+  const standIn = drawn && wrapper && contains(wrapper, drawn) ? [drawn] : [];
   return element.matches('[type=checkbox], [type=radio], [type=file]')
-    ? [...labels, ...stand, element]
-    : [...stand, element, ...labels];
+    ? [...labels, ...standIn, element]
+    : [...standIn, element, ...labels];
 }
 
 export function imageOf(area: HTMLAreaElement): Element | undefined {
@@ -104,7 +106,7 @@ export function boxesOfText(text: Node): DOMRect[] {
   return [...range.getClientRects()];
 }
 
-/** One box per line of a wrapped element; those of its content if it has none itself. */
+/** The element's boxes, one for each line if it wraps. An element with no box of its own gives its content's boxes. */
 export function boxesOf(element: Element): DOMRect[] {
   const hasArea = ({ width, height }: DOMRect): boolean => width >= 1 && height >= 1;
   if (element instanceof HTMLAreaElement) return boxOfArea(element).filter(hasArea);
@@ -133,7 +135,7 @@ export function clipOf(element: Element, view: Box): Box | undefined {
   return clip;
 }
 
-/** A filled box with words and a listener of its own, such as "Sign in to comment", is no part of the field under it. */
+/** A filled box with its own words and listener, such as "Sign in to comment", is not part of the field under it. */
 function isBarrier(hit: Element): boolean {
   const isFilled = getComputedStyle(hit).backgroundColor !== 'rgba(0, 0, 0, 0)';
   return isFilled && hit.localName === 'div' && listens(hit) && /\p{L}+ \p{L}/u.test(hit.textContent ?? '');
@@ -159,7 +161,7 @@ export function isPartOf(element: Element, faces: Element[], hit: Element): bool
   );
 }
 
-/** A ring, a line or a thin slice fills little of its box, so it is tried along its own outline. */
+/** A ring, a line or a thin slice fills little of its box, so points along its outline are hit-tested instead. */
 function pointOnOutline(element: SVGElement): Point | undefined {
   const shape =
     element instanceof SVGGeometryElement

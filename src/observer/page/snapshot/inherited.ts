@@ -1,3 +1,5 @@
+// The state that a scan passes down from an element to its children, such as being inert or collapsed.
+
 import type { Role } from '../../model.js';
 import { matches } from '../dom/dom.js';
 import type { Control, TextBlock } from '../dom/items.js';
@@ -19,14 +21,14 @@ export const OPAQUE = new Set([
 /** Roles whose content is made of other controls. */
 const COMPOSITE = new Set<Role>(['listbox', 'scroller', 'gridcell', 'treeitem']);
 
-/** What an element takes from those around it. */
+/** What an element takes from its ancestors. */
 export interface Inherited {
   cursor: string;
   owner: TextBlock['owner'];
   level: number;
-  /** Inside a control, where only a control of its own kind is another one. */
+  /** Inside a control, where only an element with a declared role counts as another control. */
   inControl: boolean;
-  /** Its parent handles presses for a list of like children. */
+  /** The parent handles presses for a list of similar children. */
   isDelegated: boolean;
   isInert: boolean;
   isTransparent: boolean;
@@ -34,7 +36,7 @@ export interface Inherited {
   collapsed: false | 'flow' | 'all';
   /** Inside a fixed box that waits outside the viewport, where no scrolling reaches it. */
   isParked: boolean;
-  /** An ancestor's attributes changed, so nothing remembered holds. */
+  /** An ancestor's attributes changed, so the cached scan of this subtree cannot be reused. */
   isStale: boolean;
 }
 
@@ -64,7 +66,7 @@ export function inherit(
   const isTransparent = outer.isTransparent || (style.opacity === '0' && !isAboutToShow(element));
   let collapsed = outer.collapsed;
   if (collapsed && (position === 'fixed' || (position === 'absolute' && collapsed === 'flow'))) collapsed = false;
-  // A drawer's handle may stick out of it, so each part is asked in turn.
+  // A drawer's handle may stick out into the viewport, so each descendant of a parked box is measured too.
   const isParked = (position === 'fixed' || outer.isParked) && isOutsideViewport(element, outer.isParked);
   if (position !== 'static' && isScaledToNothing(element, style)) collapsed = 'all';
   const canClip = display !== 'inline' && display !== 'contents' && !display.startsWith('table');
@@ -85,7 +87,7 @@ function isMoving(element: Element): boolean {
   return element.getAnimations().some((animation) => animation.playState === 'running');
 }
 
-/** It slides away as the page is scrolled down, and is back at the top. */
+/** Whether the element is a header that slid away as the page scrolled down, and that comes back at the top. */
 export function isRetractedHeader(element: Element): boolean {
   const HEADER = 'header, nav, [role=banner]';
   if (scrollY === 0 || element.getBoundingClientRect().bottom > 0 || element.clientWidth < innerWidth / 2) return false;
@@ -108,7 +110,7 @@ function isScaledToNothing(element: Element, { transform, scale }: CSSStyleDecla
   return isFlat && !OPAQUE.has(element.localName) && !isMoving(element);
 }
 
-/** It is fading in, or waits below the fold to be revealed by scrolling. */
+/** Whether a transparent element is fading in, or waits below the viewport to be revealed by scrolling. */
 function isAboutToShow(element: Element): boolean {
   if (isMoving(element)) return true;
   return element.getBoundingClientRect().top > innerHeight && getComputedStyle(element).position !== 'fixed';

@@ -1,4 +1,4 @@
-// One atomic read of a frame: the rows that win a place, the text around the viewport, and what changed.
+// One atomic read of a frame: the best-ranking rows, the text around the viewport, and what changed.
 import { clip } from '../../../core/text.js';
 import { difference } from '../../difference.js';
 import { CALLER } from '../../model.js';
@@ -14,7 +14,7 @@ import { describeFrame } from './frames.js';
 import { currentScan } from './scan.js';
 import { Visibility } from './visibility.js';
 
-/** A role with no more members than this outranks the many links of a long page. */
+/** Controls of a role that has no more members than this rank above the many links of a long page. */
 const RARE_ROLE = 40;
 const MOST_EXTRA_ROWS = 60;
 const MOST_CHANGED_BLOCKS = 120;
@@ -27,16 +27,21 @@ interface Baseline {
   sent: Set<Element>;
   focused: Element | undefined;
   scroll: string;
-  /** What the fields that were not sent hold, which changes without touching the DOM. */
+  /** The values of the fields that were not sent as rows. A value can change without a DOM mutation. */
   farValues: Map<Element, string>;
   inputs: number;
 }
 
-/** The last of a set of twins keeps its context, or a row that was reused for another item would pass unseen. */
-const toldByContext = new WeakSet<Element>();
+/**
+ * Elements that have been sent with a context. Such an element keeps its context when its twins are gone, or else a row
+ * that the page reused for another item would look unchanged.
+ */
+const sentWithContext = new WeakSet<Element>();
 const baselines = new Map<string, Baseline>();
 
-/** The part of the scan inside the element; for a plain control, inside its dialog, form or row. */
+/**
+ * The part of the scan inside the element. For a control that holds no others, the part inside its dialog, form or row.
+ */
 function scopeOf(scan: Scan, id: number): Scan {
   const element = elementOf(id);
   const holdsOthers = scan.controls.some((other) => other.element !== element && contains(element, other.element));
@@ -109,7 +114,7 @@ function readText(
     taken.set(block, clip(block.text, Math.max(left, LONGEST_TEXT_SENT)));
     left -= block.text.length;
   }
-  // What lies above the viewport comes last, unless it all fits.
+  // Text above the viewport comes last, unless all the text fits.
   const place = (block: TextBlock): number =>
     (inDialog.has(block) ? -1e9 : left <= 0 && block.index < start ? 1e9 : 0) + block.index;
   const text = [...taken].sort((a, b) => place(a[0]) - place(b[0])).map(([, words]) => words);
@@ -127,7 +132,7 @@ function farValuesOf(controls: Control[], sent: Set<Element>): Map<Element, stri
   return values;
 }
 
-/** What the caller was last shown of the block's element, if we have sent no input since. */
+/** The text that the caller last saw in the block's element. Undefined if any input has been sent since. */
 export function textAsShown({ element }: TextBlock): string | undefined {
   const shown = baselines.get(CALLER);
   return shown?.inputs === inputCount() ? shown.blocks.find((block) => block.element === element)?.text : undefined;
@@ -170,10 +175,10 @@ function describeAll(tiers: Map<Control, number>, scan: Scan, visibility: Visibi
   for (const control of tiers.keys()) twins.set(keyOf(control), (twins.get(keyOf(control)) ?? 0) + 1);
   return [...tiers].map(([control, tier]) => {
     const row = visibility.place(describe(control), control);
-    // What is covered or clipped in the viewport is worth less than what can be used there.
+    // A control that is covered or clipped ranks below the usable controls in the viewport.
     row.tier = tier === Tier.inView && !row.point && !row.disabled ? Tier.rare : tier;
-    if (!row.name || (twins.get(keyOf(control)) ?? 0) > 1) toldByContext.add(control.element);
-    row.needsContext = toldByContext.has(control.element) || undefined;
+    if (!row.name || (twins.get(keyOf(control)) ?? 0) > 1) sentWithContext.add(control.element);
+    row.needsContext = sentWithContext.has(control.element) || undefined;
     return detailed || row.needsContext ? addSurroundings(row, scan, control) : row;
   });
 }

@@ -1,3 +1,5 @@
+// Walks the flattened tree, and lists the controls, text, frames and dialogs that are drawn, in page order.
+
 import { clip } from '../../../core/text.js';
 import { forgetLabels, LONGEST_TEXT_SENT, labelsOf } from '../dom/accessible-name.js';
 import { assignedTo, firstChildOf, isTrue, matches, shadowOf, squeeze, tagOf } from '../dom/dom.js';
@@ -33,7 +35,7 @@ const UNDRAWN = new Set([
   'rt',
   'rp',
 ]);
-/** However they are laid out, these do not run on into the words beside them. */
+/** However these tags are laid out, their text does not run on into the words beside them. */
 const TEXT_BREAKS = new Set(['br', 'li', 'section', 'article', 'aside', 'fieldset']);
 const FRAMES = new Set(['iframe', 'frame', 'object', 'embed']);
 /** Below this many elements a page is read afresh each time, which is cheap and can miss nothing. */
@@ -41,12 +43,12 @@ const BIG_PAGE = 2500;
 const LONG_LIST = 24;
 const BIG_SUBTREE = 120;
 const LONGEST_CLICKABLE_TEXT = 400;
-const SIGHT_MARGIN_PX = 200;
+const VIEWPORT_MARGIN_PX = 200;
 const RECENT_MS = 100;
-/** Less than a frame: the server's next question about the same state of the page comes within this. */
+/** Shorter than one animation frame. The server's next call about the same state of the page comes within this time. */
 const SAME_MOMENT_MS = 8;
 
-/** What a subtree gave last time. It is reused while the subtree is unchanged and out of sight. */
+/** The result of a subtree's last scan. It is reused while the subtree is unchanged and far from the viewport. */
 interface Memo {
   items: Item[];
   elements: number;
@@ -62,7 +64,7 @@ class Walk {
   elements = 0;
   readonly #changes: Changes = takeChanges();
   readonly #listedInputs = new Set<Element>();
-  /** Items of fixed boxes, which show wherever their ancestors are. */
+  /** The first item of each fixed box. A fixed box shows wherever its ancestors are, so those are never cached. */
   readonly #pinned = new Set<Item>();
   readonly #viewportHeight = innerHeight;
   #run: TextBlock | undefined;
@@ -85,7 +87,7 @@ class Walk {
       return;
     }
     memos.set(element, { items, elements, width: box.width, height: box.height });
-    if (this.#isOutOfSight(box)) for (const item of items) item.isFar = true;
+    if (this.#isFarFromViewport(box)) for (const item of items) item.isFar = true;
   }
 
   endRun(): void {
@@ -94,15 +96,19 @@ class Walk {
     if (run) run.text = squeeze(run.text);
   }
 
-  #isOutOfSight({ top, bottom }: DOMRect): boolean {
-    return bottom < -SIGHT_MARGIN_PX || top > this.#viewportHeight + SIGHT_MARGIN_PX;
+  #isFarFromViewport({ top, bottom }: DOMRect): boolean {
+    return bottom < -VIEWPORT_MARGIN_PX || top > this.#viewportHeight + VIEWPORT_MARGIN_PX;
   }
 
   #reuse(element: Element): boolean {
     const memo = memos.get(element);
     if (!memo || this.#changes.touched.has(element)) return false;
     const box = element.getBoundingClientRect();
-    if (!this.#isOutOfSight(box) || Math.abs(box.height - memo.height) > 1 || Math.abs(box.width - memo.width) > 40)
+    if (
+      !this.#isFarFromViewport(box) ||
+      Math.abs(box.height - memo.height) > 1 ||
+      Math.abs(box.width - memo.width) > 40
+    )
       return false;
     this.endRun();
     this.elements += memo.elements;
@@ -163,7 +169,7 @@ class Walk {
     if (control?.role === 'button' && tag === 'input' && showsText)
       this.#addText((element as HTMLInputElement).value, element, inner);
     if (isUsable && tag === 'img') this.items.push(...areasOf(element).map((area) => newControl(area, 'link')));
-    // Most cells of a big table are bare, and are spared two reads each.
+    // Most cells of a big table have no attributes, and skipping the next two checks for them saves time.
     const isBare = !element.hasAttributes();
     if (!isBare && showsText && inner.owner === 'page') this.#addPicture(element, tag);
     if (!OPAQUE.has(tag) && (isBare || isInline || style.contentVisibility !== 'hidden'))
@@ -181,7 +187,8 @@ class Walk {
       return newControl(input, declaredRole(input) ?? 'checkbox');
     }
     const role = declaredRole(element, tag);
-    // Widgets keep a native twin like this for forms; a person operates the widget.
+    // A widget may keep a hidden native field for its form's sake. A person operates the widget, so the field is
+    // skipped.
     const isTwin =
       role &&
       isTrue(element, 'aria-hidden') &&
@@ -209,7 +216,10 @@ class Walk {
     }
   }
 
-  /** Decided after its content is known: a box that only wraps other controls, or half the page, is not one itself. */
+  /**
+   * Lists the element as clickable once its content is known, unless it only wraps other controls or fills much of the
+   * page.
+   */
   #addClickable(element: Element, sign: PressSign, start: number): void {
     if (this.items.length - start > 40) return;
     const content = this.items.slice(start);
@@ -232,27 +242,30 @@ class Walk {
     )
       return;
     this.items.splice(start, 0, newControl(element, 'clickable'));
-    // A short label is told by its row; longer text stays the page's as well.
+    // A short label shows in the control's row, so it is dropped from the page's text. Longer text shows in both.
     const [only] = ownText;
     const isLabel = only && ownText.length === 1 && only.text.length < 80 && only !== this.#run;
     if (isLabel && (sign === 'cursor' || only.element.localName !== 'p')) only.owner = 'link';
   }
 }
 
-/** A box that holds controls and listens is most often only watching them, unless it is a row of a list. */
+/**
+ * Whether the element is a row of a list. Any other box that holds controls and has a listener is seldom a control
+ * itself.
+ */
 function isListed(element: Element): boolean {
   return (
     matches(element, 'tr, li, [role=row], [role=listitem]') || (element.classList.length > 0 && hasLikeSibling(element))
   );
 }
 
-/** The real input under a drawn one, as opposed to a field of a panel that has faded out. */
+/** Whether this is the real, transparent input under a drawn control, and not a field of a panel that has faded out. */
 function isStyledInput(element: Element, outer: Inherited): boolean {
   if (element.localName !== 'input') return false;
   return !outer.isTransparent || labelsOf(element).some((label) => label.checkVisibility({ opacityProperty: true }));
 }
 
-/** Wider than the icons that a row may have. */
+/** Whether the item is a control that is wider than the icon buttons that a row may have. */
 function isWideControl({ kind, element }: Item): boolean {
   return kind === 'control' && element.clientWidth > (element.parentElement?.clientWidth ?? 0) / 2;
 }
@@ -291,12 +304,12 @@ export function recentScan(withinMs: number = RECENT_MS): Scan {
   return isFresh && latest ? latest.scan : scanPage();
 }
 
-/** The page as it is now. Questions that follow each other at once share one scan. */
+/** The page as it is now. Calls that follow each other at once share one scan. */
 export function currentScan(): Scan {
   return recentScan(SAME_MOMENT_MS);
 }
 
-/** A scan in which to look the element up. While the DOM is unchanged and the element is drawn, the last one will do. */
+/** A scan in which to look the element up. The last scan serves while the DOM is unchanged and the element is drawn. */
 export function scanAround(element: Element): Scan {
   const scan =
     latest?.mutations === mutationCount() &&
@@ -310,7 +323,7 @@ export function lastScan(): Scan | undefined {
   return latest?.scan;
 }
 
-/** Input can change what is drawn through CSS alone. */
+/** Marks the last scan as old, because input can change what is drawn through CSS alone. */
 export function expireScan(): void {
   if (latest) latest.at = Number.NEGATIVE_INFINITY;
 }

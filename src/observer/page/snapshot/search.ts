@@ -1,4 +1,5 @@
-// Searches of the whole frame, past any cap. They only shortlist; the server's matcher judges.
+// Searches the whole frame, past the cap on rows. A search only makes a shortlist, from which the server's matcher
+// picks.
 import { Failure } from '../../../core/failure.js';
 import { clip } from '../../../core/text.js';
 import { Grade, Within } from '../../grades.js';
@@ -29,7 +30,7 @@ export interface SearchRequest {
   view?: Box | null;
 }
 
-/** Text or a region, dressed as a control so that it can be pointed at. */
+/** Wraps text or a region as a control, so that an op can target it. */
 export function plainControl(scan: Scan, element: Element, name?: string): Control {
   const first = scan.items.find((item) => contains(element, item.element));
   const words =
@@ -62,7 +63,7 @@ function plainControls(scan: Scan, label: string): Control[] {
   return [...regions.map((region) => plainControl(scan, region)), ...distinct.values()];
 }
 
-/** The elements inside a line of text that carry just the label, such as one tag of several. */
+/** The elements inside a line of text whose whole text is the label, such as one tag in a line of tags. */
 function inlineParts(block: TextBlock, grade: (name: string) => Grade): (readonly [Element, string])[] {
   const line = closest(block.element, (at) => !getComputedStyle(at).display.startsWith('inline')) ?? block.element;
   return [...line.querySelectorAll(':not(:has(*))')].slice(0, 200).flatMap((part) => {
@@ -93,7 +94,10 @@ function groupedRadios(scan: Scan, label: string): Control[] {
   return [...firstOfGroup.values(), ...captioned];
 }
 
-/** They go by their name or by their words. A live region waits on the page empty, and is there only once it speaks. */
+/**
+ * Finds structures, such as alerts, by their name or their text. A live region is on the page even while it is empty,
+ * so it counts only once it has text.
+ */
 function structures(scan: Scan, structure: Structure, label: string, most: number): [Control[], count: number] {
   const wordsIn = (element: Element): string => element.getAttribute('alt') ?? visibleText(element);
   const found = [document, ...watchedShadowRoots()]
@@ -103,14 +107,15 @@ function structures(scan: Scan, structure: Structure, label: string, most: numbe
       if (!label) return !/^(?:alert|status)$/.test(structure) || wordsIn(element) !== '';
       return hasWords(containerName(element), label) || hasWords(wordsIn(element), label);
     });
-  const dress = (element: Element): Control => plainControl(scan, element, containerName(element) || wordsIn(element));
-  return [found.slice(0, most).map(dress), found.length];
+  const asControl = (element: Element): Control =>
+    plainControl(scan, element, containerName(element) || wordsIn(element));
+  return [found.slice(0, most).map(asControl), found.length];
 }
 
 function report(scan: Scan, controls: Control[], count: number, view: Box | null | undefined): FrameSearch {
   const visibility = new Visibility(scan, view);
   const rows = controls.map((listed) => {
-    // A name that was kept from an earlier scan could be out of date, and an op may go by this row alone.
+    // A name cached by an earlier scan could be out of date, and an op may act on this row with no further check.
     const control = listed.isFar && !listed.isPlain ? { ...listed, name: undefined } : listed;
     return addSurroundings(visibility.place(describe(control), control), scan, control);
   });
@@ -135,7 +140,7 @@ export function search({ description: { label, roles, within }, most, among, vie
     const hasRole = roles?.includes(control.role) ?? true;
     if (!label) return hasRole ? [{ control, grade: Grade.exact, score: 0 }] : [];
     const name = nameOf(control);
-    // Aliases cost more than a name, and a plain link or button has none that its name or title lacks.
+    // Aliases are costly to compute, and a plain link or button has no alias with words that its name lacks.
     const isPlainPress =
       name &&
       /^(?:link|button)$/.test(control.role) &&
@@ -154,7 +159,8 @@ export function search({ description: { label, roles, within }, most, among, vie
     const gradeOfPlace = ({ control }: { control: Control }): Within =>
       gradeWithin(within, { row: rowOf(scan, control), sections: sectionsOf(scan, control) });
     const named = innermost.filter(({ grade }) => grade >= Grade.part);
-    // Nothing beats a whole cell of the row, so in a long list the controls near such a cell are tried first.
+    // The best match for `within` is a whole cell of a row, so in a long list controls near such a cell are tried
+    // first.
     const wanted = bare(within);
     const cells = scan.blocks
       .filter(({ text }) => text.length < within.length + 20 && bare(text) === wanted)
@@ -170,7 +176,7 @@ export function search({ description: { label, roles, within }, most, among, vie
     }
   }
   const best = innermost.sort((a, b) => b.score - a.score);
-  // Near misses are there to be suggested, so a few will do.
+  // Near misses serve only as suggestions, so a few are enough.
   const kept = best.filter(({ grade }, place) => place < most && (grade > Grade.resembles || place < 12));
   return report(
     scan,
@@ -198,7 +204,7 @@ export function findControls(words: string, most: number, view?: Box | null): Fr
   for (const block of scan.blocks.filter(({ owner, text }) => owner !== 'control' && has(text)).slice(0, most)) {
     for (const item of scan.items.slice(Math.max(0, block.index - 12), block.index + 16)) {
       if (item.kind !== 'control' || !rowOf(scan, item).some(has)) continue;
-      // Loose in the page, a link is not the row of its neighbours.
+      // A link that shares only the body, `main` or `nav` with a matching link is not in that link's row.
       const box = closest(item.element, (at) => contains(at, block.element));
       if (block.owner === 'page' || (box && !matches(box, 'body, main, nav'))) found.add(item);
     }
@@ -252,7 +258,7 @@ export function inspect(id: number, isPlain: boolean = false): FrameRow {
       );
     }
   }
-  // A remembered name could be out of date; this one must not be.
+  // The cached name could be out of date, so the name is computed again.
   const control = listed ? { ...listed, name: undefined } : plainControl(scan, element);
   return { ...addSurroundings(describe(control), scan, control), newSubject: newSubjectOf(scan, control) };
 }

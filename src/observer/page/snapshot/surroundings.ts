@@ -1,4 +1,4 @@
-// What tells a control from its twins: the row that it sits in, and the sections around it.
+// What tells a control from its twins, the controls with the same role and name: its row, and the sections around it.
 import { clip } from '../../../core/text.js';
 import { containerName, LONGEST_TEXT_SENT, nameOf, visibleText } from '../dom/accessible-name.js';
 import { fromAncestry, oncePerCall } from '../dom/ancestor-cache.js';
@@ -44,7 +44,7 @@ function itemsInside(scan: Scan, control: Control, container: Element): Item[] |
 function isTwin(control: Control, item: Item | undefined): boolean {
   if (item?.kind !== 'control' || item.element === control.element) return false;
   if (item.role !== control.role || nameOf(item) !== nameOf(control)) return false;
-  // A row's star and its bin are not twins, though neither has a name.
+  // Controls with no name are twins only if their icons match, so a row's star and its bin are not twins.
   return nameOf(control) !== '' || iconOf(item.element) === iconOf(control.element);
 }
 
@@ -57,7 +57,7 @@ function sharesLine({ node }: TextBlock, { element }: Control): boolean {
   return node !== undefined && boxesOfText(node).some((line) => line.top < bottom - 2 && line.bottom > top + 2);
 }
 
-/** Leaves out the control's own words, and the labels of the other answers to its question. */
+/** The text blocks among `items`, without the control's own words or the labels of other radios and checkboxes. */
 function wordsIn(items: Item[], control: Control): TextBlock[] {
   const isOtherAnswer = ({ element }: Item): boolean =>
     isChoice(control) && element.closest('label')?.control?.getAttribute('type') === control.role;
@@ -79,7 +79,10 @@ function piecesIn(items: Item[], control: Control): string[] {
 
 const firstValues = new WeakMap<Element, string>();
 
-/** A row made of fields goes by what they hold. It keeps its first name too, so that editing it leaves it the same row. */
+/**
+ * The values of the other fields in a row, which name a row that has no text. Each field's first value is kept too, so
+ * that the row can still be found after an edit.
+ */
 function valuesIn(items: Item[], control: Control): string[] {
   return items.flatMap(({ kind, element }) => {
     if (kind !== 'control' || element === control.element || !isTextInput(element) || isSensitive(element)) return [];
@@ -116,7 +119,7 @@ export function hasLikeSibling(element: Element): boolean {
   );
 }
 
-/** With no box around each row, a control belongs to the text between it and the twin before, or after. */
+/** The texts of a row that has no box of its own: the text between the control and its previous or its next twin. */
 function flatRow(scan: Scan, control: Control, container: Element): string[] {
   const isBoundary = (index: number): boolean => {
     const item = scan.items[index];
@@ -141,7 +144,7 @@ function flatRow(scan: Scan, control: Control, container: Element): string[] {
 /** The texts of the control's row: the largest box around it that holds no twin of it, or the first true row. */
 export function rowOf(scan: Scan, control: Control): string[] {
   let pieces: string[] = [];
-  /** The first box that looks like one of a list. It is the row if no twin turns up to say otherwise. */
+  /** The texts of the first box that looks like an item of a list. That box is the row unless a twin turns up. */
   let listed: string[] | undefined;
   for (let at = control.isPlain ? control.element : parentOf(control.element); at; at = parentOf(at)) {
     const items = itemsInside(scan, control, at);
@@ -191,7 +194,7 @@ function headingsOver(scan: Scan, control: Control): string[] {
   ) {
     const heading = scan.headings[at] as TextBlock;
     if (heading.level >= level) continue;
-    // A heading speaks for its own section or card, not for what follows that.
+    // A heading applies only to its own section or card, and not to what follows that section.
     const scope = closest(
       parentOf(heading.element),
       (box) => matches(box, SECTION) || (hasLikeSibling(box) && box.classList.length > 0 && box.childElementCount > 1),
@@ -208,7 +211,7 @@ interface Sections {
   kinds: string[];
 }
 
-/** Innermost first. What lies around a dialog says nothing of what is in it. */
+/** The sections around an element, innermost first. A dialog ends the list, since what lies around it is unrelated. */
 const sectionsAround = fromAncestry<Sections>(
   (element, outer) => {
     const isInDialog = isDialog(element);

@@ -16,14 +16,17 @@ function topDialog(scan: Scan): Element | undefined {
   })?.element;
 }
 
-/** Pages switch a link off by letting the pointer through it. Behind some dialogs the whole body does that. */
+/**
+ * Whether the element is disabled by `pointer-events: none`, as links often are. A hit on the root does not count,
+ * because behind some dialogs the whole body has that style.
+ */
 function ignoresPointer(element: Element, hit: Element): boolean {
   return (
     hit !== document.documentElement && contains(hit, element) && getComputedStyle(element).pointerEvents === 'none'
   );
 }
 
-/** The fixed layer in the middle of the viewport: a dialog, as often as not, whatever its markup says. */
+/** The fixed layer in the middle of the viewport, which is often a dialog even when its markup does not say so. */
 function middleLayer(): Element | undefined {
   return closest(elementAt(innerWidth / 2, innerHeight / 2), (at) => getComputedStyle(at).position === 'fixed');
 }
@@ -36,7 +39,7 @@ export class Visibility {
   readonly #coveredBy = new Map<Element, number>();
   #clear = 0;
 
-  /** `view` is the part of this frame that shows; null for none. */
+  /** `view` is the part of this frame that shows, or null if no part of it shows. */
   constructor(scan: Scan, view?: Box | null) {
     this.#view = view === null ? undefined : intersect(view ?? viewport(), viewport());
     this.dialog = topDialog(scan);
@@ -60,7 +63,7 @@ export class Visibility {
     return facesOf(item.element).some((face) => boxesOf(face).some((part) => intersect(part, view)));
   }
 
-  /** Adds `offscreen` or `covered`, by hit test. */
+  /** Hit-tests the control, and sets `point`, `offscreen` or `covered` on its row. */
   place(row: FrameRow, control: Control): FrameRow {
     const isBehindModal = this.#isModal && !this.isInDialog(control);
     const found =
@@ -85,7 +88,7 @@ export class Visibility {
     return row;
   }
 
-  /** The open dialog's name; else that of a layer that covers a good share of the rows placed so far. */
+  /** The name of the open dialog, or else of a fixed layer that covers a good share of the rows placed so far. */
   overlay(): string | undefined {
     if (this.dialog) return layerName(this.dialog);
     const [layer, count = 0] = [...this.#coveredBy].sort((a, b) => b[1] - a[1])[0] ?? [];

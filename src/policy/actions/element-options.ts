@@ -2,10 +2,13 @@ import type { PageElement } from '../../observer/model.js';
 import type { ChoiceOption } from '../choice-question.js';
 import { type Describer, wordsOn } from '../describer.js';
 
-/** A header, a side bar and a footer may repeat a link. More copies than that belong to rows, and may each act on their own. */
+/**
+ * A header, a side bar and a footer may repeat a link. More copies than that belong to the rows of a list, where each
+ * copy may do something different.
+ */
 const MOST_COPIES = 3;
 
-export function elementOffer<Item>(describer: Describer, element: PageElement, item: Item): ChoiceOption<Item> {
+export function elementOption<Item>(describer: Describer, element: PageElement, item: Item): ChoiceOption<Item> {
   return {
     key: element.ref,
     item,
@@ -15,7 +18,10 @@ export function elementOffer<Item>(describer: Describer, element: PageElement, i
   };
 }
 
-/** The elements with one link for each set that lead to the same page under the same name, or under none. */
+/**
+ * The elements without repeated links. Of the links that lead to one address under one name, the best-ranking link
+ * stays. A link with no name, such as a picture, counts as a repeat of a named link to the same address.
+ */
 export function withoutRepeatedLinks(elements: readonly PageElement[], pageUrl: string): PageElement[] {
   const here = pageUrl.replace(/#.*/, '');
   const byAddress = new Map<string, PageElement[]>();
