@@ -2,7 +2,7 @@ import { oneLine } from '../core/text.js';
 
 const PLAIN_ASCII = /^[!-~]+(?: [!-~]+)*$/;
 /** Scripts that put no spaces between words, so that a word may start anywhere. */
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]/u;
+export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]/u;
 const WORD_CHARACTER = /[\p{L}\p{N}\p{M}]/u;
 
 /** The text without differences of case, spacing, width or typographic quotes and dashes. */

@@ -1,6 +1,6 @@
 // Ranks texts by the words that they share with a goal, to decide what a model is shown when not everything fits.
 
-import { wordsOf } from '../observer/wording.js';
+import { UNSPACED, wordsOf } from '../observer/wording.js';
 
 /** English words that name nothing. In other languages, such words count for little because many texts have them. */
 export const FILLER_WORDS: ReadonlySet<string> = new Set(
@@ -8,7 +8,6 @@ export const FILLER_WORDS: ReadonlySet<string> = new Set(
 );
 
 const STEM_LETTERS = 6;
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
 function stemsOf(word: string): string[] {
   if (FILLER_WORDS.has(word)) return [];

@@ -1,6 +1,7 @@
 // Finds the spans of a goal: runs of its exact words that could be typed, such as "red shoes" in "search for red
 // shoes".
 
+import { UNSPACED } from '../observer/wording.js';
 import { FILLER_WORDS } from './relevance.js';
 
 const LONGEST_PHRASE = 8;
@@ -11,7 +12,6 @@ const QUOTED =
 const PLACEHOLDER = /\{\{[^{}]+\}\}/g;
 /** Punctuation that ends a clause. The dot in "example.com" and the comma in "1,000" do not match. */
 const CLAUSE_END = /[,;:.!?]+(?:\s+|$)|[、。，；：！？\n()]|\0/;
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 /** Verbs with which a goal says what to do. A text to be typed seldom starts with such a verb. */
 const COMMANDS =
   /^(add|book|choose|click|create|enter|fill|find|go|log|open|press|search|select|set|sign|type|write)$/i;

@@ -182,6 +182,14 @@ describe('past 255 options', () => {
   });
 
   it.each([
+    ['Lao', 'ຊອກຫາໂຮງແຮມ', 'ໂຮງແຮມ'],
+    ['Khmer', 'ស្វែងរកសណ្ឋាគារ', 'សណ្ឋាគារ'],
+  ])('shows a link that a goal in %s names, with no spaces around the name', async (_, goal, name) => {
+    await move(situationOf(goal, [...links.slice(0, 600), link(name, '/hotels')]));
+    expect(jev.requests[0].body.questions.click_target.criteria).toHaveProperty('e601');
+  });
+
+  it.each([
     ['finds no target', operation('CLICK')],
     ['gives up', stuck()],
   ])('goes through the rest when the model %s, and ends with a final round', async (_, first) => {
@@ -239,6 +247,9 @@ describe('text for fields', () => {
     ['Get the weather in Portland, Oregon today', 'Portland, Oregon'],
     ['Post this: Thanks, all. It works!', 'Thanks, all. It works!'],
     ['東京の天気を検索して', '東京'],
+    ['ຊອກຫາໂຮງແຮມ', 'ໂຮງແຮມ'],
+    ['ស្វែងរកសណ្ឋាគារ', 'សណ្ឋាគារ'],
+    ['ဟိုတယ်ကိုရှာပါ', 'ဟိုတယ်'],
     ['Sign in with {{secret:PIN}}', '{{secret:PIN}}'],
   ])('offers an exact span of: %s', async (goal, span) => {
     jev.script(choose(/^text/, `"${span}"`));
