@@ -1,3 +1,5 @@
+// Compiles the log of what a run really did into the steps of a macro.
+
 import type { Step } from '../runner/step.js';
 import { placeholdersIn } from '../runner/values.js';
 import { compact, type SavedAction, type SavedLoop, type SavedStep } from './file/macro.js';
@@ -11,22 +13,20 @@ import { actionsOf, type DecidedAction, type StepLog } from './record/run-record
 import type { Templates } from './record/templates.js';
 import type { Replay } from './replay.js';
 
-// From the steps of a run, as they were really done, to the steps of a macro.
-
 export class StepCompiler {
   constructor(
     readonly templates: Templates,
     readonly replay?: Replay,
   ) {}
 
-  stepsOf(run: readonly StepLog[]): SavedStep[] {
-    return run.flatMap((done, at) => {
-      const saved = this.replay?.sourceOf(done.step);
-      if (!saved) return this.#learned(done);
-      const previous = run[at - 1];
-      // One stored sentence can be several steps.
+  stepsOf(logs: readonly StepLog[]): SavedStep[] {
+    return logs.flatMap((log, at) => {
+      const saved = this.replay?.sourceOf(log.step);
+      if (!saved) return this.#learned(log);
+      const previous = logs[at - 1];
+      // One saved sentence can parse into several steps of the run, and must be saved only once.
       if (previous && this.replay?.sourceOf(previous.step) === saved) return [];
-      return done.isFinished || actionsOf(done).length ? [this.#healed(saved, [done])] : [];
+      return log.isFinished || actionsOf(log).length ? [this.#healed(saved, [log])] : [];
     });
   }
 
@@ -34,17 +34,19 @@ export class StepCompiler {
     return [{ kind: 'step', text: this.templates.sentence(step.text) }];
   }
 
-  #learned(done: StepLog): SavedStep[] {
-    const { step, takes, isFinished, loop } = done;
-    if (loop) return isFinished ? (this.#loop(done, loop) ?? this.#sentence(done)) : [];
-    // It was only the end of the label before it, as in "click Review and submit".
-    if (step.tail && !takes.length && step.kind !== 'read') return [];
-    // A step that had nothing to do today may have tomorrow.
-    if (step.kind === 'read' || !takes.length)
-      return isFinished && step.kind !== 'goal' && step.kind !== 'recorded' ? this.#sentence(done) : [];
+  #learned(log: StepLog): SavedStep[] {
+    const { step, actions: recordedActions, isFinished, loop } = log;
+    if (loop) return isFinished ? (this.#loop(log, loop) ?? this.#sentence(log)) : [];
+    // The step was only the end of the previous step's label, like "submit" in "click Review and submit".
+    if (step.tail && !recordedActions.length && step.kind !== 'read') return [];
+    // A step that needed no action in this run may need one in the next, so its sentence is saved.
+    if (step.kind === 'read' || !recordedActions.length)
+      return isFinished && step.kind !== 'goal' && step.kind !== 'recorded' ? this.#sentence(log) : [];
     const afterValue = this.templates.hasUsedValue;
-    const actions = takes.flatMap((take) => actionOf(take, this.templates, this.#wording(step, take)));
-    if (isFinished && needsItsWords(step, actions, afterValue)) return this.#sentence(done);
+    const actions = recordedActions.flatMap((recorded) =>
+      actionOf(recorded, this.templates, this.#wording(step, recorded)),
+    );
+    if (isFinished && needsItsWords(step, actions, afterValue)) return this.#sentence(log);
     const learnedFor =
       step.kind === 'goal' || step.kind === 'recorded' ? undefined : this.templates.sentence(step.text);
     return actions.map((action) => compact({ ...action, for: learnedFor }));
@@ -54,18 +56,18 @@ export class StepCompiler {
     return by === 'local' ? step.text : undefined;
   }
 
-  /** Undefined where the rounds did not do one and the same thing to like controls. */
-  #loop(done: StepLog, loop: NonNullable<StepLog['loop']>): SavedStep[] | undefined {
-    const rounds = loop.rounds.map((round) => round.flatMap(({ takes }) => takes)).filter(({ length }) => length);
+  /** Compiles a loop. Returns undefined unless every round did the same ops on controls that are alike. */
+  #loop(log: StepLog, loop: NonNullable<StepLog['loop']>): SavedStep[] | undefined {
+    const rounds = loop.rounds.map((round) => round.flatMap(({ actions }) => actions)).filter(({ length }) => length);
     const [first] = rounds;
     const isUniform = rounds.every((round) => round.every(({ op }, at) => op.op === first?.[at]?.op.op));
     const isPlain = loop.step.body.every(({ kind }) => kind !== 'goal' && kind !== 'read');
     if (!first || !isUniform || !isPlain || loop.step.body.some(isOrdinal)) return undefined;
     const items = rounds.flatMap(([lead]) => (lead?.result.element ? rowTextsOf(lead.result.element).slice(0, 1) : []));
-    const steps = first.flatMap((take, at) =>
-      actionOf(take, this.templates).map((action) => {
-        const takes = rounds.flatMap((round) => round[at] ?? []);
-        return this.#eachRound(action, takes, items, done.step.text);
+    const steps = first.flatMap((recorded, at) =>
+      actionOf(recorded, this.templates).map((action) => {
+        const recordedActions = rounds.flatMap((round) => round[at] ?? []);
+        return this.#eachRound(action, recordedActions, items, log.step.text);
       }),
     );
     if (!steps.every((step) => step !== undefined)) return undefined;
@@ -77,50 +79,51 @@ export class StepCompiler {
         gone: until.gone,
         judged: !isByWords,
       };
-    return [compact<SavedLoop>({ kind: 'repeat', ...end, steps, for: this.templates.sentence(done.step.text) })];
+    return [compact<SavedLoop>({ kind: 'repeat', ...end, steps, for: this.templates.sentence(log.step.text) })];
   }
 
   #eachRound(
     action: SavedAction,
-    takes: readonly RecordedAction[],
+    recordedActions: readonly RecordedAction[],
     items: readonly string[],
     wording: string,
   ): SavedAction | undefined {
-    // Addresses and messages name the round's own item.
+    // The path and the messages are not saved, because they name the item of one round.
     const caused = compact({ dialog: action.caused?.dialog, new_tab: action.caused?.new_tab });
     if (!action.target || action.op.op === 'wait_for_ref') return compact({ ...action, caused });
-    const seenTargets = takes.flatMap(({ result: { element } }) => (element ? [{ element, wording }] : []));
+    const seenTargets = recordedActions.flatMap(({ result: { element } }) => (element ? [{ element, wording }] : []));
     const target = describeEach(seenTargets, items, this.templates);
     return target && compact({ ...action, target, caused });
   }
 
-  /** The saved step as it is, hand edits included, but for what this run found to have changed. */
-  #healed(saved: SavedStep, runs: readonly StepLog[]): SavedStep {
+  /** Updates the parts of a saved step that this run found to have changed. The rest stays, including hand edits. */
+  #healed(saved: SavedStep, logs: readonly StepLog[]): SavedStep {
     if (saved.kind === 'step') return saved;
     if (saved.kind === 'repeat') {
-      const inner = runs.flatMap(({ loop }) => loop?.rounds.flat() ?? []);
-      const runsOf = (step: SavedStep): StepLog[] => inner.filter((done) => this.replay?.sourceOf(done.step) === step);
-      return { ...saved, steps: saved.steps.map((step) => this.#healed(step, runsOf(step))) };
+      const inner = logs.flatMap(({ loop }) => loop?.rounds.flat() ?? []);
+      const logsOf = (step: SavedStep): StepLog[] => inner.filter((log) => this.replay?.sourceOf(log.step) === step);
+      return { ...saved, steps: saved.steps.map((step) => this.#healed(step, logsOf(step))) };
     }
-    const takes = runs.flatMap((done) => done.takes);
-    const picked = takes.filter(({ by }) => by !== 'macro');
-    const [take] = picked.length ? picked : takes;
-    if (!take) return saved;
-    const [fresh] = actionOf(take, this.templates);
+    const recordedActions = logs.flatMap((log) => log.actions);
+    const picked = recordedActions.filter(({ by }) => by !== 'macro');
+    const [recorded] = picked.length ? picked : recordedActions;
+    if (!recorded) return saved;
+    const [fresh] = actionOf(recorded, this.templates);
     if (!fresh) return saved;
     if (saved.target?.match === 'each') {
       const items = picked.flatMap(({ result }) => (result.element ? rowTextsOf(result.element).slice(0, 1) : []));
       const { target, caused } = (picked.length && this.#eachRound(fresh, picked, items, saved.for ?? '')) || saved;
       return compact({ ...saved, target, caused });
     }
-    // A control that does not show the value would make every later run act on this run's item.
+    // Keep the saved step if the new one lacks one of its parameters. Otherwise "Reserve {{item}}" would be fixed to
+    // this run's item in every later run.
     const shown = parametersOfActions([{ ...fresh, stateFrom: saved.stateFrom }]);
     if (parametersOfActions([saved]).some((name) => !shown.includes(name))) return saved;
     if (picked.length) {
       const choice = saved.op.op === 'select' && { op: fresh.op, partial: fresh.partial };
       return compact({ ...saved, ...choice, target: fresh.target, to: fresh.to, caused: fresh.caused });
     }
-    return this.replay?.altered.has(saved) ? compact({ ...saved, caused: effectOf(take, this.templates) }) : saved;
+    return this.replay?.altered.has(saved) ? compact({ ...saved, caused: effectOf(recorded, this.templates) }) : saved;
   }
 }
 
@@ -133,7 +136,7 @@ function isOrdinal(step: Step): boolean {
 function needsItsWords(step: Step, actions: SavedAction[], afterValue: boolean): boolean {
   if (step.kind === 'goal' || step.kind === 'recorded') return false;
   const used = parametersOfActions(actions);
-  // "The first result" of a search for a value is another one for another value.
+  // After a search for a parameter, "the first result" depends on the value, so its label cannot be saved.
   const isByPlace = afterValue && isOrdinal(step) && step.kind === 'open_result';
   return isByPlace || placeholdersIn(step.text).some((name) => !used.includes(name));
 }

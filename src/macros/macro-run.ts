@@ -1,3 +1,5 @@
+// Runs a goal that names a macro: replays the macro, learns it, or heals it (updates the steps whose page changed).
+
 import type { Check } from '../assertions/schema.js';
 import { describeFailure, Failure, toFailure } from '../core/failure.js';
 import type { Unsubscribe } from '../core/signal.js';
@@ -17,9 +19,12 @@ import { doubtsAbout, macroOf, templatesFor } from './record/compile-action.js';
 import { actionsOf, RunRecorder, type StepLog } from './record/run-recorder.js';
 import { Replay } from './replay.js';
 
-/** From this `threshold` on, a name has to be equal, counts and dates included. None admits a near miss. */
+/**
+ * At this `threshold` or above, a control's name has to equal the saved name, counts and dates included. A lower
+ * threshold tolerates changed counts and dates, but never a name that is merely similar.
+ */
 const EXACT_FROM = 0.9;
-const ONLY_LOOKS: readonly OpName[] = [
+const READ_ONLY_OPS: readonly OpName[] = [
   'screenshot',
   'scroll',
   'wait',
@@ -30,7 +35,7 @@ const ONLY_LOOKS: readonly OpName[] = [
 
 export interface MacroRequest {
   macro: string;
-  /** Learn it anew, though it is saved. */
+  /** Learn the macro again, even though it is saved. */
   relearn?: boolean;
   /** No model will be asked. */
   replayOnly?: boolean;
@@ -38,13 +43,13 @@ export interface MacroRequest {
   threshold?: number;
   goal: string;
   url?: string;
-  /** The call's own way to do it. */
+  /** The steps that the call gave. They are run when there is no saved macro to replay. */
   steps: readonly Step[];
   values: Values;
   verify: readonly Check[];
 }
 
-/** Stores a macro, and says where: the path of the file, and of the version before it. */
+/** Stores a macro, and returns the paths of its file and of the version that it replaced. */
 export type Keep = (macro: Macro) => Promise<{ path: string; previous?: string }>;
 
 function titlesOf(step: SavedStep): string[] {
@@ -60,8 +65,8 @@ function isFoundBySaved(step: Step, { element, dropOn }: Action): boolean {
 }
 
 /**
- * A goal that has a macro's name: it replays what is saved, or else does it the call's way, and once `verify` has
- * passed it keeps whatever it had to find out. Its fields are what the run is to be given.
+ * A goal that names a macro. It replays the saved steps, or runs the call's own steps if none are saved. Once `verify`
+ * has passed, it saves whatever the run had to work out. Its public fields are the inputs for the runner.
  */
 export class MacroRun implements RunWatcher {
   readonly goal: string;
@@ -69,10 +74,10 @@ export class MacroRun implements RunWatcher {
   readonly steps: readonly Step[];
   readonly values: Values;
   readonly verify: readonly Check[];
-  /** For a model to work out if every saved step is done and `verify` still fails. */
+  /** The goal that a model works on if every saved step is done and `verify` still fails. */
   readonly otherwise: readonly Step[] | undefined;
   readonly #replay: Replay | undefined;
-  readonly #entries: StepLog[] = [];
+  readonly #stepLogs: StepLog[] = [];
   readonly #runRecorder: RunRecorder;
   #unwatch: Unsubscribe | undefined;
   #hasGap = false;
@@ -91,12 +96,12 @@ export class MacroRun implements RunWatcher {
       throw new Failure('invalid_request', 'skip_if_done has nothing to tell by', 'Give verify or expect');
     }
     const sentences = [goal, ...steps.map(({ text }) => text)];
-    const needing = saved && {
+    const partsInUse = saved && {
       ...saved,
       start_url: url ? undefined : saved.start_url,
       verify: verify.length ? [] : saved.verify,
     };
-    this.values = needing ? valuesFor(needing, values, sentences) : values;
+    this.values = partsInUse ? valuesFor(partsInUse, values, sentences) : values;
     this.verify = checks;
     this.goal = goal || (saved?.goal ?? '');
     const wholeGoal: Step[] | undefined = this.goal ? [{ kind: 'goal', text: this.goal }] : undefined;
@@ -104,16 +109,24 @@ export class MacroRun implements RunWatcher {
       saved && new Replay(saved, { exactNames: threshold >= EXACT_FROM, isVerified: checks.length > 0, wholeGoal });
     this.otherwise = saved && wholeGoal;
     this.steps = this.#replay?.steps ?? steps;
-    this.#runRecorder = new RunRecorder(this.#entries, new ActionRecorder(this.#replay?.tabs), saved && isFoundBySaved);
+    this.#runRecorder = new RunRecorder(
+      this.#stepLogs,
+      new ActionRecorder(this.#replay?.tabs),
+      saved && isFoundBySaved,
+    );
   }
 
-  /** A caller who resumes a replay knows it by the call's own steps, or by the words in which it was shown the rest. */
+  /**
+   * Translates the steps that a caller resumes with into steps of the replay. The caller has not seen the saved steps,
+   * so it sends either its original steps (undefined is returned, and the replay carries on) or the wording in which
+   * the reply listed the remaining steps.
+   */
   readonly interpret = (given: readonly Step[]): readonly Step[] | undefined => {
     const replay = this.#replay;
     if (!replay) return given;
     const textsOf = (steps: readonly Step[]): string => JSON.stringify(steps.map(({ text }) => text));
     if (textsOf(given) === textsOf(this.request.steps)) return undefined;
-    const finished = this.#entries.filter(({ isFinished }) => isFinished).map(({ step }) => step);
+    const finished = this.#stepLogs.filter(({ isFinished }) => isFinished).map(({ step }) => step);
     return replay.resumedWith(given, finished);
   };
 
@@ -125,23 +138,25 @@ export class MacroRun implements RunWatcher {
     this.#runRecorder.onEvent(event);
   }
 
-  beforeAction(action: Action, context: StepEnv): Promise<void> {
-    return this.#runRecorder.beforeAction(action, context);
+  beforeAction(action: Action, env: StepEnv): Promise<void> {
+    return this.#runRecorder.beforeAction(action, env);
   }
 
-  async onEnd(result: RunResult, context: StepEnv): Promise<string[]> {
-    await this.#runRecorder.onEnd(result, context);
-    if (result.status !== 'done') this.#watchForGap(context);
+  async onEnd(result: RunResult, env: StepEnv): Promise<string[]> {
+    await this.#runRecorder.onEnd(result, env);
+    if (result.status !== 'done') this.#watchForGap(env);
     const lines = [await this.#outcome(result), ...this.#remarks()].flat();
     return lines.map((line) => `macro: ${line}`);
   }
 
-  /** What is done outside the run while it is paused would be missing from the path that it saves. */
+  /**
+   * Notes whether the page is acted on while the run is paused. Such an action would be missing from the saved macro.
+   */
   #watchForGap({ driver }: StepEnv): void {
     this.#unwatch?.();
     this.#unwatch = driver.watch({
       after: async ({ op, ok }) => {
-        if (!ok || ONLY_LOOKS.includes(op.op) || (op.op === 'tab' && (op.action ?? 'list') === 'list')) return;
+        if (!ok || READ_ONLY_OPS.includes(op.op) || (op.op === 'tab' && (op.action ?? 'list') === 'list')) return;
         this.#hasGap = true;
         this.#unwatch?.();
       },
@@ -171,18 +186,18 @@ export class MacroRun implements RunWatcher {
     }
   }
 
-  /** A plain replay writes nothing, unless the caller has put it right. */
+  /** Whether the run may differ from the saved macro. A `replayOnly` run counts only if the caller has resumed it. */
   get #mayHaveLearned(): boolean {
     if (this.request.replayOnly && !this.#wasResumed) return false;
-    const isAsSaved = (done: StepLog): boolean =>
-      done.isFinished &&
-      this.#replay?.sourceOf(done.step) !== undefined &&
-      actionsOf(done).every(({ by }) => by === 'macro');
-    return Boolean(this.#replay?.altered.size) || !this.#entries.every(isAsSaved);
+    const isAsSaved = (log: StepLog): boolean =>
+      log.isFinished &&
+      this.#replay?.sourceOf(log.step) !== undefined &&
+      actionsOf(log).every(({ by }) => by === 'macro');
+    return Boolean(this.#replay?.altered.size) || !this.#stepLogs.every(isAsSaved);
   }
 
   #whereStopped(name: string, { steps }: Macro): string {
-    const sources = this.#entries.flatMap(({ step, isFinished }) => {
+    const sources = this.#stepLogs.flatMap(({ step, isFinished }) => {
       const source = this.#replay?.sourceOf(step);
       return source ? [{ at: steps.indexOf(source), isOver: isFinished && !this.#replay?.altered.has(source) }] : [];
     });
@@ -194,10 +209,10 @@ export class MacroRun implements RunWatcher {
 
   #learned(): Macro {
     const { request, saved } = this;
-    const startUrl = this.url ?? this.#entries.flatMap(actionsOf)[0]?.result.fromUrl;
-    const templates = templatesFor(this.#entries, this.#runRecorder.values, startUrl);
-    templates.holdTitles(allSteps(saved?.steps ?? []).flatMap(titlesOf));
-    const steps = new StepCompiler(templates, this.#replay).stepsOf(this.#entries);
+    const startUrl = this.url ?? this.#stepLogs.flatMap(actionsOf)[0]?.result.fromUrl;
+    const templates = templatesFor(this.#stepLogs, this.#runRecorder.values, startUrl);
+    templates.keepTitles(allSteps(saved?.steps ?? []).flatMap(titlesOf));
+    const steps = new StepCompiler(templates, this.#replay).stepsOf(this.#stepLogs);
     if (!saved)
       return macroOf({ name: request.macro, goal: request.goal, startUrl, verify: request.verify }, steps, templates);
     const healed = { ...saved, steps };
@@ -206,7 +221,7 @@ export class MacroRun implements RunWatcher {
     return { ...healed, defaults: { ...Object.fromEntries(defaults), ...saved.defaults } };
   }
 
-  /** The saved path is replayed whatever the call's steps say, which must not go unnoticed. */
+  /** Warns of a step in the call that the macro was not learned from, because replay ignores the call's steps. */
   #remarkOnSteps({ steps, start_url = '' }: Macro): string[] {
     const plain = (text: string): string => fold(fill(text, this.values));
     const known = allSteps(steps)

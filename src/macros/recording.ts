@@ -11,41 +11,41 @@ import { ActionRecorder, type RecordedAction } from './record/action-recorder.js
 import { macroOf, type Outline, templatesFor } from './record/compile-action.js';
 import { actionsOf, RunRecorder, type StepLog } from './record/run-recorder.js';
 
-/** An op from a batch, as a step of its own. Its wording is the label by which it was asked for, if any. */
-function doneOf(take: RecordedAction): StepLog {
-  const { target, within }: Op & { target?: string; within?: string } = take.op;
-  const step = { kind: 'recorded', op: take.op, text: [target, within].filter(Boolean).join(' ') } as const;
-  return { step, takes: [Object.assign(take, { by: 'local' as const })], isFinished: true };
+/** Logs an op from a batch as a step of its own. The step's text is the label that the caller gave, if any. */
+function stepLogOf(recorded: RecordedAction): StepLog {
+  const { target, within }: Op & { target?: string; within?: string } = recorded.op;
+  const step = { kind: 'recorded', op: recorded.op, text: [target, within].filter(Boolean).join(' ') } as const;
+  return { step, actions: [Object.assign(recorded, { by: 'local' as const })], isFinished: true };
 }
 
-/** Records what is done in one session: the ops that its driver carries out, and the goals that it is told of. */
+/** Records one session: the ops that its driver carries out, and the goals that are passed to `followGoal`. */
 export class Recording {
-  readonly #entries: StepLog[] = [];
-  readonly #journals: RunRecorder[] = [];
+  readonly #stepLogs: StepLog[] = [];
+  readonly #runRecorders: RunRecorder[] = [];
   readonly #recorder = new ActionRecorder();
   #unwatch: Unsubscribe | undefined;
 
   watch(driver: Driver): void {
     const recorder = this.#recorder;
-    // A goal's own journal knows more of its actions than the driver does.
-    const isOurs = (): boolean => !this.#isFull && !this.#journals.some(({ isActing }) => isActing);
+    // A goal's actions are left to its RunRecorder, which also knows the step that each action belongs to.
+    const shouldRecord = (): boolean => !this.#isFull && !this.#runRecorders.some(({ isActing }) => isActing);
     this.stop();
     this.#unwatch = driver.watch({
       before: async (op, element, deadline) => {
-        if (isOurs()) await recorder.before(op, element, driver, deadline);
+        if (shouldRecord()) await recorder.before(op, element, driver, deadline);
       },
       after: async (result, deadline) => {
-        if (!result.ok || !isOurs()) return;
-        this.#entries.push(doneOf(recorder.took(result)));
+        if (!result.ok || !shouldRecord()) return;
+        this.#stepLogs.push(stepLogOf(recorder.record(result)));
         await recorder.after(driver, deadline);
       },
     });
   }
 
-  /** For a goal that runs during the recording, so that its loops stay loops and its values become parameters. */
+  /** A watcher for a goal that runs during the recording. It keeps loops as loops and makes values parameters. */
   followGoal(): RunWatcher {
-    const runRecorder = new RunRecorder(this.#entries, this.#recorder);
-    this.#journals.push(runRecorder);
+    const runRecorder = new RunRecorder(this.#stepLogs, this.#recorder);
+    this.#runRecorders.push(runRecorder);
     return runRecorder;
   }
 
@@ -54,23 +54,23 @@ export class Recording {
   }
 
   get #isFull(): boolean {
-    return this.#entries.length >= LIMITS.macroSteps;
+    return this.#stepLogs.length >= LIMITS.macroSteps;
   }
 
-  /** What was done and is not in the macro, a line each. */
+  /** One line for each kind of thing that was done during the recording but left out of the macro. */
   get omissions(): string[] {
-    const scripts = new Set(this.#entries.flatMap(actionsOf).flatMap(({ op }) => (isStorable(op) ? [] : [op.op])));
+    const scripts = new Set(this.#stepLogs.flatMap(actionsOf).flatMap(({ op }) => (isStorable(op) ? [] : [op.op])));
     return [
       ...[...scripts].map((op) => `${op} ops were left out: a macro holds no code`),
       ...(this.#isFull ? [`the recording ended at its limit of ${LIMITS.macroSteps} steps`] : []),
     ];
   }
 
-  /** The macro so far. Wherever one of `params`, or of a goal's values, was used, it has `{{name}}`. */
+  /** The macro recorded so far. Each use of a value from `params` or from a goal is stored as `{{name}}`. */
   toMacro(outline: Outline, params: Values): Macro {
-    const values = Object.assign({}, ...this.#journals.map((runRecorder) => runRecorder.values), params);
-    const startUrl = outline.startUrl ?? this.#entries.flatMap(actionsOf)[0]?.result.fromUrl;
-    const templates = templatesFor(this.#entries, values, startUrl);
-    return macroOf({ ...outline, startUrl }, new StepCompiler(templates).stepsOf(this.#entries), templates);
+    const values = Object.assign({}, ...this.#runRecorders.map((runRecorder) => runRecorder.values), params);
+    const startUrl = outline.startUrl ?? this.#stepLogs.flatMap(actionsOf)[0]?.result.fromUrl;
+    const templates = templatesFor(this.#stepLogs, values, startUrl);
+    return macroOf({ ...outline, startUrl }, new StepCompiler(templates).stepsOf(this.#stepLogs), templates);
   }
 }

@@ -1,3 +1,5 @@
+// Turns a saved macro into steps for the runner, and compares what each step does with what it did when recorded.
+
 import { Failure, type FailureReport } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import type { Op, OpOf } from '../ops/schema.js';
@@ -10,32 +12,35 @@ import { parametersOf, stateFor } from './file/parameters.js';
 import { TargetFinder } from './match/target-finder.js';
 import { isSameButForCounts } from './match/volatile-text.js';
 import { buttonState } from './record/action-recorder.js';
-import { checkEffect, showsAny, unlikeRecording } from './record/effects.js';
+import { checkEffect, mismatchReport, showsAny } from './record/effects.js';
 import { pageAddressOf, TabNumbers } from './tab-numbers.js';
 import { wordsOfStep } from './wording.js';
 
 export interface ReplayOptions {
   /** Refuse a changed count or date in a name. */
   exactNames?: boolean;
-  /** The run has checks, which outrank the messages that steps showed when they were recorded. */
+  /** The run has `verify` checks, so the messages that steps showed when they were recorded are not looked for. */
   isVerified?: boolean;
-  /** The whole task, for a model to work out from a step that can no longer be done. */
+  /** The whole task, which a model takes over if a saved step cannot be done. */
   wholeGoal?: readonly Step[];
 }
 
 async function whyNeedless(
   { optional, caused }: SavedAction,
   finder: TargetFinder,
-  context: StepEnv,
+  env: StepEnv,
 ): Promise<string | undefined> {
   if (!optional && !caused?.state) return undefined;
-  const match = await finder.find(context);
+  const match = await finder.find(env);
   if (match.kind === 'none' && optional) return 'it is not on the page';
   const isThere = caused?.state && match.kind === 'one' && buttonState(match.element) === caused.state;
   return isThere ? `it is ${caused.state} already` : undefined;
 }
 
-/** The one option whose label differs from the saved one only in a count. A date is what tells one from the next. */
+/**
+ * The only option whose label differs from the saved label just in a count, as "Books (14)" does from "Books (12)". A
+ * changed date is not accepted, because a date is often all that tells one option from the next.
+ */
 function sameOption({ label }: OpOf<'select'>, offered: readonly string[]): string | undefined {
   const same = label ? offered.filter((each) => isSameButForCounts(label, each)) : [];
   return same.length === 1 ? same[0] : undefined;
@@ -47,7 +52,7 @@ export class Replay {
   readonly tabs = new TabNumbers();
   /** Things that differed from the recording without stopping the run, a line each. */
   readonly remarks: string[] = [];
-  /** The steps that were carried out and did something else than they used to. */
+  /** The saved steps that were carried out, but had a different effect from the recorded one. */
   readonly altered = new Set<SavedStep>();
   readonly #sources = new Map<Step, SavedStep>();
 
@@ -63,19 +68,23 @@ export class Replay {
     return this.#sources.get(step);
   }
 
-  /** `given` without the steps that the finished ones were learned from, and with saved steps for their own words. */
+  /**
+   * The steps to run when a caller resumes with `given`. If `given` starts by repeating the steps that are finished,
+   * those steps are dropped. A given step that is worded like a remaining saved step is replaced by that saved step, so
+   * that the saved target is used.
+   */
   resumedWith(given: readonly Step[], finished: readonly Step[]): Step[] {
-    const ahead = this.steps.filter((step) => !finished.includes(step));
-    const done = finished
+    const remaining = this.steps.filter((step) => !finished.includes(step));
+    const finishedTexts = finished
       .map((step) => this.sourceOf(step)?.for ?? step.text)
       .filter((text, at, all) => text !== all[at - 1]);
-    // A first step that loads a page became the macro's start.
-    const start = Number(given[0]?.kind === 'op' && given[0].op.op === 'nav' && given[0].text !== done[0]);
-    const startsOver = done.length > 0 && done.every((text, at) => given[start + at]?.text === text);
-    const isOnlyRest = given.length === ahead.length && given.every(({ text }, at) => text === ahead[at]?.text);
-    return given.slice(startsOver && !isOnlyRest ? start + done.length : 0).map((step) => {
-      const at = ahead.findIndex(({ text }) => text === step.text);
-      return (at < 0 ? undefined : ahead.splice(0, at + 1).at(-1)) ?? step;
+    // A first step that loads a page was saved as `start_url`, so no finished step corresponds to it.
+    const start = Number(given[0]?.kind === 'op' && given[0].op.op === 'nav' && given[0].text !== finishedTexts[0]);
+    const startsOver = finishedTexts.length > 0 && finishedTexts.every((text, at) => given[start + at]?.text === text);
+    const isOnlyRest = given.length === remaining.length && given.every(({ text }, at) => text === remaining[at]?.text);
+    return given.slice(startsOver && !isOnlyRest ? start + finishedTexts.length : 0).map((step) => {
+      const at = remaining.findIndex(({ text }) => text === step.text);
+      return (at < 0 ? undefined : remaining.splice(0, at + 1).at(-1)) ?? step;
     });
   }
 
@@ -108,12 +117,12 @@ export class Replay {
       op,
       target: finder,
       dropOn: to && new TargetFinder(to, { exactNames }),
-      opFor: (context) => this.#opFor(saved, context),
+      opFor: (env) => this.#opFor(saved, env),
       looseOption: saved.partial,
       sameOption: op.op === 'select' && !exactNames ? (offered) => sameOption(op, offered) : undefined,
-      whyNeedless: finder && ((context) => whyNeedless(saved, finder, context)),
+      whyNeedless: finder && ((env) => whyNeedless(saved, finder, env)),
       stay: caused?.new_tab === 'left',
-      checkEffect: caused && ((result, context) => this.#checkEffect(saved, result, context)),
+      checkEffect: caused && ((result, env) => this.#checkEffect(saved, result, env)),
       get instead(): readonly Step[] | undefined {
         return instead();
       },
@@ -131,10 +140,10 @@ export class Replay {
     return [{ kind: 'goal', text: wordsOfStep(saved) }, ...this.steps.slice(at + 1)];
   }
 
-  #opFor(saved: SavedAction, context: StepEnv): Op {
+  #opFor(saved: SavedAction, env: StepEnv): Op {
     const { op, tab } = saved;
-    if (op.op === 'toggle') return { ...op, state: stateFor(saved, context.values) ?? op.state };
-    return op.op === 'tab' && tab !== undefined ? { ...op, target_id: this.#tabId(tab, context) } : op;
+    if (op.op === 'toggle') return { ...op, state: stateFor(saved, env.values) ?? op.state };
+    return op.op === 'tab' && tab !== undefined ? { ...op, target_id: this.#tabId(tab, env) } : op;
   }
 
   #tabId(tab: number | string, { driver, values }: StepEnv): string {
@@ -151,26 +160,29 @@ export class Replay {
       : new Failure('no_tab', `there is no ${wanted}`, next);
   }
 
-  async #checkEffect(saved: SavedAction, result: OpResult, context: StepEnv): Promise<FailureReport | undefined> {
-    const report =
-      (await checkEffect(saved.caused ?? {}, result, context)) ?? (await this.#checkMessage(saved, context));
+  async #checkEffect(saved: SavedAction, result: OpResult, env: StepEnv): Promise<FailureReport | undefined> {
+    const report = (await checkEffect(saved.caused ?? {}, result, env)) ?? (await this.#checkMessage(saved, env));
     if (!report) return undefined;
     this.altered.add(saved);
     if (!this.options.isVerified || saved !== this.macro.steps.at(-1)) return report;
-    // No step is left that could go wrong because of it, and the checks come next.
+    // This was the last step, so no later step can go wrong, and the `verify` checks decide the outcome.
     this.remarks.push(`${wordsOfStep(saved)}: ${report.cause}`);
     return undefined;
   }
 
-  /** A later step is evidence of its own, and other values bring other words: then a missing message is only told. */
-  async #checkMessage(saved: SavedAction, context: StepEnv): Promise<FailureReport | undefined> {
+  /**
+   * Looks for the messages that the step showed when it was recorded. A missing message fails the run only at the last
+   * step of a macro without parameters. Elsewhere it is a remark, because a later step that works is evidence enough,
+   * and other values may bring other messages.
+   */
+  async #checkMessage(saved: SavedAction, env: StepEnv): Promise<FailureReport | undefined> {
     const [message, ...others] = saved.caused?.shows ?? [];
     if (message === undefined || this.options.isVerified) return undefined;
     const isDecisive = saved === this.macro.steps.at(-1) && !parametersOf(this.macro).length;
-    if (await showsAny([message, ...others], context, isDecisive)) return undefined;
-    const lack = `the page does not show ${quote(fill(message, context.values))}`;
-    if (isDecisive) return unlikeRecording(lack);
-    this.remarks.push(`after ${wordsOfStep(saved)}, ${lack}, as it did when recorded; give verify to be sure`);
+    if (await showsAny([message, ...others], env, isDecisive)) return undefined;
+    const mismatch = `the page does not show ${quote(fill(message, env.values))}`;
+    if (isDecisive) return mismatchReport(mismatch);
+    this.remarks.push(`after ${wordsOfStep(saved)}, ${mismatch}, as it did when recorded; give verify to be sure`);
     return undefined;
   }
 }

@@ -4,7 +4,7 @@ import type { Macro } from './file/macro.js';
 import { parametersOf, secretsOf } from './file/parameters.js';
 import { wordsOfStep } from './wording.js';
 
-/** A saved macro, as people and callers are told of it. */
+/** A description of a saved macro, for listings and replies. */
 export interface MacroSummary {
   name: string;
   path: string;
@@ -12,19 +12,19 @@ export interface MacroSummary {
   version?: number;
   goal?: string;
   startUrl?: string;
-  /** When it was last written. */
+  /** When the macro was last written. */
   saved?: string;
   /** Each step in words. */
   steps: string[];
   /** The names that a replay has to be given values for. */
   parameters: string[];
-  /** The names of the configured secrets that it types. */
+  /** The names of the configured secrets that the macro types. */
   secrets: string[];
   verify: Check[];
 }
 
 export interface RecordedMacro extends MacroSummary {
-  /** Where the version that it replaced is kept. */
+  /** The path at which the replaced version of the macro is kept. */
   previous?: string;
   notes: string[];
 }
@@ -32,7 +32,7 @@ export interface RecordedMacro extends MacroSummary {
 export interface MacroListing {
   folder: string;
   macros: MacroSummary[];
-  /** One for each file that is not a usable macro. */
+  /** One report for each file that is not a usable macro. */
   broken: FailureReport[];
 }
 

@@ -1,6 +1,9 @@
 import type { TabInfo } from '../observer/model.js';
 
-/** Numbers a run's tabs, since ids and positions differ from run to run: 0 is its first, then each that it opens. */
+/**
+ * Numbers a run's tabs, because tab ids and positions differ from run to run. The tab that the run starts in is 0, and
+ * the tabs that it opens follow in order.
+ */
 export class TabNumbers {
   readonly #ids: string[] = [];
   #known: Set<string> | undefined;
@@ -13,7 +16,7 @@ export class TabNumbers {
     }
   }
 
-  /** Undefined for another tab that was open before the run. */
+  /** The tab's number. A background tab that was open before the run has none. */
   numberOf(id: string): number | undefined {
     return this.#ids.includes(id) ? this.#ids.indexOf(id) : undefined;
   }

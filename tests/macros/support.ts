@@ -20,7 +20,7 @@ export async function useMacros(options = {}) {
       mkdirSync(folder, { recursive: true });
       writeFileSync(pathOf(name), typeof file === 'string' ? file : JSON.stringify({ version: 1, ...file }));
     },
-    /** Records `work`, and forgets what the site saw of it. */
+    /** Records `work` as a macro, then clears the site's reports so that a test sees only what the replay does. */
     async record(name: string, work: () => Promise<unknown>, input: Input = {}) {
       await macro('record_start');
       await work();
@@ -29,7 +29,7 @@ export async function useMacros(options = {}) {
       harness.site.reset();
       return reply;
     },
-    /** Replays on `page`, which is anything that `open` takes, or else on the macro's own start. */
+    /** Replays on `page`, which is anything that `open` accepts, or else on the macro's own `start_url`. */
     replay: (name: string, page?: string, input: Input = {}) =>
       macro('run', { name, start_url: page && harness.urlOf(page), ...input }),
   };

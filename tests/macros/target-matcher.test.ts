@@ -16,12 +16,12 @@ const control = (name: string, facts: Partial<PageElement> = {}): PageElement =>
 });
 const inRow = (...row: string[]) => control('Add', { row, inRow: true });
 
-/** Describes the first of the controls. */
+/** The saved target for the first control, recorded with the other controls on the page. */
 function recorded([element, ...alike]: PageElement[], values = {}, wording?: string): SavedTarget {
   return describeTarget({ element: element as PageElement, alike, wording }, new Templates(values));
 }
 
-/** The place of the control that replay would act on, or why it would stop. */
+/** The index of the control that replay would act on, or why replay would stop. */
 function replayed(target: SavedTarget, elements: PageElement[], values = {}) {
   const match = new TargetMatcher(target, values).pick(elements);
   return match.kind === 'one' ? elements.indexOf(match.element) : match.kind;
@@ -73,7 +73,7 @@ describe('a recorded control', () => {
     expect(replayed(save, [control('Save', { row: ['Bank account', 'Name', 'Town'] })])).toBe('none');
   });
 
-  it('is told from a twin by a steady attribute, and never by a numbered one', () => {
+  it('is told from a twin by a stable attribute, and never by a numbered one', () => {
     const pair = (...ids: string[]) => ids.map((id) => control('Next', { hints: { id } }));
     expect(replayed(recorded(pair('top', 'bottom')), pair('bottom', 'top'))).toBe(1);
     expect(replayed(recorded(pair('next-1', 'next-2')), pair('next-1'))).toBe('ambiguous');

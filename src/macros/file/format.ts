@@ -1,3 +1,5 @@
+// Reads, validates and writes the JSON of a macro file.
+
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { z } from 'zod';
 import { type Check, parseCheck } from '../../assertions/schema.js';
@@ -24,7 +26,7 @@ import {
 } from './macro.js';
 
 const VERSION = 1;
-const MEND = 'Correct the file, or delete the macro and record it again';
+const REPAIR_ADVICE = 'Correct the file, or delete the macro and record it again';
 
 const text = textUpTo(LIMITS.typedCharacters);
 const url = textUpTo(LIMITS.urlCharacters);
@@ -95,23 +97,23 @@ const NEVER_STORED = {
   within: 'it belongs inside "target"',
 };
 
-/** A file is data that people pass around, so it cannot run code. */
+/** Whether a macro may hold the op. People pass macro files around, so a file must not be able to run code. */
 export function isStorable(op: Op): boolean {
   return op.op !== 'eval' && op.op !== 'cdp';
 }
 
-/** A ref does not outlive its session, and a script is code. */
+/** Whether a macro may hold the check. A ref does not outlive its session, and a `js` check is code. */
 export function isStorableCheck(check: Check): boolean {
   return check.type !== 'js' && !('ref' in check);
 }
 
 function invalid(cause: string): Failure {
-  return new Failure('invalid_request', cause, MEND);
+  return new Failure('invalid_request', cause, REPAIR_ADVICE);
 }
 
 function parseTarget(input: unknown, place: string): SavedTarget | undefined {
   if (input === undefined) return undefined;
-  const target = parseInput(targetSchema, typeof input === 'string' ? { name: input } : input, place, MEND);
+  const target = parseInput(targetSchema, typeof input === 'string' ? { name: input } : input, place, REPAIR_ADVICE);
   if (!target.name?.trim() && !target.role) throw invalid(`${place} needs a name or a role`);
   return { ...target, name: target.name ?? '' };
 }
@@ -125,7 +127,7 @@ function parseAction(given: Record<string, unknown>, place: string): SavedAction
   const { state } = opFields;
   const stateFrom = typeof state === 'string' && placeholdersIn(state).length ? state : undefined;
   if (stateFrom) opFields.state = true;
-  // The op is checked as it would be in a batch, with a label standing in for each description.
+  // The op is validated as it would be in a batch, with a dummy label in place of each saved target.
   const standIns = compact({ target: target !== undefined && '-', to: to !== undefined && '-' });
   const { target: _target, to: _to, ...op }: Record<string, unknown> = parseOp({ ...opFields, ...standIns }, place);
   if (!isStorable(op as Op)) throw invalid(`${place}: a macro cannot hold ${op.op}`);
@@ -135,7 +137,7 @@ function parseAction(given: Record<string, unknown>, place: string): SavedAction
     stateFrom,
     target: parseTarget(target, `${place} (target)`),
     to: parseTarget(to, `${place} (to)`),
-    ...parseInput(besideOpSchema, { partial, optional, tab, caused, note, for: learnedFor }, place, MEND),
+    ...parseInput(besideOpSchema, { partial, optional, tab, caused, note, for: learnedFor }, place, REPAIR_ADVICE),
   });
 }
 
@@ -143,12 +145,12 @@ function parseStep(input: unknown, place: string, inLoop: boolean = false): Save
   const { op, ...given } = givenFields(input) ?? {};
   if (op === 'repeat') {
     if (inLoop) throw invalid(`${place} is a loop inside a loop`);
-    const { steps, ...loop } = parseInput(loopSchema, given, place, MEND);
+    const { steps, ...loop } = parseInput(loopSchema, given, place, REPAIR_ADVICE);
     if (!steps) throw invalid(`${place} (repeat) needs steps`);
     return { kind: op, ...loop, steps: steps.map((step, index) => parseStep(step, `${place}.${index + 1}`, true)) };
   }
   if (op !== 'step') return parseAction({ op, ...given }, place);
-  const sentence = parseInput(sentenceSchema, given, place, MEND);
+  const sentence = parseInput(sentenceSchema, given, place, REPAIR_ADVICE);
   if (!sentence.text?.trim()) throw invalid(`${place} (step) needs text`);
   return { kind: op, ...sentence, text: sentence.text };
 }
@@ -182,24 +184,24 @@ function checkVersion(version: unknown): void {
 }
 
 /**
- * Reads a macro file of either format. `name` is what the file is kept under, and `where` names it in errors.
- * Throws `invalid_request`.
+ * Reads a version 1 file or a file of jev-ultrafast-mcp. `name` is the name that the macro is stored under, and `where`
+ * names the file in errors. Throws `invalid_request`.
  */
 export function parseMacro(source: string, name: string, where: string): Macro {
   try {
     const json = parseJson(source);
-    const isOurs = json.version !== undefined;
-    if (isOurs) checkVersion(json.version);
-    const file = parseInput(macroSchema, isOurs ? json : fromPredecessor(json), 'its fields', MEND);
+    const hasVersion = json.version !== undefined;
+    if (hasVersion) checkVersion(json.version);
+    const file = parseInput(macroSchema, hasVersion ? json : fromPredecessor(json), 'its fields', REPAIR_ADVICE);
     if (!file.steps) throw invalid('it has no "steps"');
     const steps = file.steps.map((step, index) => parseStep(step, `step ${index + 1}`));
     const count = allSteps(steps).length;
     if (count > LIMITS.macroSteps) throw invalid(`it has ${plural(count, 'step')}; the limit is ${LIMITS.macroSteps}`);
     return compact({
       ...file,
-      // The predecessor kept the true name inside, as its file names dropped most characters.
-      name: isOurs ? name : file.name || name,
-      version: isOurs ? VERSION : undefined,
+      // jev-ultrafast-mcp kept the true name inside the file, because its file names dropped most characters.
+      name: hasVersion ? name : file.name || name,
+      version: hasVersion ? VERSION : undefined,
       verify: file.verify?.map((check, index) => parseStoredCheck(check, `check ${index + 1}`)),
       steps,
     });

@@ -1,3 +1,5 @@
+// Converts the macro files of jev-ultrafast-mcp, this project's predecessor, to version 1.
+
 import { givenFields } from '../../core/fields.js';
 import { roleNamed } from '../../observer/model.js';
 
@@ -5,7 +7,7 @@ type Json = Record<string, unknown>;
 
 /** jev-ultrafast-mcp cut a name at this length. */
 const NAME_CUT = 160;
-/** It stored any wait, and then waited no longer than this. */
+/** jev-ultrafast-mcp stored a wait of any length, but on replay it waited no longer than this. */
 const LONGEST_WAIT_MS = 15_000;
 
 function fromTarget(input: unknown): unknown {
@@ -25,10 +27,10 @@ function fromStep(input: unknown): unknown {
   const given = givenFields(input);
   if (!given) return input;
   const { target, key, ...step } = given;
-  // It noted the element of any op that had a ref, and then ignored that of a scroll or a screenshot.
-  const isAimed = step.op !== 'scroll' && step.op !== 'screenshot';
+  // jev-ultrafast-mcp stored a target for every op with a ref, but ignored the target of a scroll or a screenshot.
+  const usesTarget = step.op !== 'scroll' && step.op !== 'screenshot';
   if (typeof step.ms === 'number') step.ms = Math.min(step.ms, LONGEST_WAIT_MS);
-  return { ...step, [Array.isArray(key) ? 'keys' : 'key']: key, target: isAimed ? fromTarget(target) : undefined };
+  return { ...step, [Array.isArray(key) ? 'keys' : 'key']: key, target: usesTarget ? fromTarget(target) : undefined };
 }
 
 /** The JSON of a file of jev-ultrafast-mcp, which has no version, in the shape of version 1. */

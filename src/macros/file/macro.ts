@@ -1,21 +1,28 @@
+// The types of a macro in memory. Fields are spelled as in the file, which docs/macros.md describes.
+
 import type { Check } from '../../assertions/schema.js';
 import type { Role, ScriptDialog } from '../../observer/model.js';
 import type { Op } from '../../ops/schema.js';
-
-// A macro in memory. Fields are spelled as in the file, which docs/macros.md describes.
 
 export const HINT_NAMES = ['id', 'field_name', 'test_id', 'placeholder', 'alias', 'href'] as const;
 export type Hints = Partial<Record<(typeof HINT_NAMES)[number], string>>;
 
 /**
- * How closely a control has to agree with its target. Without one, counts, dates and a kindred role may differ.
- * `exact`: they may not. `hints`: nor may the hints. `ask`: nothing told the control from its twins, so replay stops.
- * `each`: in a loop, the first of like controls.
+ * How closely a control has to agree with its saved target. By default, counts and dates in the name may differ, and a
+ * similar role is accepted, such as a link for a button.
+ * - `exact`: the name, the row and the role have to be equal.
+ * - `hints`: as `exact`, and the hints have to be equal too.
+ * - `ask`: nothing told the recorded control from others like it, so replay stops and asks.
+ * - `each`: in a loop, the first control that fits is used.
  */
 export const STRICTNESS = ['exact', 'hints', 'ask', 'each'] as const;
 export type Strictness = (typeof STRICTNESS)[number];
 
-/** What may stand beside some words in a text: only prices, counts and dates; or also phrases that punctuation sets off. */
+/**
+ * What else a text may hold beside the words that are looked for. With the words "Wool scarf":
+ * - `amounts` allows only prices, counts and dates, as in "Wool scarf €24".
+ * - `phrases` also allows phrases that punctuation sets off, as in "Wool scarf, blue".
+ */
 export const ADJACENT_TEXT = ['amounts', 'phrases'] as const;
 export type AdjacentText = (typeof ADJACENT_TEXT)[number];
 
@@ -25,17 +32,22 @@ export interface SavedTarget {
   name: string;
   /** `name` is only some of the words of the control's name. */
   partial?: boolean;
-  /** The cells or lines that its row has to have; or, as one text, the whole row. */
+  /** The cells or lines that the control's row has to have. A single string is the text of the whole row. */
   context?: string[] | string;
-  /** Words from its row or section, as an op's `within`. */
+  /** Words from the control's row or section, like an op's `within`. */
   within?: string;
-  /** What may stand beside a `partial` name, or else beside `within`. Without it, anything may. */
+  /** What may stand beside a `partial` name, or else beside the words of `within`. If absent, any text may. */
   beside?: AdjacentText;
-  /** The section, group, dialog or frame that it has to be in. */
+  /** The section, group, dialog or frame that the control has to be in. */
   section?: string;
-  /** Titles that stood around it. They have to still, unless nothing does now or it is a link to the same address. */
+  /**
+   * The titles that stood around the control. Replay requires them, unless the control has no row or title around it at
+   * all, or is a link to the recorded address.
+   */
   near?: string[];
-  /** The nearest title over its row. It has to be still, unless there is none now. */
+  /**
+   * The nearest title above the control's row. Replay requires the same title, unless the row has no title above it.
+   */
   list?: string;
   in_dialog?: boolean;
   hints?: Hints;
@@ -48,14 +60,14 @@ export type State = (typeof STATES)[number];
 /** What a step did to the page when it was recorded. */
 export interface Effect {
   changed?: boolean;
-  /** The press flipped its own button to this, so it is left out where the button is like that already. */
+  /** The state that the click flipped its button to. Replay skips the step if the button is in this state already. */
   state?: State;
-  /** The path that it led to, where `*` stands for any one segment. */
+  /** The end of the URL path that the step led to, where `*` stands for any one segment. */
   path?: string;
   dialog?: ScriptDialog['type'];
   /** The dialog's words. */
   message?: string;
-  /** It opened a tab, in which the run went on or not. */
+  /** The step opened a tab. The run went on in the new tab (`followed`) or stayed in the old one (`left`). */
   new_tab?: 'followed' | 'left';
   download?: boolean;
   /** Short texts that appeared. */
@@ -65,24 +77,27 @@ export interface Effect {
 interface Annotated {
   /** The step of a goal that this one was learned from. */
   for?: string;
-  /** For whoever edits the file. */
+  /** A free-text note for whoever edits the file. */
   note?: string;
 }
 
 export interface SavedAction extends Annotated {
   kind: 'action';
-  /** Without `ref`, `target` or `confirm`. */
+  /** The op, without its `ref`, `target` or `confirm`. */
   op: Op;
   target?: SavedTarget;
   /** For a select op: its text need only be the start of the option's label, as "Zurich" is of "Zurich (ZRH)". */
   partial?: boolean;
-  /** For a toggle whose state is a parameter. The file has it as `state`. */
+  /** The template that gives a toggle its state, such as `{{insured}}`. The file stores it as `state`. */
   stateFrom?: string;
   /** The step is left out where its target is not on the page. */
   optional?: boolean;
   /** Where a drag ends. */
   to?: SavedTarget;
-  /** For a tab op: 0 is the tab that the run starts in, 1 the first that it opens; or the address of another. */
+  /**
+   * The tab of a tab op: 0 is the tab that the run starts in, and 1 is the first tab that the run opens. A tab that was
+   * open before the run is named by its address.
+   */
   tab?: number | string;
   caused?: Effect;
 }
@@ -90,9 +105,9 @@ export interface SavedAction extends Annotated {
 export interface SavedLoop extends Annotated {
   kind: 'repeat';
   steps: SavedStep[];
-  /** Without it, the loop ends when the control of its first step is gone. */
+  /** The words or condition that end the loop. If absent, the loop ends when the control of its first step is gone. */
   until?: string;
-  /** It ends when the words of `until` have left the page. */
+  /** The loop ends when the words of `until` have left the page, rather than when they appear. */
   gone?: boolean;
   /** `until` is a condition for Jev or the caller to judge, rather than words on the page. */
   judged?: boolean;
@@ -117,19 +132,19 @@ export interface Macro {
   updated?: string;
   /** Values for parameters that the caller leaves out. */
   defaults?: Record<string, string>;
-  /** The proof, where the caller brings none. */
+  /** The checks that prove a replay worked, used when the caller gives none. */
   verify?: Check[];
   steps: SavedStep[];
 }
 
-/** The fields that hold something, so that a file lists no empty ones. */
+/** Drops the fields that are undefined, false, or an empty list or object, so that a file does not list them. */
 export function compact<T extends object>(fields: T): T {
   const isEmpty = (value: unknown): boolean =>
     value === undefined || value === false || (typeof value === 'object' && !Object.keys(value ?? {}).length);
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => !isEmpty(value))) as T;
 }
 
-/** Every step, with those inside loops. */
+/** Every step, including the steps inside loops. */
 export function allSteps(steps: readonly SavedStep[]): SavedStep[] {
   return steps.flatMap((step) => (step.kind === 'repeat' ? [step, ...allSteps(step.steps)] : [step]));
 }

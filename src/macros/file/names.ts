@@ -3,26 +3,29 @@ import { LIMITS } from '../../core/limits.js';
 import { byteLength, oneLine, quote } from '../../core/text.js';
 
 const EXTENSION = '.json';
-/** What some system reads as a path, forbids or hides; the first letter of a Windows device name; and `%` itself. */
+/**
+ * The characters to escape in a file name: any that an operating system forbids or reads as a path, a leading dot
+ * (which hides a file), the first letter of a Windows device name such as "con", and `%` itself.
+ */
 const UNSAFE = /[\\/:*?"<>|%]|^\.|^(?=(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$))./gi;
 
 function escapeCharacter(character: string): string {
   return `%${character.charCodeAt(0).toString(16).toUpperCase()}`;
 }
 
-/** The file that holds a macro. Every script is kept as it is, and no name can lead out of the folder. */
+/** The name of a macro's file. Letters of every alphabet are kept, and no macro name can lead out of the folder. */
 export function fileNameOf(name: string): string {
   return name.replace(UNSAFE, escapeCharacter) + EXTENSION;
 }
 
-/** The name of the macro in a file, if the file is one. */
+/** The name of the macro that a file holds, or undefined if the file is hidden or is not a `.json` file. */
 export function nameOfFile(file: string): string | undefined {
   if (file.startsWith('.') || !file.toLowerCase().endsWith(EXTENSION)) return undefined;
   const stem = file.slice(0, -EXTENSION.length).normalize('NFC');
   return stem.replace(/%([2-7][\dA-F])/g, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
 }
 
-/** A name as it was typed, made ready for use. Throws `invalid_request`. */
+/** Normalizes a macro name that a user typed. Throws `invalid_request` if the name is empty or too long. */
 export function parseName(given: string | undefined): string {
   const name = oneLine(given ?? '')
     .toWellFormed()

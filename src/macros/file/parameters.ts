@@ -1,3 +1,5 @@
+// Finds the `{{name}}` parameters and the secrets that a macro uses, and works out their values for a replay.
+
 import type { Check } from '../../assertions/schema.js';
 import { Failure } from '../../core/failure.js';
 import { escapeRegExp, quote } from '../../core/text.js';
@@ -51,7 +53,10 @@ export function secretsOf(macro: Macro, values: Values = macro.defaults ?? {}): 
   return [...new Set(typed.flatMap((text) => [...fill(text, values).matchAll(SECRET)].map(([, name = '']) => name)))];
 }
 
-/** The state that a toggle takes from a parameter, if it does. Throws `invalid_request` if that is no state. */
+/**
+ * The state of a toggle that is set by a parameter, or undefined for any other step. Throws `invalid_request` if the
+ * parameter's value means neither on nor off.
+ */
 export function stateFor({ stateFrom }: SavedAction, values: Values): boolean | undefined {
   if (stateFrom === undefined) return undefined;
   const state = stateOf(fill(stateFrom, values));
@@ -59,7 +64,10 @@ export function stateFor({ stateFrom }: SavedAction, values: Values): boolean | 
   throw new Failure('invalid_request', `${stateFrom} ticks a box, and is neither on nor off`, 'Give it true or false');
 }
 
-/** The value that makes `template` read as `sentence`, where it has just one parameter. */
+/**
+ * The value that turns a `template` with one parameter into `sentence`. For example, "type {{pin}} into PIN" and "type
+ * 1234 into PIN" give `{ pin: '1234' }`.
+ */
 function valueIn(template: string, sentence: string): Values {
   const [name, ...others] = placeholdersIn(template);
   if (name === undefined || others.length) return {};

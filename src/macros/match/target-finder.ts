@@ -1,3 +1,5 @@
+// Searches the live page for a saved target, and waits for the target to appear.
+
 import { poll } from '../../core/poll.js';
 import { TIMEOUTS } from '../../core/timeouts.js';
 import { Within } from '../../observer/grades.js';
@@ -10,14 +12,14 @@ import type { SavedTarget } from '../file/macro.js';
 import { rolesLike, TargetMatcher } from './target-matcher.js';
 import { stableWords, withoutAmounts } from './volatile-text.js';
 
-const FEW = 24;
+const FIRST_BATCH = 24;
 
 export interface FinderOptions {
   /** Refuse a changed count or date in a name. */
   exactNames?: boolean;
-  /** The loop that it leads ends when it is gone, so its absence is expected. */
+  /** The target belongs to a loop's first step. The loop ends when the target is gone, so its absence is expected. */
   leadsLoop?: boolean;
-  /** It is often absent, and the run goes on without it. */
+  /** The target is often absent, and the run goes on without it. */
   isOptional?: boolean;
 }
 
@@ -26,17 +28,17 @@ export function placeWordsOf({ context, within, section }: SavedTarget): string 
   return [context ?? []].flat().join(' · ') || within || section;
 }
 
-/** A candidate that has no twin on the page is still told from the recorded control by its row. */
+/** Adds the row's text even to a candidate that has no twin, so that a caller can tell it from the recorded control. */
 function withContext(element: PageElement): PageElement {
   return { ...element, context: element.context || contextsOf([element])[0] || undefined };
 }
 
-/** Finds a macro's target on the page as it is when the step's turn comes. */
+/** Finds a macro's target on the page as it is when the step runs. */
 export class TargetFinder implements Finder {
   readonly description: Description;
-  /** The ref of the control that it last found by itself. */
+  /** The ref of the control that the last `find` settled on, without help from a model or the caller. */
   found: string | undefined;
-  /** The runner asks again before it gives up, and one wait is enough. */
+  /** The runner calls `find` again before it gives up, and the second call need not wait again. */
   #hasWaited = false;
 
   constructor(
@@ -50,26 +52,26 @@ export class TargetFinder implements Finder {
     };
   }
 
-  async find(context: StepEnv): Promise<Match> {
-    const isExpectedGone = this.options.leadsLoop && (context.round ?? 1) > 1;
+  async find(env: StepEnv): Promise<Match> {
+    const isExpectedGone = this.options.leadsLoop && (env.round ?? 1) > 1;
     const usualMs = this.options.isOptional ? TIMEOUTS.optionalMacroTarget : TIMEOUTS.macroTarget;
     const timeoutMs = isExpectedGone ? TIMEOUTS.macroLoopControl : usualMs;
-    const match = await poll(() => this.look(context), {
-      deadline: context.deadline,
+    const match = await poll(() => this.findOnce(env), {
+      deadline: env.deadline,
       timeoutMs: this.#hasWaited ? 0 : timeoutMs,
       stillMs: TIMEOUTS.idlePage,
-      nextChange: (limit) => context.driver.nextChange(limit),
+      nextChange: (limit) => env.driver.nextChange(limit),
       until: ({ kind }) => kind !== 'none',
     });
     this.#hasWaited = match.kind === 'none';
     this.found = match.kind === 'one' ? match.element.ref : undefined;
     if (match.kind === 'one') return match;
     const mayBeGone = this.options.isOptional || this.options.leadsLoop;
-    const candidates = match.candidates.length || mayBeGone ? match.candidates : await this.#standIns(context);
+    const candidates = match.candidates.length || mayBeGone ? match.candidates : await this.#standIns(env);
     return { ...match, candidates: candidates.map(withContext) };
   }
 
-  /** Where nothing is named like the target any more: the controls of its kind that stand where it stood. */
+  /** For when no control has the target's name: the controls with a similar role that stand in the target's place. */
   async #standIns({ driver, deadline, values }: StepEnv): Promise<PageElement[]> {
     const { roles, within } = this.description;
     if (!roles) return [];
@@ -77,37 +79,40 @@ export class TargetFinder implements Finder {
     return new TargetMatcher(this.target, values).standIns(elements);
   }
 
-  async look(context: StepEnv): Promise<Match> {
-    const { driver, deadline, values } = context;
+  async findOnce(env: StepEnv): Promise<Match> {
+    const { driver, deadline, values } = env;
     const name = fill(this.target.name, values);
-    const judge = new TargetMatcher(this.target, values, this.options.exactNames);
-    const elements = await this.#candidates(name, context);
-    const match = judge.pick(elements);
+    const matcher = new TargetMatcher(this.target, values, this.options.exactNames);
+    const elements = await this.#candidates(name, env);
+    const match = matcher.pick(elements);
     if (match.kind !== 'none' || !name) return match;
     if (this.target.role === 'combobox') {
-      // A select that goes by its options has no name to search for.
-      const unnamed = judge.pick(await driver.candidates({ label: '', roles: ['combobox'] }, deadline));
+      // jev-ultrafast-mcp named an unlabelled select by its options, so a search by that name cannot find it.
+      const unnamed = matcher.pick(await driver.candidates({ label: '', roles: ['combobox'] }, deadline));
       return unnamed.kind === 'none' ? match : unnamed;
     }
     if (this.target.role !== 'clickable') return match;
     const place = placeWordsOf(this.target);
-    // Plain text and drop areas are not controls, and only a look-up considers them.
+    // Plain text and drop areas are not controls, so `candidates` leaves them out and only `lookUp` finds them.
     const plain = await driver.lookUp({ label: name, within: place && fill(place, values) }, deadline, {
       waitMs: 0,
       plainText: true,
     });
-    return plain.kind === 'one' && judge.fits(plain.element) ? plain : match;
+    return plain.kind === 'one' && matcher.fits(plain.element) ? plain : match;
   }
 
-  /** In a long list, the controls beside the row's title come first, so a few of them usually settle it. */
+  /**
+   * The controls that may be the target. Controls in rows with the saved title are listed first, so a small batch is
+   * usually enough, even in a long list. All candidates are fetched only if such rows fill the whole batch.
+   */
   async #candidates(name: string, { driver, deadline, values }: StepEnv): Promise<PageElement[]> {
     const { roles, within } = this.description;
     const label = /\d/.test(name) ? stableWords(name) : name;
     const [lead = within] = [this.target.context ?? []].flat();
     const title = lead && stableWords(withoutAmounts(fill(lead, values)));
-    const few = await driver.candidates({ label, roles, within: title }, deadline, FEW);
-    const reachesPast = title && few.some((element) => gradeWithin(title, element) === Within.none);
-    if (few.length < FEW || reachesPast) return few;
+    const batch = await driver.candidates({ label, roles, within: title }, deadline, FIRST_BATCH);
+    const reachesPast = title && batch.some((element) => gradeWithin(title, element) === Within.none);
+    if (batch.length < FIRST_BATCH || reachesPast) return batch;
     return driver.candidates({ label, roles, within: within && fill(within, values) }, deadline);
   }
 }

@@ -1,3 +1,6 @@
+// Decides whether a control is the one that a saved target describes. The rules are stricter than the label matching in
+// observer/matcher.ts: a caller who types a label has just seen the page, and a macro has not.
+
 import { Within } from '../../observer/grades.js';
 import { CANDIDATES_LISTED, gradeWithin } from '../../observer/matcher.js';
 import type { ElementFacts, Match, PageElement, Role } from '../../observer/model.js';
@@ -15,11 +18,8 @@ import {
   withoutAmounts,
 } from './volatile-text.js';
 
-// Whether a control is the one that a macro describes. Stricter than the matcher's judgement of a label: a caller
-// who types a label has just seen the page, and a macro has not.
-
 /** Roles that a redesign swaps for one another without changing what the control does. */
-const KINDRED: readonly (readonly Role[])[] = [
+const INTERCHANGEABLE_ROLES: readonly (readonly Role[])[] = [
   ['button', 'link', 'menuitem', 'tab', 'clickable'],
   ['textbox', 'searchbox', 'combobox', 'spinbutton'],
   ['combobox', 'listbox'],
@@ -39,7 +39,7 @@ type Comparison = (one: string, other: string) => boolean;
 const isEqual: Comparison = (one, other) => fold(one) === fold(other);
 
 export function rolesLike(role: Role): Role[] {
-  return [...new Set([role, ...KINDRED.filter((family) => family.includes(role)).flat()])];
+  return [...new Set([role, ...INTERCHANGEABLE_ROLES.filter((family) => family.includes(role)).flat()])];
 }
 
 export function sectionNamesOf({ group, sections = [] }: ElementFacts): string[] {
@@ -51,12 +51,12 @@ export function titlesOver(element: ElementFacts): string[] {
   return sectionNamesOf(element).filter((section) => !LANDMARK.test(section) && !isEqual(section, element.name));
 }
 
-/** It is one of the site's own links, which are the same whatever the page is about. */
+/** Whether the control is a link in the site's navigation, header or footer, which are the same on every page. */
 export function isSiteLink(element: ElementFacts): boolean {
   return destinationOf(element) !== undefined && sectionNamesOf(element).some((section) => SITE_WIDE.test(section));
 }
 
-/** The texts of the control's row, without its own. */
+/** The texts of the control's row, without the control's own name. */
 export function rowTextsOf({ row = [], name }: ElementFacts): string[] {
   return row.filter((piece) => !isEqual(piece, name));
 }
@@ -66,7 +66,7 @@ export function listTitleOf(element: ElementFacts): string | undefined {
   return titlesOver(element).find((title) => !element.row?.includes(title));
 }
 
-/** "Remove Linen apron", in the row of the linen apron, is a "Remove" like those in the other rows. */
+/** The control's name without its row's item: "Remove Linen apron" gives "Remove", which all the rows share. */
 export function nameWithoutRow(element: ElementFacts): string {
   const item = rowTextsOf(element).find((piece) => piece.length > 2 && element.name.includes(piece));
   return item ? element.name.replace(item, ' ').trim() : element.name;
@@ -80,12 +80,12 @@ function destinationOf({ href = '' }: ElementFacts): string | undefined {
 
 export function hintsOf(element: ElementFacts): Hints {
   // A digit in an attribute tends to be a position or a generated serial number.
-  const steady = (hint: string | undefined): string | undefined => (hint && !/[\d:«]/.test(hint) ? hint : undefined);
+  const ifStable = (hint: string | undefined): string | undefined => (hint && !/[\d:«]/.test(hint) ? hint : undefined);
   const { id, fieldName, testId, placeholder } = element.hints ?? {};
   return compact({
-    id: steady(id),
-    field_name: steady(fieldName),
-    test_id: steady(testId),
+    id: ifStable(id),
+    field_name: ifStable(fieldName),
+    test_id: ifStable(testId),
     placeholder: placeholder || undefined,
     // A nameless control goes by its icon or its caption.
     alias: element.name ? undefined : element.aliases?.find((alias) => !element.value?.startsWith(alias)),
@@ -97,7 +97,7 @@ export function leadToOnePlace(one: ElementFacts, other: ElementFacts): boolean 
   return one.href === other.href && destinationOf(one) !== undefined;
 }
 
-/** Judges controls against one target, with the values of one run. */
+/** Matches controls against one saved target, with the values of one run. */
 export class TargetMatcher {
   readonly #isExact: boolean;
 
@@ -121,17 +121,17 @@ export class TargetMatcher {
     );
   }
 
-  /** Those that may be the target under another name, likeliest first. They are for a caller to choose from. */
+  /** The controls that may be the target under another name, likeliest first, for a caller to choose from. */
   standIns(elements: readonly PageElement[]): PageElement[] {
-    const merit = (element: PageElement): number =>
+    const score = (element: PageElement): number =>
       this.#agreeingHints(element) * 2 + Number(element.role === this.target.role);
     return elements
       .filter((element) => !element.disabled && this.#fitsPlace(element))
-      .sort((a, b) => merit(b) - merit(a))
+      .sort((a, b) => score(b) - score(a))
       .slice(0, CANDIDATES_LISTED);
   }
 
-  /** `elements` are best first, and in page order where their names are equal. */
+  /** Picks the target from `elements`, which must be sorted best first, and in page order where names are equal. */
   pick(elements: readonly PageElement[]): Match {
     const { near, match, partial, within } = this.target;
     let found = elements.filter((element) => this.fits(element));
@@ -141,7 +141,7 @@ export class TargetMatcher {
     };
     if (near) prefer((element) => this.#isNear(element));
     if (match !== 'each') {
-      if (partial || within) prefer((element) => this.#standsApart(element, 'amounts'));
+      if (partial || within) prefer((element) => this.#fitsBeside(element, 'amounts'));
       prefer((element) => element.role === this.target.role);
       prefer((element) => this.#agreeingHints(element) > 0);
     }
@@ -151,7 +151,7 @@ export class TargetMatcher {
     return { kind: 'ambiguous', candidates: found.slice(0, CANDIDATES_LISTED), count: found.length };
   }
 
-  /** Of many like controls, those in a row like the recorded one are the ones to show. */
+  /** The candidates to show when none fits: first those with the target's name, then by likeness to the saved row. */
   #closest(elements: readonly PageElement[]): PageElement[] {
     const { context, within, near } = this.target;
     const wanted = [context, within, near].flat().flatMap((text) => wordsOf(fill(text ?? '', this.values)));
@@ -167,7 +167,10 @@ export class TargetMatcher {
       .map(({ element }) => element);
   }
 
-  /** A value is what the caller asked for, so it has to be there in full, even if it is a date or a count. */
+  /**
+   * Whether a saved text matches the page's text. `isSame` may tolerate a changed date or count, but a parameter's
+   * value has to be there in full, because the caller asked for that very value.
+   */
   #agrees(saved: string, actual: string, isSame: Comparison): boolean {
     const asked = placeholdersIn(saved).map((name) => this.values[name]?.trim());
     return (
@@ -179,7 +182,7 @@ export class TargetMatcher {
   #fitsName(element: ElementFacts): boolean {
     const { name, partial, match } = this.target;
     if (partial)
-      return hasWords(element.name, fill(name, this.values)) && this.#standsApart(element, this.target.beside);
+      return hasWords(element.name, fill(name, this.values)) && this.#fitsBeside(element, this.target.beside);
     const names = match === 'each' ? [element.name, nameWithoutRow(element)] : [element.name];
     // jev-ultrafast-mcp named a select that has no label by its options.
     if (!element.name && element.options) names.push(element.options.map(({ label }) => label).join(' '));
@@ -199,11 +202,14 @@ export class TargetMatcher {
   #fitsWithin(element: ElementFacts): boolean {
     const { within, beside } = this.target;
     if (!within) return true;
-    return gradeWithin(fill(within, this.values), element) > Within.scattered && this.#standsApart(element, beside);
+    return gradeWithin(fill(within, this.values), element) > Within.scattered && this.#fitsBeside(element, beside);
   }
 
-  /** Whether a partial name, or else the words of `within`, have no more beside them than that. */
-  #standsApart(element: ElementFacts, beside: AdjacentText | undefined): boolean {
+  /**
+   * Whether the text next to a partial name (or else next to the words of `within`) is of a kind that `beside` allows.
+   * With `amounts`, "Wool scarf" fits "Wool scarf €24" but not "Wool scarf pin".
+   */
+  #fitsBeside(element: ElementFacts, beside: AdjacentText | undefined): boolean {
     const { name, partial, within = '' } = this.target;
     const words = fill(partial ? name : within, this.values);
     const texts = partial ? [element.name] : [...rowTextsOf(element), ...sectionNamesOf(element)];
@@ -222,27 +228,31 @@ export class TargetMatcher {
     // A card that is left alone on a page no longer looks like a row, and is known by its heading.
     if (!row.length) return this.#isIn(context[0] ?? '', element);
     const hasAll = context.every((saved) => row.some((piece) => this.#agrees(saved, piece, isSameSurrounding)));
-    // Another item's row may mention this one, but does not lead with it.
-    // The last card of a list has the list's title in its row.
+    // The row has to lead with a saved text, because another item's row may merely mention this item. The list's title
+    // is skipped in finding the lead, because the last card left in a list has that title in its row.
     const isTitle = (piece: string): boolean =>
       [list, section].some((title) => title && this.#agrees(title, piece, isSameSurrounding));
     const lead = row.find((piece) => isSaved(piece) || !(isVolatile(piece) || isTitle(piece)));
     return hasAll && (isSaved(lead ?? '') || context.some((saved) => placeholdersIn(saved).length > 0));
   }
 
-  /** The row's text in one run: the row has to have its words, and it has to have the row's title. */
+  /**
+   * Matches a `context` that is one string, as jev-ultrafast-mcp saved it. The saved text has to contain the row's
+   * title, and the row has to contain every word of the saved text.
+   */
   #fitsRowText(saved: string, element: ElementFacts): boolean {
     const text = saved.length === ROW_TEXT_CUT ? saved.replace(/\s\S*$/, '') : saved;
-    const steady = (piece: string): string => wordsOf(withoutAmounts(piece)).join(' ');
+    const normalized = (piece: string): string => wordsOf(withoutAmounts(piece)).join(' ');
     const row = rowTextsOf(element);
     const around = row.length ? row : sectionNamesOf(element);
     const title = around.find((piece) => !isVolatile(piece));
-    if (title === undefined) return steady(text) === steady(element.name);
+    if (title === undefined) return normalized(text) === normalized(element.name);
     const isTitled =
-      hasWords(steady(text), steady(title)) || (text !== saved && steady(title).startsWith(steady(text)));
-    const onPage = [...row, element.name].map(steady).join(' ');
-    // Its rows were often whole forms, whose other words are not known here.
-    return isTitled && (!row.length || wordsOf(steady(text)).every((word) => hasWords(onPage, word)));
+      hasWords(normalized(text), normalized(title)) ||
+      (text !== saved && normalized(title).startsWith(normalized(text)));
+    const onPage = [...row, element.name].map(normalized).join(' ');
+    // jev-ultrafast-mcp often saved a whole form as the row. For a control outside a row, only the title is compared.
+    return isTitled && (!row.length || wordsOf(normalized(text)).every((word) => hasWords(onPage, word)));
   }
 
   #fitsSection(element: ElementFacts): boolean {
@@ -255,7 +265,7 @@ export class TargetMatcher {
   #fitsList(element: ElementFacts): boolean {
     const { list, context = [] } = this.target;
     if (!list) return true;
-    // A card that is left alone on a page has its own heading over it.
+    // The only card on a page has its own heading above it, and that heading is not the list's title.
     const isOwn = (title: string): boolean =>
       element.row?.includes(title) || [context].flat().some((saved) => this.#agrees(saved, title, isSameSurrounding));
     const title = titlesOver(element).find((each) => !isOwn(each));

@@ -1,8 +1,9 @@
+// Finds the volatile parts of a text: the counts, dates and prices that change while the text still names the same
+// thing. A number is part of the name ("Invoice 1041", "3 adults") unless its shape or the word beside it shows that it
+// counts something ("Inbox (3)", "3 replies").
+
 import { bare, fold, indexOfWords } from '../../observer/wording.js';
 import type { AdjacentText } from '../file/macro.js';
-
-// Which parts of a text change from day to day while it still names the same thing. A number is taken to be part
-// of the name ("Invoice 1041", "3 adults") unless its shape or the word beside it says that it counts something.
 
 const LOCALES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl', 'sv', 'pl', 'tr', 'ru'];
 const COUNTED =
@@ -28,7 +29,7 @@ const anyOf = (...shapes: string[]): RegExp => new RegExp(shapes.join('|'), 'gu'
 interface Patterns {
   /** A number and what it counts, which is captured: "3 replies". */
   tally: RegExp;
-  /** A count that can go as a whole: "(3)", or the badge of "Inbox 3". */
+  /** A count that is removed whole: "(3)", or the 3 of "Inbox 3". */
   count: RegExp;
   date: RegExp;
   price: RegExp;
@@ -78,7 +79,7 @@ function buildPatterns(): Patterns {
   };
 }
 
-/** Building the calendar's words takes some milliseconds, so it waits for a text with a digit in it. */
+/** Builds the patterns on first use. Listing month and weekday names takes milliseconds, and only digits need them. */
 function volatile(): Patterns {
   patterns ??= buildPatterns();
   return patterns;
@@ -95,7 +96,10 @@ function stableParts(folded: string): string[] {
   return parts.map((part) => bare(part.replace(/[()[\]·|]|(?<!\S)-(?!\S)/g, ' ')));
 }
 
-/** A wrapper around part of a label can add a space or take one away. Between digits, it would make another number. */
+/**
+ * Removes spaces, because markup around part of a label can add or drop one. A space between digits is kept, because "1
+ * 2" is not "12".
+ */
 function unspaced(label: string): string {
   return fold(label).replace(/(?<!\d) | (?!\d)/g, '');
 }
@@ -137,12 +141,15 @@ export function isVolatile(piece: string): boolean {
   return !rest || BADGE.test(rest);
 }
 
-/** A sentence describes, and gets rewritten; it does not name. */
+/** Whether a text is a sentence. A sentence describes an item and gets rewritten, so it is no use as a name. */
 export function isProse(text: string): boolean {
   return text.length > 80 || /(?:\S+ ){3}.*[.!…]$|[。！]$/.test(text);
 }
 
-/** The most that stands beside `words` in `text`. Undefined if they run on into other words, or are not there. */
+/**
+ * What stands beside `words` in `text`. For "Wool scarf", the text "Wool scarf €24" gives `amounts`, and "Wool scarf,
+ * blue" gives `phrases`. Undefined if the words are absent, or run on as in "Wool scarf pin".
+ */
 export function adjacentTextOf(words: string, text: string): AdjacentText | undefined {
   const [wanted, whole] = [fold(words), fold(text)];
   const at = indexOfWords(whole, wanted);

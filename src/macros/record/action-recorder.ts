@@ -1,3 +1,5 @@
+// Reads the page before and after each op, to gather what is needed to save the op as a macro step.
+
 import type { Deadline } from '../../core/deadline.js';
 import { Failure } from '../../core/failure.js';
 import type { Driver } from '../../driver/driver.js';
@@ -12,24 +14,24 @@ import { pageAddressOf, TabNumbers } from '../tab-numbers.js';
 
 /** One op that was carried out, with what has to be known of the page before and after it. */
 export interface RecordedAction {
-  /** Unmasked, and with `{{name}}` left in where the caller wrote it so. */
+  /** The op as the caller wrote it: not masked, and with any `{{name}}` left in. */
   op: Op;
-  /** What its field was to be given, where a step said so. */
+  /** The value that the step asked to put into the field, if the step named one. */
   given?: string;
   result: OpResult;
-  /** The other controls that were named like its element. */
+  /** The other controls whose names were like the name of the op's element. */
   alike?: PageElement[];
-  /** The page's text just before it, if it pressed or entered something. */
+  /** The page's text just before the op, if the op pressed or entered something. */
   shownBefore?: string[];
-  /** The blocks of text that it brought onto the page. */
+  /** The blocks of text that the op brought onto the page. */
   appeared: string[];
-  /** The tab that it switched to or closed. */
+  /** The tab that the op switched to or closed. */
   tab?: number | string;
-  /** The state that its own button flipped to. */
+  /** The state that the clicked button flipped to. */
   flipped?: State;
-  /** No press came before it on its page. */
+  /** No press (see `isPress`) came before this op on the same page. */
   isFirstPress: boolean;
-  /** The run went on in another tab after it. */
+  /** The run went on in another tab after the op. */
   movedTab: boolean;
 }
 
@@ -39,9 +41,11 @@ interface Before {
   tabs: TabInfo[];
 }
 
-const ENTRIES: readonly OpName[] = ['type', 'select', 'toggle', 'upload'];
+const ENTRY_OPS: readonly OpName[] = ['type', 'select', 'toggle', 'upload'];
 
-/** Ops after which a page may say how it went. */
+/**
+ * Whether the op is a press: a click, a key, a dialog's answer or a submit. A page may answer a press with a message.
+ */
 export function isPress(op: Op): boolean {
   return ['click', 'keys', 'dialog'].includes(op.op) || (op.op === 'type' && op.submit === true);
 }
@@ -72,10 +76,10 @@ async function ifReadable<T>(read: Promise<T>): Promise<T | undefined> {
   }
 }
 
-/** Looks at the page around each op. Call `before`, then `took` if it succeeded, then `after`. */
+/** Reads the page around each op. Call `before`, then `record` if the op succeeded, then `after`. */
 export class ActionRecorder {
   #before: Before | undefined;
-  #open: { take: RecordedAction; tabs: TabInfo[] } | undefined;
+  #pending: { recorded: RecordedAction; tabs: TabInfo[] } | undefined;
   #text: string[] | undefined;
   #lastPressedAt: string | undefined;
 
@@ -95,7 +99,7 @@ export class ActionRecorder {
       // The press that opened a dialog is the last point at which the page could be read.
       op.op === 'dialog'
         ? this.#text
-        : isPress(op) || ENTRIES.includes(op.op)
+        : isPress(op) || ENTRY_OPS.includes(op.op)
           ? ifReadable(driver.text(deadline))
           : undefined,
     ]);
@@ -103,18 +107,18 @@ export class ActionRecorder {
     this.#before = { op, tabs, alike: candidates?.filter(({ ref }) => ref !== element?.ref) };
   }
 
-  /** In place of `before`, for an op of which nothing new has to be learned. */
+  /** Call this in place of `before` for an op that needs no new description, such as a replayed op. */
   skip(driver: Driver): void {
     this.tabs.see(driver.tabs());
     this.#before = undefined;
     this.#text = undefined;
   }
 
-  /** The take is complete once `after` has run. */
-  took(result: OpResult, op: Op = this.#before?.op ?? result.op): RecordedAction {
+  /** Returns the record of an op that succeeded. `after` later adds the op's effects to the same object. */
+  record(result: OpResult, op: Op = this.#before?.op ?? result.op): RecordedAction {
     const isFirstPress = result.fromUrl !== this.#lastPressedAt;
     if (isPress(op)) this.#lastPressedAt = result.fromUrl;
-    const take: RecordedAction = {
+    const recorded: RecordedAction = {
       op,
       result,
       alike: this.#before?.alike,
@@ -123,29 +127,30 @@ export class ActionRecorder {
       isFirstPress,
       movedTab: false,
     };
-    this.#open = this.#before && { take, tabs: this.#before.tabs };
+    this.#pending = this.#before && { recorded, tabs: this.#before.tabs };
     this.#before = undefined;
-    return take;
+    return recorded;
   }
 
   async after(driver: Driver, deadline: Deadline): Promise<void> {
-    if (!this.#open) return;
-    const { take, tabs: before } = this.#open;
-    this.#open = undefined;
+    if (!this.#pending) return;
+    const { recorded, tabs: before } = this.#pending;
+    this.#pending = undefined;
     const tabs = driver.tabs();
     this.tabs.see(tabs);
     const current = tabs.find((tab) => tab.current);
-    take.movedTab = current?.id !== before.find((tab) => tab.current)?.id;
-    if (take.op.op === 'tab' && take.op.action !== 'new') {
-      const meant = take.op.action === 'close' ? before.find(({ id }) => !tabs.some((tab) => tab.id === id)) : current;
-      take.tab = meant && (this.tabs.numberOf(meant.id) ?? pageAddressOf(meant.url));
+    recorded.movedTab = current?.id !== before.find((tab) => tab.current)?.id;
+    if (recorded.op.op === 'tab' && recorded.op.action !== 'new') {
+      const meant =
+        recorded.op.action === 'close' ? before.find(({ id }) => !tabs.some((tab) => tab.id === id)) : current;
+      recorded.tab = meant && (this.tabs.numberOf(meant.id) ?? pageAddressOf(meant.url));
     }
-    if (!this.#text || !isPress(take.op) || take.result.dialog || take.movedTab) return;
+    if (!this.#text || !isPress(recorded.op) || recorded.result.dialog || recorded.movedTab) return;
     const known = new Set(this.#text);
     const [text = [], flipped] = await Promise.all([
       ifReadable(driver.text(deadline)),
-      ifReadable(flipOf(take.result, driver, deadline)),
+      ifReadable(flipOf(recorded.result, driver, deadline)),
     ]);
-    Object.assign(take, { flipped, appeared: text.filter((block) => !known.has(block)) });
+    Object.assign(recorded, { flipped, appeared: text.filter((block) => !known.has(block)) });
   }
 }

@@ -1,3 +1,5 @@
+// Compiles one recorded action into a saved step, and assembles saved steps into a macro.
+
 import type { Check } from '../../assertions/schema.js';
 import { CHECKABLE_ROLES } from '../../observer/matcher.js';
 import { type PageElement, roleNamed } from '../../observer/model.js';
@@ -17,8 +19,6 @@ import { effectOf } from './effects.js';
 import { actionsOf, type StepLog } from './run-recorder.js';
 import { Templates } from './templates.js';
 
-// From what was done to what is stored.
-
 const NOT_STORED = new Set(['ref', 'target', 'role', 'within', 'to', 'confirm', 'target_id', 'index']);
 const ENTERED = new Set(['text', 'value', 'label', 'values', 'path', 'paths', 'username', 'password']);
 
@@ -30,15 +30,15 @@ function typedBy({ key, keys }: OpOf<'keys'>): string {
     .join('');
 }
 
-/** One set of templates for these steps. Whatever went into a sensitive field has become a parameter in it. */
-export function templatesFor(entries: readonly StepLog[], values: Values, startUrl: string = ''): Templates {
-  const takes = entries.flatMap(actionsOf);
-  const sentences = entries.flatMap(({ step }) => (step.kind === 'recorded' ? [] : [step.text]));
+/** Builds the templates for a recording. Any text that went into a sensitive field becomes a parameter. */
+export function templatesFor(stepLogs: readonly StepLog[], values: Values, startUrl: string = ''): Templates {
+  const actions = stepLogs.flatMap(actionsOf);
+  const sentences = stepLogs.flatMap(({ step }) => (step.kind === 'recorded' ? [] : [step.text]));
   const templates = new Templates(values, [
-    ...takes.flatMap(({ op }) => stringsIn({ ...op, op: undefined })),
+    ...actions.flatMap(({ op }) => stringsIn({ ...op, op: undefined })),
     ...sentences,
   ]);
-  for (const { op, result } of takes) {
+  for (const { op, result } of actions) {
     const field = result.element?.sensitive ? result.element.name : undefined;
     if (op.op === 'type' && field !== undefined) templates.hide(op.text ?? '', field);
     if (op.op === 'keys' && field !== undefined) templates.hide(typedBy(op), field);
@@ -49,7 +49,7 @@ export function templatesFor(entries: readonly StepLog[], values: Values, startU
 }
 
 /** The op in the form that gives the same outcome whatever state the page starts in. */
-function steadyOp(op: Op, element: PageElement | undefined): Op {
+function idempotentOp(op: Op, element: PageElement | undefined): Op {
   const isCheckable = element?.checked !== undefined && CHECKABLE_ROLES.includes(element.role);
   if (op.op === 'toggle' && isCheckable)
     return { ...op, state: op.state ?? (!element.checked || /radio/.test(element.role)) };
@@ -69,13 +69,16 @@ function storedOp(op: Op, element: PageElement | undefined, templates: Templates
     if (field === 'url') return templates.url(value);
     return ENTERED.has(field) ? templates.entry(value, element?.name) : value;
   };
-  const fields = Object.entries(steadyOp(op, element))
+  const fields = Object.entries(idempotentOp(op, element))
     .filter(([field]) => !NOT_STORED.has(field))
     .map(([field, value]) => [field, stored(field, value)]);
   return Object.fromEntries(fields) as Op;
 }
 
-/** An option's value is often its position, and a few words may name another tomorrow. Its label is what was meant. */
+/**
+ * Saves a select op by the full label of the chosen option. An option's value is often just its position, and a part of
+ * a label may match another option on a later run.
+ */
 function storedChoice(op: OpOf<'select'>, { chosen = [], element }: OpResult, values: Values): Partial<SavedAction> {
   const wanted = op.values ?? [op.label ?? op.value ?? ''];
   if (wanted.some((text) => placeholdersIn(text).length)) {
@@ -90,8 +93,15 @@ function storedChoice(op: OpOf<'select'>, { chosen = [], element }: OpResult, va
   return { op: op.values ? { op: 'select', values: chosen } : { op: 'select', label } };
 }
 
-/** The parameter that decided whether a box is ticked: the one that its step gave it, or the one named after it. */
-function switchOf({ state }: OpOf<'toggle'>, { given, result }: RecordedAction, values: Values): string | undefined {
+/**
+ * The parameter that decided whether a box is ticked: the placeholder that the step gave as the state, or else a value
+ * named after the box, such as `gift_wrap` for "Gift wrap".
+ */
+function stateParameterOf(
+  { state }: OpOf<'toggle'>,
+  { given, result }: RecordedAction,
+  values: Values,
+): string | undefined {
   if (given !== undefined && placeholdersIn(given).length) return given;
   const isItsOwn = ([name, text]: [string, string]): boolean =>
     stateOf(text) === state && isSameLabel(name.replaceAll('_', ' '), result.element?.name ?? '');
@@ -99,7 +109,7 @@ function switchOf({ state }: OpOf<'toggle'>, { given, result }: RecordedAction, 
   return name && `{{${name}}}`;
 }
 
-/** A wait names something that may not be there to describe, so it keeps the caller's words. */
+/** The target of a wait. The element may not be on the page to be described, so the caller's words are saved. */
 function awaitedBy(
   op: OpOf<'wait_for_ref'>,
   element: PageElement | undefined,
@@ -116,9 +126,12 @@ export function isReplayable(op: Op): boolean {
   return isStorable(op) && !(op.op === 'tab' && (op.action ?? 'list') === 'list');
 }
 
-/** `wording` is the caller's words for the element, where they alone settled it. */
-export function actionOf(take: RecordedAction, templates: Templates, wording?: string): SavedAction[] {
-  const { op, result, alike, tab } = take;
+/**
+ * Compiles a recorded action into a saved step, or into none if there is nothing to replay. `wording` is the caller's
+ * words for the element, given only if those words found the element without a model's help.
+ */
+export function actionOf(recorded: RecordedAction, templates: Templates, wording?: string): SavedAction[] {
+  const { op, result, alike, tab } = recorded;
   const { element, dropOn } = result;
   if (!isReplayable(op)) return [];
   const stored = storedOp(op, element, templates);
@@ -126,23 +139,23 @@ export function actionOf(take: RecordedAction, templates: Templates, wording?: s
     const target = awaitedBy(op, element, templates);
     return target ? [{ kind: 'action', op: stored, target }] : [];
   }
-  const notice = op.op === 'click' && element ? bannerAround(element, take.isFirstPress) : undefined;
+  const banner = op.op === 'click' && element ? bannerAround(element, recorded.isFirstPress) : undefined;
   const action: SavedAction = {
     kind: 'action',
     op: stored,
     ...(stored.op === 'select' && storedChoice(stored, result, templates.values)),
-    stateFrom: stored.op === 'toggle' ? switchOf(stored, take, templates.values) : undefined,
+    stateFrom: stored.op === 'toggle' ? stateParameterOf(stored, recorded, templates.values) : undefined,
     target: element && {
       ...describeTarget({ element, alike, wording }, templates),
-      ...(notice?.word && { within: notice.word }),
+      ...(banner?.word && { within: banner.word }),
     },
     to: dropOn && describeTarget({ element: dropOn, alike: [], wording }, templates),
-    optional: notice !== undefined,
+    optional: banner !== undefined,
     tab: typeof tab === 'string' ? templates.url(tab) : tab,
   };
   if (element?.inputType === 'password') templates.noteSignIn();
-  else if (parametersOfActions([action]).length) templates.noteUse(take.shownBefore);
-  return [compact({ ...action, caused: effectOf(take, templates) })];
+  else if (parametersOfActions([action]).length) templates.noteUse(recorded.shownBefore);
+  return [compact({ ...action, caused: effectOf(recorded, templates) })];
 }
 
 export interface Outline {
@@ -152,9 +165,9 @@ export interface Outline {
   verify?: readonly Check[];
 }
 
-/** The whole macro. A first step that loads a page becomes its start, which a replay can then replace. */
-export function macroOf(outline: Outline, recorded: readonly SavedStep[], templates: Templates): Macro {
-  const [first, ...rest] = recorded;
+/** Assembles the macro. A first step that loads a page becomes `start_url`, which a replay can override. */
+export function macroOf(outline: Outline, steps: readonly SavedStep[], templates: Templates): Macro {
+  const [first, ...rest] = steps;
   const opening = first?.kind === 'action' && first.op.op === 'nav' && rest.length ? first.op.url : undefined;
   const isPage = /^(?!about:|chrome)./.test(outline.startUrl ?? '');
   const macro: Macro = {
@@ -163,7 +176,7 @@ export function macroOf(outline: Outline, recorded: readonly SavedStep[], templa
     goal: outline.goal ? templates.sentence(outline.goal) : undefined,
     start_url: opening ?? (isPage ? templates.url(outline.startUrl ?? '') : undefined),
     verify: outline.verify?.filter(isStorableCheck).map((check) => mapCheck(check, (text) => templates.label(text))),
-    steps: opening ? rest : [...recorded],
+    steps: opening ? rest : [...steps],
   };
   const used = parametersOf(macro);
   const defaults = Object.entries(templates.defaults).filter(([name]) => used.includes(name));

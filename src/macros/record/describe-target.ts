@@ -1,3 +1,5 @@
+// Describes a control that was acted on as a saved target, by which replay can find the same control again.
+
 import { CHECKABLE_ROLES, FIELD_ROLES } from '../../observer/matcher.js';
 import type { PageElement } from '../../observer/model.js';
 import { hasWords, wordsOf } from '../../observer/wording.js';
@@ -24,16 +26,19 @@ const SERIAL_NUMBER = /^\D{0,20}\d{3,}\D{0,4}$/;
 /** A control as it was when it was acted on. */
 export interface SeenTarget {
   element: PageElement;
-  /** The other controls with a name like its own. Absent if the page could not be asked. */
+  /** The other controls with a similar name. Absent if the page could not be read. */
   alike?: readonly PageElement[];
-  /** The words in which the caller asked for it, if the label alone then settled it. */
+  /** The caller's words for the control, given only if those words found it without a model's help. */
   wording?: string;
 }
 
 const isOnlyParameter = (text: string): boolean => /^\{\{[^{}]*\}\}$/.test(text);
 const hasParameter = (text: string): boolean => placeholdersIn(text).length > 0;
 
-/** The parameter by which the caller named `text`, where it gave only some of its words: "the {{q}} result". */
+/**
+ * The placeholder by which the caller named only a part of `text`. With q = "scarf", the wording "the {{q}} result" and
+ * the text "Wool scarf" give `{{q}}`.
+ */
 function partOf(text: string, wording: string | undefined, templates: Templates): string | undefined {
   if (!wording || hasWords(fill(wording, templates.values), text)) return undefined;
   const asked = placeholdersIn(templates.sentence(wording));
@@ -64,12 +69,12 @@ function describeRow(
   const within = holder && partOf(holder, wording, templates);
   const isWhole = (piece: string): boolean => isOnlyParameter(templates.label(piece, wording));
   if (within && !row.some(isWhole)) {
-    // Words that every row has around its value, as in "Order {{number}}", stay with it.
-    const frame = wordsOf(templates.label(holder, wording).replace(within, ' '));
-    const isFramed = ({ row = [] }: PageElement): boolean =>
-      row.some((piece) => frame.every((word) => hasWords(piece, word)));
+    // Words that every row has around the value, like "Order" in "Order {{number}}", are saved with the placeholder.
+    const sharedWords = wordsOf(templates.label(holder, wording).replace(within, ' '));
+    const hasSharedWords = ({ row = [] }: PageElement): boolean =>
+      row.some((piece) => sharedWords.every((word) => hasWords(piece, word)));
     const beside = adjacentTextOf(fill(within, templates.values), holder);
-    return !beside && twins.length && twins.every(isFramed)
+    return !beside && twins.length && twins.every(hasSharedWords)
       ? { context: [templates.label(holder, wording)] }
       : { within, beside };
   }
@@ -79,7 +84,7 @@ function describeRow(
     .filter(({ piece, saved }) => hasParameter(saved) || !isVolatile(piece))
     .filter(({ piece, saved }, at) => !at || hasParameter(saved) || !(isProse(piece) || isShared(piece)))
     .map(({ saved }) => saved);
-  // Where a parameter chooses the row, the rest of that row belongs to the value that it had this time.
+  // If a parameter chooses the row, the other cells are not saved, because they will differ for another value.
   const asked = placeholdersIn(wording ?? '');
   const chosen = pieces.filter(
     (saved, at) => hasParameter(saved) && (!at || placeholdersIn(saved).some((name) => asked.includes(name))),
@@ -88,7 +93,7 @@ function describeRow(
   return { context: naming.length ? naming : pieces.filter((saved, at) => at < PIECES_KEPT || hasParameter(saved)) };
 }
 
-/** A title as it is to be saved. Undefined where another value may bring another title, in words that do not quote it. */
+/** The template for a title. Undefined if the title may depend on a value without quoting that value. */
 function titleOf(
   title: string | undefined,
   { element, wording }: SeenTarget,
@@ -100,7 +105,10 @@ function titleOf(
   return hasParameter(saved) || isAsked || element.inDialog || !templates.mayFollowValue(title) ? saved : undefined;
 }
 
-/** What a control that has no twin and no row is known by. The rest of its surroundings is free to change. */
+/**
+ * Describes the surroundings of a control that is not in a list and has no twin (another control of the same name).
+ * Only the nearest titles are saved, so the rest of the page is free to change.
+ */
 function describeNear({ element, wording }: SeenTarget, templates: Templates): Partial<SavedTarget> {
   // A field is known by its own label, and filling it commits to nothing.
   if (element.name && FIELD_ROLES.includes(element.role)) return {};
@@ -115,14 +123,17 @@ function describeNear({ element, wording }: SeenTarget, templates: Templates): P
   return near.includes(`{{${name}}}`) ? { near: [`{{${name}}}`] } : { within: `{{${name}}}` };
 }
 
-/** The section that the fewest rivals share with the control, if any lacks one. */
-function tellingSection(element: PageElement, rivals: readonly PageElement[]): string | undefined {
+/** The control's section that the fewest rivals are also in. Undefined if all rivals are in all of its sections. */
+function distinguishingSection(element: PageElement, rivals: readonly PageElement[]): string | undefined {
   const sharing = (section: string): number => rivals.filter((rival) => sectionNamesOf(rival).includes(section)).length;
-  const telling = sectionNamesOf(element).filter((section) => sharing(section) < rivals.length);
-  return telling.sort((a, b) => sharing(a) - sharing(b))[0];
+  const distinguishing = sectionNamesOf(element).filter((section) => sharing(section) < rivals.length);
+  return distinguishing.sort((a, b) => sharing(a) - sharing(b))[0];
 }
 
-/** A field's row is then its whole group, and becomes something else as soon as a second such field joins it. */
+/**
+ * Whether a field is told from its twins by the title of its group, like "Name" under "Sender". Its row is not saved
+ * then, because that row is the whole group, and changes as soon as the group gains a second such field.
+ */
 function isKnownByGroup(element: PageElement, twins: readonly PageElement[]): boolean {
   const [title = ''] = rowTextsOf(element);
   const isField = [...FIELD_ROLES, ...CHECKABLE_ROLES].includes(element.role) && element.name !== '';
@@ -131,47 +142,48 @@ function isKnownByGroup(element: PageElement, twins: readonly PageElement[]): bo
   );
 }
 
-/** Describes a control no more strictly than it takes to tell it from the others that were on the page. */
-export function describeTarget(sighting: SeenTarget, templates: Templates): SavedTarget {
-  const { element, alike, wording } = sighting;
+/** Describes a control just strictly enough to tell it from the other controls that were on the page. */
+export function describeTarget(seen: SeenTarget, templates: Templates): SavedTarget {
+  const { element, alike, wording } = seen;
   const fitting = (target: SavedTarget, among: readonly PageElement[]): PageElement[] => {
-    const judge = new TargetMatcher(target, templates.values);
-    return among.filter((other) => judge.fits(other) && !leadToOnePlace(element, other));
+    const matcher = new TargetMatcher(target, templates.values);
+    return among.filter((other) => matcher.fits(other) && !leadToOnePlace(element, other));
   };
-  const named = { role: element.role, ...describeName(sighting, templates), in_dialog: element.inDialog };
+  const named = { role: element.role, ...describeName(seen, templates), in_dialog: element.inDialog };
   const twins = fitting(named, alike ?? []);
   const hints = hintsOf(element);
   const hasTwins = twins.some(({ role }) => role === element.role) && !isKnownByGroup(element, twins);
   const isInList = hasTwins || (element.inRow === true && !hints.href);
 
-  // What a value names may be anywhere next time, and what a value chooses has another address.
+  // A control that a parameter names may be anywhere on the next run, so its place is not saved. If a parameter chooses
+  // its place, the link's address is not saved, because another value leads to another address.
   let loose: SavedTarget = named;
   if (!hasParameter(named.name)) {
-    // Tomorrow the same item may stand under "Saved for later".
-    const list = isInList ? titleOf(listTitleOf(element), sighting, templates) : undefined;
-    const place = isInList ? describeRow(sighting, twins, templates) : describeNear(sighting, templates);
+    // The list's title is saved because the same item may later stand in another list, such as "Saved for later".
+    const list = isInList ? titleOf(listTitleOf(element), seen, templates) : undefined;
+    const place = isInList ? describeRow(seen, twins, templates) : describeNear(seen, templates);
     loose = textsOfTarget({ ...named, ...place }).some(hasParameter)
       ? { ...named, ...place, list, hints: compact({ ...hints, href: undefined }) }
       : { ...named, ...place, list, hints };
   }
-  const section = tellingSection(element, fitting({ ...loose, near: undefined, list: undefined }, twins));
+  const section = distinguishingSection(element, fitting({ ...loose, near: undefined, list: undefined }, twins));
   const placed = section ? { ...loose, section: templates.label(section, wording) } : loose;
   const exact: SavedTarget = {
     ...placed,
     context: rowTextsOf(element).map((each) => templates.label(each, wording)),
     match: 'exact',
   };
-  const ladder: SavedTarget[] = [
+  const looseToStrict: SavedTarget[] = [
     ...(alike ? [placed] : []),
     ...(alike && !placed.context?.length ? [{ ...placed, match: 'exact' as const }] : []),
     exact,
     { ...exact, hints, match: 'hints' },
   ];
-  const enough = isFeatureless(element) ? undefined : ladder.find((target) => !fitting(target, twins).length);
+  const enough = isFeatureless(element) ? undefined : looseToStrict.find((target) => !fitting(target, twins).length);
   return compact(enough ?? { ...exact, match: 'ask' });
 }
 
-/** A button that has neither words nor attributes is known by its position alone. */
+/** Whether the control has no name, hints, row or section, so that only its position identifies it. */
 function isFeatureless(element: PageElement): boolean {
   const marks = [element.name, ...Object.values(hintsOf(element)), ...rowTextsOf(element), ...sectionNamesOf(element)];
   return (

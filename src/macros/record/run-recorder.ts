@@ -1,3 +1,5 @@
+// Logs the steps of a goal's run, each with the actions that were carried out for it.
+
 import type { PageElement } from '../../observer/model.js';
 import type { LoopEnd, RunEvent, RunWatcher } from '../../runner/events.js';
 import type { DecidedBy } from '../../runner/result.js';
@@ -14,23 +16,23 @@ export interface LoopLog {
   step: LoopStep;
   rounds: StepLog[][];
   endedBy?: LoopEnd;
-  /** When it ended, the control of its first step was no longer there. */
+  /** When the loop ended, the control of its first step was gone from the page. */
   isExhausted?: boolean;
 }
 
 /** One step of a run, and what was done for it. */
 export interface StepLog {
   step: Step;
-  takes: DecidedAction[];
+  actions: DecidedAction[];
   isFinished: boolean;
   loop?: LoopLog;
 }
 
-export function actionsOf({ takes, loop }: StepLog): DecidedAction[] {
-  return [...takes, ...(loop?.rounds.flat().flatMap(actionsOf) ?? [])];
+export function actionsOf({ actions, loop }: StepLog): DecidedAction[] {
+  return [...actions, ...(loop?.rounds.flat().flatMap(actionsOf) ?? [])];
 }
 
-/** Follows one run, and notes what each of its steps came to. */
+/** Follows the events of one run, and keeps a log for each step. */
 export class RunRecorder implements RunWatcher {
   values: Values = {};
   /** An action of the run is under way. */
@@ -39,9 +41,11 @@ export class RunRecorder implements RunWatcher {
   #loop: LoopLog | undefined;
   #endedLoop: LoopLog | undefined;
 
-  /** The steps are appended to `entries`. An action that `isKnown` is not looked at, which keeps replay fast. */
+  /**
+   * The logs are appended to `stepLogs`. The page is not read around an action that `isKnown`, so replay stays fast.
+   */
   constructor(
-    readonly entries: StepLog[],
+    readonly stepLogs: StepLog[],
     readonly recorder: ActionRecorder,
     readonly isKnown: (step: Step, action: Action) => boolean = () => false,
   ) {}
@@ -56,8 +60,8 @@ export class RunRecorder implements RunWatcher {
         this.#start(event.step);
         break;
       case 'step_end': {
-        const done = [this.#current, this.#outer].find((each) => each?.step === event.step);
-        if (done) done.isFinished = true;
+        const log = [this.#current, this.#outer].find((each) => each?.step === event.step);
+        if (log) log.isFinished = true;
         break;
       }
       case 'loop_start':
@@ -75,53 +79,56 @@ export class RunRecorder implements RunWatcher {
         this.isActing = false;
         if (event.result.ok) {
           const { op, given } = event.action;
-          this.#current?.takes.push(Object.assign(this.recorder.took(event.result, op), { by: event.by, given }));
+          this.#current?.actions.push(Object.assign(this.recorder.record(event.result, op), { by: event.by, given }));
         }
         break;
       default:
     }
   }
 
-  async beforeAction(action: Action, context: StepEnv): Promise<void> {
-    const { driver, deadline } = context;
-    await this.#catchUp(context);
+  async beforeAction(action: Action, env: StepEnv): Promise<void> {
+    const { driver, deadline } = env;
+    await this.#catchUp(env);
     this.isActing = true;
     const step = this.#current?.step;
     if (step && this.isKnown(step, action)) this.recorder.skip(driver);
     else await this.recorder.before(action.op, action.element, driver, deadline);
   }
 
-  async onEnd(_result: unknown, context: StepEnv): Promise<string[]> {
+  async onEnd(_result: unknown, env: StepEnv): Promise<string[]> {
     this.isActing = false;
-    await this.#catchUp(context);
+    await this.#catchUp(env);
     return [];
   }
 
   #start(step: Step): void {
-    const done: StepLog = { step, takes: [], isFinished: false };
+    const log: StepLog = { step, actions: [], isFinished: false };
     if (this.#loop?.step.body.includes(step)) {
-      this.#loop.rounds.at(-1)?.push(done);
+      this.#loop.rounds.at(-1)?.push(log);
       return;
     }
     this.#loop = undefined;
-    this.#outer = done;
-    this.entries.push(done);
+    this.#outer = log;
+    this.stepLogs.push(log);
   }
 
-  /** Events cannot wait for the page, so what follows an action or a loop is read just before the next action. */
-  async #catchUp(context: StepEnv): Promise<void> {
-    this.values = context.values;
-    await this.recorder.after(context.driver, context.deadline);
+  /**
+   * Reads what the last action or loop left on the page. `onEvent` is synchronous and cannot wait for the page, so this
+   * runs just before the next action and at the end of the run.
+   */
+  async #catchUp(env: StepEnv): Promise<void> {
+    this.values = env.values;
+    await this.recorder.after(env.driver, env.deadline);
     const loop = this.#endedLoop;
     this.#endedLoop = undefined;
-    const lead = loop?.rounds[0]?.[0]?.takes[0]?.result.element;
+    const lead = loop?.rounds[0]?.[0]?.actions[0]?.result.element;
     if (loop && lead)
-      loop.isExhausted = loop.endedBy === 'exhausted' || (loop.endedBy !== 'words' && (await isGone(lead, context)));
+      loop.isExhausted = loop.endedBy === 'exhausted' || (loop.endedBy !== 'words' && (await isGone(lead, env)));
   }
 }
 
-async function isGone(element: PageElement, context: StepEnv): Promise<boolean> {
+async function isGone(element: PageElement, env: StepEnv): Promise<boolean> {
   const finder = new TargetFinder({ role: element.role, name: nameWithoutRow(element), match: 'each' });
-  const match = await finder.look({ ...context, values: {} }).catch(() => undefined);
+  const match = await finder.findOnce({ ...env, values: {} }).catch(() => undefined);
   return match?.kind === 'none';
 }

@@ -1,11 +1,13 @@
+// Finds where a run's values appear in recorded texts, and puts `{{name}}` placeholders there.
+
 import { MASK } from '../../core/sensitive.js';
 import { hasWords, indexOfWords, wordsOf } from '../../observer/wording.js';
 import type { Values } from '../../runner/step.js';
 import { placeholdersIn } from '../../runner/values.js';
 import { maskSensitiveQuery } from '../../safety/secrets.js';
 
-/** A shorter value, such as "2", turns up by chance. */
-const DISTINCT = 3;
+/** A value shorter than this, such as "2", can appear in a text by chance. */
+const MIN_DISTINCT_LENGTH = 3;
 const ANY_PLACEHOLDER = /(\{\{[^{}]*\}\})/;
 const ONLY_A_SECRET = /^\{\{\s*secret\s*:[^{}]*\}\}$/i;
 const PLAIN_NAME = /^[\p{L}\p{N}\p{M}_. -]+$/u;
@@ -20,13 +22,13 @@ function replaceWords(text: string, { name, text: words }: Spelling, anyCase: bo
     const lowered = original.toLowerCase();
     return anyCase && lowered.length === original.length ? lowered : original;
   };
-  let done = '';
+  let replaced = '';
   let rest = text;
   for (let at = indexOfWords(lower(rest), lower(words)); at >= 0; at = indexOfWords(lower(rest), lower(words))) {
-    done += `${rest.slice(0, at)}{{${name}}}`;
+    replaced += `${rest.slice(0, at)}{{${name}}}`;
     rest = rest.slice(at + words.length);
   }
-  return done + rest;
+  return replaced + rest;
 }
 
 /** Longer values go first, and what is already a placeholder is left alone. */
@@ -46,17 +48,20 @@ function replaceAll(text: string, spellings: readonly Spelling[], anyCase: boole
 /** Turns the texts of one recording into templates, with `{{name}}` wherever a value stands. */
 export class Templates {
   readonly values: Record<string, string>;
-  /** For the macro's file: named secrets, and braces that were only text. Never a value's own contents. */
+  /**
+   * The `defaults` of the macro's file: references such as `{{secret:PIN}}`, and literal braces that only look like a
+   * placeholder. A caller's actual values are never stored here.
+   */
   readonly defaults: Record<string, string> = {};
-  /** Values that the steps name as `{{name}}`; their text elsewhere in those steps is therefore meant as text. */
+  /** The values that the steps refer to as `{{name}}`. Where a step spells such a value out, it means literal text. */
   readonly #named: ReadonlySet<string>;
-  /** Values that go into a field at some point. */
+  /** The names of the values that are entered into a field at some point. */
   readonly #typed: ReadonlySet<string>;
   readonly #entered = new Set<string>();
   readonly #hidden = new Set<string>();
   /** The page's text before the first value was used. */
   #shownBefore: string | undefined;
-  #steadyTitles: readonly string[] = [];
+  #stableTitles: readonly string[] = [];
 
   /** `given` is every text that the recording's ops and steps were given. */
   constructor(values: Values, given: readonly string[] = []) {
@@ -72,27 +77,27 @@ export class Templates {
     return this.#shownBefore !== undefined;
   }
 
-  /** A step has used a value, on a page that had these blocks of text until then. */
+  /** Notes that a step has used a value. `shown` is the page's text just before that step. */
   noteUse(shown: readonly string[] = []): void {
     this.#shownBefore ??= shown.join('\n');
   }
 
-  /** The values so far were only who signs in, which does not choose what the next pages are about. */
+  /** Forgets the values used so far. They only said who signs in, which does not decide what the next pages show. */
   noteSignIn(): void {
     this.#shownBefore = undefined;
   }
 
-  /** A macro that is being healed has already found these titles to follow no value. */
-  holdTitles(titles: readonly string[]): void {
-    this.#steadyTitles = titles;
+  /** Marks titles as independent of the values. A macro that is being healed has already saved them as literal text. */
+  keepTitles(titles: readonly string[]): void {
+    this.#stableTitles = titles;
   }
 
-  /** Whether the page may show this text because of a value, though it does not quote one. */
+  /** Whether a text may depend on a value without quoting it, like the heading of a page reached by a search. */
   mayFollowValue(text: string): boolean {
-    return this.#shownBefore !== undefined && !this.#shownBefore.includes(text) && !this.#steadyTitles.includes(text);
+    return this.#shownBefore !== undefined && !this.#shownBefore.includes(text) && !this.#stableTitles.includes(text);
   }
 
-  /** Makes `text`, typed into a sensitive field, a parameter, so that it is stored nowhere. */
+  /** Turns text that was typed into a sensitive field into a parameter, so that the text is never stored. */
   hide(text: string, field: string): void {
     for (const part of text.split(ANY_PLACEHOLDER).filter((each, at) => at % 2 === 0 && each.trim())) {
       let name = Object.keys(this.values).find((known) => this.values[known] === part);
@@ -106,7 +111,7 @@ export class Templates {
     }
   }
 
-  /** Text that was typed, chosen or uploaded into `field`. */
+  /** The template for text that was typed, chosen or uploaded into `field`. */
   entry(text: string, field: string = ''): string {
     const equal = this.#spellings().filter(
       ({ name }) =>
@@ -122,7 +127,7 @@ export class Templates {
     return template;
   }
 
-  /** A step or a goal, in the caller's words. */
+  /** The template for a step or a goal in the caller's words. */
   sentence(text: string): string {
     return replaceAll(
       text,
@@ -131,17 +136,19 @@ export class Templates {
     );
   }
 
-  /** Words of the page. `wording` is the step that asked for them. */
+  /**
+   * The template for text from the page, such as a control's name. `wording` is the step that asked for the control.
+   */
   label(text: string, wording: string = ''): string {
     for (const name of placeholdersIn(text)) this.#keepAsText(name, text);
     const asked = placeholdersIn(wording);
     const literal = wording.split(ANY_PLACEHOLDER).filter((_, at) => at % 2 === 0);
     const isMeant = ({ name, text: value }: Spelling): boolean => {
       if (asked.includes(name)) return true;
-      // The page never shows these, so the same word in a label is chance.
+      // The page never shows a sensitive value, so the same word in a label is a coincidence.
       if (this.#hidden.has(name)) return false;
       if (this.#named.has(name) && literal.some((part) => hasWords(part, value))) return false;
-      return this.#isNoChance(name);
+      return this.#isUnlikelyByChance(name);
     };
     const first = (spelling: Spelling): number => Number(!asked.includes(spelling.name));
     return replaceAll(
@@ -153,7 +160,7 @@ export class Templates {
     );
   }
 
-  /** An address, without credentials. A query parameter that is named like a secret becomes a parameter. */
+  /** The template for an address, without credentials. A query parameter named like a secret becomes a placeholder. */
   url(url: string): string {
     const whole = this.#spellings().find(({ text }) => text === url);
     const [, origin = '', rest = ''] = /^([a-z][a-z\d+.-]*:\/\/[^/?#]*)?(.*)$/is.exec(url) ?? [];
@@ -164,7 +171,7 @@ export class Templates {
         new URLSearchParams({ '': text }).toString().slice(1),
         ...(/[/?#&]/.test(text) ? [] : [text]),
       ];
-      return this.#isNoChance(name) ? forms.map((form) => ({ name, text: form })) : [];
+      return this.#isUnlikelyByChance(name) ? forms.map((form) => ({ name, text: form })) : [];
     });
     const template = whole ? `{{${whole.name}}}` : origin + replaceAll(rest, encoded, false);
     return maskSensitiveQuery(template)
@@ -185,11 +192,14 @@ export class Templates {
   #isDistinct(name: string): boolean {
     const value = this.values[name]?.trim() ?? '';
     // One or two characters of a script without an alphabet already make a word.
-    return value.length >= DISTINCT || /[\p{sc=Han}\p{sc=Hangul}]/u.test(value);
+    return value.length >= MIN_DISTINCT_LENGTH || /[\p{sc=Han}\p{sc=Hangul}]/u.test(value);
   }
 
-  /** A short value that has no other use must be meant where it stands. */
-  #isNoChance(name: string): boolean {
+  /**
+   * Whether the value, where it appears in a text, is unlikely to be a coincidence. That holds for a long value, and
+   * for a short value that no step types or names, since the caller must have given it for some use.
+   */
+  #isUnlikelyByChance(name: string): boolean {
     return this.#isDistinct(name) || !(this.#typed.has(name) || this.#named.has(name));
   }
 
