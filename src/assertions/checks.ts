@@ -1,3 +1,4 @@
+// Runs checks against the current page and gives the verdict.
 import { type PageLines, pollTab, readLines } from '../browser/query/search.js';
 import { describeFailure, hasCode } from '../core/failure.js';
 import { plural, quote } from '../core/text.js';
@@ -87,12 +88,12 @@ async function examine(ctx: CheckContext, check: Check, source: TextSource): Pro
 }
 
 async function runRound(checks: readonly Check[], ctx: CheckContext): Promise<Verdict> {
-  let reading: Promise<PageLines> | undefined;
-  const source: TextSource = () => (reading ??= readLines(ctx.session, { kind: 'text', whole: true }, ctx.deadline));
+  let pageLines: Promise<PageLines> | undefined;
+  const source: TextSource = () => (pageLines ??= readLines(ctx.session, { kind: 'text', whole: true }, ctx.deadline));
   const results: CheckResult[] = [];
   for (const check of checks) {
     const finding = await examine(ctx, check, source).catch((error): CheckFinding => {
-      // A check that cannot be made fails. Only the loss of the tab or of the call ends the others too.
+      // A check that cannot be made counts as failed. Other errors, such as a lost tab or a time-out, end all checks.
       const isOwnFault = hasCode(
         error,
         'invalid_request',

@@ -20,7 +20,7 @@ function describe({ ref, role, name }: PageElement, structure?: string): string 
   return `${structure ?? `${ref} ${role}`} ${quote(name)}`;
 }
 
-/** Undefined if it is no longer on the page. A ref that was never given out is an error, not an absence. */
+/** The element of a ref, or undefined if it has left the page. A ref that was never given out is an error. */
 async function byRef(
   { session, deadline }: CheckContext,
   ref: string,
@@ -37,7 +37,7 @@ async function byRef(
   }
 }
 
-/** Every control, or every structure such as a heading, with the name's words in its own. */
+/** Counts the controls, or the structures such as headings, whose names have the words of `name`. */
 async function count(
   ctx: CheckContext,
   { role = '', name = '', within }: CheckedElement,
@@ -91,7 +91,7 @@ async function theOne(
 export async function valueEquals(ctx: CheckContext, check: CheckOf<'value_equals'>): Promise<CheckFinding> {
   const element = await theOne(ctx, check, FIELD_ROLES);
   if (element.sensitive && check.value) {
-    // A yes or no would let a caller, or a page that steers one, guess the value.
+    // A pass or a fail would let a caller, or a page that steers the caller, guess the value.
     return { ok: false, detail: `${describe(element)} is sensitive, and its value is never compared` };
   }
   const { document, id } = ctx.session.refs.entryOf(element.ref);

@@ -13,7 +13,7 @@ const ELEMENT = ['ref', 'name', 'role'] as const;
 interface CheckDefinition {
   summary: string;
   fields: z.ZodRawShape;
-  /** From each group, one field has to be given, and not blank. */
+  /** The required fields, in groups. At least one field of each group has to be given, and not be blank. */
   needs: readonly (readonly string[])[];
   /** Other spellings of a field. */
   aliases?: Record<string, string>;
@@ -87,7 +87,7 @@ export type Check = { [Type in CheckType]: CheckOf<Type> }[CheckType];
 
 export const CHECK_TYPES = Object.keys(CHECKS) as CheckType[];
 
-/** Stands for one check in a request, which `parseCheck` then reads. */
+/** The schema of one check in a request. It accepts anything, because `parseCheck` validates the check later. */
 export const CHECK_INPUT = z.unknown();
 
 export interface CheckResult {
@@ -118,7 +118,7 @@ export function parseCheck(input: unknown, place: string = 'check'): Check {
   if (renamed.text === undefined && typeof renamed.regex === 'string' && !flag.safeParse(renamed.regex).success)
     Object.assign(renamed, { text: renamed.regex, regex: true });
   const parsed = parseInput(z.strictObject(fields).partial(), renamed, `${place} (${type})`, usage);
-  // An empty needle would match any page. An empty `value` is a real thing to check.
+  // An empty text or pattern would match any page. An empty `value` is allowed: it checks that a field is empty.
   const isGiven = (field: string): boolean =>
     parsed[field] !== undefined && (field === 'value' || String(parsed[field]).trim() !== '');
   const lacking = needs.find((group) => !group.some(isGiven));

@@ -1,6 +1,6 @@
 import { Failure } from './failure.js';
 
-/** The time left to one call, and the caller's signal to give up. Every wait goes through one. */
+/** The time left to one call, and the caller's signal to cancel. Every wait goes through a deadline. */
 export class Deadline {
   readonly #endsAt: number;
 
@@ -43,7 +43,7 @@ export class Deadline {
     return value;
   }
 
-  /** Waits `ms`, or until the deadline. For back-off and the `wait` op; pages are waited for by cause. */
+  /** Waits `ms`, or until the deadline. It is for back-off and the `wait` op; to wait for a page, use `poll`. */
   async sleep(ms: number): Promise<void> {
     await this.within(ms).allow(new Promise<never>(() => {}));
   }
@@ -58,7 +58,7 @@ export class Deadline {
         release();
         resolve(undefined);
       };
-      // Timers round down; the extra millisecond makes `isOver` true by the time this one fires.
+      // Timers round down; the extra millisecond makes `isOver` true by the time the timer fires.
       const timer = setTimeout(giveUp, Math.ceil(this.remainingMs) + 1);
       this.signal?.addEventListener('abort', giveUp);
       if (this.signal?.aborted) giveUp();

@@ -18,7 +18,7 @@ export function fingerprintOf(text: string): Fingerprint {
   return { length: text.length, hash };
 }
 
-/** Where in `text` a run with this fingerprint starts. The hash rolls, so this is one pass. */
+/** Each index in `text` at which a substring with this fingerprint starts. A rolling hash makes this one pass. */
 export function placesOf({ length, hash: wanted }: Fingerprint, text: string): number[] {
   if (text.length < length) return [];
   let weight = 1;

@@ -33,7 +33,7 @@ export async function poll<T>(look: () => Promise<T>, options: PollOptions<T>): 
     if (options.until(seen) || left.remainingMs === 0) return seen;
     if (!(await options.nextChange(left.within(LONGEST_PAUSE_MS)))) continue;
     changedAt = performance.now();
-    // Resting as long as the look took leaves a page that never stops changing half of its own time.
+    // On a page that never stops changing, resting as long as the look took leaves the page half of the time to run.
     if (now - lookedAt > CHEAP_LOOK_MS) await left.sleep(now - lookedAt);
   }
 }

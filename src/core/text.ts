@@ -31,7 +31,7 @@ export function clipBytes(text: string, maxBytes: number): string {
   return `${text.slice(0, read)}…`;
 }
 
-/** Someone else's words inside a message of ours: on one line, bounded, and in quotes that they cannot close. */
+/** Quotes a page's or a user's text for a message: on one line, clipped, and escaped so it cannot close the quotes. */
 export function quote(text: string, max: number = 80): string {
   return JSON.stringify(clip(oneLine(text), max).toWellFormed());
 }

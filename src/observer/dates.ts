@@ -1,4 +1,5 @@
-// Dates and times as people write them, in the form that a date or time input takes. Only what has one reading.
+// Converts dates and times as people write them into the form that a date or time input takes. An ambiguous date, such
+// as 03/04/2031, is not converted.
 
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]* /;
@@ -35,7 +36,10 @@ function splitTime(text: string): { date: string; time: string } | undefined {
   return { date: text.slice(0, found.index), time: `${pad(fullHour)}${colonRest ?? `:${dotMinutes ?? '00'}`}` };
 }
 
-/** The value for an input of this type; the text itself if it is in no known form. The input judges whether it exists. */
+/**
+ * The value for an input of this type, or the text itself if its form is unknown. The input rejects a date that does
+ * not exist.
+ */
 export function pickerForm(type: string, typed: string): string {
   const text = typed
     .toLowerCase()

@@ -22,7 +22,7 @@ const SHOWN_FACTS = [
 export type ChangedFact = (typeof SHOWN_FACTS)[number] | 'options' | 'context';
 
 export function changedFacts({ before, after }: ElementChange): ChangedFact[] {
-  // A flag that is absent and one that is false read the same, but for `checked`, which has a mark for each.
+  // An absent flag equals a false flag. `checked` and `invalid` are exceptions: their false or empty value is shown.
   const differs = (fact: (typeof SHOWN_FACTS)[number]): boolean =>
     fact === 'checked' || fact === 'invalid'
       ? before[fact] !== after[fact]
@@ -39,7 +39,7 @@ export interface RowsRead {
   /** The rows of the earlier read, by ref. */
   before: ReadonlyMap<string, PageElement>;
   after: readonly PageElement[];
-  /** Refs of elements that were not on the page at the earlier read, and of those that no longer are. */
+  /** `arrived` has the refs of elements that are new since the earlier read, and `gone` the refs of those that left. */
   arrived: ReadonlySet<string>;
   gone: ReadonlySet<string>;
 }

@@ -1,7 +1,7 @@
 export interface Difference<T> {
   added: T[];
   removed: T[];
-  /** Some of what both lists hold has changed places. */
+  /** Some items that are in both lists have changed places. */
   reordered: boolean;
 }
 
@@ -27,7 +27,7 @@ export function difference<T, Key>(before: readonly T[], after: readonly T[], ke
     return parts;
   };
   const [went, came] = [split(old, current), split(current, old)];
-  // Once some of several equal items have come or gone, there is no telling which of them stayed.
+  // If some of several equal items were added or removed, the rest cannot be identified, so their order is ignored.
   const unsure = new Set([...went.only, ...came.only].map(keyOf));
   const [stood, stand] = [went, came].map(({ shared }) => shared.filter((item) => !unsure.has(keyOf(item)))) as [
     T[],

@@ -3,13 +3,13 @@
 /** How well a name carries a label. */
 export const Grade = {
   none: 0,
-  /** They share words. Only ever offered as a candidate. */
+  /** The label and the name share words. Such an element is only ever a candidate, never a match. */
   resembles: 1,
   /** The label's words stand in the name, among others: "Linen apron" in "Linen apron strings". */
   part: 2,
   /** The label is the name without its count or aside: "Inbox" for "Inbox 3", "Zurich" for "Zurich (ZRH)". */
   lead: 3,
-  /** It is another thing that the element goes by, such as its placeholder. */
+  /** The label matches other words that the element goes by, such as its placeholder. */
   alias: 4,
   /** Equal but for punctuation, accents and icons. */
   same: 5,
@@ -26,18 +26,18 @@ export const Within = {
   scattered: 1,
   sectionPart: 2,
   rowPart: 3,
-  /** They are the whole name of a section. */
+  /** The words are the whole name of a section. */
   section: 4,
-  /** They are a whole cell or line of the row, or the whole printed context. */
+  /** The words are a whole cell or line of the row, or the whole printed context. */
   row: 5,
 } as const;
 
 export type Within = (typeof Within)[keyof typeof Within];
 
-/** What a match rests on. */
+/** The grades behind a match. */
 export interface Evidence {
   /** How well the element's name carries the label. It is `exact` where no label was given. */
   grade: Grade;
-  /** How well its row or section carries the words of `within`. Absent where none were given. */
+  /** How well the element's row or section carries the words of `within`. Absent if no such words were given. */
   within?: Within;
 }

@@ -1,3 +1,4 @@
+// Matches a label against elements' names, and gives one clear match, several equal matches, or none.
 import { type Evidence, Grade, Within } from './grades.js';
 import type { Description, ElementFacts, Match, PageElement, Role } from './model.js';
 import { bare, fold, hasWords, indexOfWords, wordsOf } from './wording.js';
@@ -11,12 +12,18 @@ export const CANDIDATES_LISTED = 8;
 
 const FIELD_MARKS = /(?<=\S) ?[*:][ *:]*$/;
 const ICON = /[\p{So}←-⇿]/u;
-/** What follows a conjunction is a further deed and no aside: "Cancel, and lose my order". */
+/**
+ * An aside at the end of a name, as in "Zurich (ZRH)" or "Apron, €24". Words after a conjunction are not an aside,
+ * because they add a second action: "Cancel, and lose my order".
+ */
 const ASIDE = / ?[([].*$|(?: [-|·•]|,) (?!(?:and|but|or|then) ).*$/;
 const TRAILING_COUNT = / \d{1,3}\+?$/;
 const CONTAINER_WORD = /^the | (?:row|section|dialog|modal|form|card|panel|group|menu|list|table|frame|item)$/g;
 
-/** Words are written joined, hyphenated or apart: "email" for "E-mail", "Log in" for "Login". Both texts are bare. */
+/**
+ * Grades names that spell the label joined, hyphenated or apart: "email" for "E-mail", "Log in" for "Login". The label
+ * and the names must have been through `bare`.
+ */
 function respellingGrader(label: string): (name: string) => Grade {
   const letters = label.replaceAll(' ', '');
   if (!/^[a-z]{4,40}$/.test(letters)) return () => Grade.none;
@@ -69,6 +76,7 @@ export function elementGrader(label: string): (element: Named) => Grade {
 
 type Placed = Pick<ElementFacts, 'row' | 'sections' | 'context' | 'group'>;
 
+/** How well the element's row or sections carry the words of `within`. */
 export function gradeWithin(within: string, element: Placed): Within {
   const row = element.row ?? [];
   const sections = [...(element.sections ?? []), element.group ?? ''];
@@ -90,7 +98,10 @@ export function gradeWithin(within: string, element: Placed): Within {
     : (Math.max(asTyped, grade(shortened)) as Within);
 }
 
-/** A number counts only beside the word before it: "Invoice 7" is not the row of invoice 8 that has a 7 in it. */
+/**
+ * Whether every word is somewhere in the pieces. A number counts only next to the word before it, so "Invoice 7" does
+ * not match the row of invoice 8 that has a 7 in another cell.
+ */
 function isScattered(words: string[], pieces: string[]): boolean {
   const text = pieces.map((piece) => wordsOf(piece).join(' ')).join(' ');
   const terms = words.map((word, index) => (/^\d+$/.test(word) && index ? `${words[index - 1]} ${word}` : word));
@@ -103,11 +114,15 @@ function keepBest<T>(items: T[], score: (item: T) => number): T[] {
   return items.filter((_, index) => scores[index] === best);
 }
 
-/** Pressing the wrong thing cannot be taken back, so only a field is found by a part of its name. */
+/**
+ * The lowest grade that counts as a match. A wrong press cannot be undone, so only a field matches by a part of its
+ * name.
+ */
 function lowestClearGrade(element: ElementFacts): Grade {
   return FIELD_ROLES.includes(element.role) && !element.plain ? Grade.part : Grade.lead;
 }
 
+/** Whether the elements are all links to one address with the same context, so that any of them will do. */
 function leadToOnePlace([first, ...rest]: PageElement[]): boolean {
   const href = first?.href;
   return (
@@ -117,7 +132,7 @@ function leadToOnePlace([first, ...rest]: PageElement[]): boolean {
   );
 }
 
-/** Judges `elements`, which are in page order: one clear match, several, or none. */
+/** Matches the description against `elements`, which have to be in page order. */
 export function matchElement(description: Description, elements: readonly PageElement[]): Match {
   const { label, roles, prefer, within } = description;
   const gradeOf = elementGrader(label);
@@ -159,8 +174,9 @@ export interface Choice {
 }
 
 /**
- * The options that `wanted` names; anything but one is no match. A `label` looks at labels first. A `value` is often
- * a label by mistake, so one that is one option's value and another's label names both.
+ * The options that `wanted` names. Only a result of exactly one option is a match. By `label`, labels are tried before
+ * values. Callers often pass a label as `value` by mistake, so a `value` that is one option's value and another
+ * option's label returns both options.
  */
 export function matchOptions<T extends Choice>(wanted: string, by: 'label' | 'value', options: readonly T[]): T[] {
   const grade = labelGrader(wanted);

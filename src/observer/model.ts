@@ -64,13 +64,16 @@ export interface ElementFacts {
   context?: string;
   /** The texts of its row or card, one piece per cell or line. Only on look-ups and `detailed` reads. */
   row?: string[];
-  /** The names of the dialog, groups, sections and frame around it, innermost first. As `row`. */
+  /** The names of the dialog, groups, sections and frame around the control, innermost first. Present when `row` is. */
   sections?: string[];
-  /** As `row`. */
+  /** Present only on look-ups and `detailed` reads. */
   hints?: ElementHints;
-  /** Other words that it goes by: visible text under an `aria-label`, a placeholder, a caption beside it. As `row`. */
+  /**
+   * Other words that the control goes by: visible text under an `aria-label`, a placeholder, a caption beside it.
+   * Present only on look-ups and `detailed` reads.
+   */
   aliases?: string[];
-  /** `row` is that of a table row, list item or article, not of a looser box. As `row`. */
+  /** `row` comes from a table row, list item or article, and not from a looser box around the control. */
   inRow?: boolean;
   /** It is plain text or a region, with no sign of being a control. */
   plain?: boolean;
@@ -121,9 +124,9 @@ export function isDropdown({ role, opensMenu, expanded }: ElementFacts): boolean
 
 export interface PageElement extends ElementFacts {
   ref: string;
-  /** The label that matched one line of a box with no role. The press goes to those words. */
+  /** Set if the label matched one line of a clickable box and not the box's name. A click goes to that line. */
   matchedLine?: string;
-  /** Its place in the order in which rows are kept under a cap; the row of rank 0 is the last to be left out. */
+  /** The element's priority when the table is capped. Rank 0 is kept first, and the highest ranks are left out. */
   rank: number;
 }
 
@@ -174,7 +177,7 @@ export interface TabInfo {
   current: boolean;
 }
 
-/** Something that happened beside the page's content. */
+/** Something that happened outside the page's content, such as a new tab or a download. */
 export type Notice =
   | { kind: 'new_tab'; tab: TabInfo }
   | { kind: 'tab_closed'; tab: TabInfo; returnedTo?: TabInfo }
@@ -189,11 +192,11 @@ export interface Observation {
   url: string;
   title: string;
   scroll: { position: number; range: number };
-  /** The rows that won a place under the cap, in page order. */
+  /** The rows that fit under the cap, in page order. */
   elements: PageElement[];
   /** All controls on the page, or in the part asked for. */
   total: number;
-  /** How many of the highest-ranking rows were skipped. */
+  /** How many rows were skipped, starting from rank 0. */
   offset: number;
   /** Blocks of visible text: the open dialog's, then from the viewport down. Labels of controls are left out. */
   text: string[];
@@ -202,7 +205,7 @@ export interface Observation {
   headings: string[];
   /** The name of the open in-page dialog or overlay. */
   overlay?: string;
-  /** While one is open the page cannot be read, and `elements` is empty. */
+  /** The open script dialog. While it is open the page cannot be read, and `elements` is empty. */
   dialog?: ScriptDialog;
   /** The addresses of the visible frames. */
   frames: string[];
@@ -210,7 +213,7 @@ export interface Observation {
   /** The browser's reason, when it shows its own error page. */
   loadError?: string;
   loading: boolean;
-  /** Absent without a baseline, and on its first read of a document. */
+  /** Absent if the read named no baseline, or was that baseline's first read of the document. */
   delta?: Delta;
 }
 
@@ -218,7 +221,7 @@ export interface Observation {
 export const CALLER = 'caller';
 
 export interface ReadRequest {
-  /** The name under which this read is kept, to be compared with the next of that name. */
+  /** The name under which this read is kept. The next read with the same name gets a delta against this read. */
   baseline?: string;
   /** Defaults to the configured cap; `Infinity` lists the whole page. */
   maxRows?: number;
@@ -239,11 +242,11 @@ export interface Description {
   roles?: readonly Role[];
   /** Among equally good labels, these roles win. */
   prefer?: readonly Role[];
-  /** Words from its row, dialog or section. */
+  /** Words from the element's row, dialog or section. */
   within?: string;
 }
 
-/** How a page's text is searched and quoted by `find`. */
+/** What `find` found: the matching controls, and quotes of the matching text. */
 export interface Findings {
   elements: PageElement[];
   elementCount: number;

@@ -1,4 +1,4 @@
-// What crosses between the server and the observer in a frame.
+// The messages between the server and the observer script in a frame.
 
 import type { FailureReport } from '../core/failure.js';
 import type { Fingerprint } from '../core/fingerprint.js';
@@ -29,11 +29,11 @@ export interface FrameRow extends ElementFacts {
   needsContext?: boolean;
   /** It was not on the page at the last read of the baseline. */
   isNew?: boolean;
-  /** It is sent for the delta alone, and won no place under the cap. */
+  /** The row did not fit under the cap, and is sent only for the delta. */
   isExtra?: boolean;
-  /** Its card's heading or dialog's question, where the page has changed that since the caller saw it. */
+  /** The heading of the control's card or the question of its dialog, if that changed since the caller saw it. */
   newSubject?: { was: string; now: string };
-  /** Where it can be pressed, for the frames above to test. */
+  /** Where the control can be pressed, so that the parent frames can test whether they cover that point. */
   point?: Point;
 }
 
@@ -42,20 +42,23 @@ export interface ChildFrame {
   id: number;
   order: number;
   name: string;
-  /** The part of it that shows, in its own coordinates. Absent when it is out of sight. */
+  /** The visible part of the frame, in the frame's own coordinates. Absent when the frame is out of sight. */
   view?: Box;
   inDialog?: boolean;
 }
 
 export interface FrameReadRequest {
-  /** This read is kept as `serial`, and compared with the last of that name if that one was `since`. */
+  /**
+   * The read is kept under `name` with the number `serial`. It is compared with the previous read of that name,
+   * provided that the previous read's number was `since`.
+   */
   baseline?: { name: string; serial: number; since?: number };
   maxRows: number;
   maxText: number;
   moreOptions?: number;
   within?: number;
   detailed?: boolean;
-  /** For a child frame, as its parent gave it; null when it is out of sight. */
+  /** For a child frame, its `ChildFrame.view` from the parent's read; null when the frame is out of sight. */
   view?: Box | null;
 }
 
@@ -111,13 +114,13 @@ export type PageSignal =
 export type PageCall = [method: string, args: Record<number, unknown>];
 
 export interface PageReply {
-  /** One for each call, up to the first that failed. */
+  /** One result for each call, up to the first call that failed. */
   results: { value?: unknown }[];
   failure?: FailureReport;
   /** Some elements may hold closed shadow roots that only the browser can open. */
   hasClosedRootCandidates?: boolean;
   signals?: PageSignal[];
-  /** Of the sensitive values that have appeared since the last reply. */
+  /** The fingerprints of the sensitive values that have appeared since the last reply. */
   fingerprints?: Fingerprint[];
 }
 

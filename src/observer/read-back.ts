@@ -1,4 +1,4 @@
-/** How what a field holds relates to what was typed. Only `different` is a failure. */
+/** How a field's content compares with the text that was typed. Only `different` is a failure. */
 export type ReadBack = 'same' | 'reformatted' | 'different';
 
 const NUMBER = /^[^\p{L}\p{N}-]{0,2}-?\d[\d,]*(?:\.\d+)?[^\p{L}\p{N}]{0,2}$/u;
@@ -11,7 +11,10 @@ function numberIn(text: string): number {
   return Number(text.replace(/[^\d.-]/g, ''));
 }
 
-/** Masks add and move punctuation, and editors tidy white space. Neither may lose or change anything else. */
+/**
+ * Compares typed text with what the field then holds. An input mask may add or move punctuation, and an editor may tidy
+ * white space. Any other loss or change is `different`.
+ */
 export function compareReadBack(typed: string, held: string): ReadBack {
   if (held === typed.replace(/\r\n?/g, '\n')) return 'same';
   const [wanted, found] = [typed, held].map((text) => text.normalize('NFC').replace(/\s+/g, ' ').trim()) as [

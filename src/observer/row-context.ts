@@ -11,7 +11,7 @@ function clipEnd(piece: string): string {
   return clip(piece, LONGEST_PIECE);
 }
 
-/** For pieces that start alike, such as the variants of one product. */
+/** Cuts the middle out of a piece, to tell apart pieces that start alike, such as the variants of one product. */
 function clipMiddle(piece: string): string {
   if (piece.length <= LONGEST_PIECE) return piece;
   return clip(piece, LONGEST_PIECE / 2) + piece.slice(-LONGEST_PIECE / 2).replace(/^[\udc00-\udfff]/, '');
@@ -25,7 +25,10 @@ function piecesOf(
   return [...new Set(all.map((piece) => shorten(oneLine(piece))))].filter(Boolean);
 }
 
-/** A context for each of a set of twins: its first piece that others lack, and as few more as tell them apart. */
+/**
+ * A context for each of several controls with the same name. A context is the first piece of the control's row or
+ * sections that the others lack, with a second piece if the first is not enough.
+ */
 export function contextsOf(twins: readonly Surrounded[]): string[] {
   const [byStart, byEnds] = [clipEnd, clipMiddle].map((shorten) => twins.map((twin) => piecesOf(twin, shorten))) as [
     string[][],
@@ -49,7 +52,7 @@ export function contextsOf(twins: readonly Surrounded[]): string[] {
   });
 }
 
-/** Whether a heading or a question now speaks of something else. Short numbers are counts and clocks. */
+/** Whether a heading or a question changed to another subject. Short numbers are ignored as counts or clocks. */
 export function isOtherSubject(before: string, now: string): boolean {
   const subject = (text: string): string => withoutAge(text).replace(/\b\d{1,2}\b|s\b/g, '');
   return subject(before) !== subject(now);
@@ -57,7 +60,7 @@ export function isOtherSubject(before: string, now: string): boolean {
 
 export type Identity = Pick<ElementFacts, 'role' | 'name' | 'context'>;
 
-/** A count or a countdown may tick on. Any other number may be what tells one item from the next. */
+/** The name without a count or a countdown, which may change. Other numbers stay, as they may identify the item. */
 function withoutCount(name: string): string {
   return name.replace(/ ?\((?:\d+\+?|\d+:\d\d)\)$|\b\d{1,3} ?(?:s|secs?|seconds?)\b/g, '');
 }
@@ -66,7 +69,7 @@ function withoutAge(piece: string): string {
   return piece.replace(/\b(?:\d+|an?) ?[a-z]+ ago\b|\bjust now\b/gi, '');
 }
 
-/** How the element differs from the one that was shown, or undefined if it is still that one. */
+/** How the element differs from the element that was shown, or undefined if it is still the same element. */
 export function changeOfIdentity(shown: Identity, now: Identity & Surrounded): string | undefined {
   if (shown.role !== now.role) return `it was a ${shown.role} and is now a ${now.role}`;
   if (withoutCount(shown.name) !== withoutCount(now.name))

@@ -1,4 +1,4 @@
-/** Roles that have no row in the table, with the tags that have them by nature. Checks can still ask for them. */
+/** Roles that have no row in the element table but that checks can ask for, with the tags that imply each role. */
 const TAGS = {
   heading: 'h1, h2, h3, h4, h5, h6',
   dialog: 'dialog',

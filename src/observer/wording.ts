@@ -1,3 +1,4 @@
+// Normalises text and finds words in it, so that labels compare as a reader would compare them.
 import { oneLine } from '../core/text.js';
 
 const PLAIN_ASCII = /^[!-~]+(?: [!-~]+)*$/;

@@ -1,3 +1,4 @@
+// Carries out one action: fills in its values, gets consent, keeps to the locked site and writes the trace.
 import { Failure } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import type { Op, OpName } from '../ops/schema.js';
@@ -18,24 +19,24 @@ import { fillOp, fillUrl, placeholdersOf } from './values.js';
 export interface Decision extends Action {
   by: DecidedBy;
   confidence?: number;
-  /** See `OpOptions` for these two. */
+  /** `foundAt` and `exactOption` are passed on to the driver. See `OpOptions`. */
   foundAt?: number;
   exactOption?: boolean;
-  /** The op's words are the page's own, so what looks like a placeholder in them is none. */
+  /** The op's text came from the page, so anything in it that looks like `{{name}}` is not filled in. */
   isVerbatim?: boolean;
 }
 
-/** Ops that come to the same if they are done twice. */
+/** Ops that have the same result when they are done twice. */
 const REPEATABLE: readonly OpName[] = ['type', 'select', 'toggle', 'hover', 'scroll'];
 
-/** Carries out one action, pausing for consent where it needs it. Throws `OpRefused` if the dispatcher would not. */
+/** Pauses for consent if the action needs it. Throws `OpRefused` if the driver reports a failure. */
 export async function act(ctx: StepContext, decision: Decision): Promise<OpResult> {
   const { element } = decision;
   if (element && isCaptchaControl(element)) {
     throw new Halted(blocked('captcha', `${quote(element.name)} is a captcha, which is for a person to answer`));
   }
-  const op = decision.isVerbatim ? decision.op : withWholeAddress(ctx, fillOp(decision.op, ctx.run.values));
-  if (ctx.run.call.dryRun) return rehearse(ctx, decision, op);
+  const op = decision.isVerbatim ? decision.op : withAbsoluteUrl(ctx, fillOp(decision.op, ctx.run.values));
+  if (ctx.run.call.dryRun) return dryRunAction(ctx, decision, op);
   await keepToSite(ctx, op, decision);
   if (element?.sensitive && decision.op.op === 'type') ctx.run.keepSecret(decision.op.text ?? '');
 
@@ -47,7 +48,7 @@ export async function act(ctx: StepContext, decision: Decision): Promise<OpResul
   }
   const exit = ctx.run.deps.lock?.takeExit();
   const { failure } = result;
-  // A search that was cut short may not have been submitted, and does no harm twice.
+  // A search that was cut short may not have been submitted, and searching twice does no harm, so it is retried.
   const isCutShort = ctx.step.kind !== 'search' && wasCutShort(result);
   if (failure && !isCutShort && !(exit && result.sent)) {
     const refusal = new OpRefused(failure, result, entryOf(ctx, decision, result));
@@ -66,13 +67,13 @@ export async function act(ctx: StepContext, decision: Decision): Promise<OpResul
   return done;
 }
 
-/** "go to /basket" stays on the site that the tab shows. */
-function withWholeAddress(ctx: StepContext, op: Op): Op {
+/** Resolves a relative address against the current page, so "go to /basket" stays on the tab's site. */
+function withAbsoluteUrl(ctx: StepContext, op: Op): Op {
   if (op.op !== 'nav' || !op.url || !/^\.{0,2}\/(?![/\\])/.test(op.url) || !URL.canParse(op.url, ctx.url)) return op;
   return { ...op, url: new URL(op.url, ctx.url).href };
 }
 
-/** Loads a run's first address. That is no step: it is not counted or recorded, and a dry run does it too. */
+/** Loads a run's first address. Loading is not a step: it is not counted or recorded, and a dry run does it too. */
 export function openStart(ctx: StepContext, address: string): Promise<void> {
   const url = toUrl(fillUrl(address, ctx.run.values));
   ctx.run.deps.lock?.admit(url);
@@ -90,7 +91,10 @@ async function load(ctx: StepContext, op: Op): Promise<void> {
   await admitArrival(ctx, result.url);
 }
 
-/** The call ended between the input and its outcome. Doing it again on resume could do it twice. */
+/**
+ * Whether the call ended after the input was sent and before its outcome was known. A resume must not retry such an op,
+ * or a click could happen twice.
+ */
 function wasCutShort({ op, sent, failure }: OpResult): boolean {
   const isOver = failure?.code === 'timeout' || failure?.code === 'cancelled';
   const isRepeatable = REPEATABLE.includes(op.op) && !(op.op === 'type' && op.submit);
@@ -113,7 +117,8 @@ async function dispatch(
   return result;
 }
 
-async function rehearse(ctx: StepContext, decision: Decision, op: Op): Promise<never> {
+/** Has the driver check the action without sending input, and then halts the run. */
+async function dryRunAction(ctx: StepContext, decision: Decision, op: Op): Promise<never> {
   const { element, dropOn } = decision;
   const result = await ctx.driver.run(op, { deadline: ctx.deadline, element, dropOn, dryRun: true });
   const entry = entryOf(ctx, decision, result);
@@ -143,7 +148,7 @@ function subjectOf({ op, element, dropOn }: OpResult): string {
 
 function entryOf(ctx: StepContext, decision: Decision, result: OpResult): TraceEntry {
   const element = result.element ?? decision.element;
-  // Any radio stands for its group in a select, and its own name would read as the choice.
+  // A `select` on a radio group may hold any of its radios, whose name would be mistaken for the chosen option.
   const isGroup = result.op.op === 'select' && element?.role === 'radio';
   const isAlready = result.unchanged && result.op.op !== 'scroll';
   return ctx.entry({
@@ -181,15 +186,16 @@ async function keepToSite(ctx: StepContext, op: Op, { element }: Action): Promis
   if (url && !(await mayLeaveFor(ctx, url, cause))) throw new RetryStep();
 }
 
-/** The page tried to leave the site and was stopped. With consent, the run goes where it led. */
+/** Handles a navigation that the site lock stopped. With consent, the run loads the address itself. */
 async function followExit(ctx: StepContext, { url, method }: Exit): Promise<void> {
   const cause = (site: string): string => `the page tried to go to ${site}, off the site that this run is locked to`;
   while (!(await mayLeaveFor(ctx, url, cause)));
-  // Only the form itself can post its data, and it never left.
+  // A stopped POST cannot be loaded by address. Its data was never sent, so the step can safely submit again.
   if (method !== 'GET') throw new RetryStep();
   await ctx.attempt(() => load(ctx, { op: 'nav', url }));
 }
 
+/** Asks for consent if the tab has ended up on another site, until consent is given or the tab has come back. */
 async function admitArrival(ctx: StepContext, url: string): Promise<void> {
   const cause = (site: string): string => `the page went to ${site}, off the site that this run is locked to`;
   for (let at = url; !(await mayLeaveFor(ctx, at, cause)); ) {

@@ -1,10 +1,12 @@
+// Detects blockers: sign-in walls, rejected passwords, captchas and bot walls, which need a person.
 import { quote } from '../core/text.js';
 import type { Observation, PageElement } from '../observer/model.js';
 import { parseUrl } from '../safety/hosts.js';
 import type { Blocker, PastAction } from './decider.js';
 import type { Halt } from './result.js';
 
-// A wall is told by its controls, its frames, or its being nearly all that the page has. Words in an article are not.
+// A blocker is recognised by its controls, by its frames, or by its words on a page that has little else. Words alone
+// are not enough, because an article may mention captchas.
 
 const CAPTCHA_FRAME =
   /\/recaptcha\/(?:api2|enterprise)\/|hcaptcha\.com\/|\/turnstile\/|arkoselabs\.com\/|captcha-delivery\.com\/|\/captcha(?:[./?]|$)/i;
@@ -12,7 +14,7 @@ const HUMAN_CLAIM =
   /^(?:please )?(?:i(?: a|['’])m (?:not a robot|(?:a )?human)|(?:verify|confirm|prove)(?: that)? (?:you(?: a|['’])re|i am) (?:(?:a )?human|not a (?:ro)?bot)|press (?:and|&) hold)\W*$/i;
 const CAPTCHA_FIELD =
   /^(?:(?:enter|type|solve) )?(?:the )?captcha(?: code| text| answer)?\W*$|\b(?:characters|letters|text|code) (?:you see|(?:shown |seen )?in (?:the|this) (?:image|picture))/i;
-/** A wall speaks to its reader. These are the ways in which its demand is led in. */
+/** How a demand to the reader starts: at the start of a sentence, or after words such as "please" or "you must". */
 const DEMAND = String.raw`(?:^|[.!?:,] |\b(?:please|we (?:just )?(?:need to|have to|must)|you(?: will|['’]ll)? (?:need to|have to|must)|help us|let['’]s) )`;
 const CAPTCHA_TEXT = new RegExp(
   `${DEMAND}(?:(?:verify(?:ing)?|confirm|prove|make sure)(?: that)? you(?: a|['’])re (?:(?:a )?human|not a (?:ro)?bot)|are you (?:a )?(?:robot|human)\\?|(?:complete|solve) (?:the|this) (?:captcha|security check)|select all (?:images|squares) (?:with|containing))`,
@@ -22,7 +24,7 @@ const SIGN_IN_TEXT = new RegExp(
   `${DEMAND}(?:(?:sign|log) ?in|be (?:signed|logged) in) (?:first|to (?:continue|view|see|access))\\b|^(?:sign[ -]?in|log ?in|authentication) (?:is )?required`,
   'i',
 );
-/** Words of someone who tells about walls. */
+/** Words that mark a text as being about blockers in general, as in "Sites often ask you to sign in". */
 const IN_GENERAL = /\b(?:(?:web)?sites|captchas|they|often|usually|sometimes|for example|such as|how|why|what)\b/i;
 const BOT_WALL_TEXT =
   /checking (?:your browser|if the site connection)|unusual traffic|automated (?:access|queries|requests|traffic)|you(?: have|['’]ve) been blocked|(?:request|access) (?:was |has been )?blocked|bot (?:activity )?(?:was )?detected|pardon our interruption|enable javascript and cookies to continue/i;
@@ -35,7 +37,7 @@ const SIGN_IN =
 const ABOUT_SIGNING_IN =
   /pass(?:word|code)|user ?name|\bsign(?:ing)?[ -]?(?:in|up)\b|\blog(?:ging)?[ -]?(?:in|on)\b|register|forgot/i;
 const ENTRANCE_OR_EXIT = new RegExp(`(?:sign|log)[ _-]?(?:in|on|out|off)|${SIGN_IN.source}`, 'i');
-const BARE_PAGE = { controls: 12, characters: 700 };
+const SPARSE_PAGE = { controls: 12, characters: 700 };
 const SIGN_IN_PAGE = { fields: 4, controls: 60, characters: 2_000 };
 
 const REMEDIES: Record<Blocker, string> = {
@@ -55,9 +57,12 @@ export function isBlocker(reason: string): reason is Blocker {
   return Object.hasOwn(REMEDIES, reason);
 }
 
-/** Code knows walls in few languages. Jev's word is enough where the page has the shape of one. */
-export function couldBe(blocker: Blocker, page: Observation): boolean {
-  if (!isBare(page) || page.text.some((block) => block.length > 200)) return false;
+/**
+ * Whether the page has the shape of this blocker. The patterns above cover few languages, so Jev's report of a blocker
+ * is accepted on such a page.
+ */
+export function couldBeBlocker(blocker: Blocker, page: Observation): boolean {
+  if (!isSparse(page) || page.text.some((block) => block.length > 200)) return false;
   return blocker === 'captcha' || blocker === 'bot_wall' ? page.total <= 3 : page.elements.some(isPasswordField);
 }
 
@@ -73,11 +78,12 @@ function charactersOf(page: Observation): number {
   return page.text.reduce((sum, block) => sum + block.length, page.textLeftOut);
 }
 
-export function isBare(page: Observation): boolean {
-  return page.total <= BARE_PAGE.controls && charactersOf(page) <= BARE_PAGE.characters;
+/** Whether the page has few controls and little text. */
+export function isSparse(page: Observation): boolean {
+  return page.total <= SPARSE_PAGE.controls && charactersOf(page) <= SPARSE_PAGE.characters;
 }
 
-/** Quoted words are talked about, not said. */
+/** The title or first block of text that matches `pattern`. Quoted words are skipped: the page only cites them. */
 function says(page: Observation, pattern: RegExp): string | undefined {
   return [page.title, ...page.text].find((block) => {
     const said = block.replace(/["“][^"“”]*["”]/g, '');
@@ -85,8 +91,11 @@ function says(page: Observation, pattern: RegExp): string | undefined {
   });
 }
 
-/** A wall speaks in its title, a heading or its first lines; a short note on walls need not. */
-function opening(page: Observation): Observation {
+/**
+ * The page with only its first short blocks of text. A blocker states its demand there or in the title, while a short
+ * article about blockers may use the same words further down.
+ */
+function withLeadingText(page: Observation): Observation {
   return { ...page, text: page.text.slice(0, 3).filter((block) => block.length <= 160) };
 }
 
@@ -100,13 +109,13 @@ function captchaOn(page: Observation): Halt | undefined {
   return hasFrame ? blocked('captcha', 'the page shows a captcha in a frame') : undefined;
 }
 
-/** A wall that is the whole page, so that nothing can be done there. */
+/** A captcha or bot wall that takes up the whole page, so that nothing else can be done there. */
 export function wholePageBlocker(page: Observation): Halt | undefined {
   const isRefusal = REFUSING_STATUSES.includes(page.httpStatus ?? 200);
-  if (!isBare(page) && !isRefusal) return undefined;
+  if (!isSparse(page) && !isRefusal) return undefined;
   const hasOwnFields = page.elements.some((element) => element.editable && !isCaptchaControl(element));
   if (hasOwnFields && !isRefusal) return undefined;
-  const spoken = isRefusal ? page : opening(page);
+  const spoken = isRefusal ? page : withLeadingText(page);
   const challenge = says(spoken, CAPTCHA_TEXT);
   const refusal =
     says(spoken, BOT_WALL_TEXT) ?? (isRefusal && BOT_WALL_TITLE.test(page.title) ? page.title : undefined);
@@ -140,12 +149,12 @@ export function signInBlocker(page: Observation): Halt | undefined {
     fields.length <= SIGN_IN_PAGE.fields &&
     (passwords[0]?.inDialog || isSmall ? isHeadedSo || hasButton : SIGN_IN.test(page.title));
   // Some sites ask for the account first, or offer only another provider's button.
-  const isFirstStage = isHeadedSo && isBare(page) && !passwords.length && (fields.length === 1 || hasButton);
-  const saysSo = isBare(page) && (page.httpStatus === 401 || says(opening(page), SIGN_IN_TEXT) !== undefined);
+  const isFirstStage = isHeadedSo && isSparse(page) && !passwords.length && (fields.length === 1 || hasButton);
+  const saysSo = isSparse(page) && (page.httpStatus === 401 || says(withLeadingText(page), SIGN_IN_TEXT) !== undefined);
   return isForm || isFirstStage || saysSo ? blocked('sign_in', 'the page asks to sign in') : undefined;
 }
 
-/** The last action asked for one address, and the site showed its sign-in page at another. */
+/** A sign-in blocker, if the last action asked for one address and the site showed its sign-in page at another. */
 export function divertedToSignIn(page: Observation, history: readonly PastAction[]): Halt | undefined {
   const { op, element } = history.findLast(({ result }) => result.sent)?.result ?? {};
   const asked = parseUrl((op?.op === 'nav' ? op.url : element?.href) ?? '');
@@ -153,14 +162,19 @@ export function divertedToSignIn(page: Observation, history: readonly PastAction
   return ENTRANCE_OR_EXIT.test(`${element?.name} ${asked.pathname}`) ? undefined : signInBlocker(page);
 }
 
-/** The wall that explains why a step, or the proof, came to nothing. A sign-in form that the run is working on is none. */
+/**
+ * The blocker, if any, that explains why a step or the checks failed. A sign-in form does not count while the run is
+ * filling it in. `step` is the step's text, or empty if no single step is at fault.
+ */
 export function detectBlocker(page: Observation, history: readonly PastAction[], step: string): Halt | undefined {
   const refs = new Set(page.elements.map(({ ref }) => ref));
-  const isAtWork = history.some(({ result }) => result.ok && result.element?.editable && refs.has(result.element.ref));
+  const isFillingForm = history.some(
+    ({ result }) => result.ok && result.element?.editable && refs.has(result.element.ref),
+  );
   return (
     wholePageBlocker(page) ??
     refusedCredentials(page, history) ??
-    (isAtWork || ABOUT_SIGNING_IN.test(step) ? undefined : signInBlocker(page)) ??
+    (isFillingForm || ABOUT_SIGNING_IN.test(step) ? undefined : signInBlocker(page)) ??
     (step ? undefined : captchaOn(page))
   );
 }

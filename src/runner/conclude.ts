@@ -6,13 +6,13 @@ import { type Ending, isAction, type RunResult } from './result.js';
 import type { RunContext } from './run-context.js';
 import type { Step } from './step.js';
 
-/** Of a call's time, this much is kept back to read the page and reply. */
+/** The part of a call's time that is kept back to read the page and reply. */
 const RESERVE = { share: 0.1, mostMs: 2_000, leastMs: 150 };
 
 /** The part of a run that one call covers. */
 export interface CallState {
   startedAt: number;
-  /** How long the trace was at its start. */
+  /** How many entries the trace had when the call started. */
   resumedAt: number;
   verdict?: Verdict;
   notes: string[];
@@ -25,7 +25,7 @@ export function withoutReserve(deadline: Deadline): Deadline {
   return deadline.within(remainingMs - reserve);
 }
 
-/** Takes a last look at the page, and makes the call's result. */
+/** Reads the page once more, and makes the call's result. */
 export async function conclude(
   run: RunContext,
   ending: Ending,
@@ -33,9 +33,11 @@ export async function conclude(
 ): Promise<RunResult> {
   const { log } = run;
   const { driver, deadline } = run.call;
-  const lastLook = new Deadline(Math.max(deadline.remainingMs, RESERVE.mostMs / 2), deadline.signal);
+  const finalDeadline = new Deadline(Math.max(deadline.remainingMs, RESERVE.mostMs / 2), deadline.signal);
   // A page that cannot be read must not cost the caller the trace.
-  const page = await driver.observe({ baseline: CALLER }, lastLook.within(RESERVE.mostMs * 2)).catch(() => undefined);
+  const page = await driver
+    .observe({ baseline: CALLER }, finalDeadline.within(RESERVE.mostMs * 2))
+    .catch(() => undefined);
   log.bill.wallMs += performance.now() - callState.startedAt;
   const wentWrong = ['failed', 'unconfirmed', 'stopped'].includes(ending.status);
   const result: RunResult = {
@@ -52,7 +54,7 @@ export async function conclude(
     notices: [...log.notices.splice(0), ...driver.takeNotices()],
     notes: callState.notes,
   };
-  const context = { driver, deadline: lastLook, values: run.values };
+  const context = { driver, deadline: finalDeadline, values: run.values };
   for (const watcher of run.deps.watchers) {
     const notes = await watcher.onEnd?.(result, context).catch((error) => [messageOf(error)]);
     result.notes.push(...(notes ?? []));

@@ -8,13 +8,15 @@ import type { DecidedBy } from './result.js';
 import type { Action } from './step.js';
 import type { StepContext } from './step-context.js';
 
-// The dispatcher says what needs consent. Here it is asked for, and remembered for as long as it stands.
+// The dispatcher decides which ops need consent. This file asks for that consent and remembers what it covers.
 
+/** Whether earlier consent covers the action: for this step in a loop, or for an identical element. */
 export function hasConsent(ctx: StepContext, { element, op }: Action): boolean {
   if (ctx.loop?.consented.has(ctx.step) && ctx.step.kind !== 'goal') return true;
   return op.op !== 'dialog' && !!element && !!ctx.consented && areTwins(element, ctx.consented);
 }
 
+/** Gets consent and remembers it. If the caller resumes without consenting, the step is retried. */
 export async function askConsent(
   ctx: StepContext,
   { element, by }: Action & { by?: DecidedBy },

@@ -1,3 +1,4 @@
+// The interface through which a run asks a model to decide. `policy/` implements it with Jev.
 import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
 import type { Delta, Observation, PageElement, TabInfo } from '../observer/model.js';
@@ -42,7 +43,7 @@ export interface Charge {
 export interface PastAction {
   action: Action;
   result: OpResult;
-  /** What it changed. Absent where the page was not read around it, or was replaced. */
+  /** What the action changed. Absent if the page was not read before and after it, or was replaced. */
   delta?: Delta;
 }
 
@@ -53,7 +54,7 @@ export interface PastAction {
 export interface Situation {
   /** The whole task; may be empty. */
   goal: string;
-  /** The step at hand, with `{{name}}` left in. For a free goal it equals `goal`. */
+  /** The current step, with `{{name}}` left in. For a free goal it equals `goal`. */
   step: string;
   values: Values;
   /** The names of the values that the run has entered so far. */
@@ -68,7 +69,7 @@ export interface Situation {
   charge(charge: Charge): void;
 }
 
-/** Why there is nothing to do. The runner looks again before it believes any of them. */
+/** Why a step found nothing to act on. The runner looks at the page again before it reports an obstacle. */
 export type Obstacle = 'no_control' | 'no_match' | 'unavailable' | 'other_route' | 'wrong_page' | 'not_ready';
 
 export type Blocker = 'sign_in' | 'credentials' | 'captcha' | 'bot_wall';
@@ -82,8 +83,8 @@ export type Picked<Item> =
 
 export type Move =
   /**
-   * Carried out in order until one fails or the page is replaced; several only to fill a form.
-   * A `type` or `upload` op may lack its text or path, and `textFor` is then asked.
+   * The actions are carried out in order, until one fails or the page is replaced. There are several only to fill a
+   * form. A `type` or `upload` op may lack its text or path, and `textFor` is then asked.
    */
   | { kind: 'act'; actions: Action[]; confidence: number }
   | { kind: 'unsure'; actions: Action[] }
@@ -93,7 +94,7 @@ export type Move =
 export interface MoveLimits {
   /** Keys, by `actionKey`, of actions that must not be offered. */
   withdrawn: ReadonlySet<string>;
-  /** The last answer was `done` or `stuck` and code does not believe it: give the best action, if any is plausible. */
+  /** The runner rejected the last `done` or `stuck`, so the decider has to give its best plausible action. */
   mustAct: boolean;
   /** There is an earlier page of this run to go back to. */
   canGoBack: boolean;
@@ -105,15 +106,15 @@ export interface Judgement {
 }
 
 /**
- * Settles what a label cannot. One is made for each run, so it may remember what that run has seen.
- * It only picks from what it is given, and never acts. Methods throw `ModelUnavailable`, or the deadline's `Failure`.
+ * Decides what labels alone cannot. Each run has its own decider, which may remember what the run has seen. A decider
+ * only picks from what it is given, and never acts. Methods throw `ModelUnavailable`, or the deadline's `Failure`.
  */
 export interface Decider {
   /** Opens the connection while the page loads. Never throws. */
   warmUp(): void;
-  /** The element, of `among`, that the step means to `op`. */
+  /** Picks from `among` the element on which the step means to do `op`. */
   pickElement(situation: Situation, op: OpName, among: readonly PageElement[]): Promise<Picked<PageElement>>;
-  /** The label, of `among`, that the step means for this field. */
+  /** Picks from `among` the option that the step means for this field. */
   pickOption(situation: Situation, field: PageElement, among: readonly string[]): Promise<Picked<string>>;
   /** What to do next towards `situation.step`. */
   nextMove(situation: Situation, limits: MoveLimits): Promise<Move>;
@@ -125,13 +126,16 @@ export interface Decider {
   ): Promise<Map<string, PageElement>>;
   /** Whether the page shows that the condition holds. */
   judge(situation: Situation, condition: string): Promise<Judgement>;
-  /** The blocks, of the page's text, that answer the step, in page order; none if it is not there. */
+  /** Picks the blocks of text that answer the step, in page order. Empty if the page has no answer. */
   pickText(situation: Situation, blocks: readonly string[]): Promise<string[]>;
-  /** `{{name}}` of a value, a span of the goal, or the text model's words; undefined if the caller has to say. */
+  /**
+   * The text to type into the field: a value's `{{name}}`, a part of the goal, or words from the text model. Undefined
+   * if the caller has to supply the text.
+   */
   textFor(situation: Situation, field: PageElement): Promise<string | undefined>;
 }
 
-/** The same for the same action on the same element, whatever text it types. */
+/** A key that is equal for the same op on the same element, whatever text the op types. */
 export function actionKey({ op, element }: Action): string {
   const variant = op.op === 'scroll' ? op.dir : op.op === 'keys' ? op.key : op.op === 'tab' ? op.target_id : undefined;
   const press = op.op === 'click' ? (op.button ?? op.count) : undefined;

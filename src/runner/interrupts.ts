@@ -1,3 +1,4 @@
+// The exceptions that steer a run (pause, retry, replace, skip), and the translation of errors into halts.
 import { Failure, type FailureCode, type FailureReport, toFailure } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import type { Observation } from '../observer/model.js';
@@ -6,31 +7,31 @@ import { ModelUnavailable, type Obstacle } from './decider.js';
 import type { Budget, Halt, TraceEntry } from './result.js';
 import type { Step } from './step.js';
 
-/** Stops the work at hand. It is tried again from its start when the run is resumed. */
+/** Pauses the run. On resume, the enclosing `StepContext.attempt` runs its work again from the start. */
 export class Halted extends Error {
   constructor(readonly halt: Halt) {
     super(halt.cause);
   }
 }
 
-/** Starts the work at hand again at once: the run was resumed without the answer that it waited for. */
+/** Restarts the enclosing `attempt` at once, as when the run was resumed without the answer that it waited for. */
 export class RetryStep extends Error {}
 
-/** Puts other steps in place of the one at hand and all after it. */
+/** Puts other steps in place of the current step and all later steps. */
 export class ReplaceSteps extends Error {
   constructor(readonly steps: readonly Step[]) {
     super('the steps were replaced');
   }
 }
 
-/** Gives up the step at hand, under `no_fail`. */
+/** Gives up the current step, under `no_fail`. */
 export class SkipStep extends Error {
   constructor(readonly halt: Halt) {
     super(halt.cause);
   }
 }
 
-/** An op that the dispatcher did not carry out, with the line that it gets in the trace if that is the last word. */
+/** An op that failed. `entry` goes into the trace only if no retry or fallback recovers from the failure. */
 export class OpRefused extends Failure {
   constructor(
     { code, cause, next }: FailureReport,
@@ -45,7 +46,7 @@ export const LOOK_AND_RESUME = 'Look at the page, and resume with other steps';
 
 const STALE: readonly FailureCode[] = ['detached', 'target_changed', 'page_changed', 'unknown_ref'];
 
-/** The page moved on between the look and the input, and nothing was sent. */
+/** Whether the page changed between finding an element and acting on it. Nothing was sent, so a retry is safe. */
 export function isStale(error: unknown): boolean {
   return error instanceof Failure && STALE.includes(error.code) && !(error instanceof OpRefused && error.result.sent);
 }
@@ -58,7 +59,7 @@ export function stopped(reason: Budget, cause: string, next: string): Halt {
   return { status: 'stopped', reason, cause, next };
 }
 
-/** While a script's dialog is open, nothing can be said of the page behind it. */
+/** Throws if a script's dialog is open, because the page behind the dialog cannot be read. */
 export function requireNoDialog({ dialog }: Observation): void {
   if (dialog) throw new Failure('dialog_open', `a dialog is open: ${quote(dialog.message)}`, 'Answer it first');
 }

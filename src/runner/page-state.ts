@@ -12,24 +12,24 @@ export function isEmpty({ total, text }: Observation): boolean {
   return !total && !text.length;
 }
 
-/** Whether more is likely to come: the browser says so, the page says so, or there is nothing on it yet. */
+/** Whether more content is likely to come: the browser is loading, the page says "Loading…", or it is still empty. */
 export function isLoading(page: Observation): boolean {
   if (page.dialog || page.loadError || page.url === 'about:blank') return false;
   const saysSo = [...page.text, ...page.elements.map(({ name }) => name)].some((words) => LOADING_TEXT.test(words));
   return page.loading || saysSo || (isEmpty(page) && !isErrorPage(page));
 }
 
-/** Equal for two reads of the same content, though a new document gave its controls new refs. */
+/** A key that is equal for two reads of the same content, even if a reload gave the controls new refs. */
 export function contentKeyOf({ url, elements, text, total, textLeftOut, scroll, dialog }: Observation): string {
-  const controls = elements.map((element) => [element.role, stateOf(element)]);
+  const controls = elements.map((element) => [element.role, stateKeyOf(element)]);
   return JSON.stringify([url, controls, text, total, textLeftOut, scroll.position, dialog?.message]);
 }
 
-/** `after` is the next read on the same baseline as `before`. Focus alone is no change. */
+/** Whether the page changed, not counting focus. `after` has to be the next read on the baseline of `before`. */
 export function hasChanged(before: Observation, after: Observation): boolean {
   const { delta } = after;
   if (!delta || before.tabId !== after.tabId) return contentKeyOf(before) !== contentKeyOf(after);
-  const edited = delta.changed.filter((change) => stateOf(change.before) !== stateOf(change.after));
+  const edited = delta.changed.filter((change) => stateKeyOf(change.before) !== stateKeyOf(change.after));
   const lists = [delta.added, delta.removed, delta.textAdded, delta.textRemoved, edited];
   const isRedrawn =
     !delta.textAdded.length && !delta.textRemoved.length && contentKeyOf(before) === contentKeyOf(after);
@@ -37,7 +37,7 @@ export function hasChanged(before: Observation, after: Observation): boolean {
   return !isRedrawn && (delta.unlisted > 0 || lists.some((list) => list.length > 0));
 }
 
-function stateOf({ name, value, checked, expanded, disabled, invalid }: PageElement): string {
+function stateKeyOf({ name, value, checked, expanded, disabled, invalid }: PageElement): string {
   return JSON.stringify([name, value, checked, expanded, disabled, invalid]);
 }
 

@@ -11,12 +11,12 @@ import type { StepContext } from './step-context.js';
 
 const MOST_FIELDS_NAMED = 3;
 
-/** Why the form that the last action submitted is still there, if its fields say. */
+/** The errors on the fields of the form that the last action submitted, if the page marks any as invalid. */
 function rejectionOn(page: Observation, history: readonly PastAction[]): string | undefined {
   const last = history.findLast(({ result }) => result.sent)?.result;
   if (!last) return undefined;
   const { op } = last;
-  // A bare Enter goes to the field that was touched before it.
+  // An Enter with no target goes to the field that was last acted on.
   const element = history.findLast(({ result }) => result.sent && result.element)?.result.element;
   const isEnter = op.op === 'keys' ? /^(?:enter|return)$/i.test(op.key ?? '') : op.op === 'type' && op.submit;
   if (!element?.form || !(isEnter || last.element?.submits)) return undefined;
@@ -30,15 +30,15 @@ function rejectionOn(page: Observation, history: readonly PastAction[]): string 
   return named.length ? `the form was not accepted: ${named.join(', ')}` : undefined;
 }
 
-/** How a run ends when its steps are all done, and its checks failed or it has none. */
+/** How a run ends when every step is done but nothing proves it: the checks failed, or there are no checks. */
 export async function endingWithoutProof(ctx: StepContext, verdict: Verdict | undefined, last?: Step): Promise<Ending> {
   const { history, trace } = ctx.run.log;
   const page = await ctx.snapshot();
   const rejection = rejectionOn(page, history);
   if (verdict) {
     requireNoDialog(page);
-    const believer = last?.kind === 'goal' ? 'Jev read the goal as reached' : 'every step was done';
-    const cause = `${believer}, and the checks fail${rejection ? `; ${rejection}` : ''}`;
+    const claim = last?.kind === 'goal' ? 'Jev read the goal as reached' : 'every step was done';
+    const cause = `${claim}, and the checks fail${rejection ? `; ${rejection}` : ''}`;
     const next = 'Look at the page; resume to check again, or with further steps or other checks';
     return detectBlocker(page, history, '') ?? { status: 'unconfirmed', cause, next };
   }

@@ -1,3 +1,4 @@
+// Decides which element a step means: by its label if that is clear, else by asking Jev, else by asking the caller.
 import { plural, quote } from '../core/text.js';
 import { TIMEOUTS } from '../core/timeouts.js';
 import { type Evidence, Grade } from '../observer/grades.js';
@@ -27,23 +28,24 @@ export interface Found {
 /** What a step is looking for. */
 export interface TargetSearch {
   op: OpName;
-  /** It in a few words, for messages. */
+  /** The target in a few words, for messages. */
   wanted: string;
   /** The roles among which Jev may pick. */
   roles?: readonly Role[];
-  /** Elements of other roles among which it may pick. */
+  /** Admits elements of other roles to those among which Jev may pick. */
   orAlso?(element: PageElement): boolean;
-  /** What it means if nothing fits; `no_match` unless given. */
+  /** The obstacle to report if nothing fits. The default is `no_match`. */
   whenNone?: Obstacle;
   look(): Promise<Match>;
 }
 
+/** The query with each `{{name}}` filled in. */
 export function filled<R extends TargetQuery>(ctx: StepContext, query: R): R {
   const { values } = ctx.run;
   return { ...query, label: fill(query.label, values), within: query.within && fill(query.within, values) };
 }
 
-/** The plainest of the readings, in quotes, for messages. */
+/** The label of the most literal query, in quotes, for messages. */
 export function wordingOf(ctx: StepContext, queries: readonly TargetQuery[]): string {
   return quote(ctx.run.conceal(fill(queries[0]?.label || ctx.step.text, ctx.run.values)).replace(/^the\s+/i, ''));
 }
@@ -71,7 +73,8 @@ async function lookUp(ctx: StepContext, query: TargetQuery, plainText: boolean):
   const match = await ctx.driver.lookUp(description, ctx.deadline, { waitMs: 0, plainText });
   let equals = elementsOf(match);
   if (match.kind === 'ambiguous' && match.count > equals.length) {
-    // The matcher lists only the first few. An element is as good as those if it ties with one of them.
+    // The matcher lists only the first few equal matches. To find the rest, each other candidate is matched against a
+    // listed element: a tie makes the candidate an equal match too.
     const [known] = equals;
     const all = await ctx.driver.candidates(description, ctx.deadline);
     const ties = (other: PageElement): boolean =>
@@ -87,7 +90,10 @@ async function lookUp(ctx: StepContext, query: TargetQuery, plainText: boolean):
     : { kind: 'none', candidates: equals.slice(0, CANDIDATES_LISTED) };
 }
 
-/** The reading that the page bears out best: a whole name before a part of one, and one control before several. */
+/**
+ * Tries each query and returns the best match. A control beats plain text, a whole name beats part of a name, and a
+ * single match beats several.
+ */
 export async function matchQueries<R extends TargetQuery>(
   ctx: StepContext,
   queries: readonly R[],
@@ -109,7 +115,10 @@ export async function matchQueries<R extends TargetQuery>(
   return best ?? { match: { kind: 'none', candidates: [...near.values()].slice(0, CANDIDATES_LISTED) } };
 }
 
-/** Settles which element a step means: by its label, else by Jev, else by the caller. Undefined if Jev finds it done. */
+/**
+ * Finds the element that a step means, pausing for the caller's choice if need be. Returns undefined if Jev finds that
+ * the step is already done.
+ */
 export async function resolveTarget(ctx: StepContext, search: TargetSearch): Promise<Found | undefined> {
   let match = await search.look();
   const pollForMatch = (idleMs: number): Promise<true | undefined> =>
@@ -126,7 +135,7 @@ export async function resolveTarget(ctx: StepContext, search: TargetSearch): Pro
     });
   }
   if (ctx.chosen) return recheckChoice(ctx, search, match, ctx.chosen);
-  match = withinFormAtHand(ctx, match);
+  match = preferCurrentForm(ctx, match);
   if (match.kind === 'one') {
     const { element, foundAt } = match;
     return ctx.step.kind === 'recorded' ? { element, by: 'macro' } : { element, by: 'local', foundAt };
@@ -145,7 +154,7 @@ export async function resolveTarget(ctx: StepContext, search: TargetSearch): Pro
       return askCaller(ctx, search, match);
     throw new Halted(explain(page, search.wanted, search.whenNone ?? (among.length ? 'no_match' : 'no_control')));
   }
-  const pick = await ctx.consult(page, (situation) => decider.pickElement(situation, search.op, among));
+  const pick = await ctx.askModel(page, (situation) => decider.pickElement(situation, search.op, among));
   if (pick.kind === 'one') return { element: pick.item, by: 'jev', confidence: pick.confidence };
   if (pick.kind === 'already_done') return void ctx.alreadyDone('Jev reads the page as showing it', pick.confidence);
   if (match.kind === 'ambiguous') return askCaller(ctx, search, match);
@@ -154,21 +163,27 @@ export async function resolveTarget(ctx: StepContext, search: TargetSearch): Pro
   throw new Halted(explain(page, search.wanted, pick.obstacle));
 }
 
-/** After a password, "Sign in" is its form's button and not the link in the header. Rows are never told apart so. */
-function withinFormAtHand(ctx: StepContext, match: Match): Match {
-  const { formAtHand } = ctx.run.log;
+/**
+ * Narrows several matches to the match in the form being filled: after a password, "Sign in" is the form's button and
+ * not the link in the header. A control in a row is never picked this way, as one form may hold many rows.
+ */
+function preferCurrentForm(ctx: StepContext, match: Match): Match {
+  const { currentForm } = ctx.run.log;
   if (
     match.kind !== 'ambiguous' ||
-    !formAtHand ||
+    !currentForm ||
     ctx.step.kind === 'recorded' ||
     match.count > match.candidates.length
   )
     return match;
-  const [element, other] = match.candidates.filter(({ form }) => form === formAtHand);
+  const [element, other] = match.candidates.filter(({ form }) => form === currentForm);
   return element && !other && !element.inRow ? { kind: 'one', element } : match;
 }
 
-/** The chosen element went stale. Whatever matches now, even if it is the only one, is not what the caller chose. */
+/**
+ * Finds the caller's chosen element again after it went stale. Only an identical element will do: any other match, even
+ * a sole match, is not what the caller chose, so the caller is asked again.
+ */
 async function recheckChoice(
   ctx: StepContext,
   search: TargetSearch,
@@ -220,7 +235,10 @@ const OBSTACLES: Record<Obstacle, [cause: (wanted: string) => string, next: stri
   not_ready: [(wanted) => `the page was still loading after a long wait for ${wanted}`, 'Resume to wait again'],
 };
 
-/** Why a step found nothing to do. What the browser knows about the page outranks the `guess`. */
+/**
+ * The halt for a step that found nothing to act on. An error page, a blank page or a page that is still loading is
+ * reported in place of `guess`.
+ */
 export function explain(page: Observation, wanted: string, guess: Obstacle): Halt {
   requireNoDialog(page);
   const fault = isErrorPage(page) ? (page.loadError ?? `HTTP ${page.httpStatus}`) : undefined;

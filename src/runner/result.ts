@@ -8,7 +8,10 @@ import type { Blocker, Obstacle, UnavailableReason } from './decider.js';
 /** Who chose an action: a saved macro, the label itself, the model, or the caller after a pause. */
 export type DecidedBy = 'macro' | 'local' | 'jev' | 'caller';
 
-/** What `done` rests on. `already` means that `verify` held before anything was done. */
+/**
+ * What shows that a run is `done`: its checks (`verify`), its checks before any step ran (`already`), only that every
+ * step finished (`steps`), or Jev's reading of the page (`model`).
+ */
 export type Proof = 'verify' | 'already' | 'steps' | 'model';
 
 export type Budget = 'no progress' | 'hit max_steps' | 'hit max_rounds' | 'timeout' | 'cancelled' | 'dry_run';
@@ -27,7 +30,7 @@ interface Explained {
   next: string;
 }
 
-/** Every ending but `done`. Each can be resumed. */
+/** Every ending but `done`. A run can be resumed from any halt. */
 export type Halt = Explained &
   (
     | { status: 'unconfirmed' }
@@ -50,15 +53,15 @@ export type GoalStatus = Ending['status'];
 
 /** One action, or one finding about a step that needed none. */
 export interface TraceEntry {
-  /** The step that it belongs to, as written. */
+  /** The step that the entry belongs to, as written. */
   step: string;
-  /** The round of the loop around it, from 1. */
+  /** The round of the enclosing loop, from 1. */
   round?: number;
   op: OpName | 'read' | 'step';
   ref?: string;
   /** The element's name, or the op's address, key or text. */
   subject: string;
-  /** Words from the row, where the name alone does not tell the element. */
+  /** Words from the element's row, where its name alone does not identify it. */
   context?: string;
   outcome: 'ok' | 'already_done' | 'dry_run' | 'failed';
   detail?: string;
@@ -110,6 +113,6 @@ export type RunResult = Ending & {
   page?: Observation;
   /** What happened outside any step, such as a browser that was restarted. */
   notices: Notice[];
-  /** Remarks from around the run, a line each, such as a macro that was saved. */
+  /** Remarks about the run, a line each, such as that a macro was saved. */
   notes: string[];
 };

@@ -9,7 +9,7 @@ import type { RunLog } from './run-log.js';
 import type { SiteLock } from './site-lock.js';
 import type { Step, Values } from './step.js';
 
-/** What one call gives a run. A resume gives it all anew. */
+/** The driver and the budgets of one tool call. Each resume brings a new `RunCall`. */
 export interface RunCall {
   driver: Driver;
   deadline: Deadline;
@@ -25,25 +25,28 @@ export interface ResumeInput {
   confirm?: boolean;
   values?: Values;
   goal?: string;
-  /** To be done first, such as loading another address. */
+  /** A step to do before the others, such as loading another address. */
   opening?: Step;
-  /** In place of those that remain. */
+  /** Steps to do in place of the remaining steps. */
   steps?: readonly Step[];
   verify?: readonly Check[];
 }
 
-/** What a run is equipped with for its whole life. */
+/** What a run depends on. Unlike `RunCall`, these stay the same through every resume. */
 export interface RunDependencies {
   decider?: Decider;
   lock?: SiteLock;
   watchers: readonly RunWatcher[];
   /** Whether words, such as a dialog's question, call for consent. */
   isConsequential(words: string): boolean;
-  /** Whose word counts as consent. */
+  /** Who may give consent: the caller by resuming, or only a person whom the client asks. */
   confirm: 'caller' | 'person';
-  /** Labels of controls, or sites, whose consent was given beforehand. */
+  /** The labels of controls, and the sites, to which the caller consented beforehand. */
   consentTo?: readonly string[];
-  /** Consent was given beforehand to the first of a macro's steps that needs it, as it was saved. */
+  /**
+   * The caller consented beforehand to the first macro step that needs consent, provided that the macro itself finds
+   * the step's element.
+   */
   consentsToSaved?: boolean;
 }
 
@@ -54,26 +57,30 @@ export interface RunContext {
   readonly call: RunCall;
   readonly goal: string;
   readonly values: Values;
-  /** The steps after the one at hand. */
+  /** The steps after the current step. */
   readonly ahead: readonly Step[];
   /** False while the run opens its address or checks its proof. */
   readonly isInStep: boolean;
   readonly hasChecks: boolean;
   /** The names that steps, checks or the address use as `{{name}}`. */
   readonly namedValues: string[];
-  /** Jev called the goal done, the checks said otherwise, and the caller resumed it. */
-  isDoubted: boolean;
+  /** True if Jev called the goal done, the checks failed, and the caller resumed. Jev then has to act again. */
+  wasDoneRefuted: boolean;
   /** How many more actions Jev may choose in this call. */
   movesLeft: number;
   /** The page as it was before the last search, to tell its results from what surrounds them. */
   beforeSearch?: Observation;
-  /** Undefined if there are no checks. */
+  /** Runs the checks, waiting up to `waitMs` for them to hold. Returns undefined if the run has no checks. */
   verify(waitMs?: number): Promise<Verdict | undefined>;
-  /** Hands the run back, and resolves when it is resumed. Throws `ReplaceSteps` if that brings other steps. */
+  /**
+   * Replies to the caller with `halt`, and resolves when the run is resumed. Throws `ReplaceSteps` if the resume brings
+   * other steps.
+   */
   pause(halt: Halt): Promise<ResumeInput>;
-  /** Counts the step at hand as finished now, so that a pause does not list it among those that remain. */
+  /** Marks the current step as finished early, so that a pause does not list it among the remaining steps. */
   finishStep(): void;
-  /** The text without what the run types into sensitive fields. */
+  /** Masks, in `text`, whatever the run types into sensitive fields. */
   conceal(text: string): string;
+  /** Adds `text` to what `conceal` masks. */
   keepSecret(text: string): void;
 }

@@ -10,7 +10,7 @@ const MOST_PROBLEMS = 6;
 export class RunLog {
   readonly trace: TraceEntry[] = [];
   readonly history: PastAction[] = [];
-  /** What happened outside any step, until a result has told of it. */
+  /** What happened outside any step. A notice is kept until a result reports it. */
   readonly notices: Notice[] = [];
   /** The names of the values that have been entered. */
   readonly entered = new Set<string>();
@@ -30,7 +30,7 @@ export class RunLog {
   }
 
   /** The form whose field the last action gave a value. */
-  get formAtHand(): string | undefined {
+  get currentForm(): string | undefined {
     const { op, element } = this.lastDone?.result ?? {};
     return op && ['type', 'select', 'toggle', 'upload'].includes(op.op) ? element?.form : undefined;
   }
@@ -53,7 +53,7 @@ export class RunLog {
     this.emit({ kind: 'charge', charge });
   }
 
-  /** `step` stands for the step at hand: one step may take several ops. */
+  /** Counts an op's time and keeps its problems. `step` identifies the step, as the ops of one step share a list. */
   noteOp(step: object, { ms, sent, problems = [] }: OpResult): void {
     this.bill.pageMs += ms;
     if (!sent) return;
@@ -62,7 +62,7 @@ export class RunLog {
     this.#problemsOf = step;
   }
 
-  /** A delta is an action's own only if that action alone lies between two reads. */
+  /** Gives the read's delta to the last action, if that action was the only action since the previous read. */
   noteRead({ delta }: Observation): void {
     const last = this.history.at(-1);
     if (last && this.#actionsAtLastRead === this.history.length - 1) last.delta = delta;

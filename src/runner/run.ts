@@ -1,3 +1,4 @@
+// Runs a plan's steps in order, pauses when the caller is needed, and checks the outcome at the end.
 import type { Check, Verdict } from '../assertions/schema.js';
 import { Failure } from '../core/failure.js';
 import { plural, quote } from '../core/text.js';
@@ -18,6 +19,7 @@ import { StepQueue } from './step-queue.js';
 import { perform } from './steps/perform.js';
 import { fillCheck, placeholdersIn, placeholdersOf, placeholdersOfStep } from './values.js';
 
+/** What a run has to do: the address to open, the steps, and the checks that prove the task done. */
 export interface Plan {
   goal: string;
   url?: string;
@@ -25,15 +27,18 @@ export interface Plan {
   values: Values;
   verify: readonly Check[];
   skipIfDone?: boolean;
-  /** Run once, where there is a decider, if the steps all finish and the checks fail. */
+  /** Steps to fall back on if every step finishes and the checks fail. They run once, and only with a decider. */
   otherwise?: readonly Step[];
-  /** Reads the steps that a resume brings, where the run's own have other words. Undefined if they are no news. */
+  /**
+   * Translates the steps that a resume brings, for a plan whose own steps are worded differently, as a macro's are.
+   * Returns undefined if the given steps change nothing.
+   */
   interpret?(steps: readonly Step[]): readonly Step[] | undefined;
 }
 
 /**
- * One task, from its first step to its proof. The work is a single coroutine: a halt suspends it where it stands,
- * and a resume wakes it there, so nothing that it finished is ever done again.
+ * One task, from its first step to its proof. The work is a single coroutine: a halt suspends the coroutine where it
+ * stands and a resume wakes it there, so a finished step is never done again.
  */
 export class Run implements RunContext {
   readonly log: RunLog;
@@ -41,9 +46,9 @@ export class Run implements RunContext {
   values: Values;
   movesLeft = 0;
   beforeSearch: Observation | undefined;
-  isDoubted = false;
+  wasDoneRefuted = false;
   readonly #plan: Plan;
-  readonly #hidden = new Secrets([]);
+  readonly #secrets = new Secrets([]);
   #call: RunCall;
   #callState: CallState = { startedAt: 0, resumedAt: 0, notes: [] };
   #checks: readonly Check[];
@@ -66,7 +71,7 @@ export class Run implements RunContext {
     this.#queue = new StepQueue(plan.steps);
     this.#otherwise = deps.decider && plan.otherwise;
     this.log = new RunLog(deps.watchers);
-    this.#hide(plan.steps);
+    this.#keepSecretsIn(plan.steps);
   }
 
   get call(): RunCall {
@@ -97,14 +102,14 @@ export class Run implements RunContext {
   start(): Promise<RunResult> {
     const result = this.#begin(this.#call);
     this.deps.decider?.warmUp();
-    this.#live().then(
+    this.#runToEnd().then(
       (done) => this.#reply?.resolve(done),
       (error) => this.#reply?.reject(error),
     );
     return result;
   }
 
-  /** Throws, and stays paused, if the answer does not fit the pause. */
+  /** Continues a paused run. Throws, and stays paused, if `answer` has a choice that the pause did not offer. */
   resume(answer: ResumeInput, call: RunCall): Promise<RunResult> {
     const paused = this.#paused;
     if (!paused) throw new Failure('invalid_request', 'this run is not paused', 'Wait for the call that is running it');
@@ -125,9 +130,9 @@ export class Run implements RunContext {
     this.goal = answer.goal || this.goal;
     this.values = { ...this.values, ...answer.values };
     this.#checks = answer.verify?.length ? answer.verify : this.#checks;
-    const steps = this.#stepsIn(answer, paused.halt);
+    const steps = this.#replacementSteps(answer, paused.halt);
     this.#hasOpened ||= answer.opening !== undefined;
-    this.#hide(steps ?? []);
+    this.#keepSecretsIn(steps ?? []);
     this.log.emit({ kind: 'resume', replaced: steps !== undefined });
     paused.wake({ ...answer, steps });
     return result;
@@ -155,17 +160,18 @@ export class Run implements RunContext {
   }
 
   conceal(text: string): string {
-    return this.#hidden.redact(text);
+    return this.#secrets.redact(text);
   }
 
   keepSecret(text: string): void {
-    if (!placeholdersIn(text).length) this.#hidden.remember(text);
+    if (!placeholdersIn(text).length) this.#secrets.remember(text);
   }
 
-  #hide(steps: readonly Step[]): void {
+  #keepSecretsIn(steps: readonly Step[]): void {
     for (const text of sensitiveTextsIn(steps)) this.keepSecret(text);
   }
 
+  /** Starts a call with fresh budgets. The promise resolves at the run's next pause, or at its end. */
   #begin(call: RunCall): Promise<RunResult> {
     this.#call = { ...call, deadline: withoutReserve(call.deadline) };
     this.#callState = { startedAt: performance.now(), resumedAt: this.log.trace.length, notes: [] };
@@ -175,11 +181,11 @@ export class Run implements RunContext {
     });
   }
 
-  /** What to do in place of the steps that remain; undefined if that is what remains anyway. */
-  #stepsIn({ steps: given, opening }: ResumeInput, halt: Halt): readonly Step[] | undefined {
+  /** The steps that a resume puts in place of the remaining steps, or undefined if the two lists are the same. */
+  #replacementSteps({ steps: given, opening }: ResumeInput, halt: Halt): readonly Step[] | undefined {
     const queue = this.#queue;
     const steps = given && this.#plan.interpret ? this.#plan.interpret(given) : given;
-    // A sign-in that was turned down has to be done again.
+    // A sign-in that the site rejected has to be done again, so its finished steps are not dropped from the list.
     const isRetry = halt.status === 'blocked' && halt.reason === 'credentials';
     const rest = !steps ? queue.remaining : isRetry ? steps : queue.unfinishedOf(steps);
     const done = steps ? steps.length - rest.length : 0;
@@ -188,10 +194,10 @@ export class Run implements RunContext {
     return opening ? [opening, ...rest] : queue.areRemaining(rest) ? undefined : rest;
   }
 
-  async #live(): Promise<RunResult> {
+  async #runToEnd(): Promise<RunResult> {
     for (;;) {
       try {
-        const ending = await this.#work();
+        const ending = await this.#runSteps();
         if (ending) return await this.#conclude(ending);
       } catch (error) {
         if (!(error instanceof ReplaceSteps)) throw error;
@@ -200,13 +206,16 @@ export class Run implements RunContext {
     }
   }
 
-  /** Undefined if the run was resumed with more to do. */
-  async #work(): Promise<Ending | undefined> {
-    const frame = new StepContext(this, { kind: 'goal', text: this.#plan.url ? `go to ${this.#plan.url}` : 'start' });
-    await frame.attempt(async () => this.#demandValues());
+  /**
+   * Opens the page, does the queued steps and checks the outcome. Returns undefined if the queue has to run again,
+   * after a resume or with the fallback steps.
+   */
+  async #runSteps(): Promise<Ending | undefined> {
+    const ctx = new StepContext(this, { kind: 'goal', text: this.#plan.url ? `go to ${this.#plan.url}` : 'start' });
+    await ctx.attempt(async () => this.#requireValues());
     if (!this.#hasOpened) {
-      await frame.attempt(() => this.#open(frame));
-      if (this.#plan.skipIfDone && (await frame.attempt(() => this.#isDoneAlready(frame))))
+      await ctx.attempt(() => this.#open(ctx));
+      if (this.#plan.skipIfDone && (await ctx.attempt(() => this.#isDoneAlready(ctx))))
         return { status: 'done', proof: 'already' };
     }
     const queue = this.#queue;
@@ -219,8 +228,8 @@ export class Run implements RunContext {
         queue.skipped.push({ step, halt: error.halt });
       }
     }
-    const proof = new StepContext(this, { kind: 'goal', text: 'verify' });
-    const ending = await proof.attempt(() => this.#judge(proof));
+    const verifyCtx = new StepContext(this, { kind: 'goal', text: 'verify' });
+    const ending = await verifyCtx.attempt(() => this.#checkOutcome(verifyCtx));
     if (ending.status === 'done') return ending;
     if (ending.status === 'unconfirmed' && this.#otherwise) {
       queue.replace(this.#otherwise);
@@ -230,13 +239,13 @@ export class Run implements RunContext {
     await this.pause(ending);
     queue.replace(queue.remaining);
     if (!queue.ahead.length && queue.finished.at(-1)?.kind === 'goal' && this.hasChecks) {
-      if (!(await proof.attempt(() => this.verify()))?.pass) queue.replace(queue.finished.splice(-1));
-      this.isDoubted = true;
+      if (!(await verifyCtx.attempt(() => this.verify()))?.pass) queue.replace(queue.finished.splice(-1));
+      this.wasDoneRefuted = true;
     }
     return undefined;
   }
 
-  #demandValues(): void {
+  #requireValues(): void {
     const names = [...new Set(this.namedValues)].filter((name) => !Object.hasOwn(this.values, name));
     if (!names.length) return;
     const cause = `no value is given for ${names.map((name) => quote(`{{${name}}}`)).join(', ')}`;
@@ -244,19 +253,20 @@ export class Run implements RunContext {
     throw new Halted({ status: 'needs_value', names, cause, next });
   }
 
-  async #open(frame: StepContext): Promise<void> {
+  async #open(ctx: StepContext): Promise<void> {
     const { url } = this.#plan;
-    if (url) await openStart(frame, url);
-    else if (frame.url) {
-      frame.driver.domainPolicy.assertAllowed(frame.url);
-      this.deps.lock?.admit(frame.url);
+    if (url) await openStart(ctx, url);
+    else if (ctx.url) {
+      ctx.driver.domainPolicy.assertAllowed(ctx.url);
+      this.deps.lock?.admit(ctx.url);
     }
     this.#hasOpened = true;
   }
 
-  async #isDoneAlready(frame: StepContext): Promise<boolean> {
+  /** For `skipIfDone`: whether the checks hold before any step has run. If they do, the steps are dropped. */
+  async #isDoneAlready(ctx: StepContext): Promise<boolean> {
     // A page that has not drawn yet lacks every text, which would pass a check for absence.
-    await frame.poll(0, async () => undefined);
+    await ctx.poll(0, async () => undefined);
     const verdict = await this.verify();
     if (!verdict?.pass) return false;
     this.#callState.verdict = verdict;
@@ -264,7 +274,7 @@ export class Run implements RunContext {
     return true;
   }
 
-  async #judge(ctx: StepContext): Promise<Ending> {
+  async #checkOutcome(ctx: StepContext): Promise<Ending> {
     const { skipped, finished } = this.#queue;
     this.#callState.verdict = await this.verify(TIMEOUTS.proof);
     if (!this.#callState.verdict?.pass)

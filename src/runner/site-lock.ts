@@ -6,13 +6,13 @@ function siteOf(address: string): string | undefined {
   return url && isNetworkUrl(url) ? registrableDomain(address) : undefined;
 }
 
-/** A script's, a form's or a redirect's attempt to leave, which was stopped. */
+/** An attempt by a script, a form or a redirect to leave the site, which the lock stopped. */
 export interface Exit {
   url: string;
   method: string;
 }
 
-/** Holds a run to the site on which it starts, and to those that the caller then admits. */
+/** Holds a run to the site on which it starts, and to the sites that the caller then admits. */
 export class SiteLock {
   readonly #sites = new Set<string>();
 
@@ -41,7 +41,7 @@ export class SiteLock {
     if (site) this.#sites.add(site);
   }
 
-  /** The site of `url`, if going there needs consent. A run that starts on a blank tab takes its first site as home. */
+  /** The site of `url`, if going there needs consent. A run that starts on a blank tab is locked to its first site. */
   foreignSite(url: string): string | undefined {
     if (!this.#sites.size) this.admit(url);
     const site = siteOf(url);

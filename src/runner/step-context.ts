@@ -1,3 +1,4 @@
+// What the code of every step works with: page reads, polls, retries, pauses, questions to the model and the trace.
 import type { Deadline } from '../core/deadline.js';
 import { hasCode } from '../core/failure.js';
 import { poll } from '../core/poll.js';
@@ -16,24 +17,32 @@ import type { Step, StepEnv } from './step.js';
 /** What a loop keeps from round to round. */
 export interface LoopMemory {
   round: number;
-  /** For each step of the body, the controls like the one that it took before, in page order. */
+  /**
+   * For each step of the body, a search for the controls like the control that the step acted on in an earlier round.
+   * The search gives them in page order.
+   */
   alike: Map<Step, () => Promise<PageElement[]>>;
+  /** The steps of the body that have consent, which then holds for every round. */
   consented: Set<Step>;
 }
 
 const STALE_RETRIES = 3;
 const EFFECT_MS = 400;
 const FULL_SNAPSHOT: ReadRequest = {
-  baseline: 'survey',
+  baseline: 'full_snapshot',
   maxRows: Number.POSITIVE_INFINITY,
   maxText: 20_000,
   moreOptions: 5_000,
 };
 
-/** One step while it is being done. */
+/** The state of one step while it runs. */
 export class StepContext {
-  /** What the caller chose, or consented to. It stands only for that very element, or for its twin after a redraw. */
+  /**
+   * The element that the caller chose at a pause. The choice holds only for that element, or for an identical element
+   * (see `areTwins`) after the page redraws.
+   */
   chosen?: PageElement;
+  /** The element that the caller consented to act on. Consent carries over a redraw as `chosen` does. */
   consented?: PageElement;
   #modelMs = 0;
 
@@ -56,7 +65,7 @@ export class StepContext {
     return this.driver.tabs().find(({ current }) => current)?.url ?? '';
   }
 
-  /** How long to wait for a label before turning to whoever decides next. */
+  /** How long to wait for a label to appear before asking the model or the caller. */
   get targetTimeoutMs(): number {
     return this.decider ? TIMEOUTS.beforeModel : TIMEOUTS.idlePage;
   }
@@ -75,7 +84,10 @@ export class StepContext {
     return { driver: this.driver, deadline: this.deadline, values: this.run.values, round: this.loop?.round };
   }
 
-  /** Does `work`, and does it again from its start after each halt, once resumed. It must not repeat what it finished. */
+  /**
+   * Runs `work` until it succeeds. A stale element is retried at once, a few times. Any other error pauses the run, and
+   * a resume runs `work` again from its start, so `work` must not repeat an action that it has finished.
+   */
   async attempt<T>(work: () => Promise<T>): Promise<T> {
     for (let retries = 0; ; ) {
       try {
@@ -91,12 +103,12 @@ export class StepContext {
     }
   }
 
-  /** Halts after something that must not be done again: on resume the run goes on from here. */
+  /** Pauses after an action that must not be repeated. A resume continues from here instead of retrying. */
   haltOnce(halt: Halt): Promise<void> {
     return this.#halt(halt);
   }
 
-  /** A server's request for a password stops a step as a dialog does, but is for a person to answer. */
+  /** An HTTP password prompt fails an op as any dialog does. Only a person can answer it, so it is a blocker. */
   async #passwordBlocker(error: unknown): Promise<Halt | undefined> {
     const page = hasCode(error, 'dialog_open') ? await this.snapshot().catch(() => undefined) : undefined;
     return page?.dialog?.type === 'auth' ? signInBlocker(page) : undefined;
@@ -111,7 +123,7 @@ export class StepContext {
     await this.run.pause(halt);
   }
 
-  /** The caller's pick among `items`. */
+  /** Pauses for the caller to choose one of `items`. A resume without a choice retries the step. */
   async ask<T>(cause: string, items: readonly T[], describe: (item: T) => PauseOption): Promise<T> {
     const next = 'Resume with the number of an option as choice, or with other steps';
     const { choice = 0 } = await this.run.pause({
@@ -125,18 +137,24 @@ export class StepContext {
     return item;
   }
 
-  /** The page under the usual cap, compared with the last read of that `baseline`. */
+  /** Reads the page, up to the usual cap on rows. Its delta is against the last read of the same `baseline`. */
   snapshot(baseline?: string): Promise<Observation> {
     return this.driver.observe({ baseline }, this.deadline);
   }
 
-  /** The controls of these roles, in page order. There is a cap, so on a large page a `label` to resemble helps. */
+  /**
+   * The controls of these roles, in page order. The list is capped, so on a large page pass a `label` to get only the
+   * controls whose names resemble it.
+   */
   async controls(roles: readonly Role[], label: string = ''): Promise<PageElement[]> {
     const found = await this.driver.candidates({ label, roles }, this.deadline);
     return found.filter(({ role }) => roles.includes(role));
   }
 
-  /** Reads the page again, on the baseline of `before`. One that seems unchanged gets a moment to answer. */
+  /**
+   * Reads the page again and says whether it changed since `before`. `read` has to use the baseline of `before`. A page
+   * that seems unchanged gets a moment to react, and is then read once more.
+   */
   async effectSince(
     before: Observation | undefined,
     read: () => Promise<Observation>,
@@ -156,7 +174,7 @@ export class StepContext {
   }
 
   /** Puts a question to the model, and counts its time towards the next line of the trace. */
-  async consult<T>(page: Observation, question: (situation: Situation) => Promise<T>): Promise<T> {
+  async askModel<T>(page: Observation, question: (situation: Situation) => Promise<T>): Promise<T> {
     const { log, values, goal } = this.run;
     const started = performance.now();
     try {
@@ -194,14 +212,17 @@ export class StepContext {
     });
   }
 
-  /** A page that the last action left with nothing on it, as when a list's last row goes, has not yet to load. */
+  /**
+   * Whether the page is still loading. An empty page usually is, but not if the last action emptied it, as removing a
+   * list's last row does.
+   */
   #expectsMore(page: Observation): boolean {
     const last = this.run.log.history.at(-1)?.result;
     const wasEmptied = isEmpty(page) && last?.element !== undefined && last.url === last.fromUrl;
     return wasEmptied ? page.loading : isLoading(page);
   }
 
-  /** A line of the trace, about this step unless `facts` say otherwise. */
+  /** Makes a trace entry for this step. `facts` override the defaults. */
   entry(facts: Partial<TraceEntry>): TraceEntry {
     const step = this.run.conceal(this.step.text);
     const modelMs = this.#modelMs;

@@ -5,12 +5,12 @@ function startsWith(list: readonly Step[], start: readonly Step[]): boolean {
   return start.every((step, index) => list[index]?.text === step.text);
 }
 
-/** Which of a run's steps are finished, at hand, given up and still to come. */
+/** A run's steps, sorted into finished, current, skipped and still to come. */
 export class StepQueue {
   readonly finished: Step[] = [];
   current: Step | undefined;
   ahead: Step[];
-  /** Those that failed under `no_fail`. */
+  /** The steps that failed under `no_fail`. */
   skipped: { step: Step; halt: Halt }[] = [];
 
   constructor(steps: readonly Step[]) {
@@ -31,7 +31,7 @@ export class StepQueue {
     this.current = undefined;
   }
 
-  /** Puts `steps` in place of all that remain. */
+  /** Puts `steps` in place of all the remaining steps, including the current step and the skipped steps. */
   replace(steps: readonly Step[]): void {
     [this.ahead, this.current, this.skipped] = [[...steps], undefined, []];
   }
@@ -41,7 +41,7 @@ export class StepQueue {
     return steps.length === remaining.length && startsWith(steps, remaining);
   }
 
-  /** Callers often send the whole list again. This is the list without the finished steps, if it starts with them. */
+  /** `steps` without the finished steps, if it starts with them. Callers often resume with the whole list again. */
   unfinishedOf(steps: readonly Step[]): readonly Step[] {
     return !this.areRemaining(steps) && startsWith(steps, this.finished) ? steps.slice(this.finished.length) : steps;
   }

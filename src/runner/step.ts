@@ -1,3 +1,4 @@
+// The kinds of step that a run can do. The grammar makes steps from words, and a macro makes them from its file.
 import type { Deadline } from '../core/deadline.js';
 import type { FailureReport } from '../core/failure.js';
 import type { Driver } from '../driver/driver.js';
@@ -5,7 +6,10 @@ import type { Description, Match, PageElement } from '../observer/model.js';
 import type { Op } from '../ops/schema.js';
 import type { OpResult } from '../ops/types.js';
 
-/** Name → text. Every string in a step may hold `{{name}}`, filled in only as the step runs, so values stay data. */
+/**
+ * The caller's texts, by name. Any string in a step may hold `{{name}}`, which is filled in only when the step runs, so
+ * a value is never parsed as part of a step.
+ */
 export type Values = Readonly<Record<string, string>>;
 
 /** An op with the elements that it acts on. Its strings may hold `{{name}}`. */
@@ -13,30 +17,37 @@ export interface Action {
   op: Op;
   element?: PageElement;
   dropOn?: PageElement;
-  /** What its field was to be given. A toggle's op no longer shows which value that was. */
+  /** The value that the step asked for. A toggle's op keeps only true or false, not the `{{name}}` behind it. */
   given?: string;
 }
 
-/** One way to read words that name a control. */
+/**
+ * One way to parse the words that name a control. "Edit in Billing" gives two queries: the label "Edit in Billing", and
+ * the label "Edit" within "Billing".
+ */
 export interface TargetQuery extends Description {
-  /** Which of several like controls, from 1; -1 is the last. */
+  /** Which of several equal matches is meant, counted from 1; -1 is the last. */
   nth?: number;
   inDialog?: boolean;
 }
 
 /** How a step names a control. */
 export interface StepTarget {
-  /** The most literal first: "Log in to Acme" is a label before it is a label and a place. */
+  /** The most literal query comes first: "Log in to Acme" is tried as a label, then as a label and a place. */
   queries: TargetQuery[];
-  /** The label with the next step's words as its end. Where the page has that, it is the one meant. */
+  /**
+   * Queries that join the next step's words to the label, and win if the page has such a label. "click Review and
+   * submit" is one label if the page has it, else two steps.
+   */
   longer?: TargetQuery[];
 }
 
+/** What code outside the runner, such as a macro's finder or a watcher, is given while a step runs. */
 export interface StepEnv {
   driver: Driver;
   deadline: Deadline;
   values: Values;
-  /** The round of the loop around the step, from 1. There, the first of like controls is the one meant. */
+  /** The round of the enclosing loop, from 1. In a loop, a step takes the first of several equal matches. */
   round?: number;
 }
 
@@ -44,20 +55,23 @@ export interface StepEnv {
 export interface Finder {
   /** What is looked for, as Jev or the caller is told when `find` gives anything but one element. */
   description: Description;
-  /** Does its own waiting and fills in `{{name}}` itself. Its answer stands, also in a loop. */
+  /**
+   * Finds the element, doing its own waiting and filling in `{{name}}` itself. The runner takes the match as it is:
+   * even in a loop, it does not pick the first of several matches.
+   */
   find(context: StepEnv): Promise<Match>;
 }
 
 interface Worded {
   /** The step as it was written, for traces and for Jev. */
   text: string;
-  /** The wording may as well be a sentence: without a clear match on the page it becomes a sub-goal. */
+  /** The words may be an ordinary sentence and not a label. If no control matches, Jev works the step out. */
   loose?: boolean;
-  /** It followed "and", so it may be the end of the label before it, as in "click Review and submit". */
+  /** The step followed "and", so its words may end the previous label, as in "click Review and submit". */
   tail?: boolean;
 }
 
-/** One op, on the control that `target` names if it needs one. */
+/** One op, with a `target` if the op acts on a control. */
 export interface OpStep extends Worded {
   kind: 'op';
   op: Op;
@@ -67,48 +81,54 @@ export interface OpStep extends Worded {
   listed?: StepTarget[];
 }
 
-/** One op that brings its own way to find its elements and to tell that it worked. */
+/** One op from a macro, with its own ways to find its elements and to tell that the op worked. */
 export interface RecordedStep extends Worded {
   kind: 'recorded';
   op: Op;
   target?: Finder;
   dropOn?: Finder;
-  /** Runs after the op succeeded. A report ends the run as `failed`; the step is not repeated on resume. */
+  /** Runs after the op succeeded. Returning a report halts the run as `failed`; a resume does not repeat the op. */
   checkEffect?(result: OpResult, context: StepEnv): Promise<FailureReport | undefined>;
-  /** Stands in for `op` where that is only known when its turn comes. May throw `Failure`. */
+  /** Gives the op to use in place of `op`, when the op is known only as the step starts. May throw `Failure`. */
   opFor?(context: StepEnv): Op;
-  /** A `select` may take an option whose label only starts with the one asked for. */
+  /** A `select` may take an option whose label only starts with the label asked for. */
   looseOption?: boolean;
-  /** For a `select` whose label is not on offer: the option that is still the same one, if any. */
+  /** When a `select` lacks the recorded label, gives the offered label that means the same option, if any. */
   sameOption?(offered: readonly string[], context: StepEnv): string | undefined;
   /** Why there is nothing to do, if the page is already as the step would leave it. */
   whyNeedless?(context: StepEnv): Promise<string | undefined>;
   /** Do not follow a tab that it opens. */
   stay?: boolean;
-  /** Where there is a decider, replaces this step and all after it if the step cannot be done or has no effect. */
+  /**
+   * Steps that replace this step and all later steps if this step cannot be done or has no effect. They are used only
+   * with a decider.
+   */
   instead?: readonly Step[];
 }
 
 /** Gives a field a value, whatever its kind. */
 export interface SetStep extends Worded {
   kind: 'set';
-  /** The ways to divide the wording into field and value, likeliest first. The page says which holds. */
+  /** The ways to split the words into a field and a value, likeliest first. The page's labels decide among them. */
   queries: (TargetQuery & { value: string })[];
-  /** `type` puts the text in and leaves it; `select` also picks it from the list that opens. */
+  /**
+   * `type` only types the text. `select` also picks the text from the list that opens. `set` does whichever suits the
+   * field.
+   */
   verb: 'type' | 'set' | 'select';
-  /** The value is quoted, so it is never the name of one of the run's values. */
+  /** The value was quoted, so it is never taken for the name of one of the run's values. */
   isLiteral?: boolean;
 }
 
 export interface LoopStep extends Worded {
   kind: 'loop';
   body: readonly Step[];
-  /** Without it, the loop ends when the control of its first step is gone. */
+  /** The condition that ends the loop. Without a condition, the loop ends when its first step's control is gone. */
   until?: {
     words: string;
-    /** Only these very words on the page end it; no model is asked. */
+    /** Only these exact words on the page end the loop; no model is asked. */
     exact: boolean;
-    /** It ends when the words have left the page. */
+    /** The loop ends when the words have left the page, instead of when they appear. */
     gone?: boolean;
   };
 }

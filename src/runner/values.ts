@@ -10,12 +10,12 @@ export function placeholdersIn(text: string): string[] {
   return [...text.matchAll(PLACEHOLDER)].map(([, name = '']) => name);
 }
 
-/** `{{name}}`; or the text itself, for a name that cannot stand between braces. */
+/** `{{name}}`, or the value's own text if the name cannot stand between braces, as a name with a colon cannot. */
 export function placeholderFor(name: string, values: Values): string {
   return placeholdersIn(`{{${name}}}`)[0] === name ? `{{${name}}}` : (values[name] ?? '');
 }
 
-/** `first_name` and `firstName` as a label has them. */
+/** A value's name as separate words, to compare with labels: `first_name` becomes "first name". */
 export function spaced(name: string): string {
   return name.replace(/(?<=\p{Ll})(?=\p{Lu})|[_.]/gu, ' ');
 }
@@ -25,7 +25,7 @@ export function placeholdersOfStep(step: Step): string[] {
   return [...placeholdersIn(step.text), ...(step.kind === 'loop' ? step.body.flatMap(placeholdersOfStep) : [])];
 }
 
-/** The names in every string of an op or a check. Scripts are never filled in, so theirs do not count. */
+/** The placeholders' names in every string of an op or a check. Scripts are never filled in, so they are skipped. */
 export function placeholdersOf(data: unknown): string[] {
   if (typeof data === 'string') return placeholdersIn(data);
   if (!data || typeof data !== 'object') return [];
@@ -39,7 +39,10 @@ export function fill(text: string, values: Values, encode: (value: string, at: n
   );
 }
 
-/** A value cannot add a path or a query to an address, unless it is the start of that address. */
+/**
+ * Fills in an address. Values are percent-encoded so that they cannot add a path or a query, except for a value at the
+ * very start, as in `{{site}}/basket`.
+ */
 export function fillUrl(url: string, values: Values): string {
   return fill(url, values, (value, at) => (at === 0 ? value : encodeURIComponent(value.toWellFormed())));
 }
@@ -60,6 +63,6 @@ export function fillCheck(check: Check, values: Values): Check {
     field,
     typeof value === 'string' && field !== 'expr' ? fill(value, values, encode) : value,
   ]);
-  // A value that is empty would leave a check that any page passes.
+  // The check is parsed again, because an empty value would leave a check that any page passes.
   return parseCheck(Object.fromEntries(filled));
 }

@@ -28,43 +28,47 @@ function namesFor(words: string): string[] {
   return BASKETS.includes(thing.toLowerCase()) ? BASKETS : [thing];
 }
 
-/** Without counts and plurals, which change as rows go. */
-function steady(words: string): string {
+/** Counts and plurals change as rows are removed: "Basket (2 items)" becomes "Basket (1 item)". */
+function withoutCountsOrPlurals(words: string): string {
   return bare(words).replace(/\d+|s\b/g, '');
 }
 
-/** The list that a row belongs to: its innermost section that is not the row itself. */
-function listOf({ sections = [], row = [] }: PageElement): string {
-  return steady(sections.find((section) => !row.includes(section)) ?? '');
+/** The name of the list that a row belongs to: the innermost section that is not the row itself. */
+function listNameOf({ sections = [], row = [] }: PageElement): string {
+  return withoutCountsOrPlurals(sections.find((section) => !row.includes(section)) ?? '');
 }
 
 function areOfOneList(a: PageElement, b: PageElement): boolean {
-  return a.role === b.role && stemOf(a) === stemOf(b) && listOf(a) === listOf(b);
+  return a.role === b.role && stemOf(a) === stemOf(b) && listNameOf(a) === listNameOf(b);
 }
 
 async function saysEmpty(ctx: StepContext, names: string[]): Promise<boolean> {
   const blocks = (await ctx.driver.text(ctx.deadline)).filter((block) => block.length <= 120 && EMPTINESS.test(block));
-  return names.some((name) => blocks.some((block) => hasWords(steady(block), steady(name))));
+  return names.some((name) =>
+    blocks.some((block) => hasWords(withoutCountsOrPlurals(block), withoutCountsOrPlurals(name))),
+  );
 }
 
-/** Links are asked for on their own, or a page full of them would crowd the buttons out. */
+/** The page's buttons and links. Links are fetched separately, or many links would push the buttons past the cap. */
 async function pressables(ctx: StepContext): Promise<PageElement[]> {
   return (await Promise.all([ctx.controls(['button', 'clickable']), ctx.controls(['link'])])).flat();
 }
 
-/** The first control of the list that the page calls by one of the names. Other lists are only near misses. */
+/** The first remove control of the list that has one of `names`. The controls of other lists are only near misses. */
 async function lookForList(ctx: StepContext, names: string[]): Promise<Match> {
   const removers = (await pressables(ctx)).filter((element) => !element.disabled && REMOVES.test(stemOf(element)));
   const firsts = removers.filter(
     (element, index) => removers.findIndex((other) => areOfOneList(element, other)) === index,
   );
   const named = firsts.filter((first) =>
-    names.some((name) => hasWords(listOf(first), steady(name)) || hasWords(first.name, `from ${name}`)),
+    names.some(
+      (name) => hasWords(listNameOf(first), withoutCountsOrPlurals(name)) || hasWords(first.name, `from ${name}`),
+    ),
   );
   if (named.length) return matchAmong(named);
   const page = await ctx.snapshot();
-  // Under a heading of its own, a list on the basket's page may be another list, such as what was saved for later.
-  const unnamed = firsts.filter((first) => first.row?.length && /^\W*(?:item|product)?\W*$/.test(listOf(first)));
+  // Only a list with no name is taken for the page's own. A named list may be another, such as "Saved for later".
+  const unnamed = firsts.filter((first) => first.row?.length && /^\W*(?:item|product)?\W*$/.test(listNameOf(first)));
   const isItsPage = names.some((name) => isAbout(page, name)) && !(await saysEmpty(ctx, names));
   return isItsPage && unnamed.length ? matchAmong(unnamed) : { kind: 'none', candidates: firsts };
 }
@@ -87,6 +91,7 @@ export async function doClear(ctx: StepContext, step: PhraseStep, perform: Perfo
   await loop.run(perform);
 }
 
+/** Empties the field of that name, or presses the page's own "Clear …". False if the page has neither. */
 async function clearAtOnce(ctx: StepContext, step: PhraseStep): Promise<boolean> {
   const words = fill(step.words, ctx.run.values);
   const labels = [...new Set([step.words, step.words.replace(/\s+(?:field|box|input)$/i, '')])];
@@ -136,7 +141,8 @@ async function firstRow(ctx: StepContext, step: PhraseStep): Promise<PageElement
   if (!found) return undefined;
   const element = (await pressables(ctx)).find(({ ref }) => ref === found.element.ref) ?? found.element;
   if (stemOf(element) && (element.row?.length || REMOVES.test(stemOf(element)))) return element;
-  // What Jev or the caller picked stands in no row, so one press clears it all; or it has no name.
+  // No loop is possible. Either the picked control is in no row, so one press clears everything, or it has no name by
+  // which to find the other rows' controls.
   await act(ctx, { ...found, op: { op: 'click' } });
   if (element.row?.length)
     await ctx.haltOnce(
@@ -149,7 +155,7 @@ async function firstRow(ctx: StepContext, step: PhraseStep): Promise<PageElement
   return undefined;
 }
 
-/** "Remove this item?" is the caller's to answer, once for all rounds. */
+/** Accepts a question such as "Remove this item?". The caller's consent is asked once, and covers all rounds. */
 async function answerQuestion(ctx: StepContext): Promise<void> {
   const { dialog, overlay } = await ctx.snapshot();
   const pressed = ctx.run.log.lastDone?.result;

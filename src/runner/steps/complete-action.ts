@@ -7,8 +7,11 @@ import type { Action } from '../step.js';
 import type { StepContext } from '../step-context.js';
 import { placeholderFor } from '../values.js';
 
-/** An action that Jev chose, with its text, and with consent where only the runner can tell that it needs it. */
-export async function complete(ctx: StepContext, page: Observation, action: Action): Promise<Action> {
+/**
+ * Completes an action that Jev chose. It adds any missing text or path, and asks for consent before accepting a
+ * consequential dialog, which the dispatcher would not ask for.
+ */
+export async function completeAction(ctx: StepContext, page: Observation, action: Action): Promise<Action> {
   const { op, element } = action;
   const { dialog } = page;
   if (op.op === 'dialog' && op.accept !== false && dialog && dialog.type !== 'alert') {
@@ -34,7 +37,7 @@ export async function complete(ctx: StepContext, page: Observation, action: Acti
 }
 
 async function textFor(ctx: StepContext, page: Observation, field: PageElement): Promise<string> {
-  const text = await ctx.consult(page, async (situation) => ctx.decider?.textFor(situation, field));
+  const text = await ctx.askModel(page, async (situation) => ctx.decider?.textFor(situation, field));
   if (text !== undefined) return text;
   const blocker = signInBlocker(page);
   if (blocker && (isPasswordField(field) || !/\b(?:sign|log)\b/i.test(ctx.step.text))) throw new Halted(blocker);

@@ -19,7 +19,7 @@ function fieldKey({ role, group, ref }: PageElement): string {
   return role === 'radio' && group ? `group ${group}` : ref;
 }
 
-/** The fields that fit the name best, and how well. Of equals, those of `form` win. */
+/** The fields that fit a value's name best, and their grade. Among equal fields, the fields of `form` win. */
 function fitOf(name: string, fields: readonly PageElement[], form?: string): { grade: number; fields: PageElement[] } {
   const graders = [...new Set([name, spaced(name)])].map(elementGrader);
   const groups = new Set(groupsNamed(spaced(name), fields));
@@ -38,7 +38,10 @@ function fitOf(name: string, fields: readonly PageElement[], form?: string): { g
   return { grade, fields: grade ? fields.filter((_, index) => grades[index] === grade) : [] };
 }
 
-/** The names whose labels settle their fields, in page order. Whole names go first, so a part never takes their field. */
+/**
+ * Pairs each name with the one field whose label fits it, in page order. Better matches are bound first, so "name"
+ * never takes the field "Last name" from a value called "last name".
+ */
 function bindByLabel(names: readonly string[], fields: readonly PageElement[], form?: string): Binding[] {
   const fits = names.map((name) => ({ name, ...fitOf(name, fields, form) })).sort((a, b) => b.grade - a.grade);
   const bound = new Map<PageElement, string>();
@@ -49,8 +52,8 @@ function bindByLabel(names: readonly string[], fields: readonly PageElement[], f
   return [...bound].sort(([a], [b]) => fields.indexOf(a) - fields.indexOf(b)).map(([field, name]) => [name, field]);
 }
 
-/** Puts every value into its field. It keeps its place, so a resume fills only what is left. */
-export class Filling {
+/** Puts every value into its field. It remembers the values that are done, so a resume fills only the rest. */
+export class FormFiller {
   readonly #ctx: StepContext;
   readonly #done = new Set<string>();
   readonly #used = new Set<string>();
@@ -67,8 +70,11 @@ export class Filling {
     return Object.keys(this.#ctx.run.values).filter((name) => !this.#done.has(name));
   }
 
-  /** A value that another step uses, or that a later `fill the form` may, need have no field here. */
-  get #owed(): string[] {
+  /**
+   * The names of the values that must find a field here. A value is exempt if another step uses it, or if a later "fill
+   * the form" may use it.
+   */
+  get #required(): string[] {
     const { ahead, log, namedValues } = this.#ctx.run;
     if (this.#used.size && ahead.some(({ kind }) => kind === 'fill')) return [];
     return this.#left.filter((name) => !log.entered.has(name) && !namedValues.includes(name));
@@ -87,19 +93,19 @@ export class Filling {
       fields = (await ctx.controls([...VALUE_ROLES, 'button'])).filter(
         (field) => (field.role !== 'button' || field.opensMenu) && !this.#used.has(fieldKey(field)) && !field.disabled,
       );
-      const bound = bindByLabel(this.#left, fields, ctx.run.log.formAtHand);
+      const bound = bindByLabel(this.#left, fields, ctx.run.log.currentForm);
       return bound.length ? bound : undefined;
     };
-    const isOwing = this.#owed.length > 0 || !this.#done.size;
+    const needsField = this.#required.length > 0 || !this.#done.size;
     let bound = await look();
     if (!bound && (await this.#chooseCaptioned())) return true;
-    if (isOwing) bound ??= await ctx.poll(ctx.targetTimeoutMs, look);
-    if (bound) await this.#give(bound, 'local');
-    else if (isOwing) await this.#settleUnclear(fields);
-    return bound !== undefined || isOwing;
+    if (needsField) bound ??= await ctx.poll(ctx.targetTimeoutMs, look);
+    if (bound) await this.#setValues(bound, 'local');
+    else if (needsField) await this.#resolveUnclear(fields);
+    return bound !== undefined || needsField;
   }
 
-  /** Sets one value whose "field" is a caption over a row of options. False if there is none such. */
+  /** Sets one value whose "field" is a caption over a row of options. False if no value has such a caption. */
   async #chooseCaptioned(): Promise<boolean> {
     const ctx = this.#ctx;
     const { values, log } = ctx.run;
@@ -119,7 +125,7 @@ export class Filling {
     this.#used.add(fieldKey(field));
   }
 
-  async #give(bound: Binding[], by: Found['by']): Promise<void> {
+  async #setValues(bound: Binding[], by: Found['by']): Promise<void> {
     const { run } = this.#ctx;
     for (const [name, element] of bound) {
       await setValue(this.#ctx, { element, by }, placeholderFor(name, run.values), 'set');
@@ -127,9 +133,10 @@ export class Filling {
     }
   }
 
-  async #settleUnclear(fields: PageElement[]): Promise<void> {
+  /** Handles the values that no label clearly fits: Jev binds them, or else the caller picks a field for the first. */
+  async #resolveUnclear(fields: PageElement[]): Promise<void> {
     const ctx = this.#ctx;
-    const names = this.#owed;
+    const names = this.#required;
     const [name] = names;
     const page = await ctx.fullSnapshot();
     const blocker = this.#used.size ? undefined : detectBlocker(page, ctx.run.log.history, names.join(' ') || 'form');
@@ -140,9 +147,9 @@ export class Filling {
     const { decider } = ctx;
     const bound =
       decider && fields.length
-        ? [...(await ctx.consult(page, (situation) => decider.bindValues(situation, names, fields)))]
+        ? [...(await ctx.askModel(page, (situation) => decider.bindValues(situation, names, fields)))]
         : [];
-    if (bound.length) return this.#give(bound, 'jev');
+    if (bound.length) return this.#setValues(bound, 'jev');
     if (ctx.run.call.noFail) throw new Halted(explain(page, `the value ${quote(name)}`, 'no_match'));
 
     const equals = fitOf(name, fields).fields;
@@ -152,7 +159,7 @@ export class Filling {
     const field = await ctx.ask(cause, options, (element) =>
       element ? { does: 'fill', element } : { does: 'leave it out' },
     );
-    if (field) await this.#give([[name, field]], 'caller');
+    if (field) await this.#setValues([[name, field]], 'caller');
     else this.#done.add(name);
   }
 }

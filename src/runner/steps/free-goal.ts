@@ -6,11 +6,11 @@ import type { OpResult } from '../../ops/types.js';
 import { act } from '../act.js';
 import {
   blocked,
-  couldBe,
+  couldBeBlocker,
   detectBlocker,
-  isBare,
   isBlocker,
   isCaptchaControl,
+  isSparse,
   refusedCredentials,
   signInBlocker,
   wholePageBlocker,
@@ -23,7 +23,7 @@ import type { DecidedBy, Halt, PauseOption } from '../result.js';
 import type { RunCall } from '../run-context.js';
 import type { Action } from '../step.js';
 import type { StepContext } from '../step-context.js';
-import { complete } from './complete-action.js';
+import { completeAction } from './complete-action.js';
 import { chooseOption } from './set-value.js';
 import { StallDetector } from './stall-detector.js';
 
@@ -32,23 +32,26 @@ const HOW_TO_SAY_IT =
 
 type Proposal = Extract<Move, { actions: Action[] }>;
 
-/** Has Jev work a sentence out, an action at a time. Jev picks; the counting and every stop are code's. */
+/**
+ * Has Jev work out a sentence, one action at a time. Jev only picks actions; this class keeps the budgets and decides
+ * when to stop.
+ */
 export class FreeGoal {
   readonly #ctx: StepContext;
-  /** Whether `verify` can end it: only a goal that is the last step, and only if the checks failed at its start. */
+  /** Whether passing checks end the goal. They do only if it is the last step and they failed when it started. */
   #endsOnProof: boolean | undefined;
   #stalls = new StallDetector();
   #call: RunCall;
   #mustAct: boolean;
   #hasActed = false;
-  /** The last action and the page that it was chosen on, until its effect has been judged. */
+  /** The last action and the page that it was chosen on, kept until the next read shows whether it had an effect. */
   #pending: { page: Observation; action: Action } | undefined;
 
   constructor(ctx: StepContext) {
     this.#ctx = ctx;
     this.#call = ctx.run.call;
-    this.#mustAct = ctx.run.isDoubted;
-    ctx.run.isDoubted = false;
+    this.#mustAct = ctx.run.wasDoneRefuted;
+    ctx.run.wasDoneRefuted = false;
   }
 
   get #wanted(): string {
@@ -59,7 +62,7 @@ export class FreeGoal {
     while (!(await this.#ctx.attempt(() => this.#advance())));
   }
 
-  /** One look and one move; true when the goal is reached. */
+  /** Reads the page and makes one move. True when the goal is reached. */
   async #advance(): Promise<boolean> {
     const ctx = this.#ctx;
     const { decider, run } = ctx;
@@ -86,7 +89,7 @@ export class FreeGoal {
     }
   }
 
-  /** The page once it is worth asking about, with the last action's effect counted. */
+  /** Reads the page, notes the last action's effect, and waits out a loading screen or a browser check. */
   async #look(): Promise<Observation> {
     const ctx = this.#ctx;
     const pending = this.#pending;
@@ -95,7 +98,7 @@ export class FreeGoal {
     this.#pending = undefined;
 
     const isWaiting = (seen: Observation): boolean =>
-      (isLoading(seen) && isBare(seen)) || wholePageBlocker(seen) !== undefined;
+      (isLoading(seen) && isSparse(seen)) || wholePageBlocker(seen) !== undefined;
     if (isWaiting(page)) {
       const isBrowserCheck = /moment|checking/i.test([page.title, ...page.text].join(' '));
       await ctx.poll(
@@ -104,13 +107,13 @@ export class FreeGoal {
       );
       page = await ctx.fullSnapshot();
     }
-    const blocker = wholePageBlocker(page) ?? (page.dialog && signInBlocker(page)) ?? this.#refusal(page);
+    const blocker = wholePageBlocker(page) ?? (page.dialog && signInBlocker(page)) ?? this.#rejectedPassword(page);
     if (blocker) throw new Halted(blocker);
     return page;
   }
 
-  /** A password that was turned down is not tried again: accounts get locked that way. A resume may bring another. */
-  #refusal(page: Observation): Halt | undefined {
+  /** Halts if the site rejected the password, since retrying can lock the account. A resume may bring another. */
+  #rejectedPassword(page: Observation): Halt | undefined {
     const { history } = this.#ctx.run.log;
     const last = history.at(-1)?.result.op;
     const hasSubmitted = this.#stalls.hasActed && last && (last.op !== 'type' || last.submit);
@@ -121,10 +124,10 @@ export class FreeGoal {
     const ctx = this.#ctx;
     const move = await this.#ask(decider, page, this.#mustAct);
     this.#mustAct = false;
-    if (move.kind === 'done') return this.#believe(move.confidence);
+    if (move.kind === 'done') return this.#acceptDone(move.confidence);
     const { stall } = this.#stalls;
     if (stall) throw this.#giveUp(page, stopped('no progress', stall, LOOK_AND_RESUME));
-    const next = move.kind === 'stuck' ? await this.#doubt(decider, page, move.obstacle) : move;
+    const next = move.kind === 'stuck' ? await this.#handleStuck(decider, page, move.obstacle) : move;
     if (!next) return false;
     if (ctx.run.movesLeft <= 0) {
       const cause = `the goal is not reached after ${plural(ctx.run.call.maxSteps, 'action')}`;
@@ -138,7 +141,7 @@ export class FreeGoal {
     return false;
   }
 
-  #believe(confidence: number): true {
+  #acceptDone(confidence: number): true {
     const outcome = this.#hasActed ? 'ok' : 'already_done';
     this.#ctx.run.log.add(this.#ctx.entry({ outcome, detail: 'Jev reads the page as showing it', confidence }));
     return true;
@@ -153,19 +156,22 @@ export class FreeGoal {
       ({ result }) => result.ok && result.url !== result.fromUrl && result.fromUrl !== 'about:blank',
     );
     const canGoBack = moves.filter(({ action }) => action.op.op === 'back').length * 2 < moves.length;
-    return this.#ctx.consult(page, (situation) => decider.nextMove(situation, { withdrawn, mustAct, canGoBack }));
+    return this.#ctx.askModel(page, (situation) => decider.nextMove(situation, { withdrawn, mustAct, canGoBack }));
   }
 
   #giveUp(page: Observation, halt: Halt): Halted {
     return new Halted(detectBlocker(page, this.#ctx.run.log.history, '') ?? halt);
   }
 
-  /** A stop has to be earned: the page gets time to change, and Jev is asked once more. Undefined means look again. */
-  async #doubt(decider: Decider, page: Observation, obstacle: Obstacle | Blocker): Promise<Proposal | undefined> {
+  /**
+   * Handles Jev's answer that it is stuck. Before the run halts, the page gets time to change and Jev is asked for its
+   * best action. Returns undefined if the page changed and has to be read again.
+   */
+  async #handleStuck(decider: Decider, page: Observation, obstacle: Obstacle | Blocker): Promise<Proposal | undefined> {
     const ctx = this.#ctx;
     const blocker = detectBlocker(page, ctx.run.log.history, '');
     if (blocker) throw new Halted(blocker);
-    if (isBlocker(obstacle) && couldBe(obstacle, page))
+    if (isBlocker(obstacle) && couldBeBlocker(obstacle, page))
       throw new Halted(blocked(obstacle, 'Jev reads the page as a wall'));
     const known = contentKeyOf(page);
     const hasMoved = async (): Promise<true | undefined> =>
@@ -173,7 +179,7 @@ export class FreeGoal {
     if (this.#stalls.mayLookAgain() && (await ctx.poll(TIMEOUTS.idlePage, hasMoved))) return undefined;
     const halt = explain(page, this.#wanted, isBlocker(obstacle) ? 'no_control' : obstacle);
     const isVague = halt.status === 'failed' && ['no_control', 'no_match'].includes(halt.reason);
-    if (isVague && this.#stalls.mayInsist()) {
+    if (isVague && this.#stalls.mayForceAction()) {
       const move = await this.#ask(decider, page, true);
       if (move.kind === 'act' || move.kind === 'unsure') return move;
     }
@@ -189,7 +195,7 @@ export class FreeGoal {
     const ctx = this.#ctx;
     for (const [index, offered] of actions.entries()) {
       if (index && ctx.run.movesLeft <= 0) return;
-      const action = await complete(ctx, page, offered);
+      const action = await completeAction(ctx, page, offered);
       let result: OpResult | undefined;
       try {
         result = await act(ctx, { ...action, by, confidence }).catch((error) => chooseOption(ctx, action, error));
@@ -205,7 +211,7 @@ export class FreeGoal {
   }
 }
 
-/** A refusal that says something about the page, from which Jev can go on. */
+/** Whether a failed op tells Jev something about the page, such as that a control is covered, so the goal can go on. */
 function isInformative(error: unknown): error is OpRefused {
   return (
     error instanceof OpRefused &&

@@ -7,12 +7,13 @@ import { elementsOf, filled } from '../resolve-target.js';
 import type { TargetQuery } from '../step.js';
 import type { StepContext } from '../step-context.js';
 
-// Loops work through like controls, one per row: "Remove", or "Remove Linen apron" and "Remove Tea towel".
+// Finds the controls that a loop works through, one per row. They may share a name ("Remove"), or each name its row
+// ("Remove Linen apron", "Remove Tea towel").
 
 /** "Remove item" says no more than "Remove". */
 const ANY_ROW = / (?:this )?(?:item|row|line|entry|product)$/;
 
-/** The name up to where it starts to name its own row. */
+/** A control's name without the words that name its row: "Remove Linen apron" gives "remove". */
 export function stemOf({ name, row = [] }: PageElement): string {
   const words = bare(name) || fold(name);
   const starts = row.map((piece) => indexOfWords(words, bare(piece))).filter((at) => at > 0);
@@ -22,16 +23,16 @@ export function stemOf({ name, row = [] }: PageElement): string {
   return words.slice(0, Math.min(words.length, ...starts)).trim();
 }
 
-/** The first stretch of the words that has no count in it. */
+/** The first run of words with no number in it: "load 20 more" gives "load". */
 export function wordsWithoutCounts(words: string): string {
   return /\p{L}[\p{L}\p{M} ]*(?<! )/u.exec(words)?.[0] ?? '';
 }
 
-/** Without the controls that are spent, and with those that are covered last. */
+/** The elements that the op can still change: not disabled, and not already toggled. Covered elements come last. */
 export function usable(elements: PageElement[], op: Op): PageElement[] {
-  const isSpent = ({ disabled, checked }: PageElement): boolean =>
+  const isUnusable = ({ disabled, checked }: PageElement): boolean =>
     disabled === true || (op.op === 'toggle' && checked !== undefined && checked === op.state);
-  return elements.filter((element) => !isSpent(element)).sort((a, b) => Number(!!a.covered) - Number(!!b.covered));
+  return elements.filter((element) => !isUnusable(element)).sort((a, b) => Number(!!a.covered) - Number(!!b.covered));
 }
 
 function isPlaced(element: PageElement, { within, inDialog }: TargetQuery): boolean {
@@ -48,7 +49,7 @@ function queryThatNames(
   return queries.map((query) => filled(ctx, query)).find((query) => isNamed(query) && isPlaced(element, query));
 }
 
-/** In a loop, several equal matches are no doubt: the round takes the first. */
+/** In a loop, several equal matches are not ambiguous: each round takes the first usable match. */
 export async function firstAlike(
   ctx: StepContext,
   op: Op,
@@ -63,7 +64,10 @@ export async function firstAlike(
   return first ? { kind: 'one', element: first } : match;
 }
 
-/** Later rounds take controls like the one that the first took, and need ask no one. A nameless one has no likes. */
+/**
+ * Remembers what kind of control the first round acted on, so that later rounds find similar controls without asking
+ * Jev or the caller. A control with no name cannot be remembered.
+ */
 export function rememberKind(
   ctx: StepContext,
   element: PageElement | undefined,

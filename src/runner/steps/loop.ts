@@ -27,7 +27,7 @@ const ENDS: Record<LoopEnd, string> = {
   exhausted: 'nothing is left to do it to',
 };
 
-/** Rounds of a loop's body, until its condition holds, its control is gone, or a budget ends. */
+/** Repeats a loop's body until its condition holds, its control is gone, or a budget runs out. */
 export class Loop {
   readonly memory: LoopMemory = { round: 0, alike: new Map(), consented: new Set() };
   /** Runs after each round's steps. */
@@ -91,7 +91,7 @@ export class Loop {
     if (state === 'words') return state;
     if (isJudged) {
       const condition = until.gone ? `${until.words} is gone` : until.words;
-      if ((await ctx.consult(await ctx.fullSnapshot(), (situation) => decider.judge(situation, condition))).holds)
+      if ((await ctx.askModel(await ctx.fullSnapshot(), (situation) => decider.judge(situation, condition))).holds)
         return 'jev';
     }
     if (!state) return this.#withoutControl();
@@ -108,11 +108,14 @@ export class Loop {
     const text = (await this.#ctx.driver.text(this.#ctx.deadline)).join('\n');
     const isShown = hasWords(text, until.exact ? words : words.replace(/^(?:the|my)\s+/i, ''));
     this.#wereWordsShown ||= isShown;
-    // Loose words that were never on the page have not left it.
+    // Unquoted words may be a paraphrase, so they count as gone only if the page showed them earlier.
     return until.gone ? !isShown && (until.exact || this.#wereWordsShown) : isShown;
   }
 
-  /** Whether the body's first step has something to act on. In the first round, that step finds out for itself. */
+  /**
+   * Whether the body's first step has something to act on. Before the first round this is usually assumed, so that the
+   * step itself reports a missing control.
+   */
   async #hasControl(): Promise<boolean> {
     const { round, alike } = this.memory;
     const [first] = this.#step.body;
@@ -129,7 +132,10 @@ export class Loop {
     return usable(elementsOf(match), first.op).length > 0;
   }
 
-  /** Jev or the caller picked the control, and code cannot tell its likes: only they can say that none is left. */
+  /**
+   * Whether Jev or the caller picked the step's control in the last round. The runner cannot then recognise similar
+   * controls, so only Jev or the caller can say that none is left.
+   */
   #wasPickedFor(step: Step): boolean {
     const { trace } = this.#ctx.run.log;
     const last = trace.findLast(({ step: text, round }) => round === this.memory.round && text === step.text);
@@ -146,7 +152,7 @@ export class Loop {
     const cause = `after ${plural(this.memory.round, 'round')} nothing is left to repeat, and the page does not show ${condition}`;
     if (until.exact || ctx.decider) throw new Halted(failed('no_control', cause, LOOK_AND_RESUME));
     if (this.memory.round && EMPTIED.test(until.words)) return 'exhausted';
-    // The condition is in the caller's own words, which code cannot judge. Checks that come next can.
+    // The condition is in the caller's own words, which the runner cannot evaluate. The checks that come next decide.
     if (ctx.run.hasChecks && !ctx.run.ahead.length) return 'exhausted';
     await ctx.ask(cause, [true], () => ({ does: 'the condition holds: go on' }));
     return 'caller';

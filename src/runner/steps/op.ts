@@ -15,7 +15,7 @@ import { firstAlike, rememberKind } from './loop-targets.js';
 import { answerDrawnDialog } from './page-dialog.js';
 import { chooseOption } from './set-value.js';
 
-/** Ops that may aim at words that show no sign of being a control. */
+/** Ops whose target may be plain text that shows no sign of being a control. */
 const ON_PLAIN_TEXT: readonly OpName[] = ['click', 'hover', 'drag', 'screenshot', 'inspect'];
 
 export function searchFor(ctx: StepContext, op: Op, { queries, longer = [] }: StepTarget): TargetSearch {
@@ -29,8 +29,8 @@ export function searchFor(ctx: StepContext, op: Op, { queries, longer = [] }: St
   return { op: op.op, wanted: wordingOf(ctx, queries), roles, look };
 }
 
-/** The op with its elements. Undefined if Jev finds that there is nothing left to do. */
-async function aim(
+/** Finds the op's target and, for a drag, where to drop it. Undefined if Jev finds that the step is already done. */
+async function resolveElements(
   ctx: StepContext,
   op: Op,
   target?: TargetSearch,
@@ -49,7 +49,10 @@ async function aim(
   return to && { ...decision, dropOn: to.element, by: to.by === 'jev' || to.by === 'caller' ? to.by : decision.by };
 }
 
-/** The step's list, if the page has each of its controls and none that all the words name. */
+/**
+ * The step's targets as a list, if the page has each of them. "tick Milk and Eggs" is two checkboxes, unless one
+ * control is labelled "Milk and Eggs".
+ */
 export async function listOnPage(ctx: StepContext, { target, listed }: OpStep): Promise<StepTarget[] | undefined> {
   const isNamed = async (each?: StepTarget): Promise<boolean> =>
     (await matchQueries(ctx, each?.queries ?? [])).match.kind !== 'none';
@@ -68,18 +71,18 @@ export async function doOp(ctx: StepContext, step: OpStep): Promise<void> {
 async function doOnce(ctx: StepContext, { op, target, dropOn }: OpStep): Promise<void> {
   if (op.op === 'dialog' && (await answerDrawnDialog(ctx, op))) return;
   const searches = [target, dropOn].map((each) => each && searchFor(ctx, op, each));
-  const decision = await aim(ctx, op, searches[0], searches[1]);
+  const decision = await resolveElements(ctx, op, searches[0], searches[1]);
   if (!decision) return;
   try {
     const { element } = await act(ctx, decision);
     rememberKind(ctx, element, target?.queries ?? []);
   } catch (error) {
-    throw await behindRefusal(ctx, error);
+    throw await blockerOrError(ctx, error);
   }
 }
 
-/** Text that never came, or a control that is covered, may have a wall for its reason. */
-async function behindRefusal(ctx: StepContext, error: unknown): Promise<unknown> {
+/** A time-out, or a covered or missing control, may be due to a blocker. If so, the blocker replaces the error. */
+async function blockerOrError(ctx: StepContext, error: unknown): Promise<unknown> {
   if (!hasCode(error, 'timeout', 'occluded', 'no_match') || ctx.deadline.isOver) return error;
   const blocker = detectBlocker(await ctx.snapshot(), ctx.run.log.history, ctx.step.text);
   return blocker ? new Halted(blocker) : error;
@@ -118,11 +121,11 @@ export async function doRecorded(ctx: StepContext, step: RecordedStep): Promise<
     if (needless) return ctx.alreadyDone(needless);
     const op = step.opFor?.(ctx.env) ?? step.op;
     const searches = [step.target, step.dropOn].map((each) => each && searchWith(ctx, op.op, each));
-    const decision = await aim(ctx, op, searches[0], searches[1]);
+    const decision = await resolveElements(ctx, op, searches[0], searches[1]);
     const result = decision && (await actRecorded(ctx, step, decision));
     if (!result) return;
     if (decision.by !== 'macro') rememberKind(ctx, result.element, []);
-    // The op has been done, so what follows is tried again on its own if it is cut short.
+    // The op is done, so the check has its own `attempt`: a resume repeats the check and not the op.
     const fault = step.checkEffect && (await ctx.attempt(async () => step.checkEffect?.(result, ctx.env)));
     if (!fault) return;
     const blocker = detectBlocker(await ctx.attempt(() => ctx.snapshot()), ctx.run.log.history, '');
@@ -132,6 +135,6 @@ export async function doRecorded(ctx: StepContext, step: RecordedStep): Promise<
     const isLost = error instanceof Halted && error.halt.status === 'failed';
     if (isLost || (error instanceof OpRefused && hasCode(error, 'occluded', 'disabled', 'hidden')))
       fallBack(error.message);
-    throw await behindRefusal(ctx, error);
+    throw await blockerOrError(ctx, error);
   }
 }

@@ -30,7 +30,7 @@ function labelsOf(ctx: StepContext, step: PickStep): string[] {
   return step.target.queries.filter(({ within, label }) => label && !within).map((query) => filled(ctx, query).label);
 }
 
-/** Whether the page's title or its first heading is that very name. */
+/** Whether the page's title or its first heading is one of the labels. */
 function isNamed(page: Observation, labels: string[]): boolean {
   const names = [page.title, page.headings[0] ?? ''].flatMap((name) => [name, name.replace(/^(?:your|my)\s+/i, '')]);
   return labels.some((label) => names.some((name) => gradeLabel(label, name) >= Grade.lead));
@@ -45,7 +45,7 @@ function endsName(label: string, name: string): boolean {
   });
 }
 
-async function lookForWay(ctx: StepContext, step: PickStep): Promise<Match> {
+async function lookForOpener(ctx: StepContext, step: PickStep): Promise<Match> {
   const labels = labelsOf(ctx, step);
   if (!labels.length) return lookForNth(ctx, step.target.queries[0]?.nth ?? 1);
   const queries = step.target.queries.map((query) => ({
@@ -68,10 +68,10 @@ export async function doOpen(ctx: StepContext, step: PickStep): Promise<void> {
   const before = await ctx.snapshot();
   const isThere = isNamed(before, labels) && !isLoading(before) && !isErrorPage(before);
   // A list of results is often titled with the words that were searched for.
-  if (isThere && (step.kind === 'open_page' || (await lookForWay(ctx, step)).kind === 'none')) {
+  if (isThere && (step.kind === 'open_page' || (await lookForOpener(ctx, step)).kind === 'none')) {
     return ctx.alreadyDone('the page shows it');
   }
-  const look = (): Promise<Match> => lookForWay(ctx, step);
+  const look = (): Promise<Match> => lookForOpener(ctx, step);
   const found = await resolveTarget(ctx, {
     op: 'click',
     wanted: wordingOf(ctx, step.target.queries),
@@ -112,7 +112,7 @@ async function checkArrival(
   if (blocker) return blocker;
   if (decider && hasMoved() && !isErrorPage(page)) {
     const condition = `This is the page that the step asks for: ${step.text}`;
-    if ((await ctx.consult(await ctx.fullSnapshot(), (situation) => decider.judge(situation, condition))).holds)
+    if ((await ctx.askModel(await ctx.fullSnapshot(), (situation) => decider.judge(situation, condition))).holds)
       return undefined;
   }
   if (!isErrorPage(page) && (await ctx.poll(TIMEOUTS.idlePage, look))) return undefined;
@@ -123,6 +123,7 @@ async function checkArrival(
   return failed('wrong_page', `${quote(pressed.name)} was pressed, and ${outcome}`, next);
 }
 
+/** Whether `page` shows that the press led to the page or result called one of `names`. */
 function shows(page: Observation, before: Observation, names: string[], pressed: PageElement, step: PickStep): boolean {
   const isElsewhere = page.url !== before.url || page.tabId !== before.tabId;
   // A sign-in page that stands in the way often mentions the page behind it.
@@ -135,7 +136,7 @@ function shows(page: Observation, before: Observation, names: string[], pressed:
     ...headings,
     ...text,
   ];
-  // An app may change its address before its content, so what was there before proves nothing.
+  // An app may change its address before its content, so words that were already on the page prove nothing.
   const known = new Set(isElsewhere && page.title !== before.title ? [] : wordsOn(before));
   const isShown = [
     ...wordsOn(page).filter((words) => !known.has(words)),

@@ -18,14 +18,14 @@ export const OPTION_ROLES: readonly Role[] = [
 /** How far from its caption an option may stand, in blocks of text. */
 const BLOCKS_AFTER_CAPTION = 12;
 
-/** The op that makes an option the chosen one. */
+/** The op that chooses an option: a toggle for a radio or a checkbox, and otherwise a click. */
 export function choosing(element: PageElement): Op {
   return CHECKABLE_ROLES.includes(element.role) ? { op: 'toggle', state: true } : { op: 'click' };
 }
 
 /**
- * The option that follows a caption which no markup ties to it. Where several questions have a "Yes", the page's
- * text tells which of them comes next after this one.
+ * The option named `value` that follows a caption, where no markup ties the two together. If several questions each
+ * have a "Yes", the order of the page's text tells which "Yes" belongs to this caption.
  */
 export async function optionAfter(ctx: StepContext, caption: string, value: string): Promise<PageElement | undefined> {
   const grade = labelGrader(value);
@@ -39,7 +39,7 @@ export async function optionAfter(ctx: StepContext, caption: string, value: stri
   const places = placesOf(isValue);
   if (start === undefined || again !== undefined || places.length !== options.length) return undefined;
   const index = places.findIndex((at) => at > start && at <= start + BLOCKS_AFTER_CAPTION);
-  // All that lies between has to be other options: any other words are the next question.
+  // Only other options may lie between the caption and the option. Any other words start the next question.
   const names = new Set((await ctx.controls(OPTION_ROLES)).map(({ name }) => name));
   return blocks.slice(start + 1, places[index]).every((block) => names.has(block)) ? options[index] : undefined;
 }

@@ -6,7 +6,7 @@ import { matchAmong, resolveTarget } from '../resolve-target.js';
 import type { StepContext } from '../step-context.js';
 
 const ACCEPTS = /^(?:ok(?:ay)?|yes\b.*|confirm|accept|(?:i )?agree|continue|proceed|got it)$/;
-/** The plainest way out first. */
+/** Names of buttons that dismiss a dialog, the clearest first. */
 const DISMISSALS = [
   /^cancel$/,
   /^(?:(?:close|dismiss)(?: \w+)?|[x×]|)$/,
@@ -18,14 +18,17 @@ function answersAmong(buttons: PageElement[], accept: boolean): PageElement[] {
   const dismissals = DISMISSALS.map(named).filter((found) => found.length);
   if (!accept) return dismissals[0] ?? [];
   const accepting = named(ACCEPTS);
-  // Beside a way out, the other button is the way on, whatever it is called.
+  // If a dialog has a button that dismisses it, its other button accepts, whatever that button is called.
   const others = dismissals.length
     ? buttons.filter((button) => button.name && !dismissals.flat().includes(button))
     : [];
   return accepting.length ? accepting : others;
 }
 
-/** People say "accept the dialog" of one that the page has drawn, too. False if no such dialog is the one to answer. */
+/**
+ * Answers a dialog that the page drew in HTML, since "accept the dialog" may mean such a dialog too. False if there is
+ * no such dialog, or if a script's dialog is open.
+ */
 export async function answerDrawnDialog(ctx: StepContext, { accept = true, text }: OpOf<'dialog'>): Promise<boolean> {
   if (text !== undefined || (await ctx.snapshot()).dialog) return false;
   const buttonsInDialog = async (): Promise<PageElement[]> =>

@@ -1,3 +1,4 @@
+// Hands each step to the code for its kind.
 import { quote } from '../../core/text.js';
 import { fold } from '../../observer/matcher.js';
 import type { Match } from '../../observer/model.js';
@@ -5,7 +6,7 @@ import { matchQueries } from '../resolve-target.js';
 import type { Step } from '../step.js';
 import type { StepContext } from '../step-context.js';
 import { doClear } from './clear.js';
-import { Filling } from './fill.js';
+import { FormFiller } from './fill.js';
 import { FreeGoal } from './free-goal.js';
 import { Loop } from './loop.js';
 import { doOp, doRecorded, listOnPage } from './op.js';
@@ -22,11 +23,14 @@ export async function perform(ctx: StepContext): Promise<void> {
   const label = labelThatIncludes(ctx);
   if (label) ctx.alreadyDone(`it is part of the label ${quote(label)}`);
   else if (await ctx.attempt(() => isSentence(ctx))) await new FreeGoal(ctx).run();
-  else await dispatch(ctx, step);
+  else await performByKind(ctx, step);
   run.log.emit({ kind: 'step_end', step });
 }
 
-/** "click Review and submit" reads as two steps until the first turns out to have pressed "Review and submit". */
+/**
+ * The label just pressed, if this step's words were only its end. "click Review and submit" is parsed as two steps, and
+ * the second is dropped if the first pressed "Review and submit".
+ */
 function labelThatIncludes({ step, run }: StepContext): string | undefined {
   const name = step.tail ? run.log.lastDone?.result.element?.name : undefined;
   return name && [' and ', ' & ', ', '].some((joint) => fold(name).endsWith(joint + fold(step.text)))
@@ -34,7 +38,7 @@ function labelThatIncludes({ step, run }: StepContext): string | undefined {
     : undefined;
 }
 
-/** Whether the page turns a step into one for Jev to work out. */
+/** Whether Jev has to work the step out as a sentence, because the page has no control that its words name. */
 async function isSentence(ctx: StepContext): Promise<boolean> {
   const { step } = ctx;
   // Searching a page that has no search box, such as a flight form, takes more than one field.
@@ -51,7 +55,7 @@ async function isSentence(ctx: StepContext): Promise<boolean> {
   return !((await isNamed()) ?? (await ctx.poll(ctx.targetTimeoutMs, isNamed)));
 }
 
-function dispatch(ctx: StepContext, step: Step): Promise<void> {
+function performByKind(ctx: StepContext, step: Step): Promise<void> {
   switch (step.kind) {
     case 'op':
       return doOp(ctx, step);
@@ -71,7 +75,7 @@ function dispatch(ctx: StepContext, step: Step): Promise<void> {
     case 'open_result':
       return ctx.attempt(() => doOpen(ctx, step));
     case 'fill':
-      return new Filling(ctx).run();
+      return new FormFiller(ctx).run();
     case 'clear':
       return doClear(ctx, step, perform);
     case 'loop':

@@ -16,7 +16,7 @@ const PART_NOUN = /\s(?:section|message|text|paragraph|table|list|value|row|deta
 const MAIN_PART = /^(?:table|list|(?:search )?results)$/i;
 const OF_THING = /(?:^row(?: of| for)?|\s(?:of|for)) (?:the )?"?(.+?)"?$/i;
 const SMALL_WORDS = new Set(['the', 'a', 'an', 'of', 'on', 'in', 'for', 'to', 'my', 'is', 'this', 'what']);
-/** With more places than this, Jev is asked which of them answer. */
+/** If more passages than this match, Jev is asked which of them answer the step. */
 const CLEAR_PLACES = 3;
 const MOST_PLACES = 12;
 const BLOCKS_UNDER_HEADING = 12;
@@ -24,7 +24,7 @@ const BLOCKS_IN_ROW = 4;
 const PRICE_OF = /^(?:price|cost)s?(?: (?:of|for) (?:the )?(.+))?$/i;
 const AMOUNT = /\p{Sc} ?\d|\d ?\p{Sc}|\d (?:EUR|USD|GBP|CHF)\b|\b(?:EUR|USD|GBP|CHF) \d/u;
 
-/** Each block with the words, and what follows it if it is only their label or heading. */
+/** Each block of text that has the words. A label comes with the next block, and a heading with its section. */
 function passagesOn(words: string, blocks: string[], headings: string[]): string[][] {
   return blocks.flatMap((block, index) => {
     if (!hasWords(block, words)) return [];
@@ -44,7 +44,10 @@ function blocksAbout(words: string, blocks: string[]): string[][] {
     .map((block) => [block]);
 }
 
-/** A price is seldom labelled as one. That of a named thing stands in its block, or just after it. */
+/**
+ * The amounts of money that "the price of …" asks for. A price is seldom labelled "price": it stands in the block that
+ * names the thing, or just after that block.
+ */
 function amountsFor(words: string, blocks: string[]): string[][] {
   const [asks, thing] = PRICE_OF.exec(words) ?? [];
   if (!asks) return [];
@@ -98,12 +101,12 @@ export async function doRead(ctx: StepContext, step: PhraseStep): Promise<void> 
   const { decider } = ctx;
   const passages = (await look()) ?? (await ctx.poll(ctx.targetTimeoutMs, look)) ?? [];
   if (decider && blocks.length && (!passages.length || passages.length > CLEAR_PLACES)) {
-    const picked = await ctx.consult(await ctx.fullSnapshot(), (situation) => decider.pickText(situation, blocks));
+    const picked = await ctx.askModel(await ctx.fullSnapshot(), (situation) => decider.pickText(situation, blocks));
     if (picked.length) return report(picked);
   }
   const detail = passages.length > MOST_PLACES ? `the first ${MOST_PLACES} of ${passages.length} places` : undefined;
   const shown = passages.slice(0, MOST_PLACES);
-  // A passage may lie within the one before it, as a line does under its heading.
+  // A passage is dropped if an earlier passage contains it, as a heading's section contains its lines.
   const distinct = shown.filter(
     (passage, index) => !shown.slice(0, index).some((earlier) => passage.every((block) => earlier.includes(block))),
   );

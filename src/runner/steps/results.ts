@@ -5,14 +5,14 @@ import type { StepContext } from '../step-context.js';
 
 const SURROUNDINGS = ['header', 'footer', 'sidebar'];
 
-/** Links to one address are one result, though its picture and its title each have one. */
+/** Keeps one link per address, since a result's picture and its title often link to the same page. */
 export function distinct(elements: PageElement[]): PageElement[] {
   const placeOf = ({ href, ref }: PageElement): string => (href && /^https?:[^#]*(?:#.+)?$/.test(href) ? href : ref);
   const seen = new Set<string>();
   return elements.filter((element) => !seen.has(placeOf(element)) && seen.add(placeOf(element)));
 }
 
-/** Equal for addresses that differ only in which thing they name. */
+/** A key that is equal for addresses of the same kind, such as `/products/apron` and `/products/towel`. */
 function shapeOf(url: URL): string {
   const path = url.search ? url.pathname : url.pathname.replace(/[^/]+\/?$/, '');
   return JSON.stringify([url.origin, path.replace(/\d+/g, ''), [...url.searchParams.keys()]]);
@@ -24,8 +24,8 @@ async function hasMoreLinks({ driver, deadline }: StepContext, listed: number): 
 }
 
 /**
- * "The second result", counted from 1, or -1 for the last. Results are clear when every link in the page's rows and
- * headings leads to the same kind of address. Otherwise the likely ones are only offered.
+ * Finds "the second result": `nth` counts from 1, and -1 is the last. The results are clear only if every link in the
+ * page's rows and headings leads to the same kind of address. Otherwise the likely links are candidates.
  */
 export async function lookForNth(ctx: StepContext, nth: number): Promise<Match> {
   const { headings, url } = await ctx.snapshot();
@@ -48,7 +48,7 @@ export async function lookForNth(ctx: StepContext, nth: number): Promise<Match> 
   });
   const meant = listed.every(({ shape }) => shape === listed[0]?.shape) && listed.at(nth > 0 ? nth - 1 : -1);
   const isCut = nth < 0 && (await hasMoreLinks(ctx, all.length));
-  // A list that was there before the search, such as of categories, is not what it found.
+  // A list that was there before the search, such as a list of categories, does not hold the search's results.
   if (meant && !isCut && listed.every(({ link }) => !earlier.has(link.name)))
     return { kind: 'one', element: meant.link };
   const likely = [content.filter(({ name }) => !earlier.has(name)), content].find((found) => found.length) ?? links;

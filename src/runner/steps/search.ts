@@ -10,19 +10,19 @@ const SEARCH_WORD =
   /\b(?:search|find|such(?:e|en)|recherche[rz]?|buscar|búsqueda|cerca|pesquisar?|zoeken|szukaj)\b|поиск|搜索|搜尋|検索|검색/i;
 const SEARCH_PARAMETER = /^(?:q|s|k|query|keywords?|search(?:[_-]?(?:query|terms?|text))?)$/i;
 const SEARCH_BUTTON = /^(?:(?:open|show|toggle) )?search(?: (?:the )?(?:site|docs))?\W*$|^(?:go|find)\W*$/i;
-/** What people call it, whatever its label. */
+/** The words by which a step names the search box, whatever the box's own label is. */
 export const SEARCH_BOX = /^(?:the )?search(?: (?:box|bar|field|input))?$/i;
 const BOX_ROLES: readonly Role[] = ['searchbox', 'textbox', 'combobox'];
 
-type Sign = (field: PageElement) => boolean;
+type FieldTest = (field: PageElement) => boolean;
 
 /** The signs of a search box, surest first. */
-const SIGNS: Sign[] = [
+const SIGNS: FieldTest[] = [
   ({ role, inSearch }) => role === 'searchbox' || inSearch === true,
   ({ name, aliases = [] }) => [name, ...aliases].some((words) => SEARCH_WORD.test(words)),
   ({ hints }) => SEARCH_PARAMETER.test(hints?.fieldName ?? ''),
 ];
-const PREFERENCES: Sign[] = [
+const PREFERENCES: FieldTest[] = [
   ({ covered }) => !covered,
   ({ inDialog }) => inDialog === true,
   ({ role }) => role === 'searchbox',
@@ -41,7 +41,7 @@ async function searchControls(ctx: StepContext): Promise<SearchControls> {
     ({ role, name }) => !FIELD_ROLES.includes(role) && SEARCH_BUTTON.test(name),
   );
   // A form of one field whose button says "Search" is a search form.
-  const isAlone: Sign = (field) =>
+  const isAlone: FieldTest = (field) =>
     buttons.some(({ form, role }) => role === 'button' && form === field.form) &&
     fields.filter(({ form }) => form === field.form).length === 1;
   const typed = fields.filter(({ role, editable, sensitive }) => BOX_ROLES.includes(role) && editable && !sensitive);
@@ -61,7 +61,7 @@ export async function lookForSearchBox(ctx: StepContext): Promise<Match> {
   return matchBoxes((await searchControls(ctx)).boxes);
 }
 
-/** Opens the search where it hides behind a button, and says whether the page then has a box. */
+/** Presses the button that opens a hidden search box, if need be. Returns whether the page then has a search box. */
 export async function revealSearch(ctx: StepContext): Promise<boolean> {
   const look = async (): Promise<SearchControls | undefined> => {
     const controls = await searchControls(ctx);

@@ -14,7 +14,7 @@ import type { Action, SetStep, Step } from '../step.js';
 import type { StepContext } from '../step-context.js';
 import { fill } from '../values.js';
 
-// Giving a field a value, in the way that its kind takes one.
+// Gives a field a value with the op that suits the field: type, select, toggle or upload.
 
 export const VALUE_ROLES: readonly Role[] = [...FIELD_ROLES, ...CHECKABLE_ROLES, 'file'];
 const TYPED_ROLES: readonly Role[] = ['textbox', 'searchbox', 'spinbutton', 'slider'];
@@ -26,7 +26,7 @@ export function stateOf(text: string): boolean | undefined {
   return on ? !not : flag.safeParse(text.trim()).data;
 }
 
-/** A search box suggests other searches, not completions of a value. */
+/** Whether the field suggests values as it is typed in. A search box does not count: it suggests other searches. */
 function suggests(element: PageElement): boolean {
   return isDropdown(element) && !element.inSearch && element.role !== 'searchbox';
 }
@@ -49,7 +49,7 @@ function opToSet(ctx: StepContext, element: PageElement, value: string, verb: Ve
     : { op: 'select', label: value };
 }
 
-/** `value` may hold `{{name}}`. */
+/** Gives the found field `value`, which may hold `{{name}}`. */
 export async function setValue(ctx: StepContext, found: Found, value: string, verb: Verb): Promise<void> {
   const { element } = found;
   const op = opToSet(ctx, element, value, verb);
@@ -66,12 +66,15 @@ export async function setValue(ctx: StepContext, found: Found, value: string, ve
   if (maySuggest) await ctx.attempt(() => takeSuggestion(ctx, fill(value, ctx.run.values)));
 }
 
-function labelsAimedAt(step: Step | undefined): string[] {
+function labelsTargetedBy(step: Step | undefined): string[] {
   if (step?.kind === 'set') return step.verb === 'select' ? step.queries.map(({ value }) => value) : [];
   return step?.kind === 'op' || step?.kind === 'choose' ? (step.target?.queries.map(({ label }) => label) ?? []) : [];
 }
 
-/** Typed text often counts only once its suggestion is picked. A next step that deals with the list is left to do so. */
+/**
+ * Picks the suggestion that matches the typed text, since many fields accept text only that way. The list is left alone
+ * if the next step deals with it.
+ */
 async function takeSuggestion(ctx: StepContext, text: string): Promise<void> {
   const { next, nextOp } = ctx;
   if (next?.kind === 'goal' || nextOp === 'keys' || nextOp?.startsWith('wait')) return;
@@ -81,13 +84,16 @@ async function takeSuggestion(ctx: StepContext, text: string): Promise<void> {
     'label',
     shown.map((element) => ({ label: element.name, element })),
   );
-  const isAimedAt = (label: string): boolean =>
+  const isTargeted = (label: string): boolean =>
     /\b(?:suggestion|option)\b/i.test(label) || shown.some(({ name }) => hasWords(name, fill(label, ctx.run.values)));
-  if (!meant || other || labelsAimedAt(next).some(isAimedAt)) return;
+  if (!meant || other || labelsTargetedBy(next).some(isTargeted)) return;
   await act(ctx, { op: { op: 'click' }, element: meant.element, by: 'local' });
 }
 
-/** What "the Large option", "3" among "3 adults", or "Red and Blue" names. Empty unless every part is clear. */
+/**
+ * The labels that loose wording means: "the Large option" means "Large", "3" means "3 adults", and "Red and Blue" means
+ * two options. Empty unless each part names exactly one option.
+ */
 function optionsMeant(wanted: string, labels: string[]): string[] {
   const options = labels.map((label) => ({ label }));
   const named = (words: string): string[] => {
@@ -108,7 +114,7 @@ export async function chooseOption(
 ): Promise<OpResult | undefined> {
   if (!(error instanceof OpRefused) || op.op !== 'select' || !element) throw error;
   const { options = [] } = error.result;
-  // Options of one label cannot be told apart by a label.
+  // Options that share a label cannot be told apart, so asking for a pick would not help.
   if (!options.length || (error.code === 'ambiguous' && new Set(options).size < options.length)) throw error;
   const select = (label: string, by: Found['by'], confidence?: number): Promise<OpResult> =>
     act(ctx, { op: { op: 'select', label }, element, by, confidence, isVerbatim: true });
@@ -120,7 +126,7 @@ export async function chooseOption(
   const { decider } = ctx;
   let closest = options;
   if (decider) {
-    const pick = await ctx.consult(await ctx.fullSnapshot(), (situation) =>
+    const pick = await ctx.askModel(await ctx.fullSnapshot(), (situation) =>
       decider.pickOption(situation, element, options),
     );
     if (pick.kind === 'one') return select(pick.item, 'jev', pick.confidence);

@@ -26,11 +26,11 @@ type SetQuery = SetStep['queries'][number];
 interface FieldMatch {
   match: Match;
   query?: SetQuery;
-  /** The match is the value's own control, inside something that the field's name stands for. */
+  /** The match is the option itself and not a field, such as the button "Large" under the caption "Size". */
   isOption?: boolean;
 }
 
-/** One radio stands for each group that has the name. */
+/** One radio from each radio group whose name matches the label. */
 export function groupsNamed(label: string, elements: readonly PageElement[]): PageElement[] {
   const named = elements.filter(
     ({ role, group }) => role === 'radio' && group && gradeLabel(label, group) >= Grade.lead,
@@ -51,7 +51,10 @@ async function lookForCaret(ctx: StepContext): Promise<Match> {
   return matchAmong(focused.length ? focused : fields);
 }
 
-/** A field; else a radio group, a button that drops a list down, or a section with the value among its controls. */
+/**
+ * Finds what a `set` step names. It tries a field, a radio group, a dropdown button, and last a section that has the
+ * value among its controls.
+ */
 export async function lookForField(ctx: StepContext, step: SetStep): Promise<FieldMatch> {
   if (!step.queries[0]?.label) return { match: await lookForCaret(ctx), query: step.queries[0] };
   const takes = ({ value }: SetQuery): readonly Role[] =>
@@ -97,7 +100,7 @@ export async function lookForField(ctx: StepContext, step: SetStep): Promise<Fie
   const options = elementsOf(option.match).filter(isUnder);
   if (options.length) return { match: matchAmong(options), isOption: true };
   const { match, query } = field;
-  // A button or a link of a like name is no near miss for a field.
+  // A button or a link with a similar name cannot take a value, so it is not offered as a candidate.
   const canTake = (element: PageElement): boolean => VALUE_ROLES.includes(element.role) || isDropdown(element);
   return { match: match.kind === 'none' ? { ...match, candidates: match.candidates.filter(canTake) } : match, query };
 }
@@ -119,7 +122,10 @@ export async function doSet(ctx: StepContext, step: SetStep): Promise<void> {
   else await setValue(ctx, found, valueMeant(ctx, step, place?.query), step.verb);
 }
 
-/** With a value named `password`, "type the password into …" does not mean those two words. */
+/**
+ * The text to enter. If the run has a value named `password`, "type the password into …" means that value and not the
+ * words "the password".
+ */
 function valueMeant({ run: { values } }: StepContext, step: SetStep, query: SetQuery | undefined): string {
   const { value = '' } = query ?? step.queries[0] ?? {};
   const words = fold(value.replace(/^(?:the|my)\s+/i, ''));

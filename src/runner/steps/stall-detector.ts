@@ -6,24 +6,28 @@ import type { Action } from '../step.js';
 const MOST = {
   /** Actions in a row that change nothing. */
   idle: 3,
-  /** Times that an action is taken from one state of the page, which has led back to that state. */
+  /** Times that the same action is taken from the same state of the page, to which the run keeps returning. */
   fromOneState: 2,
   /** Times that one state of the page is acted on. */
   visits: 6,
-  /** One action in a row. A clock on the page makes every action seem to work. */
+  /**
+   * Repeats of one action in a row. This limit is needed because a clock on the page makes every action seem to work.
+   */
   streak: 8,
+  /** Times that the run waits for the page to change after Jev says that it is stuck. */
   secondLooks: 3,
-  insistings: 2,
+  /** Times that Jev is asked for an action after it says that it is stuck. */
+  forcedActions: 2,
 };
 
-/** Refs differ after a reload, so here an element goes by its words. */
-function wordsOf({ op, element }: Action): string {
+/** A key for an action that uses the element's words, because refs differ after a reload. */
+function keyByWords({ op, element }: Action): string {
   return JSON.stringify([actionKey({ op }), element?.role, element?.name, element?.context]);
 }
 
-/** What Jev cannot do for itself: counts the actions of a goal, and tells when they go nowhere. */
+/** Counts a goal's actions and detects when they make no progress, which Jev cannot tell by itself. */
 export class StallDetector {
-  /** Withdrawn until the page changes. */
+  /** The keys of actions that changed nothing. They are not offered to Jev again until the page changes. */
   readonly #idle = new Set<string>();
   /** For each state of the page, the actions taken there. */
   readonly #taken = new Map<string, Action[]>();
@@ -31,13 +35,13 @@ export class StallDetector {
   #streak = { key: '', length: 0 };
   #isCircling = false;
   #secondLooks = 0;
-  #insistings = 0;
+  #forcedActions = 0;
 
   get hasActed(): boolean {
     return this.#taken.size > 0;
   }
 
-  /** Why to stop, if it is time. */
+  /** Why the goal should stop, or undefined while it makes progress. */
   get stall(): string | undefined {
     if (this.#idleInRow >= MOST.idle) return `${MOST.idle} actions in a row changed nothing`;
     return this.#isCircling ? 'the actions keep leading back to the same page' : undefined;
@@ -59,14 +63,15 @@ export class StallDetector {
     else this.#idle.add(key);
   }
 
+  /** The keys of the actions that must not be offered to Jev on this page. */
   withdrawnOn(page: Observation): Set<string> {
     const withdrawn = new Set(this.#idle);
     if (this.#streak.length >= MOST.streak) withdrawn.add(this.#streak.key);
     const taken = this.#taken.get(contentKeyOf(page)) ?? [];
     for (const action of taken) {
-      const words = wordsOf(action);
-      if (taken.filter((other) => wordsOf(other) === words).length < MOST.fromOneState) continue;
-      const element = page.elements.find((each) => wordsOf({ op: action.op, element: each }) === words);
+      const words = keyByWords(action);
+      if (taken.filter((other) => keyByWords(other) === words).length < MOST.fromOneState) continue;
+      const element = page.elements.find((each) => keyByWords({ op: action.op, element: each }) === words);
       withdrawn.add(actionKey({ op: action.op, element }));
     }
     return withdrawn;
@@ -76,7 +81,7 @@ export class StallDetector {
     return this.#secondLooks++ < MOST.secondLooks;
   }
 
-  mayInsist(): boolean {
-    return this.#insistings++ < MOST.insistings;
+  mayForceAction(): boolean {
+    return this.#forcedActions++ < MOST.forcedActions;
   }
 }

@@ -6,9 +6,9 @@ import { MOST_OPTIONS, matchAmong, resolveTarget } from '../resolve-target.js';
 import type { StepContext } from '../step-context.js';
 import { VALUE_ROLES } from './set-value.js';
 
-const RETREATS = /^(?:cancel|back|previous|reset|clear|close|discard)\b/i;
+const BACK_OR_CANCEL = /^(?:cancel|back|previous|reset|clear|close|discard)\b/i;
 
-/** The field that was last touched: by this run, else by whoever left the focus in it. */
+/** The field that this run last acted on, or else the field that has the focus. */
 function lastTouched(ctx: StepContext, controls: PageElement[]): PageElement | undefined {
   const fields = controls.filter(({ role }) => role !== 'button');
   const byRef = new Map(fields.map((field) => [field.ref, field]));
@@ -21,7 +21,7 @@ async function lookForSubmitter(ctx: StepContext): Promise<Match> {
   const field = lastTouched(ctx, controls);
   const buttons = controls.filter(
     ({ role, name, form, inSearch }) =>
-      role === 'button' && !RETREATS.test(name) && (field ? form === field.form : !inSearch),
+      role === 'button' && !BACK_OR_CANCEL.test(name) && (field ? form === field.form : !inSearch),
   );
   const submitters = buttons.filter(({ submits }) => submits);
   const namedSo = (submitters.length ? submitters : buttons).filter(
