@@ -12,7 +12,7 @@ const START_MS = 700;
 const OPENING_MS = 2_500;
 /** After the document is parsed, how long its images and frames may hold things up. */
 const LOAD_GRACE_MS = 1_000;
-/** A response that pauses this long, or flows for longer than the next, is a stream or is not being read. */
+/** A response that pauses this long, or flows for longer than `BODY_MS`, is a stream or is not being read. */
 const BODY_PAUSE_MS = 400;
 const BODY_MS = 1_500;
 /** A request that starts this soon after an action, or after one of its requests, is taken to follow from it. */
@@ -36,10 +36,12 @@ export class Activity {
   /** How many documents the main frame has committed. */
   commits = 0;
   readonly #pending = new Map<string, Pending>();
+  /** How often each request, by signature, has started outside any action. */
   readonly #idleStarts = new Map<string, number>();
+  /** How often each request, by signature, has started in this action. */
   readonly #rounds = new Map<string, number>();
   #mainSession: CdpSession | undefined;
-  #isActing = false;
+  #isInAction = false;
   #hasDownloadBegun = false;
   #lastCauseAt = 0;
 
@@ -58,7 +60,7 @@ export class Activity {
     });
     cdp.on('Page.frameStartedLoading', ({ frameId }) => {
       if (isMain(frameId)) this.expect(frameId, 'navigation', NAVIGATION_MS);
-      else if (this.#isActing) this.expect(frameId, 'frame', this.settleMs);
+      else if (this.#isInAction) this.expect(frameId, 'frame', this.settleMs);
     });
     cdp.on('Page.frameNavigated', ({ frame, type }) => {
       if (!isMain(frame.id)) return this.changed.emit();
@@ -83,16 +85,16 @@ export class Activity {
     this.#mainSession ??= cdp;
   }
 
-  /** From here to `end`, new requests are the action's. */
+  /** For `Action` only. From here to `end`, new requests are the action's. */
   begin(): void {
-    this.#isActing = true;
+    this.#isInAction = true;
     this.#hasDownloadBegun = false;
     this.#lastCauseAt = performance.now();
     this.#rounds.clear();
   }
 
   end(): void {
-    this.#isActing = false;
+    this.#isInAction = false;
   }
 
   /** The page has asked for a download, which the browser may or may not have announced yet. */
@@ -100,9 +102,9 @@ export class Activity {
     if (!this.#hasDownloadBegun) this.expect('download', 'download', START_MS);
   }
 
-  downloadBegan(id: string, patienceMs: number): void {
+  downloadBegan(id: string, waitMs: number): void {
     this.#hasDownloadBegun = true;
-    this.expect(id, 'download', patienceMs);
+    this.expect(id, 'download', waitMs);
     this.finish('download');
   }
 
@@ -124,12 +126,12 @@ export class Activity {
     return [...this.#pending.values()];
   }
 
-  /** The main frame has left for a document that has not arrived. Until then it answers no call. */
+  /** The main frame has left for a document that has not arrived. Until the document arrives, the frame answers no call. */
   get isNavigating(): boolean {
     return this.pending().some(({ kind }) => kind === 'navigation');
   }
 
-  /** Stops waiting for requests in flight, and takes their like for polling from now on. */
+  /** Stops waiting for requests in flight, and takes later requests with the same signatures for polling. */
   abandonRequests(): void {
     for (const [key, { kind, signature = '' }] of this.#pending) {
       if (kind !== 'request') continue;
@@ -174,10 +176,10 @@ export class Activity {
     if (!AWAITED_TYPES.has(type) || redirectResponse || !loaderId) return;
     // Long numbers and random fractions are there to defeat caches.
     const signature = `${request.method} ${request.url} ${request.postData ?? ''}`.slice(0, 600).replace(/\d{5,}/g, '');
-    const counts = this.#isActing ? this.#rounds : this.#idleStarts;
+    const counts = this.#isInAction ? this.#rounds : this.#idleStarts;
     if (counts.size > REQUESTS_REMEMBERED) counts.clear();
     counts.set(signature, (counts.get(signature) ?? 0) + 1);
-    if (!this.#isActing || (this.#rounds.get(signature) ?? 0) > POLLING_ROUNDS) return;
+    if (!this.#isInAction || (this.#rounds.get(signature) ?? 0) > POLLING_ROUNDS) return;
     const follows = performance.now() - this.#lastCauseAt < FOLLOWS_MS;
     if (!follows && (this.#idleStarts.get(signature) ?? 0) >= POLLING_ROUNDS - 1) return;
     this.#pending.set(requestId, { kind: 'request', expiresAt: performance.now() + NAVIGATION_MS, signature });

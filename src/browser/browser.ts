@@ -11,7 +11,8 @@ import { Downloads } from './downloads.js';
 import { TargetGate } from './network/target-gate.js';
 import type { BrowserSettings } from './options.js';
 import { settle } from './settle.js';
-import { Tab, type TabOwner, type TabSetup } from './tab.js';
+import { Tab, type TabSetup } from './tab.js';
+import type { TabOwner } from './tab-owner.js';
 import { ownTitle } from './title.js';
 
 const ATTACH_MS = 10_000;
@@ -145,7 +146,7 @@ export class Browser {
     return tab;
   }
 
-  /** Closes a tab of ours; only lets go of one that we were given, unless `force`. */
+  /** Closes a tab that we opened. An adopted tab is only detached from, unless `force` is set. */
   async release(tab: Tab, deadline: Deadline, force: boolean = false): Promise<void> {
     if (tab.cdp.isClosed) return;
     const gone = new Promise((resolve) => tab.cdp.closed.on(resolve));
@@ -168,7 +169,8 @@ export class Browser {
     return targetInfos.filter(({ type }) => type === 'page' || type === 'webview');
   }
 
-  async #attach(id: string, placement: Placement, deadline: Deadline): Promise<Tab> {
+  /** `beforeStart` gets the tab before any of its documents is known. */
+  async #attach(id: string, placement: Placement, deadline: Deadline, beforeStart?: (tab: Tab) => void): Promise<Tab> {
     const limit = deadline.within(ATTACH_MS);
     const isMac = await this.#isMac;
     const cdp = await this.#gate.attach(id, limit);
@@ -181,7 +183,7 @@ export class Browser {
       this.tabsChanged.emit();
     });
     this.downloads.direct(placement.contextId);
-    if (placement.opener) tab.beginAction();
+    beforeStart?.(tab);
     tab.guard.changed.on((hasNewLists) => this.#gate.update(hasNewLists));
     try {
       const starting = tab.start(limit);
@@ -198,23 +200,31 @@ export class Browser {
     opener.activity.expect(targetId, 'window', this.options.settleMs);
     opener.activity.finish('window');
     // A popup may close itself, or stop on a dialog, at any point of this.
-    this.#welcome(targetId, opener)
+    this.#attachPopup(targetId, opener)
       .catch(() => {
-        // One that we could not take on would run with no guard.
+        // A popup that we could not attach to would run with no guard.
         if (opener.guard.lists && !this.#tabs.has(targetId)) this.closeTargets([targetId]);
         this.#gate.admit(targetId);
       })
       .finally(() => opener.activity.finish(targetId));
   }
 
-  async #welcome(targetId: string, opener: Tab): Promise<void> {
+  async #attachPopup(targetId: string, opener: Tab): Promise<void> {
     const deadline = new Deadline(ATTACH_MS);
-    const tab = await this.#attach(
-      targetId,
-      { owner: opener.owner, isOurs: true, contextId: opener.contextId, opener },
-      deadline,
-    );
-    this.popupOpened.emit(tab);
-    await settle(tab, deadline).finally(() => tab.activity.end());
+    const placement = { owner: opener.owner, isOurs: true, contextId: opener.contextId, opener };
+    // A popup's first load is an action only if an action opened the popup, and not if a person did.
+    const isCaused = opener.action.isUnderWay;
+    let closeAction = (): void => {};
+    try {
+      const tab = await this.#attach(targetId, placement, deadline, ({ action }) => {
+        if (!isCaused) return;
+        closeAction = action.open();
+        action.start();
+      });
+      this.popupOpened.emit(tab);
+      await settle(tab, deadline);
+    } finally {
+      closeAction();
+    }
   }
 }

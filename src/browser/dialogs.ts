@@ -34,6 +34,7 @@ export function dialogFailure({ type, message }: ScriptDialog): Failure {
 /** The JavaScript or sign-in dialog that has stopped a tab. */
 export class Dialogs {
   readonly opened = new Signal<ScriptDialog>();
+  readonly closed = new Signal();
   #open: OpenDialog | undefined;
   /** The origins whose requests for a password a person answers. */
   readonly #passedOn = new Set<string>();
@@ -55,10 +56,10 @@ export class Dialogs {
       );
     });
     cdp.on('Page.javascriptDialogClosed', () => {
-      this.#open = undefined;
+      this.#clear();
     });
     cdp.on('Page.frameNavigated', ({ frame }) => {
-      if (!frame.parentId) this.#open = undefined;
+      if (!frame.parentId) this.#clear();
     });
   }
 
@@ -90,7 +91,7 @@ export class Dialogs {
   async answer(answer: DialogAnswer, deadline: Deadline): Promise<void> {
     const open = this.#open;
     // Cleared first: the answer may bring up the next dialog before its own reply arrives.
-    this.#open = undefined;
+    this.#clear();
     await open?.answer(answer, deadline);
   }
 
@@ -98,7 +99,12 @@ export class Dialogs {
   passToPerson(): void {
     if (!this.#open?.passToPerson) return;
     this.#open.passToPerson();
+    this.#clear();
+  }
+
+  #clear(): void {
     this.#open = undefined;
+    this.closed.emit();
   }
 
   #show({ type, message }: ScriptDialog, url: string, answer: OpenDialog['answer'], passToPerson?: () => void): void {

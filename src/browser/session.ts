@@ -6,7 +6,8 @@ import type { Download, Notice, TabInfo } from '../observer/model.js';
 import type { DomainPolicy } from '../safety/domains.js';
 import type { Browser } from './browser.js';
 import { Refs } from './refs.js';
-import type { Tab, TabOwner } from './tab.js';
+import type { Tab } from './tab.js';
+import type { TabOwner } from './tab-owner.js';
 import { ownTitle } from './title.js';
 
 const NOTICES_KEPT = 40;
@@ -34,17 +35,17 @@ class SharedState {
 /** A set of tabs, and one of them as the current. A fork shares the set and has a current tab of its own. */
 export class Session implements TabOwner {
   readonly #source: BrowserSource;
-  readonly #own: SharedState;
+  readonly #shared: SharedState;
   #domainPolicy: DomainPolicy;
   #topGuard: TabOwner['topGuard'];
   #isSideBySide = false;
   #current: Tab | undefined;
   #notices: (Notice | Tab)[] = [];
 
-  constructor(source: BrowserSource, domainPolicy: DomainPolicy, own: SharedState = new SharedState()) {
+  constructor(source: BrowserSource, domainPolicy: DomainPolicy, shared: SharedState = new SharedState()) {
     this.#source = source;
     this.#domainPolicy = domainPolicy;
-    this.#own = own;
+    this.#shared = shared;
   }
 
   get domainPolicy(): DomainPolicy {
@@ -53,7 +54,7 @@ export class Session implements TabOwner {
 
   set domainPolicy(domainPolicy: DomainPolicy) {
     this.#domainPolicy = domainPolicy;
-    for (const { guard } of this.#own.tabs) guard.update();
+    for (const { guard } of this.#shared.tabs) guard.update();
   }
 
   get topGuard(): TabOwner['topGuard'] {
@@ -62,7 +63,7 @@ export class Session implements TabOwner {
 
   set topGuard(topGuard: TabOwner['topGuard']) {
     this.#topGuard = topGuard;
-    for (const { guard } of this.#own.tabs) guard.update();
+    for (const { guard } of this.#shared.tabs) guard.update();
   }
 
   get isSideBySide(): boolean {
@@ -71,23 +72,23 @@ export class Session implements TabOwner {
 
   set isSideBySide(isSideBySide: boolean) {
     this.#isSideBySide = isSideBySide;
-    for (const { guard } of this.#own.tabs) guard.update();
+    for (const { guard } of this.#shared.tabs) guard.update();
   }
 
   get refs(): Refs {
-    return this.#own.refs;
+    return this.#shared.refs;
   }
 
   get downloads(): readonly Download[] {
-    return this.#own.downloads;
+    return this.#shared.downloads;
   }
 
   get isIsolated(): boolean {
-    return this.#own.isIsolated;
+    return this.#shared.isIsolated;
   }
 
   get tabs(): Tab[] {
-    return [...this.#own.tabs];
+    return [...this.#shared.tabs];
   }
 
   /** The current tab, if there is one and it is still open. */
@@ -96,29 +97,29 @@ export class Session implements TabOwner {
   }
 
   get browser(): Browser | undefined {
-    return this.#own.browser;
+    return this.#shared.browser;
   }
 
   fork(): Session {
-    return new Session(this.#source, this.domainPolicy, this.#own);
+    return new Session(this.#source, this.domainPolicy, this.#shared);
   }
 
   /** Counts a read for the caller, and returns its number. */
   countRead(isForCaller: boolean): number {
-    if (isForCaller) this.#own.reads++;
-    return this.#own.reads;
+    if (isForCaller) this.#shared.reads++;
+    return this.#shared.reads;
   }
 
   /** Gives the session its own cookies. Only a session with no tabs can change. */
   isolate(): void {
-    if (!this.#own.isIsolated && this.#own.tabs.size) {
+    if (!this.#shared.isIsolated && this.#shared.tabs.size) {
       throw new Failure(
         'invalid_request',
         'this session already has tabs that share the profile’s cookies',
         'Name a new session, or close this one first',
       );
     }
-    this.#own.isIsolated = true;
+    this.#shared.isIsolated = true;
   }
 
   /** The current tab. Another is never put in its place unasked. */
@@ -128,7 +129,7 @@ export class Session implements TabOwner {
       tab.owner = this;
       return tab;
     }
-    if (this.#current && this.#own.browser?.isClosed) {
+    if (this.#current && this.#shared.browser?.isClosed) {
       throw new Failure(
         'browser_unavailable',
         'the browser went away, and this session’s tabs and refs with it',
@@ -139,12 +140,12 @@ export class Session implements TabOwner {
     throw new Failure(
       'no_tab',
       cause,
-      this.#own.tabs.size ? 'Pick another with browser_tabs, or use browser_open' : 'Open one with browser_open',
+      this.#shared.tabs.size ? 'Pick another with browser_tabs, or use browser_open' : 'Open one with browser_open',
     );
   }
 
   async openTab(deadline: Deadline): Promise<Tab> {
-    if (this.#own.tabs.size >= LIMITS.tabsPerSession) {
+    if (this.#shared.tabs.size >= LIMITS.tabsPerSession) {
       throw new Failure(
         'invalid_request',
         `a session holds at most ${LIMITS.tabsPerSession} tabs`,
@@ -154,27 +155,27 @@ export class Session implements TabOwner {
     return this.switchTo(await this.#newTab(deadline));
   }
 
-  /** Closes the tabs ahead of a restart of the browser, and keeps all else. */
+  /** Closes the tabs ahead of a restart of the browser, and keeps the rest of the session. */
   async closeForRelaunch(deadline: Deadline): Promise<void> {
     const { tabs } = this;
-    const { browser } = this.#own;
-    this.#own.tabs.clear();
+    const { browser } = this.#shared;
+    this.#shared.tabs.clear();
     await Promise.all(tabs.map((tab) => browser?.release(tab, deadline)));
-    this.#own.browser = undefined;
+    this.#shared.browser = undefined;
     this.notify({ kind: 'note', text: 'the browser was restarted and the tabs were loaded again; refs are new' });
   }
 
-  /** A blank tab that takes the place of one that was put away. */
+  /** Opens a blank tab in place of a tab that was closed for a relaunch. */
   async reopen(former: Tab, deadline: Deadline): Promise<Tab> {
     const tab = await this.#newTab(deadline);
-    this.#own.firstIds.set(tab, this.#idOf(former));
+    this.#shared.firstIds.set(tab, this.#idOf(former));
     if (former === this.#current) this.#current = tab;
     return tab;
   }
 
-  /** Brings the current tab to the front, or else the next one. */
+  /** Brings the current tab to the front, or, if there is none, the next tab that is opened. */
   show(): void {
-    this.#own.isAwaited = true;
+    this.#shared.isAwaited = true;
     for (const tab of this.tabs) tab.dialogs.passToPerson();
     if (this.current) this.switchTo(this.current);
   }
@@ -183,7 +184,7 @@ export class Session implements TabOwner {
   async findOrAdopt(targetId: string, deadline: Deadline): Promise<Tab> {
     const known = this.find(targetId);
     if (known) return known;
-    if (this.#own.isIsolated) {
+    if (this.#shared.isIsolated) {
       throw new Failure(
         'invalid_request',
         `this session has no tab ${quote(targetId)}, and an isolated one adopts none, since a tab brings its cookies`,
@@ -203,8 +204,8 @@ export class Session implements TabOwner {
   switchTo(tab: Tab): Tab {
     this.#current = tab;
     tab.owner = this;
-    if (tab.options.foreground || this.#own.isAwaited) tab.cdp.post('Page.bringToFront');
-    this.#own.isAwaited = false;
+    if (tab.options.foreground || this.#shared.isAwaited) tab.cdp.post('Page.bringToFront');
+    this.#shared.isAwaited = false;
     return tab;
   }
 
@@ -220,28 +221,28 @@ export class Session implements TabOwner {
   }
 
   async closeTab(tab: Tab, deadline: Deadline): Promise<void> {
-    this.#own.tabs.delete(tab);
-    await this.#own.browser?.release(tab, deadline, true);
+    this.#shared.tabs.delete(tab);
+    await this.#shared.browser?.release(tab, deadline, true);
     if (tab === this.#current)
-      this.#current = tab.opener && this.#own.tabs.has(tab.opener) ? tab.opener : this.tabs.at(-1);
+      this.#current = tab.opener && this.#shared.tabs.has(tab.opener) ? tab.opener : this.tabs.at(-1);
   }
 
   /** Closes the tabs that we opened, and lets go of those that we were given. Returns how many there were. */
   async close(deadline: Deadline): Promise<number> {
     const { tabs } = this;
-    const { browser, contextId } = this.#own;
-    this.#own.tabs.clear();
+    const { browser, contextId } = this.#shared;
+    this.#shared.tabs.clear();
     this.#current = undefined;
     this.#notices = [];
     await Promise.all(tabs.map((tab) => browser?.release(tab, deadline)));
     contextId?.then((id) => browser?.disposeContext(id)).catch(() => {});
-    this.#own.stopWatching();
-    Object.assign(this.#own, { browser: undefined, contextId: undefined, isIsolated: false, downloads: [] });
+    this.#shared.stopWatching();
+    Object.assign(this.#shared, { browser: undefined, contextId: undefined, isIsolated: false, downloads: [] });
     return tabs.length;
   }
 
   async refreshTitles(deadline: Deadline): Promise<void> {
-    if (this.tabs.length) await this.#own.browser?.refreshTitles(deadline);
+    if (this.tabs.length) await this.#shared.browser?.refreshTitles(deadline);
   }
 
   describe(tab: Tab): TabInfo {
@@ -257,7 +258,7 @@ export class Session implements TabOwner {
   notify(notice: Notice | Tab): void {
     if ('kind' in notice && notice.kind === 'download') {
       const { download } = notice;
-      this.#own.downloads = [...this.#own.downloads.filter((other) => other !== download), download].slice(
+      this.#shared.downloads = [...this.#shared.downloads.filter((other) => other !== download), download].slice(
         -DOWNLOADS_KEPT,
       );
       this.#notices = this.#notices.filter((other) => !('download' in other && other.download === download));
@@ -274,41 +275,42 @@ export class Session implements TabOwner {
   }
 
   #idOf(tab: Tab): string {
-    return this.#own.firstIds.get(tab) ?? tab.id;
+    return this.#shared.firstIds.get(tab) ?? tab.id;
   }
 
   async #newTab(deadline: Deadline): Promise<Tab> {
     const browser = await this.#browser(deadline);
-    const own = this.#own;
-    if (own.isIsolated) {
-      own.contextId ??= browser.createContext(deadline).catch((error) => {
-        own.contextId = undefined;
+    const shared = this.#shared;
+    if (shared.isIsolated) {
+      shared.contextId ??= browser.createContext(deadline).catch((error) => {
+        shared.contextId = undefined;
         throw error;
       });
     }
-    return this.#keep(await browser.openTab(this, await own.contextId, deadline));
+    return this.#keep(await browser.openTab(this, await shared.contextId, deadline));
   }
 
   async #browser(deadline: Deadline): Promise<Browser> {
     const browser = await this.#source(deadline);
-    const own = this.#own;
-    if (own.browser === browser) return browser;
-    if (own.browser) this.notify({ kind: 'note', text: 'the browser was restarted; earlier tabs and refs are gone' });
-    own.stopWatching();
-    own.browser = browser;
-    own.contextId = undefined;
-    own.stopWatching = browser.popupOpened.on((tab) => {
-      if (tab.opener && own.tabs.has(tab.opener) && tab.owner instanceof Session) tab.owner.notify(this.#keep(tab));
+    const shared = this.#shared;
+    if (shared.browser === browser) return browser;
+    if (shared.browser)
+      this.notify({ kind: 'note', text: 'the browser was restarted; earlier tabs and refs are gone' });
+    shared.stopWatching();
+    shared.browser = browser;
+    shared.contextId = undefined;
+    shared.stopWatching = browser.popupOpened.on((tab) => {
+      if (tab.opener && shared.tabs.has(tab.opener) && tab.owner instanceof Session) tab.owner.notify(this.#keep(tab));
     });
     return browser;
   }
 
   #keep(tab: Tab): Tab {
-    this.#own.tabs.add(tab);
+    this.#shared.tabs.add(tab);
     tab.cdp.closed.on(({ code }) => {
       const info = this.describe(tab);
       // A tab that we closed has already left the set. One that never loaded was only there for a download.
-      const isNews = this.#own.tabs.delete(tab) && code !== 'browser_unavailable' && info.url !== 'about:blank';
+      const isNews = this.#shared.tabs.delete(tab) && code !== 'browser_unavailable' && info.url !== 'about:blank';
       if (isNews) tab.owner.notify({ kind: 'tab_closed', tab: info });
     });
     return tab;

@@ -6,7 +6,7 @@ import type { FrameDocument } from './frames/frame-document.js';
 import type { Tab } from './tab.js';
 
 /** A page that has loaded and looks ready gets this long for a request that may be a long poll. */
-const LOADED_PATIENCE_MS = 1_500;
+const LONG_POLL_GRACE_MS = 1_500;
 /** Room for the page's answer to arrive after its own time is up. */
 const REPLY_MS = 500;
 
@@ -59,33 +59,33 @@ async function settleDocuments(
 }
 
 /**
- * Waits until what an action set off has run its course: navigations and requests here, timers, frames and
- * transitions in the page, turn about until neither has anything left. Each new document gets the budget anew.
+ * Waits until what an action set off has finished: navigations and requests here, timers, frames and
+ * transitions in the page, alternating until neither side has work left. Each new document gets the budget anew.
  */
 export async function settle(tab: Tab, deadline: Deadline, options: SettleOptions = {}): Promise<SettleOutcome> {
   const { activity } = tab;
   const navigation = deadline.within(NAVIGATION_MS);
   let budget = deadline.within(tab.options.settleMs);
-  let patience: Deadline | undefined;
-  let commits = tab.commitsAtAction;
+  let grace: Deadline | undefined;
+  let commits = tab.action.commitsAtStart;
   let mutated = false;
   for (;;) {
     while (activity.isNavigating && !navigation.isOver) await tab.interruptible(activity.next(navigation));
     if (activity.commits !== commits) {
       commits = activity.commits;
       budget = navigation.within(tab.options.settleMs);
-      patience = budget.within(LOADED_PATIENCE_MS);
+      grace = budget.within(LONG_POLL_GRACE_MS);
     }
     if (activity.isNavigating) break;
     const pending = activity.pending();
     if (pending.length && !budget.isOver) {
       const onlyRequests = pending.every(({ kind }) => kind === 'request');
-      if (patience?.isOver && onlyRequests) {
-        patience = undefined;
+      if (grace?.isOver && onlyRequests) {
+        grace = undefined;
         const isBusy = await tab.withDocument(deadline, (document) => document.call(deadline, 'looksBusy'));
         if (!isBusy) break;
       }
-      await tab.interruptible(activity.next(patience && !patience.isOver ? patience : budget));
+      await tab.interruptible(activity.next(grace && !grace.isOver ? grace : budget));
       continue;
     }
     const version = activity.version;

@@ -1,3 +1,4 @@
+// One tab: it wires the parts that follow its frames, requests and dialogs to the tab's CDP sessions.
 import type { Protocol } from 'devtools-protocol';
 import type { Connection } from '../cdp/connection.js';
 import type { CdpSession } from '../cdp/session.js';
@@ -5,35 +6,25 @@ import { Deadline } from '../core/deadline.js';
 import { Failure, hasCode } from '../core/failure.js';
 import { Signal } from '../core/signal.js';
 import { quote } from '../core/text.js';
-import type { Notice } from '../observer/model.js';
 import type { PageSignal } from '../observer/page-protocol.js';
-import type { DomainPolicy } from '../safety/domains.js';
 import { maskSensitiveQuery } from '../safety/secrets.js';
+import { Action } from './action.js';
 import { Activity } from './activity.js';
 import { DevTools } from './devtools/devtools.js';
 import { Dialogs, dialogFailure } from './dialogs.js';
-import type { FrameDocument } from './frames/frame-document.js';
-import { type Frame, FrameTree } from './frames/frame-tree.js';
+import type { Frame, FrameDocument } from './frames/frame-document.js';
+import { FrameTree } from './frames/frame-tree.js';
 import { Keyboard } from './input/keyboard.js';
 import { Mouse } from './input/mouse.js';
 import { RequestGuard } from './network/request-guard.js';
 import type { BrowserSettings } from './options.js';
+import type { TabOwner } from './tab-owner.js';
 import { Watchdog } from './watchdog.js';
 
 const FRAME_SETUP_MS = 10_000;
 const DOCUMENT_TRIES = 6;
 /** Bodies that the browser keeps for inspection. */
 const NETWORK_BUFFERS = { maxTotalBufferSize: 20_000_000, maxResourceBufferSize: 2_000_000, maxPostDataSize: 4096 };
-
-/** Whoever is driving a tab: it sets the tab's bounds and hears what happens there. */
-export interface TabOwner {
-  domainPolicy: DomainPolicy;
-  /** Why the tab itself may not go to an address that the envelope allows. Its frames are not asked about. */
-  topGuard?(url: string, method: string): string | undefined;
-  /** Other tabs are doing the same work at the same time. */
-  readonly isSideBySide?: boolean;
-  notify(notice: Notice): void;
-}
 
 export interface TabSetup {
   id: string;
@@ -42,7 +33,7 @@ export interface TabSetup {
   options: BrowserSettings;
   owner: TabOwner;
   isMac: boolean;
-  /** We made it, or one of ours did, so it is ours to close. */
+  /** We opened the tab, or one of our tabs did, so we may close it. */
   isOurs: boolean;
   contextId?: string;
   opener?: Tab;
@@ -57,6 +48,7 @@ export class Tab {
   readonly contextId: string | undefined;
   readonly opener: Tab | undefined;
   readonly frames: FrameTree;
+  readonly action: Action;
   readonly activity: Activity;
   readonly dialogs: Dialogs;
   readonly devtools: DevTools;
@@ -68,12 +60,7 @@ export class Tab {
   title = '';
   /** How the main document arrived. */
   response: { status?: number; error?: string } = {};
-  /** The last action ran out of time with work still under way. */
-  isUnsettled = false;
-  commitsAtAction = 0;
-  /** Why the main frame's last navigation was stopped, until the next action begins. */
-  blocked: string | undefined;
-  /** Set once its process has died. */
+  /** Set once the tab's process has died, or its page keeps hanging. */
   crash: Failure | undefined;
   readonly #connection: Connection;
   readonly #interrupted = new Signal<Failure>();
@@ -86,16 +73,41 @@ export class Tab {
     this.options = { ...setup.options, secrets: setup.opener?.options.secrets ?? setup.options.secrets.forTab() };
     this.#connection = setup.connection;
     const interruptible = <T>(work: Promise<T>): Promise<T> => this.interruptible(work);
+    this.activity = new Activity(this.id, this.options.settleMs);
+    this.dialogs = new Dialogs(this.options.secrets);
+    this.action = new Action(this.activity, this.dialogs);
     this.frames = new FrameTree(this.id, this.cdp, {
+      action: this.action,
       secrets: this.options.secrets,
       interruptible,
       onSignal: (signal, frame) => this.#onSignal(signal, frame),
     });
-    this.activity = new Activity(this.id, this.options.settleMs);
-    this.dialogs = new Dialogs(this.options.secrets);
-    this.guard = new RequestGuard(this);
-    this.devtools = new DevTools({ ...setup, options: this.options }, this.guard);
-    this.watchdog = new Watchdog(this, setup.connection.root, (failure) => this.#interrupted.emit(failure));
+    this.guard = new RequestGuard({
+      id: this.id,
+      cdp: this.cdp,
+      owner: () => this.#owner,
+      mainUrl: () => this.frames.main.url,
+      shown: (url) => this.shown(url),
+      onStopped: (url, reason, isFinal) => this.#onStopped(url, reason, isFinal),
+    });
+    this.devtools = new DevTools(
+      { cdp: this.cdp, root: setup.connection.root, secrets: this.options.secrets, contextId: this.contextId },
+      this.guard,
+    );
+    this.watchdog = new Watchdog(
+      {
+        id: this.id,
+        cdp: this.cdp,
+        sessions: () => this.frames.all().map(({ cdp }) => cdp),
+        commits: () => this.activity.commits,
+        hasCrashed: () => this.crash !== undefined,
+        hasDialog: () => this.dialogs.current !== undefined,
+        interrupt: (failure) => this.#interrupted.emit(failure),
+        onCrash: (failure) => this.#onCrash(failure),
+        notify: (notice) => this.#owner.notify(notice),
+      },
+      setup.connection.root,
+    );
     this.mouse = new Mouse(this.cdp, interruptible);
     this.keyboard = new Keyboard(this.cdp, interruptible, setup.isMac);
     this.dialogs.opened.on((dialog) => this.#interrupted.emit(dialogFailure(dialog)));
@@ -131,10 +143,9 @@ export class Tab {
     this.guard.update();
     this.dialogs.watch(cdp);
     this.#watchMainDocument();
-    cdp.on('Inspector.targetCrashed', () => {
-      this.crash = new Failure('tab_crashed', 'the tab crashed, and what was on it is lost', 'Open the page again');
-      this.#interrupted.emit(this.crash);
-    });
+    cdp.on('Inspector.targetCrashed', () =>
+      this.#onCrash(new Failure('tab_crashed', 'the tab crashed, and what was on it is lost', 'Open the page again')),
+    );
     const setup = Promise.all([
       this.#watch(cdp, deadline),
       cdp.send('Emulation.setFocusEmulationEnabled', { enabled: true }, deadline),
@@ -177,10 +188,18 @@ export class Tab {
     }
   }
 
-  beginAction(): void {
-    this.blocked = undefined;
-    this.commitsAtAction = this.activity.commits;
-    this.activity.begin();
+  #onCrash(failure: Failure): void {
+    this.crash = failure;
+    this.#interrupted.emit(failure);
+  }
+
+  #onStopped(url: string, reason: string, isFinal: boolean): void {
+    // A popup that is stopped before its first page fails the op that opened it.
+    const opener = this.frames.main.url === 'about:blank' ? this.opener : undefined;
+    (opener ?? this).action.blocked = reason;
+    this.owner.notify({ kind: 'blocked', url: this.shown(url), reason });
+    // A popup that only the domain lock stopped stays open, since consent may yet let it load.
+    if (opener && isFinal) this.cdp.post('Page.close');
   }
 
   /** What every session of the tab needs: its own, and one for each frame in another process. */
@@ -209,7 +228,7 @@ export class Tab {
       this.guard.watchWorker(child, targetInfo.type);
     }
     const resumed = child.send('Runtime.runIfWaitingForDebugger').catch(() => {});
-    // Staying attached keeps a service worker alive, so it takes lists to justify that.
+    // Staying attached keeps a service worker alive, which is justified only when there are domain lists to enforce.
     if (!isFrame && !this.guard.lists) resumed.then(() => parent.post('Target.detachFromTarget', { sessionId }));
   }
 

@@ -2,15 +2,32 @@ import type { CdpSession } from '../cdp/session.js';
 import { Deadline } from '../core/deadline.js';
 import { Failure, hasCode } from '../core/failure.js';
 import { LIMITS } from '../core/limits.js';
-import type { Tab } from './tab.js';
+import type { Notice } from '../observer/model.js';
 
 /** Most waits are over by then, and cost no probe. */
-const LOOK_MS = 500;
+const CHECK_INTERVAL_MS = 500;
 const PROBE_MS = 2_000;
 const LEAVING_MS = 5_000;
-/** The clock's limit, as a multiple of the work's. It has to end before a call does. */
+/** The limit in clock time, as a multiple of the limit in processor time. It has to pass before a call times out. */
 const SLOWEST = 2.5;
 const TOO_LONG = `for more than ${LIMITS.scriptMs / 1000} s`;
+
+/** What the watchdog needs of its tab. */
+export interface WatchedTab {
+  readonly id: string;
+  readonly cdp: CdpSession;
+  /** The session of each frame. */
+  sessions(): CdpSession[];
+  /** How many documents the main frame has committed. */
+  commits(): number;
+  hasCrashed(): boolean;
+  hasDialog(): boolean;
+  /** Fails whatever is waiting for the page. */
+  interrupt(failure: Failure): void;
+  /** As `interrupt`, and later waits fail too, until another page loads. */
+  onCrash(failure: Failure): void;
+  notify(notice: Notice): void;
+}
 
 /** An error is an answer too: only silence counts. */
 function isAnswered(reply: Promise<unknown>): Promise<boolean> {
@@ -35,7 +52,7 @@ async function staysSilent(cdp: CdpSession, root: CdpSession, workMs: number, de
   const reply = isAnswered(cdp.send('Runtime.evaluate', { expression: '0' }, limit));
   let before: Map<number, number> | undefined;
   for (;;) {
-    const hasAnswered = await new Deadline(LOOK_MS).allow(reply);
+    const hasAnswered = await new Deadline(CHECK_INTERVAL_MS).allow(reply);
     if (hasAnswered !== undefined) return !hasAnswered;
     const now = await rendererTimes(root);
     before ??= now;
@@ -57,9 +74,8 @@ export class Watchdog {
   #hasHung = false;
 
   constructor(
-    private readonly tab: Tab,
+    private readonly tab: WatchedTab,
     private readonly root: CdpSession,
-    private readonly interrupt: (failure: Failure) => void,
   ) {
     const leaving = (frameId: string, isLeaving: boolean): void => {
       if (frameId === tab.id) this.#isLeaving = isLeaving;
@@ -73,7 +89,7 @@ export class Watchdog {
     });
   }
 
-  /** Keeps an eye on the page until `work` settles. */
+  /** Watches the page until `work` settles. */
   watch(work: Promise<unknown>): void {
     if (this.tab.cdp.isClosed) return;
     this.#waits++;
@@ -85,39 +101,48 @@ export class Watchdog {
   /** Whether the tab is of no more use: a page that does not answer cannot be navigated away from either. */
   async isLost(deadline: Deadline): Promise<boolean> {
     const { tab } = this;
-    if (tab.crash) return true;
-    if (this.#isExcused) return false;
+    if (tab.hasCrashed()) return true;
+    if (this.#isSilenceExpected) return false;
     const isSilent = await staysSilent(tab.cdp, this.root, this.#hasHung ? PROBE_MS : LEAVING_MS, deadline);
     deadline.check('waiting for the page to answer');
-    return isSilent && !this.#isExcused;
+    return isSilent && !this.#isSilenceExpected;
   }
 
-  get #isExcused(): boolean {
-    const { cdp, crash, dialogs } = this.tab;
-    return this.#isLeaving || cdp.isClosed || Boolean(crash ?? dialogs.current);
+  get #isSilenceExpected(): boolean {
+    const { tab } = this;
+    return this.#isLeaving || tab.cdp.isClosed || tab.hasCrashed() || tab.hasDialog();
   }
 
   #schedule(): void {
     this.#timer ??= setTimeout(async () => {
-      const sessions = new Set(this.tab.frames.all().map(({ cdp }) => cdp));
+      const sessions = new Set(this.tab.sessions());
       if (this.#waits) await Promise.all([...sessions].map((cdp) => this.#examine(cdp)));
       this.#timer = undefined;
       if (this.#waits && !this.tab.cdp.isClosed) this.#schedule();
-    }, LOOK_MS);
+    }, CHECK_INTERVAL_MS);
   }
 
   async #examine(cdp: CdpSession): Promise<void> {
     const { tab } = this;
-    if (this.#isExcused) return;
-    const { commits } = tab.activity;
+    if (this.#isSilenceExpected) return;
+    const commits = tab.commits();
     const isSilent = await staysSilent(cdp, this.root, this.#hasHung ? PROBE_MS : LIMITS.scriptMs);
-    if (!isSilent || this.#isExcused || commits !== tab.activity.commits) return;
+    if (!isSilent || this.#isSilenceExpected || commits !== tab.commits()) return;
     const isScript = await isRunningScript(cdp);
     // The waits fail first: once the script is stopped, the input that started it would pass for a success.
-    if (cdp === tab.cdp) this.interrupt(this.#failure(isScript));
+    if (cdp === tab.cdp) this.#failWaits(isScript);
     if (!isScript) return;
     cdp.post('Runtime.terminateExecution');
-    tab.owner.notify({ kind: 'note', text: `a script of the page ran ${TOO_LONG} and was stopped` });
+    tab.notify({ kind: 'note', text: `a script of the page ran ${TOO_LONG} and was stopped` });
+  }
+
+  #failWaits(isScript: boolean): void {
+    if (isScript && this.#hasHung) {
+      this.tab.onCrash(new Failure('tab_crashed', 'the page keeps running an endless script', 'Open a page again'));
+      return;
+    }
+    this.#hasHung ||= isScript;
+    this.tab.interrupt(this.#failure(isScript));
   }
 
   #failure(isScript: boolean): Failure {
@@ -128,11 +153,6 @@ export class Watchdog {
         'Look at the other tabs, or open the page again',
       );
     }
-    if (this.#hasHung) {
-      this.tab.crash = new Failure('tab_crashed', 'the page keeps running an endless script', 'Open a page again');
-      return this.tab.crash;
-    }
-    this.#hasHung = true;
     return new Failure(
       'tab_crashed',
       'the page stopped answering, stuck in a script',

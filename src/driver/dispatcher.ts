@@ -1,3 +1,4 @@
+// Runs each op through its handler, and turns the outcome or failure into a redacted result.
 import { runChecks } from '../assertions/checks.js';
 import type { Check, Verdict } from '../assertions/schema.js';
 import { dialogFailure } from '../browser/dialogs.js';
@@ -63,8 +64,8 @@ const HANDLERS: Handlers = {
   cdp,
 };
 
-/** These do not need the page to answer. */
-const PAST_A_DIALOG: readonly OpName[] = ['dialog', 'tab', 'nav', 'wait', 'inspect'];
+/** These ops do not need the page to answer, so they can run while a dialog is open. */
+const ALLOWED_UNDER_DIALOG: readonly OpName[] = ['dialog', 'tab', 'nav', 'wait', 'inspect'];
 const MOST_CANDIDATES = 300;
 
 function handle<Name extends OpName>(ctx: OpContext, op: OpOf<Name>): Promise<void> {
@@ -104,8 +105,7 @@ export class Dispatcher implements Driver {
     const ctx = new OpContext(op, options, { session, host, watchers, askPerson });
     const fromUrl = session.current?.url ?? '';
     const problemsIn = watchForProblems(session.current);
-    const failure = await this.#attempt(ctx);
-    ctx.end();
+    const failure = await this.#attempt(ctx).finally(() => ctx.end());
     if (ctx.outcome.sent) session.returnToOpener();
     const notices = session.takeNotices();
     const opened = notices.findLast((notice) => notice.kind === 'new_tab')?.tab;
@@ -175,13 +175,13 @@ export class Dispatcher implements Driver {
     try {
       const current = this.session.current;
       const open = current?.dialogs.current;
-      if (open && !PAST_A_DIALOG.includes(ctx.op.op)) throw dialogFailure(open);
+      if (open && !ALLOWED_UNDER_DIALOG.includes(ctx.op.op)) throw dialogFailure(open);
       if (current) this.session.browser?.downloads.keepDirected(current.contextId, ctx.deadline);
       await withRetries(ctx, () => handle(ctx, ctx.op));
       return undefined;
     } catch (error) {
       const failure = toFailure(error);
-      // An input that brings up a dialog, or closes its own tab, has worked. What it cut short has not.
+      // An input that brings up a dialog, or closes its own tab, has worked. An op with more input to send has not.
       const hasEndedPage =
         failure.code === 'dialog_open' || (failure.code === 'page_changed' && ctx.usedTab?.cdp.isClosed);
       if (!ctx.outcome.sent || !hasEndedPage || ctx.hasMoreToSend) return failure;

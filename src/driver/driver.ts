@@ -19,7 +19,7 @@ export interface Driver {
   observe(request: ReadRequest, deadline: Deadline): Promise<Observation>;
   /** The one matcher, over the whole page. Elements come with `row`, `sections` and `hints`. */
   lookUp(description: Description, deadline: Deadline, options?: LookUpOptions): Promise<Match>;
-  /** Every control whose name resembles the label, or all of `roles` if it is empty; best first, unjudged. */
+  /** Every control whose name resembles the label, or all of `roles` if it is empty; best first, with none chosen. */
   candidates(description: Description, deadline: Deadline, most?: number): Promise<PageElement[]>;
   /** All visible text, frames included, a block each. */
   text(deadline: Deadline): Promise<string[]>;
@@ -27,9 +27,9 @@ export interface Driver {
   /** Resolves true as soon as the page changes or finishes something, or false when the deadline ends. */
   nextChange(deadline: Deadline): Promise<boolean>;
   tabs(): TabInfo[];
-  /** What has happened beside the page since an op or this last said. */
+  /** What has happened beside the page since the last op's result or the last call of this method. */
   takeNotices(): Notice[];
-  /** Where this driver's tabs may go. Assign a narrower one for a call, and put the old one back. */
+  /** Where this driver's tabs may go. Assign a narrower policy for a call, and put the old policy back. */
   domainPolicy: DomainPolicy;
   /** How to ask a person for consent during the call in progress, if the client can. */
   askPerson: AskPerson | undefined;

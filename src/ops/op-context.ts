@@ -1,3 +1,4 @@
+// What an op's handler works with: finding its element, the guards, sending input and settling.
 import type { FrameDocument } from '../browser/frames/frame-document.js';
 import { toElement } from '../browser/query/frame-walk.js';
 import { lookUp, parseRole, refuseIfHidden, requireOne, requireSameName } from '../browser/query/locate.js';
@@ -72,8 +73,8 @@ export class OpContext {
   /** Set by an op of several inputs until its last one, so that being cut short is not taken for success. */
   hasMoreToSend = false;
   readonly #setup: OpSetup;
-  readonly #documents = new Set<FrameDocument>();
   #tab: Tab | undefined;
+  #closeAction: (() => void) | undefined;
   #versionAtStart = 0;
   #foundAt: number | undefined;
 
@@ -98,9 +99,14 @@ export class OpContext {
     });
   }
 
-  /** The tab that the op acts on. It stays the same even if another becomes current meanwhile. */
+  /**
+   * The tab that the op acts on. It stays the same even if another tab becomes current meanwhile. The first use opens
+   * the tab's action, which `end` closes.
+   */
   get tab(): Tab {
-    this.#tab ??= this.session.requireTab();
+    if (this.#tab) return this.#tab;
+    this.#tab = this.session.requireTab();
+    if (!this.isDry) this.#closeAction = this.#tab.action.open();
     return this.#tab;
   }
 
@@ -162,7 +168,6 @@ export class OpContext {
     }
     if (isPlain && expected) element.name = expected.name;
     if (!found) requireSameName(element, naming.target);
-    this.#documents.add(document);
     return { document, id, element, foundAt };
   }
 
@@ -202,13 +207,13 @@ export class OpContext {
   async send<T>(input: () => Promise<T>, document?: FrameDocument): Promise<T> {
     const { tab } = this;
     // A frame's action often goes on in the page around it. Input can overtake a call, so this one is waited for.
-    if (document?.frame.parent) await tab.frames.main.document?.call(this.deadline, 'beginAction');
-    // What outlasted the last action's patience is not this one's to wait for.
-    if (!this.outcome.sent && tab.isUnsettled) tab.activity.abandonRequests();
+    if (document?.frame.parent) await tab.frames.main.document?.call(this.deadline, 'beginInput');
+    // This op does not wait for requests that the last op already gave up on.
+    if (!this.outcome.sent && tab.action.isUnsettled) tab.activity.abandonRequests();
     if (!this.outcome.sent) this.#versionAtStart = tab.activity.version;
     this.outcome.sent = true;
-    tab.beginAction();
-    if (document) this.#documents.add(document);
+    tab.action.start();
+    if (document) tab.action.include(document);
     return input();
   }
 
@@ -226,24 +231,21 @@ export class OpContext {
     return ((await this.#settle({ actedIn, askAlong })) && answer) || ask();
   }
 
-  /** Tells the tab and its pages that what they do next is their own business. */
+  /** Closes the action, whether the op succeeded, was refused or threw. */
   end(): void {
-    const tab = this.#tab;
-    if (!tab || !this.outcome.sent || tab.dialogs.current) return;
-    tab.activity.end();
-    for (const document of new Set([...this.#documents, tab.frames.main.document])) document?.endAction();
+    this.#closeAction?.();
   }
 
   /** Returns whether the answers to `askAlong` hold. */
   async #settle(options: SettleOptions): Promise<boolean> {
     const { tab } = this;
     const { isQuiet, mutated, isAnswered = false } = await settle(tab, this.deadline, options);
-    tab.isUnsettled = !isQuiet;
+    tab.action.isUnsettled = !isQuiet;
     this.outcome.changed ||= mutated || tab.activity.version !== this.#versionAtStart;
-    if (!tab.blocked) return isAnswered;
+    if (!tab.action.blocked) return isAnswered;
     throw new Failure(
       'blocked_by_policy',
-      `the page tried to leave, and was stopped: ${tab.blocked}`,
+      `the page tried to leave, and was stopped: ${tab.action.blocked}`,
       'Stay within the allowed domains',
     );
   }

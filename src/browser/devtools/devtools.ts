@@ -1,10 +1,18 @@
 import type { CdpSession } from '../../cdp/session.js';
 import type { Deadline } from '../../core/deadline.js';
-import type { RequestGuard } from '../network/request-guard.js';
-import type { TabSetup } from '../tab.js';
+import type { Secrets } from '../../safety/secrets.js';
 import { ConsoleLog } from './console-log.js';
-import { Emulation } from './emulation.js';
+import { Emulation, type ThrottlingGuard } from './emulation.js';
 import { NetworkLog } from './network-log.js';
+
+/** What the logs and the emulation need of their tab. */
+export interface InspectedTab {
+  cdp: CdpSession;
+  /** The browser's own session. */
+  root: CdpSession;
+  secrets: Secrets;
+  contextId: string | undefined;
+}
 
 /** What a developer would open DevTools for. The logs listen to events that a tab receives anyway. */
 export class DevTools {
@@ -12,9 +20,9 @@ export class DevTools {
   readonly network = new NetworkLog();
   readonly emulation: Emulation;
 
-  constructor({ cdp, connection, options, contextId }: TabSetup, guard: RequestGuard) {
-    this.console = new ConsoleLog(options.secrets);
-    this.emulation = new Emulation(cdp, connection.root, contextId, guard);
+  constructor({ cdp, root, secrets, contextId }: InspectedTab, guard: ThrottlingGuard) {
+    this.console = new ConsoleLog(secrets);
+    this.emulation = new Emulation(cdp, root, contextId, guard);
     cdp.on('Page.frameNavigated', ({ frame }) => {
       if (frame.parentId) return;
       this.console.beginPage();

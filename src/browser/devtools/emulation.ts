@@ -2,6 +2,9 @@ import type { CdpSession } from '../../cdp/session.js';
 import type { Deadline } from '../../core/deadline.js';
 import type { RequestGuard } from '../network/request-guard.js';
 
+/** The request guard has to hear of throttling, which replaces its rules for sockets. */
+export type ThrottlingGuard = Pick<RequestGuard, 'keepThrottled'>;
+
 export interface Screen {
   width: number;
   height: number;
@@ -41,7 +44,7 @@ export class Emulation {
     private readonly main: CdpSession,
     private readonly root: CdpSession,
     private readonly browserContextId: string | undefined,
-    private readonly guard: RequestGuard,
+    private readonly guard: ThrottlingGuard,
   ) {
     main.on('Network.requestWillBeSent', ({ type, request }) => type === 'Document' && this.allowPosition(request.url));
     main.closed.on(() => this.#withdrawPosition());

@@ -12,16 +12,46 @@ import {
   STRUCTURAL_KEYS,
 } from '../../observer/page-protocol.js';
 import type { Secrets } from '../../safety/secrets.js';
-import type { Frame } from './frame-tree.js';
+import type { Action } from '../action.js';
 
 const CALL = `function (calls) { return globalThis.${OBSERVER_GLOBAL}?.call(calls); }`;
 /** For a message that no call waits for. */
 const POST_MS = 10_000;
 const CONTEXT_GONE = /context|navigated|closed|collected|No frame|not found|detached/i;
+/** The observer's methods that run `beginInput`. A call to one of them carries the opening of the action with it. */
+const INPUT_METHODS: ReadonlySet<keyof PageApi> = new Set([
+  'beginInput',
+  'clickablePoint',
+  'focusElement',
+  'keyTarget',
+  'prepareTyping',
+  'revealText',
+  'scrollBy',
+  'startTyping',
+] as const);
 
 type Result<M extends keyof PageApi> = Awaited<ReturnType<PageApi[M]>>;
 
+export interface Frame {
+  readonly id: string;
+  parent?: Frame;
+  /** The session of the process that holds it. It changes when the frame crosses to another site. */
+  cdp: CdpSession;
+  url: string;
+  document?: FrameDocument;
+  /** The page's own world. Its origin is the browser's word for whose document this is. */
+  pageWorld?: Protocol.Runtime.ExecutionContextDescription;
+  /** The id of its `iframe` element in the parent's document. */
+  owner?: { document: FrameDocument; id: number };
+  /** Its document was there before our scripts were, so the hook missed its start. */
+  wasMissed?: boolean;
+  /** When the load that is under way began. */
+  loadingSince?: number;
+}
+
+/** What frames and their documents need of their tab. */
 export interface DocumentHost {
+  action: Pick<Action, 'include' | 'onNewDocument'>;
   secrets: Secrets;
   /** Ends a wait as soon as a dialog stops the page, or the tab dies. */
   interruptible<T>(work: Promise<T>): Promise<T>;
@@ -64,12 +94,15 @@ export class FrameDocument {
     method: M,
     ...args: Parameters<PageApi[M]>
   ): Promise<Result<M>> {
+    if (!this.#sharedReply && deadline.isOver) this.#flush();
+    if (INPUT_METHODS.has(method)) this.host.action.include(this);
     const index = this.#queued.push([method, { ...args }]) - 1;
     return resultOf(await (this.#sharedReply ?? this.#sendQueued(deadline)), index) as Result<M>;
   }
 
   /** The calls that `makeCalls` starts share one round trip. The page runs them in turn, and stops at a failure. */
   together<T>(deadline: Deadline, makeCalls: () => T): T {
+    if (deadline.isOver) this.#flush();
     let share = (_: Promise<PageReply>): void => {};
     this.#sharedReply = new Promise((resolve) => {
       share = resolve;
@@ -87,10 +120,15 @@ export class FrameDocument {
     this.call(deadline, method, ...args).catch(() => {});
   }
 
-  /** Ends the action in the page. The news goes with the next call, if one follows at once, as it mostly does. */
-  endAction(): void {
-    this.#queued.push(['endAction', {}]);
-    setTimeout(() => this.#queued.length && this.#sendQueued(new Deadline(POST_MS)).catch(() => {}));
+  /** For `Action` only. The opening travels with the next call. */
+  openAction(): void {
+    this.#queued.push(['openAction', {}]);
+  }
+
+  /** For `Action` only. The closing travels with the next call if one follows at once, as is usual, or else alone. */
+  closeAction(): void {
+    this.#queued.push(['closeAction', {}]);
+    setTimeout(() => this.#flush());
   }
 
   /** The match with the words around it, or null. The browser stops a pattern that runs too long. */
@@ -138,14 +176,22 @@ export class FrameDocument {
     this.cdp.post('Runtime.releaseObjectGroup', { objectGroup: OBSERVER_GLOBAL });
   }
 
-  async #sendQueued(deadline: Deadline): Promise<PageReply> {
+  /**
+   * Sends a queued opening or closing by itself, as when no call follows or the next call is too late to be sent. No
+   * one waits for the reply, so the watchdog does not time it, and cannot stop a script on a page that a person is using.
+   */
+  #flush(): void {
+    if (this.#queued.length) this.#sendQueued(new Deadline(POST_MS), false).catch(() => {});
+  }
+
+  async #sendQueued(deadline: Deadline, isAwaited: boolean = true): Promise<PageReply> {
     const calls = [{ value: JSON.stringify(this.#queued.splice(0)) }];
 
-    let reply = await this.#callFunction(CALL, calls, true, deadline);
+    let reply = await this.#callFunction(CALL, calls, true, deadline, isAwaited);
     if (reply.value === undefined) {
       // A frame's first, empty document runs no injected script.
-      await this.#callFunction(`function () { ${OBSERVER_SCRIPT} }`, [], true, deadline);
-      reply = await this.#callFunction(CALL, calls, true, deadline);
+      await this.#callFunction(`function () { ${OBSERVER_SCRIPT} }`, [], true, deadline, isAwaited);
+      reply = await this.#callFunction(CALL, calls, true, deadline, isAwaited);
     }
     return this.#parse(reply.value);
   }
@@ -155,6 +201,7 @@ export class FrameDocument {
     args: Protocol.Runtime.CallArgument[],
     returnByValue: boolean,
     deadline: Deadline,
+    isAwaited: boolean = true,
   ): Promise<Protocol.Runtime.RemoteObject> {
     if (this.isGone) throw pageChanged();
     const params = {
@@ -166,9 +213,8 @@ export class FrameDocument {
       objectGroup: OBSERVER_GLOBAL,
     };
     try {
-      const { result, exceptionDetails } = await this.host.interruptible(
-        this.cdp.send('Runtime.callFunctionOn', params, deadline),
-      );
+      const reply = this.cdp.send('Runtime.callFunctionOn', params, deadline);
+      const { result, exceptionDetails } = await (isAwaited ? this.host.interruptible(reply) : reply);
       if (!exceptionDetails) return result;
       throw new Failure('detached', 'the element has left the page', 'Use a ref from the latest table');
     } catch (error) {

@@ -1,26 +1,9 @@
 import type { Protocol } from 'devtools-protocol';
 import { type CdpSession, ProtocolFailure } from '../../cdp/session.js';
 import type { Deadline } from '../../core/deadline.js';
-import { type DocumentHost, FrameDocument, pageChanged } from './frame-document.js';
+import { type DocumentHost, type Frame, FrameDocument, pageChanged } from './frame-document.js';
 
 const WORLD = 'jev-cdp-mcp';
-
-export interface Frame {
-  readonly id: string;
-  parent?: Frame;
-  /** The session of the process that holds it. It changes when the frame crosses to another site. */
-  cdp: CdpSession;
-  url: string;
-  document?: FrameDocument;
-  /** The page's own world. Its origin is the browser's word for whose document this is. */
-  pageWorld?: Protocol.Runtime.ExecutionContextDescription;
-  /** The id of its `iframe` element in the parent's document. */
-  owner?: { document: FrameDocument; id: number };
-  /** Its document was there before our scripts were, so the hook missed its start. */
-  wasMissed?: boolean;
-  /** When the load that is under way began. */
-  loadingSince?: number;
-}
 
 /** The frames of one tab, across all the processes that hold them. */
 export class FrameTree {
@@ -118,6 +101,7 @@ export class FrameTree {
     if (frame.document) frame.document.isGone = true;
     frame.cdp = cdp;
     frame.document = new FrameDocument(frame, cdp, context, this.#host);
+    this.#host.action.onNewDocument(frame.document);
   }
 
   #forget(isGone: (document: FrameDocument) => boolean): void {

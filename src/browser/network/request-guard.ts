@@ -4,7 +4,7 @@ import type { Deadline } from '../../core/deadline.js';
 import { Signal } from '../../core/signal.js';
 import type { DomainPolicy } from '../../safety/domains.js';
 import { parseUrl } from '../../safety/hosts.js';
-import type { Tab } from '../tab.js';
+import type { TabOwner } from '../tab-owner.js';
 import { DATA_REQUESTS, headersPastQueue } from './cache-bypass.js';
 import { type Conditions, socketCheck, socketRules } from './socket-rules.js';
 import { DISARM_SPECULATION, isSpeculationRuleSet, RULE_SET_RESPONSES } from './speculation.js';
@@ -15,17 +15,29 @@ const HOSTS_REPORTED = 8;
 /** A tab that was asked for and has not appeared by then never will. */
 const NEW_TAB_MS = 3_000;
 
+/** What the guard needs of its tab. */
+export interface GuardedTab {
+  readonly id: string;
+  readonly cdp: CdpSession;
+  owner(): TabOwner;
+  mainUrl(): string;
+  /** The address as it may be shown. */
+  shown(url: string): string;
+  /** The main frame's navigation was stopped. `isFinal` means by the domain lists, which no consent overrides. */
+  onStopped(url: string, reason: string, isFinal: boolean): void;
+}
+
 /**
- * Holds the requests of one tab, its frames and its workers until the envelope has passed them, each hop of a
- * redirect anew. With no lists it holds only documents, which HTTP authentication and the domain lock need anyway.
+ * Holds the requests of one tab, its frames and its workers until the domain policy has passed them, each hop of
+ * a redirect anew. With no domain lists it holds only documents, which HTTP authentication and the domain lock need anyway.
  */
 export class RequestGuard {
-  /** The lists or the lock have come, gone or changed. It carries whether there are new lists. */
+  /** The lists or the lock have come, gone or changed. The value says whether there are new lists. */
   readonly changed = new Signal<boolean>();
-  /** The envelope that the browser has been set up for, if it has lists. */
+  /** The domain policy that the browser has been set up for, if that policy has lists. */
   lists: DomainPolicy | undefined;
   isLocked = false;
-  readonly #tab: Tab;
+  readonly #tab: GuardedTab;
   /** Each frame session, with the id of the script that it was given for the lists. */
   readonly #frames = new Map<CdpSession, Promise<string | undefined> | undefined>();
   readonly #workers = new Set<CdpSession>();
@@ -33,16 +45,16 @@ export class RequestGuard {
   #isSideBySide = false;
   #throttling: Conditions | undefined;
   /** The tabs that the page has asked for, and that have yet to appear. */
-  #wishesForTabs: { url: string; at: number }[] = [];
+  #requestedTabs: { url: string; at: number }[] = [];
 
-  constructor(tab: Tab) {
+  constructor(tab: GuardedTab) {
     this.#tab = tab;
     tab.cdp.on('Page.frameNavigated', ({ frame }) => frame.parentId || this.#reportedHosts.clear());
   }
 
   /** Catches up with the tab's owner. Commands keep their order, so whatever is sent next finds the change made. */
   update(): void {
-    const { domainPolicy, topGuard, isSideBySide = false } = this.#tab.owner;
+    const { domainPolicy, topGuard, isSideBySide = false } = this.#tab.owner();
     if (isSideBySide !== this.#isSideBySide) {
       this.#isSideBySide = isSideBySide;
       if (!this.lists) for (const cdp of this.#frames.keys()) this.#intercept(cdp).catch(() => {});
@@ -55,7 +67,7 @@ export class RequestGuard {
     if (areListsNew) {
       for (const cdp of this.#frames.keys()) {
         this.#intercept(cdp).catch(() => {});
-        this.#closeSideDoors(cdp);
+        this.#guardBeyondFetch(cdp);
       }
       for (const cdp of this.#workers) this.#limitSockets(cdp);
     }
@@ -69,9 +81,9 @@ export class RequestGuard {
     this.#listen(cdp);
     cdp.on('Page.frameRequestedNavigation', ({ disposition, url }) => {
       if (disposition === 'newTab' || disposition === 'newWindow')
-        this.#wishesForTabs.push({ url, at: performance.now() });
+        this.#requestedTabs.push({ url, at: performance.now() });
     });
-    if (this.lists) this.#closeSideDoors(cdp);
+    if (this.lists) this.#guardBeyondFetch(cdp);
     return this.#intercept(cdp, deadline);
   }
 
@@ -89,11 +101,11 @@ export class RequestGuard {
     if (type === 'shared_worker') cdp.post('Runtime.evaluate', { expression: socketCheck(this.lists?.rulings ?? []) });
   }
 
-  /** Whether the page is waiting for a new tab, at `url` if the tab has an address yet. Each wish is good for one. */
-  takeWishForTab(url: string = ''): boolean {
-    this.#wishesForTabs = this.#wishesForTabs.filter(({ at }) => performance.now() - at < NEW_TAB_MS);
-    const index = this.#wishesForTabs.findIndex((wish) => !url || wish.url === url);
-    if (index >= 0) this.#wishesForTabs.splice(index, 1);
+  /** Whether the page is waiting for a new tab, at `url` if the tab has an address yet. Each request matches one tab. */
+  takeRequestedTab(url: string = ''): boolean {
+    this.#requestedTabs = this.#requestedTabs.filter(({ at }) => performance.now() - at < NEW_TAB_MS);
+    const index = this.#requestedTabs.findIndex((requested) => !url || requested.url === url);
+    if (index >= 0) this.#requestedTabs.splice(index, 1);
     return index >= 0;
   }
 
@@ -106,19 +118,19 @@ export class RequestGuard {
   /** Lets a held request go, or ends it. */
   answer(cdp: CdpSession, event: Protocol.Fetch.RequestPausedEvent): void {
     const { requestId, request, resourceType, frameId, responseHeaders } = event;
-    const { owner, id } = this.#tab;
+    const owner = this.#tab.owner();
     const isDocument = resourceType === 'Document';
-    const isTop = isDocument && frameId === id;
+    const isTop = isDocument && frameId === this.#tab.id;
     const refusal = owner.domainPolicy.refusalOf(request.url);
     const reason = refusal ?? (isTop ? owner.topGuard?.(request.url, request.method) : undefined);
     if (!reason && !isSpeculationRuleSet(responseHeaders)) {
-      const headers = this.#isSideBySide ? headersPastQueue(event, this.#tab.frames.main.url) : undefined;
+      const headers = this.#isSideBySide ? headersPastQueue(event, this.#tab.mainUrl()) : undefined;
       cdp.post('Fetch.continueRequest', { requestId, headers });
       return;
     }
     // Unlike other errors, an abort leaves the page that asked for a document as it is.
     cdp.post('Fetch.failRequest', { requestId, errorReason: isDocument ? 'Aborted' : 'BlockedByClient' });
-    if (reason && isTop) this.#onStopped(request.url, reason, refusal !== undefined);
+    if (reason && isTop) this.#tab.onStopped(request.url, reason, refusal !== undefined);
     else if (reason) this.#reportHost(request.url, reason);
   }
 
@@ -141,8 +153,8 @@ export class RequestGuard {
     ]);
   }
 
-  /** What `Fetch` never sees: sockets, speculative loads, and pages that a service worker answers for. */
-  #closeSideDoors(cdp: CdpSession): void {
+  /** Guards what `Fetch` never sees: sockets, speculative loads, and pages that a service worker answers for. */
+  #guardBeyondFetch(cdp: CdpSession): void {
     this.#limitSockets(cdp);
     cdp.post('Network.setBypassServiceWorker', { bypass: this.lists !== undefined });
     const script = this.#frames.get(cdp);
@@ -166,20 +178,11 @@ export class RequestGuard {
     });
   }
 
-  #onStopped(url: string, reason: string, isFinal: boolean): void {
-    const tab = this.#tab;
-    const opener = tab.frames.main.url === 'about:blank' ? tab.opener : undefined;
-    (opener ?? tab).blocked = reason;
-    tab.owner.notify({ kind: 'blocked', url: tab.shown(url), reason });
-    // A popup that the lock holds stays, since consent may yet send it on its way.
-    if (opener && isFinal) tab.cdp.post('Page.close');
-  }
-
   /** A page may ask a refused host for hundreds of things, and goes on asking. Once per page is enough to say. */
   #reportHost(url: string, reason: string): void {
     const host = parseUrl(url)?.host ?? '';
     if (this.#reportedHosts.has(host) || this.#reportedHosts.size >= HOSTS_REPORTED) return;
     this.#reportedHosts.add(host);
-    this.#tab.owner.notify({ kind: 'blocked', url: this.#tab.shown(url).replace(/[?#].*/s, ''), reason });
+    this.#tab.owner().notify({ kind: 'blocked', url: this.#tab.shown(url).replace(/[?#].*/s, ''), reason });
   }
 }

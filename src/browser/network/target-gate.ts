@@ -76,9 +76,9 @@ export class TargetGate {
     // After a middle or modified click the browser names no opener, but the page has just said that it wants a tab.
     const opener = openerId
       ? this.#tabs.get(openerId)
-      : [...this.#tabs.values()].find(({ guard }) => guard.takeWishForTab(url));
+      : [...this.#tabs.values()].find(({ guard }) => guard.takeRequestedTab(url));
     if (!opener) return;
-    if (openerId) opener.guard.takeWishForTab();
+    if (openerId) opener.guard.takeRequestedTab();
     this.#awaited.set(targetId, []);
     this.popupFound.emit({ targetId, opener });
   }

@@ -8,8 +8,8 @@ import type { LiftedPoint } from '../../observer/page/snapshot/frames.js';
 import type { Box, ChildFrame, FrameRow, Point } from '../../observer/page-protocol.js';
 import { contextsOf } from '../../observer/row-context.js';
 import { revealClosedRoots } from '../frames/closed-roots.js';
+import type { Frame } from '../frames/frame-document.js';
 import { type FrameDocument, pageChanged } from '../frames/frame-document.js';
-import type { Frame } from '../frames/frame-tree.js';
 import type { Refs } from '../refs.js';
 import type { Tab } from '../tab.js';
 

@@ -182,7 +182,7 @@ export class Reader {
       loading:
         unread > 0 ||
         parts.some(({ answer }) => answer.isParsing) ||
-        (tab.isUnsettled && tab.activity.pending().length > 0),
+        (tab.action.isUnsettled && tab.activity.pending().length > 0),
       delta: before && top.changes && deltaOf(before, tab.url, parts, placed),
     };
   }

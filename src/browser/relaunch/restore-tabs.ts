@@ -13,7 +13,7 @@ const CAPTURE_MS = 3_000;
 interface PackedTab {
   tab: Tab;
   url: string;
-  /** Missing for a page that could not be asked, as one under a dialog. */
+  /** Missing for a page that could not be asked, such as a page under a dialog. */
   state: PageState | undefined;
 }
 
@@ -21,7 +21,7 @@ interface PackedTab {
 export interface PackedSession {
   session: Session;
   tabs: PackedTab[];
-  /** Those of an isolated session. The others are in the profile. */
+  /** The cookies of an isolated session. Other sessions keep theirs in the profile. */
   cookies: Protocol.Network.Cookie[];
 }
 
@@ -38,7 +38,7 @@ export async function pack(session: Session, deadline: Deadline): Promise<Packed
   return { session, tabs, cookies: jar?.cookies ?? [] };
 }
 
-/** Pages are fetched again with GET, so a form that led to one is not sent twice. What is lost is told. */
+/** Pages are fetched again with GET, so a form that led to one is not sent twice. A notice names what was lost. */
 export async function unpack({ session, tabs, cookies }: PackedSession, deadline: Deadline): Promise<void> {
   const reopened: (PackedTab & { successor: Tab })[] = [];
   for (const packed of tabs) reopened.push({ ...packed, successor: await session.reopen(packed.tab, deadline) });
@@ -65,14 +65,15 @@ async function reload(tab: Tab, url: string, state: PageState | undefined, deadl
   const script = state?.storage.length
     ? await cdp.send('Page.addScriptToEvaluateOnNewDocument', { source, worldName: 'restore' }, deadline)
     : undefined;
-  tab.beginAction();
-  activity.expect(tab.id, 'navigation', NAVIGATION_MS);
   try {
-    const { errorText } = await tab.interruptible(cdp.send('Page.navigate', { url }, deadline.within(NAVIGATION_MS)));
-    if (errorText) return errorText;
-    await settle(tab, deadline);
+    const loadError = await tab.action.run(async () => {
+      activity.expect(tab.id, 'navigation', NAVIGATION_MS);
+      const { errorText } = await tab.interruptible(cdp.send('Page.navigate', { url }, deadline.within(NAVIGATION_MS)));
+      if (!errorText) await settle(tab, deadline);
+      return errorText;
+    });
+    if (loadError) return loadError;
   } finally {
-    activity.end();
     if (script) cdp.post('Page.removeScriptToEvaluateOnNewDocument', script);
   }
   if (!state) return 'what was entered on it could not be read';

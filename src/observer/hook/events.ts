@@ -12,6 +12,6 @@ export const HookEvent = {
 } as const;
 
 /** A number asks whether a counted timer of at most that many milliseconds is pending. */
-export type HookRequest = 'listeners' | 'begin' | 'rest' | number;
+export type HookRequest = 'listeners' | 'begin' | 'end' | number;
 
 export const PRESS_EVENTS = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'];

@@ -4,7 +4,7 @@ import { HookEvent, type HookRequest, PRESS_EVENTS } from './events.js';
 
 const LONGEST_TIMER_MS = 3000;
 const LONGEST_INTERVAL_MS = 120;
-const INTERVAL_PATIENCE_MS = 700;
+const INTERVAL_WAIT_MS = 700;
 const LONGEST_TIMER_CHAIN = 8;
 const LONGEST_FRAME_CHAIN = 4;
 /** A timer with the same code and delay that has fired this often, in one action or between actions, is polling. */
@@ -50,6 +50,10 @@ function newTable<Value>(): Record<string, Value> {
   return create(null);
 }
 
+/**
+ * Mirrors the tab's action. A new document's first timers start before the server can say whether an action loaded it,
+ * so they are counted, and an `end` request discards the count if there was no action.
+ */
 let isCounting = true;
 /** How many counted callbacks lead to the one that is running; 0 outside any. */
 let depth = 0;
@@ -112,8 +116,8 @@ wrap(window, 'setInterval', (native, self, args) => {
   const id = apply(native, self, args) as number;
   const delay = Number(args[1]) || 0;
   if (isCounting && delay <= LONGEST_INTERVAL_MS && INPUT_EVENT.test(window.event?.type ?? '')) {
-    pending[id] = INTERVAL_PATIENCE_MS;
-    apply(nativeSetTimeout, window, [() => end(id), INTERVAL_PATIENCE_MS]);
+    pending[id] = INTERVAL_WAIT_MS;
+    apply(nativeSetTimeout, window, [() => end(id), INTERVAL_WAIT_MS]);
   }
   return id;
 });
@@ -171,7 +175,7 @@ function answer(request: HookRequest): boolean {
   }
   if (request === 'listeners') reportListeners();
   else isCounting = request === 'begin';
-  if (request === 'rest') pending = newTable();
+  if (request === 'end') pending = newTable();
   // What repeated only while an action ran, such as a debounce, is waited for again next time.
   if (request === 'begin') for (const key in histories) (histories[key] as TimerHistory).rounds = 0;
   return true;

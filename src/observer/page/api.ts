@@ -22,7 +22,7 @@ import {
   showsChoice,
 } from './input/options.js';
 import { mainFrameId, middle, revealText, scrollBy, scrollerIds } from './input/scrolling.js';
-import { beginAction, endAction, looksBusy, settle, showsProgress } from './input/settle.js';
+import { beginInput, closeAction, looksBusy, openAction, settle, showsProgress } from './input/settle.js';
 import { blankOut, exposure, vitals } from './snapshot/diagnostics.js';
 import { extract, matchPattern, title } from './snapshot/extract.js';
 import { liftPoints } from './snapshot/frames.js';
@@ -34,16 +34,16 @@ import { nextChange, nextFrame, parsed } from './watch/waiting.js';
 /** What the server can call in a frame. Arguments and results are plain JSON. */
 export const api = {
   clickablePoint,
-  beginAction,
+  beginInput,
   blankOut,
   boxOf,
   chooseNative,
+  closeAction,
   collectHitTarget,
   differsFromBeforeOpening,
   dragState,
   drawnOptions,
   dropPoint,
-  endAction,
   exposure,
   extract,
   findControls,
@@ -65,6 +65,7 @@ export const api = {
   nativeOptions,
   nextChange,
   nextFrame,
+  openAction,
   parsed,
   pickerValue,
   planTyping,

@@ -153,7 +153,7 @@ export async function emulate(ctx: OpContext, op: OpOf<'emulate'>): Promise<void
   if (!session.tabs.length) await session.openTab(deadline);
   const { tab } = ctx;
   const { emulation } = tab.devtools;
-  await (await tab.document(deadline)).call(deadline, 'beginAction');
+  await (await tab.document(deadline)).call(deadline, 'beginInput');
   await ctx
     .send(() => tab.interruptible(emulation.change(changes, deadline)))
     .catch((error) => {

@@ -18,13 +18,13 @@ function loadFailure(url: string, reason: string): Failure {
   return new Failure('navigation_failed', `${quote(url, 200)} could not be loaded: ${reason}`, remedy);
 }
 
-/** Starts a navigation, and waits for that very one to arrive and settle. */
-async function travel(ctx: OpContext, start: () => Promise<unknown>): Promise<void> {
+/** Starts a navigation, and waits for that same navigation to arrive and settle. */
+async function navigateAndSettle(ctx: OpContext, start: () => Promise<unknown>): Promise<void> {
   const { tab } = ctx;
   try {
     await ctx.send(() => {
       tab.activity.expect(tab.id, 'navigation', NAVIGATION_MS);
-      tab.frames.main.document?.post(ctx.deadline, 'beginAction');
+      tab.frames.main.document?.post(ctx.deadline, 'beginInput');
       return tab.interruptible(start());
     });
     await ctx.settle();
@@ -39,7 +39,7 @@ async function travel(ctx: OpContext, start: () => Promise<unknown>): Promise<vo
     );
   }
   // The browser draws its own page for an HTTP error with no body; that is the server's answer, not a failure to load.
-  if (tab.response.error && !tab.response.status && tab.activity.commits !== tab.commitsAtAction)
+  if (tab.response.error && !tab.response.status && tab.activity.commits !== tab.action.commitsAtStart)
     throw loadFailure(tab.url, tab.response.error);
 }
 
@@ -54,7 +54,7 @@ async function leaveDialog(ctx: OpContext, tab: Tab): Promise<void> {
   });
 }
 
-/** The address to load, once it has passed the envelope. */
+/** The address to load, once it has passed the domain policy. */
 export function permittedUrl(ctx: OpContext, typed: string): string {
   if (ctx.host.secrets.hasPlaceholder(typed)) {
     throw new Failure('blocked_by_policy', 'a secret cannot go into an address', 'Type it into a field');
@@ -67,7 +67,7 @@ export function permittedUrl(ctx: OpContext, typed: string): string {
 export async function load(ctx: OpContext, url: string): Promise<void> {
   const { tab } = ctx;
   await leaveDialog(ctx, tab);
-  await travel(ctx, async () => {
+  await navigateAndSettle(ctx, async () => {
     const { loaderId, errorText, isDownload } = await tab.cdp.send(
       'Page.navigate',
       { url },
@@ -76,7 +76,7 @@ export async function load(ctx: OpContext, url: string): Promise<void> {
     // Within the document, or with nothing to show, no load follows.
     if (!loaderId || errorText === 'net::ERR_ABORTED') tab.activity.finish(tab.id);
     if (isDownload) tab.activity.expectDownload();
-    else if (errorText === 'net::ERR_ABORTED' && !tab.blocked)
+    else if (errorText === 'net::ERR_ABORTED' && !tab.action.blocked)
       ctx.outcome.detail = 'nothing was loaded; the page stays as it was';
   });
 }
@@ -108,7 +108,7 @@ async function goThroughHistory(ctx: OpContext, step: 1 | -1): Promise<void> {
   }
   ctx.session.domainPolicy.assertAllowed(entry.url);
   if (await ctx.begin())
-    await travel(ctx, () => tab.cdp.send('Page.navigateToHistoryEntry', { entryId: entry.id }, deadline));
+    await navigateAndSettle(ctx, () => tab.cdp.send('Page.navigateToHistoryEntry', { entryId: entry.id }, deadline));
 }
 
 export function back(ctx: OpContext): Promise<void> {
@@ -123,5 +123,5 @@ export async function reload(ctx: OpContext): Promise<void> {
   const { tab } = ctx;
   if (!(await ctx.begin())) return;
   tab.crash = undefined;
-  await travel(ctx, () => tab.cdp.send('Page.reload', {}, ctx.deadline));
+  await navigateAndSettle(ctx, () => tab.cdp.send('Page.reload', {}, ctx.deadline));
 }

@@ -63,7 +63,7 @@ async function runUnguarded(ctx: OpContext, run: () => Promise<unknown>): Promis
   requireJs(ctx.host, ctx.op.op);
   const { tab, deadline } = ctx;
   if (!(await ctx.begin())) return;
-  tab.frames.main.document?.post(deadline, 'beginAction');
+  tab.frames.main.document?.post(deadline, 'beginInput');
   const value = await ctx.send(run);
   await ctx.settle();
   ctx.outcome.output = [clip(JSON.stringify(await redact(ctx, value)) ?? 'undefined', LONGEST_RESULT)];

@@ -46,7 +46,7 @@ async function setFiles(
 async function giveToInput(ctx: OpContext, target: ResolvedTarget, uploads: Upload[]): Promise<void> {
   const { document, id } = target;
   const { objectId } = await document.callWithNodes('elementOf', [{ value: id }], ctx.deadline);
-  await document.call(ctx.deadline, 'beginAction');
+  await document.call(ctx.deadline, 'beginInput');
   await setFiles(ctx, document.cdp, { objectId }, uploads, target).finally(() => document.releaseHandles());
 }
 

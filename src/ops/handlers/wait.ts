@@ -72,17 +72,16 @@ export function waitForRef(ctx: OpContext, op: OpOf<'wait_for_ref'>): Promise<vo
 export async function waitForLoad(ctx: OpContext, { timeout_ms = LOAD_WAIT_MS }: OpOf<'wait_for_load'>): Promise<void> {
   const { tab } = ctx;
   if (!(await ctx.begin())) return;
-  const patience = ctx.deadline.within(timeout_ms);
-  tab.beginAction();
+  const { action, activity } = tab;
+  const limit = ctx.deadline.within(timeout_ms);
+  action.start();
   try {
-    do tab.isUnsettled = !(await settle(tab, patience)).isQuiet;
-    while (tab.isUnsettled && tab.activity.pending().length && !patience.isOver);
+    do action.isUnsettled = !(await settle(tab, limit)).isQuiet;
+    while (action.isUnsettled && activity.pending().length && !limit.isOver);
   } catch (error) {
     if (!hasCode(error, 'timeout')) throw error;
-  } finally {
-    tab.activity.end();
   }
-  if (tab.activity.pending().length) {
+  if (activity.pending().length) {
     throw new Failure(
       'timeout',
       `the page is still loading after ${timeout_ms} ms`,

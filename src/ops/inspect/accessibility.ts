@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import type { Frame } from '../../browser/frames/frame-tree.js';
+import type { Frame } from '../../browser/frames/frame-document.js';
 import { quote } from '../../core/text.js';
 import type { OpContext, ResolvedTarget } from '../op-context.js';
 

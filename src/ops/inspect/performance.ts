@@ -54,11 +54,12 @@ async function traceLoad(tab: Tab, url: string, deadline: Deadline): Promise<obj
   };
   await tab.cdp.send('Tracing.start', { traceConfig }, deadline);
   try {
-    tab.beginAction();
-    tab.activity.expect(tab.id, 'navigation', NAVIGATION_MS);
-    await tab.interruptible(tab.cdp.send('Page.navigate', { url }, deadline.within(NAVIGATION_MS)));
-    await settle(tab, deadline);
-    await tab.withDocument(deadline, (document) => document.call(deadline, 'nextFrame'));
+    await tab.action.run(async () => {
+      tab.activity.expect(tab.id, 'navigation', NAVIGATION_MS);
+      await tab.interruptible(tab.cdp.send('Page.navigate', { url }, deadline.within(NAVIGATION_MS)));
+      await settle(tab, deadline);
+      await tab.withDocument(deadline, (document) => document.call(deadline, 'nextFrame'));
+    });
   } finally {
     tab.cdp.post('Tracing.end');
   }

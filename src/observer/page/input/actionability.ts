@@ -20,7 +20,7 @@ import { allEnded, movementsOf } from '../watch/animations.js';
 import { mutationCount } from '../watch/mutations.js';
 import { atMost, nextFrame } from '../watch/waiting.js';
 import { armInterceptor } from './hit-target.js';
-import { beginAction, expectFrame } from './settle.js';
+import { beginInput, expectFrame } from './settle.js';
 
 /** Each is tried until one gets the element clear of sticky bars. */
 const ALIGNMENTS: ScrollLogicalPosition[] = ['center', 'end', 'start'];
@@ -143,7 +143,7 @@ export async function clickablePoint(request: PointRequest): Promise<ClickablePo
   const movements = movementsOf(faceOf(element), LONGEST_MOVEMENT_MS);
   if (movements.length) await atMost(LONGEST_MOVEMENT_MS, allEnded(movements));
   if (request.steady) await comeToRest(faceOf(element));
-  beginAction();
+  beginInput();
   let { found, scrolled } = scrollIntoReach(elementOf(request.id), request);
   if (scrolled) {
     // The page answers a scroll with the next frame: bars stick, and virtual lists redraw.

@@ -16,7 +16,7 @@ import { isSensitive } from '../snapshot/sensitive.js';
 import { mutationCount } from '../watch/mutations.js';
 import { refusalFor, scrollIntoReach } from './actionability.js';
 import { armInterceptor } from './hit-target.js';
-import { beginAction, expectFrame } from './settle.js';
+import { beginInput, expectFrame } from './settle.js';
 
 const PICKER_FORMATS: Record<string, string> = {
   date: '2031-03-09',
@@ -137,7 +137,7 @@ export function assertUncovered(field: Element): void {
 
 export function focusElement(id: number): void {
   const element = elementOf(id);
-  beginAction();
+  beginInput();
   assertUncovered(element);
   (element as HTMLElement).focus({ preventScroll: true });
   const focused = focusedElement();
@@ -285,7 +285,7 @@ export interface KeyTarget {
 }
 
 export function keyTarget(key: 'Enter' | 'Space' | 'other', fromId?: number): KeyTarget {
-  beginAction();
+  beginInput();
   const focused = fromId === undefined ? focusedElement() : innerField(elementOf(fromId));
   if (!focused) return {};
   const target = {

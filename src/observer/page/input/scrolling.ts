@@ -6,7 +6,7 @@ import { isDialog } from '../dom/roles.js';
 import { isScroller } from '../snapshot/clickable.js';
 import { centreOf, intersect, viewport } from '../snapshot/geometry.js';
 import { scanPage } from '../snapshot/scan.js';
-import { beginAction, expectFrame } from './settle.js';
+import { beginInput, expectFrame } from './settle.js';
 
 export type Direction = 'down' | 'up' | 'left' | 'right' | 'top' | 'bottom';
 
@@ -72,7 +72,7 @@ export function scrollBy(id: number | null, direction: Direction, amount: number
   const step = amount === 'page' ? scroller.clientHeight * 0.85 : amount;
   const distance =
     (/top|bottom/.test(direction) ? scroller.scrollHeight : step) * (/up|left|top/.test(direction) ? -1 : 1);
-  beginAction();
+  beginInput();
   // A wheel turn would land frames later, and on whichever scroller happens to lie under the pointer.
   scroller.scrollBy({ [isSideways ? 'left' : 'top']: distance, behavior: 'instant' });
   expectFrame();
@@ -85,7 +85,7 @@ export function revealText(text: string): boolean {
   const shows = /\d$/.test(text) ? hasWords : excerpt;
   const block = scanPage().blocks.find((other) => shows(other.text, text));
   if (!block) return false;
-  beginAction();
+  beginInput();
   block.element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
   expectFrame();
   return true;

@@ -3,10 +3,11 @@ import { difference } from '../../difference.js';
 import { HookEvent } from '../../hook/events.js';
 import type { Scan } from '../dom/items.js';
 import { expireScan, lastScan, scanPage } from '../snapshot/scan.js';
+import { isInAction, setActionPhase } from '../watch/action-phase.js';
 import { allEnded, transitions } from '../watch/animations.js';
 import { askHook } from '../watch/hook-link.js';
 import { mutationCount, watch } from '../watch/mutations.js';
-import { noteTransientText, setPhase } from '../watch/transient-changes.js';
+import { countInput, noteTransientText } from '../watch/transient-changes.js';
 import { atMost, nextFrame, nextTask } from '../watch/waiting.js';
 
 /** A longer timer is more often a toast's or a time-out's than part of the action. */
@@ -26,18 +27,28 @@ let textAtStart: Scan | undefined;
 let sampledAt = 0;
 let needsFrame = false;
 
-/** Marks the start of an action: what the page schedules from now on is its effect. */
-export function beginAction(): void {
+/** The server has opened an action in this document. */
+export function openAction(): void {
+  setActionPhase('open');
+}
+
+/**
+ * Marks the moment just before input: what the page schedules from here on is the input's effect. A call that
+ * outlives its op, such as one that waited for an animation, finds the action closed and does not reopen it.
+ */
+export function beginInput(): void {
+  if (!isInAction()) return;
   watch(document);
   expireScan();
   askHook('begin');
   mutationsAtStart = mutationCount();
   sampledAt = mutationsAtStart;
   textAtStart = lastScan();
-  setPhase('input');
+  countInput();
+  setActionPhase('input');
 }
 
-/** The timer that is being waited for may be the one that takes a message away. The wait is idle, so the look is free. */
+/** The awaited timer may be the one that removes a message, so the text is sampled first. The wait hides the cost. */
 function sampleTransientText(): void {
   if (!textAtStart || sampledAt === mutationCount() || askHook(READABLE_MS)) return;
   sampledAt = mutationCount();
@@ -109,9 +120,9 @@ function nextTick(ms: number): Promise<boolean> {
   );
 }
 
-/** Marks the end of an action: what the page schedules from now on is its own business. */
-export function endAction(): void {
-  askHook('rest');
+/** The server has closed the action, or has none for this new document. What the page schedules is not waited for. */
+export function closeAction(): void {
+  askHook('end');
   mutationCount();
-  setPhase('idle');
+  setActionPhase('idle');
 }

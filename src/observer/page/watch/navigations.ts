@@ -1,13 +1,13 @@
 // Navigations that the browser would not tell the server of in time.
 import { clip } from '../../../core/text.js';
 import type { PageSignal } from '../../page-protocol.js';
-import { isActing } from './transient-changes.js';
+import { actionPhase, isInAction, whenPhaseIsKnown } from './action-phase.js';
 
 const WEB_ADDRESS = /^(?:https?|blob|data|about|file|filesystem|javascript|chrome[\w-]*):/;
 
 let signals: PageSignal[] = [];
 
-/** It reaches the server with the next reply, so it costs no round trip. */
+/** A signal reaches the server with the next reply, so it costs no round trip. */
 export function signal(news: PageSignal): void {
   signals.push(news);
 }
@@ -20,14 +20,17 @@ export function takeSignals(): PageSignal[] | undefined {
 
 export function listenForNavigations(): void {
   window.navigation?.addEventListener('navigate', (event) => {
-    if (!isActing()) return;
+    if (actionPhase() === 'idle') return;
     const { url } = event.destination;
     if (event.downloadRequest !== null) {
-      signal({ kind: 'download' });
+      whenPhaseIsKnown(() => isInAction() && signal({ kind: 'download' }));
     } else if (!WEB_ADDRESS.test(url)) {
       // The browser would ask whether to start that program, and drop all input to the tab until someone answered.
       event.preventDefault();
-      signal({ kind: 'other_program', url: clip(url, 600) });
+      // A page may go to such an address as it loads. If no action loaded the page, the navigation was only delayed.
+      whenPhaseIsKnown(() =>
+        isInAction() ? signal({ kind: 'other_program', url: clip(url, 600) }) : location.assign(url),
+      );
     }
   });
 }

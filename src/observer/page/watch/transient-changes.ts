@@ -1,35 +1,29 @@
 // What an action did that comparing two reads would miss: words that came and went, and changes of look.
 import { clip } from '../../../core/text.js';
+import { actionPhase } from './action-phase.js';
 
 const MOST_KEPT = 100;
 const LOOK_ATTRIBUTE = /^(?:class|style|src|data-state|data-theme)$/;
 
-/** A document starts as part of the action that loaded it. */
-let phase: 'loading' | 'input' | 'idle' = 'loading';
 let inputs = 0;
 let transientText = new Set<string>();
 let looksBefore = new Map<Element, Map<string, string>>();
 
-export function setPhase(next: 'input' | 'idle'): void {
-  phase = next;
-  if (next === 'input') inputs++;
+export function countInput(): void {
+  inputs++;
 }
 
-/** Grows with every action on this document. */
+/** Grows with every input to this document. */
 export function inputCount(): number {
   return inputs;
 }
 
-export function isActing(): boolean {
-  return phase !== 'idle';
-}
-
 export function noteTransientText(text: string): void {
-  if (phase === 'input' && transientText.size < MOST_KEPT) transientText.add(clip(text, 600));
+  if (actionPhase() === 'input' && transientText.size < MOST_KEPT) transientText.add(clip(text, 600));
 }
 
 export function noteAttribute(element: Element, name: string, before: string): void {
-  if (phase !== 'input' || looksBefore.size >= MOST_KEPT || !LOOK_ATTRIBUTE.test(name)) return;
+  if (actionPhase() !== 'input' || looksBefore.size >= MOST_KEPT || !LOOK_ATTRIBUTE.test(name)) return;
   const attributes = looksBefore.get(element) ?? new Map<string, string>();
   if (!attributes.has(name)) looksBefore.set(element, attributes.set(name, before));
 }
