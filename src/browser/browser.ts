@@ -1,3 +1,4 @@
+// Opens, adopts and releases the tabs of one connected browser.
 import type { Protocol } from 'devtools-protocol';
 import type { Connection } from '../cdp/connection.js';
 import { type CdpSession, ProtocolFailure } from '../cdp/session.js';

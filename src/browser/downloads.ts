@@ -7,7 +7,7 @@ import type { BrowserSettings } from './options.js';
 import type { Tab } from './tab.js';
 
 /** How long an action waits for its download to finish before it reports it as under way. */
-const PATIENCE_MS = 2_000;
+const DOWNLOAD_WAIT_MS = 2_000;
 /** How long one call goes on trusting that no other client has reset where downloads go. */
 const DIRECTED_MS = 500;
 
@@ -28,7 +28,7 @@ export class Downloads {
       const tab = source.activity.commits === 0 ? (source.opener ?? source) : source;
       const download: Download = { name: tab.options.secrets.redact(suggestedFilename), state: 'in progress' };
       this.#running.set(guid, { tab, download });
-      tab.activity.downloadBegan(guid, PATIENCE_MS);
+      tab.activity.downloadBegan(guid, DOWNLOAD_WAIT_MS);
       tab.owner.notify({ kind: 'download', download });
     });
     root.on('Browser.downloadProgress', (event) => void this.#onProgress(event));

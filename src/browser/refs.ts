@@ -10,10 +10,10 @@ const REFS_KEPT = 60_000;
 export interface RefEntry {
   tab: Tab;
   document: FrameDocument;
-  /** Its id in that document. */
+  /** The element's id in that document. */
   id: number;
   isPlain?: boolean;
-  /** What the caller was told that it is. */
+  /** The element as it was last described to the caller. */
   shown?: Identity;
 }
 
@@ -48,7 +48,7 @@ export class Refs {
     }
   }
 
-  /** The live entry for a ref. Throws why there is none. */
+  /** The live entry for a ref. If there is none, the failure says why. */
   entryOf(ref: string): RefEntry {
     const entry = this.#entries.get(ref);
     if (entry && !entry.document.isGone) return entry;

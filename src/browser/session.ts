@@ -1,3 +1,4 @@
+// A named set of tabs, with the refs, notices and downloads that belong to them.
 import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
 import { LIMITS } from '../core/limits.js';

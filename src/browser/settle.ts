@@ -1,3 +1,4 @@
+// The server's half of settling. The page's half is in observer/page/input/settle.ts.
 import type { Deadline } from '../core/deadline.js';
 import { hasCode } from '../core/failure.js';
 import type { Settled } from '../observer/page/input/settle.js';

@@ -7,7 +7,7 @@ export interface Upload {
   /** Absolute, with links resolved. */
   path: string;
   isFolder: boolean;
-  /** A file that lies in an upload folder and is not hidden. Any other needs consent. */
+  /** A file that lies in an upload folder and is not hidden. Any other file needs consent. */
   isUsual: boolean;
 }
 

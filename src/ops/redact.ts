@@ -2,7 +2,7 @@ import { hasCode } from '../core/failure.js';
 import type { OpContext } from './op-context.js';
 
 /**
- * For page data that came by another road than the observer: masks the server's secrets, and the values that only
+ * For page data that did not come through the observer: masks the server's secrets, and the values that only
  * the page knows to be sensitive.
  */
 export async function redact<T>({ tab, deadline }: OpContext, data: T): Promise<T> {

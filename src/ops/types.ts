@@ -22,7 +22,7 @@ export interface OpOptions {
   dropOn?: PageElement;
   /** The request that the op's `confirm` answers. The op then has consent to nothing else. */
   consentedTo?: ConsentRequest;
-  /** Resolve, re-check and judge, but send no input. */
+  /** Resolve, re-check and run the guards, but send no input. */
   dryRun?: boolean;
   /** For `select`: take only an option whose whole label is the one given. */
   exactOption?: boolean;
@@ -43,12 +43,12 @@ export interface OpResult {
   ms: number;
   /** Input or a navigation has left for the page, so the op must not be repeated blindly. */
   sent?: boolean;
-  /** It was followed by a change to the DOM, a request or a navigation. */
+  /** The input was followed by a change to the DOM, a request or a navigation. */
   changed?: boolean;
   /** The element as it was just before the input, with `row`, `sections` and `hints`. */
   element?: PageElement;
   dropOn?: PageElement;
-  /** What came of it, in a few words: the value read back, the distance scrolled. */
+  /** What came of the op, in a few words: the value read back, the distance scrolled. */
   detail?: string;
   /** With `select`: the labels of the options that are now chosen. */
   chosen?: string[];
@@ -60,13 +60,13 @@ export interface OpResult {
   failure?: FailureReport;
   /** With `ambiguous` or `no_match`: the elements that came closest. */
   candidates?: PageElement[];
-  /** With `ambiguous` or `no_match` on an option: the labels that were on offer. */
+  /** With `ambiguous` or `no_match` on an option: the labels of the options that were there. */
   options?: string[];
   /** With `needs_confirmation`: what consent would cover, such as `press "Pay now"`. */
   pending?: string;
   /** With `needs_confirmation`: the same as `pending`, as data. */
   consent?: ConsentRequest;
-  /** The console errors and failed requests that it caused. They are for the caller, never for a model. */
+  /** The console errors and failed requests that the op caused. They are for the caller, never for a model. */
   problems?: string[];
   /** The address before and after. */
   fromUrl: string;

@@ -21,7 +21,7 @@ export interface ConsoleMessage {
   place?: SourcePlace;
   /** The browser's own line about a failed request, which the network log also has. */
   isNetwork?: boolean;
-  /** It is from the page before this one. */
+  /** The entry is from the tab's previous page. */
   isEarlier?: boolean;
   repeats: number;
 }
@@ -53,7 +53,7 @@ function textOf({
   return isList ? `[${inside}]` : `{${inside}}`;
 }
 
-/** Fills in `%s` and its kin, and drops the styles of `%c`. */
+/** Fills in placeholders such as `%s`, and drops the styles of `%c`. */
 function formatted(args: Protocol.Runtime.RemoteObject[]): string {
   const [first = '', ...rest] = args.map(textOf);
   const lead = first.replace(/%[sdifoOc]/g, (mark) => {
@@ -63,7 +63,7 @@ function formatted(args: Protocol.Runtime.RemoteObject[]): string {
   return [lead, ...rest].join(' ');
 }
 
-/** Frames with no address are ours, or those of evaluated text. */
+/** Stack frames with no address belong to our scripts or to evaluated text. */
 function placeOf(stack: Protocol.Runtime.StackTrace | undefined): SourcePlace | undefined {
   const frame = stack?.callFrames.find(({ url }) => url);
   return frame && { url: frame.url, line: frame.lineNumber, column: frame.columnNumber };

@@ -20,7 +20,7 @@ export interface Throttling {
   up: number;
 }
 
-/** What a tab pretends. A setting that is absent is the browser's own. */
+/** What a tab emulates. A setting that is absent is the browser's own. */
 export interface EmulationSettings {
   screen?: Screen;
   userAgent?: string;
@@ -34,7 +34,7 @@ export interface EmulationSettings {
 
 type Aspect = keyof EmulationSettings;
 
-/** Keeps a tab, and each of its frames in another process, to one pretence. It sends nothing until there is one. */
+/** Applies the same emulation to a tab and its frames in other processes. Nothing is sent until a setting is made. */
 export class Emulation {
   settings: EmulationSettings = {};
   readonly #sessions = new Set<CdpSession>();
@@ -57,7 +57,7 @@ export class Emulation {
       this.#apply(cdp, aspect, this.settings, deadline).catch(() => {});
   }
 
-  /** Changes the aspects that `changes` has, even as undefined. One that the browser rejects stays as it was. */
+  /** Changes each setting that `changes` names, even as undefined. A setting that the browser rejects stays as it was. */
   async change(changes: EmulationSettings, deadline: Deadline): Promise<void> {
     for (const aspect of Object.keys(changes) as Aspect[]) {
       const next = { ...this.settings, [aspect]: changes[aspect] };
@@ -71,7 +71,7 @@ export class Emulation {
     if (!this.settings.position) this.#withdrawPosition();
   }
 
-  /** The permission holds for every tab of the origin, so it is given only where this one goes. */
+  /** The permission holds for every tab of the origin, so it is given only to origins that this tab visits. */
   allowPosition(url: string): void {
     if (!this.settings.position || !url.startsWith('http')) return;
     const { origin } = new URL(url);
@@ -96,7 +96,7 @@ export class Emulation {
   async #apply(cdp: CdpSession, aspect: Aspect, settings: EmulationSettings, deadline: Deadline): Promise<unknown> {
     const { screen, userAgent, colorScheme, locale, timezone, position, network, cpuSlowdown } = settings;
     const sendAgent = async (): Promise<unknown> => {
-      // The languages ride on the user agent's override, and an empty one lifts both.
+      // The languages ride on the user agent's override, and an empty override lifts both.
       const agent =
         userAgent ?? (locale ? (await this.root.send('Browser.getVersion', undefined, deadline)).userAgent : '');
       return cdp.send('Emulation.setUserAgentOverride', { userAgent: agent, acceptLanguage: locale }, deadline);

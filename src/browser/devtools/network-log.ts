@@ -18,7 +18,7 @@ export interface LoggedRequest {
   error?: string;
   ms?: number;
   bytes?: number;
-  /** It is from the page before this one. */
+  /** The entry is from the tab's previous page. */
   isEarlier?: boolean;
 }
 
@@ -77,7 +77,7 @@ export class NetworkLog {
     this.requests.push(entry);
     this.#latest.set(entry.requestId, entry);
     if (this.requests.length <= REQUESTS_KEPT) return;
-    // Failures are what is looked for, so they go last; but half the room stays for what is new.
+    // Failures are what is looked for, so they are dropped last; but half the room stays for new requests.
     const sound = this.requests.findIndex((other) => other.isEarlier || !hasFailed(other));
     const [dropped] = this.requests.splice(sound < REQUESTS_KEPT / 2 ? sound : 0, 1);
     if (dropped && this.#latest.get(dropped.requestId) === dropped) this.#latest.delete(dropped.requestId);

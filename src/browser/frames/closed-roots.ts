@@ -8,7 +8,7 @@ import type { FrameDocument } from './frame-document.js';
 
 const MOST_LISTENERS = 2000;
 
-async function closedRootsOfSuspects(document: FrameDocument, deadline: Deadline): Promise<number[]> {
+async function closedRootsOfCandidates(document: FrameDocument, deadline: Deadline): Promise<number[]> {
   const { objectId = '' } = await document.callWithNodes('takeClosedRootCandidates', [], deadline);
   const { result } = await document.cdp.send('Runtime.getProperties', { objectId, ownProperties: true }, deadline);
   const hosts = result.filter(({ value }) => value?.subtype === 'node');
@@ -45,7 +45,7 @@ export async function revealClosedRoots(document: FrameDocument, deadline: Deadl
   frame.wasMissed = false;
   try {
     const found = await Promise.all([
-      hasClosedRootCandidates ? closedRootsOfSuspects(document, deadline) : [],
+      hasClosedRootCandidates ? closedRootsOfCandidates(document, deadline) : [],
       wasMissed ? earlierListeners(document, deadline) : [],
     ]);
     const handles = await Promise.allSettled(found.flat().map((node) => document.resolve(node, deadline)));

@@ -35,7 +35,7 @@ type Result<M extends keyof PageApi> = Awaited<ReturnType<PageApi[M]>>;
 export interface Frame {
   readonly id: string;
   parent?: Frame;
-  /** The session of the process that holds it. It changes when the frame crosses to another site. */
+  /** The session of the process that holds the frame. It changes when the frame crosses to another site. */
   cdp: CdpSession;
   url: string;
   document?: FrameDocument;
@@ -43,9 +43,9 @@ export interface Frame {
   pageWorld?: Protocol.Runtime.ExecutionContextDescription;
   /** The id of its `iframe` element in the parent's document. */
   owner?: { document: FrameDocument; id: number };
-  /** Its document was there before our scripts were, so the hook missed its start. */
+  /** The frame's document was there before our scripts were, so the hook missed its start. */
   wasMissed?: boolean;
-  /** When the load that is under way began. */
+  /** When the frame's current load began. */
   loadingSince?: number;
 }
 
@@ -100,7 +100,7 @@ export class FrameDocument {
     return resultOf(await (this.#sharedReply ?? this.#sendQueued(deadline)), index) as Result<M>;
   }
 
-  /** The calls that `makeCalls` starts share one round trip. The page runs them in turn, and stops at a failure. */
+  /** The calls that `makeCalls` starts share one round trip. The page runs them in order, and stops at a failure. */
   together<T>(deadline: Deadline, makeCalls: () => T): T {
     if (deadline.isOver) this.#flush();
     let share = (_: Promise<PageReply>): void => {};

@@ -11,7 +11,7 @@ export function headersPastQueue(
   { request, resourceType }: Protocol.Fetch.RequestPausedEvent,
   pageUrl: string,
 ): Protocol.Fetch.HeaderEntry[] | undefined {
-  // On a request to another origin, an added header would need that origin's leave.
+  // On a request to another origin, an added header would need that origin's permission (a CORS preflight).
   const isOwnData =
     DATA_REQUESTS.some((pattern) => pattern.resourceType === resourceType) &&
     parseUrl(request.url)?.origin === parseUrl(pageUrl)?.origin;

@@ -29,7 +29,8 @@ export interface GuardedTab {
 
 /**
  * Holds the requests of one tab, its frames and its workers until the domain policy has passed them, each hop of
- * a redirect anew. With no domain lists it holds only documents, which HTTP authentication and the domain lock need anyway.
+ * a redirect anew. With no domain lists it holds only documents, which HTTP authentication and the domain lock need
+ * anyway.
  */
 export class RequestGuard {
   /** The lists or the lock have come, gone or changed. The value says whether there are new lists. */
@@ -87,7 +88,7 @@ export class RequestGuard {
     return this.#intercept(cdp, deadline);
   }
 
-  /** For a worker that has not run yet. A dedicated one has no `Fetch`: its requests go through its frame. */
+  /** For a worker that has not run yet. A dedicated worker has no `Fetch`: its requests go through its frame. */
   watchWorker(cdp: CdpSession, type: string): void {
     this.#workers.add(cdp);
     cdp.closed.on(() => this.#workers.delete(cdp));
@@ -148,7 +149,7 @@ export class RequestGuard {
       : [{ resourceType: 'Document' }, ...(this.#isSideBySide ? DATA_REQUESTS : [])];
     return Promise.all([
       cdp.send('Fetch.enable', { patterns, handleAuthRequests: true }, deadline),
-      // Asked again, it also brings back the workers that were let go while there were no lists.
+      // Sent again, this command also brings back the workers that were let go while there were no lists.
       cdp.send('Target.setAutoAttach', AUTO_ATTACH, deadline),
     ]);
   }

@@ -1,4 +1,4 @@
-// WebSockets cannot be held and judged, but the browser can be told beforehand to treat some addresses as offline.
+// WebSockets cannot be held and checked, but the browser can be told beforehand to treat some addresses as offline.
 import type { Protocol } from 'devtools-protocol';
 import type { Ruling } from '../../safety/domains.js';
 import { DEFAULT_PORTS, type DomainEntry, isIpAddress } from '../../safety/hosts.js';

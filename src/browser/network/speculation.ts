@@ -1,5 +1,5 @@
 // The browser fetches what speculation rules name without asking the request guard. A browser that we launch has
-// preloading switched off; a person's own has not, so the rules are kept from taking effect.
+// preloading switched off; a person's own browser has not, so the rules are kept from taking effect.
 import type { Protocol } from 'devtools-protocol';
 
 /** Mutations are reported before the browser acts on new rules, and moving a script withdraws its rules for good. */

@@ -10,7 +10,7 @@ const HELD_TYPES = [{ type: 'page' }, { type: 'shared_worker' }, { type: 'servic
 
 /**
  * Popups and shared workers belong to the browser and not to a tab, and would be under way before a tab's guard
- * reached them. This holds them until it has. Whatever turns out not to be ours is let go at once; and while no
+ * reached them. The gate holds them until then. Whatever turns out not to be ours is let go at once; and while no
  * tab has lists or a lock, nothing is held at all.
  */
 export class TargetGate {

@@ -42,15 +42,15 @@ function isOnItsWay({ loadingSince, url }: Frame): boolean {
   return loadingSince !== undefined && url === 'about:blank';
 }
 
-/** A page does not wait long for its frames, but one that is in view gets the time that a page does. */
+/** Settling does not wait long for frames, so a frame that is in view and still loading gets its own wait here. */
 async function letArrive(tab: Tab, frame: Frame, deadline: Deadline): Promise<void> {
   if (frame.loadingSince === undefined) return;
-  const patience = deadline.within(frame.loadingSince + tab.options.settleMs - performance.now());
-  while (isOnItsWay(frame) && !patience.isOver) await tab.interruptible(tab.activity.next(patience));
-  if (patience.isOver) return;
+  const loadLimit = deadline.within(frame.loadingSince + tab.options.settleMs - performance.now());
+  while (isOnItsWay(frame) && !loadLimit.isOver) await tab.interruptible(tab.activity.next(loadLimit));
+  if (loadLimit.isOver) return;
   const parsing = tab.frames.documentOf(frame, deadline).then((document) => document.call(deadline, 'parsed'));
-  // If it has gone, the read that follows finds that out.
-  await patience.allow(parsing).catch(() => {});
+  // If the frame has gone, the read that follows finds that out.
+  await loadLimit.allow(parsing).catch(() => {});
 }
 
 export async function walkFrames<T>(
@@ -167,7 +167,7 @@ function tidy(text: string, longest: number): string {
   return clip(oneLine(text), longest).toWellFormed();
 }
 
-/** Cuts come only now, after redaction. */
+/** Text is shortened only here, after redaction, so that no secret is cut in two and missed. */
 export function toElement(ref: string, rank: number, row: FrameRow, tab: Tab): PageElement {
   const {
     id: _id,
@@ -189,7 +189,7 @@ export function toElement(ref: string, rank: number, row: FrameRow, tab: Tab): P
   return element;
 }
 
-/** Gives the rows their refs, in page order, and each of a set of twins its context. `ranked` is best first. */
+/** Gives the rows their refs, in page order, and gives rows that share a name their context. `ranked` is best first. */
 export function toElements(tab: Tab, refs: Refs, ranked: PlacedRow[]): Map<PlacedRow, PageElement> {
   const ranks = new Map(ranked.map((placed, rank) => [placed, rank]));
   const elements = new Map<PlacedRow, PageElement>();
@@ -204,7 +204,7 @@ export function toElements(tab: Tab, refs: Refs, ranked: PlacedRow[]): Map<Place
   for (const group of twins.values()) {
     if (group.length === 1 && !group[0]?.row.needsContext && group[0]?.row.name) continue;
     const members = group.map((placed) => elements.get(placed) as PageElement);
-    // Twins in different frames were each alone in their own, so only the frames' names tell them apart.
+    // Rows of the same name in different frames are each unique in their frame, so only the frames' names tell them apart.
     const placed = members.map((member, index) => ({
       ...member,
       sections: member.sections ?? group[index]?.part.document.frameNames,

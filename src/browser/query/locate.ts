@@ -9,7 +9,7 @@ import type { Session } from '../session.js';
 import type { Tab } from '../tab.js';
 import { pollTab, shortlist } from './search.js';
 
-/** Enough to judge by: the page sends the best first. */
+/** This many candidates are enough to choose from, since the page sends the best first. */
 const SHORTLIST = 24;
 
 export interface LookUpOptions {
@@ -43,7 +43,7 @@ export function parseRole(word: string | undefined, others: readonly string[] = 
   );
 }
 
-/** A label beside a ref may describe the element loosely. One that has nothing of it means another element. */
+/** A label beside a ref may describe the element loosely. A label with nothing in common with it means another element. */
 export function requireSameName(element: PageElement, label: string | undefined): void {
   const { ref, name, context = '' } = element;
   if (!label?.trim() || !name || label.trim() === ref) return;
@@ -84,7 +84,7 @@ export async function lookUp(
   let text: Match | undefined;
   const look = async (): Promise<Match> => {
     const match = await matchOnce(session, description, deadline);
-    // A control that merely resembles the label makes plain text with that label a heading, more likely than a target.
+    // If some control resembles the label, plain text with that exact label is more likely a heading than the target.
     const isRivalled =
       match.kind !== 'none' ||
       match.candidates.some(
@@ -98,7 +98,7 @@ export async function lookUp(
   return text && text.kind !== 'none' ? text : match;
 }
 
-/** For a label that matched nothing: says so if it is that of a control which shows only on hover or in a closed menu. */
+/** For a label that matched nothing: throws if it names a control that shows only on hover or in a closed menu. */
 export async function refuseIfHidden(
   tab: Tab,
   { label, within }: Description,

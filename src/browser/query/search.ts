@@ -1,4 +1,4 @@
-// Searching a session's current tab, all frames of it and past any cap.
+// Searching a session's current tab, in all of its frames and beyond the table's row limit.
 
 import type { Deadline } from '../../core/deadline.js';
 import { Failure, hasCode } from '../../core/failure.js';
@@ -18,11 +18,11 @@ const FOUND_ROWS = 60;
 const FOUND_QUOTES = 30;
 
 export interface Shortlist {
-  /** In page order; `rank` is their order of merit. */
+  /** In page order; `rank` says how well each element matches. */
   elements: PageElement[];
-  /** How many carry the label, listed or not. */
+  /** How many elements carry the label, listed or not. */
   count: number;
-  /** The document's mutation count at the search. Absent on a page with frames, which each have their own. */
+  /** The document's mutation count at the search. Absent on a page with frames, since each frame has its own count. */
   foundAt?: number;
 }
 

@@ -42,7 +42,7 @@ export function restoreStorage(state: PageState): void {
   for (const [key, value] of state.storage) sessionStorage.setItem(key, value);
 }
 
-/** Fills the fields in again, with the events that a browser's own session restore sends. Counts those it missed. */
+/** Fills the fields in again, with the events that a browser's own session restore sends. Counts the fields missed. */
 export function restoreFields(state: PageState): number {
   if (origin !== state.origin || location.pathname !== state.path) return state.fields.length;
   scrollTo(...state.scroll);

@@ -10,7 +10,7 @@ const LONGEST_FRAME_CHAIN = 4;
 /** A timer with the same code and delay that has fired this often, in one action or between actions, is polling. */
 const POLLING_ROUNDS = 3;
 const HISTORIES_KEPT = 500;
-/** The depth of work that no action caused. */
+/** The `depth` given to callbacks that no action caused. */
 const BACKGROUND = 1000;
 const INPUT_EVENT = /click|mouse|pointer|key|input|change|submit|focus|blur|scroll|wheel|drag|drop|paste/;
 
@@ -62,7 +62,7 @@ let pending = newTable<number>();
 let histories = newTable<TimerHistory>();
 let historyCount = 0;
 
-/** Promises hide who started a timer, so one that no input event started is known by its code. */
+/** Promises hide who started a timer, so a timer that no input event started is recognised by its code. */
 function historyOf(callback: unknown, delay: number): TimerHistory | undefined {
   if (delay < 20 || delay > LONGEST_TIMER_MS) return undefined;
   if (depth === 0 && INPUT_EVENT.test(window.event?.type ?? '')) return undefined;

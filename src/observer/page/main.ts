@@ -18,7 +18,7 @@ function serialize(reply: PageReply): string {
   );
 }
 
-/** Runs the calls in turn. */
+/** Runs the calls in order. */
 async function call(calls: string): Promise<string> {
   const reply: PageReply = { results: [] };
   try {

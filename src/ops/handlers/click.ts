@@ -24,7 +24,7 @@ export async function click(ctx: OpContext, op: OpOf<'click'>): Promise<void> {
   if (!(await mayPress(ctx, target))) return;
   if (element.role === 'combobox' && element.options) {
     if (target.foundAt !== undefined) await ctx.resolve({}, {}, element);
-    // Its list would open outside the page, where it cannot be read and would swallow the next press.
+    // A native select's list would open outside the page, where it cannot be read and would swallow the next press.
     await ctx.send(() => document.call(ctx.deadline, 'focusElement', id), document);
     ctx.outcome.detail = 'focused; choose an option with select';
     return;

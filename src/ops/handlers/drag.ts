@@ -25,7 +25,7 @@ async function findPlace(ctx: OpContext, { to }: OpOf<'drag'>): Promise<Resolved
   return place;
 }
 
-/** Moves the pointer onto the item. Leaving a hover menu can shift the page, so it aims again from there. */
+/** Moves the pointer onto the item. Leaving a hover menu can shift the page, so the point is measured again. */
 async function takeHold(ctx: OpContext, source: ResolvedTarget): Promise<Point> {
   const { tab, deadline } = ctx;
   await tab.mouse.move(await pointOn(ctx, source), deadline);
@@ -53,7 +53,7 @@ export async function drag(ctx: OpContext, op: OpOf<'drag'>): Promise<void> {
   const source = await ctx.target(op, { plainText: true });
   if (source.element.disabled) throw new Failure('disabled', 'it is disabled', 'Do what the page asks for first');
   const place = await findPlace(ctx, op);
-  // A short way ends on the element itself, which is a click; and some controls are worked by sliding them.
+  // A short drag ends on the element itself, which counts as a click; and some controls are worked by sliding them.
   if (!place) await ctx.permitPress({ ...source, element: { ...source.element, href: undefined } });
   if (!(await ctx.begin())) return;
   if (place) await pointOn(ctx, place, { anyPart: true });

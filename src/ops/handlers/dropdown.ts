@@ -47,7 +47,7 @@ class Dropdown {
     this.wasOpened = true;
     await press(this.ctx, this.target);
     await this.look();
-    // A list that the control does not name was open already. Its options are those that come back.
+    // A list that the control does not name was open already, so its options are the ones that appear on reopening.
     if (!this.drawn.options.length && this.drawn.hasShrunk) {
       await this.target.document.call(this.ctx.deadline, 'markBeforeOpening', this.target.id);
       await press(this.ctx, this.target);
@@ -99,7 +99,7 @@ class Dropdown {
     const { filter } = this.drawn;
     if (!this.hasWholeMatch && filter !== undefined && !isAlwaysOpen) {
       await this.filter(filter, this.wanted.text);
-      // A source that searches by name knows nothing of the code or country that the option adds to it.
+      // A list that searches by name finds "Zurich", but not the option's whole label, "Zurich (ZRH)".
       const lead = this.wanted.text.replace(/\s*[(,].*$/, '');
       if (!this.matches.length && lead && lead !== this.wanted.text && !this.drawn.hasDatalist)
         await this.filter(filter, lead);

@@ -23,7 +23,7 @@ async function findFocus({ tab, deadline }: OpContext, chord: Chord): Promise<Fo
   }
 }
 
-/** A key is judged by what it would press: the focused control, or its form's default button. */
+/** The guards check a key by what it would press: the focused control, or its form's default button. */
 async function permit(ctx: OpContext, { document, pressed }: Focus): Promise<boolean> {
   if (pressed === undefined) return false;
   const target = await ctx.inspect(document, pressed);
@@ -31,7 +31,7 @@ async function permit(ctx: OpContext, { document, pressed }: Focus): Promise<boo
   return ctx.permitPress({ ...target, element: { ...target.element, disabled: false } });
 }
 
-/** Judges a key as if `target` had the focus, before anything is typed. */
+/** Runs the guards on a key as if `target` had the focus, before anything is typed. */
 export async function permitKeyIn(
   ctx: OpContext,
   { document, id }: ResolvedTarget,

@@ -25,7 +25,7 @@ export async function pointOn(
   const { tab, deadline } = ctx;
   let cover: string | undefined;
   for (let alignment = -1; alignment < ALIGNMENTS; alignment++) {
-    const aim = await document.call(deadline, 'clickablePoint', {
+    const inFrame = await document.call(deadline, 'clickablePoint', {
       ...request,
       id,
       line: element.matchedLine,
@@ -34,17 +34,17 @@ export async function pointOn(
       foundAt: ctx.outcome.sent ? undefined : foundAt,
       alignment: alignment < 0 ? undefined : alignment,
     });
-    if (aim.redrawn && request.intercept) {
+    if (inFrame.redrawn && request.intercept) {
       await ctx.resolve({}, {}, element).catch((error) => {
         document.post(deadline, 'collectHitTarget');
         throw error;
       });
     }
-    if (aim.isLost) return pointOn(ctx, { document, id, element }, { ...request, steady: true });
-    if (!document.frame.parent || ctx.isDry) return aim;
+    if (inFrame.isLost) return pointOn(ctx, { document, id, element }, { ...request, steady: true });
+    if (!document.frame.parent || ctx.isDry) return inFrame;
     // A scroll reaches a parent in another process a frame later.
-    if (aim.scrolled) await (await tab.document(deadline)).call(deadline, 'nextFrame');
-    const [point] = await liftToTop(tab, document, [aim], deadline);
+    if (inFrame.scrolled) await (await tab.document(deadline)).call(deadline, 'nextFrame');
+    const [point] = await liftToTop(tab, document, [inFrame], deadline);
     if (point && !point.cover && !point.isOutside) return point;
     cover ??= point?.cover;
   }
@@ -85,7 +85,7 @@ export function press(ctx: OpContext, target: ResolvedTarget, how: Press = {}): 
   return pressAnd(ctx, target, how, () => ctx.settle(target.document));
 }
 
-/** Gives what `settle` does. A press that the trap swallowed did nothing, so only that one is tried again. */
+/** Gives what `settle` does. Only a press that the hit-target check swallowed is tried again, since it did nothing. */
 export async function pressAnd<T>(
   ctx: OpContext,
   target: ResolvedTarget,

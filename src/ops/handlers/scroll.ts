@@ -52,29 +52,29 @@ async function scrollToText(
   const main = await ctx.tab.document(ctx.deadline);
   const ids = named ? [] : await main.call(ctx.deadline, 'scrollerIds');
   const panes = ids.slice(0, MOST_SCROLLERS_SEARCHED).map((id): Scroller => ({ document: main, id }));
-  const patience = ctx.deadline.within(SEARCH_MS);
+  const searchLimit = ctx.deadline.within(SEARCH_MS);
   for (const scroller of named ? [named] : panes.concat((await mainFrameIn(ctx, main)) ?? [])) {
     const { position: start } = await scrollOnce(ctx, scroller, 'down', 0, true);
     const ways: Direction[] = direction ? [direction] : start > 0 ? ['down', 'up'] : ['down'];
     for (const way of ways) {
-      for (let stalls = 0; stalls < 2 && !patience.isOver; ) {
+      for (let stalls = 0; stalls < 2 && !searchLimit.isOver; ) {
         // At the end, a full settle gives a feed the time to load more.
         const { moved } = await scrollOnce(ctx, scroller, way, 'page', stalls === 0);
         if (await reveal(ctx, text)) return;
         stalls = moved ? 0 : stalls + 1;
       }
     }
-    if (patience.isOver) break;
+    if (searchLimit.isOver) break;
     await scrollOnce(ctx, scroller, 'top', 0, true);
     await scrollOnce(ctx, scroller, 'down', start, true);
   }
-  const cause = patience.isOver
+  const cause = searchLimit.isOver
     ? `${quote(text)} had not shown after ${SEARCH_MS / 1000} s of scrolling`
     : `scrolling to the end never showed ${quote(text)}`;
   throw new Failure(
     'no_match',
     cause,
-    patience.isOver
+    searchLimit.isOver
       ? 'Repeat the op to go on from here, or use the page’s search'
       : 'Check the wording, or name the scroller with ref',
   );

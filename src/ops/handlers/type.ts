@@ -75,7 +75,7 @@ export async function enterText<T>(
   };
   await ctx.send(input, document);
   const [intercept, outcome] = [collectHitTarget(ctx, field), afterwards()];
-  // Text that was held back is the news, even if a dialog then ends the wait.
+  // Text that was held back is the failure to report, even if a dialog then ends the wait.
   outcome.catch(() => {});
   const { state, landedOn } = await intercept;
   if (state === 'swallowed') {

@@ -42,7 +42,7 @@ function linesOf(nodes: Node[], root: Node | undefined, startDepth: number): Tre
       return value === true || value === 'true' ? state : `${state}=${value}`;
     });
     if (isShown) lines.push({ depth, role: role === 'StaticText' ? 'text' : role, name, states });
-    // What is inside a field is its value, which may be sensitive; the table shows those that are not.
+    // What is inside a field is its value, which may be sensitive; the table shows the values that are not.
     if (properties.some(({ name: state, value }) => state === 'editable' && value.value === 'plaintext')) continue;
     const children = (node.childIds ?? []).flatMap((id) => byId.get(id) ?? []).reverse();
     for (const child of children)

@@ -11,7 +11,7 @@ const USUAL_PROPERTIES = new Set(
 );
 
 function declarationsOf({ cssProperties }: Protocol.CSS.CSSStyle): Protocol.CSS.CSSProperty[] {
-  // Those without a range are the browser's expansions of shorthands.
+  // Properties without a source range are the browser's expansions of shorthands.
   return cssProperties.filter(({ range, disabled }) => range && !disabled);
 }
 
@@ -67,7 +67,7 @@ export async function cssEntries(
     return [...inSixes, ...matched];
   } finally {
     stop();
-    // While they are on, the browser reports every change to the page's nodes and styles.
+    // While the DOM and CSS domains are on, the browser reports every change to the page's nodes and styles.
     cdp.post('CSS.disable');
     cdp.post('DOM.disable');
     document.releaseHandles();

@@ -34,7 +34,7 @@ export function fitsFilter(entry: Entry, filter: string | undefined): boolean {
   return !filter || fold([entry].flat().join(' ')).includes(fold(filter));
 }
 
-/** One page of the entries, and how to get the next. They are cut only here, so they must be redacted already. */
+/** One page of the entries, and how to get the next. Entries are cut only here, so they must be redacted already. */
 export function pageOf(entries: Entry[], { offset = 0 }: Paging, whenEmpty: string): string[] {
   if (!entries.length) return [whenEmpty];
   const lines: string[] = [];

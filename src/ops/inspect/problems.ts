@@ -25,7 +25,7 @@ export function watchForProblems(earlier: Tab | undefined): (tab: Tab | undefine
   };
 }
 
-/** The op's own result stands even if the page cannot be asked to mask these; they are then left out. */
+/** The op's own result stands even if the page cannot be asked to mask the problems; they are then left out. */
 export async function redactProblems(ctx: OpContext, problems: string[]): Promise<string[] | undefined> {
   return problems.length ? redact(ctx, problems).catch(() => undefined) : undefined;
 }

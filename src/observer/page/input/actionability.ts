@@ -22,7 +22,7 @@ import { atMost, nextFrame } from '../watch/waiting.js';
 import { armInterceptor } from './hit-target.js';
 import { beginInput, expectFrame } from './settle.js';
 
-/** Each is tried until one gets the element clear of sticky bars. */
+/** Each alignment is tried until one gets the element clear of sticky bars. */
 const ALIGNMENTS: ScrollLogicalPosition[] = ['center', 'end', 'start'];
 const LONGEST_MOVEMENT_MS = 2500;
 
@@ -34,13 +34,13 @@ export interface PointRequest {
   intercept?: boolean;
   /** Words of the element that the press is meant for. */
   line?: string;
-  /** Any point of it will do, even one on a control inside it, as for the wheel or a drop. */
+  /** Any point of the element will do, even on a control inside it, as for the wheel or a drop. */
   anyPart?: boolean;
-  /** Wait until it has stopped moving, by whatever means it is moved. */
+  /** Wait until the element has stopped moving, by whatever means it is moved. */
   steady?: boolean;
   /** Leave the page as it is, scroll position included. */
   dryRun?: boolean;
-  /** The mutation count of the search that found it. Any change since then counts as a redraw. */
+  /** The mutation count of the search that found the element. Any change since then counts as a redraw. */
   foundAt?: number;
 }
 
@@ -48,7 +48,7 @@ export interface ClickablePoint extends Point {
   scrolled: boolean;
   /** The page changed meanwhile, as a virtual list does when it gives its rows to other items. */
   redrawn: boolean;
-  /** The redrawing took it out of reach again, so there is no point. */
+  /** The redrawing took the element out of reach again, so there is no point. */
   isLost?: boolean;
 }
 
@@ -149,7 +149,7 @@ export async function clickablePoint(request: PointRequest): Promise<ClickablePo
     // The page answers a scroll with the next frame: bars stick, and virtual lists redraw.
     await nextFrame();
     expectFrame();
-    // It may be another item's row by now, and chasing it would scroll the wanted one away.
+    // The element may be another item's row by now, and following it would scroll the wanted item away.
     if (
       request.intercept &&
       !request.steady &&

@@ -67,7 +67,7 @@ function codeBoxes(first: HTMLInputElement, length: number): { id: number; size:
   return isCode ? boxes.map((box) => ({ id: idOf(box), size: sizeOf(box) })) : undefined;
 }
 
-/** Decides how the text goes in, and refuses, before anything is touched, what cannot. */
+/** Decides how the text goes in, and refuses text that cannot go in before anything is touched. */
 export function planTyping(id: number, length: number, clear: boolean): FieldPlan {
   const field = innerField(elementOf(id));
   if (isDisabled(field)) throw new Failure('disabled', 'the field is disabled', 'Do what the page asks for first');
@@ -226,7 +226,7 @@ export function pickerValue(id: number, text: string): string {
   return trial.value;
 }
 
-/** Keys for these depend on the locale, so the value is set whole, as the browser's own picker does. */
+/** The keys for a date or time input depend on the locale, so the value is set whole, as the browser's own picker does. */
 export function setPicker(id: number, value: string): void {
   const input = elementOf(id) as HTMLInputElement;
   input.value = value;

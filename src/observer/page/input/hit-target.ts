@@ -18,7 +18,7 @@ const POINTER_EVENTS = [
   'contextmenu',
 ];
 const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput'];
-/** A trap that the server never collects must not go on swallowing a person's input. */
+/** An interceptor that the server never collects must not go on swallowing a person's input. */
 const LIFETIME_MS = 10_000;
 
 export interface HitTargetReport {
@@ -33,7 +33,7 @@ interface Interceptor extends HitTargetReport {
   kind: 'pointer' | 'keys';
   element: Element;
   name: string;
-  /** Its ARIA states before the input. */
+  /** The target's ARIA states before the input. */
   states: string;
   expiresAt: number;
   /** Where the element was when the press took the focus out of a field. */
@@ -62,7 +62,7 @@ function statesOf({ ariaChecked, ariaPressed, ariaSelected, ariaExpanded }: Elem
 /** Leaving a field often shows a message or redraws the form, between press and release. No click comes of that. */
 function hasSlipped(armed: Interceptor, release: MouseEvent): boolean {
   const { element, boxAtBlur } = armed;
-  // These act on the press itself.
+  // These controls act on the press itself.
   if (!boxAtBlur || element.matches('[aria-haspopup], [role=option], [role=combobox]') || takesText(element))
     return false;
   if (statesOf(element) !== armed.states) return false;
@@ -77,7 +77,7 @@ function onLeave({ target }: Event): void {
     intercept.boxAtBlur ??= intercept.element.getBoundingClientRect();
 }
 
-function judge(armed: Interceptor, event: Event): void {
+function checkEvent(armed: Interceptor, event: Event): void {
   if (armed.kind === 'keys') {
     const focused = focusedElement();
     // Some pages swap a field for a richer one at the first key.
@@ -102,7 +102,7 @@ function onInput(event: Event): void {
     return;
   }
   if (KEY_EVENTS.includes(event.type) !== (intercept.kind === 'keys')) return;
-  judge(intercept, event);
+  checkEvent(intercept, event);
   if (intercept.state !== 'swallowed') return;
   event.preventDefault();
   event.stopImmediatePropagation();

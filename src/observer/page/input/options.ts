@@ -31,13 +31,13 @@ export function chooseNative(id: number, indexes: number[]): void {
 
 export interface DrawnOption extends SelectOption {
   id: number;
-  /** It is only text that appeared, with no role. */
+  /** The option is only text that appeared, with no role. */
   isPlain?: boolean;
 }
 
 export interface DrawnOptions {
   options: DrawnOption[];
-  /** The field that filters them: the control itself, or a search box that opened with the list. */
+  /** The field that filters the options: the control itself, or a search box that opened with the list. */
   filter?: number;
   /** What scrolls the list, if more options may lie beyond those drawn. */
   scroller?: number;

@@ -29,7 +29,7 @@ function endingAnimations(withinMs: number, matters: (target: Element, propertie
   });
 }
 
-/** Those that move the element. */
+/** The animations that move the element. */
 export function movementsOf(element: Element, withinMs: number): Animation[] {
   return endingAnimations(
     withinMs,
@@ -37,7 +37,7 @@ export function movementsOf(element: Element, withinMs: number): Animation[] {
   );
 }
 
-/** Those that bring content in, take it away or carry it somewhere. Ripples, colours and a control's own hover effects do not. */
+/** The animations that show, hide or move content. Ripples, colours and a control's own hover effects do not count. */
 export function transitions(withinMs: number): Animation[] {
   return endingAnimations(withinMs, (target, properties) => {
     if (!properties.some((name) => MOVES.test(name) || REVEALS.test(name))) return false;

@@ -8,9 +8,9 @@ const TRIES_PER_TAG = 2;
 
 const considered = new WeakSet<Element>();
 const triesByTag = new Map<string, number>();
-let suspects: Element[] = [];
+let candidates: Element[] = [];
 
-/** It has no children and no set height, yet something gives it one. */
+/** The element has no children and no set height, yet something gives it a height. */
 function hasUnexplainedContent(element: Element): boolean {
   if (!/^(?:div|span|section|p|article|aside|header|footer|main|nav)$/.test(element.localName)) return false;
   const style = getComputedStyle(element);
@@ -24,11 +24,11 @@ function hasUnexplainedContent(element: Element): boolean {
 }
 
 export function noteIfHidingRoot(element: Element): void {
-  if (considered.has(element) || suspects.length >= MOST_PER_READ) return;
+  if (considered.has(element) || candidates.length >= MOST_PER_READ) return;
   considered.add(element);
   const tag = tagOf(element);
   if (!tag.includes('-')) {
-    if (hasUnexplainedContent(element)) suspects.push(element);
+    if (hasUnexplainedContent(element)) candidates.push(element);
     return;
   }
   const tries = triesByTag.get(tag) ?? 0;
@@ -37,20 +37,20 @@ export function noteIfHidingRoot(element: Element): void {
     return;
   }
   triesByTag.set(tag, tries + 1);
-  suspects.push(element);
+  candidates.push(element);
 }
 
-/** A root was found in `host`, so its kind is worth asking about again. */
+/** A root was found in `host`, so other elements with its tag name are worth asking about again. */
 export function noteFoundRoot(host: Element): void {
   triesByTag.set(host.localName, Number.NEGATIVE_INFINITY);
 }
 
 export function hasClosedRootCandidates(): boolean {
-  return suspects.length > 0;
+  return candidates.length > 0;
 }
 
 export function takeClosedRootCandidates(): Element[] {
-  const taken = suspects;
-  suspects = [];
+  const taken = candidates;
+  candidates = [];
   return taken;
 }
