@@ -52,14 +52,14 @@ export interface StepEnv {
 }
 
 /** A way to find an element in place of the plain matcher. */
-export interface Finder {
+export interface ElementFinder {
   /** What is looked for, as Jev or the caller is told when `find` gives anything but one element. */
   description: Description;
   /**
    * Finds the element, doing its own waiting and filling in `{{name}}` itself. The runner takes the match as it is:
    * even in a loop, it does not pick the first of several matches.
    */
-  find(context: StepEnv): Promise<Match>;
+  find(env: StepEnv): Promise<Match>;
 }
 
 interface Worded {
@@ -85,18 +85,18 @@ export interface OpStep extends Worded {
 export interface RecordedStep extends Worded {
   kind: 'recorded';
   op: Op;
-  target?: Finder;
-  dropOn?: Finder;
+  target?: ElementFinder;
+  dropOn?: ElementFinder;
   /** Runs after the op succeeded. Returning a report halts the run as `failed`; a resume does not repeat the op. */
-  checkEffect?(result: OpResult, context: StepEnv): Promise<FailureReport | undefined>;
+  checkEffect?(result: OpResult, env: StepEnv): Promise<FailureReport | undefined>;
   /** Gives the op to use in place of `op`, when the op is known only as the step starts. May throw `Failure`. */
-  opFor?(context: StepEnv): Op;
+  opFor?(env: StepEnv): Op;
   /** A `select` may take an option whose label only starts with the label asked for. */
   looseOption?: boolean;
   /** When a `select` lacks the recorded label, gives the offered label that means the same option, if any. */
-  sameOption?(offered: readonly string[], context: StepEnv): string | undefined;
+  sameOption?(offered: readonly string[], env: StepEnv): string | undefined;
   /** Why there is nothing to do, if the page is already as the step would leave it. */
-  whyNeedless?(context: StepEnv): Promise<string | undefined>;
+  whyNeedless?(env: StepEnv): Promise<string | undefined>;
   /** Do not follow a tab that it opens. */
   stay?: boolean;
   /**

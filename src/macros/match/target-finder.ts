@@ -6,7 +6,7 @@ import { Within } from '../../observer/grades.js';
 import { gradeWithin } from '../../observer/matcher.js';
 import type { Description, Match, PageElement } from '../../observer/model.js';
 import { contextsOf } from '../../observer/row-context.js';
-import type { Finder, StepEnv } from '../../runner/step.js';
+import type { ElementFinder, StepEnv } from '../../runner/step.js';
 import { fill } from '../../runner/values.js';
 import type { SavedTarget } from '../file/macro.js';
 import { rolesLike, TargetMatcher } from './target-matcher.js';
@@ -34,7 +34,7 @@ function withContext(element: PageElement): PageElement {
 }
 
 /** Finds a macro's target on the page as it is when the step runs. */
-export class TargetFinder implements Finder {
+export class TargetFinder implements ElementFinder {
   readonly description: Description;
   /** The ref of the control that the last `find` settled on, without help from a model or the caller. */
   found: string | undefined;

@@ -8,7 +8,7 @@ import { act, type Decision } from '../act.js';
 import { detectBlocker } from '../blockers.js';
 import { failed, Halted, OpRefused, ReplaceSteps } from '../interrupts.js';
 import { matchQueries, resolveTarget, type TargetSearch, wordingOf } from '../resolve-target.js';
-import type { Finder, OpStep, RecordedStep, StepTarget } from '../step.js';
+import type { ElementFinder, OpStep, RecordedStep, StepTarget } from '../step.js';
 import type { StepContext } from '../step-context.js';
 import { fill } from '../values.js';
 import { firstAlike, rememberKind } from './loop-targets.js';
@@ -88,7 +88,7 @@ async function blockerOrError(ctx: StepContext, error: unknown): Promise<unknown
   return blocker ? new Halted(blocker) : error;
 }
 
-function searchWith(ctx: StepContext, op: OpName, finder: Finder): TargetSearch {
+function searchWith(ctx: StepContext, op: OpName, finder: ElementFinder): TargetSearch {
   const { label, within } = finder.description;
   const wanted = [label || ctx.step.text, within].flatMap((words) => (words ? quote(fill(words, ctx.run.values)) : []));
   const look = async (): Promise<Match> => {

@@ -9,10 +9,10 @@ import {
   describeCover,
   facesOf,
   type HitTest,
+  hitTest,
   imageOf,
   intersect,
   pointOnWords,
-  reach,
   viewport,
 } from '../snapshot/geometry.js';
 import { isRetractedHeader } from '../snapshot/inherited.js';
@@ -72,7 +72,7 @@ async function comeToRest(element: Element): Promise<void> {
 }
 
 function reachFor(element: Element, anyPart: boolean | undefined): HitTest {
-  const found = reach(element, viewport());
+  const found = hitTest(element, viewport());
   if (found.kind !== 'covered' || !anyPart || !contains(element, found.cover)) return found;
   const { left, top, right, bottom } = found.cover.getBoundingClientRect();
   return { kind: 'clear', point: { x: (left + right) / 2, y: (top + bottom) / 2 } };

@@ -181,7 +181,7 @@ function pointOnOutline(element: SVGElement): Point | undefined {
 export type HitTest = { kind: 'clear'; point: Point } | { kind: 'covered'; cover: Element } | { kind: 'offscreen' };
 
 /** Finds a point in `view` at which the pointer would land on the element. `tries` bounds the spots per box. */
-export function reach(element: Element, view: Box, tries: number = SPOTS.length): HitTest {
+export function hitTest(element: Element, view: Box, tries: number = SPOTS.length): HitTest {
   const faces = facesOf(element);
   let cover: Element | undefined;
   for (const face of faces) {

@@ -2,7 +2,7 @@
 import type { Box, FrameRow } from '../../page-protocol.js';
 import { closest, contains, elementAt } from '../dom/dom.js';
 import type { Control, Item, Scan } from '../dom/items.js';
-import { boxesOf, centreOf, facesOf, intersect, layerName, layerOf, reach, viewport } from './geometry.js';
+import { boxesOf, centreOf, facesOf, hitTest, intersect, layerName, layerOf, viewport } from './geometry.js';
 
 const SPOTS_PER_ROW = 3;
 
@@ -68,7 +68,7 @@ export class Visibility {
     const isBehindModal = this.#isModal && !this.isInDialog(control);
     const found =
       this.#view && this.isInView(control)
-        ? reach(control.element, this.#view, isBehindModal ? 1 : SPOTS_PER_ROW)
+        ? hitTest(control.element, this.#view, isBehindModal ? 1 : SPOTS_PER_ROW)
         : undefined;
     if (found?.kind === 'clear') {
       this.#clear++;
