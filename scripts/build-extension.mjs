@@ -3,7 +3,6 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { buildConstants, ROOT } from './lib/bundling.mjs';
-import { slimming } from './lib/slimming.mjs';
 
 const folder = join(ROOT, 'dist', 'extension');
 const define = await buildConstants();
@@ -17,7 +16,6 @@ await build({
   format: 'esm',
   target: 'chrome125',
   define,
-  plugins: [slimming],
   logLevel: 'warning',
 });
 cpSync(join(ROOT, 'src', 'extension', 'static'), folder, { recursive: true });

@@ -1,3 +1,4 @@
+// Bundles the program into dist/, with its command, its code cache and its types.
 // Usage: node scripts/build.mjs [--no-types]
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
@@ -6,7 +7,6 @@ import { build } from 'esbuild';
 import { buildConstants, ROOT } from './lib/bundling.mjs';
 import { COMMAND_SOURCE, writeCodeCache } from './lib/code-cache.mjs';
 import { noticesOf } from './lib/notices.mjs';
-import { slimming } from './lib/slimming.mjs';
 
 const DIST = join(ROOT, 'dist');
 const PROGRAM = join(DIST, 'program.cjs');
@@ -23,10 +23,9 @@ const { metafile } = await build({
   target: 'node20',
   banner: { js: "'use strict';" },
   define: { ...(await buildConstants()), 'import.meta.filename': '__filename', 'import.meta.dirname': '__dirname' },
-  // Its default entry loads its own parts in a way that a bundler cannot follow.
+  // jsonc-parser's default entry loads its own parts in a way that a bundler cannot follow.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   external: ['bufferutil', 'utf-8-validate', 'lighthouse'],
-  plugins: [slimming],
   logLevel: 'warning',
   metafile: true,
 });

@@ -1,11 +1,11 @@
 // Parsing the bundle is a third of the server's start, so the build keeps V8's bytecode for it, and the command
-// starts from that.
+// starts from that. The cache fits one Node binary only, so package.json keeps it out of the tarball.
 import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 
-// The command embeds the next two functions.
+// `COMMAND_SOURCE` embeds the source text of `cacheOf` and `load`.
 
 /** V8 accepts the cache of another build of the same Node, and then crashes, so the name ties it to one binary. */
 function cacheOf(file) {
@@ -29,7 +29,7 @@ function inAscii(code) {
   return code.replace(/[^\0-~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
-/** The bundle is run first, so that the cache has the functions that loading it calls. Gives its exports. */
+/** Runs the bundle first, so that the cache holds the functions that loading calls. Returns the bundle's exports. */
 export function writeCodeCache(file) {
   const folder = dirname(file);
   for (const name of readdirSync(folder)) if (name.endsWith('.cache')) rmSync(join(folder, name));

@@ -1,4 +1,4 @@
-// The only module that imports the SDK.
+// The MCP server: lists the tools and answers their calls on stdio. This is the only module that imports the SDK.
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import {
@@ -11,6 +11,8 @@ import {
   McpError,
   ReadResourceRequestSchema,
 } from '@modelcontextprotocol/sdk/types.js';
+import type { JsonSchemaValidator, jsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/types.js';
+import { fromJSONSchema } from 'zod';
 import type { App } from '../app/app.js';
 import type { SessionCallOptions } from '../app/sessions.js';
 import { Failure, messageOf, toFailure } from '../core/failure.js';
@@ -23,7 +25,7 @@ import type { Tool } from './tool.js';
 import { ASK_GUIDE, askTool } from './tools/ask.js';
 import { TOOLS } from './tools/index.js';
 
-/** For an error that is reported before the settings could say otherwise. */
+/** The reply's size limit when the settings could not be read. */
 const USUAL_REPLY_BYTES = 8_000;
 
 function toResult(reply: Reply, maxBytes: number): CallToolResult {
@@ -38,13 +40,25 @@ function toResult(reply: Reply, maxBytes: number): CallToolResult {
   };
 }
 
-/** Some clients accept a form with no fields by themselves, so this one has a field. */
+/** Some clients accept a form with no fields without asking the person, so this form has a field. */
 const CONSENT_FORM = {
   type: 'object',
   properties: { allow: { type: 'boolean', title: 'Allow it', default: true } },
 } as const;
 
-function personOf(server: Server, signal: AbortSignal): AskPerson | undefined {
+/** Checks the answers to elicitations. Without a validator, the SDK builds an Ajv instance at every start. */
+const ZOD_VALIDATOR: jsonSchemaValidator = {
+  getValidator<T>(schema: object): JsonSchemaValidator<T> {
+    return (input) => {
+      const { success, data, error } = fromJSONSchema(schema as Parameters<typeof fromJSONSchema>[0]).safeParse(input);
+      return success
+        ? { valid: true, data: data as T, errorMessage: undefined }
+        : { valid: false, data: undefined, errorMessage: error.message };
+    };
+  },
+};
+
+function askPersonVia(server: Server, signal: AbortSignal): AskPerson | undefined {
   if (!server.getClientCapabilities()?.elicitation?.form) return undefined;
   return async (pending, timeout) => {
     const params = { message: `The browser is about to ${pending}. Allow it?`, requestedSchema: CONSENT_FORM };
@@ -59,7 +73,7 @@ function personOf(server: Server, signal: AbortSignal): AskPerson | undefined {
   };
 }
 
-function offerAskGuide(server: Server): void {
+function serveAskGuide(server: Server): void {
   const { text, ...listing } = ASK_GUIDE;
   const { uri, mimeType } = listing;
   server.setRequestHandler(ListResourcesRequestSchema, () => ({ resources: [listing] }));
@@ -95,12 +109,16 @@ async function answer(
 
 /** Serves MCP on stdio. Given a failure in place of the app, such as a bad setting, it answers every call with it. */
 export async function serve(app: App | Failure): Promise<void> {
-  const offersAsk = !(app instanceof Failure) && app.settings.askTool;
-  const tools = offersAsk ? [...TOOLS, askTool] : TOOLS;
+  const hasAskTool = !(app instanceof Failure) && app.settings.askTool;
+  const tools = hasAskTool ? [...TOOLS, askTool] : TOOLS;
   const maxBytes = app instanceof Failure ? USUAL_REPLY_BYTES : app.settings.maxReply;
   const server = new Server(
     { name: 'jev-cdp-mcp', version: PACKAGE_VERSION },
-    { capabilities: { tools: {}, ...(offersAsk && { resources: {} }) }, instructions: INSTRUCTIONS },
+    {
+      capabilities: { tools: {}, ...(hasAskTool && { resources: {} }) },
+      instructions: INSTRUCTIONS,
+      jsonSchemaValidator: ZOD_VALIDATOR,
+    },
   );
   server.setRequestHandler(ListToolsRequestSchema, () => ({
     tools: tools.map(({ name, description, input, annotations }) => ({
@@ -118,9 +136,9 @@ export async function serve(app: App | Failure): Promise<void> {
       const update = { progressToken, progress: ++progress, message: message.toWellFormed() };
       sendNotification({ method: 'notifications/progress', params: update }).catch(() => {});
     };
-    const options = { signal, askPerson: personOf(server, signal), onProgress };
+    const options = { signal, askPerson: askPersonVia(server, signal), onProgress };
     return toResult(await answer(tools, app, params.name, params.arguments, options), maxBytes);
   });
-  if (offersAsk) offerAskGuide(server);
+  if (hasAskTool) serveAskGuide(server);
   await server.connect(new StdioServerTransport());
 }

@@ -1,6 +1,6 @@
 // The package as others get it: packed, or built from a git URL, and used outside the checkout.
 import { exec } from 'node:child_process';
-import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
@@ -10,7 +10,7 @@ import { makeScratch, productEnv, removeScratch } from '../../scripts/lib/produc
 import { startSite } from '../../scripts/lib/site.mjs';
 
 /** npm fetches and builds, which a busy machine makes slow. */
-const PATIENCE_MS = 600_000;
+const TIMEOUT_MS = 600_000;
 const SOURCES = ['package.json', 'package-lock.json', 'tsconfig.json', '.gitignore', 'src', 'scripts', 'skills'];
 const GOAL = "Set Passengers to 3 adults, tick 'Nonstop only', then click Search";
 
@@ -62,7 +62,7 @@ beforeAll(async () => {
   [packed] = JSON.parse(await run('npm pack --json --silent', sources));
   writeFileSync(join(project, 'package.json'), '{ "private": true, "type": "module" }');
   await run(`npm install ../sources/${packed.filename}`, project);
-}, PATIENCE_MS);
+}, TIMEOUT_MS);
 
 test('the tarball is small, and holds the bundle, the types and the skill', () => {
   const paths = packed.files.map(({ path }) => path);
@@ -73,7 +73,13 @@ test('the tarball is small, and holds the bundle, the types and the skill', () =
   expect(packed.size).toBeLessThan(1_500_000);
 });
 
-test('its command does a task and verifies it', () => expectGoalDone('npx --no jev-cdp-mcp', project), PATIENCE_MS);
+test('the tarball holds no code cache, which only the packer’s own Node could use', () => {
+  const isCache = (path) => path.endsWith('.cache');
+  expect(readdirSync(join(scratch, 'sources', 'dist')).filter(isCache)).toHaveLength(1);
+  expect(packed.files.map(({ path }) => path).filter(isCache)).toEqual([]);
+});
+
+test('its command does a task and verifies it', () => expectGoalDone('npx --no jev-cdp-mcp', project), TIMEOUT_MS);
 
 test(
   'a TypeScript program that imports it type-checks, and runs the skill’s example',
@@ -94,7 +100,7 @@ test(
     await run(`node "${join(ROOT, 'node_modules/typescript/bin/tsc')}"`, project);
     expect(await run('node main.js', project)).toBe('verify\n');
   },
-  PATIENCE_MS,
+  TIMEOUT_MS,
 );
 
 test(
@@ -109,5 +115,5 @@ test(
     symlinkSync(downloads, join(cache, '_cacache'), 'junction');
     await expectGoalDone(`npx --yes --cache "${cache}" git+${pathToFileURL(repository)}`, folder('elsewhere'));
   },
-  PATIENCE_MS,
+  TIMEOUT_MS,
 );
