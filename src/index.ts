@@ -1,3 +1,4 @@
+// The package's public exports.
 import { main } from './cli/program.js';
 
 export type { GoalInput, GroupInput } from './app/goals/request.js';

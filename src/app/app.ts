@@ -1,3 +1,4 @@
+// Builds the program's parts from the settings, and offers the browsing calls on top of them.
 import type { Verdict } from '../assertions/schema.js';
 import { findWords } from '../browser/query/search.js';
 import type { Deadline } from '../core/deadline.js';
@@ -8,7 +9,7 @@ import type { ActResult, CloseResult, ObserveResult, TabsResult } from '../repor
 import { ConsentRules } from '../safety/consent.js';
 import { DomainPolicy } from '../safety/domains.js';
 import { Secrets } from '../safety/secrets.js';
-import { observe, parseChecks, parseOps, requireOk, runOps, show, viewAfter } from './browsing.js';
+import { markShown, observe, parseChecks, parseOps, requireOk, runOps, viewAfter } from './browsing.js';
 import { BrowserManager } from './chrome/browser-manager.js';
 import { runLighthouse } from './chrome/lighthouse.js';
 import { Goals } from './goals/goals.js';
@@ -43,7 +44,7 @@ export class App {
   readonly sessions: Sessions;
   readonly providers: Providers;
   readonly macros: Macros;
-  readonly goals: Goals = new Goals(this);
+  readonly goals: Goals;
 
   constructor(readonly settings: Settings) {
     const { allowDomains, denyDomains, allowFileUrls, confirm, allowJs, allowUploads } = settings;
@@ -65,6 +66,18 @@ export class App {
     });
     this.macros = new Macros(settings);
     this.sessions.created.on(({ name, driver }) => this.macros.attach(name, driver));
+    const { secrets, domainPolicy, consent, browsers, sessions, providers, macros } = this;
+    this.goals = new Goals({
+      settings,
+      secrets,
+      domainPolicy,
+      consent,
+      browsers,
+      sessions,
+      providers,
+      macros,
+      showWindow: (driver, deadline) => this.#showWindow(driver, deadline),
+    });
   }
 
   open(request: RequestOf<typeof OPEN_REQUEST>, call: SessionCallOptions = {}): Promise<ObserveResult> {
@@ -76,7 +89,7 @@ export class App {
       }
       if (allow_domains?.length) driver.domainPolicy = this.domainPolicy.narrow(allow_domains);
       if (request.isolated) session.isolate();
-      if (request.headed) await this.showWindow(driver, deadline);
+      if (request.headed) await this.#showWindow(driver, deadline);
       if (target_id) session.switchTo(await session.findOrAdopt(target_id, deadline));
       if (!url && !session.current) await session.openTab(deadline);
       const opened = url ? requireOk(await driver.run({ op: 'nav', url }, { deadline })) : undefined;
@@ -85,7 +98,7 @@ export class App {
         const { elements } = await findWords(session, hint, deadline);
         const listed = new Set(view.observation.elements.map(({ ref }) => ref));
         const hinted = new Set(elements.map(({ ref }) => ref));
-        show(driver, elements);
+        markShown(driver, elements);
         view.observation.elements.push(...elements.filter(({ ref }) => !listed.has(ref)));
         for (const element of view.observation.elements) if (hinted.has(element.ref)) element.rank = -1;
       }
@@ -94,8 +107,9 @@ export class App {
   }
 
   /** Gives the browser a window that a person can use. */
-  showWindow(driver: Dispatcher, deadline: Deadline): Promise<void> {
-    return showWindow(this, driver, deadline);
+  #showWindow(driver: Dispatcher, deadline: Deadline): Promise<void> {
+    const { settings, browsers, sessions } = this;
+    return showWindow({ settings, browsers, sessions }, driver, deadline);
   }
 
   observe(request: RequestOf<typeof OBSERVE_REQUEST>, call: SessionCallOptions = {}): Promise<ObserveResult> {
@@ -147,7 +161,7 @@ export class App {
     });
   }
 
-  /** Closes our tabs and lets go of the browser. */
+  /** Closes this process's tabs and releases the browser. */
   async shutdown(): Promise<void> {
     await this.sessions.closeAll();
     await Promise.all([this.browsers.end(), this.providers.close()]);

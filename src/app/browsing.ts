@@ -1,4 +1,4 @@
-// Opening, reading, acting and checking, on a driver whose turn it is.
+// Opening, reading, acting and checking. Each function takes a driver that `Sessions.run` has handed to the call.
 
 import type { Check } from '../assertions/schema.js';
 import { parseCheck } from '../assertions/schema.js';
@@ -12,8 +12,10 @@ import type { OpResult } from '../ops/types.js';
 import type { ActResult, ObserveResult, PageView } from '../report/browsing.js';
 import type { ACT_REQUEST, OBSERVE_REQUEST, RequestOf } from './requests.js';
 
-/** The page is still shown after a batch that used up its time. */
-const LAST_LOOK_MS = 5_000;
+/**
+ * The least time allowed for the final snapshot, so that the page is shown even after a batch that used up its time.
+ */
+const FINAL_SNAPSHOT_MS = 5_000;
 
 export function parseOps(inputs: readonly unknown[]): Op[] {
   if (!inputs.length)
@@ -30,9 +32,9 @@ export function requireOk(result: OpResult): OpResult {
   return result;
 }
 
-/** The page as the caller is to see it next. What was done stands even if the page cannot be read. */
+/** The page to show in the reply. A page that cannot be read is reported, and does not fail the ops that were done. */
 export async function viewAfter(driver: Dispatcher, notices: Notice[], deadline: Deadline): Promise<PageView> {
-  const limit = new Deadline(Math.max(deadline.remainingMs, LAST_LOOK_MS), deadline.signal);
+  const limit = new Deadline(Math.max(deadline.remainingMs, FINAL_SNAPSHOT_MS), deadline.signal);
   try {
     const observation = driver.session.current && (await driver.observe({ baseline: CALLER }, limit));
     return { observation, notices: [...notices, ...driver.takeNotices()] };
@@ -41,8 +43,8 @@ export async function viewAfter(driver: Dispatcher, notices: Notice[], deadline:
   }
 }
 
-/** The caller is about to be shown these, so their refs are checked against them from now on. */
-export function show(driver: Dispatcher, elements: readonly PageElement[]): void {
+/** Notes the elements that the reply will list. A later op by ref is checked against the element as it was listed. */
+export function markShown(driver: Dispatcher, elements: readonly PageElement[]): void {
   driver.session.refs.note(elements, true);
 }
 
@@ -56,7 +58,7 @@ export async function observe(
   const kind = request.read ?? (selector ? 'text' : undefined);
   if (request.find?.trim()) {
     const findings = await findWords(session, request.find, deadline);
-    show(driver, findings.elements);
+    markShown(driver, findings.elements);
     return { findings, notices: driver.takeNotices() };
   }
   if (kind) {
@@ -83,7 +85,7 @@ export async function runOps(
   for (const op of ops) {
     const result = await driver.run(op, { deadline, dryRun: isDryRun });
     results.push(result);
-    show(driver, result.candidates ?? []);
+    markShown(driver, result.candidates ?? []);
     if (!result.ok && (stop_on_error || deadline.isOver)) break;
   }
   const notices = results.flatMap((result) => result.notices);

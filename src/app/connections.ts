@@ -34,7 +34,7 @@ export async function manageSessions(
   }
   if (action === 'connect') await connect(app, browserUrl, deadline);
   const { browsers, sessions, domainPolicy } = app;
-  // A person's own tabs are listed only so that one can be adopted, and only those that could be.
+  // A person's own tabs are listed only so that the caller can adopt a tab, so tabs on refused domains are left out.
   const adoptable = (browsers.isAttached && (await browsers.current?.otherTabs(domainPolicy, deadline))) || [];
   return {
     action,

@@ -1,3 +1,4 @@
+// The library's public class, `JevBrowser`, and the types of its arguments.
 import type { Check, Verdict } from '../assertions/schema.js';
 import { Failure, toFailure } from '../core/failure.js';
 import type { MacroListing, MacroSummary, RecordedMacro } from '../macros/summary.js';
@@ -24,7 +25,7 @@ import { sessionName } from './sessions.js';
 import { loadSettings } from './settings/settings.js';
 
 export interface BrowserOptions {
-  /** Settings by their variables' names, over those of the process. `undefined` unsets one. */
+  /** Settings by their variables' names, which override the environment. `undefined` unsets a variable. */
   env?: Readonly<Record<string, string | undefined>>;
 }
 
@@ -54,12 +55,12 @@ export interface AskInput {
 export interface MacroLibrary {
   list(): Promise<MacroListing>;
   inspect(name: string): Promise<MacroSummary>;
-  /** Replays it, and asks no model. */
+  /** Replays the macro, and asks no model. */
   run(name: string, input?: ReplayInput, options?: CallOptions): Promise<GoalResult>;
   startRecording(input?: Pick<RecordInput, 'session'>): Promise<void>;
   /** Saves what the session has done since `startRecording`. */
   stopRecording(name: string, input?: RecordInput): Promise<RecordedMacro>;
-  /** Gives the path of the file that it removed. */
+  /** Deletes the macro, and returns the path of its file. */
   delete(name: string): Promise<string>;
 }
 
@@ -90,7 +91,7 @@ export class JevBrowser {
   goal(input: GoalInput & { groups?: undefined }, options?: CallOptions): Promise<GoalResult>;
   goal(input: GoalInput, options?: CallOptions): Promise<GoalOutcome>;
   goal(input: GoalInput, options?: CallOptions): Promise<GoalOutcome> {
-    // The tool reads an empty list as none. Here the type of the result hangs on it.
+    // The tool reads `groups: []` as no groups. Here the overloads promise a `GroupsResult` for any list.
     const hasNoGroups = Array.isArray(input?.groups) && !input.groups.length;
     return this.#use(async (app) => (hasNoGroups ? { status: 'done', groups: [] } : app.goals.run(input, options)));
   }
@@ -127,13 +128,13 @@ export class JevBrowser {
     return this.#use((app) => app.close(parseRequest(CLOSE_REQUEST, input, 'closeSession'), options));
   }
 
-  /** Closes every session and lets go of the browser, so that the program can exit. */
+  /** Closes every session and releases the browser, so that the program can exit. */
   close(): Promise<void> {
     this.#closing ??= this.#app.shutdown();
     return this.#closing;
   }
 
-  /** Whatever goes wrong leaves as a `Failure`, with no secret in it. */
+  /** Runs `work`, and throws any error as a `Failure` with the secrets redacted. */
   async #use<T>(work: (app: App) => Promise<T>): Promise<T> {
     if (this.#closing) throw new Failure('invalid_request', 'this JevBrowser has been closed', 'Make a new one');
     try {

@@ -16,7 +16,7 @@ import type { Values } from '../runner/step.js';
 import type { Settings } from './settings/settings.js';
 import { MacroStore } from './storage/macro-store.js';
 
-/** What may be said of a recording, at its start or at its end. */
+/** The options of a recording, which can be given when it starts or when it stops. */
 export interface RecordOptions {
   name?: string;
   goal?: string;
@@ -27,12 +27,12 @@ export interface RecordOptions {
   verify?: readonly Check[];
 }
 
-/** What makes a goal a plain replay. Its loops may be longer than they were, so they get every round allowed. */
-export function replayOf(name: string | undefined): { macro: string; replay_only: true; max_rounds: number } {
-  return { macro: parseName(name), replay_only: true, max_rounds: LIMITS.rounds };
+/** The arguments that make a goal a plain replay, which asks no model. */
+export function replayOf(name: string | undefined): { macro: string; replay_only: true } {
+  return { macro: parseName(name), replay_only: true };
 }
 
-/** The macro side of the facade: the saved files, each session's recording, and the plan for a goal that names one. */
+/** Keeps the saved macros and each session's recording, and plans a goal that names a macro. */
 export class Macros {
   readonly #store: MacroStore;
   readonly #secrets: string[];
@@ -44,13 +44,15 @@ export class Macros {
     this.#secrets = secrets.map(({ name }) => name.toUpperCase());
   }
 
-  /** A recording outlasts its session's driver, and may begin before there is one. */
+  /**
+   * Connects a session's new driver to its recording. A recording outlasts a driver, and may begin before any exists.
+   */
   attach(session: string, driver: Driver): void {
     this.#drivers.set(session, driver);
     this.#recordings.get(session)?.recording.watch(driver);
   }
 
-  /** Says whether it replaced a recording that had not been stopped. */
+  /** `replaced` is true if the session had an unfinished recording, which is dropped. */
   startRecording(session: string, options: RecordOptions = {}): { replaced: boolean } {
     if (options.name) parseName(options.name);
     const earlier = this.#recordings.get(session);
@@ -100,7 +102,7 @@ export class Macros {
     return { ...summary, previous, notes: [...recording.omissions, ...doubtsAbout(macro), ...notes] };
   }
 
-  /** To be given to a goal that runs in this session. */
+  /** The watcher that adds a goal's steps to the session's recording, if the session is being recorded. */
   recorderOf(session: string): RunWatcher | undefined {
     return this.#recordings.get(session)?.recording.followGoal();
   }
@@ -119,12 +121,12 @@ export class Macros {
     return summarize(macro, path);
   }
 
-  /** Gives the path of the file that it removed. */
+  /** Returns the path of the deleted file. */
   delete(name: string): Promise<string> {
     return this.#store.delete(name);
   }
 
-  /** What a goal that names a macro is to run. Whatever is wrong with the file or the values is thrown here. */
+  /** Plans a goal that names a macro. A bad file or a missing value throws here, before any step runs. */
   async plan(given: MacroRequest): Promise<MacroRun> {
     const request = { ...given, macro: parseName(given.macro) };
     if (request.relearn && request.replayOnly) {
@@ -148,7 +150,7 @@ export class Macros {
   }
 }
 
-/** The saved path is dropped. The saved task, start and proof still serve where the call gives none. */
+/** Relearning drops the saved steps. The saved goal, start address and checks fill in what the call leaves out. */
 function relearning(request: MacroRequest, saved: Macro): MacroRequest {
   const goal = request.steps.length ? request.goal : saved.goal;
   if (goal === undefined) {

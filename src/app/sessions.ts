@@ -1,8 +1,10 @@
+// Keeps a driver for each named session, and decides when each call may use it.
 import { type BrowserSource, Session } from '../browser/session.js';
 import { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
 import { LIMITS } from '../core/limits.js';
 import { Signal } from '../core/signal.js';
+import { TaskQueue } from '../core/task-queue.js';
 import { Dispatcher } from '../driver/dispatcher.js';
 import type { Host } from '../ops/host.js';
 import type { AskPerson } from '../ops/types.js';
@@ -13,7 +15,7 @@ export const DEFAULT_SESSION = 'default';
 export const CALL_MS = 50_000;
 export const CLOSING_MS = 3_000;
 
-/** What a way in can offer for one call. */
+/** What the MCP server, the command line or the library can supply for one call. */
 export interface SessionCallOptions {
   signal?: AbortSignal;
   askPerson?: AskPerson;
@@ -22,22 +24,21 @@ export interface SessionCallOptions {
 
 interface SessionEntry {
   driver: Dispatcher;
-  queue: Promise<unknown>;
-  calls: number;
+  queue: TaskQueue;
 }
 
 export function sessionName(given: string | undefined): string {
   return given?.trim() || DEFAULT_SESSION;
 }
 
-/** The named sessions. They run side by side, and calls within one take turns. */
+/** The named sessions. Sessions run side by side, and the calls within a session run one at a time. */
 export class Sessions {
   readonly created = new Signal<{ name: string; driver: Dispatcher }>();
   readonly #entries = new Map<string, SessionEntry>();
   /** The sessions that are in the middle of a call. */
   readonly #working = new Set<Dispatcher>();
   readonly #freed = new Signal();
-  #isHeld = false;
+  #isExclusive = false;
 
   constructor(
     private readonly source: BrowserSource,
@@ -57,10 +58,8 @@ export class Sessions {
   ): Promise<T> {
     const deadline = new Deadline(timeoutMs, signal);
     const entry = this.#entry(sessionName(name));
-    const earlier = entry.queue;
-    const turn = async (): Promise<T> => {
-      if (entry.calls > 1) await deadline.race(earlier, 'waiting for this session’s earlier call');
-      while (this.#isHeld) await this.#untilFreed(deadline, 'waiting for a change of browser');
+    const call = async (): Promise<T> => {
+      while (this.#isExclusive) await this.#untilFreed(deadline, 'waiting for a change of browser');
       entry.driver.askPerson = askPerson;
       this.#working.add(entry.driver);
       try {
@@ -70,25 +69,22 @@ export class Sessions {
         this.#freed.emit();
       }
     };
-    entry.calls++;
-    const result = turn().finally(() => entry.calls--);
-    entry.queue = Promise.allSettled([earlier, result]).then(() => {});
-    return result;
+    return entry.queue.run(call, (earlier) => deadline.race(earlier, 'waiting for this session’s earlier call'));
   }
 
-  /** Runs `work` while no session is in a call, but for that of `caller`. Calls that come meanwhile wait. */
+  /** Runs `work` once every session but `caller` is between calls. Calls that arrive meanwhile wait. */
   async exclusively<T>(deadline: Deadline, work: () => Promise<T>, caller?: Dispatcher): Promise<T> {
     // Two callers would otherwise wait for each other.
     if (caller) this.#working.delete(caller);
     this.#freed.emit();
-    while (this.#isHeld) await this.#untilFreed(deadline, 'waiting for a change of browser');
-    this.#isHeld = true;
+    while (this.#isExclusive) await this.#untilFreed(deadline, 'waiting for a change of browser');
+    this.#isExclusive = true;
     try {
       while (this.#working.size) await this.#untilFreed(deadline, 'waiting for the other sessions’ calls to end');
       return await work();
     } finally {
       if (caller) this.#working.add(caller);
-      this.#isHeld = false;
+      this.#isExclusive = false;
       this.#freed.emit();
     }
   }
@@ -107,7 +103,7 @@ export class Sessions {
   }
 
   #entry(name: string): SessionEntry {
-    const isActive = ({ driver, calls }: SessionEntry): boolean => calls > 0 || driver.session.tabs.length > 0;
+    const isActive = ({ driver, queue }: SessionEntry): boolean => queue.size > 0 || driver.session.tabs.length > 0;
     const known = this.#entries.get(name);
     if (known && isActive(known)) return known;
     const active = [...this.#entries].filter(([, entry]) => isActive(entry));
@@ -123,7 +119,7 @@ export class Sessions {
     const idle = [...this.#entries.keys()].find((other) => !active.some(([kept]) => kept === other));
     if (idle !== undefined && this.#entries.size >= LIMITS.sessions * 8) this.#entries.delete(idle);
     const driver = new Dispatcher(new Session(this.source, this.domainPolicy), this.host);
-    const entry = { driver, queue: Promise.resolve(), calls: 0 };
+    const entry = { driver, queue: new TaskQueue() };
     this.#entries.set(name, entry);
     this.created.emit({ name, driver });
     return entry;

@@ -16,7 +16,7 @@ export function exitWith(app: App | undefined): (status: number) => void {
   return exit;
 }
 
-/** Runs one command's work on an app of its own, and leaves no browser behind however it ends. */
+/** Runs one command's work on a new `App`, and shuts the app down however the work ends. */
 export async function withApp<T>(work: (app: App) => Promise<T>, env: Environment = process.env): Promise<T> {
   const app = new App(loadSettings(env));
   exitWith(app);

@@ -16,7 +16,7 @@ function login(url: string): Promise<void> {
   return withApp(async (app) => {
     await app.open({ url, headed: true });
     console.log('Sign in in the window, then close it or press Enter here.');
-    // The end of input is not Enter: started with no terminal, it waits for the window.
+    // The end of input does not count as Enter, so with no terminal the command waits for the window to close.
     const input = createInterface({ input: process.stdin });
     await Promise.race([untilTabsClose(app), new Promise((resolve) => input.once('line', resolve))]);
     input.close();

@@ -16,7 +16,7 @@ function observe(url: string, { find, read, headed, json }: ObserveFlags): Promi
     const opened = await app.open({ url, headed });
     if (opened.unobserved) throw new Failure(opened.unobserved.code, opened.unobserved.cause, opened.unobserved.next);
     const result = find || read ? await app.observe({ find, read }) : opened;
-    // A terminal has no cap, so a reading is printed whole.
+    // A terminal has no size limit, so the text of `--read` is printed whole.
     const style = { mode: 'full' as const, find, text_limit: read && Number.POSITIVE_INFINITY };
     const data = result.observation ?? result.findings ?? result.reading;
     console.log(

@@ -1,3 +1,4 @@
+// The command line: registers the commands, and turns an error into a message and an exit status.
 import { Command, CommanderError } from 'commander';
 import { describeFailure, toFailure } from '../core/failure.js';
 import { registerAsk } from './ask.js';
@@ -50,7 +51,8 @@ export async function main(argv: readonly string[]): Promise<void> {
     wantsJson = command.opts().json === true;
   });
   try {
-    // With no arguments it serves. As commander's default command, `serve` would also swallow mistyped ones.
+    // With no arguments the program serves. As commander's default command, `serve` would swallow mistyped commands
+    // too.
     await program.parseAsync(argv.length > 2 ? argv : [...argv, 'serve']);
   } catch (error) {
     if (error instanceof CommanderError) {

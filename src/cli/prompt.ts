@@ -1,13 +1,13 @@
 import { createInterface, type Interface } from 'node:readline';
 import { Writable } from 'node:stream';
+import { TaskQueue } from '../core/task-queue.js';
 
 /** Asks the person at a terminal. What they type shows only in answer to a question that is not hidden. */
 export class Prompt {
   readonly #reader: Interface;
   readonly #lines: AsyncIterator<string>;
   #isEchoing = false;
-  /** Questions take turns. */
-  #asking: Promise<unknown> = Promise.resolve();
+  readonly #questions = new TaskQueue();
 
   constructor() {
     const output = new Writable({
@@ -16,7 +16,7 @@ export class Prompt {
         done();
       },
     });
-    // No history, from which the up arrow would bring a hidden answer to light.
+    // History is off, because the up arrow would show a hidden answer.
     this.#reader = createInterface({ input: process.stdin, output, terminal: true, historySize: 0 });
     // The terminal is raw, so Ctrl+C arrives as a key. A command that has a browser to close listens for the signal.
     this.#reader.on('SIGINT', () => process.emit('SIGINT') || this.close());
@@ -25,7 +25,7 @@ export class Prompt {
 
   /** Undefined if input ends. */
   ask(question: string, { hidden = false }: { hidden?: boolean } = {}): Promise<string | undefined> {
-    const answer = this.#asking.then(async () => {
+    return this.#questions.run(async () => {
       process.stderr.write(question);
       this.#reader.setPrompt(question);
       this.#isEchoing = !hidden;
@@ -34,8 +34,6 @@ export class Prompt {
       if (hidden || line.done) process.stderr.write('\n');
       return line.done ? undefined : line.value;
     });
-    this.#asking = answer;
-    return answer;
   }
 
   close(): void {

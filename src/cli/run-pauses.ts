@@ -3,7 +3,7 @@ import { oneLine } from '../core/text.js';
 import { type GoalResult, renderOption } from '../report/goal.js';
 import { Prompt } from './prompt.js';
 
-/** What the command lacked, for a run that no one is there to answer. */
+/** Says how to change the command, for a run that stopped with nobody there to answer it. */
 export function adviceFor(result: GoalResult): string {
   switch (result.status) {
     case 'needs_value':
@@ -43,7 +43,7 @@ export class Terminal {
     return /^y(?:es)?$/i.test((await this.#ask(`About to ${oneLine(pending)}. Go ahead? [y/N] `))?.trim() ?? '');
   }
 
-  /** Undefined if the run is not paused, or the person leaves it so. */
+  /** The person's answer to the pause. Undefined if the run is not paused, or the person gives no answer. */
   async answer(result: GoalResult, showWindow: () => Promise<unknown>): Promise<GoalInput | undefined> {
     if (result.status === 'needs_confirmation')
       return (await this.agrees(result.pending)) ? { confirm: true } : undefined;
@@ -73,7 +73,7 @@ export class Terminal {
   async #values(names: string[]): Promise<GoalInput | undefined> {
     const values: [string, string][] = [];
     for (const name of names) {
-      // Any of them may be a password: a name does not tell.
+      // Every answer is hidden, because a value's name does not show whether it is a password.
       const text = await this.#ask(`Text for ${oneLine(name)} (hidden): `, { hidden: true });
       if (text === undefined) return undefined;
       values.push([name, text]);
@@ -85,7 +85,7 @@ export class Terminal {
     this.#prompt?.close();
   }
 
-  /** The keyboard is left alone until there is a question. */
+  /** The prompt takes over the keyboard, so it is made only at the first question. */
   #ask(...asked: Parameters<Prompt['ask']>): Promise<string | undefined> {
     this.#prompt ??= new Prompt();
     return this.#prompt.ask(...asked);

@@ -1,6 +1,8 @@
+// The `run` command, and the running and printing of a goal that `macro run` shares.
 import { type Command, InvalidArgumentError } from 'commander';
 import type { App } from '../app/app.js';
 import type { GoalInput } from '../app/goals/request.js';
+import { DEFAULTS } from '../core/defaults.js';
 import { LIMITS } from '../core/limits.js';
 import { type GoalOutcome, type GoalResult, goalReply, overallStanding, overallStatus } from '../report/goal.js';
 import { ExitStatus } from './exit-status.js';
@@ -73,27 +75,28 @@ export async function runGoal(
     askPerson: terminal && ((pending: string): Promise<boolean> => terminal.agrees(pending)),
   };
   const { max_steps, max_rounds, timeout_ms } = input;
-  const settle = async (paused: GoalResult): Promise<GoalResult> => {
+  const answerPauses = async (paused: GoalResult): Promise<GoalResult> => {
     const answer = await terminal?.answer(paused, () => app.open({ headed: true }));
     if (!answer) return paused;
     const next = await app.goals.run({ ...answer, resume: paused.resume, max_steps, max_rounds, timeout_ms }, call);
-    return 'groups' in next ? paused : settle(next);
+    return 'groups' in next ? paused : answerPauses(next);
   };
-  const settleAll = async (first: GoalOutcome): Promise<GoalOutcome> => {
-    if (!('groups' in first)) return settle(first);
+  const answerAllPauses = async (first: GoalOutcome): Promise<GoalOutcome> => {
+    if (!('groups' in first)) return answerPauses(first);
     const groups = [];
-    for (const group of first.groups) groups.push({ ...(await settle(group)), id: group.id });
+    for (const group of first.groups) groups.push({ ...(await answerPauses(group)), id: group.id });
     return { status: overallStatus(groups), groups };
   };
   const outcome = await app.goals
     .run(input, call)
-    .then(settleAll)
+    .then(answerAllPauses)
     .finally(() => terminal?.close());
 
-  // The run ends with this process, and a picture is on disk.
-  const lean = (key: string, value: unknown): unknown => (key === 'resume' || key === 'image' ? undefined : value);
+  // The JSON leaves out `resume`, since the run ends with this process, and `image`, since the screenshot is on disk.
+  const omitUnneeded = (key: string, value: unknown): unknown =>
+    key === 'resume' || key === 'image' ? undefined : value;
   const style = { maxBytes: PRINTED_BYTES, verbose: input.verbose === true, advise: adviceFor };
-  console.log(json ? JSON.stringify(outcome, lean, 2) : goalReply(outcome, style).text.toWellFormed());
+  console.log(json ? JSON.stringify(outcome, omitUnneeded, 2) : goalReply(outcome, style).text.toWellFormed());
   process.exitCode = ExitStatus[overallStanding(outcome)];
 }
 
@@ -145,7 +148,11 @@ export function registerRun(program: Command): void {
     .option('--confirm <label>', 'consent to this control, or to leaving for this site; repeatable', collect)
     .option('--allow-domain <host>', 'visit only these hosts; repeatable', collect)
     .option('--max-steps <count>', 'actions that the model may choose (20)', countUpTo(LIMITS.stepsPerGoal))
-    .option('--max-rounds <count>', 'rounds of a loop (12)', countUpTo(LIMITS.rounds))
+    .option(
+      '--max-rounds <count>',
+      `rounds of a loop (${DEFAULTS.maxRounds}; ${DEFAULTS.maxReplayRounds} in a saved macro)`,
+      countUpTo(LIMITS.rounds),
+    )
     .option('--timeout-ms <ms>', 'time allowed (50000)', countUpTo(LIMITS.goalMs))
     .option('--no-fail', 'run every step though one fails')
     .option('--dry-run', 'decide the first action, and do nothing')

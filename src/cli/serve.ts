@@ -8,7 +8,7 @@ import { exitWith } from './lifetime.js';
 const ON_A_TERMINAL =
   'Waiting for an MCP client on standard input; Ctrl+C stops. `jev-cdp-mcp install` adds this server to your clients, and --help lists the commands.';
 
-/** A client shows a server that exits only as "failed", so a bad setting is told to each call instead. */
+/** A client shows a server that exits only as "failed", so the server stays up and answers each call with the error. */
 function startApp(): App | Failure {
   try {
     return new App(loadSettings());

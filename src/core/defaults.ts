@@ -6,4 +6,6 @@ export const DEFAULTS = {
   settleSeconds: 4,
   maxSteps: 20,
   maxRounds: 12,
+  /** Rounds of a loop in a saved macro. A list may be longer at the replay than it was at the recording. */
+  maxReplayRounds: 50,
 } as const;

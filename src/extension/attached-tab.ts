@@ -5,6 +5,7 @@ import { Connection } from '../cdp/connection.js';
 import { Deadline } from '../core/deadline.js';
 import { DEFAULTS } from '../core/defaults.js';
 import { Failure, messageOf } from '../core/failure.js';
+import { TaskQueue } from '../core/task-queue.js';
 import { Dispatcher } from '../driver/dispatcher.js';
 import { CALLER, type Observation } from '../observer/model.js';
 import { ConsentRules } from '../safety/consent.js';
@@ -12,7 +13,7 @@ import { DomainPolicy } from '../safety/domains.js';
 import { Secrets } from '../safety/secrets.js';
 import { DebuggerTransport } from './debugger-transport.js';
 
-const LOOK_MS = 10_000;
+const READ_TIMEOUT_MS = 10_000;
 const OUTLINE = {
   contentColor: { r: 255, g: 120, b: 0, a: 0.25 },
   paddingColor: { r: 255, g: 120, b: 0, a: 0.25 },
@@ -23,22 +24,23 @@ const OUTLINE = {
 /** The one tab that a panel works in, behind the same dispatcher that the server has. */
 export class AttachedTab {
   readonly driver: Dispatcher;
-  #queue: Promise<unknown> = Promise.resolve();
+  /** All work on the tab goes through this queue, so that a read never falls in the middle of a replay's step. */
+  readonly queue = new TaskQueue();
   #outlined: FrameDocument | undefined;
 
   static async attach(tabId: number): Promise<AttachedTab> {
     const transport = new DebuggerTransport(tabId);
-    const held = new AttachedTab(new Connection(transport));
-    const { session } = held.driver;
+    const tab = new AttachedTab(new Connection(transport));
+    const { session } = tab.driver;
     try {
       const target = await transport.targetInfo();
       if (!target) throw new Error('it has closed');
-      session.switchTo(await session.findOrAdopt(target.targetId, new Deadline(LOOK_MS)));
+      session.switchTo(await session.findOrAdopt(target.targetId, new Deadline(READ_TIMEOUT_MS)));
     } catch (error) {
       const next = 'Go to an http or https page, and press the extension’s button there';
       throw new Failure('no_tab', `this tab cannot be read: ${messageOf(error)}`, next);
     }
-    return held;
+    return tab;
   }
 
   private constructor(readonly connection: Connection) {
@@ -63,25 +65,18 @@ export class AttachedTab {
     });
   }
 
-  /** Runs `work` once earlier work has ended, so that a read never falls in the middle of a replay's step. */
-  inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(work);
-    this.#queue = result.catch(() => {});
-    return result;
-  }
-
   read(): Promise<Observation> {
-    return this.inTurn(() => this.driver.observe({ baseline: CALLER }, new Deadline(LOOK_MS)));
+    return this.queue.run(() => this.driver.observe({ baseline: CALLER }, new Deadline(READ_TIMEOUT_MS)));
   }
 
-  /** Draws on the browser's own overlay, which the page cannot see. Without a ref, it only clears. */
+  /** Outlines an element on the browser's overlay, which the page cannot see. Without a ref, it clears the outline. */
   outline(ref?: string): Promise<void> {
-    return this.inTurn(async () => {
+    return this.queue.run(async () => {
       this.#outlined?.cdp.post('Overlay.disable');
       this.#outlined?.cdp.post('DOM.disable');
       this.#outlined = undefined;
       if (!ref) return;
-      const deadline = new Deadline(LOOK_MS);
+      const deadline = new Deadline(READ_TIMEOUT_MS);
       const { document, id } = this.driver.session.refs.entryOf(ref);
       const { objectId } = await document.callWithNodes('elementOf', [{ value: id }], deadline);
       this.#outlined = document;

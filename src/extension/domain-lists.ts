@@ -4,7 +4,7 @@ import { DomainPolicy } from '../safety/domains.js';
 const KEY = 'domains';
 const listsSchema = z.object({ allow: z.string(), deny: z.string() }).default({ allow: '', deny: '' });
 
-/** As the person typed them. */
+/** The allow and deny lists, as the person typed them. */
 export type DomainLists = z.output<typeof listsSchema>;
 
 /** Throws `invalid_request` if an entry is no domain. */

@@ -29,7 +29,7 @@ export async function listMacros(): Promise<ExtensionMacro[]> {
     .sort((a, b) => a.name.localeCompare(b.name));
 }
 
-/** The version that it replaces is kept. */
+/** Saves a macro, and keeps the version that it replaces. */
 export async function saveMacro(name: string, source: string): Promise<void> {
   const key = keyOf(name);
   const before = storedSchema.optional().parse((await chrome.storage.local.get(key))[key]);
@@ -46,7 +46,9 @@ export async function importMacro(file: File): Promise<void> {
   await saveMacro(name, source);
 }
 
-/** Other panels share the shelf, and a replay that heals writes to it. */
+/**
+ * Calls `listener` when the stored macros change. Other panels share the store, and a replay that heals writes to it.
+ */
 export function onStoreChange(listener: () => void): void {
   chrome.storage.local.onChanged.addListener((changes) => {
     if (Object.keys(changes).some((key) => key.startsWith(KEY_PREFIX))) listener();

@@ -5,7 +5,7 @@ import { secretsOf } from '../macros/file/parameters.js';
 import { wordsOfStep } from '../macros/wording.js';
 import type { Values } from '../runner/step.js';
 
-function reachOf(step: SavedStep): string | undefined {
+function whyUnsupported(step: SavedStep): string | undefined {
   if (step.kind !== 'action') return undefined;
   const { op, caused } = step;
   if (op.op === 'tab' || caused?.new_tab) return 'works with another tab';
@@ -16,14 +16,16 @@ function reachOf(step: SavedStep): string | undefined {
   return undefined;
 }
 
-/** Declines before the first step, so that a macro is never left half done for this reason. */
+/**
+ * Throws if the macro needs anything outside its tab. This runs before the first step, so no macro is left half done.
+ */
 export function assertStaysInTab(macro: Macro, values?: Values): void {
   const decline = (cause: string): never => {
     throw new Failure('blocked_by_policy', cause, 'Replay it with the server or the command line');
   };
   for (const step of allSteps(macro.steps)) {
-    const reach = reachOf(step);
-    if (reach) decline(`the step ${quote(wordsOfStep(step), 120)} ${reach}, and the extension stays inside its tab`);
+    const reason = whyUnsupported(step);
+    if (reason) decline(`the step ${quote(wordsOfStep(step), 120)} ${reason}, and the extension stays inside its tab`);
   }
   if (macro.verify?.some(({ type }) => type === 'downloaded' || type === 'js'))
     decline('its proof needs the downloads folder or a script, and the extension has neither');

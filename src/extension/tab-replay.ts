@@ -1,6 +1,7 @@
 import { Deadline } from '../core/deadline.js';
 import { DEFAULTS } from '../core/defaults.js';
 import { LIMITS } from '../core/limits.js';
+import { withDomainScope } from '../driver/domain-scope.js';
 import { writeMacro } from '../macros/file/format.js';
 import type { Macro } from '../macros/file/macro.js';
 import { MacroRun } from '../macros/macro-run.js';
@@ -20,10 +21,10 @@ async function keepHealed(macro: Macro): Promise<{ path: string }> {
   return { path: 'the extension’s copy' };
 }
 
-/** One replay in the held tab, from its start through each pause. There is no model, so the person decides. */
+/** One replay in the attached tab, from its start through each pause. There is no model, so the person decides. */
 export class TabReplay {
   readonly #plan: MacroRun;
-  /** The browser is the person's own, so the lock is on, as it is for an attached one. */
+  /** The browser is the person's own, so the site lock is on, as it is when the server attaches to a browser. */
   readonly #lock = new SiteLock();
   #run: Run | undefined;
 
@@ -41,27 +42,19 @@ export class TabReplay {
 
   /** Starts the run, or answers its pause. */
   advance(answer: ResumeInput, signal: AbortSignal): Promise<RunResult> {
-    return this.tab.inTurn(async () => {
+    return this.tab.queue.run(async () => {
       const { driver } = this.tab;
-      const { domainPolicy } = driver;
-      const lists = await loadDomainLists();
+      const scope = { domainPolicy: domainPolicyOf(await loadDomainLists()), lock: this.#lock };
       const call: RunCall = {
         driver,
         deadline: new Deadline(LIMITS.goalMs, signal),
         maxSteps: DEFAULTS.maxSteps,
-        maxRounds: DEFAULTS.maxRounds,
+        maxRounds: DEFAULTS.maxReplayRounds,
         dryRun: false,
         noFail: false,
       };
-      // The guards hold only while the macro drives; the person's own browsing is theirs.
-      driver.domainPolicy = domainPolicyOf(lists);
-      driver.session.topGuard = (url, method) => this.#lock.guard(url, method);
-      try {
-        return await (this.#run?.resume(answer, call) ?? this.#start(call));
-      } finally {
-        driver.domainPolicy = domainPolicy;
-        driver.session.topGuard = undefined;
-      }
+      // The domain limits hold only while the macro runs, and never for the person's own browsing.
+      return withDomainScope(driver, scope, () => this.#run?.resume(answer, call) ?? this.#start(call));
     });
   }
 

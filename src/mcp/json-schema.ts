@@ -24,7 +24,10 @@ function flattened(tag: string, variants: Record<string, { fields: z.ZodRawShape
   };
 }
 
-/** Drops bounds, patterns and dialect marks. Validation still holds them, and says so in words. */
+/**
+ * Drops bounds, patterns and `$schema`. Validation still enforces the bounds and patterns, and names them in its
+ * errors.
+ */
 function lean(schema: JsonSchema): JsonSchema {
   const { type, description, items, properties, required, additionalProperties } = schema;
   const kept: JsonSchema = {

@@ -19,7 +19,7 @@ test('the command never reads a code cache that another Node binary made', () =>
   const copy = scratchFolder({ 'package.json': '{"type": "module"}' });
   for (const name of ['cli.js', 'program.cjs']) cpSync(join(dirname(CLI), name), join(copy, name));
   const [cache] = readdirSync(dirname(CLI)).filter((name) => name.endsWith('.cache'));
-  // Reading a folder fails, which shows whether it was tried.
+  // Reading a folder fails, which shows whether the command tried to read it.
   const start = () => execFileSync(process.execPath, [join(copy, 'cli.js'), '--version'], { stdio: 'pipe' });
   mkdirSync(join(copy, cache.replace(/\d+\.cache$/, '1.cache')));
   expect(String(start())).toMatch(/^\d+\.\d+\.\d+/);

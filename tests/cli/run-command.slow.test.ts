@@ -11,7 +11,7 @@ const site = await startSite();
 beforeEach(() => site.reset());
 afterAll(() => site.close());
 
-/** Has the command take its pipes for a terminal, on any system. */
+/** Makes the command treat its pipes as a terminal, on any system. */
 const TERMINAL = { NODE_OPTIONS: '--import=data:text/javascript,process.stdin.isTTY=process.stderr.isTTY=true' };
 const ORDER = site.page(`<label>Name <input id="who"></label>
   <ul>${['Early', 'Late'].map((name) => `<li>${name} <button onclick="report('${name}')">Select</button></li>`).join('')}</ul>

@@ -123,6 +123,17 @@ describe('macros', () => {
     await expect.poll(() => existsSync(saved) && readFileSync(saved, 'utf8'), PATIENCE).toBe(source);
   });
 
+  test('a loop gets more rounds than the 12 of a goal', async () => {
+    const rows = Array.from(
+      { length: 14 },
+      (_, at) => `<li>Notice ${at} <button onclick="parentNode.remove()">Dismiss</button>`,
+    );
+    const panel = await panelWith(`<ul>${rows.join('')}</ul>`, [{ op: 'step', text: 'keep clicking Dismiss' }]);
+    await panel.press('Replay');
+    await panel.shows('#report', /status: done/);
+    expect(await panel.page.run(() => document.querySelectorAll('li').length)).toBe(0);
+  });
+
   test('a consequential step waits for the person', async () => {
     const panel = await panelWith('<button id="pay">Pay now</button><script>pressed(pay, "paid")</script>', [
       click('Pay now'),

@@ -6,9 +6,9 @@ import { Failure, hasCode, messageOf } from '../../core/failure.js';
 import { clip, oneLine } from '../../core/text.js';
 import { asBrowserUrl } from '../settings/setting-values.js';
 import type { Settings } from '../settings/settings.js';
+import type { BrowserLink } from './browser-link.js';
 import { attachFolders, discoverBrowsers } from './discover.js';
 import { askEndpoint } from './endpoints.js';
-import type { BrowserLink } from './link.js';
 
 const ASK_MS = 10_000;
 /** Time for a person to answer Chrome's prompt. */
@@ -82,7 +82,9 @@ async function socketOf(address: URL, settings: Settings, deadline: Deadline): P
   }
 }
 
-/** The headers are credentials for the configured endpoint, and go to no other that a caller may name. */
+/**
+ * The headers are credentials for the configured endpoint, so they are never sent to an address that a caller names.
+ */
 function headersFor(url: URL, { cdpUrl, cdpHeaders }: Settings): Record<string, string> {
   const originOf = (text: string): string => new URL(text.replace(/^http/, 'ws')).origin;
   return cdpUrl && originOf(cdpUrl) === originOf(url.href) ? cdpHeaders : {};

@@ -1,28 +1,30 @@
 import { Browser } from '../../browser/browser.js';
 import { Deadline } from '../../core/deadline.js';
 import { Failure, toFailure } from '../../core/failure.js';
+import { TaskQueue } from '../../core/task-queue.js';
 import type { Secrets } from '../../safety/secrets.js';
 import type { Settings } from '../settings/settings.js';
 import { downloadFolderOf } from '../storage/files.js';
+import type { BrowserLink } from './browser-link.js';
 import { closeUnused } from './launched-link.js';
-import { type BrowserLink, type LinkOptions, openBrowserLink } from './link.js';
+import { type LinkOptions, openBrowserLink } from './link.js';
 
 /** Attaching may wait for a person to answer Chrome's prompt. */
 const OPENING_MS = 60_000;
 
-interface Held {
+interface LinkedBrowser {
   link: BrowserLink;
   browser: Browser;
 }
 
 /** Holds the one browser of this process: started on first use, and again after it has gone. */
 export class BrowserManager {
-  #held: Held | undefined;
+  #linked: LinkedBrowser | undefined;
   /** Where a caller has connected, in place of the configured browser. */
   #browserUrl: string | undefined;
-  /** Openings and releases take turns. */
-  #queue: Promise<unknown> = Promise.resolve();
-  #opening: Promise<Held> | undefined;
+  /** Keeps the opening and the releasing of browsers from overlapping. */
+  readonly #queue = new TaskQueue();
+  #opening: Promise<LinkedBrowser> | undefined;
   readonly #ending = new AbortController();
 
   constructor(
@@ -40,7 +42,7 @@ export class BrowserManager {
     return this.#live?.browser;
   }
 
-  /** Whether the browser in use, or else the next one, is somebody else's. */
+  /** Whether the browser in use, or the next browser if none is in use, is attached to and not launched. */
   get isAttached(): boolean {
     return this.#browserUrl !== undefined || this.settings.mode === 'attach';
   }
@@ -50,17 +52,19 @@ export class BrowserManager {
   }
 
   get hasDropped(): boolean {
-    return this.#held?.browser.isClosed === true;
+    return this.#linked?.browser.isClosed === true;
   }
 
   async browser(deadline: Deadline): Promise<Browser> {
     if (this.#live) return this.#live.browser;
-    // Callers share one opening, which outlives any one of them giving up.
-    this.#opening ??= this.#inTurn(() => this.#reopen()).finally(() => {
-      this.#opening = undefined;
-    });
-    const held = await deadline.allow(this.#opening);
-    if (held) return held.browser;
+    // Callers share one attempt to open the browser, which goes on even if a caller gives up.
+    this.#opening ??= this.#queue
+      .run(() => this.#reopen())
+      .finally(() => {
+        this.#opening = undefined;
+      });
+    const linked = await deadline.allow(this.#opening);
+    if (linked) return linked.browser;
     throw new Failure(
       'browser_unavailable',
       `the browser has not ${this.isAttached ? 'let us in' : 'started'} yet`,
@@ -71,34 +75,36 @@ export class BrowserManager {
   }
 
   /**
-   * Changes to the browser at `browserUrl`, or back to the configured one. `leave` runs once the new one has
-   * answered, so a failure leaves everything as it was.
+   * Changes to the browser at `browserUrl`, or back to the configured browser. `leave` runs once the new browser
+   * has answered, so a failure leaves everything as it was.
    */
   connect(browserUrl: string | undefined, leave: () => Promise<void>, deadline: Deadline): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#queue.run(async () => {
       if (browserUrl === this.#browserUrl && (this.#live || !browserUrl)) return;
       const next = browserUrl ? await this.#open({ browserUrl }, deadline) : undefined;
       await leave();
-      await this.#letGo();
-      this.#held = next;
+      await this.#release();
+      this.#linked = next;
       this.#browserUrl = browserUrl;
     });
   }
 
   /** Starts the launched browser again with windows, or joins one that has them. */
   restartHeaded(deadline: Deadline): Promise<void> {
-    return this.#inTurn(async () => {
-      await this.#letGo();
-      this.#held = await this.#open({ headed: true }, deadline);
+    return this.#queue.run(async () => {
+      await this.#release();
+      this.#linked = await this.#open({ headed: true }, deadline);
     });
   }
 
-  /** Lets go, and closes the browser unless it is somebody else's too. Says nothing if none was running. */
+  /**
+   * Releases the browser, and closes it unless it is attached or shared. Returns undefined if no browser was running.
+   */
   shutDown(): Promise<'closed' | 'left running' | undefined> {
-    return this.#inTurn(async () => {
+    return this.#queue.run(async () => {
       const { link } = this;
       const staysUp = link && (link.kind === 'attached' || link.otherClients().length > 0);
-      await this.#letGo({ shutdown: true });
+      await this.#release({ shutdown: true });
       if (link) return staysUp ? 'left running' : 'closed';
       return !this.isAttached && (await closeUnused(this.settings, { shutdown: true })) ? 'closed' : undefined;
     });
@@ -106,42 +112,33 @@ export class BrowserManager {
 
   /** Closes a browser that a killed server has left on the profile. */
   reap(): Promise<unknown> {
-    return this.#inTurn(async () => this.settings.mode === 'launch' && closeUnused(this.settings));
+    return this.#queue.run(async () => this.settings.mode === 'launch' && closeUnused(this.settings));
   }
 
-  /** Lets go for good: a call that is still under way cannot start another browser. */
+  /** Releases the browser for good: a call that is still under way cannot start another browser. */
   async end(): Promise<void> {
     this.#ending.abort();
-    await this.#inTurn(() => this.#letGo());
+    await this.#queue.run(() => this.#release());
     await this.reap();
   }
 
-  get #live(): Held | undefined {
-    return this.hasDropped ? undefined : this.#held;
+  get #live(): LinkedBrowser | undefined {
+    return this.hasDropped ? undefined : this.#linked;
   }
 
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(work);
-    this.#queue = result.then(
-      () => {},
-      () => {},
-    );
-    return result;
+  async #release(options?: { shutdown?: boolean }): Promise<void> {
+    const linked = this.#linked;
+    this.#linked = undefined;
+    await linked?.link.release(options);
   }
 
-  async #letGo(options?: { shutdown?: boolean }): Promise<void> {
-    const held = this.#held;
-    this.#held = undefined;
-    await held?.link.release(options);
-  }
-
-  async #reopen(): Promise<Held> {
+  async #reopen(): Promise<LinkedBrowser> {
     if (this.#live) return this.#live;
-    const dropped = this.#held;
+    const dropped = this.#linked;
     await dropped?.link.release();
     const browserUrl = this.#browserUrl;
     try {
-      this.#held = await this.#open({ browserUrl }, new Deadline(OPENING_MS));
+      this.#linked = await this.#open({ browserUrl }, new Deadline(OPENING_MS));
     } catch (error) {
       if (!browserUrl) throw error;
       this.#browserUrl = undefined;
@@ -149,11 +146,11 @@ export class BrowserManager {
       throw new Failure(code, message, 'Connect again with browser_sessions; until then calls use the default browser');
     }
     // If only the connection was lost, our tabs are still there, with nobody guarding them.
-    this.#held.browser.closeTargets(dropped?.browser.ownTabIds ?? []);
-    return this.#held;
+    this.#linked.browser.closeTargets(dropped?.browser.ownTabIds ?? []);
+    return this.#linked;
   }
 
-  async #open(options: LinkOptions, { remainingMs }: Deadline): Promise<Held> {
+  async #open(options: LinkOptions, { remainingMs }: Deadline): Promise<LinkedBrowser> {
     const { settings, secrets } = this;
     const deadline = new Deadline(remainingMs, this.#ending.signal);
     deadline.check('starting the browser');

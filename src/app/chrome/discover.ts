@@ -7,9 +7,9 @@ import { thisMachine, userDataPlaces } from './places.js';
 export interface DiscoveredBrowser {
   /** What to give as `browser_url`. */
   url: string;
-  /** Its name and version; undefined for one that tells nothing until a person approves the connection. */
+  /** The browser's name and version. Undefined if the browser withholds them until a person approves the connection. */
   product: string | undefined;
-  /** The user data folder whose `DevToolsActivePort` named it. */
+  /** The user data folder whose `DevToolsActivePort` file gave the address. */
   profileDir: string | undefined;
 }
 

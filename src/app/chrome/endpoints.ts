@@ -9,9 +9,9 @@ import { quote } from '../../core/text.js';
 
 /** What a debugging port says of itself. */
 export interface EndpointInfo {
-  /** Its browser-wide WebSocket. */
+  /** The address of the browser-wide WebSocket. */
   socketUrl: URL;
-  /** Undefined for Chrome's own debugging switch, which tells nothing until a person has approved. */
+  /** Undefined if debugging was turned on at chrome://inspect, where Chrome tells nothing until a person approves. */
   product: string | undefined;
 }
 
@@ -28,7 +28,7 @@ export function readActivePort(userDataDir: string): URL | undefined {
   }
 }
 
-/** Asks an http(s) debugging address for its WebSocket. Opening no socket, it raises no prompt. */
+/** Asks an http(s) debugging address for its WebSocket address. No WebSocket is opened, so Chrome shows no prompt. */
 export async function askEndpoint(
   address: URL,
   headers: Record<string, string>,

@@ -44,10 +44,10 @@ const FEATURES_OFF = [
   'MediaRouter',
   'AutofillServerCommunication',
   'NetworkTimeServiceQuerying',
-  // With either of these two, every navigation within a site builds a new frame and compositor.
+  // With RenderDocument or BackForwardCache, every navigation within a site builds a new frame and compositor.
   'RenderDocument',
   'BackForwardCache',
-  // This one holds the page's tasks back after each input until a frame is drawn.
+  // This feature holds the page's tasks back after each input until a frame is drawn.
   'DeferRendererTasksAfterInput',
 ];
 
@@ -57,7 +57,7 @@ export function isSandboxed({ sandbox }: Pick<Settings, 'sandbox'>): boolean {
   return sandbox === 'auto' ? process.getuid?.() !== 0 : sandbox === 'on';
 }
 
-/** A container has 64 MB of it unless told otherwise, and large pages crash when it runs out. */
+/** A container has 64 MB of shared memory by default, and large pages crash when that runs out. */
 function lacksSharedMemory(): boolean {
   const memory = existsSync('/dev/shm') ? statfsSync('/dev/shm') : undefined;
   return memory !== undefined && memory.blocks * memory.bsize < 2 ** 29;

@@ -8,7 +8,7 @@ import type { Environment } from '../settings/settings.js';
 export interface StartingBrowser {
   /** Undefined if the program could not be run at all. */
   pid: number | undefined;
-  /** Its debugging address, or a failure in the browser's own words. */
+  /** Resolves to the browser's debugging address, or throws a failure that quotes the browser's output. */
   endpoint(deadline: Deadline): Promise<string>;
 }
 
@@ -36,7 +36,7 @@ const REMEDIES: [sign: RegExp, remedy: string][] = [
 
 /** Starts a browser that can outlive this process, since other servers may come to share it. */
 export function startBrowser(path: string, flags: string[], variables: Environment): StartingBrowser {
-  // The variables bring in what only `.env` has, such as the DISPLAY that a client left out.
+  // `variables` adds what only `.env` has, such as a DISPLAY that the MCP client did not pass on.
   const env = Object.fromEntries(
     Object.entries({ ...process.env, ...variables }).filter(([name]) => !OUR_SECRETS.test(name)),
   );

@@ -1,3 +1,4 @@
+// Launches, joins and closes the browser that the servers on one profile share.
 import { homedir } from 'node:os';
 import { Connection } from '../../cdp/connection.js';
 import { openWebSocket } from '../../cdp/ws-transport.js';
@@ -5,10 +6,10 @@ import { Deadline } from '../../core/deadline.js';
 import { Failure, messageOf } from '../../core/failure.js';
 import type { Settings } from '../settings/settings.js';
 import { ensurePrivateDir } from '../storage/private-dir.js';
+import type { BrowserLink } from './browser-link.js';
 import { findBrowser, usableProfileDir } from './find.js';
 import { launchFlags } from './flags.js';
 import { startBrowser } from './launch.js';
-import type { BrowserLink } from './link.js';
 import { keepLogins, prepareProfile } from './preferences.js';
 import { isAlive, killTree, usesProfile, waitForExit } from './processes.js';
 import { type BrowserRecord, Profile, type ProfileUser } from './profile.js';
@@ -24,7 +25,7 @@ interface Running {
   connection: Connection;
 }
 
-/** Joins the browser that runs on the profile, or starts one. With `headed`, only one with windows will do. */
+/** Joins the browser that runs on the profile, or starts a browser. With `headed`, the browser has to have windows. */
 export async function openLaunchedLink(settings: Settings, headed: boolean, deadline: Deadline): Promise<BrowserLink> {
   const browser = findBrowser(settings.chrome);
   const profile = new Profile(usableProfileDir(browser, settings.profileDir, homedir()));
@@ -40,7 +41,10 @@ export async function openLaunchedLink(settings: Settings, headed: boolean, dead
   });
 }
 
-/** A headless browser may be restarted under clients that have no tabs: they join the next one. */
+/**
+ * Throws if a client has tabs. A headless browser may be restarted under clients with no tabs, which join the new
+ * browser.
+ */
 export function assertNoneHasTabs(clients: ProfileUser[]): void {
   const pids = clients.filter(({ tabs }) => tabs.length).map(({ pid }) => pid);
   if (!pids.length) return;
@@ -52,8 +56,8 @@ export function assertNoneHasTabs(clients: ProfileUser[]): void {
 }
 
 /**
- * Closes the profile's browser if no server uses it, and says whether it did. One that is kept on purpose takes
- * `shutdown`. Never throws: whoever next needs the browser meets the same fault, and reports it.
+ * Closes the profile's browser if no server uses it, and returns whether it did. A browser that was kept on purpose
+ * closes only with `shutdown`. Never throws: the next call that needs the browser meets the same fault, and reports it.
  */
 export async function closeUnused(settings: Settings, { shutdown = false } = {}): Promise<boolean> {
   try {
@@ -63,13 +67,13 @@ export async function closeUnused(settings: Settings, { shutdown = false } = {})
       const isKept = !shutdown && (record?.kept || settings.keepBrowser);
       return record && !isKept && !profile.clients().length ? record : undefined;
     };
-    // Nearly always there is none, and then neither the lock nor any folder is made.
+    // Nearly always no browser is left over, and then neither the lock nor any folder is made.
     if (!unused()) return false;
     return await profile.locked(new Deadline(RELEASE_MS), async () => {
       await profile.assertNotUsedElsewhere();
       const record = unused();
       if (!record) return false;
-      const connection = await reach(record, new Deadline(ANSWER_MS));
+      const connection = await tryConnect(record, new Deadline(ANSWER_MS));
       await close(profile, record, connection);
       profile.forgetBrowser();
       return connection !== undefined;
@@ -79,7 +83,7 @@ export async function closeUnused(settings: Settings, { shutdown = false } = {})
   }
 }
 
-/** The running browser, if it is fit for use. One that is not is closed. */
+/** Returns the running browser if it can be used. A browser that is hung, or has the wrong flags, is closed. */
 async function rejoin(
   profile: Profile,
   command: string[],
@@ -89,7 +93,7 @@ async function rejoin(
   const record = profile.browser;
   const lacksWindows = headed && record?.headless;
   if (lacksWindows && (await usesProfile(record.pid, profile.dir))) assertNoneHasTabs(profile.clients());
-  const connection = record && (await reach(record, deadline.within(ANSWER_MS)));
+  const connection = record && (await tryConnect(record, deadline.within(ANSWER_MS)));
   // Running out of the caller's time says nothing about the browser.
   if (!connection) deadline.check('joining the running browser');
   const isFit = !lacksWindows && (profile.clients().length || record?.command.join('\n') === command.join('\n'));
@@ -102,7 +106,7 @@ async function rejoin(
   return undefined;
 }
 
-async function reach({ pid, endpoint }: BrowserRecord, deadline: Deadline): Promise<Connection | undefined> {
+async function tryConnect({ pid, endpoint }: BrowserRecord, deadline: Deadline): Promise<Connection | undefined> {
   if (!endpoint || !isAlive(pid)) return undefined;
   let connection: Connection | undefined;
   try {
@@ -135,7 +139,7 @@ async function launch(
   const starting = startBrowser(path, flags, settings.variables);
   const { pid = 0 } = starting;
   try {
-    // Recorded at once, so that it is found again should this process be killed while it starts.
+    // The process is recorded at once, so that the browser can be found if this server is killed during the launch.
     if (pid) profile.record({ ...plan, pid });
     const endpoint = await starting.endpoint(deadline.within(START_MS));
     const record = { ...plan, pid, endpoint };
@@ -152,7 +156,7 @@ async function launch(
   }
 }
 
-/** Asks first, since a browser that is killed loses its newest cookies. */
+/** Asks the browser to close before killing it, since a killed browser loses its newest cookies. */
 async function close(profile: Profile, { pid }: BrowserRecord, connection: Connection | undefined): Promise<void> {
   connection?.root.post('Browser.close');
   const hasExited = connection !== undefined && (await waitForExit(pid, new Deadline(CLOSE_MS)));
@@ -174,7 +178,11 @@ function linkTo(running: Running, kind: 'launched' | 'shared', profile: Profile,
     if (isReplaced) return;
     if (profile.clients().length) return connection.root.isClosed ? undefined : closeLeftTabs(profile, connection);
     if (settings.keepBrowser && !shutdown) return profile.record({ ...record, kept: true });
-    await close(profile, record, connection.root.isClosed ? await reach(record, new Deadline(CLOSE_MS)) : connection);
+    await close(
+      profile,
+      record,
+      connection.root.isClosed ? await tryConnect(record, new Deadline(CLOSE_MS)) : connection,
+    );
     profile.forgetBrowser();
   };
 

@@ -9,9 +9,9 @@ import { Failure, messageOf } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import type { LighthouseRequest } from '../../ops/host.js';
 import type { Settings } from '../settings/settings.js';
+import type { BrowserLink } from './browser-link.js';
 import { readActivePort } from './endpoints.js';
 import { findBrowser, usableProfileDir } from './find.js';
-import type { BrowserLink } from './link.js';
 
 function findCommand({ stateDir }: Settings): string {
   try {

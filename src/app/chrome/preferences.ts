@@ -26,11 +26,14 @@ export function prepareProfile(profileDir: string): void {
   const changes = process.platform === 'linux' ? { ...PREFERENCES, ...CONTINUE } : PREFERENCES;
   writeFileSync(path, JSON.stringify(merge(readPreferences(path), changes)), { mode: 0o600 });
   rmSync(join(profileDir, 'DevToolsActivePort'), { force: true });
-  // Cookies are restored from the last run; its tabs must not be, as they would load unguarded.
+  // Cookies are restored from the last run. That run's tabs must not be, as they would load without the request guard.
   rmSync(join(folder, 'Sessions'), { force: true, recursive: true });
 }
 
-/** On macOS and Windows the browser signs that preference, so only its settings page can set it. Once is enough. */
+/**
+ * Turns on “Continue where you left off”, once for each profile. On macOS and Windows the browser signs that
+ * preference, so only its settings page can set it.
+ */
 export async function keepLogins(profileDir: string, connection: Connection, deadline: Deadline): Promise<void> {
   const isSet = ['Preferences', 'Secure Preferences'].some((name) => {
     const saved = readPreferences(join(profileDir, 'Default', name));

@@ -16,7 +16,7 @@ export function isAlive(pid: number): boolean {
   }
 }
 
-/** Whether `pid` is a browser on this profile. Process ids are reused, so none is ended without asking this. */
+/** Whether `pid` is a browser on this profile. Process ids are reused, so check this before killing a recorded id. */
 export async function usesProfile(pid: number, profileDir: string): Promise<boolean> {
   if (!isAlive(pid)) return false;
   const commandLine = await commandLineOf(pid).catch(() => '');
@@ -35,7 +35,7 @@ export async function killTree(pid: number): Promise<void> {
     if (process.platform === 'win32') await run(system32('taskkill.exe'), ['/pid', String(pid), '/t', '/f']);
     else process.kill(-pid, 'SIGKILL');
   } catch {
-    // It has ended by itself.
+    // The process has already ended.
   }
 }
 

@@ -12,20 +12,20 @@ import { isAlive, usesProfile } from './processes.js';
 
 const browserRecord = z.object({
   pid: z.number().int().min(2),
-  /** The machine or container that it runs on. */
+  /** The machine or container that the browser runs on. */
   host: z.string().optional(),
   /** Missing while the browser starts. */
   endpoint: z.string().optional(),
   headless: z.boolean(),
-  /** Its program and flags, to tell whether the settings have changed since. */
+  /** The browser's program and flags, to tell whether the settings have changed since the launch. */
   command: z.array(z.string()),
-  /** It was left running on purpose. */
+  /** The browser was left running on purpose. */
   kept: z.boolean().optional(),
 });
 
 export type BrowserRecord = z.output<typeof browserRecord>;
 
-/** A server that has signed in as a user of the browser. */
+/** A server that has registered as a user of the browser. */
 export interface ProfileUser {
   name: string;
   pid: number;
@@ -76,9 +76,10 @@ export class Profile {
       }
     };
     for (;;) {
-      // Two that found the lock stale at the same moment would both take it, so they come to it one at a time.
-      const leaveDoor = await tryLock('door');
-      const unlock = leaveDoor && (await tryLock('lock').finally(leaveDoor));
+      // Two servers that found the lock stale at the same moment would both take it. An outer lock, `door`, lets only
+      // one server try at a time.
+      const unlockDoor = await tryLock('door');
+      const unlock = unlockDoor && (await tryLock('lock').finally(unlockDoor));
       if (unlock) return work().finally(unlock);
       deadline.check('waiting for another server to start or close the browser');
       await deadline.sleep(LOCK.retryMs);
@@ -97,13 +98,13 @@ export class Profile {
     writeFileSync(this.#recordPath, JSON.stringify({ ...browser, host: hostname() }), { mode: 0o600 });
   }
 
-  /** Forgets a browser that has ended, and those who were using it. */
+  /** Deletes the records of a browser that has ended, and of the servers that were using it. */
   forgetBrowser(): void {
     rmSync(this.#recordPath, { force: true });
     for (const name of this.#clientNames()) rmSync(join(this.#clientsFolder, name), { force: true });
   }
 
-  /** Signs this process in as a user of the browser. */
+  /** Registers this process as a user of the browser. */
   join(): Membership {
     const name = `${process.pid}-${randomUUID()}`;
     const path = join(this.#clientsFolder, name);
@@ -126,28 +127,28 @@ export class Profile {
     };
   }
 
-  /** The browser's living users. */
+  /** The registered servers that are still running. */
   clients(): ProfileUser[] {
     return this.#allClients().filter(({ pid }) => isAlive(pid));
   }
 
-  /** Signs out the users that were killed, and returns the tabs that they left. */
+  /** Unregisters the servers that were killed, and returns the tabs that they left open. */
   takeLeftTabs(): string[] {
     const dead = this.#allClients().filter(({ pid }) => !isAlive(pid));
     for (const { name } of dead) rmSync(join(this.#clientsFolder, name), { force: true });
     return dead.flatMap(({ tabs }) => tabs);
   }
 
-  /** Throws if a server on another machine, or in another container, shows life on this profile. */
+  /** Throws if a server on another machine, or in another container, is sending heartbeats on this profile. */
   async assertNotUsedElsewhere(): Promise<void> {
     const owner = this.#chromeLock();
     if (!owner || [owner.host, this.browser?.host].includes(hostname())) return;
     const lastBeat = (): number => statSync(this.#recordPath, { throwIfNoEntry: false })?.mtimeMs ?? 0;
     const beat = lastBeat();
-    // A container that was replaced a moment ago has left a fresh beat, so only the next one counts.
-    const patience = new Deadline(3 * HEARTBEAT_MS - Math.max(0, Date.now() - beat));
-    while (!patience.isOver) {
-      await patience.sleep(HEARTBEAT_MS / 10);
+    // A container that was replaced a moment ago has left a fresh heartbeat, so only a newer heartbeat counts.
+    const timeout = new Deadline(3 * HEARTBEAT_MS - Math.max(0, Date.now() - beat));
+    while (!timeout.isOver) {
+      await timeout.sleep(HEARTBEAT_MS / 10);
       if (lastBeat() > beat) throw this.#inUse(owner);
     }
   }
@@ -157,7 +158,8 @@ export class Profile {
     await this.assertNotUsedElsewhere();
     const owner = this.#chromeLock();
     if (!owner) return;
-    // Another host's process cannot be looked at. On a profile that only we launch, the heartbeat has answered.
+    // A process on another host cannot be inspected. If only our servers launch this profile, the missing heartbeat has
+    // shown that the lock is stale.
     const isOnlyOurs = this.dir.startsWith(stateDir + sep) || existsSync(this.#recordPath);
     if (owner.host === hostname() ? await usesProfile(owner.pid, this.dir) : !isOnlyOurs) throw this.#inUse(owner);
   }
@@ -191,7 +193,7 @@ export class Profile {
         const tabs = readFileSync(join(this.#clientsFolder, name), 'utf8').split(' ').filter(Boolean);
         return { name, pid: Number.parseInt(name, 10), tabs };
       } catch {
-        // It has just left.
+        // That server has just unregistered.
         return [];
       }
     });

@@ -16,10 +16,10 @@ export const ALL_BROWSING = 'everything that needs a page';
 /** What can be told about the browser without starting it or connecting to it. */
 export async function browserFindings(settings: Settings, deadline: Deadline): Promise<Finding[]> {
   if (settings.mode === 'attach') {
-    const look = async (): Promise<{ found: string }> => ({
+    const check = async (): Promise<{ found: string }> => ({
       found: `attaches to ${new URL(await findAttachAddress(settings, deadline)).origin}`,
     });
-    return [await examine('browser', ALL_BROWSING, look)];
+    return [await examine('browser', ALL_BROWSING, check)];
   }
   const program = await examine('browser', ALL_BROWSING, () => {
     const { path, confinement } = findBrowser(settings.chrome);

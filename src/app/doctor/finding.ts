@@ -1,12 +1,19 @@
 import { toFailure } from '../../core/failure.js';
 import type { Finding } from '../../report/diagnosis.js';
 
-type Look = Omit<Finding, 'topic' | 'level'> & Partial<Pick<Finding, 'level'>>;
+type CheckResult = Omit<Finding, 'topic' | 'level'> & Partial<Pick<Finding, 'level'>>;
 
-/** What `look` sees, `ok` unless it says otherwise. If it throws, that is a problem that stops `blocks`. */
-export async function examine(topic: string, blocks: string, look: () => Look | Promise<Look>): Promise<Finding> {
+/**
+ * Runs `check` and returns its finding, `ok` by default. If `check` throws, the finding is a problem, and `blocks`
+ * names what the problem prevents.
+ */
+export async function examine(
+  topic: string,
+  blocks: string,
+  check: () => CheckResult | Promise<CheckResult>,
+): Promise<Finding> {
   try {
-    return { topic, level: 'ok', ...(await look()) };
+    return { topic, level: 'ok', ...(await check()) };
   } catch (error) {
     return problem(topic, blocks, error);
   }

@@ -1,6 +1,7 @@
 import type { Deadline } from '../../core/deadline.js';
 import { DEFAULTS } from '../../core/defaults.js';
 import type { Dispatcher } from '../../driver/dispatcher.js';
+import { withDomainScope } from '../../driver/domain-scope.js';
 import type { GoalResult } from '../../report/goal.js';
 import { renderProgress } from '../../report/goal-trace.js';
 import type { RunWatcher } from '../../runner/events.js';
@@ -9,56 +10,74 @@ import { type Plan, Run } from '../../runner/run.js';
 import type { ResumeInput, RunCall, RunDependencies } from '../../runner/run-context.js';
 import { SiteLock } from '../../runner/site-lock.js';
 import type { Step } from '../../runner/step.js';
-import type { App } from '../app.js';
+import type { ConsentRules } from '../../safety/consent.js';
+import type { Secrets } from '../../safety/secrets.js';
+import type { BrowserManager } from '../chrome/browser-manager.js';
+import type { Macros } from '../macros.js';
+import type { Providers } from '../providers/providers.js';
 import { type SessionCallOptions, sessionName } from '../sessions.js';
+import type { Settings } from '../settings/settings.js';
 import type { GoalRequest, Task } from './request.js';
-import { DebugFiles } from './trace-writer.js';
+import { TraceWriter } from './trace-writer.js';
 
-/** One run with what the facade keeps for it from call to call. */
+export interface GoalRunDependencies {
+  settings: Pick<Settings, 'stateDir' | 'domainLock' | 'confirm'>;
+  secrets: Pick<Secrets, 'redact' | 'redactDeep'>;
+  consent: Pick<ConsentRules, 'isConsequential'>;
+  browsers: Pick<BrowserManager, 'isAttached'>;
+  providers: Pick<Providers, 'newDecider'>;
+  macros: Pick<Macros, 'plan' | 'recorderOf'>;
+}
+
+/** One run of a goal, with the state that has to last from its first call through each resume. */
 export class GoalRun {
   readonly session: string;
-  /** The tab that it last worked in, and the session's other tabs at the time. */
+  /** The tab that the run last worked in, and the session's other tabs at that time. */
   tab: string | undefined;
   otherTabs: string[] = [];
-  readonly #app: App;
+  readonly #secrets: GoalRunDependencies['secrets'];
   readonly #plan: Plan;
-  readonly #deps: RunDependencies;
-  readonly #trace: DebugFiles;
+  readonly #runDeps: RunDependencies;
+  readonly #trace: TraceWriter;
+  readonly #defaultRounds: number;
   #request: GoalRequest;
   #run: Run | undefined;
   #onProgress: SessionCallOptions['onProgress'];
 
-  /** With a macro, the plan is the macro's. */
-  static async plan(app: App, request: GoalRequest, task: Task, group?: string): Promise<GoalRun> {
+  /** Prepares a run. If the request names a macro, the macro supplies the steps and checks in place of `task`. */
+  static async plan(deps: GoalRunDependencies, request: GoalRequest, task: Task, group?: string): Promise<GoalRun> {
     const { macro, relearn, replay_only: replayOnly, skip_if_done: skipIfDone, threshold } = request;
     const replay = macro
-      ? await app.macros.plan({ ...task, macro, relearn, replayOnly, skipIfDone, threshold })
+      ? await deps.macros.plan({ ...task, macro, relearn, replayOnly, skipIfDone, threshold })
       : undefined;
-    const recorder = group === undefined ? app.macros.recorderOf(sessionName(request.session)) : undefined;
+    const recorder = group === undefined ? deps.macros.recorderOf(sessionName(request.session)) : undefined;
     const watchers = [replay, recorder].filter((watcher) => watcher !== undefined);
-    return new GoalRun(app, request, replay ?? task, watchers, group);
+    const defaultRounds = replay?.saved ? DEFAULTS.maxReplayRounds : DEFAULTS.maxRounds;
+    return new GoalRun(deps, request, replay ?? task, watchers, defaultRounds, group);
   }
 
   private constructor(
-    app: App,
+    deps: GoalRunDependencies,
     request: GoalRequest,
     plan: Plan,
     watchers: RunWatcher[],
+    defaultRounds: number,
     readonly group: string | undefined,
   ) {
-    const { settings, browsers, providers, consent, secrets } = app;
+    const { settings, browsers, providers, consent, secrets } = deps;
     const { goal, url, steps, values, verify, otherwise, interpret } = plan;
     const progress: RunWatcher = {
       onEvent: (event) => {
         if (event.kind === 'trace') this.#onProgress?.(secrets.redact(renderProgress(event.entry, group)));
       },
     };
-    this.#app = app;
+    this.#secrets = secrets;
+    this.#defaultRounds = defaultRounds;
     this.#request = request;
     this.session = sessionName(request.session);
     this.#plan = { goal, url, steps, values, verify, otherwise, interpret, skipIfDone: request.skip_if_done };
-    this.#trace = new DebugFiles(app, group);
-    this.#deps = {
+    this.#trace = new TraceWriter(deps, group);
+    this.#runDeps = {
       decider: request.replay_only ? undefined : providers.newDecider(),
       lock: (settings.domainLock ?? browsers.isAttached) ? new SiteLock() : undefined,
       watchers: [progress, ...watchers, this.#trace],
@@ -70,13 +89,16 @@ export class GoalRun {
   }
 
   start(driver: Dispatcher, deadline: Deadline, options: SessionCallOptions): Promise<GoalResult> {
-    return this.#during(this.#request, driver, deadline, options, (call) => {
-      this.#run = new Run(this.#plan, this.#deps, call);
+    return this.#runCall(this.#request, driver, deadline, options, (call) => {
+      this.#run = new Run(this.#plan, this.#runDeps, call);
       return this.#run.start();
     });
   }
 
-  /** Budgets and `dry_run` are each call's own. `onAccepted` is called once the answer is found to fit the pause. */
+  /**
+   * Budgets and `dry_run` do not carry over from the earlier call. `onAccepted` is called once the run has accepted the
+   * caller's answer to the pause.
+   */
   resume(
     request: GoalRequest,
     driver: Dispatcher,
@@ -92,7 +114,7 @@ export class GoalRun {
       no_fail: request.no_fail ?? before.no_fail,
       debug: request.debug ?? before.debug,
     };
-    return this.#during(merged, driver, deadline, options, async (call) => {
+    return this.#runCall(merged, driver, deadline, options, async (call) => {
       const result = (this.#run as Run).resume(this.#answerIn(request, driver), call);
       this.#request = merged;
       onAccepted();
@@ -100,7 +122,7 @@ export class GoalRun {
     });
   }
 
-  /** Callers often send their first arguments again with the answer. Those are no news. */
+  /** Callers often repeat their first arguments with the answer. A repeated goal or url must not start the run over. */
   #answerIn({ task, choice, confirm }: GoalRequest, driver: Dispatcher): ResumeInput {
     const { goal, url, steps, values, verify, hasOwnSteps } = task;
     const isSameGoal = !hasOwnSteps && goal === this.#plan.goal;
@@ -111,8 +133,8 @@ export class GoalRun {
     return { choice, confirm, values, goal, verify, opening, steps: steps.length && !isSameGoal ? steps : undefined };
   }
 
-  /** Holds the driver to the run's domains for the length of one call. */
-  async #during(
+  /** Runs one call's share of the run, within that call's budgets and domains. */
+  async #runCall(
     request: GoalRequest,
     driver: Dispatcher,
     deadline: Deadline,
@@ -121,45 +143,34 @@ export class GoalRun {
   ): Promise<GoalResult> {
     const {
       max_steps = DEFAULTS.maxSteps,
-      max_rounds = DEFAULTS.maxRounds,
+      max_rounds = this.#defaultRounds,
       dry_run = false,
       no_fail = false,
       allow_domains = [],
     } = request;
-    const { domainPolicy } = driver;
-    if (allow_domains.length) this.#deps.lock = undefined;
-    const { lock } = this.#deps;
-    driver.domainPolicy = domainPolicy.narrow(allow_domains);
-    driver.session.topGuard = lock && ((url, method) => lock.guard(url, method));
+    if (allow_domains.length) this.#runDeps.lock = undefined;
+    const scope = { domainPolicy: driver.domainPolicy.narrow(allow_domains), lock: this.#runDeps.lock };
     this.#onProgress = options.onProgress;
     this.#trace.follow(request.debug ? driver.session : undefined);
     try {
-      const result = await work({
-        driver,
-        deadline,
-        maxSteps: max_steps,
-        maxRounds: max_rounds,
-        dryRun: dry_run,
-        noFail: no_fail,
-      });
+      const call = { driver, deadline, maxSteps: max_steps, maxRounds: max_rounds, dryRun: dry_run, noFail: no_fail };
+      const result = await withDomainScope(driver, scope, () => work(call));
       const tabs = driver.tabs();
       const tab = tabs.find(({ current }) => current);
       this.tab = tab?.id;
       this.otherTabs = tabs.filter((each) => each !== tab).map(({ id }) => id);
-      // The caller is about to be shown these, so their refs are checked against them from now on.
-      const offered = result.status === 'needs_decision' ? result.options.flatMap(({ element }) => element ?? []) : [];
-      driver.session.refs.note(offered, true);
+      // The reply lists these elements, so a later op by ref is checked against each element as it was listed.
+      const listed = result.status === 'needs_decision' ? result.options.flatMap(({ element }) => element ?? []) : [];
+      driver.session.refs.note(listed, true);
       return { ...this.#redacted(result), tab: tab?.id, url: result.page?.url ?? tab?.url };
     } finally {
-      driver.domainPolicy = domainPolicy;
-      driver.session.topGuard = undefined;
       this.#onProgress = undefined;
     }
   }
 
   /** What came from the page is redacted already. The caller's own words are not. */
   #redacted(result: RunResult): RunResult {
-    const redact = (text: string): string => this.#app.secrets.redact(text);
+    const redact = (text: string): string => this.#secrets.redact(text);
     const trace = result.trace.map((entry) => ({ ...entry, step: redact(entry.step), subject: redact(entry.subject) }));
     const words = {
       goal: redact(result.goal),

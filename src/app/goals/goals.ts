@@ -1,23 +1,30 @@
 import type { Deadline } from '../../core/deadline.js';
 import { Failure } from '../../core/failure.js';
+import { TaskQueue } from '../../core/task-queue.js';
 import type { Dispatcher } from '../../driver/dispatcher.js';
 import { type GoalOutcome, type GoalResult, type GroupResult, overallStatus } from '../../report/goal.js';
-import type { App } from '../app.js';
+import type { DomainPolicy } from '../../safety/domains.js';
 import { requireOk } from '../browsing.js';
-import { type SessionCallOptions, sessionName } from '../sessions.js';
-import { GoalRun } from './goal-run.js';
+import { type SessionCallOptions, type Sessions, sessionName } from '../sessions.js';
+import { GoalRun, type GoalRunDependencies } from './goal-run.js';
 import { PausedRuns } from './paused-runs.js';
 import { type GoalInput, type GoalRequest, type Group, parseGoalRequest } from './request.js';
 
-/** The goal side of the facade: starts runs, keeps those that are paused, and runs groups side by side. */
+export interface GoalsDependencies extends GoalRunDependencies {
+  domainPolicy: Pick<DomainPolicy, 'narrow'>;
+  sessions: Pick<Sessions, 'run'>;
+  showWindow(driver: Dispatcher, deadline: Deadline): Promise<void>;
+}
+
+/** Starts goal runs, keeps the paused runs for a resume, and runs groups side by side. */
 export class Goals {
-  readonly #app: App;
+  readonly #deps: GoalsDependencies;
   readonly #pauses = new PausedRuns<GoalRun>();
   /** For each session, the tab that each group last ran in. */
   readonly #groupTabs = new WeakMap<Dispatcher, Map<string, string>>();
 
-  constructor(app: App) {
-    this.#app = app;
+  constructor(deps: GoalsDependencies) {
+    this.#deps = deps;
   }
 
   /** Throws `invalid_request` on bad input. Every other ending is a result. */
@@ -25,18 +32,18 @@ export class Goals {
     const request = parseGoalRequest(input);
     const { resume, groups, headed, allow_domains = [] } = request;
     const session = resume ? this.#pauses.get(resume).session : sessionName(request.session);
-    // A malformed list is refused before the browser starts.
-    this.#app.domainPolicy.narrow(allow_domains);
-    return this.#app.sessions.run(session, { ...call, timeoutMs: request.timeout_ms }, async (driver, deadline) => {
-      if (headed) await this.#app.showWindow(driver, deadline);
+    // `narrow` throws on a malformed `allow_domains`, so a bad list is refused before the browser starts.
+    this.#deps.domainPolicy.narrow(allow_domains);
+    return this.#deps.sessions.run(session, { ...call, timeoutMs: request.timeout_ms }, async (driver, deadline) => {
+      if (headed) await this.#deps.showWindow(driver, deadline);
       if (resume) return this.#resume(resume, request, driver, deadline, call);
       if (groups.length) return this.#runGroups(request, driver, deadline, call);
-      const run = await GoalRun.plan(this.#app, request, request.task);
-      return this.#keep(run, await run.start(driver, deadline, call));
+      const run = await GoalRun.plan(this.#deps, request, request.task);
+      return this.#keepIfPaused(run, await run.start(driver, deadline, call));
     });
   }
 
-  #keep(run: GoalRun, result: GoalResult): GoalResult {
+  #keepIfPaused(run: GoalRun, result: GoalResult): GoalResult {
     return result.status === 'done' ? result : { ...result, resume: this.#pauses.add(run) };
   }
 
@@ -58,13 +65,16 @@ export class Goals {
         'Resume with a url, or start a new goal',
       );
     }
-    // A group keeps to a tab of its own, also one that it has yet to open.
+    // A group resumes in its own tab, or opens a tab if it paused before it had any.
     const isGroup = run.group !== undefined && (tab !== undefined || !run.tab);
-    const isAside = isGroup || (!tab && goesElsewhere && current !== undefined);
-    const driver = isAside && !tab?.current ? await own.fork(tab?.id, deadline) : own;
+    const needsOwnDriver = isGroup || (!tab && goesElsewhere && current !== undefined);
+    const driver = needsOwnDriver && !tab?.current ? await own.fork(tab?.id, deadline) : own;
     if (driver === own && tab && !tab.current)
       requireOk(await own.run({ op: 'tab', action: 'switch', target_id: tab.id }, { deadline }));
-    return this.#keep(run, await run.resume(request, driver, deadline, call, () => this.#pauses.markAnswered(id)));
+    return this.#keepIfPaused(
+      run,
+      await run.resume(request, driver, deadline, call, () => this.#pauses.markAnswered(id)),
+    );
   }
 
   async #runGroups(
@@ -86,21 +96,22 @@ export class Goals {
       const driver = await own.fork(tabOf(group), deadline);
       places.push({ group, driver, tab: driver.tabs().find(({ current }) => current)?.id });
     }
-    const queues = new Map<string | Group, Promise<unknown>>();
+    // Groups that share a tab run one after another. A group that has yet to open its tab has its own queue.
+    const queues = new Map<string | Group, TaskQueue>();
     const results = places.map(({ group, driver, tab }): Promise<GroupResult> => {
       const work = async (): Promise<GroupResult> => {
-        const run = await GoalRun.plan(this.#app, request, group, group.id);
+        const run = await GoalRun.plan(this.#deps, request, group, group.id);
         driver.session.isSideBySide = places.length > 1;
         const ended = await run.start(driver, deadline, call).finally(() => {
           driver.session.isSideBySide = false;
         });
-        const result = this.#keep(run, ended);
+        const result = this.#keepIfPaused(run, ended);
         if (result.tab && group.url && !group.targetId) lastTabs.set(group.id, result.tab);
         return { ...result, id: group.id };
       };
-      const result = (queues.get(tab ?? group) ?? Promise.resolve()).then(work);
-      queues.set(tab ?? group, result);
-      return result;
+      const queue = queues.get(tab ?? group) ?? new TaskQueue({ stopsOnError: true });
+      queues.set(tab ?? group, queue);
+      return queue.run(work);
     });
     const groups = await Promise.all(results);
     return { status: overallStatus(groups), groups };

@@ -8,7 +8,7 @@ export class PausedRuns<Run extends object> {
   readonly #waiting = new Map<string, Run>();
   readonly #answered = new Map<string, WeakRef<Run>>();
 
-  /** The oldest run makes room. */
+  /** Returns the id to resume the run by. Past the limit, the oldest paused run is dropped. */
   add(run: Run): string {
     const id = `r${randomBytes(4).toString('hex')}`;
     this.#waiting.set(id, run);

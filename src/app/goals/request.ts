@@ -1,3 +1,4 @@
+// The arguments of a goal: their schema, and how they are parsed into tasks and groups.
 import { z } from 'zod';
 import { type Check, parseCheck } from '../../assertions/schema.js';
 import { DEFAULTS } from '../../core/defaults.js';
@@ -11,7 +12,7 @@ import { checks, domains, parseRequest, type RequestOf, session, url } from '../
 
 /** One task: a whole goal, or one of its groups. */
 export interface TaskInput {
-  /** The task in a sentence or a few. With `steps`, it is their motive. */
+  /** The task in a sentence or a few. With `steps`, it says what the steps are for. */
   goal?: string;
   /** Where to start; omit to go on from the current page. */
   url?: string;
@@ -71,7 +72,9 @@ export const TASK_REQUEST = {
   verify: checks.optional(),
   expect: textUpTo(LIMITS.typedCharacters).optional(),
 };
-/** Any check is taken. Only the commonest fields are advertised, since the call's own `verify` lists them all. */
+/**
+ * A group accepts any check. Its schema lists only the commonest fields, since the call's own `verify` lists them all.
+ */
 const groupCheck = z.unknown().meta({
   type: 'object',
   description: 'As in verify',
@@ -109,7 +112,7 @@ export const GOAL_REQUEST = {
     .meta({ manual: `Actions that Jev may choose (${DEFAULTS.maxSteps})` }),
   max_rounds: numberBetween(1, LIMITS.rounds)
     .optional()
-    .meta({ manual: `Rounds of a loop (${DEFAULTS.maxRounds})` }),
+    .meta({ manual: `Rounds of a loop (${DEFAULTS.maxRounds}; ${DEFAULTS.maxReplayRounds} in a saved macro)` }),
   timeout_ms: numberBetween(1, LIMITS.goalMs).optional().meta({ manual: 'Time for the call (50,000)' }),
   allow_domains: domains.optional().meta({ manual: 'The hosts that this run may visit, in place of the domain lock' }),
   no_fail: flag.optional().meta({ manual: 'Run every step though one fails' }),
@@ -120,7 +123,7 @@ export const GOAL_REQUEST = {
   session,
 };
 
-/** The command line and the library take these too. */
+/** The tool's arguments, and the extra arguments that the command line and the library take. */
 const WHOLE_REQUEST = {
   ...GOAL_REQUEST,
   replay_only: flag.optional(),
@@ -152,7 +155,7 @@ function refuse(cause: string, next: string): never {
   throw new Failure('invalid_request', cause, next);
 }
 
-/** Some clients fill every argument that they do not use with an empty one. */
+/** Treats blank text as absent, because some clients send an empty string for every argument that they do not use. */
 function given(text: string | undefined): string | undefined {
   return text?.trim() || undefined;
 }
@@ -182,7 +185,7 @@ function isEmpty({ steps, url, verify }: Task): boolean {
   return !steps.length && !url && !verify.length;
 }
 
-/** What a group leaves out, it takes from the call. */
+/** A group inherits from the call each field that it leaves out. */
 function groupOf(input: RequestOf<typeof GROUP_REQUEST>, index: number, shared: Task): Group {
   const [id, targetId] = [given(input.id) ?? String(index + 1), given(input.target_id)];
   const own = taskOf(input);

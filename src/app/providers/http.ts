@@ -6,13 +6,15 @@ import type { Http, HttpReply } from '../../policy/providers/http.js';
 import { isLoopback } from '../settings/provider-endpoints.js';
 import type { Settings } from '../settings/settings.js';
 
-/** As TypeSafe's SDK keeps a connection. undici's own 4 s would not outlast a slow page. */
+/**
+ * An idle connection is kept as long as TypeSafe's SDK keeps it. undici's default of 4 s would not outlast a slow page.
+ */
 const KEEP_ALIVE_MS = 30_000;
 const AGENT_OPTIONS = { keepAliveTimeout: KEEP_ALIVE_MS, maxResponseSize: 16 * 1024 * 1024 };
 
 interface Agents {
   direct: Dispatcher;
-  /** Absent without proxy variables. Made on first use, so that a malformed one spoils no loopback request. */
+  /** Absent without proxy variables. Made on first use, so that a malformed variable cannot fail a loopback request. */
   proxied?: () => Dispatcher;
   connect: buildConnector.connector;
 }
@@ -41,7 +43,8 @@ export class ProviderHttp implements Http {
       const path = url.pathname + url.search;
       const reply = await agent.request({ origin: url.origin, path, method: 'POST', headers, body, signal });
       const text = await reply.body.text();
-      // undici frees the connection one turn later; a request sent before that would open a second.
+      // undici frees the connection on the next pass of the event loop. An earlier request would open a second
+      // connection.
       await setImmediate();
       return { status: reply.statusCode, headers: reply.headers, text };
     } catch (error) {
@@ -62,7 +65,7 @@ export class ProviderHttp implements Http {
     await Promise.all([agents?.direct.destroy(), this.#proxied?.destroy()]);
   }
 
-  /** Shakes hands and sends nothing, so a goal that turns out to need no model makes no request. */
+  /** Connects and sends nothing, so a goal that turns out to need no model makes no request. */
   async #openSpare(url: URL): Promise<Socket | undefined> {
     const { connect, proxied } = await this.#load();
     if (proxied && !isLoopback(url)) return undefined;

@@ -18,7 +18,7 @@ export interface JevEndpoint extends Endpoint {
 }
 
 interface TextProvider {
-  /** The first is the default. */
+  /** The provider's base URLs. The first is the default. */
   bases: string[];
   keys: VariableName[];
   model: string;
@@ -103,7 +103,7 @@ export function jevEndpoint(variables: ProviderVariables): JevEndpoint | undefin
   return { provider, url, model, key };
 }
 
-/** Where text for fields is written, or undefined if no helper is configured. Throws as `jevEndpoint` does. */
+/** The endpoint of the model that writes text for fields, or undefined if none is set. Throws as `jevEndpoint` does. */
 export function textEndpoint(variables: ProviderVariables): TextEndpoint | undefined {
   const base = readVariable(variables, 'TEXT_MODEL_BASE_URL', asBaseUrl);
   const givenKey = readVariable(variables, 'TEXT_MODEL_API_KEY', asKey);

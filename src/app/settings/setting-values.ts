@@ -115,7 +115,8 @@ export function asArguments(text: string): string[] {
   const quoted = /"([^"]*)"|'([^']*)'/g;
   if (/["']/.test(text.replace(quoted, ''))) throw new Error('has a quote that is never closed');
   const words = (text.match(/(?:"[^"]*"|'[^']*'|[^\s"'])+/g) ?? []).map((word) => word.replace(quoted, '$1$2'));
-  // Chrome would open a word that is no flag as a page, so it can only be the rest of the value before it.
+  // Chrome would open a word that is not a flag as a page, so the word joins the value before it: `--user-agent=My Bot`
+  // is one flag.
   return words.reduce<string[]>((flags, word) => {
     if (word.startsWith('-')) return flags.concat(word);
     if (flags.at(-1)?.includes('=')) return flags.with(-1, `${flags.at(-1)} ${word}`);

@@ -1,3 +1,4 @@
+// Reads the settings from the environment and from the state folder's `.env` file.
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';

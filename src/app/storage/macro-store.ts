@@ -13,7 +13,7 @@ import { ensurePrivateDir } from './private-dir.js';
 
 const PREVIOUS = '.bak';
 const NAMES_SHOWN = 20;
-/** A lock is held for milliseconds. The retries outlast `stale`, so one that a killed process left is taken over. */
+/** A lock is held for milliseconds. The retries outlast `stale`, so a lock that a killed process left is taken over. */
 const LOCK = {
   realpath: false,
   stale: 5_000,
@@ -73,7 +73,7 @@ function named(files: readonly MacroFile[], name: string): MacroFile | undefined
   return files.find((file) => file.name === name) ?? files.find((file) => isSameName(file.name, name));
 }
 
-/** The macro files: ours, and those of jev-ultrafast-mcp, which are only ever read. */
+/** Stores macro files. It also reads, and never changes, the macros of jev-ultrafast-mcp, this server's predecessor. */
 export class MacroStore {
   readonly folder: string;
 
@@ -84,12 +84,12 @@ export class MacroStore {
     this.folder = join(stateDir, 'macros');
   }
 
-  /** Every macro, and a failure for each file that is not one. Ours hide the predecessor's of the same name. */
+  /** Every macro, and a failure for each broken file. Our macro hides a predecessor's macro of the same name. */
   async list(): Promise<{ macros: StoredMacro[]; broken: Failure[] }> {
     const macros: StoredMacro[] = [];
     const broken: Failure[] = [];
     const ours = await filesIn(this.folder);
-    // The other program's folder is not ours to complain of.
+    // An unreadable folder of the predecessor's is not reported.
     for (const file of [...ours, ...(await filesIn(this.inheritedFolder).catch(() => []))]) {
       try {
         const stored = await read(file);
@@ -101,12 +101,12 @@ export class MacroStore {
     return { macros, broken };
   }
 
-  /** Undefined if there is none of that name. Throws if there is one that cannot be used. */
+  /** Undefined if no macro has that name. Throws if the macro exists and cannot be used. */
   async find(given: string): Promise<StoredMacro | undefined> {
     const name = parseName(given);
     const own = named(await filesIn(this.folder), name);
     if (own) return read(own);
-    // The predecessor's file names drop most characters, so the name inside counts first.
+    // The predecessor's file names drop most characters, so the name inside a file counts before the file's name.
     const byName = (await this.list()).macros.find(({ macro }) => isSameName(macro.name, name));
     const byFile = named(await filesIn(this.inheritedFolder).catch(() => []), name);
     return byName ?? (byFile && read(byFile));
@@ -133,7 +133,7 @@ export class MacroStore {
       }
       const now = new Date().toISOString().replace(/\.\d+/, '');
       const source = writeMacro({ ...macro, name, created: macro.created ?? now, updated: macro.created && now });
-      // What cannot be read back must not take the place of what can.
+      // This throws if the new text cannot be read back, so that it never replaces a readable file.
       parseMacro(source, name, path);
       if (Buffer.byteLength(source) > LIMITS.macroBytes)
         throw new Error(`it is over the limit of ${LIMITS.macroBytes} bytes`);

@@ -7,10 +7,10 @@ import type { Upload } from '../../ops/host.js';
 import { envFileOf, type Settings } from '../settings/settings.js';
 
 /** The names that lead from `folder` down to `path`, or undefined if it lies elsewhere. */
-function wayDown(folder: string, path: string): string[] | undefined {
-  const way = relative(folder, path);
-  const names = way.split(sep);
-  return isAbsolute(way) || names[0] === '..' ? undefined : names;
+function segmentsUnder(folder: string, path: string): string[] | undefined {
+  const relativePath = relative(folder, path);
+  const names = relativePath.split(sep);
+  return isAbsolute(relativePath) || names[0] === '..' ? undefined : names;
 }
 
 async function realPaths(paths: readonly string[]): Promise<string[]> {
@@ -39,14 +39,16 @@ export async function resolveUploads(settings: Settings, given: readonly string[
     realPaths([envFileOf(settings.stateDir), settings.profileDir]),
   ]);
   return found.map(({ path, isFolder }) => {
-    if (credentials.some((kept) => wayDown(kept, path) ?? wayDown(path, kept))) {
+    if (credentials.some((kept) => segmentsUnder(kept, path) ?? segmentsUnder(path, kept))) {
       throw new Failure(
         'blocked_by_policy',
         `${quote(path, 300)} holds this server’s keys or logins, and is never uploaded`,
         'Choose another file',
       );
     }
-    const isInPlainView = folders.some((folder) => wayDown(folder, path)?.every((name) => !name.startsWith('.')));
-    return { path, isFolder, isUsual: isInPlainView && !isFolder };
+    const isInUploadFolder = folders.some((folder) =>
+      segmentsUnder(folder, path)?.every((name) => !name.startsWith('.')),
+    );
+    return { path, isFolder, isUsual: isInUploadFolder && !isFolder };
   });
 }

@@ -18,19 +18,19 @@ export interface Client {
   section: string;
   /** OpenCode takes `command` as a list, calls `env` `environment`, and may nest its servers. */
   dialect?: 'opencode';
-  /** Written once: the user's later changes to them stand. */
+  /** Fields that are written only where the entry lacks them, so that the user's later changes stay. */
   defaults?: Table;
   /** The user's files, the preferred one first. */
   user(host: InstallHost): ConfigLocation[];
   /** A project's files, relative to its folder. */
   project?: ConfigLocation[];
-  /** The client reads one of its places, not all that exist. */
+  /** The client reads only one of its files, even if several exist. */
   readsOne?: true;
-  /** Other paths that show it is installed. */
+  /** Other paths whose presence shows that the client is installed. */
   signs?(host: InstallHost): string[];
   /** What the user does after installing. */
   next: string;
-  /** The same with `--project`, where it differs. */
+  /** Replaces `next` after an install with `--project`. */
   nextInProject?: string;
 }
 
@@ -212,7 +212,7 @@ export function isFound(client: Client, host: InstallHost): boolean {
   return client.user(host).some(isInUse) || (client.signs?.(host) ?? []).some((path) => existsSync(path));
 }
 
-/** The files to write: those in use, or else the one that the client would create. */
+/** The files to write: the files in use, or else the file that the client would create. */
 export function targetsOf(client: Client, host: InstallHost, scope: Scope): ConfigLocation[] {
   const places = locationsOf(client, host, scope);
   const inUse = places.filter(isInUse);

@@ -1,16 +1,5 @@
 import { type Command, Option } from 'commander';
-import { runInstall } from './run.js';
-
-export interface InstallOptions {
-  client?: string[];
-  list?: boolean;
-  print?: boolean;
-  project?: boolean;
-  headed?: boolean;
-  allowDomains?: string[];
-  uninstall?: boolean;
-  json?: boolean;
-}
+import { type InstallOptions, runInstall } from './run.js';
 
 const EXAMPLES = `
 Examples:

@@ -15,7 +15,7 @@ export interface FileReport {
   file: string;
   status: 'added' | 'updated' | 'unchanged' | 'removed' | 'failed' | 'installed' | 'not installed' | 'not found';
   backup?: string;
-  /** Why it failed, and what to do. */
+  /** Why the file could not be changed, and what to do. */
   error?: string;
 }
 
@@ -115,7 +115,7 @@ async function readEntry(file: string, client: Client): Promise<unknown> {
   return entryIn(client, formatOf(file).parse((await readUserFile(file)).text));
 }
 
-/** One file's trouble is reported, and the other files go on. */
+/** Reports an error as the status of this one file, so that the other files are still handled. */
 async function reported(
   kind: FileReport['kind'],
   file: string,

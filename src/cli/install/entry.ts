@@ -106,7 +106,7 @@ function mergedEntry(shape: Shape, launch: Launch, current: Table = {}): Table {
   const key = envKey(shape);
   const variables = current[key];
   const env = Object.keys(launch.env).length ? { [key]: { ...(isTable(variables) && variables), ...launch.env } } : {};
-  // `start` comes first for its place in a new entry, and again to win over the old values.
+  // `start` is spread first to put its keys at the top of a new entry, and again to replace the old values.
   return { ...start, ...shape.defaults, ...current, ...start, ...env };
 }
 

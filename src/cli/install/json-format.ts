@@ -98,7 +98,7 @@ function cut(text: string, property: Node): string {
   const ownComma = commaAfter(text, property);
   const rest = ownComma === undefined ? text : splice(text, ownComma, ownComma + 1, '');
 
-  // The line break before it goes too, unless that would pull what follows into a line comment.
+  // The line break before the property goes too, unless that would pull the following text into a line comment.
   const endsLine = /^[ \t]*[\r\n]/.test(rest.slice(endOf(property)));
   let start = lineStart(rest, property.offset);
   if (!startsLine(rest, property.offset)) start = rest.slice(0, property.offset).trimEnd().length;

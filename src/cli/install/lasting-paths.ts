@@ -11,7 +11,7 @@ const SCRIPT = join('dist', 'cli.js');
 export const SKILL_FILE = join('skills', SERVER_NAME, 'SKILL.md');
 
 /** The caches of npx, pnpm dlx, yarn dlx and bunx, and the stores whose paths change with each version. */
-const PASSING_FOLDER = /[\\/](?:_npx|dlx(?:-\w+)?|bunx-[^\\/]+|\.pnpm|[^\\/]+\.zip)[\\/]/;
+const TEMPORARY_FOLDER = /[\\/](?:_npx|dlx(?:-\w+)?|bunx-[^\\/]+|\.pnpm|[^\\/]+\.zip)[\\/]/;
 
 /** Package managers keep each version in a folder of its own, and a link to the current one. */
 const CURRENT_VERSION_LINKS: [RegExp, string][] = [
@@ -25,7 +25,7 @@ export function packageRoot(): string {
 }
 
 export function lastingNode(node: string = process.execPath, exists: (path: string) => boolean = existsSync): string {
-  if (PASSING_FOLDER.test(node)) {
+  if (TEMPORARY_FOLDER.test(node)) {
     const cause = `Node itself runs from a cache, ${node}`;
     throw new Failure('invalid_request', cause, 'Install Node 20 or newer, then run this with it');
   }
@@ -40,7 +40,7 @@ export function copyFolderOf(stateDir: string): string {
 /** The command's script where it is, or in a copy under the state folder if it runs from a cache. */
 export async function lastingScript(stateDir: string): Promise<string> {
   const root = packageRoot();
-  if (!PASSING_FOLDER.test(root)) return join(root, SCRIPT);
+  if (!TEMPORARY_FOLDER.test(root)) return join(root, SCRIPT);
   const copy = copyFolderOf(ensurePrivateDir(stateDir));
   for (const file of await programFiles(root)) {
     const [bytes, target] = [await readFile(join(root, file)), join(copy, file)];
@@ -51,7 +51,7 @@ export async function lastingScript(stateDir: string): Promise<string> {
   return join(copy, SCRIPT);
 }
 
-/** The script is last, so that a first copy that is cut short cannot be started. */
+/** The script is copied last, so that an interrupted first copy cannot be started. */
 async function programFiles(root: string): Promise<string[]> {
   const files = ['package.json', SKILL_FILE];
   for (const name of await readdir(join(root, 'dist'), { recursive: true })) {

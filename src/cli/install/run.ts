@@ -1,3 +1,4 @@
+// What the `install` command does: adds, lists, prints or removes the server's entry in MCP clients.
 import { existsSync } from 'node:fs';
 import { asDomains } from '../../app/settings/setting-values.js';
 import { envFileOf, stateDirOf } from '../../app/settings/settings.js';
@@ -5,13 +6,23 @@ import { Failure, messageOf } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import { ExitStatus } from '../exit-status.js';
 import { CLIENTS, type Client, isFound, type Scope, targetsOf } from './clients.js';
-import type { InstallOptions } from './command.js';
 import { type ClientReport, installInto, lookAt, printedEntry, uninstallFrom } from './configure.js';
 import type { Launch } from './entry.js';
 import { type InstallHost, shortPath, thisHost } from './host.js';
 import { copyFolderOf, lastingNode, lastingScript } from './lasting-paths.js';
 import { describeChanges, describeList, type Summary, shellLine } from './summary.js';
 import { obstacleFor, trialStart } from './trial-start.js';
+
+export interface InstallOptions {
+  client?: string[];
+  list?: boolean;
+  print?: boolean;
+  project?: boolean;
+  headed?: boolean;
+  allowDomains?: string[];
+  uninstall?: boolean;
+  json?: boolean;
+}
 
 interface Request {
   host: InstallHost;

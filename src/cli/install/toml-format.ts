@@ -55,10 +55,10 @@ export const toml: ConfigFormat = {
 
   remove(text: string, path: KeyPath): string {
     const statements = statementsOf(text);
-    const doomed = statements.filter(({ key }) => startsWith(key, path));
+    const toRemove = statements.filter(({ key }) => startsWith(key, path));
     const holder = statements.find(({ key, valueStart }) => valueStart !== undefined && startsWith(path, key));
-    if (holder && !doomed.length) return patchValue(text, holder, path, undefined);
-    return doomed.reduceRight((rest, { start, end, valueStart }) => {
+    if (holder && !toRemove.length) return patchValue(text, holder, path, undefined);
+    return toRemove.reduceRight((rest, { start, end, valueStart }) => {
       // A header takes the blank line above it along. Comments on lines of their own stay.
       const lead = valueStart === undefined ? /(?<=^|\n)(?:\r?\n)?[ \t]*$/ : /[ \t]*$/;
       return rest.slice(0, start).replace(lead, '') + rest.slice(lineEnd(rest, end)).replace(/^\r?\n/, '');

@@ -10,7 +10,7 @@ import { clip, oneLine } from '../../core/text.js';
 import type { Launch } from './entry.js';
 import type { InstallHost } from './host.js';
 
-const PATIENCE_MS = 30_000;
+const TIMEOUT_MS = 30_000;
 const toolsReply = z.object({ result: z.object({ tools: z.array(z.unknown()) }) });
 
 export type Trial = { ok: true; tools: number } | { ok: false; cause: string };
@@ -20,7 +20,7 @@ export async function trialStart({ node, script, env }: Launch, host: InstallHos
   const child = spawn(node, [script], {
     cwd: host.cwd,
     env: { HOME: host.home, USERPROFILE: host.home, ...env },
-    timeout: PATIENCE_MS,
+    timeout: TIMEOUT_MS,
     windowsHide: true,
   });
   const ending = new Promise<string>((resolve) => {
@@ -44,7 +44,9 @@ export async function trialStart({ node, script, env }: Launch, host: InstallHos
   }
 }
 
-/** What would stop the entry from opening a page. It gets the state folder's settings, and none of this shell's. */
+/**
+ * What would stop the entry from opening a page. The entry gets the state folder's settings, and none of this shell's.
+ */
 export function obstacleFor({ env }: Launch): string | undefined {
   try {
     const settings = loadSettings(env);

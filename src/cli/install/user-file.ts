@@ -31,7 +31,7 @@ export async function readUserFile(path: string): Promise<UserFile> {
   if (!existsSync(path)) return { exists: false, text: '', hasBom: false };
   const bytes = await readFile(path);
   const text = bytes.toString('utf8');
-  // Text that does not give its bytes back would be damaged by saving it.
+  // A file whose bytes change when decoded and encoded as UTF-8 would be damaged by saving it.
   if (!bytes.equals(Buffer.from(text))) {
     throw new Failure('invalid_request', 'it is not UTF-8 text', 'Save it as UTF-8, then run this again');
   }
@@ -91,7 +91,7 @@ async function refuseUnwritable(path: string): Promise<void> {
   }
 }
 
-/** No backup is ever overwritten: it may be the user's own. */
+/** No backup is ever overwritten, because the user may have made it. */
 async function saveBackup(path: string): Promise<string> {
   const backups = backupsOf(path);
   const newest = backups.at(-1);

@@ -1,10 +1,5 @@
 import { type Command, Option } from 'commander';
-import { runSetup } from './run.js';
-
-export interface SetupOptions {
-  provider?: 'typesafe' | 'openrouter';
-  json?: boolean;
-}
+import { runSetup, type SetupOptions } from './run.js';
 
 const EXAMPLES = `
 The key is never an argument, so that it stays out of the shell’s history.

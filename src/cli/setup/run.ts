@@ -3,7 +3,11 @@ import { stateDirOf } from '../../app/settings/settings.js';
 import { saveVariables } from '../../app/storage/env-file.js';
 import { Failure } from '../../core/failure.js';
 import { Prompt } from '../prompt.js';
-import type { SetupOptions } from './command.js';
+
+export interface SetupOptions {
+  provider?: 'typesafe' | 'openrouter';
+  json?: boolean;
+}
 
 const KEY_VARIABLES = { typesafe: 'TYPESAFE_API_KEY', openrouter: 'OPENROUTER_API_KEY' } as const;
 const LONGEST_KEY = 4_096;

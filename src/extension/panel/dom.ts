@@ -19,7 +19,7 @@ export function showProblem(error: unknown): void {
   byId('problems').append(create('p', {}, describeFailure(toFailure(error).report())));
 }
 
-/** A handler for something that the person did. It replaces the last problems shown with its own. */
+/** Wraps `work` as an event handler, which clears the problems on show and then shows any error that `work` throws. */
 export function handler(work: () => unknown): (event: Event) => Promise<void> {
   return async (event) => {
     event.preventDefault();

@@ -33,10 +33,10 @@ function replayForm(macro: Macro, replay: StartReplay): HTMLElement {
 }
 
 /** A macro that cannot run here is still listed, with the reason, and can be exported. */
-function contentsOf(shelved: ExtensionMacro, replay: StartReplay): HTMLElement[] {
+function contentsOf(stored: ExtensionMacro, replay: StartReplay): HTMLElement[] {
   const parts: HTMLElement[] = [];
   try {
-    const macro = macroIn(shelved);
+    const macro = macroIn(stored);
     const steps = create('ol', {}, ...macro.steps.map((step) => create('li', {}, wordsOfStep(step))));
     const summary = [plural(macro.steps.length, 'step'), macro.goal, macro.start_url].filter(Boolean).join(' · ');
     parts.push(create('details', {}, create('summary', {}, summary), steps));
@@ -48,8 +48,8 @@ function contentsOf(shelved: ExtensionMacro, replay: StartReplay): HTMLElement[]
   return parts;
 }
 
-function entryOf(shelved: ExtensionMacro, replay: StartReplay): HTMLElement {
-  const { name, source, previous } = shelved;
+function entryOf(stored: ExtensionMacro, replay: StartReplay): HTMLElement {
+  const { name, source, previous } = stored;
   const header = create(
     'header',
     {},
@@ -58,12 +58,12 @@ function entryOf(shelved: ExtensionMacro, replay: StartReplay): HTMLElement {
     ...(previous ? [exportLink('Export the version before', name, previous)] : []),
     button('Delete', () => confirm(`Delete the macro "${name}" from the extension?`) && deleteMacro(name)),
   );
-  return create('article', {}, header, ...contentsOf(shelved, replay));
+  return create('article', {}, header, ...contentsOf(stored, replay));
 }
 
 export async function showMacros(replay: StartReplay): Promise<void> {
   const draw = async (): Promise<void> => {
-    const entries = (await listMacros()).map((shelved) => entryOf(shelved, replay));
+    const entries = (await listMacros()).map((stored) => entryOf(stored, replay));
     byId('macros').replaceChildren(...entries);
   };
   const picker = byId<HTMLInputElement>('import');

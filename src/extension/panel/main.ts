@@ -1,3 +1,4 @@
+// Starts the extension's panel for the tab that its address names.
 import { Failure } from '../../core/failure.js';
 import { AttachedTab } from '../attached-tab.js';
 import { domainPolicyOf, loadDomainLists, saveDomainLists } from '../domain-lists.js';
@@ -11,13 +12,13 @@ async function showDomainLists(): Promise<void> {
   ({ allow: allow.value, deny: deny.value } = await loadDomainLists());
   byId('domains').onchange = handler(async () => {
     const lists = { allow: allow.value, deny: deny.value };
-    // A list with a slip in it is saved too: it then stops replays, where an older list would pass them in silence.
+    // A list with a mistake is saved too. It then stops replays, whereas the older list would let them run unnoticed.
     await saveDomainLists(lists);
     domainPolicyOf(lists);
   });
 }
 
-async function holdTab(tabId: number): Promise<ReplayView> {
+async function attachToTab(tabId: number): Promise<ReplayView> {
   const tab = await AttachedTab.attach(tabId);
   // The attachment belongs to the extension, and would outlive this window.
   addEventListener('pagehide', () => tab.connection.close());
@@ -30,7 +31,7 @@ async function holdTab(tabId: number): Promise<ReplayView> {
   return new ReplayView(tab, table);
 }
 
-const replays = holdTab(Number(new URLSearchParams(location.search).get('tab')));
+const replays = attachToTab(Number(new URLSearchParams(location.search).get('tab')));
 // Macros can be imported and exported even where the tab cannot be read.
 const macros = showMacros(async (macro, values) => (await replays).start(macro, values));
 for (const part of [replays, macros, showDomainLists()]) part.catch(showProblem);

@@ -49,13 +49,13 @@ export class ReplayView {
       if (page) this.table.show(page);
       if (result.status === 'done') return;
       const giveUp = button('Give up', () => this.#answers.replaceChildren());
-      this.#answers.append(...this.#waysOn(replay, result), giveUp);
+      this.#answers.append(...this.#answerControls(replay, result), giveUp);
     } finally {
       macros.disabled = false;
     }
   }
 
-  #waysOn(replay: TabReplay, result: RunResult): HTMLElement[] {
+  #answerControls(replay: TabReplay, result: RunResult): HTMLElement[] {
     const answering = (label: string, answer: () => ResumeInput): HTMLButtonElement =>
       button(label, () => this.#advance(replay, answer()));
     switch (result.status) {

@@ -12,7 +12,7 @@ const FOLLOW_EVERY_MS = 600;
 const DELTAS_KEPT = 40;
 const ROW = /^(?:[~+] )?(e\d+) /;
 
-/** The table as an agent is given it, and under it each delta since. */
+/** Shows the element table as an agent gets it, and under the table each later delta. */
 export class TableView {
   readonly #views = byId('views');
 
@@ -30,7 +30,7 @@ export class TableView {
     if (this.#views.children.length > DELTAS_KEPT + 1) this.#views.children[1]?.remove();
   }
 
-  /** Shows each change for as long as the tab is held. */
+  /** Shows each change for as long as the tab is attached. */
   async follow(): Promise<void> {
     let wasStopped = false;
     while (!this.tab.connection.root.isClosed) {

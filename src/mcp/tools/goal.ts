@@ -2,7 +2,7 @@ import { GOAL_REQUEST } from '../../app/goals/request.js';
 import { goalReply } from '../../report/goal.js';
 import { defineTool } from '../tool.js';
 
-/** Some clients wait for as long as progress comes, and one step can be silent for long. */
+/** Some clients wait only while progress messages keep coming, and one step can take long without any. */
 const HEARTBEAT_MS = 5_000;
 
 export const goalTool = defineTool({

@@ -44,15 +44,15 @@ async function run(app: App, request: MacroToolRequest, call: SessionCallOptions
   const { macros, sessions, settings } = app;
   const session = sessionName(request.session);
   // A recording begins and ends between the session's other calls, never during one.
-  const inTurn = <T>(work: () => T | Promise<T>): Promise<T> => sessions.run(session, call, async () => work());
+  const betweenCalls = <T>(work: () => T | Promise<T>): Promise<T> => sessions.run(session, call, async () => work());
   switch (request.action) {
     case 'record_start': {
-      const { replaced } = await inTurn(() => macros.startRecording(session, recordOptions(request)));
+      const { replaced } = await betweenCalls(() => macros.startRecording(session, recordOptions(request)));
       const dropped = replaced ? '\n! the recording that was under way has been dropped' : '';
       return { text: `recording session ${quote(session)}: act, then call record_stop with a name${dropped}` };
     }
     case 'record_stop': {
-      const recorded = await inTurn(() => macros.stopRecording(session, recordOptions(request)));
+      const recorded = await betweenCalls(() => macros.stopRecording(session, recordOptions(request)));
       return { text: renderRecorded(recorded, settings.maxReply) };
     }
     case 'run':
