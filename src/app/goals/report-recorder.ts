@@ -29,7 +29,7 @@ export class ReportRecorder {
   /** The details of each trace entry that was added since recording began. */
   readonly #details: StepDetails[] = [];
   /** The details gathered so far for the next trace entry. */
-  #next: StepDetails = { odds: [] };
+  #next: StepDetails = { probabilities: [] };
   /** The current action. It gets no trace entry if, say, it is refused and another action is tried. */
   #attempt: { action: Action; shot?: StepPicture } | undefined;
   /**
@@ -42,15 +42,15 @@ export class ReportRecorder {
   constructor(public session: Session) {}
 
   onEvent(event: RunEvent): void {
-    if (event.kind === 'charge') this.#next.odds.push(...probabilitiesIn(event.charge));
+    if (event.kind === 'charge') this.#next.probabilities.push(...probabilitiesIn(event.charge));
     else if (event.kind === 'action') this.#next.problems = event.result.problems;
-    else if (event.kind === 'resume' && event.replaced) this.#next.odds = [];
+    else if (event.kind === 'resume' && event.replaced) this.#next.probabilities = [];
     else if (event.kind === 'trace') {
       const hasActed = this.#attempt?.action.op.op === event.entry.op;
       const details = { ...this.#next, ...(hasActed && this.#attempt?.shot) };
       this.#details.push(details);
       this.#waiting.push({ details, hasActed });
-      [this.#next, this.#attempt] = [{ odds: [] }, undefined];
+      [this.#next, this.#attempt] = [{ probabilities: [] }, undefined];
     }
   }
 
@@ -63,10 +63,14 @@ export class ReportRecorder {
   /** Builds the report's data for the run so far. */
   async toModel(result: RunResult, context: StepEnv): Promise<Pick<ReportModel, 'result' | 'entries' | 'ending'>> {
     const pending = result.status === 'needs_confirmation' ? this.#attempt?.action.element : undefined;
-    const ending = { ...(await this.#capture(context, pending, true)), odds: this.#next.odds };
+    const ending = { ...(await this.#capture(context, pending, true)), probabilities: this.#next.probabilities };
     if (result.status !== 'done') this.#next.resumedFrom = `${result.status}: ${result.cause}`;
     const unwatched = result.trace.length - this.#details.length;
-    const entries = result.trace.map((entry, index) => ({ ...entry, odds: [], ...this.#details[index - unwatched] }));
+    const entries = result.trace.map((entry, index) => ({
+      ...entry,
+      probabilities: [],
+      ...this.#details[index - unwatched],
+    }));
     return { result, entries, ending };
   }
 

@@ -17,7 +17,7 @@ export interface StepDetails {
   outline?: Box;
   /** The page once the action had settled. */
   after?: PageSummary;
-  odds: Probabilities[];
+  probabilities: Probabilities[];
   /** Console errors and failed requests that the action caused. */
   problems?: string[];
   /** If the run was resumed just before this entry, the status with which it had stopped. */

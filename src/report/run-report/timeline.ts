@@ -68,14 +68,20 @@ function probabilityList({ question, options }: Probabilities): Markup {
   return html`<div><p class="soft">${question}</p><dl class="odds">${rows}</dl></div>`;
 }
 
-function details({ after, odds, problems = [] }: StepDetails, warnings: string[] = []): (Markup | false | undefined)[] {
+function details(
+  { after, probabilities, problems = [] }: StepDetails,
+  warnings: string[] = [],
+): (Markup | false | undefined)[] {
   const changes = after && changesOf(after).map((change) => ({ ...change, tone: SIGN_TONES[change.sign] }));
   const alerts = [...warnings, ...problems].map((words) => ({ sign: '!', tone: 'wait', words: oneLine(words) }));
   return [
     changes && part('What changed', changes.length ? signedList(changes) : html`<p class="soft">Nothing visible.</p>`),
     alerts.length > 0 && part('Also', signedList(alerts)),
-    odds.length > 0 &&
-      part('Jev’s probabilities', html`<div class="stack">${odds.slice(-QUESTIONS_SHOWN).map(probabilityList)}</div>`),
+    probabilities.length > 0 &&
+      part(
+        'Jev’s probabilities',
+        html`<div class="stack">${probabilities.slice(-QUESTIONS_SHOWN).map(probabilityList)}</div>`,
+      ),
   ];
 }
 
