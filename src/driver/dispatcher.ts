@@ -116,6 +116,7 @@ export class Dispatcher implements Driver {
       op: { ...host.secrets.redactDeep(ctx.outcome.op), op: op.op } as Op,
       ...(failure instanceof MatchFailure ? failure.nearest : undefined),
       ok: !failure,
+      fullySent: (failure && ctx.isFullySent) || undefined,
       failure: failure && { ...failure.report(), cause: host.secrets.redact(failure.message) },
       ms: Math.round(performance.now() - started),
       fromUrl,
@@ -184,7 +185,7 @@ export class Dispatcher implements Driver {
       // An input that brings up a dialog, or closes its own tab, has worked. An op with more input to send has not.
       const hasEndedPage =
         failure.code === 'dialog_open' || (failure.code === 'page_changed' && ctx.usedTab?.cdp.isClosed);
-      if (!ctx.outcome.sent || !hasEndedPage || ctx.hasMoreToSend) return failure;
+      if (!hasEndedPage || !ctx.isFullySent) return failure;
       ctx.outcome.changed = true;
       return undefined;
     }

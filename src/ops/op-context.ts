@@ -72,6 +72,7 @@ export class OpContext {
   readonly consent: Consent;
   /** Set by an op of several inputs until its last one, so that being cut short is not taken for success. */
   hasMoreToSend = false;
+  #hasSentLast = false;
   readonly #setup: OpSetup;
   #tab: Tab | undefined;
   #closeAction: (() => void) | undefined;
@@ -203,6 +204,21 @@ export class OpContext {
     return true;
   }
 
+  /** Whether all the op's input has gone to the page, such as the Enter that follows the text of a `type`. */
+  get isFullySent(): boolean {
+    return this.#hasSentLast && !this.hasMoreToSend;
+  }
+
+  /** Returns a function that forgets the input sent after this call. It is for input that the page never saw. */
+  checkpoint(): () => void {
+    const { sent, changed } = this.outcome;
+    const hasSentLast = this.#hasSentLast;
+    return () => {
+      Object.assign(this.outcome, { sent, changed });
+      this.#hasSentLast = hasSentLast;
+    };
+  }
+
   /** Sends input. From here on the op counts as done, whatever happens while it settles. */
   async send<T>(input: () => Promise<T>, document?: FrameDocument): Promise<T> {
     const { tab } = this;
@@ -212,6 +228,7 @@ export class OpContext {
     if (!this.outcome.sent && tab.action.isUnsettled) tab.activity.abandonRequests();
     if (!this.outcome.sent) this.#versionAtStart = tab.activity.version;
     this.outcome.sent = true;
+    this.#hasSentLast = !this.hasMoreToSend;
     tab.action.start();
     if (document) tab.action.include(document);
     return input();

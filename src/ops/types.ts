@@ -43,6 +43,8 @@ export interface OpResult {
   ms: number;
   /** Input or a navigation has left for the page, so the op must not be repeated blindly. */
   sent?: boolean;
+  /** With a failure: all the input had been sent, and the op failed while it waited or read the result back. */
+  fullySent?: boolean;
   /** The input was followed by a change to the DOM, a request or a navigation. */
   changed?: boolean;
   /** The element as it was just before the input, with `row`, `sections` and `hints`. */

@@ -6,9 +6,6 @@ import { renderNotice } from './notices.js';
 import { bytesOf, fitLines } from './reply.js';
 import { inRow } from './row.js';
 
-/** Details that only repeat what the step asked for. */
-const ECHO = /^(?:checked|unchecked|on|off|".*")$/;
-
 function seconds(ms: number): string {
   return `${(ms / 1000).toFixed(1)}s`;
 }
@@ -35,11 +32,11 @@ function deciderOf({ by, confidence, modelMs }: TraceEntry): string {
 
 /** The entry on one line. The cause of a failure is left to the reply's `why:`, unless the run went on past it. */
 function renderEntry(entry: TraceEntry, isFull: boolean): string {
-  const { op, ref, subject, context, outcome, detail, failure, file, pageMs, by } = entry;
+  const { op, ref, subject, context, outcome, detail, failure, file, pageMs } = entry;
   const named = [op.toUpperCase(), ref, inRow(subject, 80), context && `@${inRow(context, 60)}`];
   const what = op === 'step' ? quote(subject, 100) : named.filter(Boolean).join(' ');
-  const isNews = detail && (isFull || by === 'jev' || by === 'caller' || !ECHO.test(detail));
-  const remark = file ? `saved ${file.path}` : failure ? isFull && failure.cause : isNews && detail;
+
+  const remark = file ? `saved ${file.path}` : failure ? isFull && failure.cause : detail;
   const cost = op === 'step' || op === 'read' ? deciderOf(entry) : `${deciderOf(entry)} / ${pageMs}ms browser`;
   return `${what} → ${failure?.code ?? outcome}${remark ? `: ${clip(oneLine(remark), 400)}` : ''} (${cost})`;
 }

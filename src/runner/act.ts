@@ -1,18 +1,20 @@
 // Carries out one action: fills in its values, gets consent, keeps to the locked site and writes the trace.
-import { Failure } from '../core/failure.js';
+import { Failure, type FailureReport } from '../core/failure.js';
 import { quote } from '../core/text.js';
-import type { Op, OpName } from '../ops/schema.js';
+import type { Op } from '../ops/schema.js';
 import type { OpResult } from '../ops/types.js';
 import type { ConsentRequest } from '../safety/consent-request.js';
 import { toUrl } from '../safety/domains.js';
 import { blocked, isCaptchaControl } from './blockers.js';
 import { askConsent, hasConsent, seekConsent } from './consent.js';
 import { Halted, haltOf, isStale, OpRefused, RetryStep, stopped } from './interrupts.js';
-import { nameFor } from './page-state.js';
-import type { DecidedBy, TraceEntry } from './result.js';
+import type { DecidedBy } from './result.js';
+import { isUnrepeatable, ranOutOfTime } from './sent-actions.js';
 import type { Exit } from './site-lock.js';
 import type { Action } from './step.js';
 import type { StepContext } from './step-context.js';
+import { entryOf } from './trace-entry.js';
+import { notRepeated, showsResult } from './unconfirmed.js';
 import { fillOp, fillUrl, placeholdersOf } from './values.js';
 
 /** An action, and who chose it. */
@@ -26,9 +28,6 @@ export interface Decision extends Action {
   isVerbatim?: boolean;
 }
 
-/** Ops that have the same result when they are done twice. */
-const REPEATABLE: readonly OpName[] = ['type', 'select', 'toggle', 'hover', 'scroll'];
-
 /** Pauses for consent if the action needs it. Throws `OpRefused` if the driver reports a failure. */
 export async function act(ctx: StepContext, decision: Decision): Promise<OpResult> {
   const { element } = decision;
@@ -37,6 +36,9 @@ export async function act(ctx: StepContext, decision: Decision): Promise<OpResul
   }
   const op = decision.isVerbatim ? decision.op : withAbsoluteUrl(ctx, fillOp(decision.op, ctx.run.values));
   if (ctx.run.call.dryRun) return dryRunAction(ctx, decision, op);
+  const action = { op, element };
+  const earlier = ctx.run.log.sent.takeEarlier(ctx.step, action);
+  if (earlier) return inPlaceOfRepeat(ctx, action, earlier);
   await keepToSite(ctx, op, decision);
   if (element?.sensitive && decision.op.op === 'type') ctx.run.keepSecret(decision.op.text ?? '');
 
@@ -48,9 +50,11 @@ export async function act(ctx: StepContext, decision: Decision): Promise<OpResul
   }
   const exit = ctx.run.deps.lock?.takeExit();
   const { failure } = result;
-  // A search that was cut short may not have been submitted, and searching twice does no harm, so it is retried.
-  const isCutShort = ctx.step.kind !== 'search' && wasCutShort(result);
+  // Searching twice does no harm, and a press that was stopped from leaving the site has yet to have its effect.
+  const mustNotRepeat = ctx.step.kind !== 'search' && !exit && isUnrepeatable(result);
+  const isCutShort = mustNotRepeat && ranOutOfTime(result) && result.fullySent === true;
   if (failure && !isCutShort && !(exit && result.sent)) {
+    if (mustNotRepeat) ctx.run.log.sent.add(ctx.step, action, result);
     const refusal = new OpRefused(failure, result, entryOf(ctx, decision, result));
     if (!isStale(refusal)) record(ctx, decision, result);
     throw refusal;
@@ -61,8 +65,8 @@ export async function act(ctx: StepContext, decision: Decision): Promise<OpResul
   ctx.consented = undefined;
   record(ctx, decision, done);
   ctx.run.log.add(entryOf(ctx, decision, done));
-  if (isCutShort && !ctx.loop && (ctx.step.kind === 'op' || ctx.step.kind === 'submit')) ctx.run.finishStep();
-  if (failure && isCutShort) await ctx.run.pause(haltOf(new Failure(failure.code, failure.cause, failure.next), true));
+  if (mustNotRepeat) ctx.run.log.sent.add(ctx.step, action, done);
+  if (failure && isCutShort) await pauseAfterSending(ctx, result, failure);
   await (exit ? followExit(ctx, exit) : admitArrival(ctx, result.url));
   return done;
 }
@@ -91,14 +95,32 @@ async function load(ctx: StepContext, op: Op): Promise<void> {
   await admitArrival(ctx, result.url);
 }
 
-/**
- * Whether the call ended after the input was sent and before its outcome was known. A resume must not retry such an op,
- * or a click could happen twice.
- */
-function wasCutShort({ op, sent, failure }: OpResult): boolean {
-  const isOver = failure?.code === 'timeout' || failure?.code === 'cancelled';
-  const isRepeatable = REPEATABLE.includes(op.op) && !(op.op === 'type' && op.submit);
-  return isOver && sent === true && !isRepeatable;
+/** What stands in for an action that its step sent before an interruption. */
+async function inPlaceOfRepeat(ctx: StepContext, action: Action, earlier: OpResult): Promise<OpResult> {
+  ctx.run.log.sent.add(ctx.step, action, earlier);
+  if (earlier.ok) return earlier;
+  if (!(await showsResult(ctx, earlier))) throw new Halted(notRepeated(earlier));
+  ctx.alreadyDone('it was sent before the pause, and the page now shows it');
+  return { ...earlier, ok: true, failure: undefined };
+}
+
+/** Whether the step has nothing left to send once this action is sent. */
+function isLastOfStep({ step, loop }: StepContext): boolean {
+  const isOneAction = ['submit', 'recorded', 'set', 'choose', 'open_page', 'open_result'].includes(step.kind);
+  return !loop && (isOneAction || (step.kind === 'op' && !step.listed));
+}
+
+/** The call ended between an action's input and its outcome. The run pauses here, and a resume goes on from here. */
+async function pauseAfterSending(ctx: StepContext, result: OpResult, failure: FailureReport): Promise<void> {
+  if (isLastOfStep(ctx)) {
+    ctx.run.finishStep();
+    ctx.end();
+  }
+  await ctx.run.pause(haltOf(new Failure(failure.code, failure.cause, failure.next), true));
+  const needsReadBack = result.op.op === 'toggle' || result.op.op === 'select';
+  if (needsReadBack && (await ctx.attempt(() => showsResult(ctx, result))) === false) {
+    await ctx.haltOnce({ ...notRepeated(result), next: 'Look at the page, and resume to go on with the next step' });
+  }
 }
 
 async function dispatch(
@@ -135,37 +157,6 @@ function record(ctx: StepContext, { op, element, dropOn, given, by }: Decision, 
   log.history.push({ action, result });
   if (result.ok || result.sent) for (const name of placeholdersOf(op)) log.entered.add(name);
   log.emit({ kind: 'action', step: ctx.step, action, result, by });
-}
-
-function subjectOf({ op, element, dropOn }: OpResult): string {
-  const fields: Record<string, unknown> = op;
-  if (op.op === 'dialog') return op.accept === false ? 'dismiss' : 'accept';
-  const name = element && nameFor(element);
-  if (op.op === 'keys') return [op.key ?? op.keys?.join(' '), name].filter(Boolean).join(' in ');
-  if (name) return dropOn ? `${name} to ${nameFor(dropOn)}` : name;
-  return String(fields.url ?? fields.text ?? fields.dir ?? fields.action ?? fields.what ?? fields.ms ?? '');
-}
-
-function entryOf(ctx: StepContext, decision: Decision, result: OpResult): TraceEntry {
-  const element = result.element ?? decision.element;
-  // A `select` on a radio group may hold any of its radios, whose name would be mistaken for the chosen option.
-  const isGroup = result.op.op === 'select' && element?.role === 'radio';
-  const isAlready = result.unchanged && result.op.op !== 'scroll';
-  return ctx.entry({
-    op: result.op.op,
-    ref: element?.ref,
-    subject: (isGroup && (element.group ?? result.chosen?.[0])) || subjectOf({ ...result, element }),
-    context: element?.name ? element.context : undefined,
-    outcome: result.failure ? 'failed' : isAlready ? 'already_done' : 'ok',
-    detail: result.detail,
-    failure: result.failure,
-    by: decision.by,
-    confidence: decision.confidence,
-    pageMs: result.ms,
-    output: result.output,
-    file: result.file,
-    notices: result.notices,
-  });
 }
 
 async function mayLeaveFor(ctx: StepContext, url: string, cause: (site: string) => string): Promise<boolean> {

@@ -3,6 +3,7 @@ import type { OpResult } from '../ops/types.js';
 import type { Charge, PastAction } from './decider.js';
 import type { RunEvent, RunWatcher } from './events.js';
 import type { Bill, TraceEntry } from './result.js';
+import { SentActions } from './sent-actions.js';
 
 const MOST_PROBLEMS = 6;
 
@@ -10,6 +11,7 @@ const MOST_PROBLEMS = 6;
 export class RunLog {
   readonly trace: TraceEntry[] = [];
   readonly history: PastAction[] = [];
+  readonly sent = new SentActions();
   /** What happened outside any step. A notice is kept until a result reports it. */
   readonly notices: Notice[] = [];
   /** The names of the values that have been entered. */

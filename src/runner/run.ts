@@ -191,7 +191,9 @@ export class Run implements RunContext {
     const done = steps ? steps.length - rest.length : 0;
     if (done)
       this.#callState.notes.push(`the first ${plural(done, 'step')} given had been done, and did not run again`);
-    return opening ? [opening, ...rest] : queue.areRemaining(rest) ? undefined : rest;
+    if (!queue.areRemaining(rest)) return opening ? [opening, ...rest] : rest;
+    // The queue's own steps are kept, since the record of sent actions knows them.
+    return opening && [opening, ...queue.remaining];
   }
 
   async #runToEnd(): Promise<RunResult> {

@@ -45,6 +45,7 @@ export class StepContext {
   /** The element that the caller consented to act on. Consent carries over a redraw as `chosen` does. */
   consented?: PageElement;
   #modelMs = 0;
+  #hasEnded = false;
 
   constructor(
     readonly run: RunContext,
@@ -86,21 +87,33 @@ export class StepContext {
 
   /**
    * Runs `work` until it succeeds. A stale element is retried at once, a few times. Any other error pauses the run, and
-   * a resume runs `work` again from its start, so `work` must not repeat an action that it has finished.
+   * a resume runs `work` again from its start. `act` then leaves out the presses that `work` had already sent.
    */
   async attempt<T>(work: () => Promise<T>): Promise<T> {
+    const { sent } = this.run.log;
+    const since = sent.now;
     for (let retries = 0; ; ) {
       try {
         this.deadline.check('working on the steps');
-        return await work();
+        const outcome = await work();
+        sent.setInterrupted(since, false);
+        return outcome;
       } catch (error) {
+        sent.setInterrupted(since, true);
         if (error instanceof ReplaceSteps || error instanceof SkipStep) throw error;
         if (error instanceof RetryStep || (isStale(error) && retries++ < STALE_RETRIES)) continue;
         const halt = (await this.#passwordBlocker(error)) ?? haltOf(error, this.deadline.isOver);
+        if (halt.status === 'blocked') sent.forgetLinks(since);
         await this.#halt(halt, error instanceof OpRefused ? error.entry : undefined);
         retries = 0;
       }
     }
+  }
+
+  /** Announces the end of the step, once. */
+  end(): void {
+    if (!this.#hasEnded) this.run.log.emit({ kind: 'step_end', step: this.step });
+    this.#hasEnded = true;
   }
 
   /** Pauses after an action that must not be repeated. A resume continues from here instead of retrying. */

@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { Deadline } from '../../src/core/deadline.js';
+import { Failure } from '../../src/core/failure.js';
 import { parseStep } from '../../src/runner/grammar/parse.js';
 import { Run } from '../../src/runner/run.js';
 import { button, FakeDriver, field } from '../support/fake-driver.js';
@@ -285,6 +286,63 @@ describe('a time-out', () => {
     const page = new FakeDriver(button('Send', { onInput: () => call.abort() }), button('Close'));
     const result = await runOf(page, ['click Send', 'click Close'], { call: { signal: call.signal } }).start();
     expect(result).toMatchObject({ status: 'stopped', reason: 'cancelled', remaining: ['click Close'] });
+  });
+});
+
+describe('a resume does not repeat a press', () => {
+  const rejected = () => {
+    throw new Failure('not_applied', 'the page undid it', 'Look');
+  };
+  const neverSettles = (_, deadline) => deadline.race(new Promise(() => {}), 'waiting for the page');
+  const opening = { kind: 'op', text: 'go to /other', op: { op: 'nav', url: 'http://127.0.0.1/other' } };
+  const presses = (page) => page.sent.filter((input) => input === 'click Send').length;
+
+  test.each([
+    ['alone', {}],
+    ['with the same steps', { steps: ['click Send', 'click Close'] }],
+    ['with an address', { opening }],
+    ['with the same steps and an address', { steps: ['click Send', 'click Close'], opening }],
+  ])('that failed after it was sent, when resumed %s', async (_, answer) => {
+    const page = new FakeDriver(button('Send', { onInput: rejected }), button('Close'));
+    const run = runOf(page, ['click Send', 'click Close']);
+    await run.start();
+    expect(await run.resume(answer)).toMatchObject({ status: 'failed', cause: expect.stringContaining('sent once') });
+    expect(await run.resume()).toMatchObject({ status: 'failed' });
+    expect(await run.resume({ steps: ['click Close'] })).toMatchObject({ status: 'done' });
+    expect([presses(page), page.sent.at(-1)]).toEqual([1, 'click Close']);
+  });
+
+  test('that no_fail passed over', async () => {
+    const page = new FakeDriver(button('Send', { onInput: rejected }), button('Close'));
+    const run = runOf(page, ['click Send', 'click Close'], { call: { noFail: true } });
+    await run.start();
+    expect(await run.resume()).toMatchObject({ status: 'failed' });
+    expect(page.sent).toEqual(['click Send', 'click Close']);
+  });
+
+  test('that led to the wrong page', async () => {
+    const page = new FakeDriver(button('Send', { role: 'link' }));
+    const run = runOf(page, ['go to the Send page']);
+    expect(await run.start()).toMatchObject({ status: 'failed', reason: 'wrong_page' });
+    expect(await run.resume()).toMatchObject({ status: 'failed', reason: 'wrong_page' });
+    expect(presses(page)).toBe(1);
+  });
+
+  test('that ran out of time, when resumed with an address', async () => {
+    const page = new FakeDriver(button('Send', { onInput: neverSettles }), button('Close'));
+    const run = runOf(page, ['click Send', 'click Close']);
+    await run.start();
+    expect(await run.resume({ opening })).toMatchObject({ status: 'done' });
+    expect(page.sent).toEqual(['click Send', 'nav http://127.0.0.1/other', 'click Close']);
+  });
+
+  test('but two steps that ask for the same press both run', async () => {
+    const page = new FakeDriver(button('Send'));
+    const run = runOf(page, ['click Send', 'click Later', 'click Send']);
+    await run.start();
+    page.add(button('Later'));
+    expect(await run.resume()).toMatchObject({ status: 'done' });
+    expect(presses(page)).toBe(2);
   });
 });
 

@@ -87,7 +87,7 @@ export class FakeDriver implements Driver {
       return { ...result, sent: true, url: this.url };
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      return { ...result, sent: true, ok: false, failure: error.report() };
+      return { ...result, sent: true, fullySent: true, changed: true, ok: false, failure: error.report() };
     }
   }
 

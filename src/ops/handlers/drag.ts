@@ -79,6 +79,7 @@ export async function drag(ctx: OpContext, op: OpOf<'drag'>): Promise<void> {
   try {
     await tab.cdp.send('Input.setInterceptDrags', { enabled: true }, deadline);
     await ctx.send(() => tab.mouse.down(from, deadline), source.document);
+    ctx.hasMoreToSend = true;
     const { state, landedOn } = await collectHitTarget(ctx, source);
     if (state === 'swallowed') throw occluded(`${landedOn ?? 'something else'} as the pointer arrived`);
     // Some lists pick an item up only after it has been held for a moment.
@@ -92,6 +93,7 @@ export async function drag(ctx: OpContext, op: OpOf<'drag'>): Promise<void> {
     to = aimed;
     await ctx.settle(source.document);
     await moveTo(to);
+    ctx.hasMoreToSend = false;
     await carry('drop', to);
   } finally {
     stop();

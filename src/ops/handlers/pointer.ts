@@ -93,19 +93,26 @@ export async function pressAnd<T>(
   settle: () => Promise<T>,
 ): Promise<T> {
   const { tab, deadline } = ctx;
-  const { sent, changed } = ctx.outcome;
+  const forgetPress = ctx.checkpoint();
   let cover: string | undefined;
   for (let tries = 0; tries < PRESS_TRIES; tries++) {
     if (tries) await ctx.resolve({}, {}, target.element);
     const point = await pointOn(ctx, target, { intercept: true, steady: tries > 0 });
     if (target.document.frame.parent && !(await arrivesInFrame(ctx, target, point))) continue;
     await ctx.send(() => tab.mouse.click(point, how, deadline), target.document);
-    const [{ state, landedOn }, outcome] = await Promise.all([collectHitTarget(ctx, target), settle()]);
+    const [hitTarget, settling] = [collectHitTarget(ctx, target), settle()];
+    // The press is judged first, because a dialog that ends the settling must not hide that it was swallowed.
+    settling.catch(() => {});
+    const { state, landedOn } = await hitTarget;
+    if (state === 'swallowed') {
+      await settling.finally(forgetPress);
+      cover = landedOn;
+      continue;
+    }
+    const outcome = await settling;
     if (state === 'waiting' && !ctx.outcome.changed)
       throw new Failure('not_applied', 'the press did not reach the element', 'Observe the page, then try again');
-    if (state !== 'swallowed') return outcome;
-    Object.assign(ctx.outcome, { sent, changed });
-    cover = landedOn;
+    return outcome;
   }
   target.document.post(deadline, 'collectHitTarget');
   throw occluded(`${cover ?? 'something else'} whenever the pointer arrives, so nothing was pressed`);

@@ -24,7 +24,7 @@ export async function perform(ctx: StepContext): Promise<void> {
   if (label) ctx.alreadyDone(`it is part of the label ${quote(label)}`);
   else if (await ctx.attempt(() => isSentence(ctx))) await new FreeGoal(ctx).run();
   else await performByKind(ctx, step);
-  run.log.emit({ kind: 'step_end', step });
+  ctx.end();
 }
 
 /**
