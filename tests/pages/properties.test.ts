@@ -1,4 +1,5 @@
 // Seeded properties of the parts that need no browser.
+
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { fitsGlob } from '../../src/assertions/glob.js';
@@ -8,6 +9,7 @@ import { Failure } from '../../src/core/failure.js';
 import { escapeRegExp } from '../../src/core/text.js';
 import { diffRows } from '../../src/observer/delta.js';
 import { difference } from '../../src/observer/difference.js';
+import { Grade, Within } from '../../src/observer/grades.js';
 import { matchElement } from '../../src/observer/matcher.js';
 import { type PageElement, ROLES } from '../../src/observer/model.js';
 import { changeOfIdentity, contextsOf } from '../../src/observer/row-context.js';
@@ -143,6 +145,7 @@ describe('the matcher', () => {
           expect(matchElement({ label, within: `invoice ${id}` }, twins)).toEqual({
             kind: 'one',
             element: twins[index],
+            evidence: { grade: Grade.exact, within: Within.row },
           });
       }),
     );
