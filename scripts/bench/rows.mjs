@@ -32,7 +32,7 @@ const CONTEST_ROWS = [
   { figures: ['spawn'], work: 'Spawn to the first page read', unit: 'ms', share: 0.9 },
   {
     figures: ['formBytes', 'noteBytes'],
-    work: 'Returned over the form and the note',
+    work: 'Reply size for the form and the note',
     unit: 'bytes',
     share: 0.33,
     isHeadline: true,

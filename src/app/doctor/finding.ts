@@ -1,7 +1,7 @@
 import { toFailure } from '../../core/failure.js';
 import type { Finding } from '../../report/diagnosis.js';
 
-type CheckResult = Omit<Finding, 'topic' | 'level'> & Partial<Pick<Finding, 'level'>>;
+type DiagnosticResult = Omit<Finding, 'topic' | 'level'> & Partial<Pick<Finding, 'level'>>;
 
 /**
  * Runs `check` and returns its finding, `ok` by default. If `check` throws, the finding is a problem, and `blocks`
@@ -10,7 +10,7 @@ type CheckResult = Omit<Finding, 'topic' | 'level'> & Partial<Pick<Finding, 'lev
 export async function examine(
   topic: string,
   blocks: string,
-  check: () => CheckResult | Promise<CheckResult>,
+  check: () => DiagnosticResult | Promise<DiagnosticResult>,
 ): Promise<Finding> {
   try {
     return { topic, level: 'ok', ...(await check()) };

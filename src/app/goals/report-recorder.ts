@@ -32,10 +32,7 @@ export class ReportRecorder {
   #next: StepDetails = { probabilities: [] };
   /** The current action. It gets no trace entry if, say, it is refused and another action is tried. */
   #attempt: { action: Action; shot?: StepPicture } | undefined;
-  /**
-   * Entries that the next snapshot completes: it shows an action's effect, and gives a picture to an entry with no
-   * target.
-   */
+  /** Trace entries that wait for the next snapshot. It supplies their delta, and a picture if they have none. */
   readonly #waiting: { details: StepDetails; hasActed: boolean }[] = [];
 
   /** A resume may bring another session, in the same tab. */

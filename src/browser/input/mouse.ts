@@ -31,7 +31,7 @@ export class Mouse {
     );
   }
 
-  /** Move, press and release go out together: one by one, the move would wait for a frame. */
+  /** Move, press and release go out together: sent alone, the move would wait for the next animation frame. */
   async click(point: Point, { button = 'left', count = 1, modifiers }: Press, deadline: Deadline): Promise<void> {
     const { x, y } = point;
     const sent = this.#position?.x === x && this.#position.y === y ? [] : [this.move(point, deadline)];
