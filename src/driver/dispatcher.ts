@@ -1,8 +1,8 @@
 // Runs each op through its handler, and turns the outcome or failure into a redacted result.
+
 import { runChecks } from '../assertions/checks.js';
 import type { Check, Verdict } from '../assertions/schema.js';
 import { dialogFailure } from '../browser/dialogs.js';
-import type { LookUpOptions } from '../browser/query/locate.js';
 import { lookUp, MatchFailure } from '../browser/query/locate.js';
 import { nextChange, readLines, shortlist } from '../browser/query/search.js';
 import { Reader } from '../browser/query/snapshot.js';
@@ -10,7 +10,16 @@ import type { Session } from '../browser/session.js';
 import type { Deadline } from '../core/deadline.js';
 import { type Failure, toFailure } from '../core/failure.js';
 import type { Unsubscribe } from '../core/signal.js';
-import type { Description, Match, Notice, Observation, PageElement, ReadRequest, TabInfo } from '../observer/model.js';
+import type {
+  Description,
+  LookUpOptions,
+  Match,
+  Notice,
+  Observation,
+  PageElement,
+  ReadRequest,
+  TabInfo,
+} from '../observer/model.js';
 import { click, hover, toggle } from '../ops/handlers/click.js';
 import { dialog } from '../ops/handlers/dialog.js';
 import { drag } from '../ops/handlers/drag.js';

@@ -1,9 +1,18 @@
 // The interface through which everything above this folder reads and acts on pages. `Dispatcher` implements it.
+
 import type { Check, Verdict } from '../assertions/schema.js';
-import type { LookUpOptions } from '../browser/query/locate.js';
 import type { Deadline } from '../core/deadline.js';
 import type { Unsubscribe } from '../core/signal.js';
-import type { Description, Match, Notice, Observation, PageElement, ReadRequest, TabInfo } from '../observer/model.js';
+import type {
+  Description,
+  LookUpOptions,
+  Match,
+  Notice,
+  Observation,
+  PageElement,
+  ReadRequest,
+  TabInfo,
+} from '../observer/model.js';
 import type { Op } from '../ops/schema.js';
 import type { AskPerson, OpOptions, OpResult, OpWatcher } from '../ops/types.js';
 import type { DomainPolicy } from '../safety/domains.js';

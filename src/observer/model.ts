@@ -266,3 +266,10 @@ export type Match =
   | { kind: 'ambiguous'; candidates: PageElement[]; count: number; evidence?: Evidence }
   /** The candidates are near misses, best first, and may be none. */
   | { kind: 'none'; candidates: PageElement[] };
+
+export interface LookUpOptions {
+  /** How long to wait for a match while the page is still changing. Defaults to a brief wait; 0 looks once. */
+  waitMs?: number;
+  /** If no control carries the label, accept the one piece of plain text or the one region that does. */
+  plainText?: boolean;
+}

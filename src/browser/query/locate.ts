@@ -4,20 +4,21 @@ import { plural, quote } from '../../core/text.js';
 import { TIMEOUTS } from '../../core/timeouts.js';
 import { Grade } from '../../observer/grades.js';
 import { elementGrader, gradeLabel, matchElement } from '../../observer/matcher.js';
-import { type Description, type Match, type PageElement, ROLES, type Role, roleNamed } from '../../observer/model.js';
+import {
+  type Description,
+  type LookUpOptions,
+  type Match,
+  type PageElement,
+  ROLES,
+  type Role,
+  roleNamed,
+} from '../../observer/model.js';
 import type { Session } from '../session.js';
 import type { Tab } from '../tab.js';
 import { pollTab, shortlist } from './search.js';
 
 /** This many candidates are enough to choose from, since the page sends the best first. */
 const SHORTLIST = 24;
-
-export interface LookUpOptions {
-  /** How long to wait for a match while the page is still changing. Defaults to a brief wait; 0 looks once. */
-  waitMs?: number;
-  /** If no control carries the label, accept the one piece of plain text or the one region that does. */
-  plainText?: boolean;
-}
 
 /** A refusal that comes with what could have been meant. */
 export class MatchFailure extends Failure {
