@@ -1,28 +1,36 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { wrapPropertyReads } from './unshadowing.mjs';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
-async function pageScript(entry) {
+async function bundle(options) {
   const { outputFiles } = await build({
     absWorkingDir: ROOT,
-    entryPoints: [entry],
     bundle: true,
     minify: true,
     write: false,
     format: 'iife',
     target: 'chrome120',
+    ...options,
   });
   return outputFiles[0].text;
+}
+
+async function observerScript() {
+  const plain = await bundle({ entryPoints: ['src/observer/page/main.ts'], minify: false, format: 'esm' });
+  const contents = `import { unshadowed } from './src/observer/page/dom/unshadowed.ts';
+    ${wrapPropertyReads(plain, 'unshadowed')}`;
+  return bundle({ stdin: { contents, resolveDir: ROOT } });
 }
 
 /** The values that `src/core/build-constants.d.ts` declares, as esbuild's `define` takes them. */
 export async function buildConstants() {
   const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
   const [observer, hook] = await Promise.all([
-    pageScript('src/observer/page/main.ts'),
-    pageScript('src/observer/hook/main.ts'),
+    observerScript(),
+    bundle({ entryPoints: ['src/observer/hook/main.ts'] }),
   ]);
   return {
     PACKAGE_VERSION: JSON.stringify(version),

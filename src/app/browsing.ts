@@ -2,7 +2,7 @@
 
 import type { Check } from '../assertions/schema.js';
 import { parseCheck } from '../assertions/schema.js';
-import { findWords, readLines } from '../browser/query/search.js';
+import { findWords, readForCaller } from '../browser/query/search.js';
 import { Deadline } from '../core/deadline.js';
 import { Failure, toFailure } from '../core/failure.js';
 import type { Dispatcher } from '../driver/dispatcher.js';
@@ -62,7 +62,7 @@ export async function observe(
     return { findings, notices: driver.takeNotices() };
   }
   if (kind) {
-    const { lines } = await readLines(session, { kind, selector: selector || undefined, within }, deadline);
+    const lines = await readForCaller(session, { kind, selector: selector || undefined, within }, deadline);
     return { reading: { kind, url: session.requireTab().url, lines }, notices: driver.takeNotices() };
   }
   const maxText = include_text && !offset ? request.text_limit : 0;

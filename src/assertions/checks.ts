@@ -1,7 +1,8 @@
 // Runs checks against the current page and gives the verdict.
 import { type PageLines, pollTab, readLines } from '../browser/query/search.js';
 import { describeFailure, hasCode } from '../core/failure.js';
-import { plural, quote } from '../core/text.js';
+import { quote } from '../core/text.js';
+import { doubtAbsence } from '../observer/gaps.js';
 import { excerpt, fold, wholeExcerpt } from '../observer/wording.js';
 import { evaluate, requireJs } from '../ops/handlers/script.js';
 import type { CheckContext, CheckFinding } from './check-context.js';
@@ -18,7 +19,7 @@ async function textCheck(
   source: TextSource,
 ): Promise<CheckFinding> {
   const { session, host, deadline } = ctx;
-  const { lines, unread } = await source();
+  const { lines, gaps } = await source();
   const { text = '' } = check;
   const found = check.regex
     ? await session
@@ -33,8 +34,8 @@ async function textCheck(
     };
   }
   if (found) return { ok: check.type === 'text_contains', detail: quote(found, 300) };
-  if (unread)
-    return { ok: false, detail: `${quote(text)} was not found, but ${plural(unread, 'frame')} could not be read` };
+  const doubt = doubtAbsence(quote(text), gaps);
+  if (doubt) return { ok: false, detail: doubt };
   return { ok: check.type === 'text_absent', detail: `${quote(text)} is not on the page` };
 }
 

@@ -2,9 +2,10 @@
 
 import { toElement } from '../browser/query/frame-walk.js';
 import { lookUp, parseRole, requireOne, requireSameName } from '../browser/query/locate.js';
-import { shortlist } from '../browser/query/search.js';
+import { readGaps, shortlist } from '../browser/query/search.js';
 import { Failure, hasCode } from '../core/failure.js';
 import { plural, quote } from '../core/text.js';
+import { doubtAbsence } from '../observer/gaps.js';
 import { Grade } from '../observer/grades.js';
 import { CHECKABLE_ROLES, elementGrader, FIELD_ROLES, gradeWithin } from '../observer/matcher.js';
 import type { PageElement, Role } from '../observer/model.js';
@@ -45,7 +46,7 @@ async function count(
   const among = structureNamed(role);
   const roles = among ? undefined : parseRole(role, STRUCTURES);
   const description = { label: name, roles, within };
-  const request = { most: within ? MOST_COUNTED_BY_ROW : 3, among };
+  const request = { most: within ? MOST_COUNTED_BY_ROW : 3, among, seenOnly: true };
   const listed = await shortlist(ctx.session, description, request, ctx.deadline);
   const grade = elementGrader(ctx.host.secrets.redact(name));
   const fitting = listed.elements.filter(
@@ -60,6 +61,11 @@ async function count(
 export async function presence(ctx: CheckContext, naming: CheckedElement, isWanted: boolean): Promise<CheckFinding> {
   const element = naming.ref ? await byRef(ctx, naming.ref, naming.name) : (await count(ctx, naming)).first;
   const wanted = naming.ref ?? [naming.role ?? 'control', naming.name && quote(naming.name)].filter(Boolean).join(' ');
+  // A dialog is never a row of a list, and a ref names one element of a frame that was read.
+  const isSure = element || isWanted || /dialog$/i.test(naming.role ?? '');
+  const gaps = isSure ? [] : await readGaps(ctx.session, ctx.deadline);
+  const doubt = doubtAbsence(wanted, naming.ref ? gaps.filter(({ kind }) => kind === 'rows') : gaps);
+  if (doubt) return { ok: false, detail: doubt };
   return {
     ok: (element !== undefined) === isWanted,
     detail: element

@@ -4,12 +4,13 @@ import { runChecks } from '../assertions/checks.js';
 import type { Check, Verdict } from '../assertions/schema.js';
 import { dialogFailure } from '../browser/dialogs.js';
 import { lookUp, MatchFailure } from '../browser/query/locate.js';
-import { nextChange, readLines, shortlist } from '../browser/query/search.js';
+import { nextChange, readGaps, readLines, shortlist } from '../browser/query/search.js';
 import { Reader } from '../browser/query/snapshot.js';
 import type { Session } from '../browser/session.js';
 import type { Deadline } from '../core/deadline.js';
 import { type Failure, toFailure } from '../core/failure.js';
 import type { Unsubscribe } from '../core/signal.js';
+import type { Gap } from '../observer/gaps.js';
 import type {
   Description,
   LookUpOptions,
@@ -157,6 +158,10 @@ export class Dispatcher implements Driver {
 
   async text(deadline: Deadline): Promise<string[]> {
     return (await readLines(this.session, { kind: 'text' }, deadline)).lines;
+  }
+
+  gaps(deadline: Deadline): Promise<Gap[]> {
+    return readGaps(this.session, deadline);
   }
 
   check(checks: readonly Check[], deadline: Deadline, waitMs: number = 0): Promise<Verdict> {

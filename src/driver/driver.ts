@@ -3,6 +3,7 @@
 import type { Check, Verdict } from '../assertions/schema.js';
 import type { Deadline } from '../core/deadline.js';
 import type { Unsubscribe } from '../core/signal.js';
+import type { Gap } from '../observer/gaps.js';
 import type {
   Description,
   LookUpOptions,
@@ -32,6 +33,8 @@ export interface Driver {
   candidates(description: Description, deadline: Deadline, most?: number): Promise<PageElement[]>;
   /** All visible text, frames included, a block each. */
   text(deadline: Deadline): Promise<string[]>;
+  /** What `text` leaves out, such as the rows that a virtual list has not drawn. */
+  gaps(deadline: Deadline): Promise<Gap[]>;
   check(checks: readonly Check[], deadline: Deadline, waitMs?: number): Promise<Verdict>;
   /** Resolves true as soon as the page changes or finishes something, or false when the deadline ends. */
   nextChange(deadline: Deadline): Promise<boolean>;

@@ -2,6 +2,7 @@
 
 import type { FailureReport } from '../core/failure.js';
 import type { Fingerprint } from '../core/fingerprint.js';
+import type { Gap } from './gaps.js';
 import type { ElementFacts } from './model.js';
 
 export interface Point {
@@ -45,6 +46,8 @@ export interface ChildFrame {
   /** The visible part of the frame, in the frame's own coordinates. Absent when the frame is out of sight. */
   view?: Box;
   inDialog?: boolean;
+  /** The frame is transparent, or where no scrolling reaches it, so its text does not count. */
+  isUnseen?: boolean;
 }
 
 export interface FrameReadRequest {
@@ -100,6 +103,7 @@ export interface FrameSearch {
 /** Text in page order, with each child frame where it stands. */
 export interface FrameText {
   lines: (string | ChildFrame)[];
+  gaps: Gap[];
 }
 
 export type ReadKind = 'text' | 'links' | 'tables' | 'html';

@@ -3,6 +3,7 @@ import type { Deadline } from '../../core/deadline.js';
 import { hasCode } from '../../core/failure.js';
 import { LIMITS } from '../../core/limits.js';
 import { clip, oneLine } from '../../core/text.js';
+import type { Gap } from '../../observer/gaps.js';
 import type { PageElement } from '../../observer/model.js';
 import type { LiftedPoint } from '../../observer/page/snapshot/frames.js';
 import type { Box, ChildFrame, FrameRow, Point } from '../../observer/page-protocol.js';
@@ -29,7 +30,8 @@ export interface FrameAnswer<T> {
 export interface Walked<T> {
   /** The starting document comes first. */
   parts: [FrameAnswer<T>, ...FrameAnswer<T>[]];
-  unread: number;
+  /** The frames that were not read. */
+  gaps: Gap[];
 }
 
 export interface FrameQuery<T> {
@@ -59,7 +61,7 @@ export async function walkFrames<T>(
   question: FrameQuery<T>,
   deadline: Deadline,
 ): Promise<Walked<T>> {
-  let unread = 0;
+  const gaps: Gap[] = [];
   const visit = async (document: FrameDocument, path: ChildFrame[], limit: Deadline): Promise<Walked<T>['parts']> => {
     const view = path.length ? (path.every((frame) => frame.view) ? path.at(-1)?.view : null) : undefined;
     if (path.length) document.frameNames = path.flatMap(({ name }) => name || []).reverse();
@@ -71,7 +73,9 @@ export async function walkFrames<T>(
     ) {
       answer = await question.ask(document, view, limit);
     }
-    const frames = path.length < LIMITS.frameDepth ? question.framesIn(answer) : [];
+    const isDeepest = path.length >= LIMITS.frameDepth;
+    if (isDeepest && question.framesIn(answer).length) gaps.push({ kind: 'deep_frame' });
+    const frames = isDeepest ? [] : question.framesIn(answer);
     const children = frames.length ? await tab.frames.childrenOf(document, limit) : undefined;
     const below = frames.map(async (frame): Promise<FrameAnswer<T>[]> => {
       const child = children?.get(frame.id);
@@ -79,7 +83,7 @@ export async function walkFrames<T>(
       // A lazy frame out of sight has not even been asked for.
       if (frame.view) await letArrive(tab, child, limit);
       if (isOnItsWay(child)) {
-        if (frame.view) unread++;
+        if (frame.view) gaps.push({ kind: 'silent_frame' });
         return [];
       }
       const own = limit.within(CHILD_FRAME_MS);
@@ -87,14 +91,14 @@ export async function walkFrames<T>(
         return await visit(await tab.frames.documentOf(child, own), [...path, frame], own);
       } catch (error) {
         if (!hasCode(error, 'page_changed', 'timeout', 'browser_error')) throw error;
-        unread++;
+        gaps.push({ kind: 'silent_frame' });
         return [];
       }
     });
     return [{ document, answer, path }, ...(await Promise.all(below)).flat()];
   };
   const parts = await visit(start, [], deadline);
-  return { parts, unread };
+  return { parts, gaps };
 }
 
 /** Carries points of a document up to the tab's viewport, testing for a cover in every frame on the way. */

@@ -19,6 +19,8 @@ export interface Screenshot {
   isCut: boolean;
   /** It was made smaller to fit `longestSide`. */
   isScaled: boolean;
+  /** The widths of the page and the screen in CSS pixels, if the page is the wider. */
+  overflow?: { page: number; screen: number };
 }
 
 export interface ScreenshotRequest {
@@ -101,7 +103,11 @@ export async function takeScreenshot(
     right: metrics.cssContentSize.width - pageX,
     bottom: metrics.cssContentSize.height - pageY,
   };
-  const whole = wanted === 'page' ? page : (wanted ?? { left: 0, top: 0, right: clientWidth, bottom: clientHeight });
+  // A phone widens the layout viewport to hold a page that overflows, and shows only the visual viewport within it.
+  const { offsetX, offsetY, clientWidth: screenWidth, clientHeight: screenHeight } = metrics.cssVisualViewport;
+  const screen = { left: offsetX, top: offsetY, right: offsetX + screenWidth, bottom: offsetY + screenHeight };
+  const widths = { page: Math.round(metrics.cssContentSize.width), screen: Math.round(screenWidth) };
+  const whole = wanted === 'page' ? page : (wanted ?? screen);
   const density =
     tab.devtools.emulation.settings.screen?.scale || metrics.contentSize.width / metrics.cssContentSize.width;
   const [width, height] = [whole.right - whole.left, whole.bottom - whole.top].map((side) =>
@@ -123,5 +129,6 @@ export async function takeScreenshot(
   const { base64 } = shares.length
     ? await (await tab.document(deadline)).call(deadline, 'blankOut', data, `image/${format}`, shares)
     : { base64: data };
-  return { base64, area, isCut: area.bottom < whole.bottom - 1, isScaled: scale < 1 };
+  const overflow = widths.page > widths.screen + 1 ? widths : undefined;
+  return { base64, area, isCut: area.bottom < whole.bottom - 1, isScaled: scale < 1, overflow };
 }

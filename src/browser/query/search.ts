@@ -4,6 +4,7 @@ import type { Deadline } from '../../core/deadline.js';
 import { Failure, hasCode } from '../../core/failure.js';
 import { type PollOptions, poll } from '../../core/poll.js';
 import { oneLine, quote } from '../../core/text.js';
+import { type Gap, warnOfGaps } from '../../observer/gaps.js';
 import { elementGrader } from '../../observer/matcher.js';
 import type { Description, Findings, PageElement } from '../../observer/model.js';
 import type { ExtractRequest } from '../../observer/page/snapshot/extract.js';
@@ -48,7 +49,7 @@ async function gather(
 export function shortlist(
   session: Session,
   description: Description,
-  request: Pick<SearchRequest, 'most' | 'among'>,
+  request: Pick<SearchRequest, 'most' | 'among' | 'seenOnly'>,
   deadline: Deadline,
 ): Promise<Shortlist> {
   return gather(
@@ -61,16 +62,14 @@ export function shortlist(
 
 export interface PageLines {
   lines: string[];
-  /** Frames that did not answer. */
-  unread: number;
+  /** What the lines leave out. */
+  gaps: Gap[];
 }
 
 /** `within` is a ref. */
-export async function readLines(
-  session: Session,
-  request: Omit<ExtractRequest, 'within'> & { within?: string },
-  deadline: Deadline,
-): Promise<PageLines> {
+type LinesRequest = Omit<ExtractRequest, 'within'> & { within?: string };
+
+export async function readLines(session: Session, request: LinesRequest, deadline: Deadline): Promise<PageLines> {
   const tab = session.requireTab();
   const scope = request.within === undefined ? undefined : session.refs.entryOf(request.within);
   const question: FrameQuery<FrameText & { matched: number }> = {
@@ -78,7 +77,7 @@ export async function readLines(
       document.call(limit, 'extract', { ...request, within: scope?.document === document ? scope.id : undefined }),
     framesIn: ({ lines }) => lines.filter((line) => typeof line !== 'string'),
   };
-  const { parts, unread } = await tab.withDocument(deadline, (main) =>
+  const { parts, gaps } = await tab.withDocument(deadline, (main) =>
     walkFrames(tab, scope?.document ?? main, question, deadline),
   );
   if (request.selector && parts.every(({ answer }) => !answer.matched)) {
@@ -93,7 +92,20 @@ export async function readLines(
   const linesOf = (part: FrameAnswer<FrameText> | undefined): string[] =>
     part?.answer.lines.flatMap((line) => (typeof line === 'string' ? line : linesOf(partOf(line)))) ?? [];
   const lines = linesOf(parts[0]).map((line) => oneLine(line).toWellFormed());
-  return { lines: lines.filter(Boolean), unread };
+  return { lines: lines.filter(Boolean), gaps: [...parts.flatMap(({ answer }) => answer.gaps), ...gaps] };
+}
+
+/** What a read of the whole page would leave out. */
+export async function readGaps(session: Session, deadline: Deadline): Promise<Gap[]> {
+  return (await readLines(session, { kind: 'text' }, deadline)).gaps;
+}
+
+/** As `readLines`, for lines that go to the caller: the reply gets a warning if they are not the whole page. */
+export async function readForCaller(session: Session, request: LinesRequest, deadline: Deadline): Promise<string[]> {
+  const { lines, gaps } = await readLines(session, request, deadline);
+  const text = warnOfGaps(gaps);
+  if (text) session.notify({ kind: 'note', text });
+  return lines;
 }
 
 export async function findWords(session: Session, words: string, deadline: Deadline): Promise<Findings> {
@@ -103,7 +115,7 @@ export async function findWords(session: Session, words: string, deadline: Deadl
     words,
     deadline,
   );
-  const { lines } = await readLines(session, { kind: 'text' }, deadline);
+  const lines = await readForCaller(session, { kind: 'text' }, deadline);
   const names = new Set(elements.map(({ name }) => name));
   const matches = lines.flatMap((line, index) => (!names.has(line) && excerpt(line, words) ? [index] : []));
   // A short block, such as a cell, says little without its neighbours.

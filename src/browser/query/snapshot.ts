@@ -32,6 +32,11 @@ function tidyText(blocks: string[]): string[] {
   return blocks.map((block) => oneLine(block).toWellFormed()).filter(Boolean);
 }
 
+function dropText(read: FrameRead): void {
+  Object.assign(read, { text: [], textLeftOut: 0, headings: [] });
+  if (read.changes) Object.assign(read.changes, { textAdded: [], textRemoved: [], textPassed: [] });
+}
+
 /** Each frame's text under one limit. Frames in view get a fair share, however long the page around them is. */
 function shareText(parts: FrameAnswer<FrameRead>[], most: number): Pick<Observation, 'text' | 'textLeftOut'> {
   const lengthOf = (blocks: string[]): number => blocks.reduce((sum, block) => sum + block.length, 0);
@@ -141,7 +146,8 @@ export class Reader {
       },
       framesIn: ({ frames }) => frames,
     };
-    const { parts, unread } = await walkFrames(tab, scope?.document ?? main, question, deadline);
+    const { parts, gaps } = await walkFrames(tab, scope?.document ?? main, question, deadline);
+    for (const { path, answer } of parts) if (path.some(({ isUnseen }) => isUnseen)) dropText(answer);
     const tierOf = ({ row, part }: PlacedRow): number => {
       if (!part.path.length) return row.tier;
       return row.inDialog ? Tier.dialog : Math.max(row.tier, row.covered ? Tier.rare : Tier.inView);
@@ -180,7 +186,7 @@ export class Reader {
       overlay: top.overlay === undefined ? undefined : clip(oneLine(top.overlay), 100),
       frames: parts.slice(1).map(({ document }) => tab.shown(document.frame.url)),
       loading:
-        unread > 0 ||
+        gaps.some(({ kind }) => kind === 'silent_frame') ||
         parts.some(({ answer }) => answer.isParsing) ||
         (tab.action.isUnsettled && tab.activity.pending().length > 0),
       delta: before && top.changes && deltaOf(before, tab.url, parts, placed),

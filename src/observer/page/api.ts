@@ -23,7 +23,7 @@ import {
 } from './input/options.js';
 import { mainFrameId, middle, revealText, scrollBy, scrollerIds } from './input/scrolling.js';
 import { beginInput, closeAction, looksBusy, openAction, settle, showsProgress } from './input/settle.js';
-import { blankOut, exposure, vitals } from './snapshot/diagnostics.js';
+import { blankOut, exposure, fetchText, vitals } from './snapshot/diagnostics.js';
 import { extract, matchPattern, title } from './snapshot/extract.js';
 import { liftPoints } from './snapshot/frames.js';
 import { read } from './snapshot/read.js';
@@ -46,6 +46,7 @@ export const api = {
   dropPoint,
   exposure,
   extract,
+  fetchText,
   findControls,
   focusElement,
   hiddenBeside,

@@ -40,6 +40,11 @@ export async function screenshot(ctx: OpContext, op: OpOf<'screenshot'>): Promis
     path: await files.saveShot(name, whole.base64),
     image: { base64: shown.base64, mimeType: `image/${format}` },
   };
+  if (whole.overflow && !target)
+    ctx.session.notify({
+      kind: 'note',
+      text: `the page overflows sideways: it is ${whole.overflow.page} px wide, and the screen shows ${whole.overflow.screen}`,
+    });
   if (whole.isCut)
     ctx.session.notify({
       kind: 'note',

@@ -1,8 +1,9 @@
 import { lookUp, parseRole } from '../../browser/query/locate.js';
-import { pollTab, readLines } from '../../browser/query/search.js';
+import { pollTab, readGaps, readLines } from '../../browser/query/search.js';
 import { settle } from '../../browser/settle.js';
 import { Failure, hasCode } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
+import { doubtAbsence } from '../../observer/gaps.js';
 import { wholeExcerpt } from '../../observer/wording.js';
 import type { OpContext } from '../op-context.js';
 import type { OpOf } from '../schema.js';
@@ -16,10 +17,19 @@ async function waitUntil(
   timeoutMs: number,
   what: string,
   holds: () => Promise<boolean>,
+  /** What is waited for to go, if the wait is for an absence. */
+  absent?: string,
 ): Promise<void> {
   if (!(await ctx.begin())) return;
   const started = performance.now();
-  if (await pollTab(ctx.session, holds, { deadline: ctx.deadline, timeoutMs, until: Boolean })) return;
+  let doubt: string | undefined;
+  const isSure = async (): Promise<boolean> => {
+    const held = await holds();
+    doubt = held && absent ? doubtAbsence(absent, await readGaps(ctx.session, ctx.deadline)) : undefined;
+    return held && !doubt;
+  };
+  if (await pollTab(ctx.session, isSure, { deadline: ctx.deadline, timeoutMs, until: Boolean })) return;
+  if (doubt) throw new Failure('timeout', doubt, 'Wait for something that appears instead');
   const waited = Math.min(timeoutMs, Math.round(performance.now() - started));
   throw new Failure('timeout', `${what} after ${waited} ms`, 'Read the page for what it shows instead, or wait again');
 }
@@ -36,10 +46,16 @@ export function waitForText(
 ): Promise<void> {
   if (!text.trim()) throw new Failure('invalid_request', 'text is empty', 'Give the words to wait for');
   const wanted = ctx.host.secrets.redact(text);
-  return waitUntil(ctx, timeout_ms, `${quote(text)} ${gone ? 'is still there' : 'has not appeared'}`, async () => {
-    const { lines } = await readLines(ctx.session, { kind: 'text' }, ctx.deadline);
-    return (wholeExcerpt(lines.join(' '), wanted) === undefined) === gone;
-  });
+  return waitUntil(
+    ctx,
+    timeout_ms,
+    `${quote(text)} ${gone ? 'is still there' : 'has not appeared'}`,
+    async () => {
+      const { lines } = await readLines(ctx.session, { kind: 'text' }, ctx.deadline);
+      return (wholeExcerpt(lines.join(' '), wanted) === undefined) === gone;
+    },
+    gone ? quote(text) : undefined,
+  );
 }
 
 export function waitForRef(ctx: OpContext, op: OpOf<'wait_for_ref'>): Promise<void> {
@@ -66,7 +82,13 @@ export function waitForRef(ctx: OpContext, op: OpOf<'wait_for_ref'>): Promise<vo
     }
   };
   const what = `${ref ?? quote(target)} ${gone ? 'is still there' : 'is not usable'}`;
-  return waitUntil(ctx, timeout_ms, what, async () => (await stateOf()) === (gone ? 'gone' : 'usable'));
+  return waitUntil(
+    ctx,
+    timeout_ms,
+    what,
+    async () => (await stateOf()) === (gone ? 'gone' : 'usable'),
+    gone && !ref ? quote(target) : undefined,
+  );
 }
 
 export async function waitForLoad(ctx: OpContext, { timeout_ms = LOAD_WAIT_MS }: OpOf<'wait_for_load'>): Promise<void> {

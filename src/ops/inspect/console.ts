@@ -1,4 +1,5 @@
-import type { ConsoleMessage, SourcePlace } from '../../browser/devtools/console-log.js';
+import type { ConsoleMessage } from '../../browser/devtools/console-log.js';
+import { type Origin, originFinder } from '../../browser/devtools/source-maps.js';
 import type { Tab } from '../../browser/tab.js';
 import type { Deadline } from '../../core/deadline.js';
 import { clip, plural, quote } from '../../core/text.js';
@@ -11,24 +12,22 @@ export function isError({ level }: ConsoleMessage): boolean {
   return level === 'uncaught' || level === 'error';
 }
 
-export function describeMessage(tab: Tab, { level, text, place, repeats }: ConsoleMessage): string {
-  const where = place && ` at ${clip(tab.shown(place.url), 160)}:${place.line + 1}:${place.column + 1}`;
+/** Without `origin`, nobody has looked for a source map, so the position is only said to be that of the served file. */
+export function describeMessage(
+  tab: Tab,
+  { level, text, place: served, repeats }: ConsoleMessage,
+  origin?: Origin,
+): string {
+  const place = origin?.place ?? served;
+  const caveat = origin ? (origin.isGenerated ? ' (in generated code)' : '') : ' (as served)';
+  const where = place && ` at ${clip(tab.shown(place.url), 160)}:${place.line + 1}:${place.column + 1}${caveat}`;
   const words = text.replace(/https?:\/\/\S+/g, (url) => tab.shown(url));
   return `${level === 'uncaught' ? 'uncaught error' : level} ${quote(tab.options.secrets.redact(words), 280)}${where ?? ''}${repeats > 1 ? ` (${repeats} times)` : ''}`;
 }
 
-/** The line of code itself, while the browser still has the file. */
-async function sourceAt(tab: Tab, { url, line, column }: SourcePlace, deadline: Deadline): Promise<string | undefined> {
-  for (const { cdp, id } of tab.frames.all()) {
-    const file = await cdp
-      .send('Page.getResourceContent', { frameId: id, url }, deadline.within(1000))
-      .catch(() => undefined);
-    const code = file?.content.split('\n', line + 1)[line];
-    if (!code || file?.base64Encoded) continue;
-    // In minified code, the line is the whole file.
-    return `source: ${quote(tab.options.secrets.redact(code.slice(Math.max(0, column - 600), column + 600)).slice(Math.max(0, Math.min(column, 600) - 80)), 200)}`;
-  }
-  return undefined;
+function describeCode(tab: Tab, code: string, column: number): string {
+  // In minified code, the line is the whole file.
+  return `source: ${quote(tab.options.secrets.redact(code.slice(Math.max(0, column - 600), column + 600)).slice(Math.max(0, Math.min(column, 600) - 80)), 200)}`;
 }
 
 /** Errors first, and the newest first among equals. */
@@ -47,11 +46,14 @@ export async function consoleEntries(
         SEVERITY.indexOf(a.message.level) - SEVERITY.indexOf(b.message.level) ||
         b.message.number - a.message.number,
     );
+  const originOf = originFinder(tab, deadline);
   return Promise.all(
     sorted.map(async ({ message, line }, index) => {
-      const wantsSource = !message.isEarlier && isError(message) && index < SOURCES_SHOWN && !tab.dialogs.current;
-      const source = wantsSource && message.place && (await sourceAt(tab, message.place, deadline));
-      return source ? [line, source] : line;
+      const origin = message.place && !message.isEarlier && !tab.dialogs.current && (await originOf(message.place));
+      if (!origin) return line;
+      const mapped = describeMessage(tab, message, origin);
+      const wantsCode = isError(message) && index < SOURCES_SHOWN;
+      return wantsCode && origin.code ? [mapped, describeCode(tab, origin.code, origin.place.column)] : mapped;
     }),
   );
 }

@@ -1,5 +1,7 @@
+import { Failure } from '../../core/failure.js';
 import { plural, quote } from '../../core/text.js';
 import { TIMEOUTS } from '../../core/timeouts.js';
+import { doubtAbsence } from '../../observer/gaps.js';
 import { hasWords } from '../../observer/matcher.js';
 import type { Observation } from '../../observer/model.js';
 import { detectBlocker } from '../blockers.js';
@@ -109,7 +111,10 @@ export class Loop {
     const isShown = hasWords(text, until.exact ? words : words.replace(/^(?:the|my)\s+/i, ''));
     this.#wereWordsShown ||= isShown;
     // Unquoted words may be a paraphrase, so they count as gone only if the page showed them earlier.
-    return until.gone ? !isShown && (until.exact || this.#wereWordsShown) : isShown;
+    if (!until.gone || isShown || !(until.exact || this.#wereWordsShown)) return !until.gone && isShown;
+    const doubt = doubtAbsence(quote(words), await this.#ctx.driver.gaps(this.#ctx.deadline));
+    if (doubt) throw new Failure('no_match', doubt, 'End the loop on words that appear instead');
+    return true;
   }
 
   /**

@@ -1,4 +1,5 @@
 import { quote } from '../../core/text.js';
+import { warnOfGaps } from '../../observer/gaps.js';
 import { Grade } from '../../observer/grades.js';
 import { FIELD_ROLES, gradeLabel, hasWords } from '../../observer/matcher.js';
 import type { Observation } from '../../observer/model.js';
@@ -76,8 +77,6 @@ function partNamed(words: string, page: Observation): string | undefined {
 
 export async function doRead(ctx: StepContext, step: PhraseStep): Promise<void> {
   const words = fill(step.words, ctx.run.values);
-  const report = (output: string[], facts: Partial<TraceEntry> = {}): void =>
-    ctx.run.log.add(ctx.entry({ op: 'read', subject: step.words, output, ...facts }));
   let blocks: string[] = [];
   const look = async (): Promise<string[][] | undefined> => {
     const page = await ctx.snapshot();
@@ -100,6 +99,11 @@ export async function doRead(ctx: StepContext, step: PhraseStep): Promise<void> 
   };
   const { decider } = ctx;
   const passages = (await look()) ?? (await ctx.poll(ctx.targetTimeoutMs, look)) ?? [];
+  const warning = warnOfGaps(await ctx.driver.gaps(ctx.deadline));
+  const report = (output: string[], facts: Partial<TraceEntry> = {}): void => {
+    const detail = [facts.detail, warning].filter(Boolean).join('; ') || undefined;
+    ctx.run.log.add(ctx.entry({ op: 'read', subject: step.words, output, ...facts, detail }));
+  };
   if (decider && blocks.length && (!passages.length || passages.length > CLEAR_PLACES)) {
     const picked = await ctx.askModel(await ctx.fullSnapshot(), (situation) => decider.pickText(situation, blocks));
     if (picked.length) return report(picked);
@@ -112,5 +116,8 @@ export async function doRead(ctx: StepContext, step: PhraseStep): Promise<void> 
   );
   if (distinct.length) return report(distinct.flat(), { detail, by: 'local' });
   const page = await ctx.snapshot();
-  throw new Halted(detectBlocker(page, ctx.run.log.history, step.text) ?? explain(page, quote(words), 'no_match'));
+  throw new Halted(
+    detectBlocker(page, ctx.run.log.history, step.text) ??
+      explain(page, warning ? `${quote(words)} (${warning})` : quote(words), 'no_match'),
+  );
 }

@@ -2,6 +2,7 @@
 import { clip } from '../../../core/text.js';
 import type { Role } from '../../model.js';
 import { forEachChild, isRendered, isTrue, referencedBy, squeeze, tagOf } from './dom.js';
+import { hasInk } from './ink.js';
 import type { Control } from './items.js';
 import { declaredRole } from './roles.js';
 
@@ -64,6 +65,8 @@ interface NameWalk {
   /** The text comes from a hidden element, such as a hidden label, so its hidden children count too. */
   isHidden?: boolean;
   isReferenced?: boolean;
+  /** Leave out text of no size or colour. Only a declared control keeps such text, as its name for screen readers. */
+  needsInk?: boolean;
 }
 
 function authoredName(element: Element, walk: NameWalk): string {
@@ -112,7 +115,7 @@ function contentOf(element: Element, walk: NameWalk): string {
   forEachChild(element, (child) => {
     if (text.length > LONGEST_TEXT_SENT * 8) return;
     if (child instanceof Element) text += partOf(child, walk);
-    else if (child.nodeType === Node.TEXT_NODE) text += child.nodeValue;
+    else if (child.nodeType === Node.TEXT_NODE) text += !walk.needsInk || hasInk(element) ? child.nodeValue : ' ';
   });
   return text + generatedText(element, '::after');
 }
@@ -122,7 +125,7 @@ function tidy(text: string): string {
 }
 
 export function visibleText(element: Element, leaveOut: Element = element): string {
-  return tidy(contentOf(element, { subject: leaveOut, isVisual: true }));
+  return tidy(contentOf(element, { subject: leaveOut, isVisual: true, needsInk: true }));
 }
 
 export function labelText(element: Element): string {
@@ -159,7 +162,8 @@ export function accessibleName(element: Element, role: Role | undefined = declar
   if (!name && element instanceof HTMLInputElement && /^(?:button|submit|reset|image)$/.test(element.type)) {
     name = attribute('alt') || element.value || attribute('title') || (DEFAULT_CAPTIONS[element.type] ?? '');
   }
-  if (!name && !(role && NAMED_BY_AUTHOR.has(role))) name = attribute('alt') || squeeze(contentOf(element, walk));
+  if (!name && !(role && NAMED_BY_AUTHOR.has(role)))
+    name = attribute('alt') || squeeze(contentOf(element, { ...walk, needsInk: role === 'clickable' }));
   return tidy(
     name ||
       attribute('title') ||

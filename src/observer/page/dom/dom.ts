@@ -1,17 +1,11 @@
 // The flattened tree: what is drawn, through shadow roots and slots.
 
-/** A form's fields shadow its properties (`<input name="parentNode">`), but not those of its prototype. */
-function propertyOf<Name extends keyof Element>(element: Element, name: Name): Element[Name] {
-  return element instanceof HTMLFormElement ? Reflect.get(Element.prototype, name, element) : element[name];
-}
-
-/** `element.matches`, made safe for a form that has a field named "matches". */
 export function matches(element: Element, selector: string): boolean {
-  return propertyOf(element, 'matches').call(element, selector);
+  return element.matches(selector);
 }
 
 export function tagOf(element: Element): string {
-  return propertyOf(element, 'localName');
+  return element.localName;
 }
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
@@ -21,7 +15,7 @@ export function rememberClosedRoot(root: ShadowRoot): void {
 }
 
 export function shadowOf(element: Element): ShadowRoot | undefined {
-  return propertyOf(element, 'shadowRoot') ?? closedRoots.get(element);
+  return element.shadowRoot ?? closedRoots.get(element);
 }
 
 function slotOf(element: Element, parent: Element): Element | undefined {
@@ -33,9 +27,9 @@ function slotOf(element: Element, parent: Element): Element | undefined {
 }
 
 export function parentOf(element: Element): Element | undefined {
-  const parent = propertyOf(element, 'parentElement');
+  const parent = element.parentElement;
   if (parent) return slotOf(element, parent) ?? parent;
-  const root = propertyOf(element, 'parentNode');
+  const root = element.parentNode;
   return root instanceof ShadowRoot ? root.host : undefined;
 }
 
@@ -47,7 +41,7 @@ export function assignedTo(element: Element): Node[] | undefined {
 
 export function firstChildOf(element: Element): Node | null {
   const root = shadowOf(element);
-  return root ? root.firstChild : propertyOf(element, 'firstChild');
+  return root ? root.firstChild : element.firstChild;
 }
 
 export function forEachChild(element: Element, visit: (child: Node) => void): void {
@@ -64,7 +58,7 @@ export function closest(start: Element | undefined, test: (element: Element) => 
 }
 
 export function contains(outer: Element, inner: Element): boolean {
-  if (propertyOf(outer, 'contains').call(outer, inner)) return true;
+  if (outer.contains(inner)) return true;
   if (outer.getRootNode() === inner.getRootNode()) return false;
   return closest(inner, (element) => element === outer) !== undefined;
 }

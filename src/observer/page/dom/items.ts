@@ -35,6 +35,8 @@ export interface TextBlock extends BaseItem {
 
 export interface Region extends BaseItem {
   kind: 'frame' | 'dialog';
+  /** A frame that is transparent or out of sight, so that its text does not count. */
+  isUnseen?: boolean;
 }
 
 export type Item = Control | TextBlock | Region;

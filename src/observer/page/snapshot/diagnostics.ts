@@ -56,6 +56,11 @@ export function vitals(): Vitals {
   };
 }
 
+/** Fetches as the page would, so that the request and its redirects pass the domain lists. */
+export async function fetchText(url: string): Promise<string> {
+  return (await fetch(url)).text();
+}
+
 export interface Exposure {
   /** Texts and values, each with its box. The server paints over every box whose text holds a mask after redaction. */
   spots: { text: string; box: Box; isPassword?: boolean }[];

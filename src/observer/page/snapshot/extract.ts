@@ -3,6 +3,7 @@
 import { Failure } from '../../../core/failure.js';
 import { MASK } from '../../../core/sensitive.js';
 import { quote } from '../../../core/text.js';
+import type { Gap } from '../../gaps.js';
 import type { FrameText, ReadKind } from '../../page-protocol.js';
 import { around } from '../../wording.js';
 import { containerName, nameOf } from '../dom/accessible-name.js';
@@ -13,6 +14,7 @@ import { watchedShadowRoots } from '../watch/mutations.js';
 import { describeFrame } from './frames.js';
 import { scanPage } from './scan.js';
 import { isSensitive } from './sensitive.js';
+import { undrawnRows } from './undrawn-rows.js';
 
 const CELL = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]';
 const TABLE = 'table, [role=table], [role=grid], [role=treegrid]';
@@ -87,15 +89,16 @@ export function extract({ kind, selector, within, whole }: ExtractRequest): Fram
   const scopeSet = new Set(scopes);
   const items = scopes ? scan.items.filter(({ element }) => closest(element, (at) => scopeSet.has(at))) : scan.items;
   const frames = (selector ? scan.frames : items).flatMap(
-    (item) => (item.kind === 'frame' && describeFrame(item)) || [],
+    (item) => (item.kind === 'frame' && (kind !== 'text' || !item.isUnseen) && describeFrame(item)) || [],
   );
+  const gaps: Gap[] = document.contentType === 'application/pdf' ? [{ kind: 'pdf' }] : undrawnRows(scopes);
   if (kind === 'html') {
     const outermost = (scopes ?? [document.documentElement]).filter(
       (element, index, all) => !all.slice(Math.max(0, index - 50), index).some((outer) => contains(outer, element)),
     );
-    return { matched, lines: [...outermost.flatMap((element) => markupOf(element).split('\n')), ...frames] };
+    return { matched, gaps, lines: [...outermost.flatMap((element) => markupOf(element).split('\n')), ...frames] };
   }
-  if (kind === 'tables') return { matched, lines: [...tableLines(items), ...frames] };
+  if (kind === 'tables') return { matched, gaps, lines: [...tableLines(items), ...frames] };
   // A picture between two words must not keep a check from finding the phrase.
   const ordered = whole ? items.toSorted((a, b) => Number(isPicture(a)) - Number(isPicture(b))) : items;
   const lines = ordered.flatMap((item): FrameText['lines'] => {
@@ -105,7 +108,7 @@ export function extract({ kind, selector, within, whole }: ExtractRequest): Fram
       ? [`${nameOf(item)} → ${item.element.href}`]
       : [];
   });
-  return { matched, lines: selector ? [...lines, ...frames] : lines };
+  return { matched, gaps, lines: selector ? [...lines, ...frames] : lines };
 }
 
 /** The pattern runs in the page and not in the server, because the browser can stop a pattern that never ends. */

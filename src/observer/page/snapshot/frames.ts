@@ -2,7 +2,7 @@
 import type { ChildFrame, Point } from '../../page-protocol.js';
 import { containerName } from '../dom/accessible-name.js';
 import { closest, elementAt, parentOf } from '../dom/dom.js';
-import type { Item } from '../dom/items.js';
+import type { Region } from '../dom/items.js';
 import { elementOf, idOf } from '../dom/registry.js';
 import { isDialog } from '../dom/roles.js';
 import { centreOf, clipOf, describeCover, intersect, viewport } from './geometry.js';
@@ -33,7 +33,7 @@ function matrixOf(frame: HTMLElement): DOMMatrix {
 }
 
 /** Describes a child frame. Returns undefined for a frame too small to use, such as a tracker's. */
-export function describeFrame({ element, index }: Item): ChildFrame | undefined {
+export function describeFrame({ element, index, isUnseen }: Region): ChildFrame | undefined {
   const box = element.getBoundingClientRect();
   if (box.width < 8 || box.height < 8) return undefined;
   const clip = clipOf(element, viewport());
@@ -49,6 +49,7 @@ export function describeFrame({ element, index }: Item): ChildFrame | undefined 
     name: containerName(element) || (element.getAttribute('title') ?? ''),
     view: corners && { left: Math.min(...xs), top: Math.min(...ys), right: Math.max(...xs), bottom: Math.max(...ys) },
     inDialog: closest(element, isDialog) !== undefined,
+    isUnseen: isUnseen || undefined,
   };
 }
 

@@ -4,6 +4,7 @@ import type { Role } from '../../model.js';
 import { matches } from '../dom/dom.js';
 import type { Control, TextBlock } from '../dom/items.js';
 import { takesText } from '../dom/roles.js';
+import { type Layout, type Sight, sightInside, UNLIMITED } from './sight.js';
 
 /** Elements whose children are never drawn as page content. */
 export const OPAQUE = new Set([
@@ -18,6 +19,7 @@ export const OPAQUE = new Set([
   'img',
   'object',
 ]);
+const FAINTEST_OPACITY = 0.01;
 /** Roles whose content is made of other controls. */
 const COMPOSITE = new Set<Role>(['listbox', 'scroller', 'gridcell', 'treeitem']);
 
@@ -38,6 +40,9 @@ export interface Inherited {
   isParked: boolean;
   /** An ancestor's attributes changed, so the cached scan of this subtree cannot be reused. */
   isStale: boolean;
+  sight: Sight;
+  /** The control that text here gives a name to, with the sight around it. */
+  named?: { element: Element; sight: Sight };
 }
 
 export const PAGE: Inherited = {
@@ -51,36 +56,37 @@ export const PAGE: Inherited = {
   collapsed: false,
   isParked: false,
   isStale: false,
+  sight: UNLIMITED,
 };
 
 /** What holds for the element itself, given its own style. */
-export function inherit(
-  element: Element,
-  style: CSSStyleDeclaration,
-  display: string,
-  position: string,
-  outer: Inherited,
-): Inherited {
+export function inherit(element: Element, style: CSSStyleDeclaration, layout: Layout, outer: Inherited): Inherited {
+  const { position, cutsOverflow } = layout;
   const cursor = style.cursor;
   const isInert = outer.isInert || element.hasAttribute('inert');
-  const isTransparent = outer.isTransparent || (style.opacity === '0' && !isAboutToShow(element));
+  const transparent = outer.isTransparent || isTransparent(element, style);
+  const sight = sightInside(element, style, layout, outer.sight);
   let collapsed = outer.collapsed;
   if (collapsed && (position === 'fixed' || (position === 'absolute' && collapsed === 'flow'))) collapsed = false;
   // A drawer's handle may stick out into the viewport, so each descendant of a parked box is measured too.
   const isParked = (position === 'fixed' || outer.isParked) && isOutsideViewport(element, outer.isParked);
   if (position !== 'static' && isScaledToNothing(element, style)) collapsed = 'all';
-  const canClip = display !== 'inline' && display !== 'contents' && !display.startsWith('table');
-  if (canClip && style.overflowY !== 'visible' && element !== document.body && !OPAQUE.has(element.localName)) {
+  if (cutsOverflow && style.overflowY !== 'visible' && element !== document.body && !OPAQUE.has(element.localName)) {
     const { width, height } = element.getBoundingClientRect();
     if (width === 0 || height === 0) collapsed = position === 'static' && collapsed !== 'all' ? 'flow' : 'all';
   }
   const isSame =
     cursor === outer.cursor &&
     isInert === outer.isInert &&
-    isTransparent === outer.isTransparent &&
+    transparent === outer.isTransparent &&
+    sight === outer.sight &&
     isParked === outer.isParked &&
     collapsed === outer.collapsed;
-  return isSame ? outer : { ...outer, cursor, isInert, isTransparent, isParked, collapsed };
+  return isSame ? outer : { ...outer, cursor, isInert, isTransparent: transparent, isParked, collapsed, sight };
+}
+
+export function isTransparent(element: Element, style: CSSStyleDeclaration): boolean {
+  return Number(style.opacity) <= FAINTEST_OPACITY && !isAboutToShow(element);
 }
 
 function isMoving(element: Element): boolean {
@@ -122,6 +128,7 @@ export function inside(
   tag: string,
   control: Control | undefined,
   here: Inherited,
+  outer: Inherited,
   isDelegated: boolean,
 ): Inherited {
   const isLabel = tag === 'label' && (element as HTMLLabelElement).control !== null;
@@ -130,10 +137,12 @@ export function inside(
   if (!isLeaf && !isHeading && !control && isDelegated === here.isDelegated) return here;
   const showsOwnText =
     control?.role === 'link' || control?.role === 'gridcell' || control?.role === 'treeitem' || isLabel;
+  const named = isLabel ? (element as HTMLLabelElement).control : isLeaf && control?.role !== 'textbox' && element;
   return {
     ...here,
     isDelegated,
     inControl: here.inControl || isLeaf,
+    named: named ? { element: named, sight: outer.sight } : here.named,
     owner: showsOwnText ? 'link' : isLeaf && control?.role !== 'textbox' ? 'control' : here.owner,
     level: isHeading ? Number(element.getAttribute('aria-level') ?? tag[1]) || 2 : here.level,
   };

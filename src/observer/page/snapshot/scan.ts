@@ -3,6 +3,7 @@
 import { clip } from '../../../core/text.js';
 import { forgetLabels, LONGEST_TEXT_SENT, labelsOf } from '../dom/accessible-name.js';
 import { assignedTo, firstChildOf, isTrue, matches, shadowOf, squeeze, tagOf } from '../dom/dom.js';
+import { isColourless } from '../dom/ink.js';
 import { type Control, type Item, newControl, type Scan, type TextBlock } from '../dom/items.js';
 import { declaredRole, isDialog } from '../dom/roles.js';
 import { noteIfHidingRoot } from '../watch/closed-roots.js';
@@ -19,6 +20,7 @@ import {
 } from './clickable.js';
 import { boxesOf } from './geometry.js';
 import { type Inherited, inherit, inside, OPAQUE, PAGE } from './inherited.js';
+import { boxOfText, isInSight, layoutOf, UNLIMITED } from './sight.js';
 import { hasLikeSibling } from './surroundings.js';
 
 const UNDRAWN = new Set([
@@ -68,14 +70,16 @@ class Walk {
   readonly #pinned = new Set<Item>();
   readonly #viewportHeight = innerHeight;
   #run: TextBlock | undefined;
+  /** Counts the text that lies outside its pane. It may slide in with no change to the DOM, so it is never cached. */
+  #displaced = 0;
 
   visit(element: Element, outer: Inherited, isInLongList: boolean): void {
     const isStale = outer.isStale || this.#changes.restyled.has(element);
     if (!isStale && this.#reuse(element)) return;
-    const [start, elementsBefore] = [this.items.length, this.elements++];
+    const [start, elementsBefore, displacedBefore] = [this.items.length, this.elements++, this.#displaced];
     const isBlock = this.#read(element, isStale === outer.isStale ? outer : { ...outer, isStale });
     const elements = this.elements - elementsBefore;
-    if (!isBlock || (!isInLongList && elements < BIG_SUBTREE)) {
+    if (!isBlock || this.#displaced > displacedBefore || (!isInLongList && elements < BIG_SUBTREE)) {
       memos.delete(element);
       return;
     }
@@ -119,6 +123,17 @@ class Walk {
     return true;
   }
 
+  #isSeen(box: DOMRect, { sight }: Inherited): boolean {
+    if (isInSight(box, sight)) return true;
+    if (box.height && sight.area.right) this.#displaced++;
+    return false;
+  }
+
+  /** A control that shows only an icon often has its name in text that only screen readers get. */
+  #namesSeenControl({ named }: Inherited): boolean {
+    return named !== undefined && boxesOf(named.element).some((box) => isInSight(box, named.sight));
+  }
+
   #addText(text: string, element: Element, { owner, level }: Inherited, node?: Node): void {
     const isBlank = !/\S/.test(text);
     if (this.#run) {
@@ -130,9 +145,9 @@ class Walk {
     }
   }
 
-  #addPicture(element: Element, tag: string): void {
+  #addPicture(element: Element, tag: string, inner: Inherited): void {
     const words = pictureWords(element, tag);
-    if (!words) return;
+    if (!words || !this.#isSeen(element.getBoundingClientRect(), inner)) return;
     const text = `[${clip(words, LONGEST_TEXT_SENT)}]`;
     this.items.push({ kind: 'text', element, index: 0, isFar: false, text, owner: 'page', level: 0, isPicture: true });
   }
@@ -144,9 +159,9 @@ class Walk {
     const style = getComputedStyle(element);
     const display = style.display;
     if (display === 'none') return false;
-    const position = style.position;
+    const layout = layoutOf(style, display);
     const isInline = display.startsWith('inline') || display === 'contents' || display === 'ruby';
-    const here = inherit(element, style, display, position, outer);
+    const here = inherit(element, style, layout, outer);
     const isShown = style.visibility === 'visible' && !here.collapsed && !here.isParked;
     const isFadedOut = here.isTransparent && style.pointerEvents === 'none' && !isStyledInput(element, outer);
     const isUsable = isShown && !here.isInert && !isFadedOut;
@@ -156,7 +171,10 @@ class Walk {
     else if (this.#run && display !== 'inline' && display !== 'contents') this.#run.text += ' ';
 
     const start = this.items.length;
-    if (isShown && FRAMES.has(tag)) this.items.push({ kind: 'frame', element, index: 0, isFar: false });
+    if (isShown && FRAMES.has(tag)) {
+      const isUnseen = here.isTransparent || !this.#isSeen(element.getBoundingClientRect(), here);
+      this.items.push({ kind: 'frame', element, index: 0, isFar: false, isUnseen });
+    }
     if (isShown && isDialog(element)) this.items.push({ kind: 'dialog', element, index: 0, isFar: false });
     const scrolls = isUsable && !declared && !isInline && isScroller(element, style);
     const sign = isUsable && !declared && !scrolls ? pressSign(element, tag, here, outer) : undefined;
@@ -164,19 +182,23 @@ class Walk {
     const control = declared ?? (scrolls ? newControl(element, 'scroller') : undefined);
     if (control) this.items.push(control);
 
-    const inner = inside(element, tag, control, here, delegates);
+    const inner = inside(element, tag, control, here, outer, delegates);
     const showsText = isShown && !here.isTransparent;
-    if (control?.role === 'button' && tag === 'input' && showsText)
+    if (control?.role === 'button' && tag === 'input' && showsText && this.#namesSeenControl(inner))
       this.#addText((element as HTMLInputElement).value, element, inner);
     if (isUsable && tag === 'img') this.items.push(...areasOf(element).map((area) => newControl(area, 'link')));
-    // Most cells of a big table have no attributes, and skipping the next two checks for them saves time.
-    const isBare = !element.hasAttributes();
-    if (!isBare && showsText && inner.owner === 'page') this.#addPicture(element, tag);
-    if (!OPAQUE.has(tag) && (isBare || isInline || style.contentVisibility !== 'hidden'))
-      this.#readChildren(element, tag, inner, showsText);
+    // Most cells of a big table have no attributes, and so cannot be pictures.
+    if (showsText && inner.owner === 'page' && element.hasAttributes()) this.#addPicture(element, tag, inner);
+    // The property does not apply to a run of text or to the rows of a table.
+    const skipping = display === 'inline' || display === 'table-row' ? 'visible' : style.contentVisibility;
+    // The browser gives a box that it skips for now a guessed size, which says nothing of where its content will be.
+    const forChildren = skipping === 'auto' && here.sight.area.right ? { ...inner, sight: UNLIMITED } : inner;
+    if (!OPAQUE.has(tag) && (skipping !== 'hidden' || display === 'contents'))
+      this.#readChildren(element, tag, style, forChildren, showsText);
     if (breaksText) this.endRun();
     if (sign && !delegates) this.#addClickable(element, sign, start);
-    if (!isInline && this.items.length > start && position === 'fixed') this.#pinned.add(this.items[start] as Item);
+    if (!isInline && this.items.length > start && layout.position === 'fixed')
+      this.#pinned.add(this.items[start] as Item);
     return !isInline;
   }
 
@@ -198,7 +220,7 @@ class Walk {
     return role && !isTwin ? newControl(element, role) : undefined;
   }
 
-  #readChildren(element: Element, tag: string, inner: Inherited, showsText: boolean): void {
+  #readChildren(element: Element, tag: string, style: CSSStyleDeclaration, inner: Inherited, showsText: boolean): void {
     const root = shadowOf(element);
     if (root) watch(root);
     else if (!element.firstChild || tag.includes('-')) noteIfHidingRoot(element);
@@ -211,7 +233,12 @@ class Walk {
       if (child instanceof Element) {
         if (!isFolded || child.localName === 'summary') this.visit(child, inner, isLongList);
       } else if (showsText && !isFolded && child.nodeType === Node.TEXT_NODE) {
-        this.#addText(child.nodeValue ?? '', element, inner, child);
+        const text = child.nodeValue ?? '';
+        const counts =
+          !/\S/.test(text) ||
+          (this.#isSeen(boxOfText(child), inner) && !isColourless(element, style)) ||
+          this.#namesSeenControl(inner);
+        this.#addText(counts ? text : ' ', element, inner, child);
       }
     }
   }

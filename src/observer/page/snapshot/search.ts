@@ -19,6 +19,7 @@ import { addSurroundings, aliasesOf, describe, groupOf } from './element-state.j
 import { describeFrame } from './frames.js';
 import { textAsShown } from './read.js';
 import { currentScan, scanAround, scanPage } from './scan.js';
+import { isSeen } from './seen.js';
 import { MOST_ROW_ITEMS, rowOf, sectionsOf, subjectOf } from './surroundings.js';
 import { Visibility } from './visibility.js';
 
@@ -28,6 +29,8 @@ export interface SearchRequest {
   /** `text` looks at plain text and named regions in place of controls; `groups` at the names of radio groups. */
   among?: 'text' | 'groups' | Structure;
   view?: Box | null;
+  /** Leave out what a person cannot see, such as a button on the next slide. */
+  seenOnly?: boolean;
 }
 
 /** Wraps text or a region as a control, so that an op can target it. */
@@ -103,7 +106,7 @@ function structures(scan: Scan, structure: Structure, label: string, most: numbe
   const found = [document, ...watchedShadowRoots()]
     .flatMap((root) => [...root.querySelectorAll(selectorOf(structure))])
     .filter((element) => {
-      if (!isRendered(element)) return false;
+      if (!isRendered(element) || !isSeen(element)) return false;
       if (!label) return !/^(?:alert|status)$/.test(structure) || wordsIn(element) !== '';
       return hasWords(containerName(element), label) || hasWords(wordsIn(element), label);
     });
@@ -127,7 +130,13 @@ function report(scan: Scan, controls: Control[], count: number, view: Box | null
   };
 }
 
-export function search({ description: { label, roles, within }, most, among, view }: SearchRequest): FrameSearch {
+export function search({
+  description: { label, roles, within },
+  most,
+  among,
+  view,
+  seenOnly,
+}: SearchRequest): FrameSearch {
   const scan = currentScan();
   if (among === 'text' || among === 'groups') {
     const found = among === 'text' ? plainControls(scan, label) : groupedRadios(scan, label);
@@ -151,6 +160,7 @@ export function search({ description: { label, roles, within }, most, among, vie
   });
   // A wrapper and the control inside it, under one label, are one thing to a person.
   const innermost = graded.filter(({ control, grade }, index) => {
+    if (seenOnly && !isSeen(control.element)) return false;
     const next = graded[index + 1];
     const isSame = next && next.grade >= grade && (roles?.includes(next.control.role) ?? true) && label;
     return !(isSame && contains(control.element, next.control.element));

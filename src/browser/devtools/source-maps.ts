@@ -1,0 +1,107 @@
+// Maps a position in a script, as the browser runs it, to the file that its author wrote.
+import type { TraceMap } from '@jridgewell/trace-mapping';
+import type { Deadline } from '../../core/deadline.js';
+import { isNetworkUrl, parseUrl } from '../../safety/hosts.js';
+import type { Frame } from '../frames/frame-document.js';
+import type { Tab } from '../tab.js';
+import type { SourcePlace } from './console-log.js';
+
+const SCRIPT_MS = 1_000;
+const MAP_MS = 3_000;
+const MAP_COMMENT = /\/[/*][#@] sourceMappingURL=([^\s'"`*]+)[ \t]*(?:\*\/)?[ \t]*(?:$|<\/script)/gm;
+
+export interface Origin {
+  place: SourcePlace;
+  /** The line at `place`, if it is known. */
+  code?: string;
+  /** The script has a source map that did not give the position, so `place` is in the generated code. */
+  isGenerated?: boolean;
+}
+
+interface Script {
+  content: string;
+  hasMap: boolean;
+  map?: TraceMap;
+}
+
+async function textOfDataUrl(url: string): Promise<string> {
+  return (await fetch(url)).text();
+}
+
+/** The browser's own loader leaves the page's log and policies alone, but the domain lists do not see its redirects. */
+async function download(tab: Tab, frame: Frame, url: URL, deadline: Deadline): Promise<string> {
+  if (url.protocol === 'data:') return textOfDataUrl(url.href);
+  if (!isNetworkUrl(url)) return '';
+  const { domainPolicy } = tab.owner;
+  domainPolicy.assertAllowed(url.href);
+  if (domainPolicy.hasLists)
+    return (await tab.frames.documentOf(frame, deadline)).call(deadline, 'fetchText', url.href);
+  const { cdp, id: frameId } = frame;
+  const options = { disableCache: true, includeCredentials: true };
+  const { resource } = await cdp.send('Network.loadNetworkResource', { frameId, url: url.href, options }, deadline);
+  const handle = resource.stream;
+  if (!handle) return '';
+  try {
+    let text = '';
+    for (;;) {
+      const { data, base64Encoded, eof } = await cdp.send('IO.read', { handle }, deadline);
+      text += base64Encoded ? await textOfDataUrl(`data:;base64,${data}`) : data;
+      if (eof) return text;
+    }
+  } finally {
+    cdp.post('IO.close', { handle });
+  }
+}
+
+async function loadMap(tab: Tab, frame: Frame, link: string, base: string, deadline: Deadline): Promise<TraceMap> {
+  const url = new URL(link, base);
+  const { AnyMap } = await import('@jridgewell/trace-mapping');
+  return new AnyMap(await download(tab, frame, url, deadline), url.protocol === 'data:' ? base : url.href);
+}
+
+async function loadScript(tab: Tab, url: string, deadline: Deadline): Promise<Script | undefined> {
+  for (const frame of tab.frames.all()) {
+    const file = await frame.cdp
+      .send('Page.getResourceContent', { frameId: frame.id, url }, deadline.within(SCRIPT_MS))
+      .catch(() => undefined);
+    if (!file?.content || file.base64Encoded) continue;
+    const { content } = file;
+    const logged = tab.devtools.network.requests.findLast(({ request }) => request.url === url);
+    const header = Object.entries(logged?.response?.headers ?? {}).find(([name]) => /^(?:x-)?sourcemap$/i.test(name));
+    const link = header?.[1] ?? [...content.matchAll(MAP_COMMENT)].at(-1)?.[1];
+    // The map of a script inside an HTML page counts from the start of that script, and the position from the page's.
+    const isPage = parseUrl(frame.url)?.href.split('#')[0] === url || logged?.type === 'Document';
+    const map =
+      link && !isPage
+        ? await loadMap(tab, frame, link, url, deadline.within(MAP_MS)).catch(() => undefined)
+        : undefined;
+    return { content, hasMap: link !== undefined, map };
+  }
+  return undefined;
+}
+
+function lineOf(text: string | null, line: number): string | undefined {
+  return text?.split('\n', line + 1)[line];
+}
+
+/** Makes a function that finds where a position came from, or undefined if the browser has dropped the script. */
+export function originFinder(tab: Tab, deadline: Deadline): (place: SourcePlace) => Promise<Origin | undefined> {
+  const scripts = new Map<string, Promise<Script | undefined>>();
+  return async (place) => {
+    if (!scripts.has(place.url)) scripts.set(place.url, loadScript(tab, place.url, deadline));
+    const script = await scripts.get(place.url);
+    if (!script) return undefined;
+    const served = { place, code: lineOf(script.content, place.line), isGenerated: script.hasMap };
+    if (!script.map) return served;
+    const { originalPositionFor, sourceContentFor } = await import('@jridgewell/trace-mapping');
+    try {
+      const { source, line, column } = originalPositionFor(script.map, { line: place.line + 1, column: place.column });
+      if (source === null) return served;
+      const code = lineOf(sourceContentFor(script.map, source), line - 1);
+      return { place: { url: source, line: line - 1, column }, code };
+    } catch {
+      // The mappings are decoded only here, and a page may serve anything.
+      return served;
+    }
+  };
+}

@@ -1,0 +1,41 @@
+// The parts of a page that a read could not cover. While there is one, nothing can be called absent.
+import { LIMITS } from '../core/limits.js';
+import { plural } from '../core/text.js';
+
+export type Gap =
+  | { kind: 'pdf' | 'silent_frame' | 'deep_frame' }
+  /** A virtual list. `total` is known only if the page declares it. */
+  | { kind: 'rows'; drawn: number; total?: number };
+
+function describeGap(gap: Gap, count: number): string {
+  switch (gap.kind) {
+    case 'pdf':
+      return 'the text of a PDF cannot be read (take a screenshot)';
+    case 'silent_frame':
+      return `${plural(count, 'frame')} could not be read`;
+    case 'deep_frame':
+      return `frames nested more than ${LIMITS.frameDepth} deep are not read`;
+    case 'rows': {
+      const share = gap.total ? `${gap.drawn} of its ${gap.total} rows` : `${gap.drawn} rows and has more`;
+      return `a list has drawn only ${share} (scroll it, or narrow it with the page's own search)`;
+    }
+  }
+}
+
+/** One clause for each kind of gap. */
+export function describeGaps(gaps: readonly Gap[]): string {
+  return gaps
+    .filter((gap, index) => gaps.findIndex(({ kind }) => kind === gap.kind) === index)
+    .map((gap) => describeGap(gap, gaps.filter(({ kind }) => kind === gap.kind).length))
+    .join('; ');
+}
+
+/** The line that goes with a reading of the page, if it had gaps. */
+export function warnOfGaps(gaps: readonly Gap[]): string | undefined {
+  return gaps.length ? `this is not the whole page: ${describeGaps(gaps)}` : undefined;
+}
+
+/** Why `what`, which was not found, cannot be called absent. Undefined if it can. */
+export function doubtAbsence(what: string, gaps: readonly Gap[]): string | undefined {
+  return gaps.length ? `${what} was not found, but ${describeGaps(gaps)}` : undefined;
+}
