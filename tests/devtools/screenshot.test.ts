@@ -85,3 +85,23 @@ test('a name cannot leave the shots folder', async () => {
   await open('<h1>Hello</h1>');
   expect((await attempt({ op: 'screenshot', path: '../outside.png' })).isError).toBe(true);
 });
+
+test('a phone’s picture ends at its screen, and the reply says when the page is wider', async () => {
+  const page = (left: number) => `<meta name="viewport" content="width=device-width,initial-scale=1">
+    <div style="margin-left: ${left}px; width: 80px; height: 80px; background: red"></div>`;
+  const pictures = [];
+  for (const left of [100, 520]) {
+    await act({ op: 'emulate', device: 'iPhone SE' });
+    await open(page(left));
+    const reply = await act({ op: 'screenshot', format: 'png' });
+    expect(reply.text.includes('overflows sideways: it is 608 px wide, and the screen shows 375')).toBe(left > 375);
+    pictures.push(Buffer.from(reply.content.find(({ type }) => type === 'image').data, 'base64'));
+  }
+  await act({ op: 'emulate', reset: true });
+  expect(pictures.map(sizeOf)).toEqual([
+    [750, 1334],
+    [750, 1334],
+  ]);
+  expect(await redPixels(pictures[0])).toBe(160 * 160);
+  expect(await redPixels(pictures[1])).toBe(0);
+});
