@@ -20,8 +20,8 @@ async function bundle(options) {
 
 async function observerScript() {
   const plain = await bundle({ entryPoints: ['src/observer/page/main.ts'], minify: false, format: 'esm' });
-  const contents = `import { unshadowed } from './src/observer/page/dom/unshadowed.ts';
-    ${wrapPropertyReads(plain, 'unshadowed')}`;
+  const contents = `import { UNSHADOWED } from './src/observer/page/dom/unshadowed.ts';
+    ${wrapPropertyReads(plain, 'UNSHADOWED')}`;
   return bundle({ stdin: { contents, resolveDir: ROOT } });
 }
 

@@ -38,9 +38,12 @@ test('a script with no map is its own source', async () => {
   expect(await inspectError(free, CODE)).toMatch(/app\.js:2:9$/m);
 });
 
-test.each(['missing.map', 'data:,nonsense', 'app.js'])('with the unusable map %s, the code is called generated', async (url) => {
-  expect(await inspectError(free, link(url))).toContain('app.js:2:9 (in generated code)');
-});
+test.each(['missing.map', 'data:,nonsense', 'app.js'])(
+  'with the unusable map %s, the code is called generated',
+  async (url) => {
+    expect(await inspectError(free, link(url))).toContain('app.js:2:9 (in generated code)');
+  },
+);
 
 test('a map is not fetched from a host that the lists refuse, even by a redirect', async () => {
   const refused = `${listed.site.other}/out/app.map`;

@@ -40,7 +40,13 @@ test('fields and elements that are named like DOM properties change no read', as
 
 test('nor any op, check or step', async () => {
   await open(FORM + SHADOWING);
-  await act(type('Town', 'Ely'), toggle('Gift', true), select('Size', 'Large'), click('Drop', { within: 'Ink' }), click('Save'));
+  await act(
+    type('Town', 'Ely'),
+    toggle('Gift', true),
+    select('Size', 'Large'),
+    click('Drop', { within: 'Ink' }),
+    click('Save'),
+  );
   await act({ op: 'screenshot', target: 'Delivery' }, { op: 'inspect', what: 'css', target: 'Delivery' });
   expect((await check({ type: 'value_equals', name: 'Town', value: 'Ely' })).text).toMatch(/^PASS/);
   expect((await goal({ steps: ['set Town to Hove', 'press Enter'] })).text).toContain('status: done');

@@ -4,25 +4,44 @@ import { useProduct } from '../support/harness.js';
 const { site, open, act, attempt, check, observe, goal } = await useProduct();
 const absence = async () => (await check({ type: 'text_absent', text: 'Member 401' })).text;
 
-const rows = (count: number, row: (index: number) => string) => Array.from({ length: count }, (_, at) => row(at)).join('');
+const rows = (count: number, row: (index: number) => string) =>
+  Array.from({ length: count }, (_, at) => row(at)).join('');
 const lines = (count: number) => rows(count, (at) => `<div style="height:30px">Member ${at}</div>`);
-const cells = (count: number) => rows(count, (at) => `<tr style="height:30px"><td>Member ${at}<td><button>Edit</button>`);
+const cells = (count: number) =>
+  rows(count, (at) => `<tr style="height:30px"><td>Member ${at}<td><button>Edit</button>`);
 const pane = (html: string) => `<div style="height:300px;overflow:auto;position:relative">${html}</div>`;
 const placed = (count: number) =>
-  rows(count, (at) => `<div style="position:absolute;height:30px;transform:translateY(${at * 30}px)">Member ${at}</div>`);
+  rows(
+    count,
+    (at) => `<div style="position:absolute;height:30px;transform:translateY(${at * 30}px)">Member ${at}</div>`,
+  );
 const VIRTUAL = pane(`<div style="height:15000px">${placed(12)}</div>`);
 
 describe('a virtual list', () => {
   test.each([
     ['of placed rows', VIRTUAL],
     ['that is only a little longer than its pane', pane(`<div style="height:540px">${placed(12)}</div>`)],
-    ['as a placed table', pane(`<div style="height:15000px"><table style="position:absolute">${cells(12)}</table></div>`)],
+    [
+      'as a placed table',
+      pane(`<div style="height:15000px"><table style="position:absolute">${cells(12)}</table></div>`),
+    ],
     ['with a spacer row', pane(`<table><thead><tr><th>Name<tbody>${cells(12)}<tr><td style="height:9000px"></table>`)],
     ['with a spacer under its head', pane(`<table><tr><th>Name<tr style="height:9000px"><td>${cells(12)}</table>`)],
     ['with padding', pane(`<div style="padding-bottom:9000px">${lines(12)}</div>`)],
-    ['beside an empty sizer', pane(`<div style="position:absolute">${lines(12)}</div><div style="height:9000px;width:1px"></div>`)],
-    ['of cards', pane(`<div style="height:9000px"><div style="display:grid;grid:auto-flow 99px/1fr 1fr">${rows(8, (at) => `<p>Member ${at}`)}</div></div>`)],
-    ['that the page scrolls', `<h1>Members</h1><div style="height:15000px;position:relative">${placed(30)}</div><p>Footer`],
+    [
+      'beside an empty sizer',
+      pane(`<div style="position:absolute">${lines(12)}</div><div style="height:9000px;width:1px"></div>`),
+    ],
+    [
+      'of cards',
+      pane(
+        `<div style="height:9000px"><div style="display:grid;grid:auto-flow 99px/1fr 1fr">${rows(8, (at) => `<p>Member ${at}`)}</div></div>`,
+      ),
+    ],
+    [
+      'that the page scrolls',
+      `<h1>Members</h1><div style="height:15000px;position:relative">${placed(30)}</div><p>Footer`,
+    ],
     ['in a shadow root', `<div><template shadowrootmode=open>${VIRTUAL}</template></div>`],
     ['in a frame', `<iframe height=400 srcdoc='${VIRTUAL}'></iframe>`],
     ['that declares its rows', `<table aria-rowcount=500>${cells(5)}</table>`],
@@ -37,7 +56,10 @@ describe('a virtual list', () => {
     ['a long table in a pane', pane(`<table>${cells(100)}</table>`)],
     ['a list that ends in a pane of padding', pane(`<div style="padding-bottom:280px">${lines(15)}</div>`)],
     ['placed rows that are all there', pane(`<div style="height:900px">${placed(30)}</div>`)],
-    ['a menu beside a long article', `<div style="display:flex"><nav>${lines(30)}</nav><main style="height:5000px">Story</main></div>`],
+    [
+      'a menu beside a long article',
+      `<div style="display:flex"><nav>${lines(30)}</nav><main style="height:5000px">Story</main></div>`,
+    ],
     ['a list above a tall picture', pane(`${lines(12)}<canvas style="display:block;height:5000px"></canvas>`)],
     ['a short list in a tall page', `<div style="min-height:3000px">${lines(4)}</div>`],
     ['a table with the rows that it declares', `<table aria-rowcount=5>${cells(5)}</table>`],
@@ -52,7 +74,9 @@ describe('a virtual list', () => {
     await open(`<button>Next</button><table aria-rowcount=500>${cells(5)}</table>`);
     const why = 'drawn only 5 of its 500 rows';
     expect((await check({ type: 'element_gone', name: 'Delete' })).text).toContain(why);
-    expect((await attempt({ op: 'wait_for_text', text: 'Member 401', gone: true, timeout_ms: 50 })).text).toContain(why);
+    expect((await attempt({ op: 'wait_for_text', text: 'Member 401', gone: true, timeout_ms: 50 })).text).toContain(
+      why,
+    );
     expect((await attempt({ op: 'wait_for_ref', target: 'Delete', gone: true, timeout_ms: 50 })).text).toContain(why);
     const loop = await goal({ steps: ['click Next until "Member 401" is gone'] });
     expect(loop.text).toContain(why);
@@ -75,7 +99,9 @@ describe('a PDF', () => {
   const pdf = site.route('/statement', (_, response) =>
     response
       .writeHead(200, { 'content-type': 'application/pdf' })
-      .end('%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]>>endobj\ntrailer<</Root 1 0 R>>'),
+      .end(
+        '%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]>>endobj\ntrailer<</Root 1 0 R>>',
+      ),
   );
 
   test.each([
@@ -97,7 +123,8 @@ describe('a PDF', () => {
 
 test('frames past the depth limit are said to be unread, and not to be loading', async () => {
   let url = site.page('<p>Member 401');
-  for (let depth = 0; depth < 9; depth++) url = site.page(`<iframe style="width:95%;height:600px" src="${url}"></iframe>`);
+  for (let depth = 0; depth < 9; depth++)
+    url = site.page(`<iframe style="width:95%;height:600px" src="${url}"></iframe>`);
   await open(url);
   expect(await absence()).toMatch(/^FAIL.*frames nested more than \d+ deep/s);
   expect((await observe()).text).not.toContain('still loading');

@@ -25,7 +25,10 @@ test('a slide counts for waits and element checks only once it has slid in', asy
   expect((await attempt({ op: 'wait_for_text', text, timeout_ms: 50 })).codes).toEqual(['timeout']);
   expect((await check(...second.map((naming) => ({ type: 'element_gone', ...naming })))).text).toMatch(/^PASS/);
   await act(click('Send'), { op: 'wait_for_text', text });
-  const checks = [...second.map((naming) => ({ type: 'element_exists', ...naming })), { type: 'element_gone', name: 'Send' }];
+  const checks = [
+    ...second.map((naming) => ({ type: 'element_exists', ...naming })),
+    { type: 'element_gone', name: 'Send' },
+  ];
   expect((await check(...checks)).text).toMatch(/^PASS/);
 });
 

@@ -28,6 +28,10 @@ export const UNSEEN: Record<string, string> = {
   'clipped by a path': `<p style="clip-path:inset(0 100% 0 0)">${W}`,
   'only for screen readers': `<p style="${SCREEN_READER}">${W}`,
   'skipped, on an element with no attributes': `<style>p { content-visibility: hidden }</style><p>${W}`,
+  'of size zero in a cell': `<table><tr><td>Row<td style="font-size:0">${W}</table>`,
+  'indented out of a cell': `<table><tr><td>Row<td style="text-indent:-9999px">${W}</table>`,
+  'in a row that is scaled to nothing': `<table><tr style="transform:scaleY(0)"><td>${W}</table>`,
+  'in a column that is cut off': `<div style="width:200px;overflow:hidden"><table width=600><tr><td width=400>Row<td>${W}</table></div>`,
   'skipped, in a cell': `<style>td { content-visibility: hidden }</style><table><tr><td>${W}</table>`,
   'skipped, in an inline block': `<span style="display:inline-block;content-visibility:hidden">${W}</span>`,
 };

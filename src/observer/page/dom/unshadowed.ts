@@ -1,5 +1,5 @@
-// The build passes the object of each property read in the observer through `unshadowed`, so no other file has to
-// guard against a form's fields. See scripts/lib/unshadowing.mjs.
+// Gives each form a view of itself that its fields cannot shadow. The build makes every property read in the observer
+// use that view, so no other file has to guard against a form's fields. See scripts/lib/unshadowing.mjs.
 
 const Form = HTMLFormElement;
 
@@ -13,7 +13,11 @@ const FROM_PROTOTYPE: ProxyHandler<HTMLFormElement> = {
   has: (_, key) => key in Form.prototype,
 };
 
-/** For a form, a view of it that has only a form's own properties. Any other value is returned as it is. */
-export function unshadowed(value: unknown): unknown {
-  return value instanceof Form ? new Proxy(value, FROM_PROTOTYPE) : value;
-}
+/** The key of the view. No field can be named by a symbol, and the page's own world has other prototypes. */
+export const UNSHADOWED: unique symbol = Symbol();
+
+Object.defineProperty(Form.prototype, UNSHADOWED, {
+  get(this: HTMLFormElement): HTMLFormElement {
+    return new Proxy(this, FROM_PROTOTYPE);
+  },
+});

@@ -4,7 +4,7 @@ import type { Role } from '../../model.js';
 import { matches } from '../dom/dom.js';
 import type { Control, TextBlock } from '../dom/items.js';
 import { takesText } from '../dom/roles.js';
-import { type Layout, type Sight, sightInside, UNLIMITED } from './sight.js';
+import { flowsInSeenRow, type Layout, type Sight, sightInside, UNLIMITED } from './sight.js';
 
 /** Elements whose children are never drawn as page content. */
 export const OPAQUE = new Set([
@@ -41,6 +41,7 @@ export interface Inherited {
   /** An ancestor's attributes changed, so the cached scan of this subtree cannot be reused. */
   isStale: boolean;
   sight: Sight;
+  isInSeenRow: boolean;
   /** The control that text here gives a name to, with the sight around it. */
   named?: { element: Element; sight: Sight };
 }
@@ -57,6 +58,7 @@ export const PAGE: Inherited = {
   isParked: false,
   isStale: false,
   sight: UNLIMITED,
+  isInSeenRow: false,
 };
 
 /** What holds for the element itself, given its own style. */
@@ -66,6 +68,7 @@ export function inherit(element: Element, style: CSSStyleDeclaration, layout: La
   const isInert = outer.isInert || element.hasAttribute('inert');
   const transparent = outer.isTransparent || isTransparent(element, style);
   const sight = sightInside(element, style, layout, outer.sight);
+  const isInSeenRow = flowsInSeenRow(element, style, layout, sight, outer.isInSeenRow && sight === outer.sight);
   let collapsed = outer.collapsed;
   if (collapsed && (position === 'fixed' || (position === 'absolute' && collapsed === 'flow'))) collapsed = false;
   // A drawer's handle may stick out into the viewport, so each descendant of a parked box is measured too.
@@ -80,9 +83,12 @@ export function inherit(element: Element, style: CSSStyleDeclaration, layout: La
     isInert === outer.isInert &&
     transparent === outer.isTransparent &&
     sight === outer.sight &&
+    isInSeenRow === outer.isInSeenRow &&
     isParked === outer.isParked &&
     collapsed === outer.collapsed;
-  return isSame ? outer : { ...outer, cursor, isInert, isTransparent: transparent, isParked, collapsed, sight };
+  return isSame
+    ? outer
+    : { ...outer, cursor, isInert, isTransparent: transparent, isParked, collapsed, sight, isInSeenRow };
 }
 
 export function isTransparent(element: Element, style: CSSStyleDeclaration): boolean {

@@ -3,7 +3,6 @@
 import { clip } from '../../../core/text.js';
 import { forgetLabels, LONGEST_TEXT_SENT, labelsOf } from '../dom/accessible-name.js';
 import { assignedTo, firstChildOf, isTrue, matches, shadowOf, squeeze, tagOf } from '../dom/dom.js';
-import { isColourless } from '../dom/ink.js';
 import { type Control, type Item, newControl, type Scan, type TextBlock } from '../dom/items.js';
 import { declaredRole, isDialog } from '../dom/roles.js';
 import { noteIfHidingRoot } from '../watch/closed-roots.js';
@@ -20,8 +19,9 @@ import {
 } from './clickable.js';
 import { boxesOf } from './geometry.js';
 import { type Inherited, inherit, inside, OPAQUE, PAGE } from './inherited.js';
-import { boxOfText, isInSight, layoutOf, UNLIMITED } from './sight.js';
+import { layoutOf, sightInSkippable } from './sight.js';
 import { hasLikeSibling } from './surroundings.js';
+import { TextJudge } from './text-judge.js';
 
 const UNDRAWN = new Set([
   'script',
@@ -70,16 +70,15 @@ class Walk {
   readonly #pinned = new Set<Item>();
   readonly #viewportHeight = innerHeight;
   #run: TextBlock | undefined;
-  /** Counts the text that lies outside its pane. It may slide in with no change to the DOM, so it is never cached. */
-  #displaced = 0;
+  readonly #judge = new TextJudge();
 
   visit(element: Element, outer: Inherited, isInLongList: boolean): void {
     const isStale = outer.isStale || this.#changes.restyled.has(element);
     if (!isStale && this.#reuse(element)) return;
-    const [start, elementsBefore, displacedBefore] = [this.items.length, this.elements++, this.#displaced];
+    const [start, elementsBefore, displacedBefore] = [this.items.length, this.elements++, this.#judge.displaced];
     const isBlock = this.#read(element, isStale === outer.isStale ? outer : { ...outer, isStale });
     const elements = this.elements - elementsBefore;
-    if (!isBlock || this.#displaced > displacedBefore || (!isInLongList && elements < BIG_SUBTREE)) {
+    if (!isBlock || this.#judge.displaced > displacedBefore || (!isInLongList && elements < BIG_SUBTREE)) {
       memos.delete(element);
       return;
     }
@@ -123,17 +122,6 @@ class Walk {
     return true;
   }
 
-  #isSeen(box: DOMRect, { sight }: Inherited): boolean {
-    if (isInSight(box, sight)) return true;
-    if (box.height && sight.area.right) this.#displaced++;
-    return false;
-  }
-
-  /** A control that shows only an icon often has its name in text that only screen readers get. */
-  #namesSeenControl({ named }: Inherited): boolean {
-    return named !== undefined && boxesOf(named.element).some((box) => isInSight(box, named.sight));
-  }
-
   #addText(text: string, element: Element, { owner, level }: Inherited, node?: Node): void {
     const isBlank = !/\S/.test(text);
     if (this.#run) {
@@ -147,7 +135,7 @@ class Walk {
 
   #addPicture(element: Element, tag: string, inner: Inherited): void {
     const words = pictureWords(element, tag);
-    if (!words || !this.#isSeen(element.getBoundingClientRect(), inner)) return;
+    if (!words || !this.#judge.isSeen(element.getBoundingClientRect(), inner)) return;
     const text = `[${clip(words, LONGEST_TEXT_SENT)}]`;
     this.items.push({ kind: 'text', element, index: 0, isFar: false, text, owner: 'page', level: 0, isPicture: true });
   }
@@ -172,7 +160,7 @@ class Walk {
 
     const start = this.items.length;
     if (isShown && FRAMES.has(tag)) {
-      const isUnseen = here.isTransparent || !this.#isSeen(element.getBoundingClientRect(), here);
+      const isUnseen = here.isTransparent || !this.#judge.isSeen(element.getBoundingClientRect(), here);
       this.items.push({ kind: 'frame', element, index: 0, isFar: false, isUnseen });
     }
     if (isShown && isDialog(element)) this.items.push({ kind: 'dialog', element, index: 0, isFar: false });
@@ -184,15 +172,14 @@ class Walk {
 
     const inner = inside(element, tag, control, here, outer, delegates);
     const showsText = isShown && !here.isTransparent;
-    if (control?.role === 'button' && tag === 'input' && showsText && this.#namesSeenControl(inner))
+    if (control?.role === 'button' && tag === 'input' && showsText && this.#judge.namesSeenControl(inner))
       this.#addText((element as HTMLInputElement).value, element, inner);
     if (isUsable && tag === 'img') this.items.push(...areasOf(element).map((area) => newControl(area, 'link')));
     // Most cells of a big table have no attributes, and so cannot be pictures.
     if (showsText && inner.owner === 'page' && element.hasAttributes()) this.#addPicture(element, tag, inner);
     // The property does not apply to a run of text or to the rows of a table.
     const skipping = display === 'inline' || display === 'table-row' ? 'visible' : style.contentVisibility;
-    // The browser gives a box that it skips for now a guessed size, which says nothing of where its content will be.
-    const forChildren = skipping === 'auto' && here.sight.area.right ? { ...inner, sight: UNLIMITED } : inner;
+    const forChildren = skipping === 'auto' ? { ...inner, sight: sightInSkippable(inner.sight) } : inner;
     if (!OPAQUE.has(tag) && (skipping !== 'hidden' || display === 'contents'))
       this.#readChildren(element, tag, style, forChildren, showsText);
     if (breaksText) this.endRun();
@@ -234,10 +221,7 @@ class Walk {
         if (!isFolded || child.localName === 'summary') this.visit(child, inner, isLongList);
       } else if (showsText && !isFolded && child.nodeType === Node.TEXT_NODE) {
         const text = child.nodeValue ?? '';
-        const counts =
-          !/\S/.test(text) ||
-          (this.#isSeen(boxOfText(child), inner) && !isColourless(element, style)) ||
-          this.#namesSeenControl(inner);
+        const counts = !/\S/.test(text) || this.#judge.counts(child, element, style, inner);
         this.#addText(counts ? text : ' ', element, inner, child);
       }
     }

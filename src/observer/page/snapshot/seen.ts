@@ -3,7 +3,7 @@ import { closest, parentOf } from '../dom/dom.js';
 import { declaredRole } from '../dom/roles.js';
 import { boxesOf, facesOf } from './geometry.js';
 import { isTransparent } from './inherited.js';
-import { isInSight, sightWithin } from './sight.js';
+import { isBlind, isInSight, sightWithin } from './sight.js';
 
 /** A control may be transparent until the pointer is on it, and a field may be drawn by its label. */
 export function isSeen(element: Element): boolean {
@@ -12,7 +12,7 @@ export function isSeen(element: Element): boolean {
     // The box that holds a fixed dialog or an image that has not loaded may have no size of its own.
     const boxes = boxesOf(face);
     const isScaledAway = !boxes.length && (face as HTMLElement).offsetHeight > 0 && face.clientWidth > 0;
-    if (!boxes.length) return !isScaledAway && sightWithin(parentOf(face)).area.right !== 0;
+    if (!boxes.length) return !isScaledAway && !isBlind(sightWithin(parentOf(face)));
     return boxes.some((box) => isInSight(box, sightWithin(face)));
   });
 }

@@ -19,6 +19,11 @@ export interface Sight {
 
 export const UNLIMITED: Sight = { area: EVERYWHERE };
 
+/** Whether nothing at all shows, wherever it lies. */
+export function isBlind({ area }: Sight): boolean {
+  return area === NOWHERE;
+}
+
 export function isInSight(box: Box, { area }: Sight): boolean {
   return (
     Math.min(box.right, area.right) - Math.max(box.left, area.left) > 0.5 &&
@@ -67,7 +72,9 @@ function cutByOverflow(element: Element, style: CSSStyleDeclaration, area: Box):
   const [across, down] = [element.scrollWidth - element.clientWidth, element.scrollHeight - element.clientHeight];
   if (across <= 0 && down <= 0) return cut;
   // An ellipsis tells the reader that the words go on, so the words that it stands for count.
-  if (style.textOverflow !== 'clip' || style.webkitLineClamp !== 'none') return EVERYWHERE;
+  if (style.textOverflow !== 'clip' && across > 0 && /nowrap|pre$/.test(style.whiteSpace))
+    [cut.left, cut.right] = [cut.left - across, cut.right + across];
+  if (style.webkitLineClamp !== 'none') cut.bottom = Infinity;
   const scale = box.height / (element as HTMLElement).offsetHeight || 1;
   // Content that starts at the right or the bottom has negative scroll positions.
   const isReversed = style.direction === 'rtl' || style.flexDirection.endsWith('reverse');
@@ -126,11 +133,41 @@ export function sightInside(element: Element, style: CSSStyleDeclaration, layout
   return { area: cutByOverflow(element, style, around.area), limit: { element, outer: around } };
 }
 
+/**
+ * The sight inside `content-visibility: auto`. The browser gives such a box a guessed height until it is near the view,
+ * so the boxes around it say nothing of how far down its content will reach.
+ */
+export function sightInSkippable(sight: Sight): Sight {
+  return isBlind(sight) ? sight : { ...sight, area: { ...sight.area, bottom: Infinity } };
+}
+
 /** The sight for an element's content, for a question about one element outside a scan. */
 export const sightWithin: (element: Element | undefined) => Sight = fromAncestry((element, outer) => {
   const style = getComputedStyle(element);
-  return style.contentVisibility === 'auto' ? UNLIMITED : sightInside(element, style, layoutOf(style), outer);
+  const sight = sightInside(element, style, layoutOf(style), outer);
+  return style.contentVisibility === 'auto' ? sightInSkippable(sight) : sight;
 }, UNLIMITED);
+
+/**
+ * Whether the element is a table row that is wholly in sight, or flows within one. A row grows to hold its text, so
+ * that text need not be measured, which on a long table would cost more than a third of the scan.
+ */
+export function flowsInSeenRow(
+  element: Element,
+  style: CSSStyleDeclaration,
+  { display, position, cutsOverflow }: Layout,
+  { area }: Sight,
+  parentDoes: boolean,
+): boolean {
+  if (display === 'table-row') {
+    const { left, top, right, bottom, width, height } = element.getBoundingClientRect();
+    const isWithin = left >= area.left && right <= area.right && top >= area.top && bottom <= area.bottom;
+    return isWithin && Math.min(width, height) >= SMALLEST_SEEN_PX;
+  }
+  if (!parentDoes || position !== 'static' || cutsOverflow) return false;
+  if (display === 'inline') return true;
+  return display === 'table-cell' && style.textIndent === '0px' && style.transform === 'none';
+}
 
 const range = new Range();
 
