@@ -4,8 +4,11 @@ import { plural } from '../core/text.js';
 
 export type Gap =
   | { kind: 'pdf' | 'silent_frame' | 'deep_frame' }
-  /** A virtual list. `total` is known only if the page declares it. */
-  | { kind: 'rows'; drawn: number; total?: number };
+  /**
+   * A virtual list. `total` is known only if the page declares it. `sawItGo` says that the words that a wait expects to
+   * go were on show, and went although nothing was scrolled.
+   */
+  | { kind: 'rows'; drawn: number; total?: number; sawItGo?: boolean };
 
 function describeGap(gap: Gap, count: number): string {
   switch (gap.kind) {

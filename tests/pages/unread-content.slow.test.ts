@@ -85,6 +85,18 @@ describe('a virtual list', () => {
     expect(found.text).toMatch(/^PASS/);
   });
 
+  test('lets a wait end for words that were taken away, and not for words that were scrolled away', async () => {
+    await open(`<button onclick="list.firstChild.remove()">Archive</button>
+      <div style="height:300px;overflow:auto" onscroll="draw(Math.floor(this.scrollTop / 30))">
+        <div id=list style="height:15000px;position:relative"></div></div>
+      <script>const draw = (first) => { list.innerHTML = Array.from({ length: 12 }, (_, at) => first + at)
+        .map((row) => '<div style="position:absolute;height:30px;top:' + row * 30 + 'px">Member ' + row + '</div>').join('') };
+      draw(0)</script>`);
+    const gone = (text: string) => ({ op: 'wait_for_text', text, gone: true, timeout_ms: 50 });
+    expect((await act({ op: 'click', target: 'Archive' }, gone('Member 0'))).warnings).toContain('went from view');
+    expect((await attempt({ op: 'scroll', text: 'Member 40' }, gone('Member 1'))).text).toMatch(/timeout.*drawn only/);
+  });
+
   test('is warned of by each reading that includes it', async () => {
     await open(`<h1>Club</h1>${VIRTUAL}`);
     const warning = 'this is not the whole page: a list has drawn only 12 rows';

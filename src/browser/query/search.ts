@@ -4,7 +4,7 @@ import type { Deadline } from '../../core/deadline.js';
 import { Failure, hasCode } from '../../core/failure.js';
 import { type PollOptions, poll } from '../../core/poll.js';
 import { oneLine, quote } from '../../core/text.js';
-import { type Gap, warnOfGaps } from '../../observer/gaps.js';
+import { describeGaps, doubtAbsence, type Gap, warnOfGaps } from '../../observer/gaps.js';
 import { elementGrader } from '../../observer/matcher.js';
 import type { Description, Findings, PageElement } from '../../observer/model.js';
 import type { ExtractRequest } from '../../observer/page/snapshot/extract.js';
@@ -98,6 +98,17 @@ export async function readLines(session: Session, request: LinesRequest, deadlin
 /** What a read of the whole page would leave out. */
 export async function readGaps(session: Session, deadline: Deadline): Promise<Gap[]> {
   return (await readLines(session, { kind: 'text' }, deadline)).gaps;
+}
+
+/**
+ * Why a wait cannot take words that are not on the page as gone, or undefined if it can. Words that were seen to go, as
+ * a filter takes them from a virtual list, end the wait, and the reply says what that leaves open.
+ */
+export async function doubtGoing(session: Session, words: string, deadline: Deadline): Promise<string | undefined> {
+  const { gaps } = await readLines(session, { kind: 'text', leaving: words }, deadline);
+  if (!gaps.every((gap) => gap.kind === 'rows' && gap.sawItGo)) return doubtAbsence(quote(words), gaps);
+  if (gaps.length) session.notify({ kind: 'note', text: `${quote(words)} went from view, but ${describeGaps(gaps)}` });
+  return undefined;
 }
 
 /** As `readLines`, for lines that go to the caller: the reply gets a warning if they are not the whole page. */

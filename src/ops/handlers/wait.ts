@@ -1,9 +1,8 @@
 import { lookUp, parseRole } from '../../browser/query/locate.js';
-import { pollTab, readGaps, readLines } from '../../browser/query/search.js';
+import { doubtGoing, pollTab, readLines } from '../../browser/query/search.js';
 import { settle } from '../../browser/settle.js';
 import { Failure, hasCode } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
-import { doubtAbsence } from '../../observer/gaps.js';
 import { wholeExcerpt } from '../../observer/wording.js';
 import type { OpContext } from '../op-context.js';
 import type { OpOf } from '../schema.js';
@@ -17,7 +16,7 @@ async function waitUntil(
   timeoutMs: number,
   what: string,
   holds: () => Promise<boolean>,
-  /** What is waited for to go, if the wait is for an absence. */
+  /** The words that are to go, if the wait is for an absence. */
   absent?: string,
 ): Promise<void> {
   if (!(await ctx.begin())) return;
@@ -25,7 +24,7 @@ async function waitUntil(
   let doubt: string | undefined;
   const isSure = async (): Promise<boolean> => {
     const held = await holds();
-    doubt = held && absent ? doubtAbsence(absent, await readGaps(ctx.session, ctx.deadline)) : undefined;
+    doubt = held && absent ? await doubtGoing(ctx.session, absent, ctx.deadline) : undefined;
     return held && !doubt;
   };
   if (await pollTab(ctx.session, isSure, { deadline: ctx.deadline, timeoutMs, until: Boolean })) return;
@@ -54,7 +53,7 @@ export function waitForText(
       const { lines } = await readLines(ctx.session, { kind: 'text' }, ctx.deadline);
       return (wholeExcerpt(lines.join(' '), wanted) === undefined) === gone;
     },
-    gone ? quote(text) : undefined,
+    gone ? wanted : undefined,
   );
 }
 
@@ -87,7 +86,7 @@ export function waitForRef(ctx: OpContext, op: OpOf<'wait_for_ref'>): Promise<vo
     timeout_ms,
     what,
     async () => (await stateOf()) === (gone ? 'gone' : 'usable'),
-    gone && !ref ? quote(target) : undefined,
+    gone && !ref ? target : undefined,
   );
 }
 

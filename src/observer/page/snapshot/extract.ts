@@ -12,6 +12,7 @@ import type { Item } from '../dom/items.js';
 import { elementOf } from '../dom/registry.js';
 import { watchedShadowRoots } from '../watch/mutations.js';
 import { describeFrame } from './frames.js';
+import { wasShownHere } from './past-text.js';
 import { scanPage } from './scan.js';
 import { isSensitive } from './sensitive.js';
 import { undrawnRows } from './undrawn-rows.js';
@@ -25,6 +26,8 @@ export interface ExtractRequest {
   within?: number;
   /** Rescan even the parts of the page that seem unchanged, as a check must. */
   whole?: boolean;
+  /** Words that a wait expects to go. Each virtual list then says whether the page has lately shown them. */
+  leaving?: string;
 }
 
 function select(selector: string): Element[] {
@@ -82,7 +85,7 @@ function markupOf(element: Element): string {
   return markup.replace(/(<(script|style)\b[^>]*>).*?(<\/\2>)/gs, '$1…$3');
 }
 
-export function extract({ kind, selector, within, whole }: ExtractRequest): FrameText & { matched: number } {
+export function extract({ kind, selector, within, whole, leaving }: ExtractRequest): FrameText & { matched: number } {
   const scan = scanPage(whole);
   const scopes = selector ? select(selector) : within === undefined ? undefined : [elementOf(within)];
   const matched = scopes?.length ?? 1;
@@ -92,6 +95,7 @@ export function extract({ kind, selector, within, whole }: ExtractRequest): Fram
     (item) => (item.kind === 'frame' && (kind !== 'text' || !item.isUnseen) && describeFrame(item)) || [],
   );
   const gaps: Gap[] = document.contentType === 'application/pdf' ? [{ kind: 'pdf' }] : undrawnRows(scopes);
+  for (const gap of gaps) if (leaving && gap.kind === 'rows') gap.sawItGo = wasShownHere(leaving);
   if (kind === 'html') {
     const outermost = (scopes ?? [document.documentElement]).filter(
       (element, index, all) => !all.slice(Math.max(0, index - 50), index).some((outer) => contains(outer, element)),

@@ -19,6 +19,7 @@ import {
 } from './clickable.js';
 import { boxesOf } from './geometry.js';
 import { type Inherited, inherit, inside, OPAQUE, PAGE } from './inherited.js';
+import { rememberText } from './past-text.js';
 import { layoutOf, sightInSkippable } from './sight.js';
 import { hasLikeSibling } from './surroundings.js';
 import { TextJudge } from './text-judge.js';
@@ -306,6 +307,7 @@ export function scanPage(whole: boolean = false): Scan {
     } else (item.kind === 'frame' ? scan.frames : scan.dialogs).push(item);
   }
   latest = { scan, mutations: mutationCount(), at: performance.now() };
+  rememberText(scan, latest.mutations);
   return scan;
 }
 
