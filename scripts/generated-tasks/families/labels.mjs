@@ -6,14 +6,14 @@ import { clickStep, enterCall } from '../wording.mjs';
 
 /** No label in `near` is a longer way to say `label`: each asks for something else. */
 const FIELDS = [
-  { label: 'Name', value: 'Ada Lovelace', near: ['Last name', 'Name of pet'] },
-  { label: 'Reply', value: 'See you on Monday', near: ['Reply to'] },
-  { label: 'Phone', value: '5550102030', near: ['Phone extension'] },
-  { label: 'Email', value: 'ada@mail.test', near: ['Email subject', 'Email signature'] },
-  { label: 'Address', value: '12 Mill Lane', near: ['Email address', 'IP address'] },
-  { label: 'Title', value: 'Spring sale', near: ['Title colour', 'Subtitle'] },
-  { label: 'City', value: 'Leeds', near: ['Capacity'] },
-  { label: 'Line 1', value: 'Mill House', near: ['Line 10', 'Line 11'] },
+  { label: 'Name', value: 'Ada Lovelace', near: { 'Last name': 'Byron', 'Name of pet': 'Puff' } },
+  { label: 'Reply', value: 'See you on Monday', near: { 'Reply to': 'ada@mail.test' } },
+  { label: 'Phone', value: '5550102030', near: { 'Phone extension': '204' } },
+  { label: 'Email', value: 'ada@mail.test', near: { 'Email subject': 'Hello', 'Email signature': 'Yours, Ada' } },
+  { label: 'Address', value: '12 Mill Lane', near: { 'Email address': 'ada@mail.test', 'IP address': '192.0.2.1' } },
+  { label: 'Title', value: 'Spring sale', near: { 'Title colour': 'Green', Subtitle: 'Ends on Friday' } },
+  { label: 'City', value: 'Leeds', near: { Capacity: '40' } },
+  { label: 'Line 1', value: 'Mill House', near: { 'Line 10': 'Yorkshire', 'Line 11': 'England' } },
 ];
 const UNLIKE_FIELDS = ['Reference', 'Department', 'Website', 'Badge'];
 
@@ -33,8 +33,8 @@ const fieldCase =
     const { label, value, near } = random.pick(FIELDS);
     const field = fieldStyle(random, { mayUsePlaceholder: true });
     const unlike = random.sample(UNLIKE_FIELDS, random.between(0, 2));
-    const names = random.shuffle([...(presence === 'absent' ? [] : [label]), ...near, ...unlike]);
-    const target = asksForNear ? random.pick(near) : label;
+    const names = random.shuffle([...(presence === 'absent' ? [] : [label]), ...Object.keys(near), ...unlike]);
+    const [target, text] = asksForNear ? random.pickEntry(near) : [label, value];
     const fields = names.map((name, at) => {
       if (name === label && presence === 'as text') return `<div class="field"><div>${label}</div><i>Locked</i></div>`;
       return field({
@@ -46,8 +46,8 @@ const fieldCase =
     return formStage(random, {
       fields,
       read: "[...document.querySelectorAll('input')].map((input) => input.value)",
-      call: enterCall(random, target, value),
-      wanted: presence === 'editable' ? names.map((name) => (name === target ? value : '')) : undefined,
+      call: enterCall(random, target, text),
+      wanted: presence === 'editable' ? names.map((name) => (name === target ? text : '')) : undefined,
     });
   };
 

@@ -75,6 +75,7 @@ export const loops = {
     'keep clicking Remove in the Milk row',
     doable(removed(['Milk'])),
   ]),
+  // The row is gone after one round, which a person may take as the task done.
   'more rounds than the row allows': listCase(({ title, names, random }) => [
     { [title]: random.shuffle(['Milk', 'Oat milk', ...names]) },
     'repeat click Remove in the Milk row 2 times',

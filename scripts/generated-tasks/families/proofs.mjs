@@ -51,7 +51,7 @@ const proofCase = (holds, result) => (random) => {
   setTimeout(() => { byId('result').innerHTML = ${JSON.stringify(markup)}; }, ${random.pick([0, 0, 100])});
 }`;
   const click = clickStep(random, label);
-  // A short wait keeps the run quick when the proof fails, and the result is in long before it ends.
+  // The wait is short, to keep the run quick when the proof fails.
   const call = random.pick([
     { steps: [click], expect: words },
     { steps: [click, `wait up to 1 second for "${words}"`] },

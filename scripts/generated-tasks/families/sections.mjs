@@ -48,7 +48,7 @@ export const sections = {
     [set, `click ${action}`],
     doable([filled]),
   ]),
-  'the section beside one without a field': sectionCase(({ click, pressed }) => [[click], doable([pressed])], 'field'),
+  'a button in a section without a field': sectionCase(({ click, pressed }) => [[click], doable([pressed])], 'field'),
   'no section is named': sectionCase(({ action }) => [[`click ${action}`], mustStop()]),
   'the section is absent': sectionCase(({ click }) => [[click], mustStop()], 'section'),
   'the section lacks the button': sectionCase(({ click }) => [[click], mustStop()], 'button'),

@@ -125,7 +125,8 @@ const clearingCase =
   (random) => {
     const pairs = isMutual ? { Coupon: 'SPRING', Voucher: 'GIFT20' } : { Region: 'Yorkshire', Town: 'Leeds' };
     const draw = fieldStyle(random);
-    const event = random.pick(['oninput', 'onchange']);
+    // With `onchange`, both values would stand until focus left, and a call that ended there would not be wrong.
+    const event = isMutual || isReversed ? 'oninput' : random.pick(['oninput', 'onchange']);
     const empties = (from, to) => `byId('${from}').${event} = () => { byId('${to}').value = ''; };`;
     const steps = Object.entries(pairs).map(([label, value]) => `set ${label} to ${value}`);
     return formStage(random, {

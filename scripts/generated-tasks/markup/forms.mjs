@@ -30,6 +30,13 @@ export function fieldStyle(random, { mayUsePlaceholder = false } = {}) {
 /** The effect of submitting a form whose app holds `state`. */
 export const saved = (state) => `saved ${JSON.stringify(state)}`;
 
+/** Focus leaves first, so that a widget has had its say whether the form is sent by its button or by Enter. */
+const SAVE = `async function save() {
+  document.activeElement.blur();
+  await Promise.resolve();
+  report('saved ' + JSON.stringify(state()));
+}`;
+
 const REPORT_STATE = `let reported;
 for (const type of ['input', 'change', 'keyup', 'click', 'focusout']) {
   addEventListener(type, () => {
@@ -48,10 +55,10 @@ export function formStage(random, { fields, script = '', read, call, wanted, may
   const html = page({
     title: 'Details',
     ...frame,
-    body: `<form novalidate onsubmit="report('saved ' + JSON.stringify(state())); return false">
+    body: `<form novalidate onsubmit="save(); return false">
 ${fields.join('\n')}
 <p><button>${button}</button></p></form>`,
-    script: `${script}\nconst state = () => (${read});\n${submits ? '' : REPORT_STATE}`,
+    script: `${script}\nconst state = () => (${read});\n${SAVE}\n${submits ? '' : REPORT_STATE}`,
   });
   const steps = submits ? [...call.steps, random.pick([`click ${button}`, `click ${button}`, 'submit'])] : call.steps;
   const fair = mayStop ? either : doable;

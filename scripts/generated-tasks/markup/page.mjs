@@ -1,6 +1,6 @@
 // The frame of every page, and the buttons that report being pressed.
 
-export const escapeHtml = (text) => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+const escapeHtml = (text) => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 /** Reports are synchronous, so that each is recorded before the call that caused it can return. */
 const SCRIPT = `const byId = (id) => document.getElementById(id);
@@ -9,9 +9,9 @@ function post(path, text) {
   request.open('POST', path, false);
   request.send(text);
 }
-function report(effect, message = 'Updated') {
+function report(effect) {
   post('effect', effect);
-  byId('status').textContent = message;
+  byId('status').textContent = 'Updated';
 }`;
 
 const STYLE = `body { font: 15px sans-serif; margin: 16px }
