@@ -28,6 +28,7 @@ export class Action {
   constructor(
     private readonly activity: Pick<Activity, 'begin' | 'end' | 'commits'>,
     private readonly dialogs: Pick<Dialogs, 'current' | 'closed'>,
+    private readonly allDocuments: () => ActionMirror[],
   ) {
     dialogs.closed.on(() => this.#closeDocuments());
   }
@@ -61,6 +62,7 @@ export class Action {
     this.blocked = undefined;
     this.#commitsAtStart = this.activity.commits;
     this.activity.begin();
+    for (const document of this.allDocuments()) this.#add(document);
   }
 
   /** Opens and starts the action, and closes it however `work` ends. */
@@ -74,17 +76,24 @@ export class Action {
     }
   }
 
-  /** Opens the action in a document that is about to get input. With no open action, as in a dry run, it does nothing. */
+  /**
+   * Opens the action in a document that is about to get input, and in the tab's other frames, which the input may set
+   * off. With no open action, as in a dry run, it does nothing.
+   */
   include(document: ActionMirror): void {
-    if (!this.#holders.size || this.#documents.has(document)) return;
-    this.#documents.add(document);
-    document.openAction();
+    if (this.#holders.size) for (const each of [document, ...this.allDocuments()]) this.#add(each);
   }
 
   /** A new document cannot know whether an action loaded it, so it is told either way. */
   onNewDocument(document: ActionMirror): void {
-    if (this.#isUnderWay) this.include(document);
+    if (this.#isUnderWay) this.#add(document);
     else document.closeAction();
+  }
+
+  #add(document: ActionMirror): void {
+    if (this.#documents.has(document)) return;
+    this.#documents.add(document);
+    document.openAction();
   }
 
   /**

@@ -2,6 +2,9 @@ import type { Protocol } from 'devtools-protocol';
 import type { CdpSession } from '../cdp/session.js';
 import type { Deadline } from '../core/deadline.js';
 import { Signal } from '../core/signal.js';
+import { LONGEST_TIMER_MS } from '../observer/hook/events.js';
+import { RequestHistory } from './request-history.js';
+import { type RequestTraits, traitsOf } from './request-traits.js';
 
 /** Images, fonts, beacons and sockets do not decide what can be done next. */
 const AWAITED_TYPES = new Set(['XHR', 'Fetch', 'Script', 'Stylesheet']);
@@ -17,15 +20,31 @@ const BODY_PAUSE_MS = 400;
 const BODY_MS = 1_500;
 /** A request that starts this soon after an action, or after one of its requests, is taken to follow from it. */
 const FOLLOWS_MS = 100;
-const POLLING_ROUNDS = 3;
-const REQUESTS_REMEMBERED = 300;
+/** How long an action's writes are waited for, in all. */
+export const WRITES_MS = 30_000;
+/** A POST among an action's first two writes that has no answer by then may be a long poll. */
+const OPEN_POST_MS = 10_000;
+/** The next write of a series may come this much later than the pace so far suggests. */
+const PACE_SLACK_MS = 100;
+const NEXT_WRITE = 'next write';
 
 export interface Pending {
-  kind: 'navigation' | 'load' | 'frame' | 'request' | 'window' | 'download';
+  kind: 'navigation' | 'load' | 'frame' | 'request' | 'write' | 'window' | 'download';
   /** When it stops being waited for. */
   expiresAt: number;
-  signature?: string;
+  request?: RequestTraits;
   latestEnd?: number;
+}
+
+/** An action's distinct writes so far. */
+interface Writes {
+  count: number;
+  /** The last one's method, when it started or ended, and the pause before it. */
+  method: string;
+  lastAt: number;
+  pauseMs: number;
+  /** Two with one method, or any three, are taken for work through a list. */
+  isSeries: boolean;
 }
 
 /** What a tab is waiting on outside its own scripts: navigations, frames, requests, new windows and downloads. */
@@ -36,10 +55,10 @@ export class Activity {
   /** How many documents the main frame has committed. */
   commits = 0;
   readonly #pending = new Map<string, Pending>();
-  /** How often each request, by signature, has started outside any action. */
-  readonly #idleStarts = new Map<string, number>();
-  /** How often each request, by signature, has started in this action. */
-  readonly #rounds = new Map<string, number>();
+  readonly #history = new RequestHistory();
+  #writes: Writes | undefined;
+  /** The POST that may be a long poll, until it is answered. */
+  #openPost: { requestId: string; request: RequestTraits } | undefined;
   #mainSession: CdpSession | undefined;
   #isInAction = false;
   #hasDownloadBegun = false;
@@ -66,7 +85,7 @@ export class Activity {
       if (!isMain(frame.id)) return this.changed.emit();
       this.commits++;
       this.#pending.clear();
-      this.#rounds.clear();
+      this.#forgetAction();
       this.expect(frame.id, 'load', type === 'Navigation' ? this.settleMs : 0);
     });
     cdp.on('Page.domContentEventFired', () => cdp === this.#mainSession && this.#onParsed());
@@ -90,7 +109,7 @@ export class Activity {
     this.#isInAction = true;
     this.#hasDownloadBegun = false;
     this.#lastCauseAt = performance.now();
-    this.#rounds.clear();
+    this.#forgetAction();
   }
 
   end(): void {
@@ -114,8 +133,11 @@ export class Activity {
   }
 
   finish(key: string): void {
+    if (key === this.#openPost?.requestId) this.#openPost = undefined;
+    const kind = this.#pending.get(key)?.kind;
     if (!this.#pending.delete(key)) return;
     this.#lastCauseAt = performance.now();
+    if (kind === 'write') this.#expectNextWrite();
     this.#touch();
   }
 
@@ -131,12 +153,30 @@ export class Activity {
     return this.pending().some(({ kind }) => kind === 'navigation');
   }
 
-  /** Stops waiting for requests in flight, and takes later requests with the same signatures for polling. */
+  /** A write is in flight, or the next of a series is due. */
+  get isWriting(): boolean {
+    return this.pending().some(({ kind }) => kind === 'write');
+  }
+
+  /** How many writes the action has sent. */
+  get writeCount(): number {
+    return this.#writes?.count ?? 0;
+  }
+
+  /** Gives, once, the address of a POST that is no longer waited for and has had no answer. */
+  takeUnansweredPost(): string | undefined {
+    if (this.isWriting) return undefined;
+    const request = this.#openPost?.request;
+    this.#openPost = undefined;
+    if (request) this.#history.markAsPolling(request);
+    return request?.url;
+  }
+
+  /** Stops waiting for requests in flight. Later ones like them are taken for polling, unless they are writes. */
   abandonRequests(): void {
-    for (const [key, { kind, signature = '' }] of this.#pending) {
-      if (kind !== 'request') continue;
-      this.#idleStarts.set(signature, POLLING_ROUNDS);
-      this.#pending.delete(key);
+    for (const [key, { kind, request }] of this.#pending) {
+      if (kind === 'request' && request) this.#history.markAsPolling(request);
+      if (kind === 'request' || kind === 'write') this.#pending.delete(key);
     }
   }
 
@@ -165,28 +205,55 @@ export class Activity {
     this.#touch();
   }
 
-  #onRequest({
-    requestId,
-    loaderId,
-    type = 'Other',
-    request,
-    redirectResponse,
-  }: Protocol.Network.RequestWillBeSentEvent): void {
+  #forgetAction(): void {
+    this.#history.beginAction();
+    this.#writes = undefined;
+    this.#openPost = undefined;
+  }
+
+  #onRequest(event: Protocol.Network.RequestWillBeSentEvent): void {
+    const { requestId, loaderId, type = 'Other', redirectResponse } = event;
     // A worker's script has no loader, and its end is told only to the worker's own session.
     if (!AWAITED_TYPES.has(type) || redirectResponse || !loaderId) return;
-    // Long numbers and random fractions are there to defeat caches.
-    const signature = `${request.method} ${request.url} ${request.postData ?? ''}`.slice(0, 600).replace(/\d{5,}/g, '');
-    const counts = this.#isInAction ? this.#rounds : this.#idleStarts;
-    if (counts.size > REQUESTS_REMEMBERED) counts.clear();
-    counts.set(signature, (counts.get(signature) ?? 0) + 1);
-    if (!this.#isInAction || (this.#rounds.get(signature) ?? 0) > POLLING_ROUNDS) return;
-    const follows = performance.now() - this.#lastCauseAt < FOLLOWS_MS;
-    if (!follows && (this.#idleStarts.get(signature) ?? 0) >= POLLING_ROUNDS - 1) return;
-    this.#pending.set(requestId, { kind: 'request', expiresAt: performance.now() + NAVIGATION_MS, signature });
+    const request = traitsOf(event);
+    if (!this.#isInAction) {
+      this.#history.noteIdle(request);
+      return;
+    }
+    const now = performance.now();
+    const kind = this.#history.classify(request, now - this.#lastCauseAt < FOLLOWS_MS);
+    if (kind === 'polling') return;
+    const waitMs = kind === 'write' ? this.#noteWrite(requestId, request) : NAVIGATION_MS;
+    this.#pending.set(requestId, { kind, expiresAt: now + waitMs, request });
     this.#touch();
   }
 
+  /** Returns how long the write's answer is waited for. */
+  #noteWrite(requestId: string, request: RequestTraits): number {
+    const now = performance.now();
+    const { method } = request;
+    const last = this.#writes;
+    const count = this.writeCount + 1;
+    const isSeries = count > 2 || last?.method === method;
+    this.#writes = { count, method, lastAt: now, pauseMs: now - (last?.lastAt ?? now), isSeries };
+    this.#pending.delete(NEXT_WRITE);
+    if (method !== 'POST' || count > 2) return WRITES_MS + NAVIGATION_MS;
+    this.#openPost = { requestId, request };
+    return Math.max(OPEN_POST_MS, this.settleMs);
+  }
+
+  /** The hook stops counting a timer that keeps repeating, so the pauses within a series are waited out here. */
+  #expectNextWrite(): void {
+    const now = performance.now();
+    if (!this.#writes) return;
+    this.#writes.lastAt = now;
+    if (!this.#writes.isSeries) return;
+    const waitMs = Math.min(this.#writes.pauseMs * 1.5, LONGEST_TIMER_MS) + PACE_SLACK_MS;
+    this.#pending.set(NEXT_WRITE, { kind: 'write', expiresAt: now + waitMs });
+  }
+
   #onResponse({ requestId, response }: Protocol.Network.ResponseReceivedEvent): void {
+    if (requestId === this.#openPost?.requestId) this.#openPost = undefined;
     const pending = this.#pending.get(requestId);
     if (!pending) return;
     const length = Object.entries(response.headers).find(([name]) => name.toLowerCase() === 'content-length')?.[1];

@@ -1,8 +1,9 @@
 // The server's half of settling. The page's half is in observer/page/input/settle.ts.
 import type { Deadline } from '../core/deadline.js';
-import { hasCode } from '../core/failure.js';
+import { Failure, hasCode } from '../core/failure.js';
+import { quote } from '../core/text.js';
 import type { Settled } from '../observer/page/input/settle.js';
-import { NAVIGATION_MS } from './activity.js';
+import { NAVIGATION_MS, WRITES_MS } from './activity.js';
 import type { FrameDocument } from './frames/frame-document.js';
 import type { Tab } from './tab.js';
 
@@ -59,13 +60,35 @@ async function settleDocuments(
   }
 }
 
+/** Waits while the action's writes go out. Leaving the page would lose the rest, so running out of time is a failure. */
+async function outlastWrites(tab: Tab, limit: Deadline): Promise<void> {
+  const { activity } = tab;
+  while (activity.isWriting && !limit.isOver) await tab.interruptible(activity.next(limit));
+  if (!activity.isWriting) return;
+  tab.action.isUnsettled = true;
+  throw new Failure(
+    'timeout',
+    `the input was sent, and the page was still sending its changes when the wait ended (${activity.writeCount} so far)`,
+    'Do not repeat it. Wait until the page shows that it has finished before you leave it',
+  );
+}
+
+function noteUnansweredPost(tab: Tab): void {
+  const url = tab.activity.takeUnansweredPost();
+  if (!url) return;
+  const text = `POST ${quote(tab.shown(url), 200)} has had no answer, so what it sent may not be saved yet`;
+  tab.owner.notify({ kind: 'note', text });
+}
+
 /**
  * Waits until what an action set off has finished: navigations and requests here, timers, frames and
- * transitions in the page, alternating until neither side has work left. Each new document gets the budget anew.
+ * transitions in the page, alternating until neither side has work left. Each new document gets the budget anew,
+ * and so does what follows a write.
  */
 export async function settle(tab: Tab, deadline: Deadline, options: SettleOptions = {}): Promise<SettleOutcome> {
   const { activity } = tab;
-  const navigation = deadline.within(NAVIGATION_MS);
+  let navigation = deadline.within(NAVIGATION_MS);
+  const writing = deadline.within(Math.max(WRITES_MS, tab.options.settleMs));
   let budget = deadline.within(tab.options.settleMs);
   let grace: Deadline | undefined;
   let commits = tab.action.commitsAtStart;
@@ -78,6 +101,13 @@ export async function settle(tab: Tab, deadline: Deadline, options: SettleOption
       grace = budget.within(LONG_POLL_GRACE_MS);
     }
     if (activity.isNavigating) break;
+    if (activity.isWriting && !options.brief) {
+      await outlastWrites(tab, writing);
+      noteUnansweredPost(tab);
+      navigation = deadline.within(NAVIGATION_MS);
+      budget = writing.within(tab.options.settleMs);
+      continue;
+    }
     const pending = activity.pending();
     if (pending.length && !budget.isOver) {
       const onlyRequests = pending.every(({ kind }) => kind === 'request');
@@ -93,6 +123,7 @@ export async function settle(tab: Tab, deadline: Deadline, options: SettleOption
     const state = await settleDocuments(tab, options, budget, deadline);
     mutated ||= state.mutated;
     if (state.isQuiet && activity.version === version && !pending.length) return { ...state, mutated };
+    if (activity.isWriting && !options.brief) continue;
     if (budget.isOver && !activity.isNavigating && activity.commits === commits) break;
   }
   return { isQuiet: false, mutated };

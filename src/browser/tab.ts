@@ -75,7 +75,9 @@ export class Tab {
     const interruptible = <T>(work: Promise<T>): Promise<T> => this.interruptible(work);
     this.activity = new Activity(this.id, this.options.settleMs);
     this.dialogs = new Dialogs(this.options.secrets);
-    this.action = new Action(this.activity, this.dialogs);
+    this.action = new Action(this.activity, this.dialogs, () =>
+      this.frames.all().flatMap(({ document }) => document ?? []),
+    );
     this.frames = new FrameTree(this.id, this.cdp, {
       action: this.action,
       secrets: this.options.secrets,

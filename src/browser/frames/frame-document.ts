@@ -120,9 +120,10 @@ export class FrameDocument {
     this.call(deadline, method, ...args).catch(() => {});
   }
 
-  /** For `Action` only. The opening travels with the next call. */
+  /** For `Action` only. The opening travels with the next call, or alone to a child frame that gets no call now. */
   openAction(): void {
     this.#queued.push(['openAction', {}]);
+    if (this.frame.parent) queueMicrotask(() => this.#flush());
   }
 
   /** For `Action` only. The closing travels with the next call if one follows at once, as is usual, or else alone. */

@@ -11,7 +11,21 @@ export const HookEvent = {
   probeInside: 'jevcdp:inside',
 } as const;
 
-/** A number asks whether a counted timer of at most that many milliseconds is pending. */
-export type HookRequest = 'listeners' | 'begin' | 'end' | number;
+/**
+ * A number asks whether the action has a timer of at most that many milliseconds pending, and `loop` whether it has a
+ * loop of short timers or frames that may be watching the clock. `load` makes the page's start-up the action.
+ */
+export type HookRequest = 'listeners' | 'begin' | 'end' | 'load' | 'loop' | 'typing' | number;
+
+/** A longer timer is more often a toast's or a time-out's than part of the action. */
+export const USUAL_TIMER_MS = 1000;
+/** Timers up to this length count after typing, and while the page says that it is busy. */
+export const LONGEST_TIMER_MS = 3000;
+
+/**
+ * The hook sends a request that no input caused from a function with one of these names. The browser gives the server
+ * each request's call stack, so the server learns the cause with no round trip.
+ */
+export const RequestCause = { background: 'jevcdp:background', load: 'jevcdp:load' } as const;
 
 export const PRESS_EVENTS = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'];

@@ -1,24 +1,22 @@
 // The page's half of settling: timers, frames and transitions. The server waits for requests and navigations.
 import { difference } from '../../difference.js';
-import { HookEvent } from '../../hook/events.js';
+import { HookEvent, LONGEST_TIMER_MS, USUAL_TIMER_MS } from '../../hook/events.js';
 import type { Scan } from '../dom/items.js';
 import { expireScan, lastScan, scanPage } from '../snapshot/scan.js';
-import { isInAction, setActionPhase } from '../watch/action-phase.js';
+import { actionPhase, isInAction, setActionPhase } from '../watch/action-phase.js';
 import { allEnded, transitions } from '../watch/animations.js';
 import { askHook } from '../watch/hook-link.js';
 import { mutationCount, watch } from '../watch/mutations.js';
 import { countInput, noteTransientText } from '../watch/transient-changes.js';
 import { atMost, nextFrame, nextTask } from '../watch/waiting.js';
 
-/** A longer timer is more often a toast's or a time-out's than part of the action. */
-const USUAL_TIMER_MS = 1000;
-/** While the page says that it is busy, longer ones count too. */
-const BUSY_TIMER_MS = 3000;
 /** Timers this short only defer work to a later task. */
 const DEFERRAL_MS = 20;
 /** Words that stay until a timer this long ends were there to be read. */
 const READABLE_MS = 350;
 const LONGEST_TRANSITION_MS = 1000;
+/** A loop that has changed the DOM in this many rounds is drawing something, such as a spinner, and is no debounce. */
+const DRAWING_ROUNDS = 2;
 const BUSY_WORDS =
   /^(?:loading|saving|searching|processing|sending|submitting|working|please wait)\b.{0,40}$|^\p{L}+(?: \p{L}+){0,2} ?(?:…|\.\.\.)$/iu;
 
@@ -90,6 +88,9 @@ export interface Settled {
 export async function settle({ maxMs, brief }: SettleRequest): Promise<Settled> {
   const endsAt = performance.now() + maxMs;
   const left = (): number => endsAt - performance.now();
+  // With no input, as in `wait_for_load`, what is waited for is the page's start-up, whoever loaded it.
+  if (actionPhase() === 'open') askHook('load');
+  let drawingRounds = 0;
   let isQuiet = false;
   while (!isQuiet && left() > 0) {
     // A framework renders in one task and runs its effects in the next.
@@ -98,10 +99,14 @@ export async function settle({ maxMs, brief }: SettleRequest): Promise<Settled> 
     if (needsFrame) {
       needsFrame = false;
       await nextFrame();
-    } else if (askHook(brief ? DEFERRAL_MS : USUAL_TIMER_MS) || (!brief && askHook(BUSY_TIMER_MS) && looksBusy())) {
+    } else if (askHook(brief ? DEFERRAL_MS : USUAL_TIMER_MS) || (!brief && askHook(LONGEST_TIMER_MS) && looksBusy())) {
       const tick = nextTick(left());
       if (!brief) sampleTransientText();
       await tick;
+    } else if (!brief && drawingRounds < DRAWING_ROUNDS && askHook('loop')) {
+      const before = mutationCount();
+      await nextTick(left());
+      if (mutationCount() !== before) drawingRounds++;
     } else {
       const running = brief ? [] : transitions(LONGEST_TRANSITION_MS);
       isQuiet = !running.length;

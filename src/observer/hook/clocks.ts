@@ -1,0 +1,46 @@
+// A debounce that keeps time by the clock sets no timer while it has one running: it only notes the time. So reading
+// the clock at the place where an earlier timer's setter read it is the sign that an action relies on that timer.
+import { inputAt, knownCause } from './causes.js';
+import { apply, type CallStack, callersOf, now, type Wrapper, wrap } from './natives.js';
+
+/** A call stack takes microseconds, so a page that reads a clock in a tight loop gets only so many in each period. */
+const STACKS_PER_PERIOD = 40;
+const PERIOD_MS = 100;
+/** A timer belongs with a reading of the clock that came at most this long before it. */
+const JUST_BEFORE_MS = 5;
+
+let lastReading: { at: number; callers: CallStack } | undefined;
+
+/** The place in the page's code that read the clock: the stack's first line after its heading. */
+export function siteOf({ stack }: CallStack): string | undefined {
+  return typeof stack === 'string' ? stack.split('\n', 2)[1] : undefined;
+}
+
+/** Where a clock was read just now, if one was. Each reading is given once. */
+export function takeClockSite(): string | undefined {
+  const reading = lastReading;
+  lastReading = undefined;
+  return reading && now() - reading.at <= JUST_BEFORE_MS ? siteOf(reading.callers) : undefined;
+}
+
+function watchClock(owner: object, onReading: (callers: CallStack) => void): void {
+  let periodStart = 0;
+  let stacks = 0;
+  const read: Wrapper = (native, self, args) => {
+    const at = now();
+    if (at - periodStart > PERIOD_MS || inputAt > periodStart) [periodStart, stacks] = [at, 0];
+    if (stacks++ < STACKS_PER_PERIOD) {
+      const cause = knownCause();
+      if (cause) cause.hasReadClock = true;
+      lastReading = { at, callers: callersOf(read) };
+      onReading(lastReading.callers);
+    }
+    return apply(native, self, args);
+  };
+  wrap(owner, 'now', read);
+}
+
+export function watchClocks(onReading: (callers: CallStack) => void): void {
+  watchClock(Date, onReading);
+  watchClock(Performance.prototype, onReading);
+}
