@@ -8,7 +8,8 @@ const PRESENT_MS = 5_000;
 const TIME = /\d{4}-\d\d-\d\dT[\d:.]+Z|\b\d{10}(?:\d{3})?(?:\.\d+)?\b/g;
 const RANDOM_FRACTION = /\b0\.\d{10,}/g;
 /** Fields that only number the rounds of an exchange. */
-const ROUND_FIELD = /\b(?:seq|sequence|tick|beat|nonce|cursor|since|ack|request_?id)"?\s*[:=]\s*"?[\w.-]+/gi;
+const ROUND_FIELD = /\b(?:seq|sequence|tick|beat|nonce|cursor|since|ack)"?\s*[:=]\s*"?[\w.-]+/gi;
+/** The id of a JSON-RPC call, which stands at its top level. */
 const RPC_ID = /"id"\s*:\s*"?[\w-]+"?(?=\s*(?:,\s*"(?:method|params|jsonrpc)"|}\s*$))/g;
 const GRAPHQL_READ = /"query"\s*:\s*"(?:\s|\\n)*(?:query\b|subscription\b|{)/;
 const POLLING_PATH = /\/(?:(?:long[-_]?)?poll(?:ing)?|heartbeat|keep[-_]?alive|ping)\/?$/i;
@@ -19,7 +20,7 @@ export interface RequestTraits {
   /** `input` also stands for a cause that the hook could not tell. */
   cause: 'input' | keyof typeof RequestCause;
   mayWrite: boolean;
-  /** The same for two requests that ask the same thing. Long numbers in a read are there to defeat caches. */
+  /** The same for two requests that ask the same thing. Long numbers in a read's query are there to defeat caches. */
   signature: string;
   /** The same for two requests that differ only in the numbers of their queries and bodies. */
   shape: string;
@@ -61,7 +62,9 @@ export function traitsOf(sent: Sent): RequestTraits {
     cause: causeOf(sent),
     mayWrite: !isRead,
     signature: isRead
-      ? `${method} ${path}${withoutRound(rest)}`.slice(0, SIGNATURE_CHARACTERS).replace(/\d{5,}/g, '')
+      ? `${method} ${path}${withoutRound(rest)
+          .slice(0, SIGNATURE_CHARACTERS)
+          .replace(/\d{5,}/g, '')}`
       : `${method} ${path}${withoutRound(rest)}${unseenBody}`,
     shape: `${method} ${path}${rest.slice(0, SIGNATURE_CHARACTERS).replace(/[\da-f-]{8,}|[\d.]+/gi, '')}`,
   };

@@ -92,6 +92,8 @@ export async function settle(tab: Tab, deadline: Deadline, options: SettleOption
   let budget = deadline.within(tab.options.settleMs);
   let grace: Deadline | undefined;
   let commits = tab.action.commitsAtStart;
+  let writeCount = 0;
+  const hasNewWrites = (): boolean => !options.brief && (activity.isWriting || activity.writeCount > writeCount);
   let mutated = false;
   for (;;) {
     while (activity.isNavigating && !navigation.isOver) await tab.interruptible(activity.next(navigation));
@@ -101,8 +103,9 @@ export async function settle(tab: Tab, deadline: Deadline, options: SettleOption
       grace = budget.within(LONG_POLL_GRACE_MS);
     }
     if (activity.isNavigating) break;
-    if (activity.isWriting && !options.brief) {
+    if (hasNewWrites()) {
       await outlastWrites(tab, writing);
+      writeCount = activity.writeCount;
       noteUnansweredPost(tab);
       navigation = deadline.within(NAVIGATION_MS);
       budget = writing.within(tab.options.settleMs);
@@ -123,7 +126,7 @@ export async function settle(tab: Tab, deadline: Deadline, options: SettleOption
     const state = await settleDocuments(tab, options, budget, deadline);
     mutated ||= state.mutated;
     if (state.isQuiet && activity.version === version && !pending.length) return { ...state, mutated };
-    if (activity.isWriting && !options.brief) continue;
+    if (hasNewWrites()) continue;
     if (budget.isOver && !activity.isNavigating && activity.commits === commits) break;
   }
   return { isQuiet: false, mutated };

@@ -94,6 +94,28 @@ describe('an op’s mailto: link is cancelled and named', () => {
     expect(await attempt(op())).toMatch(/mailto:ada.*another program/);
     await expect.poll(site.reports, PATIENTLY).toEqual(['cancelled']);
   });
+
+  test.each(['url', 'other'] as const)('when a frame at the site’s %s follows it, and got no input', async (origin) => {
+    const inner = site.page(`${MAIL}<script>onmessage = () => mail.click()</script>`, { origin: site[origin] });
+    const { server, attempt } = await adopt('<p>First</p>');
+    const send = `frames[0].postMessage('', '*'); setTimeout(() => {}, 300)`;
+    await server.act({
+      op: 'nav',
+      url: site.page(`<iframe src="${inner}"></iframe><button onclick="${send}">Send</button>`),
+    });
+    expect(await attempt(click('Send'))).toMatch(/mailto:ada.*another program/);
+    await expect.poll(site.reports, PATIENTLY).toEqual(['cancelled']);
+  });
+});
+
+test('wait_for_load waits for the start-up timers of a page that no op loaded', async () => {
+  const { tab, attempt } = await adopt('<p>First</p>');
+  const boots = `<p id="app">Shell</p><script>
+    report('parsed');
+    setTimeout(() => setTimeout(() => (app.textContent = 'Started'), 700), 800)</script>`;
+  await tab.evaluate(`location = '${site.page(boots)}'`);
+  await expect.poll(site.reports, PATIENTLY).toEqual(['parsed']);
+  expect(await attempt({ op: 'wait_for_load' })).toContain('Started');
 });
 
 test('the op that answers a dialog waits for what the page does with the answer', async () => {

@@ -35,6 +35,11 @@ describe('a click’s reply waits for', () => {
     ],
     ['a transition', `out.ontransitionend = done; out.style.cssText = 'transition: margin .3s; margin: 40px'`],
     ['a scripted animation', 'await out.animate({ opacity: [0, 1] }, 300).finished; done()'],
+    ['an interval that clears itself', 'const timer = setInterval(() => { clearInterval(timer); done() }, 300)'],
+    [
+      'frames that watch the time',
+      'const at = Date.now(); const look = () => (Date.now() - at > 300 ? done() : requestAnimationFrame(look)); look()',
+    ],
     [
       'a short countdown',
       'let left = 3; const timer = setInterval(() => { out.textContent = left; if (!left--) { clearInterval(timer); done() } }, 60)',
@@ -75,6 +80,11 @@ describe('a click’s reply does not wait for', () => {
     ['a clock of chained timers', 'done(); for (;;) { await pause(50); go.title = Date.now() }'],
     ['an event stream', `new EventSource('/stream').onmessage = done; done()`],
     ['a spinner', 'done(); go.animate({ rotate: ["0deg", "360deg"] }, { duration: 500, iterations: Infinity })'],
+    [
+      'a spinner drawn in frames',
+      'done(); const draw = (at) => { go.title = at; requestAnimationFrame(draw) }; draw(0)',
+    ],
+    ['a carousel', 'done(); setInterval(() => setTimeout(() => (go.title += 1), 400), 300)'],
     ['a toast’s dismissal', `done(); setTimeout(() => out.remove(), 25_000)`],
     ['what the page has added to every object', 'Object.prototype.extra = 1; done()'],
     ['a beacon', `navigator.sendBeacon('/never'); done()`],
@@ -82,6 +92,11 @@ describe('a click’s reply does not wait for', () => {
   ])('%s', NOT_WAITED_OUT, async (_, script) => {
     await open(pageWhereGo(script));
     expect((await act(click('Go'))).text).toContain('Finished');
+  });
+
+  test('a toast of a few seconds, even right after typing', async () => {
+    await open(`<input aria-label="Note">${pageWhereGo('done(); setTimeout(() => out.remove(), 3000)')}`);
+    expect((await act(type('Note', 'Hello'), click('Go'))).text).toContain('Finished');
   });
 
   test('the page’s own long poll, or an image that never loads', NOT_WAITED_OUT, async () => {

@@ -18,6 +18,8 @@ export interface Cause {
   delays: number[];
   /** It follows from typing, and no write has stored the text since. */
   isTyping: boolean;
+  /** How many timers lead here from an earlier one that the action took over, if it did. */
+  sinceAdoption?: number;
   /** The callback has read a clock, or sent a write. */
   hasReadClock?: boolean;
   hasWritten?: boolean;

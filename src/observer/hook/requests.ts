@@ -20,7 +20,8 @@ function senderFor(cause: Cause): Wrapper {
 /** The cause of a response's handlers. A long timer after a write is a toast's, and no debounce. */
 function afterRequest(cause: Cause, isWrite: boolean): Cause {
   cause.hasWritten ||= isWrite;
-  return { action: cause.action, depth: cause.depth, delays: cause.delays, isTyping: cause.isTyping && !isWrite };
+  const { action, depth, delays, sinceAdoption } = cause;
+  return { action, depth, delays, sinceAdoption, isTyping: cause.isTyping && !isWrite };
 }
 
 /** A promise that settles as `promise` does, and whose callbacks have this cause. */

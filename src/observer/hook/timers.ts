@@ -63,18 +63,26 @@ function recordOf(delay: number, callers: CallStack): (typeof paths)[string] {
   return record;
 }
 
-function childOf({ action, depth, delays, isTyping }: Cause, delay: number): Cause {
-  return { action, depth: depth + 1, delays: [delay, ...delays.slice(0, LONGEST_TIMER_CHAIN)], isTyping };
+function childOf({ action, depth, delays, isTyping, sinceAdoption }: Cause, delay: number): Cause {
+  return {
+    action,
+    depth: depth + 1,
+    delays: [delay, ...delays.slice(0, LONGEST_TIMER_CHAIN)],
+    isTyping,
+    sinceAdoption: sinceAdoption === undefined ? undefined : sinceAdoption + 1,
+  };
 }
 
-function isRepeating({ depth, delays }: Cause, kind: Kind, delay: number): boolean {
+function isRepeating({ depth, delays, sinceAdoption }: Cause, kind: Kind, delay: number): boolean {
+  // A timer that was taken over is set once more, for the time that is left.
+  if (sinceAdoption === 0) return false;
   if (depth >= (kind === 'frame' ? LONGEST_FRAME_CHAIN : LONGEST_TIMER_CHAIN)) return true;
   return delay >= SHORTEST_ROUND_MS && delays.filter((earlier) => earlier === delay).length >= POLLING_ROUNDS;
 }
 
 /** How to wait for one more round of something that repeats. */
-function waitForRound({ action, isTyping }: Cause, delay: number, keepsTime: boolean): Timer['wait'] {
-  if (action <= LOAD || delay > LOOP_STEP_MS || !(isTyping || keepsTime)) return 'none';
+function waitForRound({ action, isTyping, sinceAdoption }: Cause, delay: number, keepsTime: boolean): Timer['wait'] {
+  if (action <= LOAD || sinceAdoption !== undefined || delay > LOOP_STEP_MS || !(isTyping || keepsTime)) return 'none';
   if (now() - inputAt > (isTyping ? LONGEST_TIMER_MS : USUAL_TIMER_MS) + LOOP_STEP_MS) return 'none';
   return isTyping && keepsTime ? 'timer' : 'loop';
 }
@@ -170,10 +178,14 @@ export function adoptTimers(callers: CallStack): void {
   for (const key in timers) {
     const timer = timers[key] as Timer;
     const { cause, delay } = timer;
-    if (!cause.clockSites || cause.action === action) continue;
+    const isOwn = cause.action === action;
+    if (!cause.clockSites || (isOwn && reader.depth > 0)) continue;
     if (delay > (reader.isTyping ? LONGEST_TIMER_MS : USUAL_TIMER_MS)) continue;
     if (!cause.clockSites.includes(siteOf(callers) ?? '')) continue;
-    timer.cause = { ...cause, action, depth: 1, isTyping: reader.isTyping };
+    timer.cause = { ...cause, action, depth: 1, isTyping: reader.isTyping || (isOwn && cause.isTyping) };
+    // Each key of a long text puts the action's own debounce off again, which is not repeating.
+    if (isOwn && cause.sinceAdoption === undefined) timer.cause.delays = [delay];
+    else timer.cause.sinceAdoption = 0;
     timer.wait = 'timer';
   }
 }
