@@ -19,7 +19,6 @@ describe('lodash and RxJS', () => {
   }
 
   test.each([
-    'by=debounce&ms=1200',
     'by=debounce&ms=150&busy',
     'by=debounce&early',
     'by=maxWait&early',

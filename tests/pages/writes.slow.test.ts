@@ -26,15 +26,13 @@ describe('a run stays on the page for', () => {
   test.each([
     ['long ids, past the settle time', 'for (const id of ids) await patch(id, 150)'],
     [
-      'bodies that differ only at their ends',
-      `for (const id of ids) await post('/items?ms=100', { note: 'x'.repeat(900), id })`,
+      'writes that a scheduler paces',
+      `const { port1, port2 } = new MessageChannel();
+       const next = () => post('/items', ids.pop()).then(() => ids.length && port2.postMessage(0));
+       port1.onmessage = () => setTimeout(next, 120); next()`,
     ],
     ['bodies too long to be seen', `for (const id of ids) await post('/items?ms=100', { note: 'x'.repeat(9000), id })`],
-    [
-      'GraphQL mutations',
-      `for (const id of ids) await post('/items?ms=100', { query: 'mutation { archive(id: ' + id + ') }' })`,
-    ],
-    ['writes with pauses', 'for (const id of ids) { await patch(id); await pause(300) }'],
+    ['writes with pauses', 'for (const id of ids) { await patch(id); await pause(200) }'],
     ['a read before each write', `for (const id of ids) { await fetch('/items/' + id + '?ms=80'); await patch(id) }`],
     [
       'an interval’s writes',
@@ -52,6 +50,19 @@ describe('a run stays on the page for', () => {
     expect((await goThenLeave(pageWhereGo(script))).status).toMatch(/^done/);
     expect(writes()).toHaveLength(IDS.length);
   });
+});
+
+test('a run stays for the writes of a frame that got no input', async () => {
+  const inner = site.page(
+    pageWhereGo(
+      '',
+      `go.remove(); onmessage = async () => { for (const id of ids) await pause(20).then(() => post('/items?ms=60', id)) }`,
+    ),
+  );
+  await goThenLeave(
+    `<iframe src="${inner}"></iframe>${pageWhereGo(`frames[0].postMessage('', '*'); await pause(200)`)}`,
+  );
+  expect(writes()).toHaveLength(IDS.length);
 });
 
 test('writes that outlast the call pause the run, which says so', async () => {

@@ -132,7 +132,12 @@ function watch(kind: Kind, start: string, cancel: string): void {
     const timer = newTimer(kind, delay, kind === 'frame' && callback.length > 0);
     const isRound = delay >= SHORTEST_ROUND_MS && delay <= LONGEST_TIMER_MS;
     const record = isRound && isCauseHidden() ? recordOf(delay, callersOf(set)) : undefined;
-    if (record && Math.max(record.rounds, record.idleRounds) >= POLLING_ROUNDS) timer.cause.action = NO_ACTION;
+    if (record && record.idleRounds >= POLLING_ROUNDS) timer.cause.action = NO_ACTION;
+    else if (record && record.rounds >= POLLING_ROUNDS) {
+      // It repeats, but it is still the action's, and so are its writes.
+      timer.cause = { ...timer.cause, depth: LONGEST_TIMER_CHAIN, isTyping: false };
+      timer.wait = 'none';
+    }
     const startedIdle = action === NO_ACTION;
     let ticks = 0;
     args[0] = function (this: unknown, ...given: unknown[]): void {

@@ -27,6 +27,8 @@ let needsFrame = false;
 
 /** The server has opened an action in this document. */
 export function openAction(): void {
+  // Input to another frame may set this one off, and the requests that follow are the action's.
+  if (actionPhase() === 'idle' && window !== top) askHook('begin');
   setActionPhase('open');
 }
 
