@@ -39,11 +39,11 @@ export interface Pending {
 /** An action's distinct writes so far. */
 interface Writes {
   count: number;
-  /** The last one's method, when it started or ended, and the pause before it. */
-  method: string;
+  /** The last one's method and path without numbers, when it started or ended, and the pause before it. */
+  route: string;
   lastAt: number;
   pauseMs: number;
-  /** Two with one method, or any three, are taken for work through a list. */
+  /** Two with one route, or any three, are taken for work through a list. */
   isSeries: boolean;
 }
 
@@ -231,11 +231,12 @@ export class Activity {
   /** Returns how long the write's answer is waited for. */
   #noteWrite(requestId: string, request: RequestTraits): number {
     const now = performance.now();
-    const { method } = request;
+    const { method, url } = request;
+    const route = `${method} ${url.replace(/\?.*|\d+/g, '')}`;
     const last = this.#writes;
     const count = this.writeCount + 1;
-    const isSeries = count > 2 || last?.method === method;
-    this.#writes = { count, method, lastAt: now, pauseMs: now - (last?.lastAt ?? now), isSeries };
+    const isSeries = count > 2 || last?.route === route;
+    this.#writes = { count, route, lastAt: now, pauseMs: now - (last?.lastAt ?? now), isSeries };
     this.#pending.delete(NEXT_WRITE);
     if (method !== 'POST' || count > 2) return WRITES_MS + NAVIGATION_MS;
     this.#openPost = { requestId, request };

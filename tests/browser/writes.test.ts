@@ -71,6 +71,13 @@ describe('writes', () => {
     expect(activity.isWriting).toBe(false);
   });
 
+  test('two to different places are no series', () => {
+    finish(send('PUT', '/draft'));
+    pass(400);
+    finish(send('PUT', '/layout'));
+    expect(activity.isWriting).toBe(false);
+  });
+
   test('one that was abandoned is not taken for polling', () => {
     send('PUT', '/draft', 'text');
     activity.abandonRequests();

@@ -20,9 +20,10 @@ export interface Cause {
   isTyping: boolean;
   /** How many timers lead here from an earlier one that the action took over, if it did. */
   sinceAdoption?: number;
-  /** The callback has read a clock, or sent a write. */
+  /** The callback has read a clock. */
   hasReadClock?: boolean;
-  hasWritten?: boolean;
+  /** The address of the write that the callback has sent, or an empty one if the hook did not see it. */
+  wroteTo?: string;
   /** Where the timer whose callback this is read the clock before it was set. */
   clockSites?: string[];
 }

@@ -18,8 +18,8 @@ function senderFor(cause: Cause): Wrapper {
 }
 
 /** The cause of a response's handlers. A long timer after a write is a toast's, and no debounce. */
-function afterRequest(cause: Cause, isWrite: boolean): Cause {
-  cause.hasWritten ||= isWrite;
+function afterRequest(cause: Cause, isWrite: boolean, url: string = ''): Cause {
+  if (isWrite) cause.wroteTo = url;
   const { action, depth, delays, sinceAdoption } = cause;
   return { action, depth, delays, sinceAdoption, isTyping: cause.isTyping && !isWrite };
 }
@@ -39,10 +39,11 @@ function carry(promise: unknown, cause: Cause): unknown {
 
 export function watchRequests(): void {
   wrap(window, 'fetch', (native, self, args) => {
-    const [resource, options] = args as [Partial<Request> | undefined, RequestInit | undefined];
+    const [resource, options] = args as [(Partial<Request> & (object | string)) | undefined, RequestInit | undefined];
+    const url = typeof resource === 'string' ? resource : resource?.url;
     const cause = currentCause();
     const isWrite = !/^(?:GET|HEAD)$/i.test(options?.method ?? resource?.method ?? 'GET');
-    return carry(senderFor(cause)(native, self, args), afterRequest(cause, isWrite));
+    return carry(senderFor(cause)(native, self, args), afterRequest(cause, isWrite, url));
   });
   for (const reader of BODY_READERS) {
     wrap(Response.prototype, reader, (native, self, args) => carry(apply(native, self, args), currentCause()));

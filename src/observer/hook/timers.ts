@@ -87,10 +87,13 @@ function waitForRound({ action, isTyping, sinceAdoption }: Cause, delay: number,
   return isTyping && keepsTime ? 'timer' : 'loop';
 }
 
-/** An interval that outlives its first tick repeats. One that writes gets a second, which shows the server its pace. */
-function waitForTick({ delay, cause }: Timer, tick: Cause, ticks: number): Timer['wait'] {
+/**
+ * An interval that outlives its first tick repeats. One that writes counts until the server knows its pace, which
+ * takes two writes to one address, or three to several.
+ */
+function waitForTick({ delay, cause }: Timer, tick: Cause, ticks: number, wroteTo?: string): Timer['wait'] {
   if (cause.action <= LOAD) return 'none';
-  if (tick.hasWritten && ticks === 1) return 'timer';
+  if (tick.wroteTo !== undefined && tick.wroteTo !== wroteTo && ticks < POLLING_ROUNDS) return 'timer';
   if (delay <= COUNTDOWN.stepMs && ticks * Math.max(delay, 4) < COUNTDOWN.lastsMs) return 'timer';
   return waitForRound(cause, delay, tick.hasReadClock === true);
 }
@@ -140,6 +143,7 @@ function watch(kind: Kind, start: string, cancel: string): void {
     }
     const startedIdle = action === NO_ACTION;
     let ticks = 0;
+    let wroteTo: string | undefined;
     args[0] = function (this: unknown, ...given: unknown[]): void {
       if (record) record[startedIdle ? 'idleRounds' : 'rounds']++;
       // What an interval's later ticks start repeats as the interval does.
@@ -151,7 +155,8 @@ function watch(kind: Kind, start: string, cancel: string): void {
         if (kind !== 'interval') end(key);
         else {
           if (isAwaited(timer)) announce();
-          timer.wait = waitForTick(timer, cause, ++ticks);
+          timer.wait = waitForTick(timer, cause, ++ticks, wroteTo);
+          ({ wroteTo } = cause);
         }
       }
     };
