@@ -1,17 +1,20 @@
 // Compiles the log of what a run really did into the steps of a macro.
 
+import { hasWords } from '../observer/wording.js';
+import { parseStep } from '../runner/grammar/parse.js';
 import type { Step } from '../runner/step.js';
 import { placeholdersIn } from '../runner/values.js';
 import { compact, type SavedAction, type SavedLoop, type SavedStep } from './file/macro.js';
-import { parametersOfActions } from './file/parameters.js';
-import { rowTextsOf } from './match/target-matcher.js';
+import { parametersOfActions, stringsIn } from './file/parameters.js';
+import { rowTextsOf, sectionNamesOf } from './match/surroundings.js';
 import type { RecordedAction } from './record/action-recorder.js';
-import { actionOf } from './record/compile-action.js';
+import { actionOf, type Said } from './record/compile-action.js';
 import { describeEach } from './record/describe-target.js';
 import { effectOf } from './record/effects.js';
 import { actionsOf, type DecidedAction, type StepLog } from './record/run-recorder.js';
 import type { Templates } from './record/templates.js';
 import type { Replay } from './replay.js';
+import { type Naming, namingsOf, ordinalsIn } from './step-words.js';
 
 export class StepCompiler {
   constructor(
@@ -22,6 +25,7 @@ export class StepCompiler {
   stepsOf(logs: readonly StepLog[]): SavedStep[] {
     return logs.flatMap((log, at) => {
       const saved = this.replay?.sourceOf(log.step);
+      this.templates.beginStep(saved ? saved.for : wordsOf(log.step));
       if (!saved) return this.#learned(log);
       const previous = logs[at - 1];
       // One saved sentence can parse into several steps of the run, and must be saved only once.
@@ -43,17 +47,11 @@ export class StepCompiler {
     if (step.kind === 'read' || !recordedActions.length)
       return isFinished && step.kind !== 'goal' && step.kind !== 'recorded' ? this.#sentence(log) : [];
     const afterValue = this.templates.hasUsedValue;
-    const actions = recordedActions.flatMap((recorded) =>
-      actionOf(recorded, this.templates, this.#wording(step, recorded)),
-    );
-    if (isFinished && needsItsWords(step, actions, afterValue)) return this.#sentence(log);
+    const actions = recordedActions.flatMap((recorded) => actionOf(recorded, this.templates, saidOf(step, recorded)));
+    if (isFinished && needsItsWords(log, actions, afterValue)) return this.#sentence(log);
     const learnedFor =
       step.kind === 'goal' || step.kind === 'recorded' ? undefined : this.templates.sentence(step.text);
     return actions.map((action) => compact({ ...action, for: learnedFor }));
-  }
-
-  #wording(step: Step, { by }: DecidedAction): string | undefined {
-    return by === 'local' ? step.text : undefined;
   }
 
   /** Compiles a loop. Returns undefined unless every round did the same ops on controls that are alike. */
@@ -62,12 +60,16 @@ export class StepCompiler {
     const [first] = rounds;
     const isUniform = rounds.every((round) => round.every(({ op }, at) => op.op === first?.[at]?.op.op));
     const isPlain = loop.step.body.every(({ kind }) => kind !== 'goal' && kind !== 'read');
-    if (!first || !isUniform || !isPlain || loop.step.body.some(isOrdinal)) return undefined;
+    if (!first || !isUniform || !isPlain || loop.step.body.some(isOrdinal) || loop.rounds.flat().some(isByPosition))
+      return undefined;
     const items = rounds.flatMap(([lead]) => (lead?.result.element ? rowTextsOf(lead.result.element).slice(0, 1) : []));
+    const namings = (loop.rounds.find((round) => round.some(({ actions }) => actions.length)) ?? []).flatMap(
+      ({ step, actions }) => actions.map((_, at) => (at ? [] : namingsOf(step))),
+    );
     const steps = first.flatMap((recorded, at) =>
       actionOf(recorded, this.templates).map((action) => {
         const recordedActions = rounds.flatMap((round) => round[at] ?? []);
-        return this.#eachRound(action, recordedActions, items, log.step.text);
+        return this.#eachRound(action, recordedActions, items, log.step.text, namings[at]);
       }),
     );
     if (!steps.every((step) => step !== undefined)) return undefined;
@@ -87,11 +89,14 @@ export class StepCompiler {
     recordedActions: readonly RecordedAction[],
     items: readonly string[],
     wording: string,
+    namings: readonly Naming[] = [],
   ): SavedAction | undefined {
     // The path and the messages are not saved, because they name the item of one round.
     const caused = compact({ dialog: action.caused?.dialog, new_tab: action.caused?.new_tab });
     if (!action.target || action.op.op === 'wait_for_ref') return compact({ ...action, caused });
-    const seenTargets = recordedActions.flatMap(({ result: { element } }) => (element ? [{ element, wording }] : []));
+    const seenTargets = recordedActions.flatMap(({ result: { element } }) =>
+      element ? [{ element, wording, namings }] : [],
+    );
     const target = describeEach(seenTargets, items, this.templates);
     return target && compact({ ...action, target, caused });
   }
@@ -108,11 +113,13 @@ export class StepCompiler {
     const picked = recordedActions.filter(({ by }) => by !== 'macro');
     const [recorded] = picked.length ? picked : recordedActions;
     if (!recorded) return saved;
-    const [fresh] = actionOf(recorded, this.templates);
+    const namings = namingsOfSaved(saved);
+    const [fresh] = actionOf(recorded, this.templates, { namings });
     if (!fresh) return saved;
     if (saved.target?.match === 'each') {
       const items = picked.flatMap(({ result }) => (result.element ? rowTextsOf(result.element).slice(0, 1) : []));
-      const { target, caused } = (picked.length && this.#eachRound(fresh, picked, items, saved.for ?? '')) || saved;
+      const { target, caused } =
+        (picked.length && this.#eachRound(fresh, picked, items, saved.for ?? '', namings)) || saved;
       return compact({ ...saved, target, caused });
     }
     // Keep the saved step if the new one lacks one of its parameters. Otherwise "Reserve {{item}}" would be fixed to
@@ -127,16 +134,52 @@ export class StepCompiler {
   }
 }
 
+/** The step's words, unless it picks its own values. */
+function wordsOf(step: Step): string | undefined {
+  return step.kind === 'goal' || step.kind === 'fill' || step.kind === 'recorded' ? undefined : step.text;
+}
+
+function saidOf(step: Step, { by }: DecidedAction): Said {
+  const dropNamings = step.kind === 'op' ? step.dropOn?.queries : undefined;
+  return { wording: by === 'local' ? step.text : undefined, namings: namingsOf(step), dropNamings };
+}
+
+/** The words that named a saved step's control, for its healed target to keep as far as they still hold. */
+function namingsOfSaved({ target, for: learnedFor }: SavedAction): Naming[] {
+  if (learnedFor) return parseStep(learnedFor).flatMap(namingsOf);
+  const named = (isOfName: boolean): string =>
+    (target?.named ?? []).flatMap((each) => ((each.in === 'name') === isOfName ? [each.text] : [])).join(' · ');
+  return target?.named ? [{ label: named(true), within: named(false) || undefined }] : [];
+}
+
+/** Whether a position found the control. "the last Edit" has one, but "Last name" and "type first into Rank" do not. */
+function isByPosition({ step, actions: [first] }: StepLog): boolean {
+  const element = first?.by === 'local' ? first.result.element : undefined;
+  const namings = namingsOf(step);
+  if (!element || !namings.length) return false;
+  const texts = [element.name, ...(element.aliases ?? []), ...namings.map(({ value = '' }) => value)];
+  const places = namings.some(({ nth }) => nth) ? [] : [...rowTextsOf(element), ...sectionNamesOf(element)];
+  const known = [...texts, ...places, ...stringsIn(first?.op ?? {})];
+  // A step may open with "First,", which is no position.
+  return ordinalsIn(step.text.replace(/^\W*first\b/i, '')).some((word) => !known.some((text) => hasWords(text, word)));
+}
+
 function isOrdinal(step: Step): boolean {
   const target = 'target' in step && step.kind !== 'recorded' ? step.target : undefined;
   return target?.queries.some(({ nth }) => nth !== undefined) ?? false;
 }
 
 /** Whether a step would lose its meaning as bare ops, and has to be worked out again from its words on each run. */
-function needsItsWords(step: Step, actions: SavedAction[], afterValue: boolean): boolean {
+function needsItsWords(log: StepLog, actions: SavedAction[], afterValue: boolean): boolean {
+  const { step } = log;
   if (step.kind === 'goal' || step.kind === 'recorded') return false;
   const used = parametersOfActions(actions);
   // After a search for a parameter, "the first result" depends on the value, so its label cannot be saved.
   const isByPlace = afterValue && isOrdinal(step) && step.kind === 'open_result';
-  return isByPlace || placeholdersIn(step.text).some((name) => !used.includes(name));
+  // The step's place found the control, but is in none of the control's texts that a target can hold.
+  const named = actions[0]?.target?.named;
+  const isPlaceLost = log.actions[0]?.by === 'local' && named?.length === 0;
+  return (
+    isByPlace || isPlaceLost || isByPosition(log) || placeholdersIn(step.text).some((name) => !used.includes(name))
+  );
 }

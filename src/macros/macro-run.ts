@@ -13,9 +13,11 @@ import { fill } from '../runner/values.js';
 import { StepCompiler } from './compile-steps.js';
 import { allSteps, type Macro, type SavedStep } from './file/macro.js';
 import { parametersOf, valuesFor } from './file/parameters.js';
+import { refuseStrayParameters } from './file/stray-parameters.js';
 import { TargetFinder } from './match/target-finder.js';
+import { withOpeningStep } from './opening.js';
 import { ActionRecorder } from './record/action-recorder.js';
-import { doubtsAbout, macroOf, templatesFor } from './record/compile-action.js';
+import { doubtsAbout, doubtsAboutChecks, macroOf, templatesFor } from './record/compile-action.js';
 import { actionsOf, RunRecorder, type StepLog } from './record/run-recorder.js';
 import { Replay } from './replay.js';
 
@@ -69,6 +71,7 @@ function isFoundBySaved(step: Step, { element, dropOn }: Action): boolean {
  * has passed, it saves whatever the run had to work out. Its public fields are the inputs for the runner.
  */
 export class MacroRun implements RunWatcher {
+  readonly saved: Macro | undefined;
   readonly goal: string;
   readonly url: string | undefined;
   readonly steps: readonly Step[];
@@ -83,13 +86,15 @@ export class MacroRun implements RunWatcher {
   #hasGap = false;
   #wasResumed = false;
 
-  /** Throws `invalid_request` if a parameter has no value. `saved` is what to replay, if anything. */
+  /** Throws `invalid_request` if a parameter has no value. `stored` is what to replay, if anything. */
   constructor(
     readonly request: MacroRequest,
-    readonly saved: Macro | undefined,
+    stored: Macro | undefined,
     readonly keep: Keep,
   ) {
     const { goal, url, steps, values, verify, threshold = 0 } = request;
+    const saved = stored && withOpeningStep(stored, url, steps);
+    this.saved = saved;
     this.url = url || saved?.start_url;
     const checks = verify.length ? verify : (saved?.verify ?? []);
     if (request.skipIfDone && !checks.length) {
@@ -102,6 +107,7 @@ export class MacroRun implements RunWatcher {
       verify: verify.length ? [] : saved.verify,
     };
     this.values = partsInUse ? valuesFor(partsInUse, values, sentences) : values;
+    if (saved) refuseStrayParameters(saved, this.values);
     this.verify = checks;
     this.goal = goal || (saved?.goal ?? '');
     const wholeGoal: Step[] | undefined = this.goal ? [{ kind: 'goal', text: this.goal }] : undefined;
@@ -171,7 +177,7 @@ export class MacroRun implements RunWatcher {
     if (result.proof === 'already') return `${name} was not needed`;
     const replayed = `replayed ${name} (${plural(saved?.steps.length ?? 0, 'step')})`;
     if (saved && !this.#mayHaveLearned) return replayed;
-    const macro = this.#learned();
+    const { macro, doubts } = this.#learned();
     if (JSON.stringify(macro.steps) === JSON.stringify(saved?.steps)) return replayed;
     const notKept = `${name} was not ${saved ? 'rewritten' : 'saved'}`;
     if (!macro.steps.length) return `${notKept}: nothing had to be done`;
@@ -180,7 +186,7 @@ export class MacroRun implements RunWatcher {
     try {
       const { path, previous } = await this.keep(macro);
       const kept = `${saved ? 'healed' : 'learned'} ${name} (${plural(macro.steps.length, 'step')}), saved as ${path}`;
-      return [previous ? `${kept}; the version before is ${previous}` : kept, ...doubtsAbout(macro)];
+      return [previous ? `${kept}; the version before is ${previous}` : kept, ...doubtsAbout(macro), ...doubts];
     } catch (error) {
       return `${notKept}: ${describeFailure(toFailure(error).report())}`;
     }
@@ -207,18 +213,22 @@ export class MacroRun implements RunWatcher {
     return `${name} ${place}; its file is unchanged`;
   }
 
-  #learned(): Macro {
+  #learned(): { macro: Macro; doubts: string[] } {
     const { request, saved } = this;
     const startUrl = this.url ?? this.#stepLogs.flatMap(actionsOf)[0]?.result.fromUrl;
-    const templates = templatesFor(this.#stepLogs, this.#runRecorder.values, startUrl);
+    const learnedFor = allSteps(saved?.steps ?? []).flatMap((step) => step.for ?? []);
+    const templates = templatesFor(this.#stepLogs, this.#runRecorder.values, startUrl, { learnedFor });
     templates.keepTitles(allSteps(saved?.steps ?? []).flatMap(titlesOf));
     const steps = new StepCompiler(templates, this.#replay).stepsOf(this.#stepLogs);
-    if (!saved)
-      return macroOf({ name: request.macro, goal: request.goal, startUrl, verify: request.verify }, steps, templates);
+    if (!saved) {
+      const { macro: name, goal, verify } = request;
+      const macro = macroOf({ name, goal, startUrl, verify, isStartLoaded: Boolean(this.url) }, steps, templates);
+      return { macro, doubts: doubtsAboutChecks(macro, templates) };
+    }
     const healed = { ...saved, steps };
     const used = parametersOf(healed);
     const defaults = Object.entries(templates.defaults).filter(([name]) => used.includes(name));
-    return { ...healed, defaults: { ...Object.fromEntries(defaults), ...saved.defaults } };
+    return { macro: { ...healed, defaults: { ...Object.fromEntries(defaults), ...saved.defaults } }, doubts: [] };
   }
 
   /** Warns of a step in the call that the macro was not learned from, because replay ignores the call's steps. */

@@ -70,7 +70,7 @@ export class Recording {
   toMacro(outline: Outline, params: Values): Macro {
     const values = Object.assign({}, ...this.#runRecorders.map((runRecorder) => runRecorder.values), params);
     const startUrl = outline.startUrl ?? this.#stepLogs.flatMap(actionsOf)[0]?.result.fromUrl;
-    const templates = templatesFor(this.#stepLogs, values, startUrl);
+    const templates = templatesFor(this.#stepLogs, values, startUrl, { params });
     return macroOf({ ...outline, startUrl }, new StepCompiler(templates).stepsOf(this.#stepLogs), templates);
   }
 }

@@ -88,12 +88,12 @@ export class Replay {
     });
   }
 
-  #stepsOf(saved: SavedStep, leadsLoop: boolean = false): Step[] {
+  #stepsOf(saved: SavedStep, leadsLoop: boolean = false, learnedFor: string | undefined = saved.for): Step[] {
     let steps: Step[];
     if (saved.kind === 'step') steps = parseStep(saved.text);
-    else if (saved.kind === 'action') steps = [this.#actionStep(saved, leadsLoop)];
+    else if (saved.kind === 'action') steps = [this.#actionStep(saved, leadsLoop, learnedFor)];
     else {
-      const body = saved.steps.flatMap((step, at) => this.#stepsOf(step, at === 0));
+      const body = saved.steps.flatMap((step, at) => this.#stepsOf(step, at === 0, step.for ?? saved.for));
       const until = saved.until ? { words: saved.until, exact: !saved.judged, gone: saved.gone } : undefined;
       steps = [{ kind: 'loop', text: wordsOfStep(saved), body, until }];
     }
@@ -101,7 +101,7 @@ export class Replay {
     return steps;
   }
 
-  #actionStep(saved: SavedAction, leadsLoop: boolean): RecordedStep {
+  #actionStep(saved: SavedAction, leadsLoop: boolean, learnedFor: string | undefined): RecordedStep {
     const { op, target, to, caused, optional: isOptional } = saved;
     const { exactNames } = this.options;
     const text = wordsOfStep(saved);
@@ -109,7 +109,7 @@ export class Replay {
       const awaited = compact({ target: target?.name, role: target?.role, within: target?.within });
       return { kind: 'recorded', text, op: { ...op, ...awaited } };
     }
-    const finder = target && new TargetFinder(target, { exactNames, leadsLoop, isOptional });
+    const finder = target && new TargetFinder(target, { exactNames, leadsLoop, isOptional, learnedFor });
     const instead = (): readonly Step[] | undefined => this.#insteadOf(saved);
     return {
       kind: 'recorded',

@@ -64,6 +64,8 @@ export interface ElementFacts {
   context?: string;
   /** The texts of its row or card, one piece per cell or line. Only on look-ups and `detailed` reads. */
   row?: string[];
+  /** In a table or grid, the column of each text of `row`: its heading, or else its number, as in `#2`. */
+  columns?: string[];
   /** The names of the dialog, groups, sections and frame around the control, innermost first. Present when `row` is. */
   sections?: string[];
   /** Present only on look-ups and `detailed` reads. */

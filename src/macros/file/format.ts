@@ -18,6 +18,7 @@ import {
   compact,
   HINT_NAMES,
   type Macro,
+  NAMED_PLACES,
   type SavedAction,
   type SavedStep,
   type SavedTarget,
@@ -37,10 +38,19 @@ function fields<Shape extends z.ZodRawShape>(shape: Shape) {
   return z.preprocess((value) => givenFields(value) ?? value, z.strictObject(shape).partial());
 }
 
+const namedSchema = z.strictObject({
+  text: text.refine((words) => words.trim() !== '', 'is empty'),
+  in: oneOf(NAMED_PLACES),
+  column: text.optional(),
+  position: z.int().min(1).optional(),
+  part: fields({ phrase: z.int().min(0), before: text, after: text, separator: text }).optional(),
+});
+
 const targetSchema = fields({
   role: z.preprocess((word) => roleNamed(String(word)) ?? word, z.enum(ROLES)),
   name: text,
   partial: flag,
+  named: z.array(namedSchema).max(100),
   context: z.union([texts, text]),
   within: label,
   beside: oneOf(ADJACENT_TEXT),

@@ -26,12 +26,40 @@ export type Strictness = (typeof STRICTNESS)[number];
 export const ADJACENT_TEXT = ['amounts', 'phrases'] as const;
 export type AdjacentText = (typeof ADJACENT_TEXT)[number];
 
+/** Where words stand in a cell that holds more than them. Prices, counts and dates beside them are passed over. */
+export interface CellPart {
+  /** How many phrases come before theirs. Punctuation sets phrases off, as in "Apron, blue". */
+  phrase?: number;
+  /** The rest of their phrase on either side, where `*` stands for any words. A caption counts as `before`. */
+  before?: string;
+  after?: string;
+  /** The punctuation after their phrase, if another phrase may follow. */
+  separator?: string;
+}
+
+/** `heading` is a cell of the row that is also the nearest title over the control, as a card's heading is. */
+export const NAMED_PLACES = ['name', 'row', 'heading', 'section'] as const;
+
+/** Words by which a step named its control. No number, date or price in them may change. */
+export interface NamedText {
+  text: string;
+  in: (typeof NAMED_PLACES)[number];
+  /** The heading of the cell's column, or its number, as in `#2`. */
+  column?: string;
+  /** The cell's place among the texts of its row, from 1. It decides where columns cannot be compared. */
+  position?: number;
+  /** Absent if `text` is the whole cell or title. */
+  part?: CellPart;
+}
+
 /** What identifies a control. Every text may hold `{{name}}`. */
 export interface SavedTarget {
   role?: Role;
   name: string;
   /** `name` is only some of the words of the control's name. */
   partial?: boolean;
+  /** If absent, the words of the step's `for` are checked in its place. */
+  named?: NamedText[];
   /** The cells or lines that the control's row has to have. A single string is the text of the whole row. */
   context?: string[] | string;
   /** Words from the control's row or section, like an op's `within`. */

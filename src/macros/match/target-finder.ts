@@ -3,12 +3,14 @@
 import { poll } from '../../core/poll.js';
 import { TIMEOUTS } from '../../core/timeouts.js';
 import { Within } from '../../observer/grades.js';
-import { gradeWithin } from '../../observer/matcher.js';
+import { gradeWithin, matchElement } from '../../observer/matcher.js';
 import type { Description, Match, PageElement } from '../../observer/model.js';
 import { contextsOf } from '../../observer/row-context.js';
 import type { ElementFinder, StepEnv } from '../../runner/step.js';
 import { fill } from '../../runner/values.js';
 import type { SavedTarget } from '../file/macro.js';
+import { LearnedFrom } from './learned-from.js';
+import { rowNamesOf } from './named-text.js';
 import { rolesLike, TargetMatcher } from './target-matcher.js';
 import { stableWords, withoutAmounts } from './volatile-text.js';
 
@@ -21,11 +23,15 @@ export interface FinderOptions {
   leadsLoop?: boolean;
   /** The target is often absent, and the run goes on without it. */
   isOptional?: boolean;
+  /** The step that the target was learned from. It is checked only for a target that has no `named`. */
+  learnedFor?: string;
 }
 
 /** The words from around a target that a person would add to its name. */
-export function placeWordsOf({ context, within, section }: SavedTarget): string | undefined {
-  return [context ?? []].flat().join(' · ') || within || section;
+export function placeWordsOf(target: SavedTarget): string | undefined {
+  const { named, context, within, section } = target;
+  const row = [context ?? []].flat().join(' · ') || rowNamesOf(target).join(' · ');
+  return row || within || section || named?.find((each) => each.in === 'section')?.text;
 }
 
 /** Adds the row's text even to a candidate that has no twin, so that a caller can tell it from the recorded control. */
@@ -40,11 +46,14 @@ export class TargetFinder implements ElementFinder {
   found: string | undefined;
   /** The runner calls `find` again before it gives up, and the second call need not wait again. */
   #hasWaited = false;
+  readonly #learnedFrom: LearnedFrom | undefined;
 
   constructor(
     readonly target: SavedTarget,
     readonly options: FinderOptions = {},
   ) {
+    const { learnedFor } = options;
+    this.#learnedFrom = learnedFor && !target.named ? new LearnedFrom(target, learnedFor) : undefined;
     this.description = {
       label: target.name,
       roles: target.role && rolesLike(target.role),
@@ -82,9 +91,11 @@ export class TargetFinder implements ElementFinder {
   async findOnce(env: StepEnv): Promise<Match> {
     const { driver, deadline, values } = env;
     const name = fill(this.target.name, values);
-    const matcher = new TargetMatcher(this.target, values, this.options.exactNames);
+    const matcher = new TargetMatcher(this.target, values, this.options.exactNames, this.#learnedFrom);
     const elements = await this.#candidates(name, env);
     const match = matcher.pick(elements);
+    if (match.kind === 'one')
+      return (await this.#hasMoved(match.element, env)) ? { kind: 'none', candidates: [match.element] } : match;
     if (match.kind !== 'none' || !name) return match;
     if (this.target.role === 'combobox') {
       // jev-ultrafast-mcp named an unlabelled select by its options, so a search by that name cannot find it.
@@ -101,6 +112,17 @@ export class TargetFinder implements ElementFinder {
     return plain.kind === 'one' && matcher.fits(plain.element) ? plain : match;
   }
 
+  /** Whether the step named a position, as in "the last Edit", at which the saved control no longer stands. */
+  async #hasMoved(element: PageElement, { driver, deadline, values }: StepEnv): Promise<boolean> {
+    const { nth, within } = this.#learnedFrom?.naming ?? {};
+    if (!nth) return false;
+    const description = { label: element.name, roles: [element.role], within: within && fill(within, values) };
+    const equals = (await driver.candidates(description, deadline)).filter(
+      (other) => other.name === element.name && matchElement(description, [other]).kind === 'one',
+    );
+    return equals.at(nth > 0 ? nth - 1 : -1)?.ref !== element.ref;
+  }
+
   /**
    * The controls that may be the target. Controls in rows with the saved title are listed first, so a small batch is
    * usually enough, even in a long list. All candidates are fetched only if such rows fill the whole batch.
@@ -108,8 +130,9 @@ export class TargetFinder implements ElementFinder {
   async #candidates(name: string, { driver, deadline, values }: StepEnv): Promise<PageElement[]> {
     const { roles, within } = this.description;
     const label = /\d/.test(name) ? stableWords(name) : name;
+    const [named] = rowNamesOf(this.target);
     const [lead = within] = [this.target.context ?? []].flat();
-    const title = lead && stableWords(withoutAmounts(fill(lead, values)));
+    const title = named ? fill(named, values) : lead && stableWords(withoutAmounts(fill(lead, values)));
     const batch = await driver.candidates({ label, roles, within: title }, deadline, FIRST_BATCH);
     const reachesPast = title && batch.some((element) => gradeWithin(title, element) === Within.none);
     if (batch.length < FIRST_BATCH || reachesPast) return batch;

@@ -4,11 +4,23 @@
 import { Within } from '../../observer/grades.js';
 import { CANDIDATES_LISTED, gradeWithin } from '../../observer/matcher.js';
 import type { ElementFacts, Match, PageElement, Role } from '../../observer/model.js';
-import { fold, hasWords, wordsOf } from '../../observer/wording.js';
+import { hasWords, wordsOf } from '../../observer/wording.js';
 import type { Values } from '../../runner/step.js';
 import { fill, placeholdersIn } from '../../runner/values.js';
-import { maskSensitiveQuery } from '../../safety/secrets.js';
-import { type AdjacentText, compact, HINT_NAMES, type Hints, type SavedTarget } from '../file/macro.js';
+import { type AdjacentText, HINT_NAMES, type SavedTarget } from '../file/macro.js';
+import { hasWholeWords } from './cell-parts.js';
+import type { LearnedFrom } from './learned-from.js';
+import { hasNamedText, rowNamesOf } from './named-text.js';
+import {
+  destinationOf,
+  hintsOf,
+  isEqual,
+  leadToOnePlace,
+  nameWithoutRow,
+  rowTextsOf,
+  sectionNamesOf,
+  titlesOver,
+} from './surroundings.js';
 import {
   adjacentTextOf,
   isProse,
@@ -31,70 +43,10 @@ const INTERCHANGEABLE_ROLES: readonly (readonly Role[])[] = [
 /** jev-ultrafast-mcp cut a row's text at this length, through a word if need be. */
 const ROW_TEXT_CUT = 120;
 
-const SITE_WIDE = /^(?:navigation|header|footer)$/;
-const LANDMARK = /^(?:navigation|header|footer|sidebar|search|toolbar|menu|dialog)$/;
-
 type Comparison = (one: string, other: string) => boolean;
-
-const isEqual: Comparison = (one, other) => fold(one) === fold(other);
 
 export function rolesLike(role: Role): Role[] {
   return [...new Set([role, ...INTERCHANGEABLE_ROLES.filter((family) => family.includes(role)).flat()])];
-}
-
-export function sectionNamesOf({ group, sections = [] }: ElementFacts): string[] {
-  return [...new Set([group ?? '', ...sections])].filter(Boolean);
-}
-
-/** The sections that the page itself has named, rather than kinds of place such as "header". */
-export function titlesOver(element: ElementFacts): string[] {
-  return sectionNamesOf(element).filter((section) => !LANDMARK.test(section) && !isEqual(section, element.name));
-}
-
-/** Whether the control is a link in the site's navigation, header or footer, which are the same on every page. */
-export function isSiteLink(element: ElementFacts): boolean {
-  return destinationOf(element) !== undefined && sectionNamesOf(element).some((section) => SITE_WIDE.test(section));
-}
-
-/** The texts of the control's row, without the control's own name. */
-export function rowTextsOf({ row = [], name }: ElementFacts): string[] {
-  return row.filter((piece) => !isEqual(piece, name));
-}
-
-/** The title of the list that the control's row is in. */
-export function listTitleOf(element: ElementFacts): string | undefined {
-  return titlesOver(element).find((title) => !element.row?.includes(title));
-}
-
-/** The control's name without its row's item: "Remove Linen apron" gives "Remove", which all the rows share. */
-export function nameWithoutRow(element: ElementFacts): string {
-  const item = rowTextsOf(element).find((piece) => piece.length > 2 && element.name.includes(piece));
-  return item ? element.name.replace(item, ' ').trim() : element.name;
-}
-
-/** Where a link leads, unless a script decides that. The origin is left out, as a macro may run on another. */
-function destinationOf({ href = '' }: ElementFacts): string | undefined {
-  const [, path] = /^https?:\/\/[^/]*([^#]*(?:#.+)?)$/.exec(href) ?? [];
-  return path && maskSensitiveQuery(path);
-}
-
-export function hintsOf(element: ElementFacts): Hints {
-  // A digit in an attribute tends to be a position or a generated serial number.
-  const ifStable = (hint: string | undefined): string | undefined => (hint && !/[\d:«]/.test(hint) ? hint : undefined);
-  const { id, fieldName, testId, placeholder } = element.hints ?? {};
-  return compact({
-    id: ifStable(id),
-    field_name: ifStable(fieldName),
-    test_id: ifStable(testId),
-    placeholder: placeholder || undefined,
-    // A nameless control goes by its icon or its caption.
-    alias: element.name ? undefined : element.aliases?.find((alias) => !element.value?.startsWith(alias)),
-    href: destinationOf(element),
-  });
-}
-
-export function leadToOnePlace(one: ElementFacts, other: ElementFacts): boolean {
-  return one.href === other.href && destinationOf(one) !== undefined;
 }
 
 /** Matches controls against one saved target, with the values of one run. */
@@ -106,6 +58,7 @@ export class TargetMatcher {
     readonly target: SavedTarget,
     readonly values: Values,
     readonly exactNames: boolean = false,
+    readonly learnedFrom?: LearnedFrom,
   ) {
     this.#isExact = target.match !== undefined && target.match !== 'each';
   }
@@ -117,6 +70,8 @@ export class TargetMatcher {
       (!role || element.role === role || (!this.#isExact && name !== '' && rolesLike(role).includes(element.role))) &&
       this.#fitsName(element) &&
       this.#fitsPlace(element) &&
+      this.#hasNamed(element, true) &&
+      (this.learnedFrom?.fits(element, this.values) ?? true) &&
       (!needsHints || this.#agreeingHints(element) === Object.keys(this.target.hints ?? {}).length)
     );
   }
@@ -154,7 +109,9 @@ export class TargetMatcher {
   /** The candidates to show when none fits: first those with the target's name, then by likeness to the saved row. */
   #closest(elements: readonly PageElement[]): PageElement[] {
     const { context, within, near } = this.target;
-    const wanted = [context, within, near].flat().flatMap((text) => wordsOf(fill(text ?? '', this.values)));
+    const wanted = [rowNamesOf(this.target), context, within, near]
+      .flat()
+      .flatMap((text) => wordsOf(fill(text ?? '', this.values)));
     const likeness = (element: PageElement): number => {
       const row = rowTextsOf(element).join(' ');
       const isNamed = this.#fitsName(element) ? wanted.length + 1 : 0;
@@ -181,16 +138,30 @@ export class TargetMatcher {
 
   #fitsName(element: ElementFacts): boolean {
     const { name, partial, match } = this.target;
-    if (partial)
-      return hasWords(element.name, fill(name, this.values)) && this.#fitsBeside(element, this.target.beside);
-    const names = match === 'each' ? [element.name, nameWithoutRow(element)] : [element.name];
+    if (partial) return this.#hasValue([element.name], name) && this.#fitsBeside(element, this.target.beside);
+    const isForAnyRow = match === 'each' || rowNamesOf(this.target).some((text) => placeholdersIn(text).length > 0);
+    const names = isForAnyRow ? [element.name, nameWithoutRow(element)] : [element.name];
     // jev-ultrafast-mcp named a select that has no label by its options.
     if (!element.name && element.options) names.push(element.options.map(({ label }) => label).join(' '));
     return names.some((actual) => this.#agrees(name, actual, this.exactNames ? isEqual : isSameLabel));
   }
 
+  /** Whether one of the texts has the words. An address or a file's name must not be the end or start of another. */
+  #hasValue(texts: readonly string[], template: string): boolean {
+    const words = fill(template, this.values);
+    return texts.some((text) => (/\S[@.]\S/.test(words) ? hasWholeWords : hasWords)(text, words));
+  }
+
+  /** Checks the named texts of the control's name, or else those of its place. */
+  #hasNamed(element: ElementFacts, isOfName: boolean): boolean {
+    return (this.target.named ?? [])
+      .filter((named) => (named.in === 'name') === isOfName)
+      .every((named) => hasNamedText(named, element, this.target, this.values));
+  }
+
   #fitsPlace(element: ElementFacts): boolean {
     return (
+      this.#hasNamed(element, false) &&
       (!this.target.in_dialog || element.inDialog === true) &&
       this.#fitsRow(element) &&
       this.#fitsSection(element) &&
@@ -202,7 +173,13 @@ export class TargetMatcher {
   #fitsWithin(element: ElementFacts): boolean {
     const { within, beside } = this.target;
     if (!within) return true;
-    return gradeWithin(fill(within, this.values), element) > Within.scattered && this.#fitsBeside(element, beside);
+    const words = fill(within, this.values);
+    const holders = [...rowTextsOf(element), ...sectionNamesOf(element)].filter((text) => hasWords(text, words));
+    return (
+      gradeWithin(words, element) > Within.scattered &&
+      (!holders.length || this.#hasValue(holders, within)) &&
+      this.#fitsBeside(element, beside)
+    );
   }
 
   /**

@@ -22,7 +22,7 @@ const UNIT = '(?:sec(?:ond)?|min(?:ute)?|hour|day|week|month|year)';
 const DATE_IN_WORDS = String.raw`\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|just now|an? ${UNIT} ago|(?<=\bgood )(?:morning|afternoon|evening))\b|(?:星期|周)[一二三四五六日天]`;
 const BADGE = /^(?:new|sale|on sale|popular|best ?seller|featured|(?:in|low) stock|only|from|now|\d{1,2}(?: ?[×x])?)$/;
 
-const PHRASE_END = /[,;:·•|/()[\]、，：（）]|(?<!\S)[-–—](?!\S)|(?=\p{Sc})/u;
+export const PHRASE_END = /[,;:·•|/()[\]、，：（）]|(?<!\S)[-–—](?!\S)|(?=\p{Sc})/u;
 
 const anyOf = (...shapes: string[]): RegExp => new RegExp(shapes.join('|'), 'gu');
 
@@ -141,6 +141,25 @@ export function isVolatile(piece: string): boolean {
   return !rest || BADGE.test(rest);
 }
 
+/** Whether a text has nothing but prices, counts and dates. */
+export function isOnlyAmounts(text: string = ''): boolean {
+  return !stableParts(withoutAmounts(text)).some(Boolean);
+}
+
+/** Whether a text is a word that shops pin to an item for a while, such as "New". */
+export function isBadge(text: string): boolean {
+  return !/\d/.test(text) && BADGE.test(bare(text));
+}
+
+export function isDate(text: string): boolean {
+  return /\d/.test(text) && fold(text).replace(volatile().date, '') === '';
+}
+
+/** Whether a text has a number, or a date in words such as "Monday". Placeholders do not count. */
+export function hasVolatilePart(text: string): boolean {
+  return new RegExp(`\\d|${DATE_IN_WORDS}`).test(fold(text.replace(/\{\{[^{}]*\}\}/g, ' ')));
+}
+
 /** Whether a text is a sentence. A sentence describes an item and gets rewritten, so it is no use as a name. */
 export function isProse(text: string): boolean {
   return text.length > 80 || /(?:\S+ ){3}.*[.!…]$|[。！]$/.test(text);
@@ -155,7 +174,6 @@ export function adjacentTextOf(words: string, text: string): AdjacentText | unde
   const at = indexOfWords(whole, wanted);
   if (at < 0) return undefined;
   const [before, after] = [whole.slice(0, at), whole.slice(at + wanted.length)];
-  const isOnlyAmounts = (part: string = ''): boolean => !stableParts(withoutAmounts(part)).some(Boolean);
   if (isOnlyAmounts(before) && isOnlyAmounts(after)) return 'amounts';
   const isSetOff = isOnlyAmounts(before.split(PHRASE_END).at(-1)) && isOnlyAmounts(after.split(PHRASE_END)[0]);
   return isSetOff ? 'phrases' : undefined;

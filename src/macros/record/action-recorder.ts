@@ -8,7 +8,8 @@ import type { Op, OpName } from '../../ops/schema.js';
 import type { OpResult } from '../../ops/types.js';
 import { areTwins } from '../../runner/page-state.js';
 import type { State } from '../file/macro.js';
-import { nameWithoutRow, rolesLike } from '../match/target-matcher.js';
+import { nameWithoutRow } from '../match/surroundings.js';
+import { rolesLike } from '../match/target-matcher.js';
 import { stableWords } from '../match/volatile-text.js';
 import { pageAddressOf, TabNumbers } from '../tab-numbers.js';
 

@@ -3,7 +3,7 @@
 
 import type { ElementFacts } from '../../observer/model.js';
 import { bare, fold } from '../../observer/wording.js';
-import { sectionNamesOf } from '../match/target-matcher.js';
+import { sectionNamesOf } from '../match/surroundings.js';
 
 const COOKIES = /\bcookies?\b|куки|クッキー|쿠키/;
 const ANSWER = new RegExp(

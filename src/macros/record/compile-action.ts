@@ -1,17 +1,21 @@
 // Compiles one recorded action into a saved step, and assembles saved steps into a macro.
 
 import type { Check } from '../../assertions/schema.js';
+import { quote } from '../../core/text.js';
 import { CHECKABLE_ROLES } from '../../observer/matcher.js';
 import { type PageElement, roleNamed } from '../../observer/model.js';
 import type { Op, OpOf } from '../../ops/schema.js';
 import type { OpResult } from '../../ops/types.js';
-import type { Values } from '../../runner/step.js';
+import type { Step, Values } from '../../runner/step.js';
 import { stateOf } from '../../runner/steps/set-value.js';
-import { fill, placeholdersIn } from '../../runner/values.js';
+import { fill, fillUrl, placeholdersIn, placeholdersOf } from '../../runner/values.js';
 import { isStorable, isStorableCheck } from '../file/format.js';
 import { allSteps, compact, type Macro, type SavedAction, type SavedStep, type SavedTarget } from '../file/macro.js';
 import { mapCheck, parametersOf, parametersOfActions, stringsIn } from '../file/parameters.js';
+import { sectionNamesOf } from '../match/surroundings.js';
 import { isSameLabel } from '../match/volatile-text.js';
+import { isRelative } from '../opening.js';
+import type { Naming } from '../step-words.js';
 import type { RecordedAction } from './action-recorder.js';
 import { bannerAround } from './banners.js';
 import { describeTarget } from './describe-target.js';
@@ -30,14 +34,37 @@ function typedBy({ key, keys }: OpOf<'keys'>): string {
     .join('');
 }
 
-/** Builds the templates for a recording. Any text that went into a sensitive field becomes a parameter. */
-export function templatesFor(stepLogs: readonly StepLog[], values: Values, startUrl: string = ''): Templates {
+/** The names of the values that went into the ops of one kind of step. */
+function enteredBy(kind: Step['kind'], stepLogs: readonly StepLog[]): string[] {
+  return stepLogs.flatMap(({ step, actions, loop }) => [
+    ...(step.kind === kind ? actions.flatMap(({ op, given }) => placeholdersOf([op, given])) : []),
+    ...enteredBy(kind, loop?.rounds.flat() ?? []),
+  ]);
+}
+
+/**
+ * Builds the templates for a recording. Any text that went into a sensitive field becomes a parameter. `learnedFor` are
+ * the steps that a replayed macro came from, and `params` the texts that a recording is to look for everywhere.
+ */
+export function templatesFor(
+  stepLogs: readonly StepLog[],
+  values: Values,
+  startUrl: string = '',
+  { learnedFor = [], params = {} }: { learnedFor?: readonly string[]; params?: Values } = {},
+): Templates {
   const actions = stepLogs.flatMap(actionsOf);
   const sentences = stepLogs.flatMap(({ step }) => (step.kind === 'recorded' ? [] : [step.text]));
-  const templates = new Templates(values, [
-    ...actions.flatMap(({ op }) => stringsIn({ ...op, op: undefined })),
-    ...sentences,
-  ]);
+  const stepTexts = stepLogs.flatMap(({ step }) =>
+    step.kind === 'recorded' || step.kind === 'goal' ? [] : [step.text],
+  );
+  const byName = [...placeholdersOf([stepTexts, learnedFor, startUrl]), ...enteredBy('set', stepLogs)];
+  const isOfGoal = (name: string): boolean => !Object.hasOwn(params, name);
+  const templates = new Templates(
+    values,
+    [...actions.flatMap(({ op }) => stringsIn({ ...op, op: undefined })), ...sentences],
+    { byName: byName.filter(isOfGoal), filled: enteredBy('fill', stepLogs).filter(isOfGoal) },
+  );
+  templates.beginStep(startUrl);
   for (const { op, result } of actions) {
     const field = result.element?.sensitive ? result.element.name : undefined;
     if (op.op === 'type' && field !== undefined) templates.hide(op.text ?? '', field);
@@ -126,11 +153,21 @@ export function isReplayable(op: Op): boolean {
   return isStorable(op) && !(op.op === 'tab' && (op.action ?? 'list') === 'list');
 }
 
-/**
- * Compiles a recorded action into a saved step, or into none if there is nothing to replay. `wording` is the caller's
- * words for the element, given only if those words found the element without a model's help.
- */
-export function actionOf(recorded: RecordedAction, templates: Templates, wording?: string): SavedAction[] {
+/** What the caller said of an action's elements. */
+export interface Said {
+  /** The whole step, given only if its words found the element without help from a model or the caller. */
+  wording?: string;
+  namings?: readonly Naming[];
+  /** The readings of where a drag ends. */
+  dropNamings?: readonly Naming[];
+}
+
+/** Compiles a recorded action into a saved step, or into none if there is nothing to replay. */
+export function actionOf(
+  recorded: RecordedAction,
+  templates: Templates,
+  { wording, namings, dropNamings }: Said = {},
+): SavedAction[] {
   const { op, result, alike, tab } = recorded;
   const { element, dropOn } = result;
   if (!isReplayable(op)) return [];
@@ -139,6 +176,11 @@ export function actionOf(recorded: RecordedAction, templates: Templates, wording
     const target = awaitedBy(op, element, templates);
     return target ? [{ kind: 'action', op: stored, target }] : [];
   }
+  if (element && (op.op === 'type' || op.op === 'select')) {
+    // A row that is no true row may be the whole page, with the very list that the field filters.
+    const around = [...sectionNamesOf(element), ...(element.row ?? []).slice(0, element.inRow ? undefined : 1)];
+    templates.noteEntry(stringsIn(stored).join(' '), around);
+  }
   const banner = op.op === 'click' && element ? bannerAround(element, recorded.isFirstPress) : undefined;
   const action: SavedAction = {
     kind: 'action',
@@ -146,10 +188,10 @@ export function actionOf(recorded: RecordedAction, templates: Templates, wording
     ...(stored.op === 'select' && storedChoice(stored, result, templates.values)),
     stateFrom: stored.op === 'toggle' ? stateParameterOf(stored, recorded, templates.values) : undefined,
     target: element && {
-      ...describeTarget({ element, alike, wording }, templates),
+      ...describeTarget({ element, alike, wording, namings }, templates),
       ...(banner?.word && { within: banner.word }),
     },
-    to: dropOn && describeTarget({ element: dropOn, alike: [], wording }, templates),
+    to: dropOn && describeTarget({ element: dropOn, alike: [], wording, namings: dropNamings }, templates),
     optional: banner !== undefined,
     tab: typeof tab === 'string' ? templates.url(tab) : tab,
   };
@@ -163,19 +205,24 @@ export interface Outline {
   goal?: string;
   startUrl?: string;
   verify?: readonly Check[];
+  /** `startUrl` was loaded before the first step, so a first step that loads a page is a step like any other. */
+  isStartLoaded?: boolean;
 }
 
-/** Assembles the macro. A first step that loads a page becomes `start_url`, which a replay can override. */
+/** Assembles the macro. A first step that loads a whole address becomes `start_url`, which a replay can override. */
 export function macroOf(outline: Outline, steps: readonly SavedStep[], templates: Templates): Macro {
   const [first, ...rest] = steps;
-  const opening = first?.kind === 'action' && first.op.op === 'nav' && rest.length ? first.op.url : undefined;
+  const address = first?.kind === 'action' && first.op.op === 'nav' && rest.length ? first.op.url : undefined;
+  const opening =
+    address && !outline.isStartLoaded && !isRelative(fillUrl(address, templates.values)) ? address : undefined;
+  templates.beginStep('');
   const isPage = /^(?!about:|chrome)./.test(outline.startUrl ?? '');
   const macro: Macro = {
     name: outline.name,
     version: 1,
     goal: outline.goal ? templates.sentence(outline.goal) : undefined,
     start_url: opening ?? (isPage ? templates.url(outline.startUrl ?? '') : undefined),
-    verify: outline.verify?.filter(isStorableCheck).map((check) => mapCheck(check, (text) => templates.label(text))),
+    verify: outline.verify?.filter(isStorableCheck).map((check) => mapCheck(check, (text) => templates.proof(text))),
     steps: opening ? rest : [...steps],
   };
   const used = parametersOf(macro);
@@ -190,4 +237,15 @@ export function doubtsAbout({ steps }: Macro): string[] {
       ? [`step ${at + 1}: nothing but its position tells that control from another, so replay will stop there and ask`]
       : [],
   );
+}
+
+/** A line for each value that the checks spell out. The caller may have meant the check to follow the value. */
+export function doubtsAboutChecks({ verify = [] }: Macro, templates: Templates): string[] {
+  const texts = verify.flatMap((check) => stringsIn({ ...check, type: undefined }));
+  return templates
+    .spelledOutIn(texts.join('\n').replace(/\{\{[^{}]*\}\}/g, '\n'))
+    .map(
+      (name) =>
+        `its check keeps this run's text for ${quote(name)}; write {{${name}}} there if it is to follow the value`,
+    );
 }

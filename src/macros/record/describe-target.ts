@@ -4,8 +4,9 @@ import { CHECKABLE_ROLES, FIELD_ROLES } from '../../observer/matcher.js';
 import type { PageElement } from '../../observer/model.js';
 import { hasWords, wordsOf } from '../../observer/wording.js';
 import { fill, placeholdersIn } from '../../runner/values.js';
-import { compact, type SavedTarget } from '../file/macro.js';
+import { compact, type Hints, type NamedText, type SavedTarget } from '../file/macro.js';
 import { textsOfTarget } from '../file/parameters.js';
+import { rowNamesOf } from '../match/named-text.js';
 import {
   hintsOf,
   isSiteLink,
@@ -14,10 +15,12 @@ import {
   nameWithoutRow,
   rowTextsOf,
   sectionNamesOf,
-  TargetMatcher,
   titlesOver,
-} from '../match/target-matcher.js';
+} from '../match/surroundings.js';
+import { TargetMatcher } from '../match/target-matcher.js';
 import { adjacentTextOf, isProse, isSameLabel, isVolatile } from '../match/volatile-text.js';
+import type { Naming } from '../step-words.js';
+import { NamedTexts } from './describe-named.js';
 import type { Templates } from './templates.js';
 
 const PIECES_KEPT = 6;
@@ -30,6 +33,8 @@ export interface SeenTarget {
   alike?: readonly PageElement[];
   /** The caller's words for the control, given only if those words found it without a model's help. */
   wording?: string;
+  /** The readings of the step that asked for the control, whoever then found it. */
+  namings?: readonly Naming[];
 }
 
 const isOnlyParameter = (text: string): boolean => /^\{\{[^{}]*\}\}$/.test(text);
@@ -142,18 +147,53 @@ function isKnownByGroup(element: PageElement, twins: readonly PageElement[]): bo
   );
 }
 
-/** Describes a control just strictly enough to tell it from the other controls that were on the page. */
-export function describeTarget(seen: SeenTarget, templates: Templates): SavedTarget {
-  const { element, alike, wording } = seen;
+/** The hints that do not belong to one row, as a field's name "qty_kale" or a caption from the next cell does. */
+function hintsForAnyRow(element: PageElement, others: readonly PageElement[]): Hints {
+  const ownTexts = [...rowTextsOf(element), element.value ?? ''].filter(Boolean);
+  const isGeneral = ([name, hint]: [string, string]): boolean =>
+    name !== 'href' &&
+    (others.length
+      ? others.some((other) => hintsOf(other)[name as keyof Hints] === hint)
+      : !ownTexts.some((text) => hasWords(hint, text)));
+  return Object.fromEntries(Object.entries(hintsOf(element)).filter(isGeneral));
+}
+
+/** The step's words without the value that it enters into a field, which says nothing of where the field is. */
+function withoutValue({ element, wording }: SeenTarget, naming: Naming | undefined): string | undefined {
+  if (!wording || !naming?.value || !FIELD_ROLES.includes(element.role)) return wording;
+  return [naming.label, naming.within].filter(Boolean).join(' in ');
+}
+
+/** Describes a control by the words of its step, and just strictly enough to tell it from the others on the page. */
+export function describeTarget(given: SeenTarget, templates: Templates): SavedTarget {
+  const { element, alike, namings = [] } = given;
+  const others = (alike ?? []).filter(
+    (other) =>
+      other.role === element.role &&
+      isSameLabel(nameWithoutRow(other), nameWithoutRow(element)) &&
+      String(other.row) !== String(element.row),
+  );
+  const texts = new NamedTexts(element, others, templates);
+  const naming = texts.bestOf(namings);
+  const seen = { ...given, wording: withoutValue(given, naming) };
+  const { wording } = seen;
   const fitting = (target: SavedTarget, among: readonly PageElement[]): PageElement[] => {
     const matcher = new TargetMatcher(target, templates.values);
     return among.filter((other) => matcher.fits(other) && !leadToOnePlace(element, other));
   };
-  const named = { role: element.role, ...describeName(seen, templates), in_dialog: element.inDialog };
-  const twins = fitting(named, alike ?? []);
-  const hints = hintsOf(element);
+  const rowNames = rowNamesOf({ named: texts.inPlace(naming?.within) });
+  const isAnyRow = rowNames.some(hasParameter);
+  // "Edit Kale" in the row `{{seed}}` is saved as "Edit", which the controls of all the rows share.
+  const name: Pick<SavedTarget, 'name' | 'partial'> =
+    isAnyRow && naming && !hasParameter(naming.label) && nameWithoutRow(element) !== element.name
+      ? { name: templates.label(nameWithoutRow(element), wording) }
+      : describeName(seen, templates);
+  const inName = naming ? texts.inName(naming, name.partial === true) : [];
+  const named = { role: element.role, ...name, named: inName, in_dialog: element.inDialog };
+  const twins = isAnyRow ? [...new Set([...others, ...fitting(named, alike ?? [])])] : fitting(named, alike ?? []);
+  const hints = isAnyRow ? hintsForAnyRow(element, others) : hintsOf(element);
   const hasTwins = twins.some(({ role }) => role === element.role) && !isKnownByGroup(element, twins);
-  const isInList = hasTwins || (element.inRow === true && !hints.href);
+  const isInList = hasTwins || (element.inRow === true && (!hints.href || rowNames.length > 0));
 
   // A control that a parameter names may be anywhere on the next run, so its place is not saved. If a parameter chooses
   // its place, the link's address is not saved, because another value leads to another address.
@@ -161,11 +201,21 @@ export function describeTarget(seen: SeenTarget, templates: Templates): SavedTar
   if (!hasParameter(named.name)) {
     // The list's title is saved because the same item may later stand in another list, such as "Saved for later".
     const list = isInList ? titleOf(listTitleOf(element), seen, templates) : undefined;
-    const place = isInList ? describeRow(seen, twins, templates) : describeNear(seen, templates);
+    // If the step's own words found the row, its other cells are free to change.
+    const isNamedRow = isAnyRow || (isInList && rowNames.length > 0 && wording !== undefined);
+    const place = isNamedRow ? {} : isInList ? describeRow(seen, twins, templates) : describeNear(seen, templates);
     loose = textsOfTarget({ ...named, ...place }).some(hasParameter)
       ? { ...named, ...place, list, hints: compact({ ...hints, href: undefined }) }
       : { ...named, ...place, list, hints };
   }
+  // A parameter that was found in the row by its text keeps its cell too.
+  const found = textsOfTarget({ name: '', context: loose.context, within: loose.within }).flatMap(placeholdersIn);
+  const within = isAnyRow ? [] : [...new Set(found)].map((parameter) => `{{${parameter}}}`);
+  // Outside a list, the texts around a control come and go, so only a title's position says anything.
+  const inPlace = texts
+    .inPlace([naming?.within ?? '', ...within].join(' · '), loose)
+    .map((each) => (isInList || each.position === 1 ? each : { ...each, position: undefined }));
+  loose = { ...loose, named: [...inName, ...(naming ? texts.inLabel(naming) : []), ...inPlace] };
   const section = distinguishingSection(element, fitting({ ...loose, near: undefined, list: undefined }, twins));
   const placed = section ? { ...loose, section: templates.label(section, wording) } : loose;
   const exact: SavedTarget = {
@@ -180,7 +230,13 @@ export function describeTarget(seen: SeenTarget, templates: Templates): SavedTar
     { ...exact, hints, match: 'hints' },
   ];
   const enough = isFeatureless(element) ? undefined : looseToStrict.find((target) => !fitting(target, twins).length);
-  return compact(enough ?? { ...exact, match: 'ask' });
+  return withNamed(enough ?? { ...exact, match: 'ask' }, naming);
+}
+
+/** Compacts the target, but keeps an empty `named` where replay would otherwise look for the step's words in `for`. */
+function withNamed(target: SavedTarget, naming: Naming | undefined): SavedTarget {
+  const named: NamedText[] | undefined = naming?.within || naming?.nth ? (target.named ?? []) : undefined;
+  return { ...compact(target), ...(named && { named }) };
 }
 
 /** Whether the control has no name, hints, row or section, so that only its position identifies it. */
@@ -212,17 +268,27 @@ export function describeEach(
     (each) => isCommon(each, sectionNamesOf) && !items.some((item) => hasWords(each, item)),
   );
   const isOneList = seenTargets.every((other) => isSameLabel(listTitleOf(other.element) ?? '', section ?? ''));
+  const texts = new NamedTexts(element, [], templates);
+  const naming = texts.bestOf(first.namings ?? []);
   const title = section && templates.label(section, wording);
-  return compact({
+  const target: SavedTarget = {
     role: element.role,
     name: templates.label(name, wording),
     context: rowTextsOf(element)
-      .filter((piece) => isAsked(piece) && isCommon(piece, rowTextsOf))
+      .filter((piece) => !naming?.within && isAsked(piece) && isCommon(piece, rowTextsOf))
       .map((piece) => templates.label(piece, wording)),
     section: title,
     list: isOneList ? title : undefined,
     in_dialog: element.inDialog,
     hints: name ? undefined : compact({ ...hintsOf(element), href: undefined, id: undefined }),
     match: 'each',
-  });
+  };
+  if (!naming) return compact(target);
+  const inPlace = texts.inPlace(naming.within, target);
+  const inName = texts.inName(naming, false);
+  const matcher = new TargetMatcher({ ...target, named: [...inName, ...inPlace] }, templates.values);
+  // Without the step's words, the loop would go on to rows that the step did not name.
+  const isLost = naming.within !== undefined && !inPlace.length;
+  const isHeld = !matcher.target.named?.length || seenTargets.every((each) => matcher.fits(each.element));
+  return isHeld && !isLost ? withNamed(matcher.target, naming) : undefined;
 }

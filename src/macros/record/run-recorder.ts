@@ -4,8 +4,8 @@ import type { PageElement } from '../../observer/model.js';
 import type { LoopEnd, RunEvent, RunWatcher } from '../../runner/events.js';
 import type { DecidedBy } from '../../runner/result.js';
 import type { Action, LoopStep, Step, StepEnv, Values } from '../../runner/step.js';
+import { nameWithoutRow } from '../match/surroundings.js';
 import { TargetFinder } from '../match/target-finder.js';
-import { nameWithoutRow } from '../match/target-matcher.js';
 import type { ActionRecorder, RecordedAction } from './action-recorder.js';
 
 export interface DecidedAction extends RecordedAction {

@@ -45,6 +45,14 @@ function replaceAll(text: string, spellings: readonly Spelling[], anyCase: boole
     );
 }
 
+/** How the steps of a run used its values. */
+export interface ValueUses {
+  /** The values that a step or the start address gave as `{{name}}`. Their text anywhere else is a coincidence. */
+  byName?: readonly string[];
+  /** The values that `fill the form` put into a field. */
+  filled?: readonly string[];
+}
+
 /** Turns the texts of one recording into templates, with `{{name}}` wherever a value stands. */
 export class Templates {
   readonly values: Record<string, string>;
@@ -62,9 +70,19 @@ export class Templates {
   /** The page's text before the first value was used. */
   #shownBefore: string | undefined;
   #stableTitles: readonly string[] = [];
+  readonly #byName: ReadonlySet<string>;
+  readonly #filled: ReadonlySet<string>;
+  /** The values of `#byName` that a step has used so far. Only after that can the page quote them. */
+  readonly #used = new Set<string>();
+  /** The texts that stood around a field before a value went into it, which therefore do not quote that value. */
+  readonly #fixedTexts = new Map<string, string[]>();
+  /** The words of the step that is being compiled. Undefined for a step that picks its own values, as a goal does. */
+  #stepWords: string | undefined = '';
 
   /** `given` is every text that the recording's ops and steps were given. */
-  constructor(values: Values, given: readonly string[] = []) {
+  constructor(values: Values, given: readonly string[] = [], { byName, filled }: ValueUses = {}) {
+    this.#byName = new Set(byName);
+    this.#filled = new Set(filled);
     this.values = Object.fromEntries(
       Object.entries(values).filter(([name]) => placeholdersIn(`{{${name}}}`)[0] === name),
     );
@@ -75,6 +93,20 @@ export class Templates {
 
   get hasUsedValue(): boolean {
     return this.#shownBefore !== undefined;
+  }
+
+  /** Starts on a step. Give no `words` for a goal or for `fill the form`, which may use any value anywhere. */
+  beginStep(words: string | undefined): void {
+    this.#stepWords = words;
+    for (const name of words === undefined ? this.#byName : placeholdersIn(words)) this.#used.add(name);
+  }
+
+  /** Notes the texts around a field that `entered` is about to go into. */
+  noteEntry(entered: string, around: readonly string[]): void {
+    for (const name of placeholdersIn(entered)) {
+      if (!this.#fixedTexts.has(name)) this.#fixedTexts.set(name, [...around]);
+      this.#used.add(name);
+    }
   }
 
   /** Notes that a step has used a value. `shown` is the page's text just before that step. */
@@ -113,13 +145,16 @@ export class Templates {
 
   /** The template for text that was typed, chosen or uploaded into `field`. */
   entry(text: string, field: string = ''): string {
-    const equal = this.#spellings().filter(
-      ({ name }) =>
-        this.values[name] === text && (this.#hidden.has(name) || !this.#named.has(name) || this.#isDistinct(name)),
-    );
+    const mayBeMeant = ({ name }: Spelling): boolean => !this.#hasOwnPlace(name);
+    const equal = this.#spellings()
+      .filter(mayBeMeant)
+      .filter(
+        ({ name }) =>
+          this.values[name] === text && (this.#hidden.has(name) || !this.#named.has(name) || this.#isDistinct(name)),
+      );
     const whole =
       equal.find(({ name }) => hasWords(field, name)) ?? equal.find(({ name }) => !this.#entered.has(name)) ?? equal[0];
-    const template = whole ? `{{${whole.name}}}` : replaceAll(text, this.#distinct(), false);
+    const template = whole ? `{{${whole.name}}}` : replaceAll(text, this.#distinct().filter(mayBeMeant), false);
     for (const name of placeholdersIn(template)) {
       if (PLAIN_NAME.test(name) || Object.hasOwn(this.values, name)) this.#entered.add(name);
       else this.#keepAsText(name, template);
@@ -131,9 +166,35 @@ export class Templates {
   sentence(text: string): string {
     return replaceAll(
       text,
-      this.#distinct().filter(({ name }) => !this.#named.has(name) || this.#hidden.has(name)),
+      this.#distinct().filter(
+        ({ name }) => !(this.#named.has(name) || this.#byName.has(name)) || this.#hidden.has(name),
+      ),
       false,
     );
+  }
+
+  /** The template for the words by which a step names its control. */
+  ownWords(text: string): string {
+    return this.#withValues(text, (name) => this.#named.has(name));
+  }
+
+  /** The template for the text of a check. */
+  proof(text: string): string {
+    for (const name of placeholdersIn(text)) this.#keepAsText(name, text);
+    return this.#withValues(text, () => false);
+  }
+
+  #withValues(text: string, isLiteral: (name: string) => boolean): string {
+    const isMeant = ({ name }: Spelling): boolean =>
+      !isLiteral(name) && !this.#byName.has(name) && !this.#hidden.has(name) && this.#isUnlikelyByChance(name);
+    return replaceAll(text, this.#spellings().filter(isMeant), true);
+  }
+
+  /** The values that the steps use by name, and whose text `words` spell out. */
+  spelledOutIn(words: string): string[] {
+    return this.#distinct()
+      .filter(({ name, text }) => this.#byName.has(name) && !this.#hidden.has(name) && hasWords(words, text))
+      .map(({ name }) => name);
   }
 
   /**
@@ -142,9 +203,11 @@ export class Templates {
   label(text: string, wording: string = ''): string {
     for (const name of placeholdersIn(text)) this.#keepAsText(name, text);
     const asked = placeholdersIn(wording);
-    const literal = wording.split(ANY_PLACEHOLDER).filter((_, at) => at % 2 === 0);
+    const literal = (wording || (this.#stepWords ?? '')).split(ANY_PLACEHOLDER).filter((_, at) => at % 2 === 0);
     const isMeant = ({ name, text: value }: Spelling): boolean => {
+      if (this.#byName.has(name) && literal.some((part) => hasWords(part, text))) return false;
       if (asked.includes(name)) return true;
+      if (this.#byName.has(name) && (!this.#used.has(name) || this.#fixedTexts.get(name)?.includes(text))) return false;
       // The page never shows a sensitive value, so the same word in a label is a coincidence.
       if (this.#hidden.has(name)) return false;
       if (this.#named.has(name) && literal.some((part) => hasWords(part, value))) return false;
@@ -162,7 +225,7 @@ export class Templates {
 
   /** The template for an address, without credentials. A query parameter named like a secret becomes a placeholder. */
   url(url: string): string {
-    const whole = this.#spellings().find(({ text }) => text === url);
+    const whole = this.#spellings().find(({ name, text }) => text === url && !this.#hasOwnPlace(name));
     const [, origin = '', rest = ''] = /^([a-z][a-z\d+.-]*:\/\/[^/?#]*)?(.*)$/is.exec(url) ?? [];
     const encoded = this.#spellings().flatMap(({ name, text }) => {
       const component = encodeURIComponent(text.toWellFormed());
@@ -171,7 +234,11 @@ export class Templates {
         new URLSearchParams({ '': text }).toString().slice(1),
         ...(/[/?#&]/.test(text) ? [] : [text]),
       ];
-      return this.#isUnlikelyByChance(name) ? forms.map((form) => ({ name, text: form })) : [];
+      // In "?city=Paris", the address itself says that it holds the value `city`.
+      const isKeyed = !this.#byName.has(name) && forms.some((form) => rest.includes(`${name}=${form}`));
+      return this.#isUnlikelyByChance(name) && (isKeyed || !this.#hasOwnPlace(name))
+        ? forms.map((form) => ({ name, text: form }))
+        : [];
     });
     const template = whole ? `{{${whole.name}}}` : origin + replaceAll(rest, encoded, false);
     return maskSensitiveQuery(template)
@@ -180,6 +247,12 @@ export class Templates {
         new RegExp(`([^=?&#;]+)=${MASK}`, 'g'),
         (_, name: string) => `${name}={{${name.replace(/[{}:]/g, '')}}}`,
       );
+  }
+
+  /** Whether the value was given to a step or a field of its own, so that its text in this step is just text. */
+  #hasOwnPlace(name: string): boolean {
+    if (this.#stepWords === undefined || this.#hidden.has(name)) return false;
+    return this.#byName.has(name) || this.#filled.has(name);
   }
 
   #keepAsText(name: string, text: string): void {

@@ -22,6 +22,7 @@ import { idOf } from '../dom/registry.js';
 import { declaredRole, isDialog, isDisabled, isEditingHost, isTextInput, takesText } from '../dom/roles.js';
 import { holdsHiddenMenu } from './clickable.js';
 import { wrapperOf } from './geometry.js';
+import { columnsOf } from './row-columns.js';
 import { isSensitive } from './sensitive.js';
 import { captionOf, columnOf, iconOf, isInRow, rowCaptionOf, rowOf, sectionsOf } from './surroundings.js';
 
@@ -284,6 +285,7 @@ export function addSurroundings(row: FrameRow, scan: Scan, control: Control): Fr
   const attribute = (name: string): string | undefined => control.element.getAttribute(name) || undefined;
   row.row = rowOf(scan, control);
   row.inRow = (row.row.length > 0 && isInRow(control.element)) || undefined;
+  row.columns = columnsOf(scan, control, row.row);
   row.sections = sectionsOf(scan, control);
   row.aliases = aliasesOf(scan, control);
   row.hints = {
