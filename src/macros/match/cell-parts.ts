@@ -81,14 +81,14 @@ function fitsSide(saved: string = '', actual: string = ''): boolean {
 /** Whether `words` stand in `cell` as they stood in the cell that `saved` was learned from. */
 export function isSamePart(saved: CellPart, words: string, cell: string): boolean {
   const isOpen = saved.before === ANY_WORDS || saved.after === ANY_WORDS;
-  const hasCaption = saved.before !== undefined && saved.before !== ANY_WORDS;
+  const hasCaption = saved.before !== undefined && saved.before !== ANY_WORDS && /\p{L}/u.test(saved.before);
   return partsOf(words, cell).some(
     ({ phrase = 0, before, after, separator, isJoined }) =>
       fitsSide(saved.before, before) &&
       fitsSide(saved.after, after) &&
       !(isOpen && isJoined) &&
       // In "ed@x.test invited by ann@x.test", the row is that of the first address.
-      !(saved.before === ANY_WORDS && words.includes('@') && before?.includes('@')) &&
+      !(saved.before?.startsWith(ANY_WORDS) && words.includes('@') && before?.includes('@')) &&
       (hasCaption || phrase === (saved.phrase ?? 0)) &&
       (separator === undefined || separator === saved.separator || saved.after !== undefined),
   );

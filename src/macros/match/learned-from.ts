@@ -33,7 +33,7 @@ export class LearnedFrom {
     // A step may take several actions, and its words need not be about this one, such as the option of a dropdown.
     this.naming =
       namings.find((each) => gradeOf(each) >= Grade.part) ??
-      (target.context && steps.length === 1 ? namings.find(({ within }) => within) : undefined);
+      (!target.name && target.context && steps.length === 1 ? namings.find(({ within }) => within) : undefined);
   }
 
   fits(element: ElementFacts, values: Values): boolean {
@@ -55,7 +55,11 @@ export class LearnedFrom {
     const place = tokens.join(' ');
     const saved = textsOfTarget({ ...this.target, name: '' });
     // The step said "Invoice 7" and the file says "Invoice 8", so the file was edited or healed.
-    if (saved.some((text) => withoutDigits(text) === withoutDigits(place) && !isSameSurrounding(text, place)))
+    if (
+      saved.some(
+        (text) => /\d/.test(text) && withoutDigits(text) === withoutDigits(place) && !isSameSurrounding(text, place),
+      )
+    )
       return [];
     if (place && hasVolatilePart(place) && saved.some((text) => hasWholeWords(text, place))) return [place];
     const hasStrayParameter = [this.target.context ?? [], this.target.within ?? []]
