@@ -3,6 +3,7 @@
 import { runChecks } from '../assertions/checks.js';
 import type { Check, Verdict } from '../assertions/schema.js';
 import { dialogFailure } from '../browser/dialogs.js';
+import { type FocusMove, type KeptValue, readKeptValues, type ValueReadings } from '../browser/input/kept-values.js';
 import { lookUp, MatchFailure } from '../browser/query/locate.js';
 import { nextChange, readGaps, readLines, shortlist } from '../browser/query/search.js';
 import { Reader } from '../browser/query/snapshot.js';
@@ -166,6 +167,10 @@ export class Dispatcher implements Driver {
 
   check(checks: readonly Check[], deadline: Deadline, waitMs: number = 0): Promise<Verdict> {
     return runChecks(checks, { session: this.session, host: this.host, deadline }, waitMs);
+  }
+
+  readValues(values: readonly KeptValue[], move: FocusMove | undefined, deadline: Deadline): Promise<ValueReadings> {
+    return readKeptValues(this.session, values, move, deadline);
   }
 
   nextChange(deadline: Deadline): Promise<boolean> {

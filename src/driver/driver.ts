@@ -1,6 +1,7 @@
 // The interface through which everything above this folder reads and acts on pages. `Dispatcher` implements it.
 
 import type { Check, Verdict } from '../assertions/schema.js';
+import type { FocusMove, KeptValue, ValueReadings } from '../browser/input/kept-values.js';
 import type { Deadline } from '../core/deadline.js';
 import type { Unsubscribe } from '../core/signal.js';
 import type { Gap } from '../observer/gaps.js';
@@ -36,6 +37,8 @@ export interface Driver {
   /** What `text` leaves out, such as the rows that a virtual list has not drawn. */
   gaps(deadline: Deadline): Promise<Gap[]>;
   check(checks: readonly Check[], deadline: Deadline, waitMs?: number): Promise<Verdict>;
+  /** Reads again values that ops have set. With `move`, also after the focus has left the field that it is in. */
+  readValues(values: readonly KeptValue[], move: FocusMove | undefined, deadline: Deadline): Promise<ValueReadings>;
   /** Resolves true as soon as the page changes or finishes something, or false when the deadline ends. */
   nextChange(deadline: Deadline): Promise<boolean>;
   tabs(): TabInfo[];

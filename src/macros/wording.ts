@@ -18,7 +18,7 @@ function actionWords({ op, target, to, tab, stateFrom }: SavedAction): string[] 
     texts.flatMap((text) => [text ?? []].flat().map((each) => quote(each, 160))).join(', ');
   switch (op.op) {
     case 'type':
-      return ['type', quoted(op.text), 'into', control, op.submit ? 'and submit' : ''];
+      return ['type', quoted(op.text), control && `into ${control}`, op.submit ? 'and submit' : ''];
     case 'select':
       return ['select', quoted(op.label, op.value, op.values), 'in', control];
     case 'toggle':

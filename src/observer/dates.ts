@@ -10,7 +10,7 @@ function pad(number: number | string): string {
 }
 
 /** "2031-03-09", or "2031-03" where no day is given. */
-function dateIn(text: string): string | undefined {
+export function dateIn(text: string): string | undefined {
   const yearFirst = /^(\d{4})[-/.](\d{1,2})(?:[-/.](\d{1,2}))?$/.exec(text);
   if (yearFirst) return yearFirst.slice(1).filter(Boolean).map(pad).join('-');
   const words =

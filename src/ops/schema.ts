@@ -36,9 +36,10 @@ export const OPS = {
     needs: [ELEMENT],
   },
   type: {
-    summary: 'Replaces a field’s text (`clear: false` appends); `submit` then presses Enter; `slow` goes key by key',
+    summary:
+      'Replaces a field’s text (`clear: false` appends), or with no element types at the caret; `submit` then presses Enter; `slow` goes key by key',
     fields: { ...element, text, clear: flag, submit: flag, slow: flag, confirm },
-    needs: [ELEMENT, ['text']],
+    needs: [['text']],
   },
   select: {
     summary: 'Chooses in a native select, custom dropdown, autocomplete or radio group',

@@ -1,5 +1,6 @@
 // What goes into an op and what comes out of it.
 
+import type { KeptValue } from '../browser/input/kept-values.js';
 import type { Deadline } from '../core/deadline.js';
 import type { FailureReport } from '../core/failure.js';
 import type { Notice, PageElement, ScriptDialog } from '../observer/model.js';
@@ -26,6 +27,10 @@ export interface OpOptions {
   dryRun?: boolean;
   /** For `select`: take only an option whose whole label is the one given. */
   exactOption?: boolean;
+  /** For `type`: no field was named, and `element` is the one that has the focus. */
+  intoFocus?: boolean;
+  /** For `type` with `submit`: other values, which must still stand when Enter is pressed. */
+  keptValues?: readonly KeptValue[];
   /** Make a tab that the op opens the current one. */
   followNewTab?: boolean;
 }
@@ -54,6 +59,8 @@ export interface OpResult {
   detail?: string;
   /** With `select`: the labels of the options that are now chosen. */
   chosen?: string[];
+  /** With `type`: the text went in at the caret, and the field kept the rest. */
+  atCaret?: boolean;
   /** The control already had the state asked for, or a scroll was at its end. */
   unchanged?: boolean;
   /** Longer output, a line each: a tab list, a script's result. */

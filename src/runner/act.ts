@@ -24,6 +24,8 @@ export interface Decision extends Action {
   /** `foundAt` and `exactOption` are passed on to the driver. See `OpOptions`. */
   foundAt?: number;
   exactOption?: boolean;
+  /** The step named no field. See `OpOptions`. */
+  intoFocus?: boolean;
   /** The op's text came from the page, so anything in it that looks like `{{name}}` is not filled in. */
   isVerbatim?: boolean;
 }
@@ -42,12 +44,14 @@ export async function act(ctx: StepContext, decision: Decision): Promise<OpResul
   await keepToSite(ctx, op, decision);
   if (element?.sensitive && decision.op.op === 'type') ctx.run.keepSecret(decision.op.text ?? '');
 
+  await ctx.run.setValues.beforeAction(ctx, op, element);
   let result = await dispatch(ctx, decision, op, hasConsent(ctx, decision));
   // Keys that have been sent must not be sent again.
   while (result.consent && result.failure?.code === 'needs_confirmation' && !(op.op === 'keys' && result.sent)) {
     await askConsent(ctx, decision, result.consent, result.failure.cause);
     result = await dispatch(ctx, { ...decision, foundAt: undefined }, op, true, result.consent);
   }
+  ctx.run.setValues.afterAction(ctx, op, result);
   const exit = ctx.run.deps.lock?.takeExit();
   const { failure } = result;
   // Searching twice does no harm, and a press that was stopped from leaving the site has yet to have its effect.
@@ -134,7 +138,8 @@ async function dispatch(
   for (const watcher of ctx.run.deps.watchers) await watcher.beforeAction?.(decision, ctx.env);
   const followNewTab = !(ctx.step.kind === 'recorded' && ctx.step.stay);
   const options = { deadline: ctx.deadline, element, foundAt, dropOn, followNewTab, exactOption, consentedTo };
-  const result = await ctx.driver.run(confirm ? ({ ...op, confirm } as Op) : op, options);
+  const forTyping = { intoFocus: decision.intoFocus, keptValues: ctx.run.setValues.besides(op, element) };
+  const result = await ctx.driver.run(confirm ? ({ ...op, confirm } as Op) : op, { ...options, ...forTyping });
   ctx.run.log.noteOp(ctx, result);
   return result;
 }

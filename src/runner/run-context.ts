@@ -6,6 +6,7 @@ import type { Decider } from './decider.js';
 import type { RunWatcher } from './events.js';
 import type { Halt } from './result.js';
 import type { RunLog } from './run-log.js';
+import type { SetValues } from './set-values.js';
 import type { SiteLock } from './site-lock.js';
 import type { Step, Values } from './step.js';
 
@@ -54,6 +55,7 @@ export interface RunDependencies {
 export interface RunContext {
   readonly deps: RunDependencies;
   readonly log: RunLog;
+  readonly setValues: SetValues;
   readonly call: RunCall;
   readonly goal: string;
   readonly values: Values;

@@ -13,6 +13,7 @@ import type { Ending, Halt, RunResult } from './result.js';
 import type { ResumeInput, RunCall, RunContext, RunDependencies } from './run-context.js';
 import { RunLog } from './run-log.js';
 import { sensitiveTextsIn } from './sensitive.js';
+import { SetValues } from './set-values.js';
 import type { Step, Values } from './step.js';
 import { StepContext } from './step-context.js';
 import { StepQueue } from './step-queue.js';
@@ -42,6 +43,7 @@ export interface Plan {
  */
 export class Run implements RunContext {
   readonly log: RunLog;
+  readonly setValues = new SetValues();
   goal: string;
   values: Values;
   movesLeft = 0;
@@ -231,7 +233,10 @@ export class Run implements RunContext {
       }
     }
     const verifyCtx = new StepContext(this, { kind: 'goal', text: 'verify' });
-    const ending = await verifyCtx.attempt(() => this.#checkOutcome(verifyCtx));
+    let ending = await verifyCtx.attempt(() => this.#checkOutcome(verifyCtx));
+    // The checks come first, since moving the focus may close what they look for.
+    if (ending.status === 'done' && (await verifyCtx.attempt(() => this.setValues.atEnd(verifyCtx))))
+      ending = await verifyCtx.attempt(() => this.#checkOutcome(verifyCtx));
     if (ending.status === 'done') return ending;
     if (ending.status === 'unconfirmed' && this.#otherwise) {
       queue.replace(this.#otherwise);

@@ -1,5 +1,6 @@
 // A `Driver` over a page held in memory, for tests that need no browser. Labels go through the real matcher.
 import type { Check, Verdict } from '../../src/assertions/schema.js';
+import type { KeptValue, ValueReading, ValueReadings } from '../../src/browser/input/kept-values.js';
 import type { Deadline } from '../../src/core/deadline.js';
 import { Failure, type FailureCode } from '../../src/core/failure.js';
 import type { Driver } from '../../src/driver/driver.js';
@@ -37,6 +38,7 @@ export class FakeDriver implements Driver {
   domainPolicy = new DomainPolicy({ allow: [], deny: [], allowFileUrls: false });
   askPerson: Driver['askPerson'];
   #controls: Control[] = [];
+  readonly #typed = new Map<string, string | undefined>();
   #refs = 0;
 
   constructor(...controls: FakeControl[]) {
@@ -79,7 +81,10 @@ export class FakeDriver implements Driver {
         consent: { kind: 'press', label: control.name, place: control.context },
       };
     if (dryRun) return result;
-    if (op.op === 'type') control.value = op.text;
+    if (op.op === 'type') {
+      control.value = op.text;
+      this.#typed.set(control.ref, op.text);
+    }
     const words = [op.op, control.name, control.context && `@${control.context}`, op.op === 'type' && `= ${op.text}`];
     this.sent.push(words.filter(Boolean).join(' '));
     try {
@@ -129,6 +134,16 @@ export class FakeDriver implements Driver {
       return { type: check.type, ok: this.blocks.join(' ').includes(check.text ?? ''), detail: '' };
     });
     return { pass: results.every(({ ok }) => ok), url: this.url, results };
+  }
+
+  async readValues(values: readonly KeptValue[]): Promise<ValueReadings> {
+    const readings = values.map(({ element }): ValueReading => {
+      const control = this.#controls.find(({ ref }) => ref === element.ref);
+      if (!control) return { state: 'gone' };
+      const { value = '' } = control;
+      return value === this.#typed.get(control.ref) ? { state: 'holds' } : { state: 'lost', value, isReverted: !value };
+    });
+    return { readings };
   }
 
   /** The page changes only on input, so every wait runs out. Use fake timers to skip the waits. */

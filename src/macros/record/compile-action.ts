@@ -169,9 +169,11 @@ export function actionOf(
   { wording, namings, dropNamings }: Said = {},
 ): SavedAction[] {
   const { op, result, alike, tab } = recorded;
-  const { element, dropOn } = result;
+  const { dropOn } = result;
+  // Text for the caret is saved with no target, since a `type` with one replaces the field's text.
+  const element = result.atCaret ? undefined : result.element;
   if (!isReplayable(op)) return [];
-  const stored = storedOp(op, element, templates);
+  const stored = storedOp(op, result.element, templates);
   if (op.op === 'wait_for_ref') {
     const target = awaitedBy(op, element, templates);
     return target ? [{ kind: 'action', op: stored, target }] : [];

@@ -14,8 +14,9 @@ export const HookEvent = {
 /**
  * A number asks whether the action has a timer of at most that many milliseconds pending, and `loop` whether it has a
  * loop of short timers or frames that may be watching the clock. `load` makes the page's start-up the action.
+ * `keys` asks whether the focused input has a key listener of its own.
  */
-export type HookRequest = 'listeners' | 'begin' | 'end' | 'load' | 'loop' | 'typing' | number;
+export type HookRequest = 'listeners' | 'keys' | 'begin' | 'end' | 'load' | 'loop' | 'typing' | number;
 
 /** A longer timer is more often a toast's or a time-out's than part of the action. */
 export const USUAL_TIMER_MS = 1000;

@@ -3,6 +3,7 @@
 import { beginAction, endAction, noteTyping, resumeLoad, watchInput } from './causes.js';
 import { watchClocks } from './clocks.js';
 import { HookEvent, type HookRequest, PRESS_EVENTS } from './events.js';
+import { focusReadsKeys, noteKeyListener } from './key-listeners.js';
 import { addEventListener, apply, emit, NativeEvent, wrap } from './natives.js';
 import { watchRequests } from './requests.js';
 import { adoptTimers, hasLoop, hasTimer, watchTimers } from './timers.js';
@@ -23,6 +24,7 @@ function noteListener(target: unknown): void {
 
 wrap(EventTarget.prototype, 'addEventListener', (native, self, args) => {
   if (PRESS_EVENTS.includes(args[0] as string)) noteListener(self);
+  else noteKeyListener(self, args[0]);
   return apply(native, self, args);
 });
 
@@ -59,6 +61,7 @@ function reportListeners(): void {
 function answer(request: HookRequest): boolean {
   if (typeof request === 'number') return hasTimer(request);
   if (request === 'loop') return hasLoop();
+  if (request === 'keys') return focusReadsKeys();
   if (request === 'listeners') reportListeners();
   else if (request === 'typing') noteTyping();
   else if (request === 'begin') beginAction();

@@ -1,18 +1,11 @@
 import { boxOf, clickablePoint, dragState, dropPoint } from './input/actionability.js';
-import {
-  focusElement,
-  holdsValue,
-  insertText,
-  isChecked,
-  keyTarget,
-  pickerValue,
-  planTyping,
-  prepareTyping,
-  readBack,
-  setPicker,
-  startTyping,
-} from './input/fields.js';
+import { drawsLastLine, offerPaste, pasteOver, readSelection } from './input/clipboard.js';
+import { holdsValue, insertText, isChecked, planTyping, prepareTyping, startTyping } from './input/fields.js';
+import { focusElement, keyTarget } from './input/focus.js';
 import { collectHitTarget, isHovered } from './input/hit-target.js';
+import { keepChoice, keepText, readKeptValues } from './input/kept.js';
+import { pickerValue, setPicker } from './input/kinds/picker.js';
+import { commitField, returnToField } from './input/leave.js';
 import {
   chooseNative,
   differsFromBeforeOpening,
@@ -23,6 +16,7 @@ import {
 } from './input/options.js';
 import { mainFrameId, middle, revealText, scrollBy, scrollerIds } from './input/scrolling.js';
 import { beginInput, closeAction, looksBusy, openAction, settle, showsProgress } from './input/settle.js';
+import { holdBackText, readBack } from './input/typed.js';
 import { blankOut, exposure, fetchText, vitals } from './snapshot/diagnostics.js';
 import { extract, matchPattern, title } from './snapshot/extract.js';
 import { liftPoints } from './snapshot/frames.js';
@@ -40,9 +34,11 @@ export const api = {
   chooseNative,
   closeAction,
   collectHitTarget,
+  commitField,
   differsFromBeforeOpening,
   dragState,
   drawnOptions,
+  drawsLastLine,
   dropPoint,
   exposure,
   extract,
@@ -50,11 +46,14 @@ export const api = {
   findControls,
   focusElement,
   hiddenBeside,
+  holdBackText,
   holdsValue,
   insertText,
   inspect,
   isChecked,
   isHovered,
+  keepChoice,
+  keepText,
   keyTarget,
   liftPoints,
   looksBusy,
@@ -66,13 +65,18 @@ export const api = {
   nativeOptions,
   nextChange,
   nextFrame,
+  offerPaste,
   openAction,
   parsed,
+  pasteOver,
   pickerValue,
   planTyping,
   prepareTyping,
   read,
   readBack,
+  readKeptValues,
+  readSelection,
+  returnToField,
   revealText,
   scrollBy,
   scrollerIds,

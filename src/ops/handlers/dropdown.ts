@@ -6,9 +6,9 @@ import { quote } from '../../core/text.js';
 import { TIMEOUTS } from '../../core/timeouts.js';
 import type { DrawnOption, DrawnOptions } from '../../observer/page/input/options.js';
 import type { OpContext, ResolvedTarget } from '../op-context.js';
+import { enterText } from './enter-text.js';
 import { matchesOf, requireOption, type Wanted, wholeMatches } from './options.js';
 import { press } from './pointer.js';
-import { enterText } from './type.js';
 
 const MOST_PAGES_SCROLLED = 200;
 
@@ -59,9 +59,7 @@ class Dropdown {
   async filter(id: number, text: string): Promise<void> {
     const { document } = this.target;
     this.wasFiltered = true;
-    await enterText(this.ctx, { document, id }, { text, clear: true, keyByKey: false }, () =>
-      this.ctx.settle(document),
-    );
+    await enterText(this.ctx, { document, id }, { text, placement: 'replace' }, () => this.ctx.settle(document));
     await this.look(this.drawn.hasDatalist || this.seen.size ? 0 : TIMEOUTS.lateOptions);
   }
 
@@ -81,7 +79,7 @@ class Dropdown {
     const { ctx, target } = this;
     const { filter, isOpen, options } = this.drawn;
     if (this.wasFiltered && filter === target.id) {
-      await enterText(ctx, target, { text: this.#typedBefore, clear: true, keyByKey: false }, async () => {});
+      await enterText(ctx, target, { text: this.#typedBefore, placement: 'replace' }, async () => {});
     }
     // Escape with no list open would close the dialog around the control instead.
     if ((this.wasOpened || this.wasFiltered) && (isOpen || options.length))

@@ -2,21 +2,25 @@ import type { FrameDocument } from '../../browser/frames/frame-document.js';
 import { type Chord, parseChord } from '../../browser/input/keys.js';
 import { Failure } from '../../core/failure.js';
 import { MASK } from '../../core/sensitive.js';
-import type { KeyTarget } from '../../observer/page/input/fields.js';
+import type { KeyKind, KeyTarget } from '../../observer/page/input/focus.js';
 import { changedWhileAsking } from '../consent.js';
 import type { OpContext, ResolvedTarget } from '../op-context.js';
 import type { OpOf } from '../schema.js';
 
 type Focus = KeyTarget & { document: FrameDocument };
 
-function kindOf({ key }: Chord): 'Enter' | 'Space' | 'other' {
-  return key.code === 'Enter' || key.code === 'Space' ? key.code : 'other';
+const CARET_KEY = /^(?:Arrow(?:Left|Right)|Home|End|Backspace|Delete)$/;
+
+function kindOf({ key, modifiers }: Chord): KeyKind {
+  if (key.code === 'Enter' || key.code === 'Space') return key.code;
+  const isTyped = key.code !== 'Tab' && key.text && modifiers.every((modifier) => modifier === 'Shift');
+  return isTyped || CARET_KEY.test(key.code) ? 'caret' : 'other';
 }
 
 /** Follows the focus down through frames. */
-async function findFocus({ tab, deadline }: OpContext, chord: Chord): Promise<Focus> {
+export async function findFocus({ tab, deadline }: OpContext, key: KeyKind): Promise<Focus> {
   for (let document = await tab.document(deadline); ; ) {
-    const found = await document.call(deadline, 'keyTarget', kindOf(chord));
+    const found = await document.call(deadline, 'keyTarget', key);
     const child = found.isFrame ? (await tab.frames.childrenOf(document, deadline)).get(found.focused ?? 0) : undefined;
     if (!child) return { ...found, document };
     document = await tab.frames.documentOf(child, deadline);
@@ -41,9 +45,9 @@ export async function permitKeyIn(
 }
 
 export async function pressKey(ctx: OpContext, chord: Chord, isFirst: boolean = false): Promise<void> {
-  const focus = await findFocus(ctx, chord);
+  const focus = await findFocus(ctx, kindOf(chord));
   if (await permit(ctx, focus)) {
-    const now = await findFocus(ctx, chord);
+    const now = await findFocus(ctx, kindOf(chord));
     if (now.document !== focus.document || now.pressed !== focus.pressed) throw changedWhileAsking('the focus moved');
   }
   if (isFirst && !(await ctx.begin())) return;
@@ -61,7 +65,7 @@ export async function keys(ctx: OpContext, op: OpOf<'keys'>): Promise<void> {
   if (hasElement) {
     const target = await ctx.target(op);
     const kind = chords[0] && kindOf(chords[0]);
-    if (kind && kind !== 'other') await permitKeyIn(ctx, target, kind);
+    if (kind === 'Enter' || kind === 'Space') await permitKeyIn(ctx, target, kind);
     if (!(await ctx.begin())) return;
     await target.document.call(ctx.deadline, 'focusElement', target.id);
   }

@@ -90,7 +90,12 @@ export async function select(ctx: OpContext, op: OpOf<'select'>): Promise<void> 
     throw new Failure('disabled', `${quote(element.name)} is disabled`, 'Do what the page asks for first');
   const areAllListed = element.options?.length === element.optionCount;
   const options = areAllListed ? element.options : await document.call(ctx.deadline, 'nativeOptions', id);
-  if (options) return chooseNative(ctx, target, options, wanted);
+  await (options ? chooseNative(ctx, target, options, wanted) : chooseEachDrawn(ctx, target, wanted));
+  if (!ctx.isDry) document.post(ctx.deadline, 'keepChoice', id, ctx.outcome.chosen ?? []);
+}
+
+async function chooseEachDrawn(ctx: OpContext, target: ResolvedTarget, wanted: Wanted[]): Promise<void> {
+  const { element } = target;
   const mayOfferOptions = isDropdown(element) || /^(?:radio|textbox|searchbox|clickable)$/.test(element.role);
   if (!mayOfferOptions || (element.submits && !element.opensMenu)) {
     throw new Failure(

@@ -55,7 +55,8 @@ export async function setValue(ctx: StepContext, found: Found, value: string, ve
   const op = opToSet(ctx, element, value, verb);
   const maySuggest = op.op === 'type' && suggests(element) && value !== '';
   try {
-    await act(ctx, { ...found, op, given: value });
+    const intoFocus = ctx.step.kind === 'set' && !ctx.step.queries[0]?.label;
+    await act(ctx, { ...found, op, given: value, intoFocus });
   } catch (error) {
     const offersNothing = error instanceof OpRefused && error.code === 'no_match' && !error.result.options?.length;
     if (offersNothing && element.editable && verb === 'set')

@@ -9,9 +9,9 @@ import { declaredRole, isDisabled, isTextInput, takesText } from '../dom/roles.j
 import { isScroller } from '../snapshot/clickable.js';
 import { checkedOf, optionsOf, rawValueOf } from '../snapshot/element-state.js';
 import { wrapperOf } from '../snapshot/geometry.js';
-import { scanPage } from '../snapshot/scan.js';
+import { recentScan, scanPage } from '../snapshot/scan.js';
 import { isSensitive } from '../snapshot/sensitive.js';
-import { announceChange } from './fields.js';
+import { announceChange } from './kinds/picker.js';
 
 const OPTION_ROLE = /^(?:option|menuitem|menuitemradio|menuitemcheckbox|treeitem)$/;
 
@@ -78,6 +78,11 @@ function radiosWith(radio: Element, scan: Scan): Control[] {
     const other = element as HTMLInputElement;
     return role === 'radio' && (name ? other.name === name && other.form === form : group && contains(group, element));
   });
+}
+
+/** The chosen radio of this radio's group. */
+export function chosenRadio(radio: Element): Element | undefined {
+  return radiosWith(radio, recentScan()).find(checkedOf)?.element;
 }
 
 function optionItems(control: Element, scan: Scan): Item[] {

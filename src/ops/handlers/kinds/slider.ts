@@ -1,16 +1,13 @@
-import { Failure } from '../../core/failure.js';
-import { quote } from '../../core/text.js';
-import type { OpContext, ResolvedTarget } from '../op-context.js';
+import { Failure } from '../../../core/failure.js';
+import { quote } from '../../../core/text.js';
+import type { SliderPlan } from '../../../observer/page/input/kinds/slider.js';
+import type { OpContext } from '../../op-context.js';
+import { type Field, readBack, type Writer } from './writer.js';
 
 const MOST_KEYS = 2_000;
 
-/** Moves a slider that a script draws, by the arrow keys that ARIA asks it to take. The caller reads it back. */
-export async function slide(
-  ctx: OpContext,
-  { document, id }: ResolvedTarget,
-  scale: { min: number; max: number },
-  text: string,
-): Promise<void> {
+/** Moves a slider that a script draws, by the arrow keys that ARIA asks it to take. */
+async function slide(ctx: OpContext, { document, id }: Field, scale: SliderPlan, text: string): Promise<void> {
   const { deadline } = ctx;
   const wanted = text.trim() ? Number(text) : Number.NaN;
   if (!(wanted >= scale.min && wanted <= scale.max)) {
@@ -21,7 +18,7 @@ export async function slide(
     );
   }
   const read = async (): Promise<number> =>
-    Number((await document.call(deadline, 'readBack', [id], text, false))?.value);
+    Number((await document.call(deadline, 'readBack', { kind: 'slider', ids: [id], typed: text }))?.value);
   const step = async (key: string, times: number): Promise<number> => {
     const presses = (): Promise<unknown> =>
       Promise.all(Array.from({ length: times }, () => ctx.tab.keyboard.press(key, deadline)));
@@ -44,3 +41,10 @@ export async function slide(
     else size ||= Math.abs(value - before);
   }
 }
+
+export const slider: Writer<SliderPlan> = {
+  async write(ctx, document, plan, { text }) {
+    await slide(ctx, { document, id: plan.id }, plan, text);
+    return readBack(ctx, document, { kind: 'slider', ids: [plan.id], typed: text.trim() });
+  },
+};

@@ -1,0 +1,172 @@
+// Reading again the values that were set. They are kept and compared here, since a sensitive or long one never reaches
+// the server whole.
+
+import { accessibleName, visibleText } from '../dom/accessible-name.js';
+import { contains, focusedElement, isRendered, squeeze } from '../dom/dom.js';
+import type { Scan } from '../dom/items.js';
+import { findElement, idOf } from '../dom/registry.js';
+import { declaredRole, isDisabled } from '../dom/roles.js';
+import { checkedOf, isReadOnly, rawValueOf } from '../snapshot/element-state.js';
+import { recentScan } from '../snapshot/scan.js';
+import { mutationCount } from '../watch/mutations.js';
+import { echoOf } from './echoes.js';
+import { KINDS } from './kinds/index.js';
+import { type Departure, leaveField } from './leave.js';
+import { chosenRadio, showsChoice } from './options.js';
+import { compareIn, fieldsOf, type ReadBackRequest, shownValue, startIn } from './typed.js';
+
+/** A value as it was set. A redraw may put other `fields` in place of the first ones. */
+interface Kept {
+  fields: Element[];
+  /** What the fields held once it was set, and before that. */
+  held: string;
+  before?: string;
+  read(fields: Element[]): string;
+  /** Whether `held` is the same value in another form. */
+  accepts?(held: string, field: Element): boolean;
+  /** For typed text: the page before and after the typing. */
+  scans?: [before: Scan, after: Scan];
+  /** The name by which a redrawn field is known again. */
+  name?: string;
+}
+
+export interface KeptQuery {
+  id: number;
+  /** For a box or a switch, the state that it was given. Other values are kept in the page. */
+  state?: boolean;
+  /** The run may have changed it on purpose, so whatever it holds is the value from here on. */
+  adopts?: boolean;
+}
+
+export interface KeptReading {
+  /** `gone`: it has left the page, cannot be changed any more, or has handed its text on. */
+  state: 'holds' | 'lost' | 'gone';
+  value?: string;
+  /** It is empty, or holds what it held before it was set. */
+  isReverted?: boolean;
+  isFocused?: boolean;
+  /** The field that a redraw put in its place. */
+  successor?: number;
+}
+
+const GONE: KeptReading = { state: 'gone' };
+const kept = new Map<number, Kept>();
+const MOST_KEPT = 500;
+
+function keep(id: number, value: Omit<Kept, 'held'>): void {
+  kept.delete(id);
+  kept.set(id, { ...value, held: value.read(value.fields) });
+  for (const [oldest] of kept) if (kept.size > MOST_KEPT) kept.delete(oldest);
+}
+
+/** Keeps the text that has just been typed and read back, under the id of the control that was named. */
+export function keepText(id: number, request?: ReadBackRequest): void {
+  const fields = request && fieldsOf(request.ids);
+  if (!fields) return void kept.delete(id);
+  const { kind, typed } = request;
+  const [field] = fields;
+  const start = startIn(field);
+  const read = (each: Element[]): string => each.map(KINDS[kind].read).join('');
+  const wanted = start?.around ? start.around.join(typed) : start ? read(fields) : typed;
+  keep(id, {
+    fields,
+    before: start?.held,
+    read,
+    accepts: (held, now) => compareIn(now, kind, wanted, held) !== 'different',
+    scans: start && [start.scan, start.mutations === mutationCount() ? start.scan : recentScan()],
+    name: accessibleName(field),
+  });
+}
+
+/** Keeps what a select, a radio group or a dropdown has just been given. */
+export function keepChoice(id: number, labels: string[]): void {
+  const control = findElement(id);
+  kept.delete(id);
+  if (!control) return;
+  const valueIn = ([element = control]: Element[]): string =>
+    rawValueOf({ element, role: declaredRole(element) ?? 'combobox' }) || visibleText(element);
+  if (control instanceof HTMLSelectElement) {
+    const read = ([select]: Element[]): string =>
+      [...(select as HTMLSelectElement).selectedOptions].map(({ label }) => squeeze(label)).join(', ');
+    // An option's label may hold a count or a price, which changes while the choice stands.
+    const { value, multiple } = control;
+    const accepts = (_: string, now: Element): boolean =>
+      !multiple && !/^\d*$/.test(value) && (now as HTMLSelectElement).value === value;
+    const options = [...control.selectedOptions];
+    const isSameOption = (now: Element): boolean =>
+      now === control &&
+      options.length === control.selectedOptions.length &&
+      options.every((each) => each.selected && each.isConnected);
+    keep(id, {
+      fields: [control],
+      read,
+      accepts: (held, now) => accepts(held, now) || isSameOption(now),
+      name: accessibleName(control),
+    });
+  } else if (declaredRole(control) === 'radio') {
+    const radio = chosenRadio(control);
+    const read = (): string => accessibleName(chosenRadio(control) ?? document.createElement('input'));
+    if (radio)
+      keep(id, { fields: [radio], read, accepts: () => checkedOf({ element: radio, role: 'radio' }) === true });
+  } else {
+    const showsAll = (): boolean => labels.every((label) => showsChoice(id, null, label));
+    // A menu button shows no choice, and has none to lose.
+    if (showsAll()) keep(id, { fields: [control], read: valueIn, accepts: showsAll });
+  }
+}
+
+/** The one field that has the id or `name`, and the label, of a field that was removed. */
+function successorOf(old: Element, name: string | undefined): Element | undefined {
+  const attribute = ['id', 'name'].find((each) => old.getAttribute(each));
+  if (!attribute || !name) return undefined;
+  const [found, other] = recentScan().controls.filter(
+    ({ element }) =>
+      element.localName === old.localName && element.getAttribute(attribute) === old.getAttribute(attribute),
+  );
+  return found && !other && accessibleName(found.element) === name ? found.element : undefined;
+}
+
+function isOutOfReach(field: Element): boolean {
+  return isDisabled(field) || (!isRendered(field) && !field.matches('[type=checkbox], [type=radio], select'));
+}
+
+function readState(id: number, wanted: boolean): KeptReading {
+  const element = findElement(id);
+  if (!element || isOutOfReach(element) || element.matches(':indeterminate[type=checkbox], [aria-checked=mixed]'))
+    return GONE;
+  const isOn = checkedOf({ element, role: declaredRole(element) ?? 'checkbox' }) ?? false;
+  return isOn === wanted ? { state: 'holds' } : { state: 'lost', value: isOn ? 'on' : 'off', isReverted: true };
+}
+
+function readKept({ id, state, adopts }: KeptQuery): KeptReading {
+  if (state !== undefined) return readState(id, state);
+  const value = kept.get(id);
+  if (!value) return GONE;
+  const fields = value.fields.flatMap((field) => (field.isConnected ? field : (successorOf(field, value.name) ?? [])));
+  const [field] = fields;
+  if (!field || fields.length < value.fields.length) return GONE;
+  const held = value.read(fields);
+  const isFocused = contains(field, focusedElement() ?? document.documentElement);
+  const successor = findElement(id) ? undefined : idOf(field);
+  if (held === value.held || value.accepts?.(held, field)) return { state: 'holds', isFocused, successor };
+  if (isOutOfReach(field) || (value.scans && isReadOnly(field))) return GONE;
+  if (!held.trim() && value.scans && echoOf(value.held, value.scans[1]) === 'whole') return GONE;
+  if (adopts && held.trim() && !successor) {
+    const accepts = (now: string): boolean => compareIn(field, 'text', held, now) !== 'different';
+    kept.set(id, { ...value, held, accepts });
+    return { state: 'holds', isFocused, value: shownValue(field, held) };
+  }
+  const isReverted = !held.trim() || held === value.before;
+  return { state: 'lost', value: shownValue(field, held), isReverted, isFocused, successor };
+}
+
+/** Reads the values. With `departure`, the focus then leaves the one that it is in, where that is harmless. */
+export function readKeptValues(
+  queries: KeptQuery[],
+  departure?: Departure,
+): { readings: KeptReading[]; hasLeft: boolean } {
+  const readings = queries.map(readKept);
+  const focused = kept.get(queries[readings.findIndex(({ isFocused }) => isFocused)]?.id ?? 0);
+  const hasLeft = departure && focused && leaveField(departure, focused.held, focused.scans?.[0]);
+  return { readings, hasLeft: hasLeft === true };
+}

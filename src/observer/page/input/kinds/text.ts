@@ -1,0 +1,37 @@
+// An input or a text area that holds its own text.
+
+import { Failure } from '../../../../core/failure.js';
+import { idOf } from '../../dom/registry.js';
+import { isTextInput } from '../../dom/roles.js';
+import { type FieldKind, readInput, type TypingRequest } from './kind.js';
+
+export interface TextPlan {
+  kind: 'text';
+  id: number;
+  isMasked: boolean;
+}
+
+type TextInput = HTMLInputElement | HTMLTextAreaElement;
+
+export function planText(field: TextInput, { length, placement }: TypingRequest): TextPlan {
+  const selected = placement === 'caret' ? (field.selectionEnd ?? 0) - (field.selectionStart ?? 0) : 0;
+  const staying = placement === 'replace' ? 0 : field.value.length - selected;
+  if (field.maxLength >= 0 && field.type !== 'number' && length + staying > field.maxLength) {
+    throw new Failure(
+      'not_applied',
+      `the field takes at most ${field.maxLength} characters, so it was left alone`,
+      'Shorten the text',
+    );
+  }
+  const isMasked =
+    field.type === 'tel' ||
+    /_{2}/.test(field.value + field.placeholder) ||
+    field.getAttributeNames().some((name) => name.includes('mask'));
+  return { kind: 'text', id: idOf(field), isMasked };
+}
+
+export const text: FieldKind<TextPlan> = {
+  recognise: (field, request) => (isTextInput(field) ? planText(field, request) : undefined),
+  read: readInput,
+  format: (field) => (field instanceof HTMLTextAreaElement ? { lines: 'plain' } : {}),
+};

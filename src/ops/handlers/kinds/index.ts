@@ -1,0 +1,25 @@
+import type { FieldPlan } from '../../../observer/page/input/kinds/index.js';
+import { boxes } from './boxes.js';
+import { editor } from './editor.js';
+import { maskedDate } from './masked-date.js';
+import { number } from './number.js';
+import { picker } from './picker.js';
+import { proxy } from './proxy.js';
+import { slider } from './slider.js';
+import { text } from './text.js';
+import type { Writer } from './writer.js';
+
+const WRITERS: { [Kind in FieldPlan['kind']]: Writer<Extract<FieldPlan, { kind: Kind }>> } = {
+  boxes,
+  editor,
+  maskedDate,
+  number,
+  picker,
+  proxy,
+  slider,
+  text,
+};
+
+export function writerFor({ kind }: FieldPlan): Writer<FieldPlan> {
+  return WRITERS[kind];
+}

@@ -1,0 +1,237 @@
+// The values that a run has set. Fields clamp, revert and clear one another, so the values are read again before
+// anything that may send them, and at the end of the run.
+
+import type { FocusMove, KeptValue, ValueReading } from '../browser/input/kept-values.js';
+import { Failure } from '../core/failure.js';
+import { quote } from '../core/text.js';
+import { CHECKABLE_ROLES } from '../observer/matcher.js';
+import { isDropdown, type PageElement } from '../observer/model.js';
+import type { Op } from '../ops/schema.js';
+import type { OpResult } from '../ops/types.js';
+import { nameFor } from './page-state.js';
+import type { StepContext } from './step-context.js';
+import { type Effect, effectOf, isSubmit } from './value-effects.js';
+
+interface SetValue {
+  /** As it was before it was set. */
+  element: PageElement;
+  state?: boolean;
+  /** The op that sets it again. Absent once that has been tried, and where no op is sure to give the same value. */
+  putBack?: Op;
+  /** What the run has done to it on purpose since it was last read. It is then no fault if it has changed. */
+  excuse?: 'edited' | 'given up';
+  isLost?: boolean;
+  /** It has been sent, so the end of the run does not ask for it. */
+  wasSent?: boolean;
+  /** It is in a field that the last press opened for it, and that a loss of the focus may close. */
+  isInline?: boolean;
+  /** Another field has been set since. */
+  isFollowed?: boolean;
+}
+
+const LONGEST_BY_KEYS = 40;
+const SELECTS_ALL = /^$|\b(?:all|every|none)\b/i;
+
+function isFilter({ role, inSearch, name }: PageElement): boolean {
+  return role === 'searchbox' || inSearch === true || /^(?:search|filter|find)\b/i.test(name);
+}
+
+function areSameGroup(a: PageElement, b: PageElement): boolean {
+  const keyOf = ({ form, group, hints }: PageElement): string => JSON.stringify([form, hints?.fieldName ?? group]);
+  return /radio/.test(a.role) && a.role === b.role && keyOf(a) === keyOf(b);
+}
+
+/** Whether setting `later` is meant to change `earlier`, as "Select all" changes the boxes under it. */
+function overrides(later: PageElement, earlier: PageElement): boolean {
+  if (!CHECKABLE_ROLES.includes(later.role)) return false;
+  const areBoxes =
+    CHECKABLE_ROLES.includes(earlier.role) && [later, earlier].some(({ name }) => SELECTS_ALL.test(name));
+  return areBoxes || areSameGroup(later, earlier) || isFilter(earlier);
+}
+
+function valueSetBy(op: Op, element: PageElement, { chosen, atCaret }: OpResult): SetValue | undefined {
+  if (op.op === 'type')
+    return {
+      element,
+      putBack: atCaret || op.clear === false ? undefined : { op: 'type', text: op.text, slow: op.slow },
+    };
+  if (op.op === 'select') {
+    const [label, other] = chosen ?? [];
+    return { element, putBack: other === undefined ? { op: 'select', label } : { op: 'select', values: chosen } };
+  }
+  if (!CHECKABLE_ROLES.includes(element.role) || /menuitem/.test(element.role)) return undefined;
+  const state = (op.op === 'toggle' ? op.state : undefined) ?? (element.role === 'radio' || !element.checked);
+  // A plain click on a box is not read back, and asks for no state in particular.
+  return { element, state, putBack: { op: 'toggle', state }, excuse: op.op === 'click' ? 'given up' : undefined };
+}
+
+export class SetValues {
+  #values: SetValue[] = [];
+
+  /** Comes before each action. Throws if the action may send a value that its field has lost. */
+  async beforeAction(ctx: StepContext, op: Op, element: PageElement | undefined): Promise<void> {
+    const effect = effectOf(op, element, ctx.step);
+    if (effect === 'sends') {
+      await this.#confirm(ctx, this.#moveBefore(op, element), () => true);
+    } else if (op.op === 'type' && op.submit) {
+      await this.#confirm(
+        ctx,
+        { before: 'press', pressed: element?.ref },
+        (value) => value.element.ref !== element?.ref,
+        element,
+      );
+    } else if (this.#needsReading(effect)) await this.#read(ctx);
+  }
+
+  /** The values that typing into `element` must leave as they are, if Enter is to follow. */
+  besides(op: Op, element: PageElement | undefined): KeptValue[] | undefined {
+    if (op.op !== 'type' || !op.submit) return undefined;
+    return this.#values.filter((value) => value.element.ref !== element?.ref && !value.wasSent);
+  }
+
+  /** Comes after each action, whether or not it succeeded. */
+  afterAction(ctx: StepContext, op: Op, result: OpResult): void {
+    const { element, ok, sent } = result;
+    if (!ok && !sent) return;
+    const effect = effectOf(op, element, ctx.step);
+    if (effect === 'sets' && element) this.#noteSet(ctx, op, element, result);
+    const last = this.#values.at(-1);
+    const sends = effect === 'sends' || (op.op === 'type' && op.submit === true && ok);
+    for (const value of this.#values) {
+      if (effect === 'discards' || (sends && !value.isLost)) value.excuse = 'given up';
+      else if (effect === 'edits' && !value.isLost) value.excuse ??= 'edited';
+      else if (effect === 'picks' && value === last && (value.element.editable || isDropdown(value.element)))
+        value.excuse ??= 'edited';
+      else if (effect === 'picks') value.isFollowed = true;
+      // Tab takes a suggestion, and a press on a dropdown starts another choice.
+      const isReopened = op.op === 'keys' ? value === last : value.element.ref === element?.ref;
+      if (effect === 'none' && isReopened && isDropdown(value.element)) value.excuse ??= 'edited';
+      value.wasSent ||= sends && isSubmit(op, element);
+    }
+  }
+
+  /** Throws if a value that was never sent is lost. Returns whether one had to be put back. */
+  async atEnd(ctx: StepContext): Promise<boolean> {
+    const isDue = ({ wasSent, excuse }: SetValue): boolean => !wasSent && excuse !== 'given up';
+    const last = this.#values.at(-1);
+    if (!last || !this.#values.some(isDue)) return false;
+    return this.#confirm(ctx, last.isInline || isFilter(last.element) ? undefined : { before: 'end' }, isDue);
+  }
+
+  /** An excuse holds only for what changed while it stood, so the values are read whenever one begins or ends. */
+  #needsReading(effect: Effect): boolean {
+    if (effect === 'edits') return this.#values.some(({ excuse, isLost }) => !excuse && !isLost);
+    return (effect === 'sets' || effect === 'picks') && this.#values.some(({ excuse }) => excuse);
+  }
+
+  #moveBefore(op: Op, element: PageElement | undefined): FocusMove | undefined {
+    if (this.#values.at(-1)?.isInline) return undefined;
+    if (op.op !== 'keys') return { before: 'press', pressed: element?.ref };
+    const first = op.key ?? op.keys?.[0] ?? '';
+    if (/^tab$/i.test(first)) return { before: 'end' };
+    return /^(?:enter|return)$/i.test(first) ? { before: 'enter', pressed: element?.ref } : undefined;
+  }
+
+  #noteSet(ctx: StepContext, op: Op, element: PageElement, result: OpResult): void {
+    const at = this.#values.findIndex((value) => value.element.ref === element.ref);
+    for (const [index, value] of this.#values.entries()) {
+      value.isFollowed = true;
+      // Setting a field again, such as the language being edited, may bring other contents to the fields set since.
+      if ((at >= 0 && index > at && !result.unchanged && op.op !== 'type') || overrides(element, value.element))
+        value.excuse = 'given up';
+      // To tick a box again could undo the tick that cleared it.
+      if (value.state !== undefined && CHECKABLE_ROLES.includes(element.role)) value.putBack = undefined;
+    }
+    if (at >= 0) this.#values.splice(at, 1);
+    const value = result.ok ? valueSetBy(op, element, result) : undefined;
+    if (!value) return;
+    const previous = ctx.run.log.history.findLast((past) => past.result !== result && past.result.sent)?.result;
+    const wasOpened =
+      previous && /^(?:click|keys|select)$/.test(previous.op.op) && previous.element?.ref !== element.ref;
+    const isTabbedTo = previous?.op.op === 'keys' && effectOf(previous.op, undefined, ctx.step) === 'none';
+    value.isInline =
+      element.focused && wasOpened && !isTabbedTo && previous.url === previous.fromUrl && !element.inDialog;
+    this.#values.push(value);
+  }
+
+  /** Reads the values, forgets those that are gone or were changed on purpose, and gives the lost ones. */
+  async #read(ctx: StepContext, move?: FocusMove): Promise<Map<SetValue, ValueReading>> {
+    const values = this.#values;
+    const lost = new Map<SetValue, ValueReading>();
+    if (!values.length) return lost;
+    const kept = values.map(({ element, state, excuse }) => ({ element, state, adopts: excuse === 'edited' }));
+    const { readings, afterLeaving = readings } = await ctx.driver.readValues(kept, move, ctx.deadline);
+    this.#values = values.filter((value, at) => {
+      const [first, last] = [readings[at], afterLeaving[at]];
+      if (!first || !last || last.state === 'gone') return false;
+      const isReplaced = last.successor !== undefined && values.some(({ element }) => element.ref === last.successor);
+      if (isReplaced || (value.excuse && (first.state !== 'holds' || first.successor))) return false;
+      // The field has been edited, so the first text is not the one to put back.
+      if (first.state === 'holds' && first.value !== undefined) value.putBack = undefined;
+      value.excuse = undefined;
+      value.isLost = last.state === 'lost';
+      if (value.isLost) lost.set(value, last);
+      return true;
+    });
+    return lost;
+  }
+
+  /** Returns whether a value had to be put back. `about` is a field that is about to be set. */
+  async #confirm(
+    ctx: StepContext,
+    move: FocusMove | undefined,
+    isDue: (value: SetValue) => boolean,
+    about?: PageElement,
+  ): Promise<boolean> {
+    for (let hasPutBack = false; ; hasPutBack = true) {
+      const isAlone = about && this.#values.at(-1)?.element.ref === about.ref;
+      const lost = [...(await this.#read(ctx, isAlone ? undefined : move))].filter(([value]) => isDue(value));
+      if (!lost.length) return hasPutBack;
+      // Enter would go to the field that was put back, and not to the one that had the focus.
+      const focus = move?.before === 'press' ? undefined : await this.#focusedField(ctx);
+      for (const [value, reading] of lost) if (!(await this.#putBack(ctx, value, reading))) throw lossOf(ctx, lost);
+      if (focus) await ctx.driver.run({ op: 'keys', key: 'Shift' }, { deadline: ctx.deadline, element: focus });
+    }
+  }
+
+  async #focusedField(ctx: StepContext): Promise<PageElement | undefined> {
+    return (await ctx.snapshot()).elements.find(({ focused }) => focused);
+  }
+
+  /** A field that changed the value by itself would do so again, unless it took nothing and waits for real keys. */
+  async #putBack(ctx: StepContext, value: SetValue, { isReverted, successor }: ValueReading): Promise<boolean> {
+    const { putBack, isFollowed, element } = value;
+    value.putBack = undefined;
+    if (!putBack || !(isFollowed || (isReverted && putBack.op === 'type' && !putBack.slow))) return false;
+    const byKeys =
+      putBack.op === 'type' &&
+      isReverted &&
+      (putBack.text?.length ?? 0) <= LONGEST_BY_KEYS &&
+      !putBack.text?.includes('\n');
+    const options = {
+      deadline: ctx.deadline,
+      element: { ...element, ref: successor ?? element.ref },
+      exactOption: true,
+    };
+    const result = await ctx.driver.run(byKeys ? { ...putBack, slow: true } : putBack, options);
+    ctx.run.log.noteOp(ctx, result);
+    if (!result.ok) return false;
+    value.element = options.element;
+    const { op, ms: pageMs, notices } = result;
+    const detail = 'set again, since the page had changed it';
+    ctx.run.log.add(
+      ctx.entry({ op: op.op, ref: options.element.ref, subject: nameFor(element), detail, pageMs, notices }),
+    );
+    return true;
+  }
+}
+
+function lossOf(ctx: StepContext, lost: [SetValue, ValueReading][]): Failure {
+  const fields = lost.map(([{ element, state }, { value = '' }]) => {
+    const holds = state !== undefined ? `is ${value}` : value ? `holds ${quote(value, 120)}` : 'is empty';
+    return `${quote(nameFor(element))} ${holds}`;
+  });
+  const outcome = ctx.run.isInStep ? ', so this step was not done' : '';
+  const cause = `the page did not keep what was set: ${fields.join(', and ')}${outcome}`;
+  return new Failure('not_applied', cause, 'Resume with steps that first set it to a value that the page keeps');
+}
