@@ -13,7 +13,7 @@ export interface WrittenNumber {
 
 /** One letter straight after a number, as in "5k" or "12b", is no unit. */
 const WRITTEN =
-  /^([-+]?)(\p{L}{0,3}\p{Sc} ?|\p{L}{2,3}\.? |)(-?)([\d.,](?:[\d.,'’ ]*[\d.,])?)( ?[\p{Sc}%°]| \p{L}{1,4}\.?|\p{L}{2,3}|)$/u;
+  /^([-+]?)(\p{L}{0,3}\p{Sc} ?|\p{L}{2,3}\.? |\p{L}{3}(?=-.*\.\d\d$)|)(-?)([\d.,](?:[\d.,'’ ]*[\d.,])?)( ?[\p{Sc}%°]| \p{L}{1,4}\.?|\p{L}{2,3}|)$/u;
 /** Thousands, or the Indian groups of two before the last three. */
 const GROUPED = /^[1-9]\d{0,2}(?:([.,'’ ])\d{3}(?:\1\d{3})*|(?:,\d\d)+,\d{3})$/;
 

@@ -2,15 +2,28 @@
 // anything that may send them, and at the end of the run.
 
 import type { FocusMove, KeptValue, ValueReading } from '../browser/input/kept-values.js';
+import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
 import { quote } from '../core/text.js';
+import type { Driver } from '../driver/driver.js';
 import { CHECKABLE_ROLES } from '../observer/matcher.js';
 import { isDropdown, type PageElement } from '../observer/model.js';
 import type { Op } from '../ops/schema.js';
 import type { OpResult } from '../ops/types.js';
 import { nameFor } from './page-state.js';
-import type { StepContext } from './step-context.js';
+import type { TraceEntry } from './result.js';
+import type { RunLog } from './run-log.js';
+import type { Step } from './step.js';
 import { type Effect, effectOf, isSubmit } from './value-effects.js';
+
+/** What this file needs of a `StepContext`. */
+interface ValueContext {
+  readonly driver: Driver;
+  readonly deadline: Deadline;
+  readonly step: Step;
+  readonly run: { readonly log: RunLog; readonly isInStep: boolean };
+  entry(facts: Partial<TraceEntry>): TraceEntry;
+}
 
 interface SetValue {
   /** As it was before it was set. */
@@ -69,7 +82,7 @@ export class SetValues {
   #values: SetValue[] = [];
 
   /** Comes before each action. Throws if the action may send a value that its field has lost. */
-  async beforeAction(ctx: StepContext, op: Op, element: PageElement | undefined): Promise<void> {
+  async beforeAction(ctx: ValueContext, op: Op, element: PageElement | undefined): Promise<void> {
     const effect = effectOf(op, element, ctx.step);
     if (effect === 'sends') {
       await this.#confirm(ctx, this.#moveBefore(op, element), () => true);
@@ -90,7 +103,7 @@ export class SetValues {
   }
 
   /** Comes after each action, whether or not it succeeded. */
-  afterAction(ctx: StepContext, op: Op, result: OpResult): void {
+  afterAction(ctx: ValueContext, op: Op, result: OpResult): void {
     const { element, ok, sent } = result;
     if (!ok && !sent) return;
     const effect = effectOf(op, element, ctx.step);
@@ -111,7 +124,7 @@ export class SetValues {
   }
 
   /** Throws if a value that was never sent is lost. Returns whether one had to be put back. */
-  async atEnd(ctx: StepContext): Promise<boolean> {
+  async atEnd(ctx: ValueContext): Promise<boolean> {
     const isDue = ({ wasSent, excuse }: SetValue): boolean => !wasSent && excuse !== 'given up';
     const last = this.#values.at(-1);
     if (!last || !this.#values.some(isDue)) return false;
@@ -132,7 +145,7 @@ export class SetValues {
     return /^(?:enter|return)$/i.test(first) ? { before: 'enter', pressed: element?.ref } : undefined;
   }
 
-  #noteSet(ctx: StepContext, op: Op, element: PageElement, result: OpResult): void {
+  #noteSet(ctx: ValueContext, op: Op, element: PageElement, result: OpResult): void {
     const at = this.#values.findIndex((value) => value.element.ref === element.ref);
     for (const [index, value] of this.#values.entries()) {
       value.isFollowed = true;
@@ -155,7 +168,7 @@ export class SetValues {
   }
 
   /** Reads the values, forgets those that are gone or were changed on purpose, and gives the lost ones. */
-  async #read(ctx: StepContext, move?: FocusMove): Promise<Map<SetValue, ValueReading>> {
+  async #read(ctx: ValueContext, move?: FocusMove): Promise<Map<SetValue, ValueReading>> {
     const values = this.#values;
     const lost = new Map<SetValue, ValueReading>();
     if (!values.length) return lost;
@@ -178,7 +191,7 @@ export class SetValues {
 
   /** Returns whether a value had to be put back. `about` is a field that is about to be set. */
   async #confirm(
-    ctx: StepContext,
+    ctx: ValueContext,
     move: FocusMove | undefined,
     isDue: (value: SetValue) => boolean,
     about?: PageElement,
@@ -194,15 +207,18 @@ export class SetValues {
     }
   }
 
-  async #focusedField(ctx: StepContext): Promise<PageElement | undefined> {
-    return (await ctx.snapshot()).elements.find(({ focused }) => focused);
+  async #focusedField(ctx: ValueContext): Promise<PageElement | undefined> {
+    return (await ctx.driver.observe({}, ctx.deadline)).elements.find(({ focused }) => focused);
   }
 
   /** A field that changed the value by itself would do so again, unless it took nothing and waits for real keys. */
-  async #putBack(ctx: StepContext, value: SetValue, { isReverted, successor }: ValueReading): Promise<boolean> {
+  async #putBack(ctx: ValueContext, value: SetValue, reading: ValueReading): Promise<boolean> {
+    const { isReverted, isEchoed, successor } = reading;
     const { putBack, isFollowed, element } = value;
     value.putBack = undefined;
-    if (!putBack || !(isFollowed || (isReverted && putBack.op === 'type' && !putBack.slow))) return false;
+    // A field that emptied itself may have sent its text, so only one that is back at an earlier value is retyped.
+    const tookNothing = isReverted && reading.value && putBack?.op === 'type' && !putBack.slow;
+    if (!putBack || isEchoed || !(isFollowed || tookNothing)) return false;
     const byKeys =
       putBack.op === 'type' &&
       isReverted &&
@@ -226,7 +242,7 @@ export class SetValues {
   }
 }
 
-function lossOf(ctx: StepContext, lost: [SetValue, ValueReading][]): Failure {
+function lossOf(ctx: ValueContext, lost: [SetValue, ValueReading][]): Failure {
   const fields = lost.map(([{ element, state }, { value = '' }]) => {
     const holds = state !== undefined ? `is ${value}` : value ? `holds ${quote(value, 120)}` : 'is empty';
     return `${quote(nameFor(element))} ${holds}`;

@@ -43,7 +43,8 @@ function opToSet(ctx: StepContext, element: PageElement, value: string, verb: Ve
     throw new Failure('invalid_request', cause, 'Give it true or false');
   }
   const mayList = !inputType && role !== 'slider' && role !== 'spinbutton';
-  const wantsList = text !== '' && (verb === 'select' ? mayList : verb === 'set' && suggests(element));
+  const wantsList =
+    text !== '' && (verb === 'select' ? mayList : verb === 'set' && suggests(element) && !text.includes('\n'));
   return (editable || TYPED_ROLES.includes(role)) && !wantsList
     ? { op: 'type', text: value }
     : { op: 'select', label: value };
@@ -59,7 +60,14 @@ export async function setValue(ctx: StepContext, found: Found, value: string, ve
     await act(ctx, { ...found, op, given: value, intoFocus });
   } catch (error) {
     const offersNothing = error instanceof OpRefused && error.code === 'no_match' && !error.result.options?.length;
-    if (offersNothing && element.editable && verb === 'set')
+    // An editor that suggests words draws its text over its field, so no press reaches the field to open a list.
+    const isUnreachable =
+      op.op === 'select' &&
+      element.role === 'textbox' &&
+      error instanceof OpRefused &&
+      error.code === 'occluded' &&
+      !error.result.sent;
+    if ((offersNothing || isUnreachable) && element.editable && verb === 'set')
       await act(ctx, { ...found, op: { op: 'type', text: value } });
     else await chooseOption(ctx, { op, element }, error);
     return;

@@ -44,6 +44,8 @@ export interface KeptReading {
   value?: string;
   /** It is empty, or holds what it held before it was set. */
   isReverted?: boolean;
+  /** It is empty, and the page shows some of its text anew, so it may have been taken. */
+  isEchoed?: boolean;
   isFocused?: boolean;
   /** The field that a redraw put in its place. */
   successor?: number;
@@ -150,14 +152,15 @@ function readKept({ id, state, adopts }: KeptQuery): KeptReading {
   const successor = findElement(id) ? undefined : idOf(field);
   if (held === value.held || value.accepts?.(held, field)) return { state: 'holds', isFocused, successor };
   if (isOutOfReach(field) || (value.scans && isReadOnly(field))) return GONE;
-  if (!held.trim() && value.scans && echoOf(value.held, value.scans[1]) === 'whole') return GONE;
+  const echo = !held.trim() && value.scans ? echoOf(value.held, value.scans[1]) : 'none';
+  if (echo === 'whole') return GONE;
   if (adopts && held.trim() && !successor) {
     const accepts = (now: string): boolean => compareIn(field, 'text', held, now) !== 'different';
     kept.set(id, { ...value, held, accepts });
     return { state: 'holds', isFocused, value: shownValue(field, held) };
   }
   const isReverted = !held.trim() || held === value.before;
-  return { state: 'lost', value: shownValue(field, held), isReverted, isFocused, successor };
+  return { state: 'lost', value: shownValue(field, held), isReverted, isEchoed: echo === 'some', isFocused, successor };
 }
 
 /** Reads the values. With `departure`, the focus then leaves the one that it is in, where that is harmless. */
