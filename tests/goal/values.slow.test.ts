@@ -79,7 +79,7 @@ describe('the app gets the value', () => {
     ],
     [
       'a suggestion in a list that closes on blur',
-      `${entry('oninput="list.hidden = false" onblur="list.hidden = true"')}<div id="list" hidden><button onmousedown="f.value = textContent; list.hidden = true; return false">London</button></div>${save()}`,
+      `${entry('oninput="hints.hidden = false" onblur="hints.hidden = true"')}<div id="hints" hidden><button onmousedown="f.value = textContent; hints.hidden = true; return false">London</button></div>${save()}`,
       ['type Lon into Entry', 'click London', SAVED],
       ['London'],
     ],

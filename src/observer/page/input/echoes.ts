@@ -20,11 +20,12 @@ export function echoOf(typed: string, before: Scan): Echo {
   const { added, removed } = difference(before.blocks, scanPage().blocks, ({ text }) => text);
   const echoes = added.filter(({ text }) => wanted.some((word) => text.toLowerCase().includes(word)));
   if (!echoes.length) return 'none';
-  // A console adds to a line that was there, so that line's old words are not new.
-  const earlier = removed.filter(({ text }) => echoes.some((echo) => echo.text.startsWith(text.replace(/\W+$/, ''))));
+  // A console or a row of tags adds to a line that was there, so that line's old words are not new.
+  const shown = new Set(wordsIn(echoes.map(({ text }) => text)));
+  const earlier = removed.filter(({ text }) => wordsIn([text]).every((word) => shown.has(word)));
   const [old, now] = [earlier, echoes].map((blocks) => wordsIn(blocks.map(({ text }) => text)));
   const gained = difference(old ?? [], now ?? [], (word) => word).added;
   const { added: extra, removed: missing } = difference(wanted, gained, (word) => word);
-  const isContinued = echoes.some(({ text }) => earlier.some((line) => text === line.text + typed));
+  const isContinued = echoes.some(({ text }) => removed.some((line) => text === line.text + typed));
   return isContinued || (!missing.length && extra.every((word) => REMOVE_MARK.test(word))) ? 'whole' : 'some';
 }
