@@ -3,7 +3,7 @@
 import { runChecks } from '../assertions/checks.js';
 import type { Check, Verdict } from '../assertions/schema.js';
 import { dialogFailure } from '../browser/dialogs.js';
-import { type FocusMove, type KeptValue, readKeptValues, type ValueReadings } from '../browser/input/kept-values.js';
+import { readKeptValues } from '../browser/input/kept-values.js';
 import { lookUp, MatchFailure } from '../browser/query/locate.js';
 import { nextChange, readGaps, readLines, shortlist } from '../browser/query/search.js';
 import { Reader } from '../browser/query/snapshot.js';
@@ -12,6 +12,7 @@ import type { Deadline } from '../core/deadline.js';
 import { type Failure, toFailure } from '../core/failure.js';
 import type { Unsubscribe } from '../core/signal.js';
 import type { Gap } from '../observer/gaps.js';
+import type { FocusMove, KeptValue, ValueReadings } from '../observer/kept-model.js';
 import type {
   Description,
   LookUpOptions,

@@ -1,10 +1,10 @@
 // The interface through which everything above this folder reads and acts on pages. `Dispatcher` implements it.
 
 import type { Check, Verdict } from '../assertions/schema.js';
-import type { FocusMove, KeptValue, ValueReadings } from '../browser/input/kept-values.js';
 import type { Deadline } from '../core/deadline.js';
 import type { Unsubscribe } from '../core/signal.js';
 import type { Gap } from '../observer/gaps.js';
+import type { FocusMove, KeptValue, ValueReadings } from '../observer/kept-model.js';
 import type {
   Description,
   LookUpOptions,

@@ -1,8 +1,8 @@
 // What goes into an op and what comes out of it.
 
-import type { KeptValue } from '../browser/input/kept-values.js';
 import type { Deadline } from '../core/deadline.js';
 import type { FailureReport } from '../core/failure.js';
+import type { KeptValue } from '../observer/kept-model.js';
 import type { Notice, PageElement, ScriptDialog } from '../observer/model.js';
 import type { ConsentRequest } from '../safety/consent-request.js';
 import type { Op } from './schema.js';

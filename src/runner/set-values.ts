@@ -1,11 +1,11 @@
 // The values that a run has set. Fields clamp, revert and clear one another, so the values are read again before
 // anything that may send them, and at the end of the run.
 
-import type { FocusMove, KeptValue, ValueReading } from '../browser/input/kept-values.js';
 import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import type { Driver } from '../driver/driver.js';
+import type { FocusMove, KeptValue, ValueReading } from '../observer/kept-model.js';
 import { CHECKABLE_ROLES } from '../observer/matcher.js';
 import { isDropdown, type PageElement } from '../observer/model.js';
 import type { Op } from '../ops/schema.js';

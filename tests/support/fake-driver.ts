@@ -1,9 +1,9 @@
 // A `Driver` over a page held in memory, for tests that need no browser. Labels go through the real matcher.
 import type { Check, Verdict } from '../../src/assertions/schema.js';
-import type { KeptValue, ValueReading, ValueReadings } from '../../src/browser/input/kept-values.js';
 import type { Deadline } from '../../src/core/deadline.js';
 import { Failure, type FailureCode } from '../../src/core/failure.js';
 import type { Driver } from '../../src/driver/driver.js';
+import type { KeptValue, ValueReading, ValueReadings } from '../../src/observer/kept-model.js';
 import { elementGrader, matchElement } from '../../src/observer/matcher.js';
 import type { Description, ElementFacts, Observation, PageElement } from '../../src/observer/model.js';
 import type { Op } from '../../src/ops/schema.js';

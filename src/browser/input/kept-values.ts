@@ -2,35 +2,11 @@
 
 import type { Deadline } from '../../core/deadline.js';
 import { hasCode, orNull } from '../../core/failure.js';
-import type { PageElement } from '../../observer/model.js';
-import type { KeptQuery, KeptReading } from '../../observer/page/input/kept.js';
-import type { Departure } from '../../observer/page/input/leave.js';
+import type { FocusMove, KeptValue, ValueReading, ValueReadings } from '../../observer/kept-model.js';
 import type { FrameDocument } from '../frames/frame-document.js';
 import type { RefEntry } from '../refs.js';
 import type { Session } from '../session.js';
 import { settle } from '../settle.js';
-
-export interface KeptValue extends Omit<KeptQuery, 'id'> {
-  element: PageElement;
-}
-
-export interface ValueReading extends Omit<KeptReading, 'successor'> {
-  /** The ref of the field that a redraw put in its place. */
-  successor?: string;
-}
-
-/** The focus is to leave its field, as it would for what comes next. `pressed` is a ref. */
-export interface FocusMove {
-  before: Departure['before'];
-  pressed?: string;
-}
-
-export interface ValueReadings {
-  /** One for each value, in order. */
-  readings: ValueReading[];
-  /** The same once the focus had left and the page had settled, if it did leave. */
-  afterLeaving?: ValueReading[];
-}
 
 function entryOf(session: Session, ref: string): RefEntry | undefined {
   try {

@@ -75,6 +75,14 @@ export async function setValue(ctx: StepContext, found: Found, value: string, ve
   if (maySuggest) await ctx.attempt(() => takeSuggestion(ctx, fill(value, ctx.run.values)));
 }
 
+/** Types into a field that has the focus and no row, as a code editor's hidden one. False if there is no such field. */
+export async function typeIntoUnlisted(ctx: StepContext, text: string): Promise<boolean> {
+  if ((await ctx.controls(FIELD_ROLES)).some(({ focused }) => focused)) return false;
+  const { ok } = await ctx.driver.run({ op: 'type', text: '' }, { deadline: ctx.deadline, dryRun: true });
+  if (ok) await act(ctx, { op: { op: 'type', text }, by: 'local' });
+  return ok;
+}
+
 function labelsTargetedBy(step: Step | undefined): string[] {
   if (step?.kind === 'set') return step.verb === 'select' ? step.queries.map(({ value }) => value) : [];
   return step?.kind === 'op' || step?.kind === 'choose' ? (step.target?.queries.map(({ label }) => label) ?? []) : [];

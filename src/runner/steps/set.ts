@@ -17,7 +17,7 @@ import type { StepContext } from '../step-context.js';
 import { fill, placeholderFor, spaced } from '../values.js';
 import { choosing, OPTION_ROLES, optionAfter } from './options.js';
 import { lookForSearchBox, SEARCH_BOX } from './search.js';
-import { setValue, stateOf, VALUE_ROLES } from './set-value.js';
+import { setValue, stateOf, typeIntoUnlisted, VALUE_ROLES } from './set-value.js';
 
 const BUTTON_ROLES: readonly Role[] = ['button', 'clickable'];
 
@@ -106,6 +106,7 @@ export async function lookForField(ctx: StepContext, step: SetStep): Promise<Fie
 }
 
 export async function doSet(ctx: StepContext, step: SetStep): Promise<void> {
+  if (!step.queries[0]?.label && (await typeIntoUnlisted(ctx, valueMeant(ctx, step, undefined)))) return;
   let place: FieldMatch | undefined;
   const found = await resolveTarget(ctx, {
     op: step.verb === 'select' ? 'select' : 'type',

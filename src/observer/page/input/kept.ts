@@ -1,6 +1,7 @@
 // Reading again the values that were set. They are kept and compared here, since a sensitive or long one never reaches
 // the server whole.
 
+import type { Departure, KeptQuery, KeptReading } from '../../kept-model.js';
 import { accessibleName, visibleText } from '../dom/accessible-name.js';
 import { contains, focusedElement, isRendered, squeeze } from '../dom/dom.js';
 import type { Scan } from '../dom/items.js';
@@ -11,7 +12,7 @@ import { recentScan } from '../snapshot/scan.js';
 import { mutationCount } from '../watch/mutations.js';
 import { echoOf } from './echoes.js';
 import { KINDS } from './kinds/index.js';
-import { type Departure, leaveField } from './leave.js';
+import { leaveField } from './leave.js';
 import { chosenRadio, showsChoice } from './options.js';
 import { compareIn, fieldsOf, type ReadBackRequest, shownValue, startIn } from './typed.js';
 
@@ -28,27 +29,6 @@ interface Kept {
   scans?: [before: Scan, after: Scan];
   /** The name by which a redrawn field is known again. */
   name?: string;
-}
-
-export interface KeptQuery {
-  id: number;
-  /** For a box or a switch, the state that it was given. Other values are kept in the page. */
-  state?: boolean;
-  /** The run may have changed it on purpose, so whatever it holds is the value from here on. */
-  adopts?: boolean;
-}
-
-export interface KeptReading {
-  /** `gone`: it has left the page, cannot be changed any more, or has handed its text on. */
-  state: 'holds' | 'lost' | 'gone';
-  value?: string;
-  /** It is empty, or holds what it held before it was set. */
-  isReverted?: boolean;
-  /** It is empty, and the page shows some of its text anew, so it may have been taken. */
-  isEchoed?: boolean;
-  isFocused?: boolean;
-  /** The field that a redraw put in its place. */
-  successor?: number;
 }
 
 const GONE: KeptReading = { state: 'gone' };

@@ -1,5 +1,6 @@
 // Taking the focus out of a field, since many fields correct or drop their value only then.
 
+import type { Departure } from '../../kept-model.js';
 import { nameOf } from '../dom/accessible-name.js';
 import { closest, contains, elementAt, focusedElement, isTrue, matches } from '../dom/dom.js';
 import type { Scan } from '../dom/items.js';
@@ -7,13 +8,6 @@ import { findElement } from '../dom/registry.js';
 import { isTextInput } from '../dom/roles.js';
 import { recentScan } from '../snapshot/scan.js';
 import { beginInput } from './settle.js';
-
-/** What comes next: a press on a control, Enter where the focus is, or the end of the run. */
-export interface Departure {
-  before: 'press' | 'enter' | 'end';
-  /** The control to be pressed, if it is in this document. */
-  pressed?: number;
-}
 
 const FOCUS_EVENTS = ['blur', 'focusout', 'focus', 'focusin'];
 
