@@ -48,7 +48,7 @@ async function findField(ctx: OpContext, op: OpOf<'type'>): Promise<ResolvedTarg
       'no field has the focus',
       'Click a field first, or name one with ref or target',
     );
-  const target = await ctx.inspect(document, focused, false);
+  const target = await ctx.inspect(document, focused);
   ctx.outcome.element = target.element;
   return target;
 }

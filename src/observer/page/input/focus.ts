@@ -61,7 +61,8 @@ export function assertUncovered(field: Element): void {
 export function focusElement(id: number): void {
   const element = elementOf(id);
   beginInput();
-  assertUncovered(element);
+  // An editor's proxy may be clipped to nothing. If it has the focus, a person's keys would reach it too.
+  if (element !== focusedElement() || !editorAround(element)) assertUncovered(element);
   (element as HTMLElement).focus({ preventScroll: true });
   const focused = focusedElement();
   if (!focused || !contains(element, focused)) {
