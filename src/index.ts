@@ -17,7 +17,7 @@ export { Failure, type FailureCode } from './core/failure.js';
 export type { MacroListing, MacroSummary } from './macros/summary.js';
 export type { Observation, PageElement } from './observer/model.js';
 export type { Op } from './ops/schema.js';
-export type { OpResult } from './ops/types.js';
+export type { OpResult, PageError, SentRequest } from './ops/types.js';
 export type { AskResult } from './policy/ask.js';
 export type { ActResult, ObserveResult } from './report/browsing.js';
 export type { GoalResult, GroupsResult } from './report/goal.js';

@@ -9,7 +9,7 @@ import type { ActResult, CloseResult, ObserveResult, TabsResult } from '../repor
 import { ConsentRules } from '../safety/consent.js';
 import { DomainPolicy } from '../safety/domains.js';
 import { Secrets } from '../safety/secrets.js';
-import { markShown, observe, parseChecks, parseOps, requireOk, runOps, viewAfter } from './browsing.js';
+import { markShown, newsOf, observe, parseChecks, parseOps, requireOk, runOps, viewAfter } from './browsing.js';
 import { BrowserManager } from './chrome/browser-manager.js';
 import { runLighthouse } from './chrome/lighthouse.js';
 import { Goals } from './goals/goals.js';
@@ -93,7 +93,7 @@ export class App {
       if (target_id) session.switchTo(await session.findOrAdopt(target_id, deadline));
       if (!url && !session.current) await session.openTab(deadline);
       const opened = url ? requireOk(await driver.run({ op: 'nav', url }, { deadline })) : undefined;
-      const view = await viewAfter(driver, opened?.notices ?? [], deadline);
+      const view = await viewAfter(driver, opened ? [opened] : [], deadline);
       if (hint?.trim() && view.observation && !view.observation.dialog) {
         const { elements } = await findWords(session, hint, deadline);
         const listed = new Set(view.observation.elements.map(({ ref }) => ref));
@@ -142,9 +142,9 @@ export class App {
 
   tabs({ session, ...fields }: RequestOf<typeof TABS_REQUEST>, call: SessionCallOptions = {}): Promise<TabsResult> {
     return this.sessions.run(session, call, async (driver, deadline) => {
-      const { notices } = requireOk(await driver.run({ op: 'tab', ...fields }, { deadline }));
+      const results = [requireOk(await driver.run({ op: 'tab', ...fields }, { deadline }))];
       const showsPage = fields.action === 'switch' || (fields.action === 'new' && fields.url);
-      return { ...(showsPage ? await viewAfter(driver, notices, deadline) : { notices }), tabs: driver.tabs() };
+      return { ...(showsPage ? await viewAfter(driver, results, deadline) : newsOf(results)), tabs: driver.tabs() };
     });
   }
 

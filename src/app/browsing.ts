@@ -6,9 +6,9 @@ import { findWords, readForCaller } from '../browser/query/search.js';
 import { Deadline } from '../core/deadline.js';
 import { Failure, toFailure } from '../core/failure.js';
 import type { Dispatcher } from '../driver/dispatcher.js';
-import { CALLER, type Notice, type PageElement } from '../observer/model.js';
+import { CALLER, type PageElement } from '../observer/model.js';
 import { type Op, parseOp } from '../ops/schema.js';
-import type { OpResult } from '../ops/types.js';
+import type { Effects, OpResult } from '../ops/types.js';
 import type { ActResult, ObserveResult, PageView } from '../report/browsing.js';
 import type { ACT_REQUEST, OBSERVE_REQUEST, RequestOf } from './requests.js';
 
@@ -32,14 +32,28 @@ export function requireOk(result: OpResult): OpResult {
   return result;
 }
 
+/** What the ops caused beside the page's content, put together. */
+export function newsOf(results: readonly (Effects & Partial<Pick<OpResult, 'notices'>>)[]): PageView {
+  const errors = results.flatMap((result) => result.errors ?? []);
+  const requests = results.flatMap((result) => result.requests ?? []);
+  const notices = results.flatMap((result) => result.notices ?? []);
+  return { notices, ...(errors.length > 0 && { errors }), ...(requests.length > 0 && { requests }) };
+}
+
 /** The page to show in the reply. A page that cannot be read is reported, and does not fail the ops that were done. */
-export async function viewAfter(driver: Dispatcher, notices: Notice[], deadline: Deadline): Promise<PageView> {
+export async function viewAfter(
+  driver: Dispatcher,
+  results: readonly OpResult[],
+  deadline: Deadline,
+): Promise<PageView> {
   const limit = new Deadline(Math.max(deadline.remainingMs, FINAL_SNAPSHOT_MS), deadline.signal);
+  const news = async (): Promise<PageView> =>
+    newsOf([...results, { ...(await driver.lateEffects(limit)), notices: driver.takeNotices() }]);
   try {
     const observation = driver.session.current && (await driver.observe({ baseline: CALLER }, limit));
-    return { observation, notices: [...notices, ...driver.takeNotices()] };
+    return { observation, ...(await news()) };
   } catch (error) {
-    return { unobserved: toFailure(error).report(), notices: [...notices, ...driver.takeNotices()] };
+    return { unobserved: toFailure(error).report(), ...(await news()) };
   }
 }
 
@@ -82,13 +96,12 @@ export async function runOps(
 ): Promise<ActResult> {
   const { dry_run: isDryRun = false, stop_on_error = true, observe_after = true } = request;
   const results: OpResult[] = [];
-  for (const op of ops) {
-    const result = await driver.run(op, { deadline, dryRun: isDryRun });
+  for (const [index, op] of ops.entries()) {
+    const result = await driver.run(op, { deadline, dryRun: isDryRun, isDialogNext: ops[index + 1]?.op === 'dialog' });
     results.push(result);
     markShown(driver, result.candidates ?? []);
     if (!result.ok && (stop_on_error || deadline.isOver)) break;
   }
-  const notices = results.flatMap((result) => result.notices);
-  const view = observe_after && !isDryRun ? await viewAfter(driver, notices, deadline) : { notices };
+  const view = observe_after && !isDryRun ? await viewAfter(driver, results, deadline) : newsOf(results);
   return { ok: results.every(({ ok }) => ok), results, notRun: ops.slice(results.length), isDryRun, ...view };
 }

@@ -1,5 +1,6 @@
 import type { Session } from '../browser/session.js';
 import type { Deadline } from '../core/deadline.js';
+import type { Download } from '../observer/model.js';
 import type { Host } from '../ops/host.js';
 
 /** What a check looks at. */
@@ -7,6 +8,8 @@ export interface CheckContext {
   session: Session;
   host: Host;
   deadline: Deadline;
+  /** The downloads from before the run that is being checked. */
+  earlierDownloads?: readonly Download[];
 }
 
 export interface CheckFinding {

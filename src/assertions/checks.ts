@@ -3,8 +3,10 @@ import { type PageLines, pollTab, readLines } from '../browser/query/search.js';
 import { describeFailure, hasCode } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import { doubtAbsence } from '../observer/gaps.js';
+import { findWholeWords } from '../observer/whole-words.js';
 import { excerpt, fold, wholeExcerpt } from '../observer/wording.js';
 import { evaluate, requireJs } from '../ops/handlers/script.js';
+import { whyBroken } from '../ops/inspect/broken-page.js';
 import type { CheckContext, CheckFinding } from './check-context.js';
 import { checked, countAtLeast, presence, valueEquals } from './elements.js';
 import { fitsGlob } from './glob.js';
@@ -12,6 +14,22 @@ import type { Check, CheckOf, CheckResult, Verdict } from './schema.js';
 
 /** The page's text is read once for all the checks of a round. */
 type TextSource = () => Promise<PageLines>;
+
+/** The finding for words that the page has, at least as `part` of something longer. */
+function findingOfPart(lines: string[], words: string, part: string, mustBeWhole: boolean = false): CheckFinding {
+  const whole = findWholeWords(lines, words);
+  if (whole) return { ok: true, detail: quote(whole, 300) };
+  const uncut = wholeExcerpt(lines.join(' '), words);
+  if (!uncut) return { ok: false, detail: `found only inside a longer number: ${quote(part, 300)}` };
+  return { ok: !mustBeWhole, detail: `found only inside a longer word or amount: ${quote(uncut, 300)}` };
+}
+
+/** An error page or a crashed app lacks everything, so it cannot tell whether something has gone. */
+async function unlessBroken(ctx: CheckContext, finding: CheckFinding, source: TextSource): Promise<CheckFinding> {
+  const read = async (): Promise<string[]> => (await source()).lines;
+  const why = finding.ok && (await whyBroken(ctx.session.requireTab(), read, ctx.deadline));
+  return why ? { ok: false, detail: `cannot tell: ${finding.detail}, but ${why}` } : finding;
+}
 
 async function textCheck(
   ctx: CheckContext,
@@ -26,13 +44,8 @@ async function textCheck(
         .requireTab()
         .withDocument(deadline, (document) => document.matchPattern(text, lines.join('\n'), deadline))
     : excerpt(lines.join(' '), host.secrets.redact(text));
-  if (found && !check.regex && check.type === 'text_contains') {
-    const whole = wholeExcerpt(lines.join(' '), host.secrets.redact(text));
-    return {
-      ok: whole !== undefined,
-      detail: whole ? quote(whole, 300) : `found only inside a longer number: ${quote(found, 300)}`,
-    };
-  }
+  if (found && !check.regex && check.type === 'text_contains')
+    return findingOfPart(lines, host.secrets.redact(text), found, 'whole' in check && check.whole);
   if (found) return { ok: check.type === 'text_contains', detail: quote(found, 300) };
   const doubt = doubtAbsence(quote(text), gaps);
   if (doubt) return { ok: false, detail: doubt };
@@ -58,11 +71,13 @@ async function examine(ctx: CheckContext, check: Check, source: TextSource): Pro
       return { ok: fold(title).includes(pattern) || fitsGlob(fold(title), pattern), detail: quote(title, 200) };
     }
     case 'text_contains':
-    case 'text_absent':
       return textCheck(ctx, check, source);
+    case 'text_absent':
+      return unlessBroken(ctx, await textCheck(ctx, check, source), source);
     case 'element_exists':
+      return presence(ctx, check, true);
     case 'element_gone':
-      return presence(ctx, check, check.type === 'element_exists');
+      return unlessBroken(ctx, await presence(ctx, check, false), source);
     case 'value_equals':
       return valueEquals(ctx, check);
     case 'checked':
@@ -70,14 +85,15 @@ async function examine(ctx: CheckContext, check: Check, source: TextSource): Pro
     case 'count_at_least':
       return countAtLeast(ctx, check);
     case 'downloaded': {
-      const fitting = session.downloads.filter(({ name }) => fitsGlob(name, check.pattern ?? ''));
+      const own = session.downloads.filter((download) => !ctx.earlierDownloads?.includes(download));
+      const fitting = own.filter(({ name }) => fitsGlob(name, check.pattern ?? ''));
       const done = fitting.findLast(({ state }) => state === 'completed');
-      const others = session.downloads.slice(-5).map(({ name, state }) => `${quote(name)} ${state}`);
+      const others = own.slice(-5).map(({ name, state }) => `${quote(name)} ${state}`);
       return {
         ok: done !== undefined,
         detail: done
           ? quote(done.path ?? done.name, 400)
-          : `no finished download fits; there were: ${others.join(', ') || 'none'}`,
+          : `no finished download ${own.length < session.downloads.length ? 'of this run ' : ''}fits; there were: ${others.join(', ') || 'none'}`,
       };
     }
     case 'js': {

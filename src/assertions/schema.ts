@@ -35,8 +35,8 @@ export const CHECKS = {
     aliases: { text: 'pattern' },
   },
   text_contains: {
-    summary: 'The page shows `text`, a regular expression if `regex`',
-    fields: { text, regex: flag },
+    summary: 'The page shows `text`, a regular expression if `regex`, as whole words and amounts if `whole`',
+    fields: { text, regex: flag, whole: flag },
     needs: [['text']],
   },
   text_absent: { summary: 'The page does not show `text`', fields: { text, regex: flag }, needs: [['text']] },
@@ -101,6 +101,10 @@ export interface Verdict {
   pass: boolean;
   url: string;
   results: CheckResult[];
+  /** In a run: the checks passed before its actions too. */
+  heldBefore?: boolean;
+  /** In a run: the field or editor that it typed into, if the words of a check stand only there. */
+  onlyTypedInto?: string;
 }
 
 /** `place` names the check in errors, such as `check 2`. */
@@ -123,6 +127,8 @@ export function parseCheck(input: unknown, place: string = 'check'): Check {
     parsed[field] !== undefined && (field === 'value' || String(parsed[field]).trim() !== '');
   const lacking = needs.find((group) => !group.some(isGiven));
   if (lacking) throw new Failure('invalid_request', `${place} (${type}) needs ${lacking.join(' or ')}`, usage);
+  if (parsed.regex && parsed.whole)
+    throw new Failure('invalid_request', `${place} (${type}): whole does not go with regex`, 'Put \\b in the pattern');
   if (parsed.regex && String(parsed.text).length > LIMITS.patternCharacters) {
     const cause = `${place} (${type}): a regular expression has at most ${LIMITS.patternCharacters} characters`;
     throw new Failure('invalid_request', cause, 'Shorten it, or leave regex out to look for the text as it is');

@@ -37,7 +37,7 @@ function replay(name: string, flags: ReplayFlags): Promise<void> {
     ...replayOf(name),
     url: flags.url,
     values: flags.value,
-    verify: flags.expect?.map((text) => ({ type: 'text_contains', text })),
+    verify: flags.expect?.map((text) => ({ type: 'text_contains', text, whole: true })),
     skip_if_done: flags.skipIfDone,
     consent_to: flags.confirm,
     timeout_ms: flags.timeoutMs,

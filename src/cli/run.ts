@@ -104,7 +104,7 @@ function run(words: string[], flags: RunFlags, command: Command): Promise<void> 
   if (!words.length && Object.keys(flags).every((flag) => command.getOptionValueSource(flag) === 'default')) {
     command.help({ error: true });
   }
-  const expected = (flags.expect ?? []).map((text) => ({ type: 'text_contains', text }));
+  const expected = (flags.expect ?? []).map((text) => ({ type: 'text_contains', text, whole: true }));
   const input = {
     goal: words.join(' '),
     url: flags.url,

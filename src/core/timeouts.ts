@@ -18,6 +18,8 @@ export const TIMEOUTS = {
   loopControl: 100,
   /** For the checks to hold after the last step. */
   proof: 3_000,
+  /** For the answer to a write after the last step, in a run that has no checks. */
+  write: 10_000,
   /** For a macro's target, on a page that keeps changing. On a still page, `idlePage` ends the wait. */
   macroTarget: 8_000,
   /** For a macro's target that is often absent, such as a cookie banner's button. */

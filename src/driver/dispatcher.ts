@@ -1,9 +1,9 @@
 // Runs each op through its handler, and turns the outcome or failure into a redacted result.
-
 import { runChecks } from '../assertions/checks.js';
 import type { Check, Verdict } from '../assertions/schema.js';
 import { dialogFailure } from '../browser/dialogs.js';
 import { readKeptValues } from '../browser/input/kept-values.js';
+import { readFormFeedback, readTextOutsideEditors } from '../browser/query/form-feedback.js';
 import { lookUp, MatchFailure } from '../browser/query/locate.js';
 import { nextChange, readGaps, readLines, shortlist } from '../browser/query/search.js';
 import { Reader } from '../browser/query/snapshot.js';
@@ -11,10 +11,12 @@ import type { Session } from '../browser/session.js';
 import type { Deadline } from '../core/deadline.js';
 import { type Failure, toFailure } from '../core/failure.js';
 import type { Unsubscribe } from '../core/signal.js';
+import type { FormFeedback } from '../observer/form-feedback.js';
 import type { Gap } from '../observer/gaps.js';
 import type { FocusMove, KeptValue, ValueReadings } from '../observer/kept-model.js';
 import type {
   Description,
+  Download,
   LookUpOptions,
   Match,
   Notice,
@@ -38,12 +40,13 @@ import { type } from '../ops/handlers/type.js';
 import { upload } from '../ops/handlers/upload.js';
 import { wait, waitForLoad, waitForRef, waitForText } from '../ops/handlers/wait.js';
 import type { Host } from '../ops/host.js';
+import { crashOf, hasHadError } from '../ops/inspect/broken-page.js';
 import { inspect } from '../ops/inspect/inspect.js';
-import { redactProblems, watchForProblems } from '../ops/inspect/problems.js';
+import { ProblemWatcher } from '../ops/inspect/problems.js';
 import { OpContext } from '../ops/op-context.js';
 import { withRetries } from '../ops/retry.js';
 import type { Op, OpName, OpOf } from '../ops/schema.js';
-import type { AskPerson, OpOptions, OpResult, OpWatcher } from '../ops/types.js';
+import type { AskPerson, Effects, OpOptions, OpResult, OpWatcher } from '../ops/types.js';
 import type { DomainPolicy } from '../safety/domains.js';
 import type { Driver } from './driver.js';
 
@@ -79,6 +82,8 @@ const HANDLERS: Handlers = {
 /** These ops do not need the page to answer, so they can run while a dialog is open. */
 const ALLOWED_UNDER_DIALOG: readonly OpName[] = ['dialog', 'tab', 'nav', 'wait', 'inspect'];
 const MOST_CANDIDATES = 300;
+/** How often a write that settling has given up on is looked at. */
+const WRITE_POLL_MS = 50;
 
 function handle<Name extends OpName>(ctx: OpContext, op: OpOf<Name>): Promise<void> {
   return HANDLERS[op.op](ctx, op);
@@ -88,6 +93,7 @@ function handle<Name extends OpName>(ctx: OpContext, op: OpOf<Name>): Promise<vo
 export class Dispatcher implements Driver {
   askPerson: AskPerson | undefined;
   readonly #reader: Reader;
+  readonly #problems = new ProblemWatcher();
   readonly #watchers = new Set<OpWatcher>();
 
   constructor(
@@ -116,13 +122,19 @@ export class Dispatcher implements Driver {
     const watchers = [...this.#watchers];
     const ctx = new OpContext(op, options, { session, host, watchers, askPerson });
     const fromUrl = session.current?.url ?? '';
-    const problemsIn = watchForProblems(session.current);
+    const from = session.current;
+    const [commits, messages = 0] = [from?.activity.commits, from?.devtools.console.count];
+    this.#problems.begin(from, options.deadline);
     const failure = await this.#attempt(ctx).finally(() => ctx.end());
     if (ctx.outcome.sent) session.returnToOpener();
     const notices = session.takeNotices();
     const opened = notices.findLast((notice) => notice.kind === 'new_tab')?.tab;
     const followed = options.followNewTab && opened && session.find(opened.id);
     if (followed) Object.assign(opened, session.describe(session.switchTo(followed)));
+    const { usedTab, outcome } = ctx;
+    if (from && outcome.changed) from.devtools.messagesAtInput = messages;
+    const touched = [usedTab ?? [], (opened && session.find(opened.id)) || []].flat();
+    const action = outcome.sent ? this.#problems.noteInput(op, outcome, fromUrl, touched) : undefined;
     const result: OpResult = {
       ...ctx.outcome,
       op: { ...host.secrets.redactDeep(ctx.outcome.op), op: op.op } as Op,
@@ -135,14 +147,21 @@ export class Dispatcher implements Driver {
       url: session.current?.url ?? '',
       dialog: session.current?.dialogs.current,
       notices,
-      problems: ctx.outcome.sent ? await redactProblems(ctx, problemsIn(ctx.usedTab)) : undefined,
+      action,
+      isNewPage: session.current !== from || from?.activity.commits !== commits || undefined,
+      ...(ctx.isDry ? undefined : await this.#problems.take(session.current ?? usedTab, options.deadline)),
     };
     if (!ctx.isDry) for (const watcher of watchers) await watcher.after?.(result, options.deadline);
     return result;
   }
 
-  observe(request: ReadRequest, deadline: Deadline): Promise<Observation> {
-    return this.#reader.observe(request, deadline);
+  async observe(request: ReadRequest, deadline: Deadline): Promise<Observation> {
+    const page = await this.#reader.observe(request, deadline);
+    const tab = this.session.current;
+    const isWhole = request.within === undefined && !request.offset && request.maxText !== 0;
+    if (!tab || !isWhole || page.loading || page.dialog || !hasHadError(tab)) return page;
+    const crash = await crashOf(tab, [...page.text, ...page.elements.map(({ name }) => name)], deadline);
+    return crash ? { ...page, crash } : page;
   }
 
   lookUp(description: Description, deadline: Deadline, options?: LookUpOptions): Promise<Match> {
@@ -166,8 +185,34 @@ export class Dispatcher implements Driver {
     return readGaps(this.session, deadline);
   }
 
-  check(checks: readonly Check[], deadline: Deadline, waitMs: number = 0): Promise<Verdict> {
-    return runChecks(checks, { session: this.session, host: this.host, deadline }, waitMs);
+  textOutsideEditors(deadline: Deadline): Promise<string[]> {
+    return readTextOutsideEditors(this.session, deadline);
+  }
+
+  formFeedback(deadline: Deadline, submitter?: string): Promise<FormFeedback> {
+    return readFormFeedback(this.session, deadline, submitter);
+  }
+
+  async lateEffects(deadline: Deadline, waitMs: number = 0): Promise<Effects & { unanswered: number }> {
+    const limit = deadline.within(waitMs);
+    const { current } = this.session;
+    while (this.#problems.unansweredWrites && !limit.isOver && !current?.dialogs.current)
+      await limit.sleep(WRITE_POLL_MS);
+    const { errors, requests } = await this.#problems.take(current, deadline);
+    return { errors, requests, unanswered: this.#problems.unansweredWrites };
+  }
+
+  downloads(): readonly Download[] {
+    return this.session.downloads;
+  }
+
+  check(
+    checks: readonly Check[],
+    deadline: Deadline,
+    waitMs: number = 0,
+    earlier?: readonly Download[],
+  ): Promise<Verdict> {
+    return runChecks(checks, { session: this.session, host: this.host, deadline, earlierDownloads: earlier }, waitMs);
   }
 
   readValues(values: readonly KeptValue[], move: FocusMove | undefined, deadline: Deadline): Promise<ValueReadings> {

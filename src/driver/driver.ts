@@ -1,12 +1,13 @@
 // The interface through which everything above this folder reads and acts on pages. `Dispatcher` implements it.
-
 import type { Check, Verdict } from '../assertions/schema.js';
 import type { Deadline } from '../core/deadline.js';
 import type { Unsubscribe } from '../core/signal.js';
+import type { FormFeedback } from '../observer/form-feedback.js';
 import type { Gap } from '../observer/gaps.js';
 import type { FocusMove, KeptValue, ValueReadings } from '../observer/kept-model.js';
 import type {
   Description,
+  Download,
   LookUpOptions,
   Match,
   Notice,
@@ -16,7 +17,7 @@ import type {
   TabInfo,
 } from '../observer/model.js';
 import type { Op } from '../ops/schema.js';
-import type { AskPerson, OpOptions, OpResult, OpWatcher } from '../ops/types.js';
+import type { AskPerson, Effects, OpOptions, OpResult, OpWatcher } from '../ops/types.js';
 import type { DomainPolicy } from '../safety/domains.js';
 
 /**
@@ -36,9 +37,18 @@ export interface Driver {
   text(deadline: Deadline): Promise<string[]>;
   /** What `text` leaves out, such as the rows that a virtual list has not drawn. */
   gaps(deadline: Deadline): Promise<Gap[]>;
-  check(checks: readonly Check[], deadline: Deadline, waitMs?: number): Promise<Verdict>;
   /** Reads again values that ops have set. With `move`, also after the focus has left the field that it is in. */
   readValues(values: readonly KeptValue[], move: FocusMove | undefined, deadline: Deadline): Promise<ValueReadings>;
+  /** As `text`, without what stands in editors. */
+  textOutsideEditors(deadline: Deadline): Promise<string[]>;
+  /** The page's messages and fields. Before a submit, `submitter` is the ref that will get it, or `focus`. */
+  formFeedback(deadline: Deadline, submitter?: string): Promise<FormFeedback>;
+  /** What the call's actions have caused since the last op's result, after up to `waitMs` for answers to writes. */
+  lateEffects(deadline: Deadline, waitMs?: number): Promise<Effects & { unanswered: number }>;
+  /** The session's downloads so far. */
+  downloads(): readonly Download[];
+  /** The downloads in `earlier` prove nothing. */
+  check(checks: readonly Check[], deadline: Deadline, waitMs?: number, earlier?: readonly Download[]): Promise<Verdict>;
   /** Resolves true as soon as the page changes or finishes something, or false when the deadline ends. */
   nextChange(deadline: Deadline): Promise<boolean>;
   tabs(): TabInfo[];

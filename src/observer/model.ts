@@ -214,6 +214,8 @@ export interface Observation {
   httpStatus?: number;
   /** The browser's reason, when it shows its own error page. */
   loadError?: string;
+  /** The error that stopped the app and left the page empty or stuck. It is for the caller, never for a model. */
+  crash?: string;
   loading: boolean;
   /** Absent if the read named no baseline, or was that baseline's first read of the document. */
   delta?: Delta;

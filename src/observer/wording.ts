@@ -90,7 +90,7 @@ export function wholeExcerpt(text: string, needle: string): string | undefined {
 let lastPattern: { words: string; pattern: RegExp } | undefined;
 
 /** Spaces are optional beside punctuation and between unspaced letters, but never split or join words or numbers. */
-function looseSpacing(words: string): RegExp {
+export function looseSpacing(words: string): RegExp {
   if (lastPattern?.words === words) return lastPattern.pattern;
   const characters = [...words.slice(0, 2000)];
   const source = characters.map((character, index) => {
@@ -101,6 +101,14 @@ function looseSpacing(words: string): RegExp {
   });
   lastPattern = { words, pattern: words.length > 2000 ? /(?!)/ : new RegExp(source.join('')) };
   return lastPattern.pattern;
+}
+
+const LOADING_TEXT =
+  /^(?:loading|please wait|searching|saving|processing|one moment)\b[^.!?]{0,30}(?:\.{3}|…)$|^(?:loading|please wait)$/i;
+
+/** Whether a block of text is such as "Loading…". */
+export function saysLoading(text: string): boolean {
+  return LOADING_TEXT.test(text);
 }
 
 export function around(text: string, at: number, length: number, margin: number = 40): string {

@@ -5,7 +5,7 @@ import type { OpContext } from './op-context.js';
  * For page data that did not come through the observer: masks the server's secrets, and the values that only
  * the page knows to be sensitive.
  */
-export async function redact<T>({ tab, deadline }: OpContext, data: T): Promise<T> {
+export async function redact<T>({ tab, deadline }: Pick<OpContext, 'tab' | 'deadline'>, data: T): Promise<T> {
   let masked = tab.options.secrets.redactDeep(data);
   for (const { document } of tab.activity.isNavigating ? [] : tab.frames.all()) {
     try {

@@ -87,8 +87,8 @@ export const OPS = {
     needs: [ELEMENT],
   },
   wait_for_text: {
-    summary: 'Waits until the page shows `text`, or it is `gone`',
-    fields: { text, gone: flag, timeout_ms: waitMs },
+    summary: 'Waits until the page shows `text`, or it is `gone`; as whole words and amounts if `whole`',
+    fields: { text, gone: flag, whole: flag, timeout_ms: waitMs },
     needs: [['text']],
   },
   wait_for_load: { summary: 'Waits until the page has loaded and settled', fields: { timeout_ms: waitMs } },

@@ -33,6 +33,8 @@ export interface OpOptions {
   keptValues?: readonly KeptValue[];
   /** Make a tab that the op opens the current one. */
   followNewTab?: boolean;
+  /** The next op answers a dialog, so a navigation that the page holds up with its question has not failed. */
+  isDialogNext?: boolean;
 }
 
 export interface SavedFile {
@@ -41,7 +43,43 @@ export interface SavedFile {
   image?: { base64: string; mimeType: string };
 }
 
-export interface OpResult {
+/** An error in the page's scripts. */
+export interface PageError {
+  message: string;
+  /** The script's address and line. */
+  place?: string;
+  /** False for an error that the page only logged. */
+  isUncaught: boolean;
+}
+
+/** A request that an action caused, once it has been answered or has failed. */
+export interface SentRequest {
+  /** The `action` of the op that caused it. A late answer is reported by a later op. */
+  action: number;
+  method: string;
+  url: string;
+  status?: number;
+  /** The browser's reason, where no answer reached the page. */
+  error?: string;
+  hasFailed: boolean;
+  /** It failed, and the same request then worked. */
+  wasRetried?: boolean;
+  /** It stores something for the user, unlike a read, a beacon or analytics. */
+  isWrite: boolean;
+  /** It loads a page, in the tab or in a frame. */
+  isDocument: boolean;
+  isMainFrame: boolean;
+  isSameSite: boolean;
+}
+
+/** What actions caused beside the page's content. It is for the caller, never for a model. */
+export interface Effects {
+  errors?: PageError[];
+  /** The writes, and the other requests that failed. */
+  requests?: SentRequest[];
+}
+
+export interface OpResult extends Effects {
   /** As it was asked for: secrets stay placeholders, and text typed into a sensitive field is masked. */
   op: Op;
   ok: boolean;
@@ -50,6 +88,10 @@ export interface OpResult {
   sent?: boolean;
   /** With a failure: all the input had been sent, and the op failed while it waited or read the result back. */
   fullySent?: boolean;
+  /** Numbers the session's ops that were sent. */
+  action?: number;
+  /** The tab loaded a document during the op. */
+  isNewPage?: boolean;
   /** The input was followed by a change to the DOM, a request or a navigation. */
   changed?: boolean;
   /** The element as it was just before the input, with `row`, `sections` and `hints`. */
@@ -75,7 +117,7 @@ export interface OpResult {
   pending?: string;
   /** With `needs_confirmation`: the same as `pending`, as data. */
   consent?: ConsentRequest;
-  /** The console errors and failed requests that the op caused. They are for the caller, never for a model. */
+  /** The first of `errors` and of the failed `requests`, a sentence each. */
   problems?: string[];
   /** The address before and after. */
   fromUrl: string;

@@ -3,13 +3,15 @@ import type { FailureReport } from '../core/failure.js';
 import { describeFailure } from '../core/failure.js';
 import { byteLength, oneLine } from '../core/text.js';
 import type { Findings, Notice, Observation, TabInfo } from '../observer/model.js';
+import type { Effects } from '../ops/types.js';
 import { renderView } from './delta.js';
 import { renderDialog, renderNotice } from './notices.js';
 import { type Batch, renderBatch } from './ops.js';
+import { renderProblems } from './problems.js';
 import { type PageContent, renderFindings, renderReading } from './reading.js';
 import { bytesOf, fitLines, type Reply } from './reply.js';
 
-export interface PageView {
+export interface PageView extends Effects {
   notices: Notice[];
   observation?: Observation;
   /** Why there is no observation, although the caller asked for one. */
@@ -60,11 +62,11 @@ export function renderNotices(notices: Notice[], maxBytes: number): string[] {
 
 /** Notices come right under the header, with the page's own warnings. */
 export function renderPageView(
-  { notices, observation, unobserved }: PageView,
+  { notices, observation, unobserved, errors, requests }: PageView,
   maxBytes: number,
   style: ObserveStyle = {},
 ): string[] {
-  const warnings = renderNotices(notices, maxBytes / 4);
+  const warnings = [...renderProblems([{ errors, requests }], maxBytes / 4), ...renderNotices(notices, maxBytes / 4)];
   if (unobserved) warnings.push(`! the page could not be read: ${oneLine(describeFailure(unobserved))}`);
   if (!observation) return warnings;
   const [header = '', ...rest] = renderView(observation, {

@@ -1,11 +1,12 @@
 // Renders the reply of `browser_goal`: the status, what to do next, the trace, the proof and the page.
 
-import { clip, clipBytes, oneLine, plural } from '../core/text.js';
+import { clip, clipBytes, oneLine, plural, quote } from '../core/text.js';
 import type { GoalStatus, PauseOption, Proof, RunResult } from '../runner/result.js';
 import { renderPageView } from './browsing.js';
 import { renderBill, renderTrace } from './goal-trace.js';
 import { renderUrl } from './notices.js';
 import { renderVerdict } from './ops.js';
+import { renderProblems } from './problems.js';
 import { bytesOf, fitLines, type Reply } from './reply.js';
 import { inRow, renderRow } from './row.js';
 
@@ -94,15 +95,6 @@ function renderStop(result: GoalResult, { maxBytes, advise }: GoalStyle): string
   return [
     ...(advise ? [] : [`resume: ${result.resume}`]),
     ...(result.status === 'unconfirmed' ? [] : [`why: ${words(result.cause)}`]),
-    ...(result.problems
-      ? [
-          'problems:',
-          ...listed(
-            result.problems.map((line) => `  - ${words(line)}`),
-            maxBytes / 6,
-          ),
-        ]
-      : []),
     ...(result.status === 'needs_confirmation' ? [`pending: ${words(result.pending)}`] : []),
     ...(result.status === 'needs_decision'
       ? ['options:', ...listed(result.options.map(renderOption), maxBytes / 4)]
@@ -116,10 +108,17 @@ function renderProof(result: GoalResult, maxBytes: number): string[] {
   const unchecked = result.status === 'done' && UNCHECKED[result.proof];
   if (!result.verdict) return unchecked ? [`verified: ${unchecked}`] : [];
   const [, ...checks] = renderVerdict(result.verdict, maxBytes);
+  const { heldBefore, onlyTypedInto } = result.verdict;
   const isAlready = result.status === 'done' && result.proof === 'already';
   return [
     `verified: ${result.verdict.pass ? 'PASS' : 'FAIL'}`,
     ...checks,
+    ...(heldBefore ? ['! the checks already held before this run acted, so they do not show that it worked'] : []),
+    ...(onlyTypedInto === undefined
+      ? []
+      : [
+          `! the words stand only in ${quote(onlyTypedInto)}, where this run typed them: they would show before any save`,
+        ]),
     ...(isAlready ? ['already_done: the checks held at the start, so nothing was done'] : []),
   ];
 }
@@ -134,6 +133,7 @@ export function renderGoal(result: GoalResult, style: GoalStyle, isGroup: boolea
     `goal: ${clipBytes(oneLine(task) || '(none given)', Math.min(400, Math.floor(maxBytes / 10)))}`,
     `status: ${renderStatus(result)}`,
     ...renderStop(result, style),
+    ...renderProblems([result], maxBytes / 6, standing === 'notDone'),
     `steps: ${result.steps}`,
     `turbo: ${renderBill(result.bill)}`,
   ];

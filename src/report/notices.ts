@@ -31,12 +31,13 @@ export function renderDialog({ type, message }: ScriptDialog): string {
 }
 
 /** The warnings about the page as a whole, such as an open dialog or an HTTP error. */
-export function renderWarnings({ dialog, overlay, httpStatus = 0, loadError, loading }: Observation): string[] {
+export function renderWarnings({ dialog, overlay, httpStatus = 0, loadError, crash, loading }: Observation): string[] {
   return [
     dialog && renderDialog(dialog),
     overlay !== undefined && `! dialog or overlay open${overlay && `: ${quote(overlay)}`}`,
     httpStatus >= 400 && `! HTTP ${httpStatus}`,
     loadError && httpStatus < 400 && `! the page did not load: ${oneLine(loadError)}`,
+    crash && `! the app has crashed: ${quote(crash, 200)}`,
     loading && '! still loading; wait_for_text waits for what you need',
   ].flatMap((line) => line || []);
 }

@@ -88,9 +88,14 @@ export function openStart(ctx: StepContext, address: string): Promise<void> {
   return load(ctx, { op: 'nav', url });
 }
 
+function startsWithDialog({ run }: StepContext): boolean {
+  const [first] = run.ahead;
+  return (first?.kind === 'op' || first?.kind === 'recorded') && first.op.op === 'dialog';
+}
+
 async function load(ctx: StepContext, op: Op): Promise<void> {
   const { log, deps } = ctx.run;
-  const result = await ctx.driver.run(op, { deadline: ctx.deadline });
+  const result = await ctx.driver.run(op, { deadline: ctx.deadline, isDialogNext: startsWithDialog(ctx) });
   log.noteOp(ctx, result);
   const exit = deps.lock?.takeExit();
   if (exit) return followExit(ctx, exit);
@@ -135,12 +140,19 @@ async function dispatch(
   consentedTo?: ConsentRequest,
 ): Promise<OpResult> {
   const { element, dropOn, exactOption, foundAt } = decision;
+  await ctx.run.beforeAction({ op, element }, ctx.step);
   for (const watcher of ctx.run.deps.watchers) await watcher.beforeAction?.(decision, ctx.env);
   const followNewTab = !(ctx.step.kind === 'recorded' && ctx.step.stay);
   const options = { deadline: ctx.deadline, element, foundAt, dropOn, followNewTab, exactOption, consentedTo };
   const forTyping = { intoFocus: decision.intoFocus, keptValues: ctx.run.setValues.besides(op, element) };
-  const result = await ctx.driver.run(confirm ? ({ ...op, confirm } as Op) : op, { ...options, ...forTyping });
+  const isDialogNext = ctx.nextOp === 'dialog';
+  const result = await ctx.driver.run(confirm ? ({ ...op, confirm } as Op) : op, {
+    ...options,
+    ...forTyping,
+    isDialogNext,
+  });
   ctx.run.log.noteOp(ctx, result);
+  await ctx.run.afterAction(result, ctx.step);
   return result;
 }
 

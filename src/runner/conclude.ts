@@ -50,6 +50,7 @@ export async function conclude(
     verdict: callState.verdict,
     remaining: callState.remaining.map(({ text }) => run.conceal(text)),
     problems: wentWrong && log.problems.length ? log.problems : undefined,
+    ...log.takeEffects(),
     page,
     notices: [...log.notices.splice(0), ...driver.takeNotices()],
     notes: callState.notes,

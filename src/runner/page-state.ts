@@ -1,8 +1,9 @@
+import { quote } from '../core/text.js';
 import { fold, hasWords } from '../observer/matcher.js';
 import type { Observation, PageElement } from '../observer/model.js';
-
-const LOADING_TEXT =
-  /^(?:loading|please wait|searching|saving|processing|one moment)\b[^.!?]{0,30}(?:\.{3}|…)$|^(?:loading|please wait)$/i;
+import { saysLoading } from '../observer/wording.js';
+import { failed } from './interrupts.js';
+import type { Halt } from './result.js';
 
 export function isErrorPage({ loadError, httpStatus = 200 }: Observation): boolean {
   return loadError !== undefined || httpStatus >= 400;
@@ -14,9 +15,14 @@ export function isEmpty({ total, text }: Observation): boolean {
 
 /** Whether more content is likely to come: the browser is loading, the page says "Loading…", or it is still empty. */
 export function isLoading(page: Observation): boolean {
-  if (page.dialog || page.loadError || page.url === 'about:blank') return false;
-  const saysSo = [...page.text, ...page.elements.map(({ name }) => name)].some((words) => LOADING_TEXT.test(words));
+  if (page.dialog || page.loadError || page.crash || page.url === 'about:blank') return false;
+  const saysSo = [...page.text, ...page.elements.map(({ name }) => name)].some(saysLoading);
   return page.loading || saysSo || (isEmpty(page) && !isErrorPage(page));
+}
+
+export function crashHalt({ crash }: Observation): Halt | undefined {
+  const next = 'Waiting will not help: report the error, or resume with steps that reload the page';
+  return crash ? failed('wrong_page', `the app has crashed: ${quote(crash, 200)}`, next) : undefined;
 }
 
 /** A key that is equal for two reads of the same content, even if a reload gave the controls new refs. */

@@ -1,49 +1,86 @@
-import type { Verdict } from '../assertions/schema.js';
-import { quote } from '../core/text.js';
-import type { Observation } from '../observer/model.js';
+// Decides how a run ends once its steps are done, and what its checks are worth.
+import type { Check, Verdict } from '../assertions/schema.js';
+import { TIMEOUTS } from '../core/timeouts.js';
+import { describeComplaints } from '../observer/form-feedback.js';
+import { findWholeWords } from '../observer/whole-words.js';
+import { excerpt } from '../observer/wording.js';
 import { detectBlocker, divertedToSignIn, refusedCredentials, wholePageBlocker } from './blockers.js';
-import type { PastAction } from './decider.js';
-import { failed, requireNoDialog } from './interrupts.js';
-import { nameFor } from './page-state.js';
-import type { Ending } from './result.js';
+import { requireNoDialog } from './interrupts.js';
+import { crashHalt, nameFor } from './page-state.js';
+import type { Ending, Halt } from './result.js';
 import type { Step } from './step.js';
 import type { StepContext } from './step-context.js';
+import type { Submits } from './submits.js';
 
-const MOST_FIELDS_NAMED = 3;
-
-/** The errors on the fields of the form that the last action submitted, if the page marks any as invalid. */
-function rejectionOn(page: Observation, history: readonly PastAction[]): string | undefined {
-  const last = history.findLast(({ result }) => result.sent)?.result;
-  if (!last) return undefined;
-  const { op } = last;
-  // An Enter with no target goes to the field that was last acted on.
-  const element = history.findLast(({ result }) => result.sent && result.element)?.result.element;
-  const isEnter = op.op === 'keys' ? /^(?:enter|return)$/i.test(op.key ?? '') : op.op === 'type' && op.submit;
-  if (!element?.form || !(isEnter || last.element?.submits)) return undefined;
-  const faults = page.elements
-    .filter(({ form, invalid }) => form === element.form && invalid !== undefined)
-    .map(
-      (field) =>
-        `${quote(field.group ?? nameFor(field))} is invalid${field.invalid ? ` (${quote(field.invalid)})` : ''}`,
-    );
-  const named = [...new Set(faults)].slice(0, MOST_FIELDS_NAMED);
-  return named.length ? `the form was not accepted: ${named.join(', ')}` : undefined;
+function wordsOf(checks: readonly Check[]): { text: string; whole?: boolean }[] {
+  return checks.flatMap((check) =>
+    check.type === 'text_contains' && !check.regex && check.text ? [{ text: check.text, whole: check.whole }] : [],
+  );
 }
 
 /** How a run ends when every step is done but nothing proves it: the checks failed, or there are no checks. */
-export async function endingWithoutProof(ctx: StepContext, verdict: Verdict | undefined, last?: Step): Promise<Ending> {
+export async function endingWithoutProof(
+  ctx: StepContext,
+  submits: Submits,
+  verdict: Verdict | undefined,
+  last?: Step,
+): Promise<Ending> {
   const { history, trace } = ctx.run.log;
+  const waitMs = verdict ? 0 : Math.min(TIMEOUTS.write, ctx.deadline.remainingMs / 2);
+  const { unanswered } = await submits.catchUp(ctx, waitMs);
   const page = await ctx.snapshot();
-  const rejection = rejectionOn(page, history);
   if (verdict) {
     requireNoDialog(page);
+    const complaints = describeComplaints(await submits.lastComplaints(ctx));
     const claim = last?.kind === 'goal' ? 'Jev read the goal as reached' : 'every step was done';
-    const cause = `${claim}, and the checks fail${rejection ? `; ${rejection}` : ''}`;
+    const cause = `${claim}, and the checks fail${complaints && `; the form was not accepted: ${complaints}`}`;
     const next = 'Look at the page; resume to check again, or with further steps or other checks';
-    return detectBlocker(page, history, '') ?? { status: 'unconfirmed', cause, next };
+    return detectBlocker(page, history, '') ?? submits.errorPage()?.halt() ?? { status: 'unconfirmed', cause, next };
   }
-  const blocker = wholePageBlocker(page) ?? refusedCredentials(page, history) ?? divertedToSignIn(page, history);
-  if (blocker) return blocker;
-  if (rejection) return failed('not_applied', rejection, 'Resume with steps that correct it and submit again');
+  const halt =
+    wholePageBlocker(page) ??
+    refusedCredentials(page, history) ??
+    divertedToSignIn(page, history) ??
+    submits.refusal() ??
+    (history.some(({ result }) => result.sent && result.element) ? crashHalt(page) : undefined);
+  if (halt) return halt;
+  if (unanswered && !page.dialog) {
+    const cause = 'every step was done, and the server has not yet answered what was sent';
+    return { status: 'unconfirmed', cause, next: 'Resume to wait again, or with checks; do not send it again' };
+  }
   return { status: 'done', proof: trace.some(({ op, by }) => op === 'step' && by === 'jev') ? 'model' : 'steps' };
+}
+
+/**
+ * The halt for checks that pass although the last submit ended on an error page. A form that comes back with a 4xx
+ * status is no such page to a caller whose checks ask for its complaint.
+ */
+export async function haltDespiteProof(
+  ctx: StepContext,
+  submits: Submits,
+  checks: readonly Check[],
+): Promise<Halt | undefined> {
+  await submits.catchUp(ctx, 0);
+  const errorPage = submits.errorPage();
+  if (!errorPage) return undefined;
+  const { status = 500 } = errorPage;
+  const complaints = status < 500 ? await submits.lastComplaints(ctx) : [];
+  const isFormBack = complaints.length > 0 && (await ctx.snapshot()).elements.some(({ editable }) => editable);
+  const isAskedFor = wordsOf(checks).some(({ text }) => complaints.some((each) => excerpt(each.text, text)));
+  return isFormBack && isAskedFor ? undefined : errorPage.halt();
+}
+
+/** The field or editor that the run typed into, if the words of a check stand only there. */
+export async function onlyTypedInto(ctx: StepContext, checks: readonly Check[]): Promise<string | undefined> {
+  const editors = ctx.run.log.history.flatMap(({ result: { op, sent, element } }) =>
+    sent && op.op === 'type' ? [{ text: op.text ?? '', name: element ? nameFor(element) : 'the editor' }] : [],
+  );
+  let outside: string[] | undefined;
+  for (const { text, whole } of wordsOf(checks)) {
+    const editor = editors.findLast((each) => excerpt(each.text, text));
+    if (!editor) continue;
+    outside ??= await ctx.driver.textOutsideEditors(ctx.deadline);
+    if (!(whole ? findWholeWords(outside, text) : excerpt(outside.join(' '), text))) return editor.name;
+  }
+  return undefined;
 }

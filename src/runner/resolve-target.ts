@@ -8,7 +8,7 @@ import type { OpName } from '../ops/schema.js';
 import { detectBlocker } from './blockers.js';
 import type { Obstacle } from './decider.js';
 import { failed, Halted, LOOK_AND_RESUME, requireNoDialog } from './interrupts.js';
-import { areTwins, isErrorPage, isLoading } from './page-state.js';
+import { areTwins, crashHalt, isErrorPage, isLoading } from './page-state.js';
 import type { DecidedBy, Halt } from './result.js';
 import type { TargetQuery } from './step.js';
 import type { StepContext } from './step-context.js';
@@ -246,5 +246,5 @@ export function explain(page: Observation, wanted: string, guess: Obstacle): Hal
   const obstacle = fault || isBlank ? 'wrong_page' : isLoading(page) ? 'not_ready' : guess;
   const [cause, next] = OBSTACLES[obstacle];
   const because = fault ? ` (it loaded with ${fault})` : isBlank ? ' (it is blank; give a url)' : '';
-  return failed(obstacle, `${cause(wanted)}${because}`, next);
+  return crashHalt(page) ?? failed(obstacle, `${cause(wanted)}${because}`, next);
 }

@@ -2,7 +2,7 @@ import type { Verdict } from '../assertions/schema.js';
 import type { FailureCode, FailureReport } from '../core/failure.js';
 import type { Notice, Observation, PageElement } from '../observer/model.js';
 import type { OpName } from '../ops/schema.js';
-import type { SavedFile } from '../ops/types.js';
+import type { PageError, SavedFile, SentRequest } from '../ops/types.js';
 import type { Blocker, Obstacle, UnavailableReason } from './decider.js';
 
 /** Who chose an action: a saved macro, the label itself, the model, or the caller after a pause. */
@@ -109,6 +109,10 @@ export type RunResult = Ending & {
   remaining: string[];
   /** In a run that went wrong: the console errors and failed requests that its last step caused. */
   problems?: string[];
+  /** The errors in the page that this call's actions caused. */
+  errors?: PageError[];
+  /** The writes that this call's actions caused, and their other requests that failed. */
+  requests?: SentRequest[];
   /** The page at the end, if it could be read. */
   page?: Observation;
   /** What happened outside any step, such as a browser that was restarted. */

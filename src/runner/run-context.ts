@@ -2,13 +2,14 @@ import type { Check, Verdict } from '../assertions/schema.js';
 import type { Deadline } from '../core/deadline.js';
 import type { Driver } from '../driver/driver.js';
 import type { Observation } from '../observer/model.js';
+import type { OpResult } from '../ops/types.js';
 import type { Decider } from './decider.js';
 import type { RunWatcher } from './events.js';
 import type { Halt } from './result.js';
 import type { RunLog } from './run-log.js';
 import type { SetValues } from './set-values.js';
 import type { SiteLock } from './site-lock.js';
-import type { Step, Values } from './step.js';
+import type { Action, Step, Values } from './step.js';
 
 /** The driver and the budgets of one tool call. Each resume brings a new `RunCall`. */
 export interface RunCall {
@@ -72,6 +73,10 @@ export interface RunContext {
   movesLeft: number;
   /** The page as it was before the last search, to tell its results from what surrounds them. */
   beforeSearch?: Observation;
+  /** Notes what the ending will be judged against. Throws `Halted` if the action would build on a failed submit. */
+  beforeAction(action: Action, step: Step): Promise<void>;
+  /** Notes what came of an op. */
+  afterAction(result: OpResult, step: Step): Promise<void>;
   /** Runs the checks, waiting up to `waitMs` for them to hold. Returns undefined if the run has no checks. */
   verify(waitMs?: number): Promise<Verdict | undefined>;
   /**

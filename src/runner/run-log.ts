@@ -1,5 +1,5 @@
 import type { Notice, Observation } from '../observer/model.js';
-import type { OpResult } from '../ops/types.js';
+import type { Effects, OpResult, PageError, SentRequest } from '../ops/types.js';
 import type { Charge, PastAction } from './decider.js';
 import type { RunEvent, RunWatcher } from './events.js';
 import type { Bill, TraceEntry } from './result.js';
@@ -19,6 +19,8 @@ export class RunLog {
   readonly bill: Bill = { decisions: 0, texts: 0, tokens: 0, estimated: false, modelMs: 0, pageMs: 0, wallMs: 0 };
   /** The console errors and failed requests of the last step that sent input. */
   problems: string[] = [];
+  #errors: PageError[] = [];
+  #requests: SentRequest[] = [];
   #problemsOf: object | undefined;
   readonly #watchers: readonly RunWatcher[];
   #actionsAtLastRead: number | undefined;
@@ -56,12 +58,27 @@ export class RunLog {
   }
 
   /** Counts an op's time and keeps its problems. `step` identifies the step, as the ops of one step share a list. */
-  noteOp(step: object, { ms, sent, problems = [] }: OpResult): void {
+  noteOp(step: object, result: OpResult): void {
+    const { ms, sent, problems = [] } = result;
     this.bill.pageMs += ms;
+    // What a page only logs as an error is worth telling of the last step alone.
+    if (sent && step !== this.#problemsOf) this.#errors = this.#errors.filter(({ isUncaught }) => isUncaught);
+    this.noteEffects(result);
     if (!sent) return;
     const earlier = step === this.#problemsOf ? this.problems : [];
     this.problems = [...new Set([...earlier, ...problems])].slice(-MOST_PROBLEMS);
     this.#problemsOf = step;
+  }
+
+  noteEffects({ errors = [], requests = [] }: Effects): void {
+    this.#errors.push(...errors);
+    this.#requests.push(...requests);
+  }
+
+  /** What the actions have caused since the last result. */
+  takeEffects(): Effects {
+    const [errors, requests] = [this.#errors.splice(0), this.#requests.splice(0)];
+    return { errors: errors.length ? errors : undefined, requests: requests.length ? requests : undefined };
   }
 
   /** Gives the read's delta to the last action, if that action was the only action since the previous read. */

@@ -128,6 +128,22 @@ export class FakeDriver implements Driver {
     return [...this.blocks];
   }
 
+  async textOutsideEditors() {
+    return [...this.blocks];
+  }
+
+  async formFeedback() {
+    return { messages: [], fields: [] };
+  }
+
+  async lateEffects() {
+    return { unanswered: 0 };
+  }
+
+  downloads() {
+    return [];
+  }
+
   async check(checks: readonly Check[]): Promise<Verdict> {
     const results = checks.map((check) => {
       if (check.type !== 'text_contains') throw new Error(`FakeDriver has no ${check.type} check`);

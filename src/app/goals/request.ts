@@ -177,7 +177,7 @@ function taskOf({
     refuse(`there are over ${LIMITS.valuesPerGoal} values`, 'Split them over several calls');
   }
   const proof = verify.map((check, index) => parseCheck(check, `verify ${index + 1}`));
-  if (given(expect)) proof.push({ type: 'text_contains', text: expect });
+  if (given(expect)) proof.push({ type: 'text_contains', text: expect, whole: true });
   return { goal: goal.trim(), url: given(url), steps: parsed, hasOwnSteps: written.length > 0, values, verify: proof };
 }
 

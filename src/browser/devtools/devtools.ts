@@ -19,6 +19,8 @@ export class DevTools {
   readonly console: ConsoleLog;
   readonly network = new NetworkLog();
   readonly emulation: Emulation;
+  /** How many messages the console had before the last input that changed the page. */
+  messagesAtInput = 0;
 
   constructor({ cdp, root, secrets, contextId }: InspectedTab, guard: ThrottlingGuard) {
     this.console = new ConsoleLog(secrets);

@@ -9,6 +9,7 @@ export interface LoggedRequest {
   cdp: CdpSession;
   requestId: string;
   type: string;
+  frameId?: string;
   request: Protocol.Network.Request;
   startedAt: number;
   response?: Pick<Protocol.Network.Response, 'status' | 'statusText' | 'headers' | 'mimeType'>;
@@ -35,12 +36,15 @@ export class NetworkLog {
   readonly #latest = new Map<string, LoggedRequest>();
 
   watch(cdp: CdpSession): void {
-    cdp.on('Network.requestWillBeSent', ({ requestId, request, type = 'Other', timestamp, redirectResponse }) => {
-      if (request.url.startsWith('data:')) return;
-      if (redirectResponse)
-        this.#update(requestId, (hop) => ({ response: briefly(redirectResponse), ms: msSince(hop, timestamp) }));
-      this.#add({ number: ++this.count, cdp, requestId, type, request, startedAt: timestamp });
-    });
+    cdp.on(
+      'Network.requestWillBeSent',
+      ({ requestId, request, type = 'Other', timestamp, redirectResponse, frameId }) => {
+        if (request.url.startsWith('data:')) return;
+        if (redirectResponse)
+          this.#update(requestId, (hop) => ({ response: briefly(redirectResponse), ms: msSince(hop, timestamp) }));
+        this.#add({ number: ++this.count, cdp, requestId, type, frameId, request, startedAt: timestamp });
+      },
+    );
     cdp.on('Network.requestWillBeSentExtraInfo', ({ requestId, headers }) =>
       this.#update(requestId, () => ({ sentHeaders: headers })),
     );

@@ -19,6 +19,7 @@ import { beginInput, closeAction, looksBusy, openAction, settle, showsProgress }
 import { holdBackText, readBack } from './input/typed.js';
 import { blankOut, exposure, fetchText, vitals } from './snapshot/diagnostics.js';
 import { extract, matchPattern, title } from './snapshot/extract.js';
+import { formFeedback, textOutsideEditors } from './snapshot/form-feedback.js';
 import { liftPoints } from './snapshot/frames.js';
 import { read } from './snapshot/read.js';
 import { findControls, hiddenBeside, inspect, search } from './snapshot/search.js';
@@ -45,6 +46,7 @@ export const api = {
   fetchText,
   findControls,
   focusElement,
+  formFeedback,
   hiddenBeside,
   holdBackText,
   holdsValue,
@@ -86,6 +88,7 @@ export const api = {
   showsChoice,
   showsProgress,
   startTyping,
+  textOutsideEditors,
   title,
   vitals,
 };

@@ -18,9 +18,14 @@ function loadFailure(url: string, reason: string): Failure {
   return new Failure('navigation_failed', `${quote(url, 200)} could not be loaded: ${reason}`, remedy);
 }
 
+function neverLeft(why: string, next: string): Failure {
+  return new Failure('navigation_failed', `the tab stayed on its page: ${why}`, next);
+}
+
 /** Starts a navigation, and waits for that same navigation to arrive and settle. */
 async function navigateAndSettle(ctx: OpContext, start: () => Promise<unknown>): Promise<void> {
   const { tab } = ctx;
+  const [commits, from] = [tab.activity.commits, tab.frames.main.url];
   try {
     await ctx.send(() => {
       tab.activity.expect(tab.id, 'navigation', NAVIGATION_MS);
@@ -29,6 +34,18 @@ async function navigateAndSettle(ctx: OpContext, start: () => Promise<unknown>):
     });
     await ctx.settle();
   } catch (error) {
+    const { type, message = '' } = tab.dialogs.current ?? {};
+    const hasLeft = tab.activity.commits !== commits || tab.frames.main.url !== from;
+    const isAnsweredNext = type === 'beforeunload' && ctx.options.isDialogNext;
+    // A request for a password comes from the address that was asked for.
+    if (hasCode(error, 'dialog_open') && type && type !== 'auth' && !hasLeft && !isAnsweredNext) {
+      throw type === 'beforeunload'
+        ? neverLeft('it asks whether to leave', 'Answer with the dialog op: accept=true leaves, and false stays')
+        : neverLeft(
+            `it holds the tab with the ${type} ${quote(message)}`,
+            'Answer it, or close the tab and open a new one',
+          );
+    }
     if (!hasCode(error, 'timeout', 'cancelled')) throw error;
     tab.cdp.post('Page.stopLoading');
     if (error.code === 'cancelled') throw error;
@@ -67,6 +84,8 @@ export function permittedUrl(ctx: OpContext, typed: string): string {
 export async function load(ctx: OpContext, url: string): Promise<void> {
   const { tab } = ctx;
   await leaveDialog(ctx, tab);
+  const { commits } = tab.activity;
+  let wasAborted = false;
   await navigateAndSettle(ctx, async () => {
     const { loaderId, errorText, isDownload } = await tab.cdp.send(
       'Page.navigate',
@@ -76,9 +95,10 @@ export async function load(ctx: OpContext, url: string): Promise<void> {
     // Within the document, or with nothing to show, no load follows.
     if (!loaderId || errorText === 'net::ERR_ABORTED') tab.activity.finish(tab.id);
     if (isDownload) tab.activity.expectDownload();
-    else if (errorText === 'net::ERR_ABORTED' && !tab.action.blocked)
-      ctx.outcome.detail = 'nothing was loaded; the page stays as it was';
+    else wasAborted = errorText === 'net::ERR_ABORTED';
   });
+  if (wasAborted && tab.activity.commits === commits)
+    throw neverLeft(`${quote(tab.shown(url), 200)} gave nothing to show`, 'Check the address');
 }
 
 export async function nav(ctx: OpContext, op: OpOf<'nav'>): Promise<void> {
@@ -107,8 +127,12 @@ async function goThroughHistory(ctx: OpContext, step: 1 | -1): Promise<void> {
     );
   }
   ctx.session.domainPolicy.assertAllowed(entry.url);
-  if (await ctx.begin())
-    await navigateAndSettle(ctx, () => tab.cdp.send('Page.navigateToHistoryEntry', { entryId: entry.id }, deadline));
+  if (!(await ctx.begin())) return;
+  const [commits, from] = [tab.activity.commits, tab.frames.main.url];
+  await navigateAndSettle(ctx, () => tab.cdp.send('Page.navigateToHistoryEntry', { entryId: entry.id }, deadline));
+  const isOtherAddress = entry.url !== entries[currentIndex]?.url;
+  if (isOtherAddress && tab.activity.commits === commits && tab.frames.main.url === from)
+    throw neverLeft('the page undid the move, or the entry gave nothing to show', 'Use nav with an address');
 }
 
 export function back(ctx: OpContext): Promise<void> {

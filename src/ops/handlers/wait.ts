@@ -3,7 +3,9 @@ import { doubtGoing, pollTab, readLines } from '../../browser/query/search.js';
 import { settle } from '../../browser/settle.js';
 import { Failure, hasCode } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
+import { findWholeWords } from '../../observer/whole-words.js';
 import { wholeExcerpt } from '../../observer/wording.js';
+import { whyBroken } from '../inspect/broken-page.js';
 import type { OpContext } from '../op-context.js';
 import type { OpOf } from '../schema.js';
 
@@ -41,7 +43,7 @@ export async function wait(ctx: OpContext, { ms = USUAL_PAUSE_MS }: OpOf<'wait'>
 
 export function waitForText(
   ctx: OpContext,
-  { text = '', gone = false, timeout_ms = USUAL_WAIT_MS }: OpOf<'wait_for_text'>,
+  { text = '', gone = false, whole = false, timeout_ms = USUAL_WAIT_MS }: OpOf<'wait_for_text'>,
 ): Promise<void> {
   if (!text.trim()) throw new Failure('invalid_request', 'text is empty', 'Give the words to wait for');
   const wanted = ctx.host.secrets.redact(text);
@@ -51,7 +53,12 @@ export function waitForText(
     `${quote(text)} ${gone ? 'is still there' : 'has not appeared'}`,
     async () => {
       const { lines } = await readLines(ctx.session, { kind: 'text' }, ctx.deadline);
-      return (wholeExcerpt(lines.join(' '), wanted) === undefined) === gone;
+      const isShown = (whole ? findWholeWords(lines, wanted) : wholeExcerpt(lines.join(' '), wanted)) !== undefined;
+      if (isShown || !gone) return isShown !== gone;
+      const why = await whyBroken(ctx.session.requireTab(), async () => lines, ctx.deadline);
+      if (why)
+        throw new Failure('no_match', `cannot tell whether ${quote(text)} has gone: ${why}`, 'Load the page again');
+      return true;
     },
     gone ? wanted : undefined,
   );

@@ -1,31 +1,189 @@
-import { hasFailed } from '../../browser/devtools/network-log.js';
+// Follows what the actions of a call cause beside the page's content: errors, failed requests and writes.
+import type { ConsoleMessage } from '../../browser/devtools/console-log.js';
+import { hasFailed, type LoggedRequest } from '../../browser/devtools/network-log.js';
 import type { Tab } from '../../browser/tab.js';
-import type { OpContext } from '../op-context.js';
+import type { Deadline } from '../../core/deadline.js';
+import { clip } from '../../core/text.js';
 import { redact } from '../redact.js';
+import type { Op, OpName } from '../schema.js';
+import type { Effects, OpOutcome, PageError, SentRequest } from '../types.js';
 import { describeMessage, isError } from './console.js';
 import { describeRequest } from './network.js';
+import { isSameSite, isWrite, type RequestCause } from './writes.js';
 
 const PROBLEMS_TOLD = 3;
+const MOST_KEPT = 20;
+const TYPED_KEPT = 30;
+const NAVIGATIONS: readonly OpName[] = ['nav', 'back', 'forward', 'reload', 'tab'];
+const PASSIVE: readonly OpName[] = ['type', 'hover', 'scroll'];
+/** We, or the browser's own rules for private networks and advertisements, stopped the request. */
+const STOPPED_BY_US = /BLOCKED_BY_CLIENT|blocked: inspector/;
+const ICON = /favicon|apple-touch-icon/i;
 
-/** Starts listening. The function that it returns tells the errors and failed requests since. */
-export function watchForProblems(earlier: Tab | undefined): (tab: Tab | undefined) => string[] {
-  const since = { messages: earlier?.devtools.console.count ?? 0, requests: earlier?.devtools.network.count ?? 0 };
-  return (tab) => {
-    if (!tab) return [];
-    const { console, network } = tab.devtools;
-    const start = tab === earlier ? since : { messages: 0, requests: 0 };
-    const errors = console.messages.filter(
-      (message) => message.number > start.messages && isError(message) && !message.isNetwork,
-    );
-    const failures = network.requests.filter((entry) => entry.number > start.requests && hasFailed(entry));
-    return [
-      ...errors.slice(0, PROBLEMS_TOLD).map((message) => `console ${describeMessage(tab, message)}`),
-      ...failures.slice(0, PROBLEMS_TOLD).map((entry) => `failed request ${describeRequest(tab, entry)}`),
-    ];
+type Cause = RequestCause & { action: number; isNavigation: boolean };
+
+interface Followed {
+  tab: Tab;
+  entry: LoggedRequest;
+  cause: Cause;
+  isWrite: boolean;
+}
+
+function isProblem(entry: LoggedRequest): boolean {
+  const isIcon = entry.type === 'Other' && (ICON.test(entry.request.url) || entry.request.method === 'GET');
+  return hasFailed(entry) && !isIcon && entry.type !== 'Preflight' && !STOPPED_BY_US.test(entry.error ?? '');
+}
+
+function isAnswered({ response, error }: LoggedRequest): boolean {
+  return response !== undefined || error !== undefined;
+}
+
+export function toPageError(tab: Tab, { level, text, place }: ConsoleMessage): PageError {
+  const message = tab.options.secrets.redact(text.replace(/https?:\/\/\S+/g, (url) => tab.shown(url)));
+  return { message, place: place && `${tab.shown(place.url)}:${place.line + 1}`, isUncaught: level === 'uncaught' };
+}
+
+function toSentRequest({ tab, entry, cause, isWrite }: Followed): SentRequest {
+  const { method, url } = entry.request;
+  return {
+    action: cause.action,
+    method,
+    url: clip(tab.shown(url), 2_000),
+    status: entry.response?.status,
+    error: entry.response && !entry.error?.startsWith('CORS') ? undefined : entry.error,
+    hasFailed: isProblem(entry),
+    isWrite,
+    isDocument: entry.type === 'Document',
+    isMainFrame: entry.frameId === tab.id,
+    isSameSite: cause.isNavigation && entry.type === 'Document' ? true : isSameSite(url, cause.pageUrl),
   };
 }
 
-/** The op's own result stands even if the page cannot be asked to mask the problems; they are then left out. */
-export async function redactProblems(ctx: OpContext, problems: string[]): Promise<string[] | undefined> {
-  return problems.length ? redact(ctx, problems).catch(() => undefined) : undefined;
+/** Whether two requests are the same but for their headers, as a request and its retry are. */
+function isRetry(first: LoggedRequest, second: LoggedRequest): boolean {
+  const key = ({ request }: LoggedRequest): string => `${request.method} ${request.url} ${request.postData}`;
+  return second.number > first.number && key(first) === key(second);
+}
+
+/**
+ * Everything from a call's first input to its end counts as caused by the call, since a write may follow a timer or be
+ * answered late. What happens between calls is the page's own doing.
+ */
+export class ProblemWatcher {
+  /** Counts the ops that have sent input. */
+  #actions = 0;
+  #call: Deadline | undefined;
+  #cause: Cause | undefined;
+  #typed: string[] = [];
+  #cursors = new Map<Tab, { messages: number; requests: number }>();
+  #requests: Followed[] = [];
+  #messages: { tab: Tab; message: ConsoleMessage }[] = [];
+
+  /** Comes before an op. The ops of one call are known by their deadline. */
+  begin(tab: Tab | undefined, call: Deadline): void {
+    if (call !== this.#call) {
+      this.#call = call;
+      this.#cause = undefined;
+      this.#cursors.clear();
+      this.#messages = [];
+      // The answer to a write is still news when it comes in a later call.
+      this.#requests = this.#requests.filter(({ isWrite }) => isWrite);
+    }
+    if (tab && !this.#cursors.has(tab)) this.#cursors.set(tab, countsOf(tab));
+    this.#gather();
+  }
+
+  /** Comes after an op that sent input. `tabs` are those that it used or opened. Returns the action's number. */
+  noteInput(op: Op, { element }: OpOutcome, fromUrl: string, tabs: readonly Tab[]): number {
+    if (op.op === 'type' && op.text) this.#typed = [...this.#typed, op.text].slice(-TYPED_KEPT);
+    for (const tab of tabs) if (!this.#cursors.has(tab)) this.#cursors.set(tab, { messages: 0, requests: 0 });
+    const isNavigation = NAVIGATIONS.includes(op.op);
+    this.#cause = {
+      action: ++this.#actions,
+      isNavigation,
+      pageUrl: isNavigation ? (tabs[0]?.url ?? fromUrl) : fromUrl,
+      label: element?.name ?? '',
+      isPassive: PASSIVE.includes(op.op) && !(op.op === 'type' && op.submit),
+      typed: this.#typed,
+    };
+    return this.#actions;
+  }
+
+  /** How many writes have had no answer yet. */
+  get unansweredWrites(): number {
+    this.#gather();
+    return this.#requests.filter(({ tab, entry, isWrite }) => isWrite && !isAnswered(entry) && isLive(tab, entry))
+      .length;
+  }
+
+  /** What has come of the call's actions since the last take, masked. It is left out if it cannot be masked. */
+  async take(tab: Tab | undefined, deadline: Deadline): Promise<Effects & { problems?: string[] }> {
+    this.#gather();
+    const answered = this.#requests.filter(({ entry }) => isAnswered(entry));
+    this.#requests = this.#requests.filter(({ tab, entry }) => !isAnswered(entry) && isLive(tab, entry));
+    const messages = this.#messages.splice(0).slice(0, MOST_KEPT);
+    const failed = answered.filter(({ entry }) => isProblem(entry));
+    const writes = answered.filter(({ entry, isWrite }) => isWrite && (isProblem(entry) || entry.response));
+    const told = new Set([...writes, ...failed.slice(0, MOST_KEPT)]);
+    const wasRetried = ({ entry }: Followed): boolean =>
+      answered.some((other) => other.entry.response && !hasFailed(other.entry) && isRetry(entry, other.entry));
+    const requests = answered
+      .filter((each) => told.has(each))
+      .map((each) => ({
+        ...toSentRequest(each),
+        wasRetried: (isProblem(each.entry) && wasRetried(each)) || undefined,
+      }));
+    if (!messages.length && !failed.length) {
+      // Only the page knows all that is sensitive, and asking it would cost a round trip, so the query is dropped.
+      return requests.length ? { requests: requests.map((each) => ({ ...each, url: withoutQuery(each.url) })) } : {};
+    }
+    const texts = {
+      urls: requests.map(({ url }) => url),
+      errors: messages.map(({ tab, message }) => toPageError(tab, message)),
+      problems: [
+        ...messages.slice(0, PROBLEMS_TOLD).map(({ tab, message }) => `console ${describeMessage(tab, message)}`),
+        ...failed.slice(0, PROBLEMS_TOLD).map(({ tab, entry }) => `failed request ${describeRequest(tab, entry)}`),
+      ],
+    };
+    const masked = tab && (await redact({ tab, deadline }, texts).catch(() => undefined));
+    return {
+      errors: masked?.errors.length ? masked.errors : undefined,
+      // A write that failed has to be known even if its address cannot be told.
+      requests: requests.length ? requests.map((each, at) => ({ ...each, url: masked?.urls[at] ?? '' })) : undefined,
+      problems: masked?.problems,
+    };
+  }
+
+  /** Gives what the tabs have logged since the last look to the last input. */
+  #gather(): void {
+    const cause = this.#cause;
+    for (const [tab, since] of this.#cursors) {
+      const { console, network } = tab.devtools;
+      this.#cursors.set(tab, countsOf(tab));
+      if (!cause) continue;
+      for (const message of console.messages)
+        if (message.number > since.messages && isError(message) && !message.isNetwork)
+          this.#messages.push({ tab, message });
+      for (const entry of network.requests) {
+        if (entry.number <= since.requests) continue;
+        const { method, url, postData: body = '', headers } = entry.request;
+        const hasAuthorization = Object.keys(headers).some((name) => /^authorization$/i.test(name));
+        const facts = { method, url, body, hasAuthorization, type: entry.type };
+        this.#requests.push({ tab, entry, cause, isWrite: !cause.isNavigation && isWrite(facts, cause) });
+      }
+    }
+  }
+}
+
+function countsOf({ devtools }: Tab): { messages: number; requests: number } {
+  return { messages: devtools.console.count, requests: devtools.network.count };
+}
+
+/** Whether an answer can still come. A request ends unannounced when its page goes. */
+function isLive(tab: Tab, entry: LoggedRequest): boolean {
+  return !tab.cdp.isClosed && !entry.cdp.isClosed && !entry.isEarlier;
+}
+
+export function withoutQuery(url: string): string {
+  return url.replace(/[?#].*/s, '');
 }

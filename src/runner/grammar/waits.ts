@@ -49,7 +49,7 @@ export function parseWait(phrase: Phrase): Parsed {
   if (awaited.has(LOADS)) return plain(parseOp({ op: 'wait_for_load', timeout_ms }, phrase.raw));
   const { words, gone } = awaitedWords(awaited);
   const { text } = words.trim(/^the\s+/i).trim(/\s(?:button|link)$/i);
-  return plain(parseOp({ op: 'wait_for_text', text, gone: gone || undefined, timeout_ms }, phrase.raw));
+  return plain(parseOp({ op: 'wait_for_text', text, whole: true, gone: gone || undefined, timeout_ms }, phrase.raw));
 }
 
 /** Parses `verify that the page shows "Saved"` as a wait for that text. A claim with no quotation is left to Jev. */
@@ -57,7 +57,7 @@ export function expectation(phrase: Phrase): Parsed {
   const { words, gone } = awaitedWords(phrase);
   const isStated = gone || phrase.has(PAGE_SAYS) || phrase.has(SHOWS);
   return isStated && words.isQuoted
-    ? plain({ op: 'wait_for_text', text: words.text, ...(gone && { gone }) })
+    ? plain({ op: 'wait_for_text', text: words.text, whole: true, ...(gone && { gone }) })
     : undefined;
 }
 

@@ -2,8 +2,8 @@ import { Failure } from '../../core/failure.js';
 import { plural, quote } from '../../core/text.js';
 import { TIMEOUTS } from '../../core/timeouts.js';
 import { doubtAbsence } from '../../observer/gaps.js';
-import { hasWords } from '../../observer/matcher.js';
 import type { Observation } from '../../observer/model.js';
+import { showsWords } from '../../observer/whole-words.js';
 import { detectBlocker } from '../blockers.js';
 import type { LoopEnd } from '../events.js';
 import { failed, Halted, LOOK_AND_RESUME, stopped } from '../interrupts.js';
@@ -107,8 +107,8 @@ export class Loop {
     const { until } = this.#step;
     if (!until) return false;
     const words = fill(until.words, this.#ctx.run.values);
-    const text = (await this.#ctx.driver.text(this.#ctx.deadline)).join('\n');
-    const isShown = hasWords(text, until.exact ? words : words.replace(/^(?:the|my)\s+/i, ''));
+    const text = await this.#ctx.driver.text(this.#ctx.deadline);
+    const isShown = showsWords(text, until.exact ? words : words.replace(/^(?:the|my)\s+/i, ''));
     this.#wereWordsShown ||= isShown;
     // Unquoted words may be a paraphrase, so they count as gone only if the page showed them earlier.
     if (!until.gone || isShown || !(until.exact || this.#wereWordsShown)) return !until.gone && isShown;

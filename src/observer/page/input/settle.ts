@@ -2,6 +2,7 @@
 import { difference } from '../../difference.js';
 import { HookEvent, LONGEST_TIMER_MS, USUAL_TIMER_MS } from '../../hook/events.js';
 import type { Scan } from '../dom/items.js';
+import { noteScanBeforeInput } from '../snapshot/form-feedback.js';
 import { expireScan, lastScan, scanPage } from '../snapshot/scan.js';
 import { actionPhase, isInAction, setActionPhase } from '../watch/action-phase.js';
 import { allEnded, transitions } from '../watch/animations.js';
@@ -44,6 +45,7 @@ export function beginInput(): void {
   mutationsAtStart = mutationCount();
   sampledAt = mutationsAtStart;
   textAtStart = lastScan();
+  noteScanBeforeInput(lastScan());
   countInput();
   setActionPhase('input');
 }

@@ -151,7 +151,7 @@ function expandedOf(element: Element): boolean | undefined {
   return element.hasAttribute('aria-expanded') ? isTrue(element, 'aria-expanded') : undefined;
 }
 
-function invalidOf(element: Element): string | undefined {
+export function invalidOf(element: Element): string | undefined {
   const declared = element.getAttribute('aria-invalid');
   if ((!declared || declared === 'false') && !element.matches(':user-invalid')) return undefined;
   const notes = [...referencedBy(element, 'aria-errormessage'), ...referencedBy(element, 'aria-describedby')];

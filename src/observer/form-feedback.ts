@@ -1,0 +1,124 @@
+// Tells from what a page shows before and after a submit whether it refused the form.
+import { quote } from '../core/text.js';
+import { UNSPACED } from './wording.js';
+
+/** A short block of text, and the signs that it is a message. */
+export interface FormMessage {
+  text: string;
+  /** The same document showed it before its last input. */
+  isOld: boolean;
+  /** It is in an alert, a status or another live region. */
+  isLive: boolean;
+  isInForm: boolean;
+  /** It is in a row or card outside the form, where red words are usually data, such as "Payment failed". */
+  isInRow: boolean;
+  isMarkedError: boolean;
+  isMarkedSuccess: boolean;
+  isRed: boolean;
+}
+
+export interface FormField {
+  name: string;
+  /** The validation message, possibly empty, when the field is invalid. */
+  invalid?: string;
+  isEmpty: boolean;
+}
+
+export interface FormFeedback {
+  messages: FormMessage[];
+  fields: FormField[];
+}
+
+export interface SubmitEvidence {
+  /** Absent if the page was not read before the press. */
+  before?: FormFeedback;
+  after: FormFeedback;
+  /** The submit loaded a page. */
+  isNewPage: boolean;
+  /** The submit sent a write that was answered without an error status. */
+  hasWritten: boolean;
+  /** The field that the submit itself typed into. */
+  typedInto?: string;
+}
+
+export type Complaint = { kind: 'message'; text: string } | { kind: 'field'; name: string; text: string };
+
+const REFUSAL =
+  /\b(?:errors?|fail(?:ed|ure|s)?|invalid|incorrect|wrong|denied|rejected|refused|declined|forbidden|expired|unable|cannot|unsuccessful|must|required|missing|already (?:taken|exists?|in use|registered|used|been taken)|is taken|too (?:short|long|many|large|big|small|weak)|try again|please (?:enter|fill|correct|fix|choose|select|provide)|(?:could|can|was|were|is|does|do|did)(?: not|n['’]t)|can['’]t|not (?:be |been )?(?:saved|sent|valid|allowed|accepted|found|available|created))\b|fehler|ungültig|fehlgeschlagen|erforderlich|nicht (?:ge|erlaubt)|erreur|invalide|échec|échoué|obligatoire|inválid|obligatori|no se (?:pudo|ha)|errore|\berro\b|ошибк|не удалось|エラー|失敗|失败|错误|錯誤|오류|실패/i;
+const NO_REFUSAL =
+  /\b(?:no|0|zero|without) (?:errors?|failures?|failed)\b|\b(?:errors?|failed): 0\b|\bno \w+(?: \w+)? (?:is )?required/gi;
+const SUCCESS =
+  /\b(?:thanks?|success(?:ful(?:ly)?)?|saved|sent|created|added|updated|submitted|received|deleted|removed|cancell?ed|published)\b|danke|vielen dank|gespeichert|erfolgreich|merci|enregistré|gracias|guardad|grazie|obrigad|спасибо|сохранен|ありがとう|しました|成功|감사/i;
+const NEGATION = /\b(?:not|no|never|nothing|already|before|until|nicht|kein\w*|pas|non|não)\b|n['’]t\b|не /i;
+const LEGEND = /\*|\b(?:all|marked) (?:\w+ )?fields\b|\bfields marked\b/i;
+const ASKS_FOR_VALUE = /required|blank|empty|fill|enter|erforderlich|obligatoi?r/i;
+const MOST_NAMED = 3;
+
+/** Whether the words say that something was refused or went wrong. */
+export function speaksOfRefusal(text: string): boolean {
+  return REFUSAL.test(text.replace(NO_REFUSAL, ''));
+}
+
+function isSuccess({ text, isMarkedSuccess, isMarkedError }: FormMessage): boolean {
+  if (speaksOfRefusal(text)) return isMarkedSuccess && !isMarkedError && SUCCESS.test(text);
+  return (isMarkedSuccess && !isMarkedError) || (SUCCESS.test(text) && !NEGATION.test(text));
+}
+
+/** Whether it has more than a sign, an amount or a one-word badge. */
+function isPhrase(text: string): boolean {
+  return /\p{L}{2}\S* .*\p{L}{2}/u.test(text) || UNSPACED.test(text);
+}
+
+/** A mark or a colour alone also dresses data, such as an overdue bill, so the words or the place have to agree. */
+function isError(message: FormMessage, isFormThere: boolean): boolean {
+  const { text, isLive, isInForm, isInRow, isMarkedError, isRed } = message;
+  if (isSuccess(message) || !/\p{L}/u.test(text) || (LEGEND.test(text) && ASKS_FOR_VALUE.test(text))) return false;
+  if (isInRow) return isMarkedError && isFormThere && /\S \S+ \S/.test(text) && speaksOfRefusal(text);
+  if (speaksOfRefusal(text)) return isMarkedError || isRed || isLive;
+  if (!isFormThere) return isMarkedError && isLive;
+  return isMarkedError ? isInForm || isLive || isPhrase(text) : isRed && (isInForm || isLive) && isPhrase(text);
+}
+
+/** What the page holds against a submit. It is empty if the form was accepted, or if nothing says otherwise. */
+export function complaintsOf({ before, after, isNewPage, hasWritten, typedInto }: SubmitEvidence): Complaint[] {
+  const earlier = new Map(before?.fields.map((field) => [field.name, field]));
+  const fields = after.fields.filter(({ name }) => earlier.has(name));
+  const isFormThere = before?.fields.length ? fields.length * 2 >= before.fields.length : !isNewPage;
+  const oldTexts = new Set(before?.messages.map(({ text }) => text));
+  // A hint that turns red is as new as a message that appears.
+  const oldErrors = new Set(before?.messages.flatMap((each) => (isError(each, true) ? [each.text] : [])));
+  const isOld = ({ text, isOld }: FormMessage): boolean => isOld || oldTexts.has(text);
+  const fresh = after.messages.filter((message) => !isOld(message));
+  const isThanked = fresh.some((message) => !message.isInRow && isSuccess(message));
+  // A form that is emptied for its next use may at once ask for its required fields again.
+  const wasFilled = fields.filter(({ name }) => name === typedInto || !earlier.get(name)?.isEmpty);
+  const wasEmptied = !isNewPage && wasFilled.length > 0 && wasFilled.some(({ isEmpty }) => isEmpty);
+  // A page that takes no notice of a submit, or comes back as it was, stands by the complaints that it had.
+  const isUnmoved = !isThanked && isFormThere && !wasEmptied && !fresh.length && (isNewPage || !hasWritten);
+
+  const messages = after.messages.filter((message) => {
+    const { text, isMarkedError, isInForm } = message;
+    if (!isError(message, isFormThere) || ((wasEmptied || isThanked) && ASKS_FOR_VALUE.test(text))) return false;
+    if (isThanked) return !isOld(message) && speaksOfRefusal(text) && (isMarkedError || message.isRed);
+    if (!isOld(message) || (oldTexts.has(text) && !oldErrors.has(text))) return true;
+    return isUnmoved && isMarkedError && (isInForm || message.isLive) && speaksOfRefusal(text);
+  });
+  const invalid = fields.filter(({ name, invalid, isEmpty }) => {
+    if (invalid === undefined || isThanked || !isFormThere || (wasEmptied && isEmpty)) return false;
+    return earlier.get(name)?.invalid === undefined || isUnmoved || messages.length > 0;
+  });
+  const named = new Set(invalid.map((field) => field.invalid));
+  return [
+    ...invalid.map(({ name, invalid: text = '' }): Complaint => ({ kind: 'field', name, text })),
+    ...messages.flatMap(({ text }): Complaint[] => (named.has(text) ? [] : [{ kind: 'message', text }])),
+  ];
+}
+
+export function describeComplaints(complaints: readonly Complaint[]): string {
+  const words = complaints.map((each) =>
+    each.kind === 'message'
+      ? `the page says ${quote(each.text, 160)}`
+      : `${quote(each.name)} is invalid${each.text ? ` (${quote(each.text)})` : ''}`,
+  );
+  return [...new Set(words)].slice(0, MOST_NAMED).join(', ');
+}

@@ -1,0 +1,130 @@
+// What a page says about a form: its messages, with how each is marked and styled, and the state of its fields.
+import { clip } from '../../../core/text.js';
+import type { FormFeedback, FormField, FormMessage } from '../../form-feedback.js';
+import type { ChildFrame, FrameText } from '../../page-protocol.js';
+import { accessibleName } from '../dom/accessible-name.js';
+import { closest, contains, focusedElement, matches, parentOf, referencedBy } from '../dom/dom.js';
+import type { Scan, TextBlock } from '../dom/items.js';
+import { elementOf } from '../dom/registry.js';
+import { isDialog } from '../dom/roles.js';
+import { groupOf, invalidOf } from './element-state.js';
+import { describeFrame } from './frames.js';
+import { currentScan } from './scan.js';
+
+const LONGEST_MESSAGE = 400;
+const MOST_BLOCKS = 600;
+/** How many elements, from the text outwards, may carry a message's mark or background. */
+const WRAPPERS = 4;
+const MARKING_ATTRIBUTES = ['class', 'id', 'data-type', 'data-status', 'data-variant', 'data-state', 'variant', 'type'];
+const ERROR_MARK =
+  /(?<!no[-_]?)(?:error(?![-_]?(?:boundary|free|less))|danger|invalid|negative|critical|fail)|\berr\b/i;
+const SUCCESS_MARK = /(?<!un)success|positive/i;
+const LIVE = '[role=alert], [role=alertdialog], [role=status], [aria-live=assertive], [aria-live=polite], output';
+const FIELD_ROLE = /box$|^(?:radio|switch|spinbutton|slider|file)$/;
+
+let scanBeforeInput: Scan | undefined;
+/** The form, or else the dialog, that is being submitted. */
+let submitted: Element | undefined;
+
+export function noteScanBeforeInput(scan: Scan | undefined): void {
+  scanBeforeInput = scan;
+}
+
+const redness = new Map<string, boolean>();
+
+/** Whether a CSS colour is a red or a pink. Painting it turns any notation, such as `oklch()`, into RGB. */
+function isRed(colour: string): boolean {
+  const known = redness.get(colour);
+  if (known !== undefined) return known;
+  const canvas = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
+  if (!canvas) return false;
+  canvas.fillStyle = colour;
+  canvas.fillRect(0, 0, 1, 1);
+  const [red = 0, green = 0, blue = 0, alpha = 0] = canvas.getImageData(0, 0, 1, 1).data;
+  const lead = red - Math.max(green, blue);
+  const verdict = alpha > 10 && red > 90 && lead >= 12 && Math.abs(green - blue) <= lead * 0.45;
+  redness.set(colour, verdict);
+  return verdict;
+}
+
+/** The text's element and the small boxes around it. A box that holds a whole form or page is not part of a message. */
+function wrappersOf(element: Element): Element[] {
+  const wrappers = [element];
+  for (let at = parentOf(element); at && wrappers.length < WRAPPERS; at = parentOf(at)) {
+    if (matches(at, 'form, main, body, table, tbody') || at.childElementCount > 12) break;
+    wrappers.push(at);
+  }
+  return wrappers;
+}
+
+function messageOf({ element, text }: TextBlock, notes: Element[], old: Set<string>): FormMessage {
+  const wrappers = wrappersOf(element);
+  const marks = wrappers.flatMap((at) => [at.localName, ...MARKING_ATTRIBUTES.map((name) => at.getAttribute(name))]);
+  const isMarked = (mark: RegExp): boolean => mark.test(marks.join(' '));
+  const isInside = (selector: string): boolean => closest(element, (at) => matches(at, selector)) !== undefined;
+  const isLive = isInside(LIVE);
+  const isInForm = submitted?.isConnected ? contains(submitted, element) : isInside('form');
+  return {
+    text,
+    isOld: old.has(text),
+    isLive,
+    isInForm,
+    isInRow: !isInForm && !isLive && isInside('tr, [role=row], li, article'),
+    isMarkedError: isMarked(ERROR_MARK) || notes.some((note) => contains(note, element)),
+    isMarkedSuccess: isMarked(SUCCESS_MARK),
+    isRed: isRed(getComputedStyle(element).color) || wrappers.some((at) => isRed(getComputedStyle(at).backgroundColor)),
+  };
+}
+
+function fieldOf(element: Element): FormField {
+  const { value, type, checked, name } = element as HTMLInputElement;
+  return {
+    name: clip((type === 'radio' && groupOf(element)) || accessibleName(element) || name || 'a field', 200),
+    invalid: invalidOf(element),
+    isEmpty: type === 'checkbox' || type === 'radio' ? !checked : !(value ?? element.textContent),
+  };
+}
+
+function fieldsIn({ controls }: Scan): Element[] {
+  const drawn = controls.flatMap(({ role, element }) => (FIELD_ROLE.test(role) ? [element] : []));
+  const form = submitted?.isConnected ? submitted : undefined;
+  if (!form) return drawn.slice(0, MOST_BLOCKS);
+  // The browser also refuses a form for a field that is not drawn.
+  const refused = Element.prototype.querySelectorAll.call(form, ':is(input, select, textarea):user-invalid');
+  const own = drawn.filter((field) => (field as HTMLInputElement).form === form || contains(form, field));
+  return [...new Set([...own, ...refused])].slice(0, MOST_BLOCKS);
+}
+
+/** `about` is given before a submit: the id of the control that is about to get it, or `focus`. */
+export function formFeedback(about?: number | 'focus'): FormFeedback & { frames: ChildFrame[] } {
+  if (about !== undefined) {
+    const control = about === 'focus' ? focusedElement() : elementOf(about);
+    submitted = (control as HTMLInputElement | undefined)?.form ?? closest(control, isDialog);
+  }
+  const scan = currentScan();
+  const fields = fieldsIn(scan);
+  const notes = fields.flatMap((field) =>
+    invalidOf(field) === undefined ? [] : referencedBy(field, 'aria-errormessage'),
+  );
+  const old = new Set(about === undefined ? scanBeforeInput?.blocks.map(({ text }) => text) : []);
+  const blocks = scan.blocks.filter(
+    ({ text, owner, isPicture }) => owner !== 'control' && !isPicture && text.length <= LONGEST_MESSAGE,
+  );
+  // On a long page, a message is new, or it stands near the top or the end.
+  const isAtAnEnd = (index: number): boolean => Math.min(index, blocks.length - index) < MOST_BLOCKS / 4;
+  const chosen = blocks.filter(({ text }, index) => isAtAnEnd(index) || (old.size > 0 && !old.has(text)));
+  return {
+    messages: chosen.slice(0, MOST_BLOCKS).map((block) => messageOf(block, notes, old)),
+    fields: fields.map(fieldOf),
+    frames: scan.frames.flatMap((frame) => describeFrame(frame) ?? []),
+  };
+}
+
+/** The page's text without what stands in editors, which shows whether or not it has been saved. */
+export function textOutsideEditors(): { lines: FrameText['lines'] } {
+  const { blocks, frames } = currentScan();
+  const isEditor = (at: Element): boolean =>
+    (at as HTMLElement).isContentEditable === true || matches(at, '[role=textbox], [role=code]');
+  const texts = blocks.flatMap(({ element, text }) => (closest(element, isEditor) ? [] : [text]));
+  return { lines: [...texts, ...frames.flatMap((frame) => describeFrame(frame) ?? [])] };
+}

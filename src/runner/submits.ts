@@ -1,0 +1,248 @@
+// Follows what comes of a run's submits: writes that fail, error pages, and forms that complain.
+import { clip, quote } from '../core/text.js';
+import {
+  type Complaint,
+  complaintsOf,
+  describeComplaints,
+  type FormFeedback,
+  speaksOfRefusal,
+} from '../observer/form-feedback.js';
+import type { PageElement } from '../observer/model.js';
+import { hasWords } from '../observer/wording.js';
+import { withoutQuery } from '../ops/inspect/problems.js';
+import type { Op, OpName } from '../ops/schema.js';
+import type { Effects, OpResult, SentRequest } from '../ops/types.js';
+import { failed, Halted } from './interrupts.js';
+import { nameFor } from './page-state.js';
+import type { Halt } from './result.js';
+import type { Action } from './step.js';
+import type { StepContext } from './step-context.js';
+
+const NAVIGATIONS: readonly OpName[] = ['nav', 'back', 'forward', 'reload'];
+const ENTRIES: readonly OpName[] = ['type', 'select', 'toggle', 'upload'];
+/** How long a page gets to draw the answer to a write. */
+const REDRAW_MS = 100;
+const TRIES_AGAIN = /\b(?:retry|try again|resend|anyway|overwrite)\b/i;
+const DISMISSES = /^(?:ok|okay|dismiss|got it)$/i;
+/** Statuses that a page answers by getting a new token or version and sending the write again. */
+const RENEWABLE = [401, 403, 409, 412, 419, 428, 429];
+/** The ends of addresses that may take a user's record or the page's own log. */
+const MAYBE_LOG = /\/(?:events?|logs?|stats?|errors?|activity|audit|[a-z])\/?$/i;
+
+/** One input of the run, and what came of it. */
+interface Input {
+  /** The driver's number for it, and for the answer to any dialog that it raised. */
+  actions: number[];
+  step: string;
+  op: Op;
+  element?: PageElement;
+  /** How many values the run had entered by then. */
+  entries: number;
+  isSubmit: boolean;
+  before?: FormFeedback;
+  isNewPage: boolean;
+  requests: SentRequest[];
+  complaints: Complaint[];
+  /** The caller has been told that it went wrong. */
+  isTold?: boolean;
+  /** The run has said that it went on past it. */
+  isPassed?: boolean;
+}
+
+/** An input that went wrong, and that nothing later has made good. */
+interface Setback {
+  input: Input;
+  request?: SentRequest;
+}
+
+function isEnter(op: Op): boolean {
+  if (op.op === 'type') return op.submit === true;
+  return op.op === 'keys' && [op.key ?? [], op.keys ?? []].flat().some((key) => /(?:^|\+)(?:enter|return)$/i.test(key));
+}
+
+function isPlainButton(element: PageElement | undefined): boolean {
+  return element?.role === 'button' && !element.opensMenu && element.expanded === undefined;
+}
+
+function labelOf({ element }: Pick<Input, 'element'>): string {
+  return element ? nameFor(element) : '';
+}
+
+function hasWritten({ requests }: Input): boolean {
+  return requests.some(({ isWrite, hasFailed }) => isWrite && !hasFailed);
+}
+
+/** Whether `later` presses again what `earlier` pressed, in the same row, or otherwise tries it once more. */
+function repeats(later: Pick<Input, 'op' | 'element'>, earlier: Input): boolean {
+  if (TRIES_AGAIN.test(labelOf(later))) return true;
+  if (later.element?.context !== earlier.element?.context && later.element?.inRow) return false;
+  const form = later.element?.form;
+  const isSameForm = form !== undefined && form === earlier.element?.form && (isEnter(later.op) || isEnter(earlier.op));
+  return isSameForm || (earlier.element ? hasWords(labelOf(later), labelOf(earlier)) : isEnter(later.op));
+}
+
+function describeRequest({ method, url, status, error }: SentRequest): string {
+  return `${method} ${clip(url, 160)} ${error ? `failed with ${error}` : `was answered ${status}`}`;
+}
+
+function describe({ input, request }: Setback): string {
+  const complaints = describeComplaints(input.complaints);
+  if (!request) return `the form was not accepted: ${complaints}`;
+  const what = request.isDocument && !complaints ? 'ended on an error page' : 'was not accepted';
+  return `${quote(input.step)} ${what}: ${describeRequest(request)}${complaints && `, and ${complaints}`}`;
+}
+
+export class Submits {
+  readonly #inputs: Input[] = [];
+  #entries = 0;
+  /** Values have been entered since the last submit. */
+  #hasUnsentEntries = false;
+  #coming: Pick<Input, 'isSubmit' | 'before'> = { isSubmit: false };
+
+  /** Comes before an action. Halts a run without checks that would send or leave on top of a submit that failed. */
+  async before(ctx: StepContext, { op, element }: Action): Promise<void> {
+    const isClick = op.op === 'click';
+    const isSubmit =
+      isEnter(op) || (isClick && (element?.submits === true || (isPlainButton(element) && this.#hasUnsentEntries)));
+    const leaves = NAVIGATIONS.includes(op.op) || (isClick && element?.role === 'link');
+    if (isSubmit || leaves || (isClick && isPlainButton(element))) await this.#guard(ctx, { op, element });
+    const before = isSubmit ? await this.#read(ctx, element?.ref ?? 'focus') : undefined;
+    this.#coming = { isSubmit, before };
+  }
+
+  /** Comes after every op of the run, since a wait may bring the answer to an earlier write. */
+  async after(ctx: StepContext, result: OpResult): Promise<void> {
+    const { op, element, action, dialog } = result;
+    const last = this.#inputs.at(-1);
+    if (action !== undefined && op.op === 'dialog' && last) last.actions.push(action);
+    else if (action !== undefined) {
+      if (ENTRIES.includes(op.op)) this.#entries++;
+      this.#hasUnsentEntries = !this.#coming.isSubmit && (this.#hasUnsentEntries || ENTRIES.includes(op.op));
+      const facts = { actions: [action], step: ctx.run.conceal(ctx.step.text), op, element, entries: this.#entries };
+      this.#inputs.push({ ...facts, ...this.#coming, isNewPage: false, requests: [], complaints: [] });
+    }
+    this.#note(result);
+    const input = this.#inputs.at(-1);
+    if (!input) return;
+    input.isNewPage ||= result.isNewPage === true;
+    if (dialog?.type === 'alert' && input.isSubmit && speaksOfRefusal(dialog.message))
+      input.complaints = [{ kind: 'message', text: dialog.message }];
+    else if (!dialog && !ctx.run.hasChecks && !(op.op === 'dialog' && input.complaints.length))
+      await this.#readComplaints(ctx, input);
+  }
+
+  /** Takes in what has come since the last op. With `waitMs`, it first waits for writes that have had no answer. */
+  async catchUp(ctx: StepContext, waitMs: number): Promise<{ unanswered: number }> {
+    const { unanswered, ...effects } = await ctx.driver.lateEffects(ctx.deadline, waitMs);
+    ctx.run.log.noteEffects(effects);
+    this.#note(effects);
+    const input = this.#inputs.at(-1);
+    if (input && effects.requests && !ctx.run.hasChecks) {
+      await ctx.driver.nextChange(ctx.deadline.within(REDRAW_MS)).catch(() => false);
+      await this.#readComplaints(ctx, input);
+    }
+    return { unanswered };
+  }
+
+  /** What the page now holds against the last input. A run with checks does not read this as it goes. */
+  async lastComplaints(ctx: StepContext): Promise<Complaint[]> {
+    const input = this.#inputs.at(-1);
+    if (input && ctx.run.hasChecks) await this.#readComplaints(ctx, input);
+    return input?.complaints ?? [];
+  }
+
+  /** The halt for the first submit that went wrong and was not made good, if there is one. */
+  refusal(): Halt | undefined {
+    const [setback] = this.#setbacks();
+    return setback && this.#tell(setback);
+  }
+
+  /** As `refusal`, if the last input was a submit that led to an error page, in the tab or in a frame. */
+  errorPage(): { halt(): Halt; status?: number } | undefined {
+    const last = this.#inputs.findLast(({ op }) => op.op !== 'scroll' && op.op !== 'hover');
+    const setback = this.#setbacks().find(({ input, request }) => input === last && request?.isDocument);
+    return setback && { halt: () => this.#tell(setback), status: setback.request?.status };
+  }
+
+  #tell(setback: Setback, more: string = ''): Halt {
+    const { input, request } = setback;
+    input.isTold = true;
+    const next =
+      input.complaints.length || !request
+        ? 'Resume with steps that correct it and submit again'
+        : 'See whether it took effect before you send it again; resume with steps, or with checks that prove it';
+    return failed('not_applied', `${describe(setback)}${more}`, next);
+  }
+
+  async #guard(ctx: StepContext, coming: Pick<Input, 'op' | 'element'>): Promise<void> {
+    if (this.#inputs.length) await this.catchUp(ctx, 0);
+    const { run } = ctx;
+    for (const setback of this.#setbacks()) {
+      const { input } = setback;
+      if (input.isTold || input.isPassed || repeats(coming, input) || DISMISSES.test(labelOf(coming))) continue;
+      const isTriedAgain = run.ahead.some(({ text }) => run.conceal(text) === input.step);
+      if (!run.hasChecks && !isTriedAgain && !run.call.noFail && ctx.step.kind !== 'goal')
+        throw new Halted(this.#tell(setback, '; the steps after it were not run'));
+      input.isPassed = true;
+      run.log.notices.push({ kind: 'note', text: `the run went on although ${describe(setback)}` });
+    }
+  }
+
+  #note({ requests = [] }: Effects): void {
+    for (const request of requests)
+      this.#inputs.findLast(({ actions }) => actions.includes(request.action))?.requests.push(request);
+  }
+
+  /** A page that cannot be read, as under a dialog or in a tab that has closed, has no complaint to show. */
+  async #read(ctx: StepContext, submitter?: string): Promise<FormFeedback | undefined> {
+    return ctx.driver.formFeedback(ctx.deadline, submitter).catch(() => undefined);
+  }
+
+  async #readComplaints(ctx: StepContext, input: Input): Promise<void> {
+    const { op, before, isNewPage, requests } = input;
+    if (!input.isSubmit && !(op.op === 'click' && requests.some(({ isWrite }) => isWrite))) return;
+    const after = await this.#read(ctx);
+    if (!after) return;
+    const typedInto = op.op === 'type' ? labelOf(input) : undefined;
+    const complaints = complaintsOf({ before, after, isNewPage, hasWritten: hasWritten(input), typedInto });
+    // A toast that has gone was a complaint all the same.
+    if (complaints.length) input.complaints = complaints;
+  }
+
+  #setbacks(): Setback[] {
+    return this.#inputs.flatMap((input, index): Setback[] => {
+      if (!input.complaints.length && !input.requests.some(({ hasFailed }) => hasFailed)) return [];
+      const later = this.#inputs.slice(index + 1);
+      const request = input.requests.find((each) => isFailedWrite(each, input) && !isMadeGood(each, input, later));
+      if (request) return [{ input, request }];
+      const isAccepted = (each: Input): boolean =>
+        (each.isSubmit || hasWritten(each)) && (input.isTold === true || repeats(each, input));
+      return input.complaints.length && !later.some(isAccepted) ? [{ input }] : [];
+    });
+  }
+}
+
+function isFailedWrite(request: SentRequest, input: Input): boolean {
+  const { hasFailed, isWrite, isDocument, url, status = 500 } = request;
+  if (!hasFailed || request.wasRetried) return false;
+  if (isWrite) return isDocument || !(MAYBE_LOG.test(withoutQuery(url)) && hasWritten(input));
+  if (!isDocument || !request.isMainFrame || NAVIGATIONS.includes(input.op.op) || input.op.op === 'tab') return false;
+  // A link may lead to a page that says "Not found" and is the answer, but a form should not.
+  return input.isSubmit || input.element?.role === 'button' || hasWritten(input) || status >= 500;
+}
+
+/** Whether a later write to the same place worked, and was this write again and not another row's or record's. */
+function isMadeGood(request: SentRequest, input: Input, later: readonly Input[]): boolean {
+  const { status = 500 } = request;
+  const worked = (other: SentRequest): boolean =>
+    other.isWrite && !other.hasFailed && withoutQuery(other.url) === withoutQuery(request.url);
+  if (RENEWABLE.includes(status) && input.requests.slice(input.requests.indexOf(request)).some(worked)) return true;
+  return later.some((each) => {
+    if (input.isTold) return hasWritten(each) || (!request.isWrite && each.isNewPage);
+    if (!request.isWrite) return repeats(each, input) && each.isNewPage;
+    // After a fault of the server, other values are another record. After a refusal, they are the correction.
+    const isSameRecord = status < 500 || each.entries === input.entries || !input.isSubmit;
+    const isOtherRow = each.element?.context !== input.element?.context && !repeats(each, input);
+    return isSameRecord && !isOtherRow && each.requests.some(worked);
+  });
+}
