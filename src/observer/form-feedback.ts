@@ -1,6 +1,6 @@
 // Tells from what a page shows before and after a submit whether it refused the form.
 import { quote } from '../core/text.js';
-import { UNSPACED } from './wording.js';
+import { hasWords, UNSPACED } from './wording.js';
 
 /** A short block of text, and the signs that it is a message. */
 export interface FormMessage {
@@ -21,6 +21,8 @@ export interface FormField {
   name: string;
   /** The validation message, possibly empty, when the field is invalid. */
   invalid?: string;
+  /** Only the browser would call it invalid, and its form has turned the browser's validation off. */
+  isUnenforced: boolean;
   isEmpty: boolean;
 }
 
@@ -44,14 +46,14 @@ export interface SubmitEvidence {
 export type Complaint = { kind: 'message'; text: string } | { kind: 'field'; name: string; text: string };
 
 const REFUSAL =
-  /\b(?:errors?|fail(?:ed|ure|s)?|invalid|incorrect|wrong|denied|rejected|refused|declined|forbidden|expired|unable|cannot|unsuccessful|must|required|missing|already (?:taken|exists?|in use|registered|used|been taken)|is taken|too (?:short|long|many|large|big|small|weak)|try again|please (?:enter|fill|correct|fix|choose|select|provide)|(?:could|can|was|were|is|does|do|did)(?: not|n['’]t)|can['’]t|not (?:be |been )?(?:saved|sent|valid|allowed|accepted|found|available|created))\b|fehler|ungültig|fehlgeschlagen|erforderlich|nicht (?:ge|erlaubt)|erreur|invalide|échec|échoué|obligatoire|inválid|obligatori|no se (?:pudo|ha)|errore|\berro\b|ошибк|не удалось|エラー|失敗|失败|错误|錯誤|오류|실패/i;
+  /\b(?:errors?|fail(?:ed|ure|s)?|invalid|incorrect|wrong|denied|rejected|refused|declined|exceeded|unavailable|oops|forbidden|expired|unable|cannot|unsuccessful|must|required|missing|already (?:taken|exists?|in use|registered|used|been taken)|is taken|too (?:short|long|many|large|big|small|weak)|try again|please (?:enter|fill|correct|fix|choose|select|provide)|(?:could|can|was|were|is|does|do|did)(?: not|n['’]t)|can['’]t|not (?:be |been )?(?:saved|sent|valid|allowed|accepted|found|available|created))\b|fehler|ungültig|fehlgeschlagen|erforderlich|nicht (?:ge|erlaubt)|erreur|invalide|échec|échoué|obligatoire|inválid|obligatori|no se (?:pudo|ha)|errore|\berro\b|ошибк|не удалось|エラー|失敗|失败|错误|錯誤|오류|실패/i;
 const NO_REFUSAL =
   /\b(?:no|0|zero|without) (?:errors?|failures?|failed)\b|\b(?:errors?|failed): 0\b|\bno \w+(?: \w+)? (?:is )?required/gi;
 const SUCCESS =
   /\b(?:thanks?|success(?:ful(?:ly)?)?|saved|sent|created|added|updated|submitted|received|deleted|removed|cancell?ed|published)\b|danke|vielen dank|gespeichert|erfolgreich|merci|enregistré|gracias|guardad|grazie|obrigad|спасибо|сохранен|ありがとう|しました|成功|감사/i;
 const NEGATION = /\b(?:not|no|never|nothing|already|before|until|nicht|kein\w*|pas|non|não)\b|n['’]t\b|не /i;
 const LEGEND = /\*|\b(?:all|marked) (?:\w+ )?fields\b|\bfields marked\b/i;
-const ASKS_FOR_VALUE = /required|blank|empty|fill|enter|erforderlich|obligatoi?r/i;
+const ASKS_FOR_VALUE = /required|blank|empty|fill|erforderlich|obligatoi?r/i;
 const MOST_NAMED = 3;
 
 /** Whether the words say that something was refused or went wrong. */
@@ -70,13 +72,13 @@ function isPhrase(text: string): boolean {
 }
 
 /** A mark or a colour alone also dresses data, such as an overdue bill, so the words or the place have to agree. */
-function isError(message: FormMessage, isFormThere: boolean): boolean {
+function isError(message: FormMessage, isFormThere: boolean, isAlone: boolean = false): boolean {
   const { text, isLive, isInForm, isInRow, isMarkedError, isRed } = message;
   if (isSuccess(message) || !/\p{L}/u.test(text) || (LEGEND.test(text) && ASKS_FOR_VALUE.test(text))) return false;
   if (isInRow) return isMarkedError && isFormThere && /\S \S+ \S/.test(text) && speaksOfRefusal(text);
   if (speaksOfRefusal(text)) return isMarkedError || isRed || isLive;
   if (!isFormThere) return isMarkedError && isLive;
-  return isMarkedError ? isInForm || isLive || isPhrase(text) : isRed && (isInForm || isLive) && isPhrase(text);
+  return isMarkedError ? isInForm || isLive || isPhrase(text) : isRed && (isInForm || isLive || isAlone) && isPhrase(text);
 }
 
 /** What the page holds against a submit. It is empty if the form was accepted, or if nothing says otherwise. */
@@ -98,12 +100,18 @@ export function complaintsOf({ before, after, isNewPage, hasWritten, typedInto }
 
   const messages = after.messages.filter((message) => {
     const { text, isMarkedError, isInForm } = message;
-    if (!isError(message, isFormThere) || ((wasEmptied || isThanked) && ASKS_FOR_VALUE.test(text))) return false;
-    if (isThanked) return !isOld(message) && speaksOfRefusal(text) && (isMarkedError || message.isRed);
+    if (!isError(message, isFormThere, !isOld(message) && fresh.length <= 2)) return false;
+    const isOfOmission = !isThanked && fields.some((field) => !wasFilled.includes(field) && hasWords(text, field.name));
+    if ((wasEmptied || isThanked) && ASKS_FOR_VALUE.test(text) && !isOfOmission) return false;
+    if (isThanked) {
+      const isPlain = speaksOfRefusal(text) ? isMarkedError || message.isRed : isMarkedError && (isInForm || message.isLive);
+      return !isOld(message) && isPlain;
+    }
     if (!isOld(message) || (oldTexts.has(text) && !oldErrors.has(text))) return true;
     return isUnmoved && isMarkedError && (isInForm || message.isLive) && speaksOfRefusal(text);
   });
-  const invalid = fields.filter(({ name, invalid, isEmpty }) => {
+  const invalid = fields.filter(({ name, invalid, isEmpty, isUnenforced }) => {
+    if (isUnenforced && !messages.length && (hasWritten || fresh.length > 0)) return false;
     if (invalid === undefined || isThanked || !isFormThere || (wasEmptied && isEmpty)) return false;
     return earlier.get(name)?.invalid === undefined || isUnmoved || messages.length > 0;
   });

@@ -27,7 +27,7 @@ const DISMISSES = /^(?:ok|okay|dismiss|got it)$/i;
 /** Statuses that a page answers by getting a new token or version and sending the write again. */
 const RENEWABLE = [401, 403, 409, 412, 419, 428, 429];
 /** The ends of addresses that may take a user's record or the page's own log. */
-const MAYBE_LOG = /\/(?:events?|logs?|stats?|errors?|activity|audit|[a-z])\/?$/i;
+const MAYBE_LOG = /\/(event|log|stat|error|activity|audit)s?\/?$/i;
 
 /** One input of the run, and what came of it. */
 interface Input {
@@ -88,7 +88,7 @@ function describeRequest({ method, url, status, error }: SentRequest): string {
 function describe({ input, request }: Setback): string {
   const complaints = describeComplaints(input.complaints);
   if (!request) return `the form was not accepted: ${complaints}`;
-  const what = request.isDocument && !complaints ? 'ended on an error page' : 'was not accepted';
+  const what = request.isDocument && (!complaints || (request.status ?? 500) >= 500) ? 'ended on an error page' : 'was not accepted';
   return `${quote(input.step)} ${what}: ${describeRequest(request)}${complaints && `, and ${complaints}`}`;
 }
 
@@ -216,7 +216,7 @@ export class Submits {
       const request = input.requests.find((each) => isFailedWrite(each, input) && !isMadeGood(each, input, later));
       if (request) return [{ input, request }];
       const isAccepted = (each: Input): boolean =>
-        (each.isSubmit || hasWritten(each)) && (input.isTold === true || repeats(each, input));
+        (each.isSubmit || hasWritten(each)) && (repeats(each, input) || (input.isTold === true && each.entries > input.entries));
       return input.complaints.length && !later.some(isAccepted) ? [{ input }] : [];
     });
   }
@@ -225,7 +225,8 @@ export class Submits {
 function isFailedWrite(request: SentRequest, input: Input): boolean {
   const { hasFailed, isWrite, isDocument, url, status = 500 } = request;
   if (!hasFailed || request.wasRetried) return false;
-  if (isWrite) return isDocument || !(MAYBE_LOG.test(withoutQuery(url)) && hasWritten(input));
+  const log = MAYBE_LOG.exec(withoutQuery(url))?.[1];
+  if (isWrite) return isDocument || !log || !hasWritten(input) || hasWords(labelOf(input), log);
   if (!isDocument || !request.isMainFrame || NAVIGATIONS.includes(input.op.op) || input.op.op === 'tab') return false;
   // A link may lead to a page that says "Not found" and is the answer, but a form should not.
   return input.isSubmit || input.element?.role === 'button' || hasWritten(input) || status >= 500;
@@ -238,7 +239,7 @@ function isMadeGood(request: SentRequest, input: Input, later: readonly Input[])
     other.isWrite && !other.hasFailed && withoutQuery(other.url) === withoutQuery(request.url);
   if (RENEWABLE.includes(status) && input.requests.slice(input.requests.indexOf(request)).some(worked)) return true;
   return later.some((each) => {
-    if (input.isTold) return hasWritten(each) || (!request.isWrite && each.isNewPage);
+    if (input.isTold && repeats(each, input) && hasWritten(each)) return true;
     if (!request.isWrite) return repeats(each, input) && each.isNewPage;
     // After a fault of the server, other values are another record. After a refusal, they are the correction.
     const isSameRecord = status < 500 || each.entries === input.entries || !input.isSubmit;

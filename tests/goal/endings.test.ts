@@ -117,11 +117,11 @@ describe('failures', () => {
     expect((await resume(reply, { steps: ['tick Nonstop only', 'click Search'] })).status).toBe('done');
   });
 
-  test('a run that goes wrong names the errors and failed requests of its last step only', async () => {
+  test('a run that goes wrong names its errors and failed requests, but not what an earlier step only logged', async () => {
     const url = `<button onclick="console.error('old news')">Start</button>
       <button onclick="fetch('/missing').then(() => { throw new Error('no total') })">Save</button><button disabled>Next</button>`;
     const reply = await goal({ url, steps: ['click Start', 'click Save', 'click Next'] });
-    expect(reply.text).toMatch(/^problems:\n {2}- console .*no total.*\n {2}- failed request .*404.*\/missing/m);
+    expect(reply.text).toMatch(/^problems: uncaught error .*no total.*; failed request 404 GET .*\/missing$/m);
     expect(reply.text).not.toContain('old news');
   });
 

@@ -10,6 +10,8 @@ export interface LoggedRequest {
   requestId: string;
   type: string;
   frameId?: string;
+  /** The `requestId` of the document that made the request. */
+  loaderId: string;
   request: Protocol.Network.Request;
   startedAt: number;
   response?: Pick<Protocol.Network.Response, 'status' | 'statusText' | 'headers' | 'mimeType'>;
@@ -38,11 +40,11 @@ export class NetworkLog {
   watch(cdp: CdpSession): void {
     cdp.on(
       'Network.requestWillBeSent',
-      ({ requestId, request, type = 'Other', timestamp, redirectResponse, frameId }) => {
+      ({ requestId, request, type = 'Other', timestamp, redirectResponse, frameId, loaderId }) => {
         if (request.url.startsWith('data:')) return;
         if (redirectResponse)
           this.#update(requestId, (hop) => ({ response: briefly(redirectResponse), ms: msSince(hop, timestamp) }));
-        this.#add({ number: ++this.count, cdp, requestId, type, frameId, request, startedAt: timestamp });
+        this.#add({ number: ++this.count, cdp, requestId, type, frameId, loaderId, request, startedAt: timestamp });
       },
     );
     cdp.on('Network.requestWillBeSentExtraInfo', ({ requestId, headers }) =>

@@ -20,7 +20,7 @@ const PASSIVE: readonly OpName[] = ['type', 'hover', 'scroll'];
 const STOPPED_BY_US = /BLOCKED_BY_CLIENT|blocked: inspector/;
 const ICON = /favicon|apple-touch-icon/i;
 
-type Cause = RequestCause & { action: number; isNavigation: boolean };
+type Cause = RequestCause & { action: number; isNavigation: boolean; loaded: Set<string> };
 
 interface Followed {
   tab: Tab;
@@ -59,6 +59,11 @@ function toSentRequest({ tab, entry, cause, isWrite }: Followed): SentRequest {
   };
 }
 
+/** Long numbers are left out, since they are usually times that defeat caches. */
+function signatureOf({ request }: LoggedRequest): string {
+  return `${request.method} ${request.url} ${request.postData}`.replace(/\d{9,}/g, '');
+}
+
 /** Whether two requests are the same but for their headers, as a request and its retry are. */
 function isRetry(first: LoggedRequest, second: LoggedRequest): boolean {
   const key = ({ request }: LoggedRequest): string => `${request.method} ${request.url} ${request.postData}`;
@@ -77,6 +82,7 @@ export class ProblemWatcher {
   #typed: string[] = [];
   #cursors = new Map<Tab, { messages: number; requests: number }>();
   #requests: Followed[] = [];
+  readonly #writes = new WeakSet<LoggedRequest>();
   #messages: { tab: Tab; message: ConsoleMessage }[] = [];
 
   /** Comes before an op. The ops of one call are known by their deadline. */
@@ -101,6 +107,7 @@ export class ProblemWatcher {
     this.#cause = {
       action: ++this.#actions,
       isNavigation,
+      loaded: new Set(),
       pageUrl: isNavigation ? (tabs[0]?.url ?? fromUrl) : fromUrl,
       label: element?.name ?? '',
       isPassive: PASSIVE.includes(op.op) && !(op.op === 'type' && op.submit),
@@ -166,12 +173,25 @@ export class ProblemWatcher {
           this.#messages.push({ tab, message });
       for (const entry of network.requests) {
         if (entry.number <= since.requests) continue;
-        const { method, url, postData: body = '', headers } = entry.request;
-        const hasAuthorization = Object.keys(headers).some((name) => /^authorization$/i.test(name));
-        const facts = { method, url, body, hasAuthorization, type: entry.type };
-        this.#requests.push({ tab, entry, cause, isWrite: !cause.isNavigation && isWrite(facts, cause) });
+        if (this.#isWrite(tab, entry, cause)) this.#writes.add(entry);
+        if (entry.type === 'Document') cause.loaded.add(entry.requestId);
+        this.#requests.push({ tab, entry, cause, isWrite: this.#writes.has(entry) });
       }
     }
+  }
+
+  /** What a page sends as it loads is not the user's write, and nor is what it also sends unasked, as a poll. */
+  #isWrite({ devtools }: Tab, entry: LoggedRequest, cause: Cause): boolean {
+    const { type, loaderId, request } = entry;
+    const { method, url, postData: body = '', headers } = request;
+    if (cause.isNavigation || (type !== 'Document' && cause.loaded.has(loaderId))) return false;
+    const hasAuthorization = Object.keys(headers).some((name) => /^authorization$/i.test(name));
+    if (!isWrite({ method, url, body, hasAuthorization, type }, cause)) return false;
+    const isUnaskedTwin = (other: LoggedRequest): boolean =>
+      other.number < entry.number && other.loaderId === loaderId && !this.#writes.has(other) && signatureOf(other) === signatureOf(entry);
+    // One twin may be the page's first save, or an earlier write that was sent after its call had ended.
+    const twins = type === 'Document' ? [] : devtools.network.requests.filter(isUnaskedTwin);
+    return twins.length < 2;
   }
 }
 

@@ -23,7 +23,7 @@ export interface RequestCause {
 }
 
 const MEASURING =
-  /(?:^|[/._-])(analytics?|telemetry|metrics?|beacons?|track(?:ing)?|collect|rum|pixel|ping|heartbeat|keep-?alive|vitals|pageviews?|impressions?|csp-report|envelope)(?=$|[/._-])/i;
+  /(?:^|[/._-])(analytics?|telemetry|metrics?|beacons?|track(?:ing)?|collect|rum|pixel|ping|heartbeat|keep-?alive|vitals|pageviews?|impressions?|csp-report|envelope|longpoll(?:ing)?|socket\.io|sockjs)(?=$|[/._-])/i;
 const GRAPHQL_READ = /"query"\s*:\s*"(?:\s|\\n)*(?:query\b|\{)/;
 
 export function isSameSite(url: string, pageUrl: string): boolean {

@@ -3,7 +3,7 @@ import { clip } from '../../../core/text.js';
 import type { FormFeedback, FormField, FormMessage } from '../../form-feedback.js';
 import type { ChildFrame, FrameText } from '../../page-protocol.js';
 import { accessibleName } from '../dom/accessible-name.js';
-import { closest, contains, focusedElement, matches, parentOf, referencedBy } from '../dom/dom.js';
+import { closest, contains, focusedElement, isTrue, matches, parentOf, referencedBy } from '../dom/dom.js';
 import type { Scan, TextBlock } from '../dom/items.js';
 import { elementOf } from '../dom/registry.js';
 import { isDialog } from '../dom/roles.js';
@@ -57,10 +57,20 @@ function wrappersOf(element: Element): Element[] {
   return wrappers;
 }
 
+function marksOf(elements: Element[]): string {
+  return elements.flatMap((at) => [at.localName, ...MARKING_ATTRIBUTES.map((name) => at.getAttribute(name))]).join(' ');
+}
+
+/** A list of errors is no row of data, and nor is an article or a layout table that holds the form. */
+function isInDataRow(element: Element): boolean {
+  const row = closest(element, (at) => matches(at, 'tr, [role=row], li, article'));
+  if (!row || row.querySelector('form input:not([type=hidden], [type=submit]), form textarea')) return false;
+  return row.localName !== 'li' || !ERROR_MARK.test(marksOf(wrappersOf(row).slice(1)));
+}
+
 function messageOf({ element, text }: TextBlock, notes: Element[], old: Set<string>): FormMessage {
   const wrappers = wrappersOf(element);
-  const marks = wrappers.flatMap((at) => [at.localName, ...MARKING_ATTRIBUTES.map((name) => at.getAttribute(name))]);
-  const isMarked = (mark: RegExp): boolean => mark.test(marks.join(' '));
+  const marks = marksOf(wrappers);
   const isInside = (selector: string): boolean => closest(element, (at) => matches(at, selector)) !== undefined;
   const isLive = isInside(LIVE);
   const isInForm = submitted?.isConnected ? contains(submitted, element) : isInside('form');
@@ -69,18 +79,19 @@ function messageOf({ element, text }: TextBlock, notes: Element[], old: Set<stri
     isOld: old.has(text),
     isLive,
     isInForm,
-    isInRow: !isInForm && !isLive && isInside('tr, [role=row], li, article'),
-    isMarkedError: isMarked(ERROR_MARK) || notes.some((note) => contains(note, element)),
-    isMarkedSuccess: isMarked(SUCCESS_MARK),
-    isRed: isRed(getComputedStyle(element).color) || wrappers.some((at) => isRed(getComputedStyle(at).backgroundColor)),
+    isInRow: !isInForm && !isLive && isInDataRow(element),
+    isMarkedError: ERROR_MARK.test(marks) || notes.some((note) => contains(note, element)),
+    isMarkedSuccess: SUCCESS_MARK.test(marks),
+    isRed: (!isInside('a[href]') && isRed(getComputedStyle(element).color)) || wrappers.some((at) => isRed(getComputedStyle(at).backgroundColor)),
   };
 }
 
 function fieldOf(element: Element): FormField {
-  const { value, type, checked, name } = element as HTMLInputElement;
+  const { value, type, checked, name, form } = element as HTMLInputElement;
   return {
     name: clip((type === 'radio' && groupOf(element)) || accessibleName(element) || name || 'a field', 200),
     invalid: invalidOf(element),
+    isUnenforced: form?.noValidate === true && !isTrue(element, 'aria-invalid'),
     isEmpty: type === 'checkbox' || type === 'radio' ? !checked : !(value ?? element.textContent),
   };
 }
@@ -90,7 +101,7 @@ function fieldsIn({ controls }: Scan): Element[] {
   const form = submitted?.isConnected ? submitted : undefined;
   if (!form) return drawn.slice(0, MOST_BLOCKS);
   // The browser also refuses a form for a field that is not drawn.
-  const refused = Element.prototype.querySelectorAll.call(form, ':is(input, select, textarea):user-invalid');
+  const refused = Element.prototype.querySelectorAll.call(form, ':is(input, select, textarea):invalid');
   const own = drawn.filter((field) => (field as HTMLInputElement).form === form || contains(form, field));
   return [...new Set([...own, ...refused])].slice(0, MOST_BLOCKS);
 }
