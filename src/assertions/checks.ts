@@ -45,7 +45,7 @@ async function textCheck(
         .withDocument(deadline, (document) => document.matchPattern(text, lines.join('\n'), deadline))
     : excerpt(lines.join(' '), host.secrets.redact(text));
   if (found && !check.regex && check.type === 'text_contains')
-    return findingOfPart(lines, host.secrets.redact(text), found, 'whole' in check && check.whole);
+    return findingOfPart(lines, host.secrets.redact(text), found, 'whole' in check && check.whole === true);
   if (found) return { ok: check.type === 'text_contains', detail: quote(found, 300) };
   const doubt = doubtAbsence(quote(text), gaps);
   if (doubt) return { ok: false, detail: doubt };

@@ -78,7 +78,9 @@ function isError(message: FormMessage, isFormThere: boolean, isAlone: boolean = 
   if (isInRow) return isMarkedError && isFormThere && /\S \S+ \S/.test(text) && speaksOfRefusal(text);
   if (speaksOfRefusal(text)) return isMarkedError || isRed || isLive;
   if (!isFormThere) return isMarkedError && isLive;
-  return isMarkedError ? isInForm || isLive || isPhrase(text) : isRed && (isInForm || isLive || isAlone) && isPhrase(text);
+  return isMarkedError
+    ? isInForm || isLive || isPhrase(text)
+    : isRed && (isInForm || isLive || isAlone) && isPhrase(text);
 }
 
 /** What the page holds against a submit. It is empty if the form was accepted, or if nothing says otherwise. */
@@ -104,7 +106,9 @@ export function complaintsOf({ before, after, isNewPage, hasWritten, typedInto }
     const isOfOmission = !isThanked && fields.some((field) => !wasFilled.includes(field) && hasWords(text, field.name));
     if ((wasEmptied || isThanked) && ASKS_FOR_VALUE.test(text) && !isOfOmission) return false;
     if (isThanked) {
-      const isPlain = speaksOfRefusal(text) ? isMarkedError || message.isRed : isMarkedError && (isInForm || message.isLive);
+      const isPlain = speaksOfRefusal(text)
+        ? isMarkedError || message.isRed
+        : isMarkedError && (isInForm || message.isLive);
       return !isOld(message) && isPlain;
     }
     if (!isOld(message) || (oldTexts.has(text) && !oldErrors.has(text))) return true;

@@ -88,7 +88,10 @@ function describeRequest({ method, url, status, error }: SentRequest): string {
 function describe({ input, request }: Setback): string {
   const complaints = describeComplaints(input.complaints);
   if (!request) return `the form was not accepted: ${complaints}`;
-  const what = request.isDocument && (!complaints || (request.status ?? 500) >= 500) ? 'ended on an error page' : 'was not accepted';
+  const what =
+    request.isDocument && (!complaints || (request.status ?? 500) >= 500)
+      ? 'ended on an error page'
+      : 'was not accepted';
   return `${quote(input.step)} ${what}: ${describeRequest(request)}${complaints && `, and ${complaints}`}`;
 }
 
@@ -216,7 +219,8 @@ export class Submits {
       const request = input.requests.find((each) => isFailedWrite(each, input) && !isMadeGood(each, input, later));
       if (request) return [{ input, request }];
       const isAccepted = (each: Input): boolean =>
-        (each.isSubmit || hasWritten(each)) && (repeats(each, input) || (input.isTold === true && each.entries > input.entries));
+        (each.isSubmit || hasWritten(each)) &&
+        (repeats(each, input) || (input.isTold === true && each.entries > input.entries));
       return input.complaints.length && !later.some(isAccepted) ? [{ input }] : [];
     });
   }

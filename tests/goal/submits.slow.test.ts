@@ -44,8 +44,16 @@ describe('without checks, a refused submit is not done', () => {
       () => loading(200, `<form><ul class="errorlist"><li>No such town</ul>${FIELDS}</form>`),
       /No such/,
     ],
-    ['a list of errors above the form', () => loading(200, `<div class="alert-danger"><ul><li>Ort ist unbekannt</ul></div><form>${FIELDS}</form>`), /unbekannt/],
-    ['a red line above the form', () => loading(200, `<p style="color: red">Pick another town</p><form>${FIELDS}</form>`), /Pick another/],
+    [
+      'a list of errors above the form',
+      () => loading(200, `<div class="alert-danger"><ul><li>Ort ist unbekannt</ul></div><form>${FIELDS}</form>`),
+      /unbekannt/,
+    ],
+    [
+      'a red line above the form',
+      () => loading(200, `<p style="color: red">Pick another town</p><form>${FIELDS}</form>`),
+      /Pick another/,
+    ],
     ['a script’s alert', () => form(`alert('Town is invalid')`), /Town is invalid/],
     [
       'a form in a frame',
@@ -88,8 +96,14 @@ describe('an accepted submit is done', () => {
       () => form(`const send = () => ${post(401, 200)}; await send(); await ${post(200)}; await send()`),
     ],
     ['a next page whose own request fails', () => loading(200, `<p>Home</p><script>${post(401)}</script>`)],
-    ['a poll that fails all along', () => `${form(post(200))}<script>const poll = () => ${post(500)}; poll(); poll(); onclick = poll</script>`],
-    ['a form that does its own validation', () => form(post(200), '<input aria-label="Old" required>').replace('<form>', '<form novalidate>')],
+    [
+      'a poll that fails all along',
+      () => `${form(post(200))}<script>const poll = () => ${post(500)}; poll(); poll(); onclick = poll</script>`,
+    ],
+    [
+      'a form that does its own validation',
+      () => form(post(200), '<input aria-label="Old" required>').replace('<form>', '<form novalidate>'),
+    ],
     ['failing analytics', () => form(`${post(200)}; fetch('%OTHER%/e', { method: 'POST', mode: 'no-cors' })`)],
   ])('%s', async (_, page) => {
     expect((await goal({ url: page(), steps })).status).toBe('done');

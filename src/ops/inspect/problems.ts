@@ -188,7 +188,10 @@ export class ProblemWatcher {
     const hasAuthorization = Object.keys(headers).some((name) => /^authorization$/i.test(name));
     if (!isWrite({ method, url, body, hasAuthorization, type }, cause)) return false;
     const isUnaskedTwin = (other: LoggedRequest): boolean =>
-      other.number < entry.number && other.loaderId === loaderId && !this.#writes.has(other) && signatureOf(other) === signatureOf(entry);
+      other.number < entry.number &&
+      other.loaderId === loaderId &&
+      !this.#writes.has(other) &&
+      signatureOf(other) === signatureOf(entry);
     // One twin may be the page's first save, or an earlier write that was sent after its call had ended.
     const twins = type === 'Document' ? [] : devtools.network.requests.filter(isUnaskedTwin);
     return twins.length < 2;

@@ -82,7 +82,9 @@ function messageOf({ element, text }: TextBlock, notes: Element[], old: Set<stri
     isInRow: !isInForm && !isLive && isInDataRow(element),
     isMarkedError: ERROR_MARK.test(marks) || notes.some((note) => contains(note, element)),
     isMarkedSuccess: SUCCESS_MARK.test(marks),
-    isRed: (!isInside('a[href]') && isRed(getComputedStyle(element).color)) || wrappers.some((at) => isRed(getComputedStyle(at).backgroundColor)),
+    isRed:
+      (!isInside('a[href]') && isRed(getComputedStyle(element).color)) ||
+      wrappers.some((at) => isRed(getComputedStyle(at).backgroundColor)),
   };
 }
 
