@@ -16,6 +16,12 @@ describe('a proof', () => {
     expect(await check({ whole: true })).toMatch(/^FAIL.*\n.*only inside a longer word/);
   });
 
+  test('a margin ends a word, and a tag alone does not', async () => {
+    await open('<p>Status<span style="margin-left: 8px">Shipped</span></p><p>Un<b>paid</b></p>');
+    const checks = ['Shipped', 'paid'].map((text) => ({ type: 'text_contains', text, whole: true }));
+    expect((await call('browser_assert', { checks })).text).toMatch(/ok text_contains.*\n {2}X text_contains/);
+  });
+
   test('says when it held before the run', async () => {
     const url = `<a href="#">Saved items</a><button onclick="document.body.append(' Stored')">Save</button>`;
     const stale = await goal({ url, steps: ['click Save'], expect: 'Saved' });

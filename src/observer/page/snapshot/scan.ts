@@ -23,6 +23,7 @@ import { rememberText } from './past-text.js';
 import { layoutOf, sightInSkippable } from './sight.js';
 import { hasLikeSibling } from './surroundings.js';
 import { TextJudge } from './text-judge.js';
+import { areDrawnApart } from './word-gaps.js';
 
 const UNDRAWN = new Set([
   'script',
@@ -72,6 +73,9 @@ class Walk {
   readonly #viewportHeight = innerHeight;
   #run: TextBlock | undefined;
   readonly #judge = new TextJudge();
+  /** The latest piece of text, and the element that holds it. */
+  #lastText = '';
+  #lastHolder: Element | undefined;
 
   visit(element: Element, outer: Inherited, isInLongList: boolean): void {
     const isStale = outer.isStale || this.#changes.restyled.has(element);
@@ -126,12 +130,15 @@ class Walk {
   #addText(text: string, element: Element, { owner, level }: Inherited, node?: Node): void {
     const isBlank = !/\S/.test(text);
     if (this.#run) {
-      this.#run.text += text;
+      const isApart = areDrawnApart(this.#lastText, this.#lastHolder ?? element, text, element);
+      this.#run.text += isApart ? ` ${text}` : text;
       if (owner === 'page' && !isBlank) this.#run.owner = owner;
     } else if (!isBlank) {
       this.#run = { kind: 'text', element, index: 0, isFar: false, text, owner, level, node };
       this.items.push(this.#run);
     }
+    this.#lastText = text;
+    this.#lastHolder = element;
   }
 
   #addPicture(element: Element, tag: string, inner: Inherited): void {
