@@ -6,10 +6,11 @@ import { readGaps, shortlist } from '../browser/query/search.js';
 import { Failure, hasCode } from '../core/failure.js';
 import { plural, quote } from '../core/text.js';
 import { doubtAbsence } from '../observer/gaps.js';
-import { Grade } from '../observer/grades.js';
+import { Grade, Within } from '../observer/grades.js';
 import { CHECKABLE_ROLES, elementGrader, FIELD_ROLES, gradeWithin } from '../observer/matcher.js';
 import type { PageElement, Role } from '../observer/model.js';
 import { STRUCTURES, structureNamed } from '../observer/structures.js';
+import { isSureWithin } from '../observer/sure.js';
 import type { CheckContext, CheckFinding } from './check-context.js';
 import type { CheckOf } from './schema.js';
 
@@ -42,6 +43,7 @@ async function byRef(
 async function count(
   ctx: CheckContext,
   { role = '', name = '', within }: CheckedElement,
+  isPlaced: (grade: Within) => boolean = isSureWithin,
 ): Promise<{ found: number; first?: PageElement }> {
   const among = structureNamed(role);
   const roles = among ? undefined : parseRole(role, STRUCTURES);
@@ -53,13 +55,15 @@ async function count(
     (element) =>
       (!name || among || grade(element) >= Grade.part) &&
       (roles?.includes(element.role) ?? true) &&
-      (!within || gradeWithin(within, element)),
+      (!within || isPlaced(gradeWithin(within, element))),
   );
   return { found: within ? fitting.length : listed.count, first: fitting.sort((a, b) => a.rank - b.rank)[0] };
 }
 
 export async function presence(ctx: CheckContext, naming: CheckedElement, isWanted: boolean): Promise<CheckFinding> {
-  const element = naming.ref ? await byRef(ctx, naming.ref, naming.name) : (await count(ctx, naming)).first;
+  // A control in a row that may be the one meant is not surely there, and not surely gone either.
+  const isPlaced = isWanted ? isSureWithin : (grade: Within): boolean => grade > Within.none;
+  const element = naming.ref ? await byRef(ctx, naming.ref, naming.name) : (await count(ctx, naming, isPlaced)).first;
   const wanted = naming.ref ?? [naming.role ?? 'control', naming.name && quote(naming.name)].filter(Boolean).join(' ');
   // A dialog is never a row of a list, and a ref names one element of a frame that was read.
   const isSure = element || isWanted || /dialog$/i.test(naming.role ?? '');

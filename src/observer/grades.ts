@@ -24,12 +24,22 @@ export const Within = {
   none: 0,
   /** Every word is somewhere in the row or its sections. */
   scattered: 1,
+  /** The words are a part of a section's name: "Members" in "Former members". */
   sectionPart: 2,
+  /** The words are a part of a cell or line: "Milk" in "Oat milk". The grades above this one are sure. */
   rowPart: 3,
+  /** The words are a whole name but for its accents: "Pate" for "Pâté". */
+  unaccented: 4,
+  /** The words are several whole names together: "Ann Lee, Leeds". */
+  together: 5,
+  /** The words are a phrase that is set off in a section's name: "Basket" in "Basket (2 items)". */
+  sectionPhrase: 6,
+  /** The words are a phrase that is set off in the row, two cells side by side, or a column's header with its cell. */
+  rowPhrase: 7,
   /** The words are the whole name of a section. */
-  section: 4,
+  section: 8,
   /** The words are a whole cell or line of the row, or the whole printed context. */
-  row: 5,
+  row: 9,
 } as const;
 
 export type Within = (typeof Within)[keyof typeof Within];

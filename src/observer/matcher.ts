@@ -1,11 +1,13 @@
 // Matches a label against elements' names, and gives one clear match, several equal matches, or none.
 import { type Evidence, Grade, Within } from './grades.js';
-import type { Description, ElementFacts, Match, PageElement, Role } from './model.js';
+import { type Description, type ElementFacts, FIELD_ROLES, type Match, type PageElement, type Role } from './model.js';
+import { hasSameAccents, isSpelledOtherwise } from './spelling.js';
+import { isSure } from './sure.js';
+import { gradeWithin } from './within.js';
 import { bare, fold, hasWords, indexOfWords, wordsOf } from './wording.js';
 
-export { fold, hasWords };
+export { FIELD_ROLES, fold, gradeWithin, hasWords };
 
-export const FIELD_ROLES: readonly Role[] = ['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider', 'listbox'];
 export const CHECKABLE_ROLES: readonly Role[] = ['checkbox', 'switch', 'radio', 'menuitemcheckbox', 'menuitemradio'];
 
 export const CANDIDATES_LISTED = 8;
@@ -18,7 +20,7 @@ const ICON = /[\p{So}←-⇿]/u;
  */
 const ASIDE = / ?[([].*$|(?: [-|·•]|,) (?!(?:and|but|or|then) ).*$/;
 const TRAILING_COUNT = / \d{1,3}\+?$/;
-const CONTAINER_WORD = /^the | (?:row|section|dialog|modal|form|card|panel|group|menu|list|table|frame|item)$/g;
+const OPTION_ROLES: readonly Role[] = ['option', 'radio', 'menuitemradio'];
 
 /**
  * Grades names that spell the label joined, hyphenated or apart: "email" for "E-mail", "Log in" for "Login". The label
@@ -37,7 +39,7 @@ function respellingGrader(label: string): (name: string) => Grade {
 /** Grades many names against one label, which is prepared once. */
 export function labelGrader(label: string): (name: string) => Grade {
   const folded = fold(label);
-  const plain = bare(label);
+  const plain = bare(folded.replaceAll(' & ', ' and '));
   const words = wordsOf(label);
   const icon = ICON.exec(folded)?.[0];
   const gradeRespelled = respellingGrader(plain);
@@ -46,12 +48,13 @@ export function labelGrader(label: string): (name: string) => Grade {
     if (!foldedName || !folded) return Grade.none;
     if (foldedName === folded || foldedName.replace(FIELD_MARKS, '') === folded) return Grade.exact;
     if (!plain) return foldedName.includes(folded) ? Grade.resembles : Grade.none;
-    const plainName = bare(foldedName);
+    const plainName = bare(foldedName.replaceAll(' & ', ' and '));
     const hasOtherIcon = icon !== undefined && ICON.test(foldedName) && !foldedName.includes(icon);
-    if (plainName === plain) return hasOtherIcon ? Grade.resembles : Grade.same;
+    if (plainName === plain) return hasOtherIcon || isSpelledOtherwise(label, name) ? Grade.resembles : Grade.same;
     if (indexOfWords(plainName, plain) >= 0) {
       const leads = [foldedName.replace(ASIDE, ''), plainName.replace(TRAILING_COUNT, '')];
-      return leads.some((lead) => bare(lead) === plain) ? Grade.lead : Grade.part;
+      if (isSpelledOtherwise(label, name)) return Grade.resembles;
+      return leads.some((lead) => bare(lead.replaceAll(' & ', ' and ')) === plain) ? Grade.lead : Grade.part;
     }
     const respelled = gradeRespelled(plainName);
     if (respelled) return respelled;
@@ -74,52 +77,10 @@ export function elementGrader(label: string): (element: Named) => Grade {
     Math.max(grade(name), ...aliases.map((alias) => Math.min(grade(alias), Grade.alias))) as Grade;
 }
 
-type Placed = Pick<ElementFacts, 'row' | 'sections' | 'context' | 'group'>;
-
-/** How well the element's row or sections carry the words of `within`. */
-export function gradeWithin(within: string, element: Placed): Within {
-  const row = element.row ?? [];
-  const sections = [...(element.sections ?? []), element.group ?? ''];
-  const grade = (words: string): Within => {
-    const wanted = bare(words) || fold(words);
-    const isWhole = (piece: string): boolean => wanted !== '' && (bare(piece) || fold(piece)) === wanted;
-    const printed = words.split(' · ').map(bare);
-    if ([...row, element.context ?? ''].some(isWhole)) return Within.row;
-    if (printed.length > 1 && printed.every((part) => row.some((piece) => bare(piece) === part))) return Within.row;
-    if (sections.some(isWhole)) return Within.section;
-    if (row.some((piece) => hasWords(piece, words))) return Within.rowPart;
-    if (sections.some((section) => hasWords(section, words))) return Within.sectionPart;
-    return isScattered(wordsOf(words), [...row, ...sections]) ? Within.scattered : Within.none;
-  };
-  const asTyped = grade(within);
-  const shortened = fold(within).replace(CONTAINER_WORD, '');
-  return asTyped >= Within.section || shortened === fold(within)
-    ? asTyped
-    : (Math.max(asTyped, grade(shortened)) as Within);
-}
-
-/**
- * Whether every word is somewhere in the pieces. A number counts only next to the word before it, so "Invoice 7" does
- * not match the row of invoice 8 that has a 7 in another cell.
- */
-function isScattered(words: string[], pieces: string[]): boolean {
-  const text = pieces.map((piece) => wordsOf(piece).join(' ')).join(' ');
-  const terms = words.map((word, index) => (/^\d+$/.test(word) && index ? `${words[index - 1]} ${word}` : word));
-  return terms.length > 1 && terms.every((term) => indexOfWords(text, term) >= 0);
-}
-
 function keepBest<T>(items: T[], score: (item: T) => number): T[] {
   const scores = items.map(score);
   const best = Math.max(...scores);
   return items.filter((_, index) => scores[index] === best);
-}
-
-/**
- * The lowest grade that counts as a match. A wrong press cannot be undone, so only a field matches by a part of its
- * name.
- */
-function lowestClearGrade(element: ElementFacts): Grade {
-  return FIELD_ROLES.includes(element.role) && !element.plain ? Grade.part : Grade.lead;
 }
 
 /** Whether the elements are all links to one address with the same context, so that any of them will do. */
@@ -132,33 +93,50 @@ function leadToOnePlace([first, ...rest]: PageElement[]): boolean {
   );
 }
 
-/** Matches the description against `elements`, which have to be in page order. */
+interface Graded extends Evidence {
+  element: PageElement;
+}
+
+/** Near misses, best first. Those in a row or section that has some of the words come before the rest. */
+function nearest(graded: Graded[]): PageElement[] {
+  const nearness = ({ grade, within = Within.none }: Graded): number =>
+    (grade >= Grade.part && within ? 100 : 0) + grade * 10 + within;
+  const sorted = graded.toSorted((a, b) => nearness(b) - nearness(a));
+  return sorted.slice(0, CANDIDATES_LISTED).map(({ element }) => element);
+}
+
+/** Matches the description against `elements`, which have to be in page order. Only a sure match counts. */
 export function matchElement(description: Description, elements: readonly PageElement[]): Match {
   const { label, roles, prefer, within } = description;
   const gradeOf = elementGrader(label);
-  const graded = elements
-    .map((element) => ({ element, grade: label ? gradeOf(element) : Grade.exact }))
-    .filter(({ grade }) => grade > Grade.none);
+  const graded = elements.flatMap((element): Graded[] => {
+    const grade = label ? gradeOf(element) : Grade.exact;
+    return grade ? [{ element, grade, within: within ? gradeWithin(within, element) : undefined }] : [];
+  });
+  const isUnaccented = ({ name }: PageElement): boolean => hasWords(name, label) && !hasSameAccents(label, name);
   let clear = graded.filter(
-    ({ element, grade }) =>
-      grade >= lowestClearGrade(element) &&
-      (roles?.includes(element.role) ?? true) &&
-      (!within || gradeWithin(within, element) > Within.none),
+    (each) => (roles?.includes(each.element.role) ?? true) && isSure(label, each.element, each),
   );
-  if (!clear.length) {
-    const nearest = graded.toSorted((a, b) => b.grade - a.grade).slice(0, CANDIDATES_LISTED);
-    return { kind: 'none', candidates: nearest.map(({ element }) => element) };
-  }
+  if (!clear.length) return { kind: 'none', candidates: nearest(graded) };
+  // With a place named, a looser label in the row "Milk" beats a better one in the row "Milk, oat".
+  clear = keepBest(clear, (each) => Number((each.within ?? Within.row) >= Within.section));
   clear = keepBest(clear, ({ grade }) => grade);
-  if (within) clear = keepBest(clear, ({ element }) => gradeWithin(within, element));
+  clear = keepBest(clear, (each) => each.within ?? Within.none);
+  clear = keepBest(clear, ({ element }) => Number(!isUnaccented(element)));
   if (prefer) clear = keepBest(clear, ({ element }) => Number(prefer.includes(element.role)));
   if (clear.some(({ element }) => element.inDialog && !element.covered)) {
     clear = clear.filter(({ element }) => element.inDialog || !element.covered);
   }
-  const found = clear.map(({ element }) => element);
   // The filters above leave only elements of one grade.
-  const { element: best, grade } = clear[0] as (typeof clear)[number];
-  const evidence: Evidence = { grade, within: within ? gradeWithin(within, best) : undefined };
+  const { element: best, ...evidence } = clear[0] as Graded;
+  const { grade } = evidence;
+  if (grade === Grade.lead && OPTION_ROLES.includes(best.role)) {
+    // "Korea" fits "South Korea" as well as it fits "Korea, North".
+    const isRival = (each: Graded): boolean =>
+      each.grade === Grade.part && each.element.role === best.role && each.within === evidence.within;
+    clear = graded.filter((each) => clear.includes(each) || isRival(each));
+  }
+  const found = clear.map(({ element }) => element);
   const [first] = keepBest(found, (element) => Number(!element.offscreen && !element.covered));
   if (first && (found.length === 1 || leadToOnePlace(found))) {
     const isByLine = first.role === 'clickable' && label !== '' && grade > gradeLabel(label, first.name);
@@ -173,25 +151,49 @@ export interface Choice {
   group?: string;
 }
 
+function numberIn(text: string): number | undefined {
+  return /^\d{1,9}$/.test(text.trim()) ? Number(text) : undefined;
+}
+
 /**
- * The options that `wanted` names. Only a result of exactly one option is a match. By `label`, labels are tried before
- * values. Callers often pass a label as `value` by mistake, so a `value` that is one option's value and another
- * option's label returns both options.
+ * Whether a person who gives `wanted` as a label could mean something else than the option that has it as its hidden
+ * value. The value 2 often belongs to "3 adults", or to March.
+ */
+function isValueMisleading(wanted: string, option: Choice, options: readonly Choice[]): boolean {
+  const grade = labelGrader(wanted);
+  // A short code, such as DE, resembles many labels by chance.
+  const lowest = wanted.length > 3 ? Grade.resembles : Grade.part;
+  const own = grade(option.label);
+  if (options.some((other) => other !== option && grade(other.label) >= Math.max(lowest, own))) return true;
+  if (numberIn(wanted) === undefined || own >= Grade.part) return false;
+  return /\d/.test(option.label) || options.some(({ value, label }) => value === '0' && /^jan|^sun|^mon/i.test(label));
+}
+
+/**
+ * The options that `wanted` names. Only a result of exactly one option is a match. By `label`, a hidden value counts
+ * only where no label could be meant. Callers often pass a label as `value` by mistake, so a `value` that is one
+ * option's value and another option's label returns both options.
  */
 export function matchOptions<T extends Choice>(wanted: string, by: 'label' | 'value', options: readonly T[]): T[] {
   const grade = labelGrader(wanted);
   const gradeOf = (option: T): number => {
     if (option.label === wanted.trim()) return Grade.exact + 1;
+    if (numberIn(wanted) !== undefined && numberIn(wanted) === numberIn(option.label)) return Grade.same;
     return Math.max(
       grade(option.label),
       option.group ? Math.min(grade(`${option.label} (${option.group})`), Grade.alias) : 0,
     );
   };
   const byValue = options.filter((option) => option.value === wanted);
-  const byLabel = keepBest([...options], gradeOf).filter((option) => gradeOf(option) >= Grade.lead);
-  const wholeLabels = byLabel.filter((option) => gradeOf(option) >= Grade.same);
+  const best = keepBest([...options], gradeOf).filter((option) => gradeOf(option) >= Grade.lead);
+  const wholeLabels = best.filter((option) => gradeOf(option) >= Grade.same);
+  // "Korea" fits "South Korea" as well as it fits "Korea, North".
+  const isByLead = best.some((option) => gradeOf(option) === Grade.lead);
+  const byLabel = isByLead ? options.filter((option) => gradeOf(option) >= Grade.part) : best;
   const isSame = (option: T): boolean => gradeOf(option) >= Grade.exact;
-  if (by === 'label' && wholeLabels.length) return wholeLabels;
+  if (by === 'label') {
+    return byLabel.length ? byLabel : byValue.filter((option) => !isValueMisleading(wanted, option, options));
+  }
   if (!byValue.length) return byLabel;
   return byValue.some(isSame) ? byValue : [...new Set([...byValue, ...wholeLabels.filter(isSame)])];
 }

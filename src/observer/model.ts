@@ -30,6 +30,8 @@ export type Role = keyof typeof ROLE_CODES;
 
 export const ROLES = Object.keys(ROLE_CODES) as Role[];
 
+export const FIELD_ROLES: readonly Role[] = ['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider', 'listbox'];
+
 /** The role that a full name or a table code stands for. */
 export function roleNamed(word: string): Role | undefined {
   const wanted = word.trim().toLowerCase();
@@ -68,6 +70,11 @@ export interface ElementFacts {
   columns?: string[];
   /** The names of the dialog, groups, sections and frame around the control, innermost first. Present when `row` is. */
   sections?: string[];
+  /**
+   * Further names of its row and its sections: the phrases that markup sets off in their texts, and each cell after its
+   * column's header, as in "Ticket 36". Only where `row` is present.
+   */
+  phrases?: { row?: string[]; sections?: string[] };
   /** Present only on look-ups and `detailed` reads. */
   hints?: ElementHints;
   /**

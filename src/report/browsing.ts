@@ -89,6 +89,7 @@ function renderJson({ url, title, elements }: Observation, maxBytes: number): st
       sections: _sections,
       hints: _hints,
       aliases: _aliases,
+      phrases: _phrases,
       ...facts
     }) => facts,
   );

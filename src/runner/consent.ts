@@ -2,6 +2,7 @@ import { Grade } from '../observer/grades.js';
 import { gradeLabel } from '../observer/matcher.js';
 import { requirePersonsConsent } from '../ops/consent.js';
 import { type ConsentRequest, describeConsent } from '../safety/consent-request.js';
+import { consentScopeOf } from './consent-scope.js';
 import { RetryStep } from './interrupts.js';
 import { areTwins } from './page-state.js';
 import type { DecidedBy } from './result.js';
@@ -10,9 +11,9 @@ import type { StepContext } from './step-context.js';
 
 // The dispatcher decides which ops need consent. This file asks for that consent and remembers what it covers.
 
-/** Whether earlier consent covers the action: for this step in a loop, or for an identical element. */
+/** Whether earlier consent covers the action: within its scope in a loop, or for an identical element. */
 export function hasConsent(ctx: StepContext, { element, op }: Action): boolean {
-  if (ctx.loop?.consented.has(ctx.step) && ctx.step.kind !== 'goal') return true;
+  if (ctx.loop?.consented.get(ctx.step)?.(element)) return true;
   return op.op !== 'dialog' && !!element && !!ctx.consented && areTwins(element, ctx.consented);
 }
 
@@ -23,12 +24,12 @@ export async function askConsent(
   request: ConsentRequest,
   cause: string,
 ): Promise<void> {
-  const isEveryRound = ctx.loop !== undefined && ctx.step.kind !== 'goal';
+  const scope = ctx.loop && ctx.step.kind !== 'goal' ? consentScopeOf(ctx, element) : undefined;
   const { deps } = ctx.run;
   if (by === 'macro' && deps.consentsToSaved) deps.consentsToSaved = false;
-  else if (!(await seekConsent(ctx, request, cause, isEveryRound))) throw new RetryStep();
+  else if (!(await seekConsent(ctx, request, cause, scope?.words))) throw new RetryStep();
   ctx.consented = element;
-  ctx.loop?.consented.add(ctx.step);
+  if (scope) ctx.loop?.consented.set(ctx.step, scope.covers);
 }
 
 /** Whether the caller consents, now or through a label given beforehand. */
@@ -36,10 +37,10 @@ export async function seekConsent(
   ctx: StepContext,
   request: ConsentRequest,
   cause: string,
-  isEveryRound: boolean = false,
+  scope?: string,
 ): Promise<boolean> {
   const { label } = request;
-  const pending = `${describeConsent(request)}${isEveryRound ? ', in every round of the loop' : ''}`;
+  const pending = `${describeConsent(request)}${scope ? `, ${scope}` : ''}`;
   const { confirm, consentTo } = ctx.run.deps;
   if (confirm === 'person') {
     await requirePersonsConsent(ctx.driver.askPerson, pending, ctx.deadline);

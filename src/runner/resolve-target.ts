@@ -4,6 +4,7 @@ import { TIMEOUTS } from '../core/timeouts.js';
 import { type Evidence, Grade } from '../observer/grades.js';
 import { CANDIDATES_LISTED, matchElement } from '../observer/matcher.js';
 import type { Match, Observation, PageElement, Role } from '../observer/model.js';
+import { isAsSure } from '../observer/sure.js';
 import type { OpName } from '../ops/schema.js';
 import { detectBlocker } from './blockers.js';
 import type { Obstacle } from './decider.js';
@@ -99,20 +100,35 @@ export async function matchQueries<R extends TargetQuery>(
   queries: readonly R[],
   plainText: boolean = false,
 ): Promise<{ match: Match; query?: R }> {
-  const near = new Map<string, PageElement>();
+  // Near misses of a query that names a place come first, since they are ordered by how near their rows are.
+  const near: PageElement[] = [];
   let best: { match: Match; query: R; score: number } | undefined;
   for (const query of queries) {
     const description = filled(ctx, query);
     const match = await lookUp(ctx, description, plainText);
     const [first] = elementsOf(match);
-    if (match.kind === 'none') for (const element of match.candidates) near.set(element.ref, element);
+    if (match.kind === 'none') near[query.within ? 'unshift' : 'push'](...match.candidates);
     if (!first) continue;
     const grade = Math.min(gradeOf(match), Grade.same);
     const score = (first.plain ? 0 : 20) + grade * 2 + Number(match.kind === 'one');
     if (!best || score > best.score) best = { match, query, score };
     if (match.kind === 'one' && grade === Grade.same && !first.plain) break;
   }
-  return best ?? { match: { kind: 'none', candidates: [...near.values()].slice(0, CANDIDATES_LISTED) } };
+  const candidates = [...new Map(near.map((element) => [element.ref, element])).values()];
+  return best ?? { match: { kind: 'none', candidates: candidates.slice(0, CANDIDATES_LISTED) } };
+}
+
+/**
+ * Turns a match into a candidate if it is weaker than the first round's. Once the row "Milk" has gone, "Milk, oat" is
+ * the best match for Milk, but is not what the loop began on. `wanted` tells a step's targets apart.
+ */
+function heldToFirstRound(ctx: StepContext, wanted: string, match: Match): Match {
+  if (!ctx.loop || match.kind === 'none' || !match.evidence || ctx.step.kind === 'recorded') return match;
+  const key = `${ctx.step.text}\n${wanted}`;
+  const first = ctx.loop.evidence.get(key) ?? match.evidence;
+  ctx.loop.evidence.set(key, first);
+  if (isAsSure(match.evidence, first)) return match;
+  return { kind: 'none', candidates: match.kind === 'one' ? [match.element] : match.candidates };
 }
 
 /**
@@ -120,17 +136,18 @@ export async function matchQueries<R extends TargetQuery>(
  * the step is already done.
  */
 export async function resolveTarget(ctx: StepContext, search: TargetSearch): Promise<Found | undefined> {
-  let match = await search.look();
+  const look = async (): Promise<Match> => heldToFirstRound(ctx, search.wanted, await search.look());
+  let match = await look();
   const pollForMatch = (idleMs: number): Promise<true | undefined> =>
     ctx.poll(idleMs, async () => {
-      match = await search.look();
+      match = await look();
       return match.kind === 'none' ? undefined : true;
     });
   if (match.kind === 'none') await pollForMatch(ctx.targetTimeoutMs);
   if (match.kind === 'one' && (match.element.disabled || match.element.covered)) {
     // A control is often switched off, or under a spinner, only until the page is ready.
     await ctx.poll(match.element.disabled ? TIMEOUTS.idlePage : 0, async () => {
-      match = await search.look();
+      match = await look();
       return match.kind === 'one' && (match.element.disabled || match.element.covered) ? undefined : true;
     });
   }

@@ -4,6 +4,7 @@ import { hasCode } from '../core/failure.js';
 import { poll } from '../core/poll.js';
 import { TIMEOUTS } from '../core/timeouts.js';
 import type { Driver } from '../driver/driver.js';
+import type { Evidence } from '../observer/grades.js';
 import type { Observation, PageElement, ReadRequest, Role } from '../observer/model.js';
 import type { OpName } from '../ops/schema.js';
 import { signInBlocker } from './blockers.js';
@@ -22,8 +23,10 @@ export interface LoopMemory {
    * The search gives them in page order.
    */
   alike: Map<Step, () => Promise<PageElement[]>>;
-  /** The steps of the body that have consent, which then holds for every round. */
-  consented: Set<Step>;
+  /** How well the first round matched each target of the body. No later round acts on less. */
+  evidence: Map<string, Evidence>;
+  /** The steps of the body that have consent, each with a test of the controls that the consent covers. */
+  consented: Map<Step, (element: PageElement | undefined) => boolean>;
 }
 
 const STALE_RETRIES = 3;

@@ -123,6 +123,8 @@ export interface SetStep extends Worded {
 export interface LoopStep extends Worded {
   kind: 'loop';
   body: readonly Step[];
+  /** The step says "until it is disabled", so a disabled control ends the loop even in a row that is still there. */
+  endsOnDisabled?: boolean;
   /** The condition that ends the loop. Without a condition, the loop ends when its first step's control is gone. */
   until?: {
     words: string;

@@ -74,6 +74,16 @@ async function matchOnce(
     : match;
 }
 
+/**
+ * Whether the match is a nameless checkbox that goes by its row's words. A click on those words, as on the title of a
+ * to-do, is not meant for the checkbox.
+ */
+function isBesideWords(match: Match, { roles, prefer }: Description): boolean {
+  if (match.kind !== 'one' || roles || prefer) return false;
+  const { name, role, inRow } = match.element;
+  return !name && role === 'checkbox' && inRow === true;
+}
+
 export async function lookUp(
   session: Session,
   description: Description,
@@ -87,10 +97,11 @@ export async function lookUp(
     const match = await matchOnce(session, description, deadline);
     // If some control resembles the label, plain text with that exact label is more likely a heading than the target.
     const isRivalled =
-      match.kind !== 'none' ||
-      match.candidates.some(
-        ({ role, name }) => role !== 'clickable' && gradeLabel(description.label, name) >= Grade.part,
-      );
+      match.kind === 'none'
+        ? match.candidates.some(
+            ({ role, name }) => role !== 'clickable' && gradeLabel(description.label, name) >= Grade.part,
+          )
+        : !isBesideWords(match, description);
     text = options.plainText && !isRivalled ? await matchOnce(session, description, deadline, 'text') : undefined;
     return match;
   };

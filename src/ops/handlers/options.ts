@@ -44,7 +44,10 @@ export function requireOption<T extends SelectOption>(wanted: Wanted, options: r
     const listed = rivals
       .slice(0, RIVALS_LISTED)
       .map((each) => `${quote(labelOf(each, true))}${each.value && ` (value ${quote(each.value)})`}`);
-    const nearest = { options: rivals.map((each) => (each.group || !each.value ? labelOf(each, true) : each.value)) };
+    // Only its value tells an option from another with the same label.
+    const needsValue = (each: T): boolean =>
+      !each.group && each.value !== '' && rivals.some((other) => other !== each && other.label === each.label);
+    const nearest = { options: rivals.map((each) => (needsValue(each) ? each.value : labelOf(each, true))) };
     throw new MatchFailure(
       'ambiguous',
       `${quote(text)} names ${listed.join(' and ')}`,

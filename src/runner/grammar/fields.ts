@@ -65,9 +65,9 @@ export function setting(verb: SetStep['verb'], pairs: [field: Phrase, value: Phr
   const queries = pairs.flatMap(([field, value]) => {
     const literal = queriesOf(field).map((query) => ({ ...query, value: valueIn(value).text }));
     // In "set Quantity to 3 in Linen apron", the words after "in" may be the field's place or part of the value. They
-    // are surely the place only when the value is quoted.
+    // are surely the place only when the value is quoted, or is a number before "the … row".
     const trailing = (verb === 'set' ? value.splits('in|for') : []).map(([start, place]) => ({
-      isCertain: start.isQuoted,
+      isCertain: start.isQuoted || (start.has(/^[\d.,]+$/) && place.has(/^the\s.+\s(?:row|section)$/i)),
       queries: queriesOf(field).map((query) => ({ ...query, ...placeOf(place), value: start.text })),
     }));
     return (

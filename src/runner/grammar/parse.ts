@@ -50,6 +50,7 @@ function parseLoop(phrase: Phrase): Step[] | undefined {
   const body = parseClauses(once, 'goal') ?? [{ kind: 'goal', text: once.raw }];
   if (count) return repeated(body, count, phrase);
   const loop: LoopStep = { kind: 'loop', text: phrase.raw, body };
+  if (condition?.has(/\bdisabled$/i)) loop.endsOnDisabled = true;
   if (!condition || condition.has(NONE_LEFT)) return [loop];
   const { words, gone } = awaitedWords(condition);
   return [{ ...loop, until: { words: words.text, exact: words.isQuoted, ...(gone && { gone }) } }];

@@ -1,25 +1,28 @@
 import { quote } from '../../core/text.js';
+import { TIMEOUTS } from '../../core/timeouts.js';
 import { Grade } from '../../observer/grades.js';
-import { FIELD_ROLES, gradeLabel, hasWords } from '../../observer/matcher.js';
+import { FIELD_ROLES, gradeLabel, gradeWithin, hasWords } from '../../observer/matcher.js';
 import type { Match, PageElement, Role } from '../../observer/model.js';
+import { isSureWithin } from '../../observer/sure.js';
 import { bare } from '../../observer/wording.js';
 import type { Op } from '../../ops/schema.js';
 import { act } from '../act.js';
 import { askConsent } from '../consent.js';
-import { failed } from '../interrupts.js';
+import { failed, Halted } from '../interrupts.js';
 import { isAbout } from '../page-state.js';
 import { elementsOf, matchAmong, matchQueries, resolveTarget } from '../resolve-target.js';
+import { stemOf } from '../stem.js';
 import type { OpStep, PhraseStep } from '../step.js';
 import type { StepContext } from '../step-context.js';
 import { fill } from '../values.js';
 import { Loop, type Perform } from './loop.js';
-import { stemOf, wordsWithoutCounts } from './loop-targets.js';
+import { wordsWithoutCounts } from './loop-targets.js';
 import { answerDrawnDialog } from './page-dialog.js';
+import { REMOVES, rowsLeft } from './rows-left.js';
 import { lookForSearchBox, SEARCH_BOX } from './search.js';
 
-const REMOVES =
-  /^(?:remove|delete|discard|dismiss|trash|entfernen|loschen|supprimer|retirer|eliminar|quitar|rimuovi|удалить|删除|移除|削除|삭제|[x×✕✖]|🗑\ufe0f?)(?: (?:this )?(?:item|row|line|entry|product|message|task)(?: from)?| from \w+(?: \w+)?)?$/iu;
 const EMPTINESS = /\b(?:empty|no \w+|nothing|0 items)\b/i;
+const ACTIONS_COLUMN = /^(?:actions?|remove|delete)$/i;
 const BASKETS = ['basket', 'cart', 'bag', 'trolley'];
 const PRESSED_ROLES: readonly Role[] = ['button', 'link', 'clickable'];
 
@@ -33,9 +36,24 @@ function withoutCountsOrPlurals(words: string): string {
   return bare(words).replace(/\d+|s\b/g, '');
 }
 
-/** The name of the list that a row belongs to: the innermost section that is not the row itself. */
-function listNameOf({ sections = [], row = [] }: PageElement): string {
-  return withoutCountsOrPlurals(sections.find((section) => !row.includes(section)) ?? '');
+/** The title of the list that a row belongs to: the innermost section that is neither the row nor the control's column. */
+function titleOf({ sections = [], row = [] }: PageElement): string {
+  return sections.find((section) => !row.includes(section) && !ACTIONS_COLUMN.test(section)) ?? '';
+}
+
+function listNameOf(element: PageElement): string {
+  return withoutCountsOrPlurals(titleOf(element));
+}
+
+/** Whether one of `names` is the whole name of the control's list: "Members" is not "Former members". */
+function isInList(element: PageElement, names: string[]): boolean {
+  const title = titleOf(element);
+  const phrases = element.phrases?.sections?.filter((phrase) => title.includes(phrase)) ?? [];
+  const singular = (words: string): string => words.replace(/\bshopping |s\b/gi, '');
+  const list = { sections: [title, ...phrases].map(singular) };
+  return names.some(
+    (name) => isSureWithin(gradeWithin(singular(name), list)) || hasWords(element.name, `from ${name}`),
+  );
 }
 
 function areOfOneList(a: PageElement, b: PageElement): boolean {
@@ -57,14 +75,10 @@ async function pressables(ctx: StepContext): Promise<PageElement[]> {
 /** The first remove control of the list that has one of `names`. The controls of other lists are only near misses. */
 async function lookForList(ctx: StepContext, names: string[]): Promise<Match> {
   const removers = (await pressables(ctx)).filter((element) => !element.disabled && REMOVES.test(stemOf(element)));
-  const firsts = removers.filter(
-    (element, index) => removers.findIndex((other) => areOfOneList(element, other)) === index,
-  );
-  const named = firsts.filter((first) =>
-    names.some(
-      (name) => hasWords(listNameOf(first), withoutCountsOrPlurals(name)) || hasWords(first.name, `from ${name}`),
-    ),
-  );
+  const firstOfEach = (all: PageElement[]): PageElement[] =>
+    all.filter((element, index) => all.findIndex((other) => areOfOneList(element, other)) === index);
+  const firsts = firstOfEach(removers);
+  const named = firstOfEach(removers.filter((element) => isInList(element, names)));
   if (named.length) return matchAmong(named);
   const page = await ctx.snapshot();
   // Only a list with no name is taken for the page's own. A named list may be another, such as "Saved for later".
@@ -84,8 +98,12 @@ export async function doClear(ctx: StepContext, step: PhraseStep, perform: Perfo
     target: { queries: [{ label: stemOf(first) }] },
   };
   const loop = new Loop(ctx, { kind: 'loop', text: step.text, body: [remove] });
+  const names = namesFor(fill(step.words, ctx.run.values));
+  // A list's name is compared without its numbers, so the step's own words have to tell "Team 1" from "Team 10".
+  const isAlike = (other: PageElement): boolean =>
+    areOfOneList(first, other) && (isInList(other, names) || !isInList(first, names));
   loop.memory.alike.set(remove, async () =>
-    (await ctx.controls([first.role], wordsWithoutCounts(stemOf(first)))).filter((other) => areOfOneList(first, other)),
+    (await ctx.controls([first.role], wordsWithoutCounts(stemOf(first)))).filter(isAlike),
   );
   loop.afterRound = answerQuestion;
   await loop.run(perform);
@@ -99,10 +117,7 @@ async function clearAtOnce(ctx: StepContext, step: PhraseStep): Promise<boolean>
     ctx,
     labels.map((label) => ({ label, roles: FIELD_ROLES })),
   );
-  // "clear the basket" does not mean the field "Search the basket".
-  const fields = elementsOf(match).filter(
-    ({ name, editable }) => editable && (labels.length > 1 || gradeLabel(words, name) !== Grade.part),
-  );
+  const fields = elementsOf(match).filter(({ editable }) => editable);
   if (!fields.length && SEARCH_BOX.test(words)) fields.push(...elementsOf(await lookForSearchBox(ctx)));
   const ownLabels = namesFor(words).flatMap((name) =>
     ['Clear', 'Empty', 'Clear all', 'Reset'].map((verb) => `${verb} ${name}`),
@@ -120,7 +135,20 @@ async function clearAtOnce(ctx: StepContext, step: PhraseStep): Promise<boolean>
   if (found?.element.disabled && !fields.length) return false;
   if (found) await act(ctx, { ...found, op });
   await ctx.attempt(() => answerQuestion(ctx));
+  if (found && !fields.length && ctx.nextOp !== 'dialog') await ctx.attempt(() => requireNoRows(ctx, namesFor(words)));
   return true;
+}
+
+/** After the page's own "Clear …", waits for the list's rows to go. An open dialog is for the next step to answer. */
+async function requireNoRows(ctx: StepContext, names: string[]): Promise<void> {
+  const { dialog, overlay } = await ctx.snapshot();
+  if (dialog || (overlay !== undefined && ctx.next)) return;
+  let rows: PageElement[] = [];
+  const isEmptied = async (): Promise<true | undefined> => {
+    rows = (await pressables(ctx)).filter((each) => each.inRow && REMOVES.test(stemOf(each)) && isInList(each, names));
+    return !rows.length || undefined;
+  };
+  if (!((await isEmptied()) ?? (await ctx.poll(TIMEOUTS.idlePage, isEmptied)))) throw new Halted(rowsLeft(rows));
 }
 
 /** The first row's control, if there is a list to work through. */

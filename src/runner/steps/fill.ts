@@ -1,7 +1,8 @@
 import { quote } from '../../core/text.js';
 import { Grade } from '../../observer/grades.js';
-import { elementGrader, FIELD_ROLES, fold } from '../../observer/matcher.js';
+import { elementGrader, fold } from '../../observer/matcher.js';
 import type { PageElement } from '../../observer/model.js';
+import { isSure } from '../../observer/sure.js';
 import { act } from '../act.js';
 import { detectBlocker } from '../blockers.js';
 import { Halted } from '../interrupts.js';
@@ -27,9 +28,8 @@ function fitOf(name: string, fields: readonly PageElement[], form?: string): { g
     if (field.role === 'radio' && field.group) return groups.has(field) ? Grade.same : Grade.none;
     const isItsCode = [field.hints?.fieldName, field.hints?.id].some((code) => code && fold(code) === fold(name));
     const grade = Math.min(Math.max(...graders.map((each) => each(field)), isItsCode ? Grade.lead : 0), Grade.same);
-    // A part of a name is enough only for a field to type in; the site's search box is no part of the form.
-    const isClear =
-      grade >= ((FIELD_ROLES.includes(field.role) || field.opensMenu) && !field.inSearch ? Grade.part : Grade.lead);
+    // The site's search box is no part of the form, so a part of its name is never enough.
+    const isClear = isSure(spaced(name), field, { grade: grade as Grade }) && !(field.inSearch && grade === Grade.part);
     const isAside = field.covered || field.inSearch || (form !== undefined && field.form !== form);
     return isClear ? grade - (isAside ? 0.5 : 0) : Grade.none;
   };

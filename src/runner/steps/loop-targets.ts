@@ -1,9 +1,11 @@
-import { Grade, Within } from '../../observer/grades.js';
+import { type Evidence, Grade } from '../../observer/grades.js';
 import { gradeLabel, gradeWithin } from '../../observer/matcher.js';
 import type { Match, PageElement } from '../../observer/model.js';
-import { bare, fold, indexOfWords } from '../../observer/wording.js';
+import { isAsSure, isSureWithin } from '../../observer/sure.js';
+import { bare } from '../../observer/wording.js';
 import type { Op } from '../../ops/schema.js';
 import { elementsOf, filled } from '../resolve-target.js';
+import { stemOf } from '../stem.js';
 import type { TargetQuery } from '../step.js';
 import type { StepContext } from '../step-context.js';
 
@@ -12,16 +14,6 @@ import type { StepContext } from '../step-context.js';
 
 /** "Remove item" says no more than "Remove". */
 const ANY_ROW = / (?:this )?(?:item|row|line|entry|product)$/;
-
-/** A control's name without the words that name its row: "Remove Linen apron" gives "remove". */
-export function stemOf({ name, row = [] }: PageElement): string {
-  const words = bare(name) || fold(name);
-  const starts = row.map((piece) => indexOfWords(words, bare(piece))).filter((at) => at > 0);
-  // "Delete message from Ann" names only the start of its row's line.
-  const [, lead = words, owner = ''] = /^(.+? (?:from|by|for)) (.+)$/.exec(words) ?? [];
-  if (row.some((piece) => indexOfWords(bare(piece), owner) === 0)) starts.push(lead.length);
-  return words.slice(0, Math.min(words.length, ...starts)).trim();
-}
 
 /** The first run of words with no number in it: "load 20 more" gives "load". */
 export function wordsWithoutCounts(words: string): string {
@@ -36,7 +28,23 @@ export function usable(elements: PageElement[], op: Op): PageElement[] {
 }
 
 function isPlaced(element: PageElement, { within, inDialog }: TargetQuery): boolean {
-  return (!within || gradeWithin(within, element) > Within.none) && (!inDialog || element.inDialog === true);
+  return (!within || isSureWithin(gradeWithin(within, element))) && (!inDialog || element.inDialog === true);
+}
+
+/**
+ * Whether the query's place names `element` as well as it names `first`. The printed context is left out, because it
+ * changes as twins leave the page.
+ */
+function isPlacedAsWell(element: PageElement, first: PageElement, query: TargetQuery | undefined): boolean {
+  if (!query) return true;
+  const { within } = query;
+  const [later, earlier] = [element, first].map(
+    (each): Evidence => ({
+      grade: Grade.exact,
+      within: within ? gradeWithin(within, { ...each, context: undefined }) : undefined,
+    }),
+  ) as [Evidence, Evidence];
+  return isPlaced(element, query) && isAsSure(later, earlier);
 }
 
 function queryThatNames(
@@ -59,9 +67,19 @@ export async function firstAlike(
   const remembered = await ctx.loop?.alike.get(ctx.step)?.();
   const namesItsRow = (element: PageElement): boolean =>
     stemOf(element).replace(ANY_ROW, '') !== bare(element.name) && queryThatNames(ctx, element, queries) !== undefined;
-  const equals = match.kind === 'none' ? match.candidates.filter(namesItsRow) : elementsOf(match);
+  const named = match.kind === 'none' ? match.candidates.filter(namesItsRow) : [];
+  const isBest = (element: PageElement): boolean =>
+    named.every((other) => isPlacedAsWell(element, other, queryThatNames(ctx, other, queries)));
+  // After the first round, only the remembered controls may be taken from among the near misses.
+  const equals = match.kind !== 'none' ? elementsOf(match) : remembered ? [] : named.filter(isBest);
   const [first] = usable(remembered?.length ? remembered : equals, op);
-  return first ? { kind: 'one', element: first } : match;
+  if (!first) return match;
+  // The remembered controls have been held to the first round's grade already.
+  return {
+    kind: 'one',
+    element: first,
+    evidence: remembered?.length || match.kind === 'none' ? undefined : match.evidence,
+  };
 }
 
 /**
@@ -78,9 +96,13 @@ export function rememberKind(
   // The step names a place or a position that code could not match, so like controls elsewhere may not be meant.
   if (query?.nth || (!query && queries.some(({ within, nth }) => within ?? nth))) return;
   const countsMatter = queries.some((each) => /\d/.test(filled(ctx, each).label));
-  const kindOf = (other: PageElement): string => (countsMatter ? stemOf(other) : stemOf(other).replace(/\d+/g, '#'));
+  // "Delete Milk" names one row's control in full, so "Delete Eggs" is not like it.
+  const isNamedInFull =
+    !query && queries.some((each) => gradeLabel(filled(ctx, each).label, element.name) >= Grade.lead);
+  const wordsOf = (other: PageElement): string => (isNamedInFull ? bare(other.name) : stemOf(other));
+  const kindOf = (other: PageElement): string => (countsMatter ? wordsOf(other) : wordsOf(other).replace(/\d+/g, '#'));
   const isAlike = (other: PageElement): boolean =>
-    kindOf(other) === kindOf(element) && !other.inDialog === !element.inDialog && (!query || isPlaced(other, query));
+    kindOf(other) === kindOf(element) && !other.inDialog === !element.inDialog && isPlacedAsWell(other, element, query);
   ctx.loop.alike.set(ctx.step, async () =>
     (await ctx.controls([element.role], wordsWithoutCounts(stemOf(element)))).filter(isAlike),
   );

@@ -2,7 +2,7 @@ import { Failure } from '../../core/failure.js';
 import { plural, quote } from '../../core/text.js';
 import { TIMEOUTS } from '../../core/timeouts.js';
 import { doubtAbsence } from '../../observer/gaps.js';
-import type { Observation } from '../../observer/model.js';
+import type { Observation, PageElement } from '../../observer/model.js';
 import { showsWords } from '../../observer/whole-words.js';
 import { detectBlocker } from '../blockers.js';
 import type { LoopEnd } from '../events.js';
@@ -14,6 +14,7 @@ import { type LoopMemory, StepContext } from '../step-context.js';
 import { fill } from '../values.js';
 import { usable } from './loop-targets.js';
 import { searchFor } from './op.js';
+import { rowsLeft, stuckControls } from './rows-left.js';
 
 export type Perform = (ctx: StepContext) => Promise<void>;
 
@@ -31,11 +32,13 @@ const ENDS: Record<LoopEnd, string> = {
 
 /** Repeats a loop's body until its condition holds, its control is gone, or a budget runs out. */
 export class Loop {
-  readonly memory: LoopMemory = { round: 0, alike: new Map(), consented: new Set() };
+  readonly memory: LoopMemory = { round: 0, alike: new Map(), evidence: new Map(), consented: new Map() };
   /** Runs after each round's steps. */
   afterRound?: Perform;
   readonly #ctx: StepContext;
   readonly #step: LoopStep;
+  /** The control that each round began with. */
+  readonly #pressed: PageElement[] = [];
   #page: Observation | undefined;
   #idleRounds = 0;
   #wereWordsShown = false;
@@ -57,7 +60,10 @@ export class Loop {
     let endedBy = await ctx.attempt(() => this.#end());
     while (!endedBy) {
       log.emit({ kind: 'round', step, round: ++memory.round });
+      const actionsBefore = log.history.length;
       for (const [index, each] of step.body.entries()) await perform(this.#contextFor(each, step.body[index + 1]));
+      const pressed = log.history[actionsBefore]?.action.element;
+      if (pressed) this.#pressed.push(pressed);
       const closing = this.#contextFor(step);
       if (afterRound) await closing.attempt(() => afterRound(closing));
       await ctx.attempt(() => this.#noteProgress());
@@ -96,7 +102,7 @@ export class Loop {
       if ((await ctx.askModel(await ctx.fullSnapshot(), (situation) => decider.judge(situation, condition))).holds)
         return 'jev';
     }
-    if (!state) return this.#withoutControl();
+    if (!state) return (await this.#awaitStuckRows()) ? this.#end() : this.#withoutControl();
     const last = ctx.run.log.history.at(-1)?.result;
     if (!until && this.#idleRounds && last?.op.op === 'scroll' && last.unchanged) return 'exhausted';
     this.#checkBudgets();
@@ -145,6 +151,32 @@ export class Loop {
     const { trace } = this.#ctx.run.log;
     const last = trace.findLast(({ step: text, round }) => round === this.memory.round && text === step.text);
     return last?.outcome === 'ok' && last.by !== 'local';
+  }
+
+  /**
+   * Waits for rows that stay with their control disabled, as they do while the server works. True if there were such
+   * rows and they have gone or are usable again. If they stay, the loop is not done.
+   */
+  async #awaitStuckRows(): Promise<boolean> {
+    const [first] = this.#step.body;
+    if ((first?.kind !== 'op' && first?.kind !== 'recorded') || first.op.op !== 'click') return false;
+    if (this.#step.endsOnDisabled) return false;
+    const ctx = this.#contextFor(first);
+    const look = async (): Promise<PageElement[]> => {
+      const found =
+        first.kind === 'recorded' && (await first.target?.find({ ...ctx.env, round: this.memory.round + 1 }));
+      const alike = (await this.memory.alike.get(first)?.()) ?? (found ? elementsOf(found) : []);
+      return stuckControls(ctx, alike, this.#pressed);
+    };
+    let stuck = await look();
+    if (!stuck.length) return false;
+    const count = stuck.length;
+    const hasMoved = await ctx.poll(TIMEOUTS.idlePage, async () => {
+      stuck = await look();
+      return stuck.length < count || undefined;
+    });
+    if (hasMoved) return true;
+    throw new Halted(rowsLeft(stuck));
   }
 
   async #withoutControl(): Promise<LoopEnd> {

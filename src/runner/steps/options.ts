@@ -1,5 +1,5 @@
 import { Grade } from '../../observer/grades.js';
-import { CHECKABLE_ROLES, gradeLabel, labelGrader } from '../../observer/matcher.js';
+import { CHECKABLE_ROLES, gradeLabel, matchOptions } from '../../observer/matcher.js';
 import type { PageElement, Role } from '../../observer/model.js';
 import type { Op } from '../../ops/schema.js';
 import type { StepContext } from '../step-context.js';
@@ -28,10 +28,12 @@ export function choosing(element: PageElement): Op {
  * have a "Yes", the order of the page's text tells which "Yes" belongs to this caption.
  */
 export async function optionAfter(ctx: StepContext, caption: string, value: string): Promise<PageElement | undefined> {
-  const grade = labelGrader(value);
-  const isValue = (words: string): boolean => grade(words) >= Grade.lead;
-  const options = (await ctx.controls(OPTION_ROLES, value)).filter(({ name }) => isValue(name));
-  if (!options.length) return undefined;
+  const shown = (await ctx.controls(OPTION_ROLES, value)).map((element) => ({ label: element.name, element }));
+  const options = matchOptions(value, 'label', shown).map(({ element }) => element);
+  const [first] = options;
+  if (!first || options.some(({ name }) => name !== first.name)) return undefined;
+  const isValue = (words: string): boolean =>
+    gradeLabel(first.name, words) >= Grade.same || gradeLabel(value, words) >= Grade.same;
   const blocks = await ctx.driver.text(ctx.deadline);
   const placesOf = (fits: (block: string) => boolean): number[] =>
     blocks.flatMap((block, at) => (fits(block) ? [at] : []));

@@ -1,31 +1,22 @@
-import { Grade, Within } from '../../observer/grades.js';
-import {
-  CHECKABLE_ROLES,
-  FIELD_ROLES,
-  fold,
-  gradeLabel,
-  gradeWithin,
-  hasWords,
-  matchOptions,
-} from '../../observer/matcher.js';
+import { Grade } from '../../observer/grades.js';
+import { CHECKABLE_ROLES, FIELD_ROLES, fold, gradeLabel, gradeWithin, matchOptions } from '../../observer/matcher.js';
 import type { Match, PageElement, Role } from '../../observer/model.js';
 import { isDropdown } from '../../observer/model.js';
+import { isSureWithin } from '../../observer/sure.js';
+import { bare, indexOfWords } from '../../observer/wording.js';
 import { act } from '../act.js';
 import { elementsOf, filled, gradeOf, matchAmong, matchQueries, resolveTarget, wordingOf } from '../resolve-target.js';
 import type { PickStep, SetStep } from '../step.js';
 import type { StepContext } from '../step-context.js';
 import { fill, placeholderFor, spaced } from '../values.js';
 import { choosing, OPTION_ROLES, optionAfter } from './options.js';
+import { matchReadings, type ReadingsMatch, readingFor, type SetQuery } from './readings.js';
 import { lookForSearchBox, SEARCH_BOX } from './search.js';
 import { setValue, stateOf, typeIntoUnlisted, VALUE_ROLES } from './set-value.js';
 
 const BUTTON_ROLES: readonly Role[] = ['button', 'clickable'];
 
-type SetQuery = SetStep['queries'][number];
-
-interface FieldMatch {
-  match: Match;
-  query?: SetQuery;
+interface FieldMatch extends ReadingsMatch {
   /** The match is the option itself and not a field, such as the button "Large" under the caption "Size". */
   isOption?: boolean;
 }
@@ -41,7 +32,8 @@ export function groupsNamed(label: string, elements: readonly PageElement[]): Pa
 
 /** A button that drops a list down is often named by its label and its value together, as in "Country Peru". */
 async function dropdownsNamed(ctx: StepContext, label: string): Promise<PageElement[]> {
-  return (await ctx.controls(BUTTON_ROLES, label)).filter((button) => button.opensMenu && hasWords(button.name, label));
+  const buttons = await ctx.controls(BUTTON_ROLES, label);
+  return buttons.filter(({ opensMenu, name }) => opensMenu && indexOfWords(bare(name), bare(label)) === 0);
 }
 
 /** Text with no field named goes where the focus is. */
@@ -62,7 +54,7 @@ export async function lookForField(ctx: StepContext, step: SetStep): Promise<Fie
       ? [...FIELD_ROLES, 'file']
       : VALUE_ROLES.filter((role) => role !== 'radio');
   const asFields = step.queries.map((query) => ({ ...query, roles: takes(query), prefer: undefined }));
-  const field = await matchQueries(ctx, asFields);
+  const field = await matchReadings(ctx, asFields);
   const [first] = elementsOf(field.match);
   if (gradeOf(field.match) > Grade.part) return field;
 
@@ -95,8 +87,8 @@ export async function lookForField(ctx: StepContext, step: SetStep): Promise<Fie
   const option = await matchQueries(ctx, step.verb === 'type' ? [] : asOptions);
   const { within = '' } = option.query ? filled(ctx, option.query) : {};
   // A loose box around an option may hold other questions too.
-  const isUnder = ({ inRow, sections, group }: PageElement): boolean =>
-    inRow === true || gradeWithin(within, { sections, group }) > Within.none;
+  const isUnder = ({ inRow, sections, group, phrases }: PageElement): boolean =>
+    inRow === true || isSureWithin(gradeWithin(within, { sections, group, phrases: { sections: phrases?.sections } }));
   const options = elementsOf(option.match).filter(isUnder);
   if (options.length) return { match: matchAmong(options), isOption: true };
   const { match, query } = field;
@@ -120,7 +112,13 @@ export async function doSet(ctx: StepContext, step: SetStep): Promise<void> {
   });
   if (!found) return;
   if (place?.isOption) await act(ctx, { ...found, op: choosing(found.element) });
-  else await setValue(ctx, found, valueMeant(ctx, step, place?.query), step.verb);
+  else
+    await setValue(
+      ctx,
+      found,
+      valueMeant(ctx, step, place && (await readingFor(ctx, place, found.element))),
+      step.verb,
+    );
 }
 
 /**

@@ -20,11 +20,12 @@ import {
 import type { Control, Scan, TextBlock } from '../dom/items.js';
 import { idOf } from '../dom/registry.js';
 import { declaredRole, isDialog, isDisabled, isEditingHost, isTextInput, takesText } from '../dom/roles.js';
+import { captionsOf, isDrawnChoice, rowCaptionOf } from './captions.js';
 import { holdsHiddenMenu } from './clickable.js';
 import { wrapperOf } from './geometry.js';
 import { columnsOf } from './row-columns.js';
 import { isSensitive } from './sensitive.js';
-import { captionOf, columnOf, iconOf, isInRow, rowCaptionOf, rowOf, sectionsOf } from './surroundings.js';
+import { columnOf, iconOf, isInRow, placeNamesOf } from './surroundings.js';
 
 const OPTIONS_LISTED = 40;
 const LONG_VALUE = 150;
@@ -256,19 +257,18 @@ export function aliasesOf(scan: Scan, control: Control): string[] {
   const aliases = ['placeholder', 'title'].map((attribute) => element.getAttribute(attribute) ?? undefined);
   if (element.matches('input, select, textarea') || takesText(element) || /^(?:combobox|slider|listbox)$/.test(role)) {
     const isUnlabelled = !name || aliases.includes(name);
-    const captions = isUnlabelled ? [captionOf(scan, control), columnOf(element), rowCaptionOf(scan, control)] : [];
+    const captions = isUnlabelled ? [...captionsOf(scan, control), columnOf(element), rowCaptionOf(scan, control)] : [];
     aliases.unshift(...captions);
     if (!name && !isSensitive(element, name) && !captions.some(Boolean))
       aliases.push(rawValueOf(control)?.slice(0, 100));
   } else if (role !== 'scroller') {
     if (element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby') || !name)
       aliases.push(visibleText(element));
-    if (!name)
-      aliases.push(
-        CHECKABLE.test(role)
-          ? captionOf(scan, control)
-          : (iconOf(element) ?? (role === 'clickable' ? captionOf(scan, control) : undefined)),
-      );
+    if (!name) {
+      const icon = CHECKABLE.test(role) ? undefined : iconOf(element);
+      const isCaptioned = CHECKABLE.test(role) || (role === 'clickable' && !icon && isDrawnChoice(element));
+      aliases.push(icon, ...(isCaptioned ? captionsOf(scan, control) : []));
+    }
     // A card's name is all of its text; it also goes by its heading, or else by any one of its lines.
     const lines = scan.items
       .slice(control.index + 1, control.index + 6)
@@ -283,10 +283,10 @@ export function aliasesOf(scan: Scan, control: Control): string[] {
 
 export function addSurroundings(row: FrameRow, scan: Scan, control: Control): FrameRow {
   const attribute = (name: string): string | undefined => control.element.getAttribute(name) || undefined;
-  row.row = rowOf(scan, control);
-  row.inRow = (row.row.length > 0 && isInRow(control.element)) || undefined;
-  row.columns = columnsOf(scan, control, row.row);
-  row.sections = sectionsOf(scan, control);
+  const names = placeNamesOf(scan, control);
+  Object.assign(row, names);
+  row.inRow = (names.row.length > 0 && isInRow(control.element)) || undefined;
+  row.columns = columnsOf(scan, control, names.row);
   row.aliases = aliasesOf(scan, control);
   row.hints = {
     id: attribute('id'),

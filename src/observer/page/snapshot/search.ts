@@ -20,7 +20,7 @@ import { describeFrame } from './frames.js';
 import { textAsShown } from './read.js';
 import { currentScan, scanAround, scanPage } from './scan.js';
 import { isSeen } from './seen.js';
-import { MOST_ROW_ITEMS, rowOf, sectionsOf, subjectOf } from './surroundings.js';
+import { MOST_ROW_ITEMS, placeNamesOf, rowOf, subjectOf } from './surroundings.js';
 import { Visibility } from './visibility.js';
 
 export interface SearchRequest {
@@ -167,7 +167,7 @@ export function search({
   });
   if (within && innermost.length > most) {
     const gradeOfPlace = ({ control }: { control: Control }): Within =>
-      gradeWithin(within, { row: rowOf(scan, control), sections: sectionsOf(scan, control) });
+      gradeWithin(within, placeNamesOf(scan, control));
     const named = innermost.filter(({ grade }) => grade >= Grade.part);
     // The best match for `within` is a whole cell of a row, so in a long list controls near such a cell are tried
     // first.

@@ -1,16 +1,23 @@
 // What tells a control from its twins, the controls with the same role and name: its row, and the sections around it.
 import { clip } from '../../../core/text.js';
+import type { ElementFacts } from '../../model.js';
 import { containerName, LONGEST_TEXT_SENT, nameOf, visibleText } from '../dom/accessible-name.js';
 import { fromAncestry, oncePerCall } from '../dom/ancestor-cache.js';
 import { closest, contains, matches, parentOf, tagOf } from '../dom/dom.js';
 import type { Control, Item, Scan, TextBlock } from '../dom/items.js';
 import { isDialog, isTextInput } from '../dom/roles.js';
 import { boxesOfText } from './geometry.js';
+import { markedPhrasesOf } from './marked-phrases.js';
+import { ownBlocks } from './own-row.js';
 import { isSensitive } from './sensitive.js';
 
 const ROW = 'tr, li, article, [role=row], [role=listitem], [role=article]';
 const SECTION =
   'section, article, aside, nav, form, fieldset, dialog, li, main, body, [role=dialog], [role=region], [role=tabpanel]';
+const TABLE = 'table, [role=grid], [role=treegrid], [role=table]';
+const CELL = 'td, th, [role=cell], [role=gridcell], [role=rowheader]';
+const HEADER = 'th, [role=columnheader]';
+const LONGEST_NAMING_CELL = 60;
 const LANDMARKS = new Map(
   Object.entries({
     nav: 'navigation',
@@ -70,11 +77,18 @@ function wordsIn(items: Item[], control: Control): TextBlock[] {
   );
 }
 
-function piecesIn(items: Item[], control: Control): string[] {
-  const blocks = wordsIn(items, control);
+/** A text of a row: a block of the page, or the value of a field. */
+type Piece = TextBlock | string;
+
+function textOf(piece: Piece): string {
+  return typeof piece === 'string' ? piece : clip(piece.text, LONGEST_TEXT_SENT);
+}
+
+function piecesIn(items: Item[], control: Control): Piece[] {
+  const blocks = ownBlocks(wordsIn(items, control), control);
   const words = blocks.filter((block) => !block.isPicture);
   const headingsFirst = words.length ? words.sort((a, b) => Number(!a.level) - Number(!b.level)) : blocks;
-  return headingsFirst.slice(0, MOST_PIECES).map(({ text }) => clip(text, LONGEST_TEXT_SENT));
+  return headingsFirst.slice(0, MOST_PIECES);
 }
 
 const firstValues = new WeakMap<Element, string>();
@@ -100,17 +114,35 @@ export function columnOf(element: Element): string {
   const indexed = element.closest('[aria-colindex]');
   if (indexed) {
     const place = `[role=columnheader][aria-colindex="${Number(indexed.getAttribute('aria-colindex'))}"]`;
-    const heading = indexed.closest('table, [role=grid], [role=treegrid], [role=table]')?.querySelector(place);
+    const heading = indexed.closest(TABLE)?.querySelector(place);
     if (heading && heading !== indexed) return headingText(heading);
   }
   const cell = element.closest('td');
-  const table = cell?.closest('table');
-  const top = table?.tHead?.lastElementChild ?? table?.rows[0];
-  const row = cell?.parentElement;
+  return cell ? headerOver(cell) : '';
+}
+
+const topRowOf = oncePerCall((table: Element): Element | null | undefined =>
+  table instanceof HTMLTableElement
+    ? (table.tHead?.lastElementChild ?? table.rows[0])
+    : table.querySelector('[role=row]'),
+);
+
+function headerOver(cell: Element): string {
+  const table = cell.closest(TABLE);
+  const top = table && topRowOf(table);
+  const row = cell.parentElement;
   // With merged cells the two rows do not line up.
-  if (!cell || !top || top === row || top.childElementCount !== row?.childElementCount) return '';
-  const heading = top.children[cell.cellIndex];
-  return heading?.localName === 'th' && top.lastElementChild?.localName === 'th' ? headingText(heading) : '';
+  if (!top || top === row || top.childElementCount !== row?.childElementCount) return '';
+  const heading = top.children[[...row.children].indexOf(cell)];
+  return heading?.matches(HEADER) && top.lastElementChild?.matches(HEADER) ? headingText(heading) : '';
+}
+
+/** A cell's text after its column's header: "Order no. 36", and also "Order 36". */
+function withHeader({ element, text }: TextBlock): string[] {
+  const cell = text.length <= LONGEST_NAMING_CELL ? element.closest(CELL) : undefined;
+  const header = cell ? (cell.hasAttribute('aria-colindex') ? columnOf(cell) : headerOver(cell)) : '';
+  const noun = header.replace(/ ?(?:#|\b(?:no\.?|nr\.?|number|id|name))$/i, '');
+  return [...new Set([header, noun])].filter(Boolean).map((words) => `${words.replace(/[.:]$/, '')} ${text}`);
 }
 
 export function hasLikeSibling(element: Element): boolean {
@@ -119,8 +151,19 @@ export function hasLikeSibling(element: Element): boolean {
   );
 }
 
+/**
+ * Whether the controls like this one each come before their heading. Otherwise a heading that follows the control
+ * starts the next section, even if a float draws the two level.
+ */
+function precedesHeading(scan: Scan, control: Control, container: Element, { level }: TextBlock): boolean {
+  const isInside = ({ element }: Item): boolean => contains(container, element);
+  const first = scan.controls.find((other) => isInside(other) && isTwin(control, other));
+  const start = Math.min(first?.index ?? control.index, control.index);
+  return !scan.headings.some((heading) => heading.index < start && heading.level === level && isInside(heading));
+}
+
 /** The texts of a row that has no box of its own: the text between the control and its previous or its next twin. */
-function flatRow(scan: Scan, control: Control, container: Element): string[] {
+function flatRow(scan: Scan, control: Control, container: Element): Piece[] {
   const isBoundary = (index: number): boolean => {
     const item = scan.items[index];
     return !item || !contains(container, item.element) || isTwin(control, item) || Math.abs(index - control.index) > 12;
@@ -131,7 +174,10 @@ function flatRow(scan: Scan, control: Control, container: Element): string[] {
     return step > 0 ? items : items.reverse();
   };
   const first = scan.items.find((item) => contains(container, item.element));
-  const [before, after] = [run(-1), run(1)];
+  const [before, following] = [run(-1), run(1)];
+  const heading = following.find((item): item is TextBlock => item.kind === 'text' && item.level > 0);
+  const isNextSection = heading && !precedesHeading(scan, control, container, heading);
+  const after = isNextSection ? following.slice(0, following.indexOf(heading)) : following;
   const [isBesideBefore, isBesideAfter] = [before, after].map((items) =>
     wordsIn(items, control).some((block) => sharesLine(block, control)),
   );
@@ -141,11 +187,11 @@ function flatRow(scan: Scan, control: Control, container: Element): string[] {
   return piecesIn(textFollows ? after : before, control).slice(textFollows ? 0 : -4, textFollows ? 4 : undefined);
 }
 
-/** The texts of the control's row: the largest box around it that holds no twin of it, or the first true row. */
-export function rowOf(scan: Scan, control: Control): string[] {
-  let pieces: string[] = [];
+/** The control's row is the largest box around it that holds no twin of it, or the first true row. */
+function piecesOfRow(scan: Scan, control: Control): Piece[] {
+  let pieces: Piece[] = [];
   /** The texts of the first box that looks like an item of a list. That box is the row unless a twin turns up. */
-  let listed: string[] | undefined;
+  let listed: Piece[] | undefined;
   for (let at = control.isPlain ? control.element : parentOf(control.element); at; at = parentOf(at)) {
     const items = itemsInside(scan, control, at);
     const nearby =
@@ -166,6 +212,10 @@ export function rowOf(scan: Scan, control: Control): string[] {
   return listed ?? pieces;
 }
 
+export function rowOf(scan: Scan, control: Control): string[] {
+  return piecesOfRow(scan, control).map(textOf);
+}
+
 /** What a button acts on: the heading of its card, the start of its row, or the question of its dialog. */
 export function subjectOf(scan: Scan, control: Control): TextBlock | undefined {
   for (let at = parentOf(control.element); at && !matches(at, 'body, main'); at = parentOf(at)) {
@@ -183,8 +233,8 @@ export function isInRow(element: Element): boolean {
   return closest(parentOf(element), (at) => matches(at, ROW)) !== undefined;
 }
 
-function headingsOver(scan: Scan, control: Control): string[] {
-  const found: string[] = [];
+function headingsOver(scan: Scan, control: Control): TextBlock[] {
+  const found: TextBlock[] = [];
   let level = 7;
   let tries = 40;
   for (
@@ -200,7 +250,7 @@ function headingsOver(scan: Scan, control: Control): string[] {
       (box) => matches(box, SECTION) || (hasLikeSibling(box) && box.classList.length > 0 && box.childElementCount > 1),
     );
     if (scope && !contains(scope, control.element)) continue;
-    found.push(heading.text);
+    found.push(heading);
     level = heading.level;
   }
   return found;
@@ -223,38 +273,30 @@ const sectionsAround = fromAncestry<Sections>(
   { names: [], kinds: [] },
 );
 
-export function sectionsOf(scan: Scan, control: Control): string[] {
+function sectionsOf(control: Control, headings: TextBlock[]): string[] {
   const { names, kinds } = sectionsAround(parentOf(control.element));
-  const all = [...names, ...headingsOver(scan, control), ...kinds].filter(Boolean);
+  const all = [...names, ...headings.map(({ text }) => text), ...kinds].filter(Boolean);
   return [...new Set(all)].slice(0, 8).map((name) => clip(name, LONGEST_TEXT_SENT));
 }
 
-/** The words beside a field that no markup ties to it. */
-export function captionOf(scan: Scan, control: Control): string | undefined {
-  const step = /checkbox|radio|switch/.test(control.role) ? 1 : -1;
-  for (const direction of [step, -step]) {
-    const item = scan.items[control.index + direction];
-    if (
-      item?.kind !== 'text' ||
-      item.owner !== 'page' ||
-      item.isPicture ||
-      item.text.length > 100 ||
-      contains(control.element, item.element)
+/** The control's row and sections, with the phrases that also name them. */
+export function placeNamesOf(
+  scan: Scan,
+  control: Control,
+): Required<Pick<ElementFacts, 'row' | 'sections'>> & Pick<ElementFacts, 'phrases'> {
+  const [pieces, headings] = [piecesOfRow(scan, control), headingsOver(scan, control)];
+  const isSent = (phrase: string): boolean => phrase.length <= LONGEST_TEXT_SENT;
+  const row = pieces
+    .flatMap((piece, at) =>
+      typeof piece === 'string' ? [] : [...markedPhrasesOf(piece, at > 0), ...withHeader(piece)],
     )
-      continue;
-    const [field, words] = [control.element.getBoundingClientRect(), item.element.getBoundingClientRect()];
-    const isBeside = words.top < field.bottom && words.bottom > field.top;
-    if (isBeside || (direction < 0 && field.top - words.bottom < 40)) return item.text;
-  }
-  return undefined;
-}
-
-/** In a form that is laid out as a table, the first line of the cell before the field's. */
-export function rowCaptionOf(scan: Scan, control: Control): string | undefined {
-  const cell = closest(control.element, (at) => at.localName === 'td')?.previousElementSibling;
-  const before = cell ? scan.items.slice(Math.max(0, control.index - MOST_PIECES), control.index) : [];
-  const first = before.find((item) => cell && contains(cell, item.element));
-  return first?.kind === 'text' && first.owner === 'page' && first.text.length <= 100 ? first.text : undefined;
+    .filter(isSent);
+  const sections = headings.flatMap((heading) => markedPhrasesOf(heading)).filter(isSent);
+  return {
+    row: pieces.map(textOf),
+    sections: sectionsOf(control, headings),
+    phrases: row.length || sections.length ? { row, sections } : undefined,
+  };
 }
 
 /** What the markup of a nameless icon button says of it, such as "trash" for `class="icon-trash"`. */

@@ -1,0 +1,119 @@
+// The words that label a field although no markup ties them to it. A caption is never taken from another field or row.
+import { nameOf } from '../dom/accessible-name.js';
+import { closest, contains, matches, parentOf } from '../dom/dom.js';
+import type { Control, Item, Scan, TextBlock } from '../dom/items.js';
+import { boxesOfText } from './geometry.js';
+import { lineOf } from './marked-phrases.js';
+
+type Side = 1 | -1;
+
+const ENCLOSURE = 'tr, li, article, section, fieldset, form, nav, aside, [role=row], [role=listitem], [role=group]';
+const CHOICE = /checkbox|radio|switch/;
+const LONGEST_CAPTION = 100;
+const WIDEST_GAP_PX = 40;
+const MOST_ITEMS_WALKED = 60;
+
+function isCaption(item: Item | undefined): item is TextBlock {
+  return item?.kind === 'text' && item.owner === 'page' && !item.isPicture && item.text.length <= LONGEST_CAPTION;
+}
+
+function isField(item: Item | undefined): item is Control {
+  return item?.kind === 'control' && /box$|radio|switch|spinbutton|slider|file/.test(item.role);
+}
+
+function isUnlabelled(item: Item | undefined): boolean {
+  return isField(item) && (!nameOf(item) || nameOf(item) === item.element.getAttribute('placeholder'));
+}
+
+function commonBox(a: Item, b: Item): Element | undefined {
+  return closest(a.element, (at) => contains(at, b.element));
+}
+
+function isInner(box: Element | undefined, other: Element | undefined): boolean {
+  return box !== undefined && box !== other && (!other || contains(other, box));
+}
+
+function boxOfWords({ node, element }: TextBlock): DOMRect {
+  return (node && boxesOfText(node).at(-1)) || element.getBoundingClientRect();
+}
+
+function isLevelWith(words: TextBlock, { element }: Control): boolean {
+  const [field, text] = [element.getBoundingClientRect(), boxOfWords(words)];
+  return text.top < field.bottom - 2 && text.bottom > field.top + 2;
+}
+
+/** Whether the words stand in a row or section that the control is not in. A row that holds only a caption is no row. */
+function isElsewhere(scan: Scan, words: TextBlock, control: Control, side: Side): boolean {
+  const enclosure = closest(words.element, (at) => matches(at, ENCLOSURE));
+  if (!enclosure || contains(enclosure, control.element)) return false;
+  const beyond = scan.items[words.index + side];
+  return side > 0 || (beyond !== undefined && contains(enclosure, beyond.element));
+}
+
+/**
+ * In a run of fields and texts that alternate in one box, the side on which each field has its caption. It shows at the
+ * run's ends: a run that starts with a field and ends with a text has its captions after the fields.
+ */
+function sideInRun(scan: Scan, control: Control, box: Element): Side | undefined {
+  const endsInText = (side: Side): boolean => {
+    for (let step = 1; step < MOST_ITEMS_WALKED; step++) {
+      const item = scan.items[control.index + side * step];
+      const isText = step % 2 === 1;
+      const fits = isText ? isCaption(item) && !item.level : isUnlabelled(item);
+      if (!item || !fits || !contains(box, item.element)) return !isText;
+    }
+    return true;
+  };
+  const [starts, ends] = [endsInText(-1), endsInText(1)];
+  return starts === ends ? undefined : starts ? -1 : 1;
+}
+
+/** The text next to the control on one side, if it is the control's own. */
+function captionOn(scan: Scan, control: Control, side: Side, usual: Side): TextBlock | undefined {
+  const words = scan.items[control.index + side];
+  if (!isCaption(words) || contains(control.element, words.element)) return undefined;
+  const box = commonBox(words, control);
+  if (!box || isElsewhere(scan, words, control, side)) return undefined;
+  const isLevel = isLevelWith(words, control);
+  const rival = scan.items[words.index + side];
+  const rivalBox = isField(rival) ? commonBox(words, rival) : undefined;
+  if (isInner(rivalBox, box)) return undefined;
+  if (isField(rival) && rivalBox === box) {
+    const isRivalLevel = isLevelWith(words, rival);
+    const isOurs = isLevel === isRivalLevel ? (sideInRun(scan, control, box) ?? usual) === side : isLevel;
+    if (!isOurs && (isUnlabelled(rival) || isRivalLevel)) return undefined;
+  }
+  if (isLevel) return words;
+  const [field, line] = [control.element.getBoundingClientRect(), lineOf(words).getBoundingClientRect()];
+  const text = words.element.contains(control.element) ? boxOfWords(words) : words.element.getBoundingClientRect();
+  if (text.top < field.bottom - 2 && text.bottom > field.top + 2) return words;
+  const gap = side < 0 ? field.top - text.bottom : text.top - field.bottom;
+  if (gap >= WIDEST_GAP_PX || line.left >= field.right || line.right <= field.left) return undefined;
+  // Words under a field are more often the start of what comes next, so the page has to show that they are its own.
+  return side < 0 || (!words.level && sideInRun(scan, control, box) === 1) ? words : undefined;
+}
+
+/** The words beside, over or under a field, the likelier first. A box that holds the field and its caption comes first. */
+export function captionsOf(scan: Scan, control: Control): string[] {
+  const usual = CHOICE.test(control.role) ? 1 : -1;
+  const [first, second] = ([usual, -usual] as Side[]).map((side) => captionOn(scan, control, side, usual));
+  if (!first || !second) return [first ?? second].flatMap((words) => words?.text ?? []);
+  return isInner(commonBox(second, control), commonBox(first, control)) ? [second.text, first.text] : [first.text];
+}
+
+/** In a form that is laid out as a table, the first line of the cell before the field's, unless that cell has a field. */
+export function rowCaptionOf(scan: Scan, control: Control): string | undefined {
+  const cell = closest(control.element, (at) => at.localName === 'td')?.previousElementSibling;
+  const before = cell ? scan.items.slice(Math.max(0, control.index - 16), control.index) : [];
+  const inCell = before.filter((item) => cell && contains(cell, item.element));
+  return isCaption(inCell[0]) && !inCell.some(isField) ? inCell[0].text : undefined;
+}
+
+/**
+ * Whether a nameless element is drawn as a checkbox or a switch, and so goes by its caption. Any other nameless element
+ * beside words, such as a bin or a scroll bar, does something else than the words say.
+ */
+export function isDrawnChoice(element: Element): boolean {
+  const marks = [element, parentOf(element)].map((at) => `${at?.getAttribute('class')} ${at?.getAttribute('id')}`);
+  return /check|tick(?!et)|toggle|switch|radio/i.test(marks.join(' ')) || element.querySelector('input') !== null;
+}
