@@ -25,6 +25,13 @@ function isUnlabelled(item: Item | undefined): boolean {
   return isField(item) && (!nameOf(item) || nameOf(item) === item.element.getAttribute('placeholder'));
 }
 
+/** The next item on one side, past any text that a control shows, such as a dropdown's value. */
+function neighbourOf(scan: Scan, { index }: Item, side: Side): Item | undefined {
+  let item = scan.items[index + side];
+  while (item?.kind === 'text' && item.owner === 'control') item = scan.items[item.index + side];
+  return item;
+}
+
 function commonBox(a: Item, b: Item): Element | undefined {
   return closest(a.element, (at) => contains(at, b.element));
 }
@@ -56,8 +63,9 @@ function isElsewhere(scan: Scan, words: TextBlock, control: Control, side: Side)
  */
 function sideInRun(scan: Scan, control: Control, box: Element): Side | undefined {
   const endsInText = (side: Side): boolean => {
+    let item: Item | undefined = control;
     for (let step = 1; step < MOST_ITEMS_WALKED; step++) {
-      const item = scan.items[control.index + side * step];
+      item = neighbourOf(scan, item, side);
       const isText = step % 2 === 1;
       const fits = isText ? isCaption(item) && !item.level : isUnlabelled(item);
       if (!item || !fits || !contains(box, item.element)) return !isText;
@@ -68,14 +76,19 @@ function sideInRun(scan: Scan, control: Control, box: Element): Side | undefined
   return starts === ends ? undefined : starts ? -1 : 1;
 }
 
+function holdsOtherField(scan: Scan, control: Control, box: Element): boolean {
+  const nearby = scan.items.slice(Math.max(0, control.index - MOST_ITEMS_WALKED), control.index + MOST_ITEMS_WALKED);
+  return nearby.some((item) => item.element !== control.element && isField(item) && contains(box, item.element));
+}
+
 /** The text next to the control on one side, if it is the control's own. */
 function captionOn(scan: Scan, control: Control, side: Side, usual: Side): TextBlock | undefined {
-  const words = scan.items[control.index + side];
+  const words = neighbourOf(scan, control, side);
   if (!isCaption(words) || contains(control.element, words.element)) return undefined;
   const box = commonBox(words, control);
   if (!box || isElsewhere(scan, words, control, side)) return undefined;
   const isLevel = isLevelWith(words, control);
-  const rival = scan.items[words.index + side];
+  const rival = neighbourOf(scan, words, side);
   const rivalBox = isField(rival) ? commonBox(words, rival) : undefined;
   if (isInner(rivalBox, box)) return undefined;
   if (isField(rival) && rivalBox === box) {
@@ -84,13 +97,19 @@ function captionOn(scan: Scan, control: Control, side: Side, usual: Side): TextB
     if (!isOurs && (isUnlabelled(rival) || isRivalLevel)) return undefined;
   }
   if (isLevel) return words;
+  // The words may head a box of their own, as the label of a value that cannot be edited does.
+  const branch = closest(words.element, (at) => parentOf(at) === box);
+  if (side > 0 && branch && rival && contains(branch, rival.element) && holdsOtherField(scan, control, box))
+    return undefined;
   const [field, line] = [control.element.getBoundingClientRect(), lineOf(words).getBoundingClientRect()];
   const text = words.element.contains(control.element) ? boxOfWords(words) : words.element.getBoundingClientRect();
   if (text.top < field.bottom - 2 && text.bottom > field.top + 2) return words;
   const gap = side < 0 ? field.top - text.bottom : text.top - field.bottom;
   if (gap >= WIDEST_GAP_PX || line.left >= field.right || line.right <= field.left) return undefined;
   // Words under a field are more often the start of what comes next, so the page has to show that they are its own.
-  return side < 0 || (!words.level && sideInRun(scan, control, box) === 1) ? words : undefined;
+  if (side < 0) return words;
+  const isOwn = !nameOf(control) || !holdsOtherField(scan, control, box);
+  return isOwn && !words.level && sideInRun(scan, control, box) === 1 ? words : undefined;
 }
 
 /** The words beside, over or under a field, the likelier first. A box that holds the field and its caption comes first. */
