@@ -5,13 +5,11 @@ const ASCII = /^[ -~]*$/;
 const ADDRESS = /^\S+@\S+$|^\S*\w\.\w\S*$/;
 
 function lettersOf(text: string): string {
-  return fold(text)
-    .normalize('NFD')
-    .replace(/[^\p{L}\p{M}]|\ufe0f/gu, '');
+  return fold(text).replace(/[^\p{L}\p{M}]|\ufe0f/gu, '');
 }
 
 function hasAccent(text: string): boolean {
-  return !ASCII.test(text) && /[a-z]\p{M}/u.test(lettersOf(text));
+  return !ASCII.test(text) && /[a-z]\p{M}/u.test(lettersOf(text).normalize('NFD'));
 }
 
 /** Whether `name` has the letters of `words` with the same accents. */
