@@ -30,6 +30,10 @@ function isBorneOut(label: string, field: ElementFacts): boolean {
   const isWanted = (words: string = ''): boolean => bare(words).replaceAll(' ', '') === wanted.replaceAll(' ', '');
   const { fieldName, id } = field.hints ?? {};
   if (isWanted(fieldName?.replace(/^.*\[(.+)\]$/, '$1')) || isWanted(id)) return true;
+  // A dropdown is often named by its label and its value together: "Country Peru", but not "Country code".
+  const isDropdown = !field.editable && (field.opensMenu || (field.role === 'combobox' && !field.options));
+  const valueStarts = isDropdown ? [...field.name.matchAll(/ (?!\p{Ll})|(?<=:) /gu)] : [];
+  if (valueStarts.some(({ index }) => isWanted(field.name.slice(0, index)))) return true;
   return [field.name, ...(field.aliases ?? [])].some((name) => {
     const forms = [name, ...fold(name).split(ALTERNATIVES)].flatMap((part) => formsOf(bare(part)));
     if (forms.some(isWanted) || (wanted === 'search' && forms.some((form) => form.startsWith('search ')))) return true;

@@ -268,9 +268,10 @@ describe('a label', () => {
     });
   });
 
-  test('says which row some of its words found', async () => {
+  test('refuses a row that only some of its words name, and offers it', async () => {
     await open('<ul><li>Oat milk <button>Remove</button><li>Bread <button>Remove</button></ul>');
-    expect((await act(click('Remove', { within: 'Milk' }))).lines[1]).toContain('→ Remove @Oat milk');
+    const reply = await attempt(click('Remove', { within: 'Milk' }));
+    expect([reply.codes, reply.text]).toEqual([['no_match'], expect.stringContaining('Remove @Oat milk')]);
   });
 
   test('takes a name without its aside, but not without a further deed', async () => {

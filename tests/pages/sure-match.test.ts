@@ -91,6 +91,8 @@ test.each([
   ['Address', { name: 'Email address' }, 'none'],
   ['Reply', { name: 'Reply to' }, 'none'],
   ['Country', { name: 'Country code' }, 'none'],
+  ['Country', { name: 'Country Peru', opensMenu: true }, 'one'],
+  ['Country', { name: 'Country code +44', opensMenu: true }, 'none'],
 ])('%s, for the field %j, finds %s', (label, facts, kind) => {
   expect(matchElement({ label }, elements([{ role: 'textbox', ...facts }])).kind).toBe(kind);
 });
