@@ -54,6 +54,15 @@ describe('a step acts on what its words name', () => {
       'Soup',
     ],
     [
+      'a button for the page before its sections',
+      floated((text, press) => text + press).replace(
+        '<h2>',
+        `<div style="float:right">${button('Edit', 'Book')}</div><h2>`,
+      ),
+      'click Edit in the Soup section',
+      'Soup',
+    ],
+    [
       'captions under fields',
       each(['Vessel', 'Berth'], (name) => `<div>${input(name)}<div>${name}</div></div>`),
       'set Vessel to 4',

@@ -157,9 +157,11 @@ export function hasLikeSibling(element: Element): boolean {
  */
 function precedesHeading(scan: Scan, control: Control, container: Element, { level }: TextBlock): boolean {
   const isInside = ({ element }: Item): boolean => contains(container, element);
-  const first = scan.controls.find((other) => isInside(other) && isTwin(control, other));
-  const start = Math.min(first?.index ?? control.index, control.index);
-  return !scan.headings.some((heading) => heading.index < start && heading.level === level && isInside(heading));
+  const isLike = (other: Control): boolean => isInside(other) && isTwin(control, other);
+  const start = Math.min(scan.controls.find(isLike)?.index ?? control.index, control.index);
+  const end = Math.max(scan.controls.findLast(isLike)?.index ?? control.index, control.index);
+  const isPeer = (heading: TextBlock): boolean => heading.level === level && isInside(heading);
+  return (scan.headings.find(isPeer)?.index ?? 0) > start && (scan.headings.findLast(isPeer)?.index ?? 0) > end;
 }
 
 /** The texts of a row that has no box of its own: the text between the control and its previous or its next twin. */
