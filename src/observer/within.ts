@@ -100,3 +100,17 @@ export function gradeWithin(within: string, element: Placed): Within {
     ? asTyped
     : (Math.max(asTyped, gradeWords(shortened, element)) as Within);
 }
+
+/**
+ * A quick test for a long list, of whether a place with these texts is worth grading: it has one of the words, and the
+ * last number among them.
+ */
+export function placeFilter(within: string): (texts: string[]) => boolean {
+  const words = wordsOf(within);
+  const number = words.findLast((word) => /^\d+$/.test(word));
+  const needed = number ? [number] : words;
+  return (texts) => {
+    const text = bare(texts.join(' '));
+    return !needed.length || needed.some((word) => text.includes(word));
+  };
+}

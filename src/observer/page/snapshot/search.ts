@@ -8,6 +8,7 @@ import type { Description } from '../../model.js';
 import type { Box, FrameRow, FrameSearch } from '../../page-protocol.js';
 import { isOtherSubject } from '../../row-context.js';
 import { type Structure, selectorOf } from '../../structures.js';
+import { placeFilter } from '../../within.js';
 import { bare, fold, hasWords, wordsOf } from '../../wording.js';
 import { containerName, LONGEST_TEXT_SENT, nameOf, visibleText } from '../dom/accessible-name.js';
 import { closest, contains, isRendered, matches, parentOf, squeeze } from '../dom/dom.js';
@@ -20,7 +21,7 @@ import { describeFrame } from './frames.js';
 import { textAsShown } from './read.js';
 import { currentScan, scanAround, scanPage } from './scan.js';
 import { isSeen } from './seen.js';
-import { MOST_ROW_ITEMS, placeNamesOf, rowOf, subjectOf } from './surroundings.js';
+import { MOST_ROW_ITEMS, placeNamesOf, placeTextsOf, rowOf, subjectOf } from './surroundings.js';
 import { Visibility } from './visibility.js';
 
 export interface SearchRequest {
@@ -166,8 +167,9 @@ export function search({
     return !(isSame && contains(control.element, next.control.element));
   });
   if (within && innermost.length > most) {
+    const mayBeNamed = placeFilter(within);
     const gradeOfPlace = ({ control }: { control: Control }): Within =>
-      gradeWithin(within, placeNamesOf(scan, control));
+      mayBeNamed(placeTextsOf(scan, control)) ? gradeWithin(within, placeNamesOf(scan, control)) : Within.none;
     const named = innermost.filter(({ grade }) => grade >= Grade.part);
     // The best match for `within` is a whole cell of a row, so in a long list controls near such a cell are tried
     // first.

@@ -281,6 +281,11 @@ function sectionsOf(control: Control, headings: TextBlock[]): string[] {
   return [...new Set(all)].slice(0, 8).map((name) => clip(name, LONGEST_TEXT_SENT));
 }
 
+/** The texts of the control's row and sections, which are cheaper to read than their phrases. */
+export function placeTextsOf(scan: Scan, control: Control): string[] {
+  return [...rowOf(scan, control), ...sectionsOf(control, headingsOver(scan, control))];
+}
+
 /** The control's row and sections, with the phrases that also name them. */
 export function placeNamesOf(
   scan: Scan,
