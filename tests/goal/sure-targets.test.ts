@@ -23,8 +23,10 @@ describe('a step acts on what its words name', () => {
       )
       .join('')}</div>`;
   const floated = (draw: (heading: string, press: string) => string) =>
-    `<style>h2{clear:left}</style><h1>Book</h1><p>All of it.</p>${each(['Bread', 'Soup', 'Cake'], (name) =>
-      draw(`<h2>${name}</h2><p>Take your time.</p>`, `<div style="float:right">${button('Edit', name)}</div>`),
+    `<style>h2{clear:left}</style><div>Bread</div><div>Soup</div><div>Cake</div><h1>Book</h1><p>All of it.</p>${each(
+      ['Bread', 'Soup', 'Cake'],
+      (name) =>
+        draw(`<h2>${name}</h2><p>Take your time.</p>`, `<div style="float:right">${button('Edit', name)}</div>`),
     )}`;
 
   test.each([

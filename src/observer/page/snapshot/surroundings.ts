@@ -176,7 +176,11 @@ function flatRow(scan: Scan, control: Control, container: Element): Piece[] {
     return step > 0 ? items : items.reverse();
   };
   const first = scan.items.find((item) => contains(container, item.element));
-  const [before, following] = [run(-1), run(1)];
+  const [preceding, following] = [run(-1), run(1)];
+  // What comes before the control's heading, such as a table of contents, is no part of its row.
+  const isHeading = (item: Item | undefined): boolean => item?.kind === 'text' && item.level > 0;
+  const start = preceding.findLastIndex((item, at) => isHeading(item) && !isHeading(preceding[at - 1]));
+  const before = preceding.slice(Math.max(0, start));
   const heading = following.find((item): item is TextBlock => item.kind === 'text' && item.level > 0);
   const isNextSection = heading && !precedesHeading(scan, control, container, heading);
   const after = isNextSection ? following.slice(0, following.indexOf(heading)) : following;
