@@ -2,6 +2,7 @@
 
 import { Failure, type FailureReport } from '../core/failure.js';
 import { quote } from '../core/text.js';
+import type { Download } from '../observer/model.js';
 import type { Op, OpOf } from '../ops/schema.js';
 import type { OpResult } from '../ops/types.js';
 import { parseStep } from '../runner/grammar/parse.js';
@@ -55,6 +56,7 @@ export class Replay {
   /** The saved steps that were carried out, but had a different effect from the recorded one. */
   readonly altered = new Set<SavedStep>();
   readonly #sources = new Map<Step, SavedStep>();
+  #earlierDownloads: readonly Download[] = [];
 
   constructor(
     readonly macro: Macro,
@@ -141,6 +143,7 @@ export class Replay {
   }
 
   #opFor(saved: SavedAction, env: StepEnv): Op {
+    this.#earlierDownloads = env.driver.downloads();
     const { op, tab } = saved;
     if (op.op === 'toggle') return { ...op, state: stateFor(saved, env.values) ?? op.state };
     return op.op === 'tab' && tab !== undefined ? { ...op, target_id: this.#tabId(tab, env) } : op;
@@ -161,7 +164,9 @@ export class Replay {
   }
 
   async #checkEffect(saved: SavedAction, result: OpResult, env: StepEnv): Promise<FailureReport | undefined> {
-    const report = (await checkEffect(saved.caused ?? {}, result, env)) ?? (await this.#checkMessage(saved, env));
+    const report =
+      (await checkEffect(saved.caused ?? {}, result, { ...env, earlierDownloads: this.#earlierDownloads })) ??
+      (await this.#checkMessage(saved, env));
     if (!report) return undefined;
     this.altered.add(saved);
     if (!this.options.isVerified || saved !== this.macro.steps.at(-1)) return report;

@@ -44,14 +44,14 @@ export async function act(ctx: StepContext, decision: Decision): Promise<OpResul
   await keepToSite(ctx, op, decision);
   if (element?.sensitive && decision.op.op === 'type') ctx.run.keepSecret(decision.op.text ?? '');
 
-  await ctx.run.setValues.beforeAction(ctx, op, element);
+  await ctx.run.valueRecord.beforeAction(ctx, op, element);
   let result = await dispatch(ctx, decision, op, hasConsent(ctx, decision));
   // Keys that have been sent must not be sent again.
   while (result.consent && result.failure?.code === 'needs_confirmation' && !(op.op === 'keys' && result.sent)) {
     await askConsent(ctx, decision, result.consent, result.failure.cause);
     result = await dispatch(ctx, { ...decision, foundAt: undefined }, op, true, result.consent);
   }
-  ctx.run.setValues.afterAction(ctx, op, result);
+  ctx.run.valueRecord.afterAction(ctx, op, result);
   const exit = ctx.run.deps.lock?.takeExit();
   const { failure } = result;
   // Searching twice does no harm, and a press that was stopped from leaving the site has yet to have its effect.
@@ -144,7 +144,7 @@ async function dispatch(
   for (const watcher of ctx.run.deps.watchers) await watcher.beforeAction?.(decision, ctx.env);
   const followNewTab = !(ctx.step.kind === 'recorded' && ctx.step.stay);
   const options = { deadline: ctx.deadline, element, foundAt, dropOn, followNewTab, exactOption, consentedTo };
-  const forTyping = { intoFocus: decision.intoFocus, keptValues: ctx.run.setValues.besides(op, element) };
+  const forTyping = { intoFocus: decision.intoFocus, keptValues: ctx.run.valueRecord.besides(op, element) };
   const isDialogNext = ctx.nextOp === 'dialog';
   const result = await ctx.driver.run(confirm ? ({ ...op, confirm } as Op) : op, {
     ...options,

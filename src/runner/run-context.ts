@@ -7,9 +7,9 @@ import type { Decider } from './decider.js';
 import type { RunWatcher } from './events.js';
 import type { Halt } from './result.js';
 import type { RunLog } from './run-log.js';
-import type { SetValues } from './set-values.js';
 import type { SiteLock } from './site-lock.js';
 import type { Action, Step, Values } from './step.js';
+import type { ValueRecord } from './value-record.js';
 
 /** The driver and the budgets of one tool call. Each resume brings a new `RunCall`. */
 export interface RunCall {
@@ -56,7 +56,7 @@ export interface RunDependencies {
 export interface RunContext {
   readonly deps: RunDependencies;
   readonly log: RunLog;
-  readonly setValues: SetValues;
+  readonly valueRecord: ValueRecord;
   readonly call: RunCall;
   readonly goal: string;
   readonly values: Values;

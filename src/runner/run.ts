@@ -15,12 +15,12 @@ import type { Ending, Halt, RunResult } from './result.js';
 import type { ResumeInput, RunCall, RunContext, RunDependencies } from './run-context.js';
 import { RunLog } from './run-log.js';
 import { sensitiveTextsIn } from './sensitive.js';
-import { SetValues } from './set-values.js';
 import type { Action, Step, Values } from './step.js';
 import { StepContext } from './step-context.js';
 import { StepQueue } from './step-queue.js';
 import { perform } from './steps/perform.js';
 import { Submits } from './submits.js';
+import { ValueRecord } from './value-record.js';
 import { fillCheck, placeholdersIn, placeholdersOf, placeholdersOfStep } from './values.js';
 
 /** Ops that only look at the page or wait for it. */
@@ -57,7 +57,7 @@ export interface Plan {
  */
 export class Run implements RunContext {
   readonly log: RunLog;
-  readonly setValues = new SetValues();
+  readonly valueRecord = new ValueRecord();
   goal: string;
   values: Values;
   movesLeft = 0;
@@ -276,7 +276,7 @@ export class Run implements RunContext {
     const verifyCtx = new StepContext(this, { kind: 'goal', text: 'verify' });
     let ending = await verifyCtx.attempt(() => this.#checkOutcome(verifyCtx));
     // The checks come first, since moving the focus may close what they look for.
-    if (ending.status === 'done' && (await verifyCtx.attempt(() => this.setValues.atEnd(verifyCtx))))
+    if (ending.status === 'done' && (await verifyCtx.attempt(() => this.valueRecord.atEnd(verifyCtx))))
       ending = await verifyCtx.attempt(() => this.#checkOutcome(verifyCtx));
     if (ending.status === 'done') return ending;
     if (ending.status === 'unconfirmed' && this.#otherwise) {

@@ -5,7 +5,7 @@ import { isDropdown, type PageElement } from '../observer/model.js';
 import type { Op, OpOf } from '../ops/schema.js';
 import type { Step } from './step.js';
 
-export type Effect =
+export type ValueEffect =
   /** It gives a field a value. If another field changes with it, that is a loss. */
   | 'sets'
   /** It picks an option, which may complete the text of the field that has the focus. */
@@ -25,7 +25,7 @@ function keysOf({ key, keys = [] }: OpOf<'keys'>): string[] {
   return key === undefined ? keys : [key, ...keys];
 }
 
-function effectOfKeys(op: OpOf<'keys'>, element: PageElement | undefined): Effect {
+function effectOfKeys(op: OpOf<'keys'>, element: PageElement | undefined): ValueEffect {
   const keys = keysOf(op);
   if (keys.some((key) => /(?:^|\+)(?:enter|return)$|^(?:ctrl|control|cmd|meta|mod)\+s$/i.test(key))) return 'sends';
   if (keys.some((key) => /^space$/i.test(key)) && !element?.editable) return 'sends';
@@ -33,7 +33,7 @@ function effectOfKeys(op: OpOf<'keys'>, element: PageElement | undefined): Effec
   return keys.every((key) => /^(?:shift\+)?tab$/i.test(key)) ? 'none' : 'edits';
 }
 
-function effectOfPress(element: PageElement, step: Step): Effect {
+function effectOfPress(element: PageElement, step: Step): ValueEffect {
   const { role, name, checked, submits } = element;
   if (CHECKABLE_ROLES.includes(role)) return 'sets';
   if (role === 'option' || step.kind === 'set' || step.kind === 'choose' || step.kind === 'fill') return 'picks';
@@ -44,7 +44,7 @@ function effectOfPress(element: PageElement, step: Step): Effect {
   return checked !== undefined && role === 'button' ? 'picks' : 'sends';
 }
 
-export function effectOf(op: Op, element: PageElement | undefined, step: Step): Effect {
+export function valueEffectOf(op: Op, element: PageElement | undefined, step: Step): ValueEffect {
   switch (op.op) {
     case 'type':
     case 'select':

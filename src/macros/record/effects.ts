@@ -4,6 +4,7 @@ import type { FailureReport } from '../../core/failure.js';
 import { poll } from '../../core/poll.js';
 import { quote } from '../../core/text.js';
 import { TIMEOUTS } from '../../core/timeouts.js';
+import type { Download } from '../../observer/model.js';
 import { indexOfWords, wordsOf } from '../../observer/wording.js';
 import type { OpResult } from '../../ops/types.js';
 import type { StepEnv } from '../../runner/step.js';
@@ -88,7 +89,12 @@ async function dialogMismatchOf(effect: Effect, result: OpResult, env: StepEnv):
   return `its dialog says ${quote(dialog?.message ?? '')}, and not ${quote(message)}`;
 }
 
-async function mismatchOf(effect: Effect, result: OpResult, env: StepEnv): Promise<string | undefined> {
+interface EffectEnv extends StepEnv {
+  /** The session's downloads from before the op, which do not show that it downloaded anything. */
+  earlierDownloads: readonly Download[];
+}
+
+async function mismatchOf(effect: Effect, result: OpResult, env: EffectEnv): Promise<string | undefined> {
   const { driver, deadline, values } = env;
   const hasNotice = (kind: string): boolean => result.notices.some((notice) => notice.kind === kind);
   const address = (): string => driver.tabs().find((tab) => tab.current)?.url ?? result.url;
@@ -97,7 +103,12 @@ async function mismatchOf(effect: Effect, result: OpResult, env: StepEnv): Promi
     return 'it opened no tab';
   }
   if (effect.download && !hasNotice('download')) {
-    const { pass } = await driver.check([{ type: 'downloaded', pattern: '*' }], deadline, TIMEOUTS.macroEffect);
+    const { pass } = await driver.check(
+      [{ type: 'downloaded', pattern: '*' }],
+      deadline,
+      TIMEOUTS.macroEffect,
+      env.earlierDownloads,
+    );
     if (!pass) return 'it downloaded nothing';
   }
   const path = effect.path && fill(effect.path, values);
@@ -120,7 +131,11 @@ export function mismatchReport(mismatch: string): FailureReport {
 }
 
 /** Returns a report if the op did not do what it did when it was recorded. `showsAny` checks the page's messages. */
-export async function checkEffect(effect: Effect, result: OpResult, env: StepEnv): Promise<FailureReport | undefined> {
+export async function checkEffect(
+  effect: Effect,
+  result: OpResult,
+  env: EffectEnv,
+): Promise<FailureReport | undefined> {
   const mismatch = await mismatchOf(effect, result, env);
   return mismatch === undefined ? undefined : mismatchReport(mismatch);
 }

@@ -100,7 +100,7 @@ export class FormFiller {
     let bound = await look();
     if (!bound && (await this.#chooseCaptioned())) return true;
     if (needsField) bound ??= await ctx.poll(ctx.targetTimeoutMs, look);
-    if (bound) await this.#setValues(bound, 'local');
+    if (bound) await this.#valueRecord(bound, 'local');
     else if (needsField) await this.#resolveUnclear(fields);
     return bound !== undefined || needsField;
   }
@@ -125,7 +125,7 @@ export class FormFiller {
     this.#used.add(fieldKey(field));
   }
 
-  async #setValues(bound: Binding[], by: Found['by']): Promise<void> {
+  async #valueRecord(bound: Binding[], by: Found['by']): Promise<void> {
     const { run } = this.#ctx;
     for (const [name, element] of bound) {
       await setValue(this.#ctx, { element, by }, placeholderFor(name, run.values), 'set');
@@ -149,7 +149,7 @@ export class FormFiller {
       decider && fields.length
         ? [...(await ctx.askModel(page, (situation) => decider.bindValues(situation, names, fields)))]
         : [];
-    if (bound.length) return this.#setValues(bound, 'jev');
+    if (bound.length) return this.#valueRecord(bound, 'jev');
     if (ctx.run.call.noFail) throw new Halted(explain(page, `the value ${quote(name)}`, 'no_match'));
 
     const equals = fitOf(name, fields).fields;
@@ -159,7 +159,7 @@ export class FormFiller {
     const field = await ctx.ask(cause, options, (element) =>
       element ? { does: 'fill', element } : { does: 'leave it out' },
     );
-    if (field) await this.#setValues([[name, field]], 'caller');
+    if (field) await this.#valueRecord([[name, field]], 'caller');
     else this.#done.add(name);
   }
 }

@@ -133,7 +133,7 @@ function readKept({ id, state, adopts }: KeptQuery): KeptReading {
   if (held === value.held || value.accepts?.(held, field)) return { state: 'holds', isFocused, successor };
   if (isOutOfReach(field) || (value.scans && isReadOnly(field))) return GONE;
   const echo = !held.trim() && value.scans ? echoOf(value.held, value.scans[1]) : 'none';
-  if (echo === 'whole') return GONE;
+  if (echo === 'whole') return { ...GONE, isEchoed: true };
   if (adopts && held.trim() && !successor) {
     const accepts = (now: string): boolean => compareIn(field, 'text', held, now) !== 'different';
     kept.set(id, { ...value, held, accepts });

@@ -14,7 +14,7 @@ import { nameFor } from './page-state.js';
 import type { TraceEntry } from './result.js';
 import type { RunLog } from './run-log.js';
 import type { Step } from './step.js';
-import { type Effect, effectOf, isSubmit } from './value-effects.js';
+import { isSubmit, type ValueEffect, valueEffectOf } from './value-effects.js';
 
 /** What this file needs of a `StepContext`. */
 interface ValueContext {
@@ -25,14 +25,19 @@ interface ValueContext {
   entry(facts: Partial<TraceEntry>): TraceEntry;
 }
 
-interface SetValue {
+interface RecordedValue {
   /** As it was before it was set. */
   element: PageElement;
   state?: boolean;
   /** The op that sets it again. Absent once that has been tried, and where no op is sure to give the same value. */
   putBack?: Op;
-  /** What the run has done to it on purpose since it was last read. It is then no fault if it has changed. */
-  excuse?: 'edited' | 'given up';
+  /**
+   * What the run has done since the value was last read. After `edited` or `given up`, a change is no fault. `pressed`
+   * stands for an ordinary button, such as Swap or Add line, which may change the value but must not just empty it.
+   */
+  excuse?: 'edited' | 'pressed' | 'given up';
+  /** An ordinary button emptied it. That stops the next submit, and nothing else. */
+  wasEmptied?: boolean;
   isLost?: boolean;
   /** It has been sent, so the end of the run does not ask for it. */
   wasSent?: boolean;
@@ -62,7 +67,7 @@ function overrides(later: PageElement, earlier: PageElement): boolean {
   return areBoxes || areSameGroup(later, earlier) || isFilter(earlier);
 }
 
-function valueSetBy(op: Op, element: PageElement, { chosen, atCaret }: OpResult): SetValue | undefined {
+function valueSetBy(op: Op, element: PageElement, { chosen, atCaret }: OpResult): RecordedValue | undefined {
   if (op.op === 'type')
     return {
       element,
@@ -78,14 +83,14 @@ function valueSetBy(op: Op, element: PageElement, { chosen, atCaret }: OpResult)
   return { element, state, putBack: { op: 'toggle', state }, excuse: op.op === 'click' ? 'given up' : undefined };
 }
 
-export class SetValues {
-  #values: SetValue[] = [];
+export class ValueRecord {
+  #values: RecordedValue[] = [];
 
   /** Comes before each action. Throws if the action may send a value that its field has lost. */
   async beforeAction(ctx: ValueContext, op: Op, element: PageElement | undefined): Promise<void> {
-    const effect = effectOf(op, element, ctx.step);
+    const effect = valueEffectOf(op, element, ctx.step);
     if (effect === 'sends') {
-      await this.#confirm(ctx, this.#moveBefore(op, element), () => true);
+      await this.#confirm(ctx, this.#moveBefore(op, element), ({ wasEmptied }) => !wasEmptied || isSubmit(op, element));
     } else if (op.op === 'type' && op.submit) {
       await this.#confirm(
         ctx,
@@ -106,12 +111,14 @@ export class SetValues {
   afterAction(ctx: ValueContext, op: Op, result: OpResult): void {
     const { element, ok, sent } = result;
     if (!ok && !sent) return;
-    const effect = effectOf(op, element, ctx.step);
+    const effect = valueEffectOf(op, element, ctx.step);
     if (effect === 'sets' && element) this.#noteSet(ctx, op, element, result);
     const last = this.#values.at(-1);
     const sends = effect === 'sends' || (op.op === 'type' && op.submit === true && ok);
+    const isOrdinaryPress = sends && !isSubmit(op, element) && !result.requests?.some(({ isWrite }) => isWrite);
     for (const value of this.#values) {
-      if (effect === 'discards' || (sends && !value.isLost)) value.excuse = 'given up';
+      if (isOrdinaryPress && !value.isLost && !isFilter(value.element)) value.excuse ??= 'pressed';
+      else if (effect === 'discards' || (sends && !value.isLost)) value.excuse = 'given up';
       else if (effect === 'edits' && !value.isLost) value.excuse ??= 'edited';
       else if (effect === 'picks' && value === last && (value.element.editable || isDropdown(value.element)))
         value.excuse ??= 'edited';
@@ -125,14 +132,15 @@ export class SetValues {
 
   /** Throws if a value that was never sent is lost. Returns whether one had to be put back. */
   async atEnd(ctx: ValueContext): Promise<boolean> {
-    const isDue = ({ wasSent, excuse }: SetValue): boolean => !wasSent && excuse !== 'given up';
+    const isDue = ({ wasSent, wasEmptied, excuse }: RecordedValue): boolean =>
+      !wasSent && !wasEmptied && excuse !== 'given up' && excuse !== 'pressed';
     const last = this.#values.at(-1);
     if (!last || !this.#values.some(isDue)) return false;
     return this.#confirm(ctx, last.isInline || isFilter(last.element) ? undefined : { before: 'end' }, isDue);
   }
 
   /** An excuse holds only for what changed while it stood, so the values are read whenever one begins or ends. */
-  #needsReading(effect: Effect): boolean {
+  #needsReading(effect: ValueEffect): boolean {
     if (effect === 'edits') return this.#values.some(({ excuse, isLost }) => !excuse && !isLost);
     return (effect === 'sets' || effect === 'picks') && this.#values.some(({ excuse }) => excuse);
   }
@@ -161,24 +169,29 @@ export class SetValues {
     const previous = ctx.run.log.history.findLast((past) => past.result !== result && past.result.sent)?.result;
     const wasOpened =
       previous && /^(?:click|keys|select)$/.test(previous.op.op) && previous.element?.ref !== element.ref;
-    const isTabbedTo = previous?.op.op === 'keys' && effectOf(previous.op, undefined, ctx.step) === 'none';
+    const isTabbedTo = previous?.op.op === 'keys' && valueEffectOf(previous.op, undefined, ctx.step) === 'none';
     value.isInline =
       element.focused && wasOpened && !isTabbedTo && previous.url === previous.fromUrl && !element.inDialog;
     this.#values.push(value);
   }
 
   /** Reads the values, forgets those that are gone or were changed on purpose, and gives the lost ones. */
-  async #read(ctx: ValueContext, move?: FocusMove): Promise<Map<SetValue, ValueReading>> {
+  async #read(ctx: ValueContext, move?: FocusMove): Promise<Map<RecordedValue, ValueReading>> {
     const values = this.#values;
-    const lost = new Map<SetValue, ValueReading>();
+    const lost = new Map<RecordedValue, ValueReading>();
     if (!values.length) return lost;
     const kept = values.map(({ element, state, excuse }) => ({ element, state, adopts: excuse === 'edited' }));
     const { readings, afterLeaving = readings } = await ctx.driver.readValues(kept, move, ctx.deadline);
+    // A press that took one value, as Add does when it lists the text, has taken the others with it.
+    const wasTaken = readings.some(({ isEchoed }) => isEchoed);
     this.#values = values.filter((value, at) => {
       const [first, last] = [readings[at], afterLeaving[at]];
       if (!first || !last || last.state === 'gone') return false;
       const isReplaced = last.successor !== undefined && values.some(({ element }) => element.ref === last.successor);
-      if (isReplaced || (value.excuse && (first.state !== 'holds' || first.successor))) return false;
+      if (value.excuse === 'pressed' && first.state === 'lost' && !first.value && !wasTaken)
+        Object.assign(value, { excuse: undefined, putBack: undefined, wasEmptied: true });
+      const isRedrawn = first.successor !== undefined && value.excuse !== 'pressed';
+      if (isReplaced || (value.excuse && (first.state !== 'holds' || isRedrawn))) return false;
       // The field has been edited, so the first text is not the one to put back.
       if (first.state === 'holds' && first.value !== undefined) value.putBack = undefined;
       value.excuse = undefined;
@@ -193,7 +206,7 @@ export class SetValues {
   async #confirm(
     ctx: ValueContext,
     move: FocusMove | undefined,
-    isDue: (value: SetValue) => boolean,
+    isDue: (value: RecordedValue) => boolean,
     about?: PageElement,
   ): Promise<boolean> {
     for (let hasPutBack = false; ; hasPutBack = true) {
@@ -212,7 +225,7 @@ export class SetValues {
   }
 
   /** A field that changed the value by itself would do so again, unless it took nothing and waits for real keys. */
-  async #putBack(ctx: ValueContext, value: SetValue, reading: ValueReading): Promise<boolean> {
+  async #putBack(ctx: ValueContext, value: RecordedValue, reading: ValueReading): Promise<boolean> {
     const { isReverted, isEchoed, successor } = reading;
     const { putBack, isFollowed, element } = value;
     value.putBack = undefined;
@@ -242,7 +255,7 @@ export class SetValues {
   }
 }
 
-function lossOf(ctx: ValueContext, lost: [SetValue, ValueReading][]): Failure {
+function lossOf(ctx: ValueContext, lost: [RecordedValue, ValueReading][]): Failure {
   const fields = lost.map(([{ element, state }, { value = '' }]) => {
     const holds = state !== undefined ? `is ${value}` : value ? `holds ${quote(value, 120)}` : 'is empty';
     return `${quote(nameFor(element))} ${holds}`;
