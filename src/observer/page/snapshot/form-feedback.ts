@@ -7,7 +7,7 @@ import { closest, contains, focusedElement, isTrue, matches, parentOf, reference
 import type { Scan, TextBlock } from '../dom/items.js';
 import { elementOf } from '../dom/registry.js';
 import { isDialog } from '../dom/roles.js';
-import { groupOf, invalidOf } from './element-state.js';
+import { aliasesOf, groupOf, invalidOf, rawValueOf } from './element-state.js';
 import { describeFrame } from './frames.js';
 import { currentScan } from './scan.js';
 
@@ -88,10 +88,24 @@ function messageOf({ element, text }: TextBlock, notes: Element[], old: Set<stri
   };
 }
 
-function fieldOf(element: Element): FormField {
+/** The words beside or above a field that has no label. */
+function captionOf(scan: Scan, element: Element): string | undefined {
+  const control = scan.controls.find((each) => each.element === element);
+  const value = control && rawValueOf(control);
+  return control && aliasesOf(scan, control).find((alias) => !value?.startsWith(alias));
+}
+
+function fieldOf(scan: Scan, element: Element): FormField {
   const { value, type, checked, name, form } = element as HTMLInputElement;
   return {
-    name: clip((type === 'radio' && groupOf(element)) || accessibleName(element) || name || 'a field', 200),
+    name: clip(
+      (type === 'radio' && groupOf(element)) ||
+        accessibleName(element) ||
+        captionOf(scan, element) ||
+        name ||
+        'a field',
+      200,
+    ),
     invalid: invalidOf(element),
     isUnenforced: form?.noValidate === true && !isTrue(element, 'aria-invalid'),
     isEmpty: type === 'checkbox' || type === 'radio' ? !checked : !(value ?? element.textContent),
@@ -128,7 +142,7 @@ export function formFeedback(about?: number | 'focus'): FormFeedback & { frames:
   const chosen = blocks.filter(({ text }, index) => isAtAnEnd(index) || (old.size > 0 && !old.has(text)));
   return {
     messages: chosen.slice(0, MOST_BLOCKS).map((block) => messageOf(block, notes, old)),
-    fields: fields.map(fieldOf),
+    fields: fields.map((field) => fieldOf(scan, field)),
     frames: scan.frames.flatMap((frame) => describeFrame(frame) ?? []),
   };
 }
