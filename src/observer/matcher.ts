@@ -1,9 +1,10 @@
 // Matches a label against elements' names, and gives one clear match, several equal matches, or none.
+
 import { type Evidence, Grade, Within } from './grades.js';
 import { type Description, type ElementFacts, FIELD_ROLES, type Match, type PageElement, type Role } from './model.js';
 import { hasSameAccents, isSpelledOtherwise } from './spelling.js';
 import { isSure } from './sure.js';
-import { gradeWithin } from './within.js';
+import { gradeWithin, isTitleOfRow } from './within.js';
 import { bare, fold, hasWords, indexOfWords, wordsOf } from './wording.js';
 
 export { FIELD_ROLES, fold, gradeWithin, hasWords };
@@ -135,6 +136,10 @@ export function matchElement(description: Description, elements: readonly PageEl
     const isRival = (each: Graded): boolean =>
       each.grade === Grade.part && each.element.role === best.role && each.within === evidence.within;
     clear = graded.filter((each) => clear.includes(each) || isRival(each));
+  }
+  if (within && !isTitleOfRow(within, best)) {
+    // A name that is the buyer in one row and the seller in another names neither of them more.
+    clear = graded.filter((each) => clear.includes(each) || (each.element.mention === within && each.grade === grade));
   }
   const found = clear.map(({ element }) => element);
   const [first] = keepBest(found, (element) => Number(!element.offscreen && !element.covered));

@@ -5,7 +5,7 @@ import { phrasesOf } from './phrases.js';
 import { hasSameAccents, isSpelledOtherwise } from './spelling.js';
 import { bare, fold, hasWords, indexOfWords, wordsOf } from './wording.js';
 
-export type Placed = Pick<ElementFacts, 'row' | 'sections' | 'context' | 'group' | 'phrases'>;
+export type Placed = Pick<ElementFacts, 'row' | 'sections' | 'context' | 'group' | 'phrases' | 'mention'>;
 
 const CONTAINER_WORD =
   /^the | (?:rows?|line|entry|column|section|dialog|modal|form|card|panel|group|menu|list|table|frame|item)$/g;
@@ -92,8 +92,21 @@ function gradeWords(words: string, element: Placed): Within {
   return isScattered(wordsOf(words), [...row, ...sections]) ? Within.scattered : Within.none;
 }
 
+/** Gives a test of whether a text is, as a whole, the name in `within`. */
+export function namesPlace(within: string): (text: string) => boolean {
+  const keys = [within, fold(within).replace(CONTAINER_WORD, '')].map(keyOf);
+  return (text) => keys.includes(keyOf(text));
+}
+
+/** Whether the words are the first text of the element's row, numbers and initials aside. */
+export function isTitleOfRow(within: string, { row = [] }: Placed): boolean {
+  const isName = namesPlace(within);
+  return isName(row.find((text) => isName(text) || /\p{L}{3}/u.test(text)) ?? '');
+}
+
 /** How well the element's row or sections carry the words of `within`. */
 export function gradeWithin(within: string, element: Placed): Within {
+  if (element.mention === within) return Within.rowPart;
   const asTyped = gradeWords(within, element);
   const shortened = fold(within).replace(CONTAINER_WORD, '');
   return asTyped >= Within.section || shortened === fold(within)

@@ -1,5 +1,6 @@
 // Searches the whole frame, past the cap on rows. A search only makes a shortlist, from which the server's matcher
 // picks.
+
 import { Failure } from '../../../core/failure.js';
 import { clip } from '../../../core/text.js';
 import { Grade, Within } from '../../grades.js';
@@ -18,6 +19,7 @@ import { declaredRole } from '../dom/roles.js';
 import { mutationCount, watchedShadowRoots } from '../watch/mutations.js';
 import { addSurroundings, aliasesOf, describe, groupOf } from './element-state.js';
 import { describeFrame } from './frames.js';
+import { mentionTest } from './mentions.js';
 import { textAsShown } from './read.js';
 import { currentScan, scanAround, scanPage } from './scan.js';
 import { isSeen } from './seen.js';
@@ -190,12 +192,20 @@ export function search({
   const best = innermost.sort((a, b) => b.score - a.score);
   // Near misses serve only as suggestions, so a few are enough.
   const kept = best.filter(({ grade }, place) => place < most && (grade > Grade.resembles || place < 12));
-  return report(
+  const found = report(
     scan,
     kept.map(({ control }) => control),
     best.filter(({ grade, control }) => grade >= Grade.part && (roles?.includes(control.role) ?? true)).length,
     view,
   );
+  if (within) {
+    const isMention = mentionTest(scan, within);
+    for (const [index, row] of found.rows.entries()) {
+      const control = kept[index]?.control;
+      if (control && isMention(control)) row.mention = within;
+    }
+  }
+  return found;
 }
 
 /** The controls that `find` lists: those with the words in their name or value, then those in a row that has them. */
