@@ -2,6 +2,7 @@
 
 import { type DateMask, daysMeant } from './date-masks.js';
 import { pickerForm } from './dates.js';
+import { differsInYearLength, hasGainedScheme, isInternationalForm } from './dressed-forms.js';
 import { type DecimalMark, meaningsOf, parseNumber } from './numbers.js';
 
 /** How a field's content compares with the text that was typed. Only `different` is a failure. */
@@ -15,6 +16,8 @@ export interface FieldFormat {
   dateMask?: DateMask;
   /** The order of day, month and year in the page's language, such as "dmy". */
   dateOrder?: string;
+  /** Its label says that its figures name something, as a version's do. */
+  isIdentifier?: boolean;
 }
 
 /** Undefined if the two texts are not values of its kind. */
@@ -61,13 +64,15 @@ const isSameTime: Comparison = (typed, held) => {
 };
 
 /** "1000" may become "$1,000.00", but "1.5" may not become "15", nor "1250" "12.50". */
-const isSameNumber: Comparison = (typed, held, { decimalMark }) => {
+const isSameNumber: Comparison = (typed, held, { decimalMark, isIdentifier }) => {
   const [wanted, found] = [parseNumber(typed), parseNumber(held)];
   if (!wanted || !found) return undefined;
   const hasLostUnit = found.unit ? !found.unit.includes(wanted.unit) : /\p{L}/u.test(wanted.unit);
   if (hasLostUnit && wanted.unit) return false;
   if (wanted.figures === found.figures)
     return wanted.readings['.'] === found.readings['.'] && wanted.readings[','] === found.readings[','];
+  // Version 3.10 is not version 3.1, though 3.0 is 3.
+  if (isIdentifier && /\.\d*[1-9]0+$/.test(wanted.figures)) return false;
   // The zeros of a postcode such as 01234 are part of it.
   if (/^0\d{2,}$/.test(wanted.figures) && !found.figures.startsWith('0')) return false;
   const showsPoint = found.readings[','] === undefined && found.figures.includes('.');
@@ -107,6 +112,8 @@ function isSameValue(typed: string, held: string, format: FieldFormat): boolean 
   const [wanted, found] = [tidy(typed), tidy(held)];
   if (wanted === found) return true;
   if (format.lines && /\p{L}/u.test(wanted)) return false;
+  if (hasGainedScheme(wanted, found) || isInternationalForm(wanted, found)) return true;
+  if (!format.dateMask && differsInYearLength(wanted, found)) return true;
   return (
     isSameDay(wanted, found, format) ??
     isSameTime(wanted, found, format) ??

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { dateMaskIn, daysMeant, writeInMask } from '../../src/observer/date-masks.js';
+import { isHiddenForm } from '../../src/observer/dressed-forms.js';
 import { decimalMarkOf, meaningsInNumberInput, parseNumber } from '../../src/observer/numbers.js';
 import { compareReadBack, type FieldFormat } from '../../src/observer/read-back.js';
 
@@ -89,6 +90,17 @@ test.each([
   ['2031-03-09', 'Mar 9, 2031', true],
   ['5', '5 kg', true],
   ['1,250', '$1,250.00', true],
+  ['acme.test', 'https://acme.test/', true],
+  ['http://acme.test', 'https://acme.test', false],
+  ['acme.test/a', 'https://acme.test', false],
+  ['020 7946 0958', '+44 20 7946 0958', true],
+  ['020 7946 0958', '+1 207 946 0958', false],
+  ['020 7946 0958', '+44 20 7946 095', false],
+  ['3/9/31', '03/09/2031', true],
+  ['3/9/31', '09/03/2031', false],
+  ['3/9/1931', '03/09/31', false],
+  ['04/2031', '04 / 31', true],
+  ['04/2031', '04 / 20', false],
   ['1,250', '1.25', false],
   ['1/12/2031', '11/22/031', false],
   ['1:30', '13:0', false],
@@ -99,4 +111,18 @@ test.each([
   ['10.1.11.2', '10.11.1.2', false],
 ])('%s held as %s is the same: %s', (typed, held, expected) => {
   expect(isSame(typed, held)).toBe(expected);
+});
+
+test.each([
+  ['123-45-6789', '•••-••-6789', true],
+  ['12345678', '****5678', true],
+  ['1234', '••••', true],
+  ['123456789', '****5678', false],
+  ['123456', '••••', false],
+])('%s hidden as %s is the same: %s', (typed, held, expected) => {
+  expect(isHiddenForm(typed, held)).toBe(expected);
+});
+
+test('a last zero counts in a version, and not in an amount', () => {
+  expect([isSame('3.10', '3.1', { isIdentifier: true }), isSame('12.50', '12.5')]).toEqual([false, true]);
 });

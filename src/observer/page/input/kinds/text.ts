@@ -1,6 +1,7 @@
 // An input or a text area that holds its own text.
 
 import { Failure } from '../../../../core/failure.js';
+import { accessibleName } from '../../dom/accessible-name.js';
 import { idOf } from '../../dom/registry.js';
 import { isTextInput } from '../../dom/roles.js';
 import { type FieldKind, readInput, type TypingRequest } from './kind.js';
@@ -12,6 +13,10 @@ export interface TextPlan {
 }
 
 type TextInput = HTMLInputElement | HTMLTextAreaElement;
+
+/** The last word of a label says what the field holds: "Release price" is an amount. */
+const IDENTIFIER =
+  /\b(?:version|release|revision|build|firmware|section|clause|chapter)(?: (?:number|no|name))?\W*(?:\(.*\)\W*)?$/i;
 
 export function planText(field: TextInput, { length, placement }: TypingRequest): TextPlan {
   const selected = placement === 'caret' ? (field.selectionEnd ?? 0) - (field.selectionStart ?? 0) : 0;
@@ -33,5 +38,8 @@ export function planText(field: TextInput, { length, placement }: TypingRequest)
 export const text: FieldKind<TextPlan> = {
   recognise: (field, request) => (isTextInput(field) ? planText(field, request) : undefined),
   read: readInput,
-  format: (field) => (field instanceof HTMLTextAreaElement ? { lines: 'plain' } : {}),
+  format: (field) =>
+    field instanceof HTMLTextAreaElement
+      ? { lines: 'plain' }
+      : { isIdentifier: IDENTIFIER.test(accessibleName(field)) },
 };
