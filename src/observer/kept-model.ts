@@ -18,6 +18,10 @@ export interface KeptReading {
   isReverted?: boolean;
   /** It is empty, and the page shows some of its text anew, so it may have been taken. */
   isEchoed?: boolean;
+  /** Its widget dropped the text and stored nothing. */
+  isRefused?: boolean;
+  /** The field is under another address, heading or tab than when it was set. */
+  isElsewhere?: boolean;
   isFocused?: boolean;
   /** The field that a redraw put in its place. */
   successor?: number;

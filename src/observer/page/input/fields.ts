@@ -7,6 +7,7 @@ import { declaredRole, isDisabled, isTextInput } from '../dom/roles.js';
 import { checkedOf, isReadOnly, rawValueOf } from '../snapshot/element-state.js';
 import { askHook } from '../watch/hook-link.js';
 import { mutationCount } from '../watch/mutations.js';
+import { isUnreachable } from './backing.js';
 import { focusElement, forgetCaret, hasMovedCaret, innerField } from './focus.js';
 import { armInterceptor } from './hit-target.js';
 import { type FieldPlan, KINDS } from './kinds/index.js';
@@ -33,6 +34,12 @@ export function planTyping(id: number, length: number, asked: AskedPlacement): F
       'readonly',
       'the field is read-only',
       'Click it if that unlocks it or opens a picker; else it cannot be changed',
+    );
+  if (isUnreachable(field))
+    throw new Failure(
+      'not_applied',
+      'the field is kept out of sight and reach, so it was left alone',
+      'Use the visible control that stands for it',
     );
   for (const kind of Object.values(KINDS)) {
     const plan = kind.recognise(field, { length, placement: placementIn(field, asked) });

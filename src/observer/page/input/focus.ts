@@ -8,6 +8,7 @@ import { formOf } from '../snapshot/element-state.js';
 import { layerOf } from '../snapshot/geometry.js';
 import { isSensitive } from '../snapshot/sensitive.js';
 import { refusalFor, scrollIntoReach } from './actionability.js';
+import { editorFor } from './backing.js';
 import { editorAround } from './kinds/proxy.js';
 import { beginInput, expectFrame } from './settle.js';
 
@@ -25,9 +26,9 @@ export function forgetCaret(): void {
   caretMovedIn = undefined;
 }
 
-/** The element itself, or the one real field that a widget wraps. */
+/** The element itself, the editor that stands for it, or the one real field that a widget wraps. */
 export function innerField(element: Element): Element {
-  if (takesText(element)) return element;
+  if (takesText(element)) return editorFor(element) ?? element;
   const inner = [...(shadowOf(element) ?? element).querySelectorAll('input, textarea, [contenteditable]')].filter(
     (field) => takesText(field) && field.checkVisibility(),
   );

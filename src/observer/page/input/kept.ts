@@ -1,12 +1,12 @@
 // Reading again the values that were set. They are kept and compared here, since a sensitive or long one never reaches
 // the server whole.
 
+import { isHiddenForm } from '../../dressed-forms.js';
 import type { Departure, KeptQuery, KeptReading } from '../../kept-model.js';
 import { accessibleName, visibleText } from '../dom/accessible-name.js';
 import { contains, focusedElement, isRendered, squeeze } from '../dom/dom.js';
-import type { Scan } from '../dom/items.js';
 import { findElement, idOf } from '../dom/registry.js';
-import { declaredRole, isDisabled } from '../dom/roles.js';
+import { declaredRole, isDisabled, isTextInput } from '../dom/roles.js';
 import { checkedOf, isReadOnly, rawValueOf } from '../snapshot/element-state.js';
 import { recentScan } from '../snapshot/scan.js';
 import { mutationCount } from '../watch/mutations.js';
@@ -14,10 +14,11 @@ import { echoOf } from './echoes.js';
 import { KINDS } from './kinds/index.js';
 import { leaveField } from './leave.js';
 import { chosenRadio, showsChoice } from './options.js';
+import { type Identity, placeOf, successorOf } from './successor.js';
 import { compareIn, fieldsOf, type ReadBackRequest, shownValue, startIn } from './typed.js';
 
 /** A value as it was set. A redraw may put other `fields` in place of the first ones. */
-interface Kept {
+interface Kept extends Identity {
   fields: Element[];
   /** What the fields held once it was set, and before that. */
   held: string;
@@ -25,10 +26,8 @@ interface Kept {
   read(fields: Element[]): string;
   /** Whether `held` is the same value in another form. */
   accepts?(held: string, field: Element): boolean;
-  /** For typed text: the page before and after the typing. */
-  scans?: [before: Scan, after: Scan];
-  /** The name by which a redrawn field is known again. */
-  name?: string;
+  /** The backing field of the one-line editor that took the text, and what it held then. */
+  backing?: { field: HTMLInputElement; held: string };
 }
 
 const GONE: KeptReading = { state: 'gone' };
@@ -50,12 +49,20 @@ export function keepText(id: number, request?: ReadBackRequest): void {
   const start = startIn(field);
   const read = (each: Element[]): string => each.map(KINDS[kind].read).join('');
   const wanted = start?.around ? start.around.join(typed) : start ? read(fields) : typed;
+  const scans: Kept['scans'] = start && [start.scan, start.mutations === mutationCount() ? start.scan : recentScan()];
+  const named = findElement(id);
+  // A backing field that has the text already mirrors its editor, and will not change when the text is taken.
+  const isBacked =
+    named instanceof HTMLInputElement && isTextInput(named) && !fields.includes(named) && named.value !== read(fields);
   keep(id, {
     fields,
     before: start?.held,
     read,
-    accepts: (held, now) => compareIn(now, kind, wanted, held) !== 'different',
-    scans: start && [start.scan, start.mutations === mutationCount() ? start.scan : recentScan()],
+    accepts: (held, now) =>
+      compareIn(now, kind, wanted, held) !== 'different' || (held !== start?.held && isHiddenForm(wanted, held)),
+    scans,
+    place: scans && placeOf(field, scans[1]),
+    backing: isBacked ? { field: named, held: named.value } : undefined,
     name: accessibleName(field),
   });
 }
@@ -97,17 +104,6 @@ export function keepChoice(id: number, labels: string[]): void {
   }
 }
 
-/** The one field that has the id or `name`, and the label, of a field that was removed. */
-function successorOf(old: Element, name: string | undefined): Element | undefined {
-  const attribute = ['id', 'name'].find((each) => old.getAttribute(each));
-  if (!attribute || !name) return undefined;
-  const [found, other] = recentScan().controls.filter(
-    ({ element }) =>
-      element.localName === old.localName && element.getAttribute(attribute) === old.getAttribute(attribute),
-  );
-  return found && !other && accessibleName(found.element) === name ? found.element : undefined;
-}
-
 function isOutOfReach(field: Element): boolean {
   return isDisabled(field) || (!isRendered(field) && !field.matches('[type=checkbox], [type=radio], select'));
 }
@@ -124,7 +120,7 @@ function readKept({ id, state, adopts }: KeptQuery): KeptReading {
   if (state !== undefined) return readState(id, state);
   const value = kept.get(id);
   if (!value) return GONE;
-  const fields = value.fields.flatMap((field) => (field.isConnected ? field : (successorOf(field, value.name) ?? [])));
+  const fields = value.fields.flatMap((field) => (field.isConnected ? field : (successorOf(field, value) ?? [])));
   const [field] = fields;
   if (!field || fields.length < value.fields.length) return GONE;
   const held = value.read(fields);
@@ -132,6 +128,10 @@ function readKept({ id, state, adopts }: KeptQuery): KeptReading {
   const successor = findElement(id) ? undefined : idOf(field);
   if (held === value.held || value.accepts?.(held, field)) return { state: 'holds', isFocused, successor };
   if (isOutOfReach(field) || (value.scans && isReadOnly(field))) return GONE;
+  // A list of tags may show for a moment a tag that it refuses, so only its backing field tells what it took.
+  if (value.backing && !held.trim() && value.backing.field.value === value.backing.held)
+    return { state: 'lost', value: '', isRefused: true, isFocused };
+  if (value.backing && !held.trim() && value.backing.field.value) return { ...GONE, isEchoed: true };
   const echo = !held.trim() && value.scans ? echoOf(value.held, value.scans[1]) : 'none';
   if (echo === 'whole') return { ...GONE, isEchoed: true };
   if (adopts && held.trim() && !successor) {
@@ -140,7 +140,16 @@ function readKept({ id, state, adopts }: KeptQuery): KeptReading {
     return { state: 'holds', isFocused, value: shownValue(field, held) };
   }
   const isReverted = !held.trim() || held === value.before;
-  return { state: 'lost', value: shownValue(field, held), isReverted, isEchoed: echo === 'some', isFocused, successor };
+  const isElsewhere = value.place !== undefined && value.place !== placeOf(field, recentScan());
+  return {
+    state: 'lost',
+    value: shownValue(field, held),
+    isReverted,
+    isElsewhere,
+    isEchoed: echo === 'some',
+    isFocused,
+    successor,
+  };
 }
 
 /** Reads the values. With `departure`, the focus then leaves the one that it is in, where that is harmless. */
@@ -150,6 +159,7 @@ export function readKeptValues(
 ): { readings: KeptReading[]; hasLeft: boolean } {
   const readings = queries.map(readKept);
   const focused = kept.get(queries[readings.findIndex(({ isFocused }) => isFocused)]?.id ?? 0);
-  const hasLeft = departure && focused && leaveField(departure, focused.held, focused.scans?.[0]);
+  const hasLeft =
+    departure && focused && leaveField(departure, focused.held, focused.scans?.[0], focused.backing !== undefined);
   return { readings, hasLeft: hasLeft === true };
 }

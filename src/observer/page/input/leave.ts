@@ -75,10 +75,16 @@ export function commitField(): boolean {
 }
 
 /** Returns whether the focus moved. It stays where moving it would close a list that may be picked from. */
-export function leaveField({ before, pressed }: Departure, typed: string, scan: Scan | undefined): boolean {
+export function leaveField(
+  { before, pressed }: Departure,
+  typed: string,
+  scan: Scan | undefined,
+  isBacked: boolean,
+): boolean {
   const field = focusedElement();
-  // An editor's toolbar works on its selection, which goes with the focus.
-  if (!field || !isTextInput(field)) return false;
+  // An editor's toolbar works on its selection, which goes with the focus. A list of tags takes its text on leaving.
+  const mayLeave = field instanceof HTMLElement && (isTextInput(field) || (isBacked && before === 'press'));
+  if (!mayLeave) return false;
   const target = pressed === undefined ? undefined : findElement(pressed);
   if (before === 'enter' && (!target || contains(target, field))) return commitField();
   const isPick =
