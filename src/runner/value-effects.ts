@@ -72,3 +72,18 @@ export function valueEffectOf(op: Op, element: PageElement | undefined, step: St
 export function isSubmit(op: Op, element: PageElement | undefined): boolean {
   return op.op !== 'click' || element?.submits === true || SENDING.test(element?.name ?? '');
 }
+
+/** Whether a press goes to another page of the same form, from which the run may come back. */
+export function turnsPage(element: PageElement | undefined): boolean {
+  return /^\W*(?:next|continue|proceed|(?:go )?back|previous)\b/i.test(element?.name ?? '');
+}
+
+/** Whether a press goes on with what a form of several pages holds. */
+export function goesOnward(element: PageElement | undefined): boolean {
+  return /^\W*(?:next|continue|proceed|finish|complete|review|pay|place|book|check ?out)\b/i.test(element?.name ?? '');
+}
+
+/** Whether fields that leave the page at this press are meant to go for good. */
+export function removes(element: PageElement | undefined): boolean {
+  return /^\W*(?:remove|delete|start (?:over|again))\b/i.test(element?.name ?? '');
+}

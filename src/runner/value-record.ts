@@ -10,11 +10,12 @@ import { CHECKABLE_ROLES } from '../observer/matcher.js';
 import { isDropdown, type PageElement } from '../observer/model.js';
 import type { Op } from '../ops/schema.js';
 import type { OpResult } from '../ops/types.js';
+import { doubtfulSubmitOf, type Emptying, emptyingOf, type PressedValue, sendsEmptied } from './emptied-values.js';
 import { nameFor } from './page-state.js';
 import type { TraceEntry } from './result.js';
 import type { RunLog } from './run-log.js';
 import type { Step } from './step.js';
-import { isSubmit, type ValueEffect, valueEffectOf } from './value-effects.js';
+import { isSubmit, removes, turnsPage, type ValueEffect, valueEffectOf } from './value-effects.js';
 
 /** What this file needs of a `StepContext`. */
 interface ValueContext {
@@ -25,9 +26,7 @@ interface ValueContext {
   entry(facts: Partial<TraceEntry>): TraceEntry;
 }
 
-interface RecordedValue {
-  /** As it was before it was set. */
-  element: PageElement;
+interface RecordedValue extends PressedValue {
   state?: boolean;
   /** The op that sets it again. Absent once that has been tried, and where no op is sure to give the same value. */
   putBack?: Op;
@@ -36,8 +35,12 @@ interface RecordedValue {
    * stands for an ordinary button, such as Swap or Add line, which may change the value but must not just empty it.
    */
   excuse?: 'edited' | 'pressed' | 'given up';
-  /** An ordinary button emptied it. That stops the next submit, and nothing else. */
-  wasEmptied?: boolean;
+  /** A press emptied it. That stops the next submit, and nothing else. */
+  emptiedBy?: Emptying;
+  /** It was sent or given up, so its field may leave the page and come back empty. */
+  isReleased?: boolean;
+  /** The ref of the field that was last found in its place. */
+  successor?: string;
   isLost?: boolean;
   /** It has been sent, so the end of the run does not ask for it. */
   wasSent?: boolean;
@@ -89,13 +92,15 @@ export class ValueRecord {
   /** Comes before each action. Throws if the action may send a value that its field has lost. */
   async beforeAction(ctx: ValueContext, op: Op, element: PageElement | undefined): Promise<void> {
     const effect = valueEffectOf(op, element, ctx.step);
+    const isDue = (value: RecordedValue): boolean =>
+      !value.emptiedBy || sendsEmptied(value.emptiedBy, value.element, op, element);
     if (effect === 'sends') {
-      await this.#confirm(ctx, this.#moveBefore(op, element), ({ wasEmptied }) => !wasEmptied || isSubmit(op, element));
+      await this.#confirm(ctx, this.#moveBefore(op, element), isDue);
     } else if (op.op === 'type' && op.submit) {
       await this.#confirm(
         ctx,
         { before: 'press', pressed: element?.ref },
-        (value) => value.element.ref !== element?.ref,
+        (value) => ![value.element.ref, value.successor].some((ref) => ref && ref === element?.ref) && isDue(value),
         element,
       );
     } else if (this.#needsReading(effect)) await this.#read(ctx);
@@ -104,7 +109,9 @@ export class ValueRecord {
   /** The values that typing into `element` must leave as they are, if Enter is to follow. */
   besides(op: Op, element: PageElement | undefined): KeptValue[] | undefined {
     if (op.op !== 'type' || !op.submit) return undefined;
-    return this.#values.filter((value) => value.element.ref !== element?.ref && !value.wasSent);
+    return this.#values.filter(
+      (value) => value.element.ref !== element?.ref && !value.wasSent && !value.isAway && !value.emptiedBy,
+    );
   }
 
   /** Comes after each action, whether or not it succeeded. */
@@ -116,7 +123,13 @@ export class ValueRecord {
     const last = this.#values.at(-1);
     const sends = effect === 'sends' || (op.op === 'type' && op.submit === true && ok);
     const isOrdinaryPress = sends && !isSubmit(op, element) && !result.requests?.some(({ isWrite }) => isWrite);
+    const isPageTurn = turnsPage(element) && !result.requests?.some(({ isWrite }) => isWrite);
+    const releases =
+      effect === 'discards' || result.isNewPage || (sends && (removes(element) || !(isOrdinaryPress || isPageTurn)));
+    const submit = sends && isSubmit(op, element) && !isPageTurn ? doubtfulSubmitOf(result) : undefined;
     for (const value of this.#values) {
+      value.isReleased ||= releases || isFilter(value.element);
+      if (sends && !isFilter(value.element)) value.submit = value.isLost ? undefined : submit;
       if (isOrdinaryPress && !value.isLost && !isFilter(value.element)) value.excuse ??= 'pressed';
       else if (effect === 'discards' || (sends && !value.isLost)) value.excuse = 'given up';
       else if (effect === 'edits' && !value.isLost) value.excuse ??= 'edited';
@@ -132,8 +145,8 @@ export class ValueRecord {
 
   /** Throws if a value that was never sent is lost. Returns whether one had to be put back. */
   async atEnd(ctx: ValueContext): Promise<boolean> {
-    const isDue = ({ wasSent, wasEmptied, excuse }: RecordedValue): boolean =>
-      !wasSent && !wasEmptied && excuse !== 'given up' && excuse !== 'pressed';
+    const isDue = ({ wasSent, emptiedBy, isAway, excuse }: RecordedValue): boolean =>
+      !wasSent && !emptiedBy && !isAway && excuse !== 'given up' && excuse !== 'pressed';
     const last = this.#values.at(-1);
     if (!last || !this.#values.some(isDue)) return false;
     return this.#confirm(ctx, last.isInline || isFilter(last.element) ? undefined : { before: 'end' }, isDue);
@@ -154,12 +167,15 @@ export class ValueRecord {
   }
 
   #noteSet(ctx: ValueContext, op: Op, element: PageElement, result: OpResult): void {
-    const at = this.#values.findIndex((value) => value.element.ref === element.ref);
+    const at = this.#values.findIndex((value) => [value.element.ref, value.successor].includes(element.ref));
+    const wipedBy = this.#values[at]?.emptiedBy;
     for (const [index, value] of this.#values.entries()) {
       value.isFollowed = true;
       // Setting a field again, such as the language being edited, may bring other contents to the fields set since.
       if ((at >= 0 && index > at && !result.unchanged && op.op !== 'type') || overrides(element, value.element))
         value.excuse = 'given up';
+      // To fill in again what a submit cleared is to begin the next entry, which may leave other fields out.
+      if (typeof wipedBy === 'object' && !wipedBy.hasFailed && value.emptiedBy === wipedBy) value.excuse = 'given up';
       // To tick a box again could undo the tick that cleared it.
       if (value.state !== undefined && CHECKABLE_ROLES.includes(element.role)) value.putBack = undefined;
     }
@@ -182,20 +198,30 @@ export class ValueRecord {
     if (!values.length) return lost;
     const kept = values.map(({ element, state, excuse }) => ({ element, state, adopts: excuse === 'edited' }));
     const { readings, afterLeaving = readings } = await ctx.driver.readValues(kept, move, ctx.deadline);
-    // A press that took one value, as Add does when it lists the text, has taken the others with it.
     const wasTaken = readings.some(({ isEchoed }) => isEchoed);
     this.#values = values.filter((value, at) => {
       const [first, last] = [readings[at], afterLeaving[at]];
-      if (!first || !last || last.state === 'gone') return false;
+      if (!first || !last) return false;
+      if (last.state === 'gone') {
+        if (value.isReleased || wasTaken || last.isEchoed) return false;
+        Object.assign(value, { isAway: true, excuse: undefined, putBack: undefined });
+        // A field that came back empty is still empty behind another tab.
+        if (value.emptiedBy === 'return') lost.set(value, last);
+        return true;
+      }
       const isReplaced = last.successor !== undefined && values.some(({ element }) => element.ref === last.successor);
-      if (value.excuse === 'pressed' && first.state === 'lost' && !first.value && !wasTaken)
-        Object.assign(value, { excuse: undefined, putBack: undefined, wasEmptied: true });
+      const emptiedBy = emptyingOf(value, value.excuse === 'pressed', first, readings);
+      if (emptiedBy && !(value.isLost && value.excuse))
+        Object.assign(value, { excuse: undefined, putBack: undefined, emptiedBy });
+      else if (value.isAway) value.excuse = 'pressed';
+      Object.assign(value, { isAway: false, submit: undefined, successor: last.successor });
       const isRedrawn = first.successor !== undefined && value.excuse !== 'pressed';
       if (isReplaced || (value.excuse && (first.state !== 'holds' || isRedrawn))) return false;
       // The field has been edited, so the first text is not the one to put back.
       if (first.state === 'holds' && first.value !== undefined) value.putBack = undefined;
       value.excuse = undefined;
       value.isLost = last.state === 'lost';
+      if (!value.isLost) value.emptiedBy = undefined;
       if (value.isLost) lost.set(value, last);
       return true;
     });
