@@ -19,8 +19,8 @@ const tags = (most) => `<div><span id="chips">oak</span><div id="entry" contente
 
 test.each([[[]], [['press Enter']]])('text for a backing field goes to its widget, then %j', async (more) => {
   const steps = ['type elm into Topics', ...more, 'click Save'];
-  expect(await outcome(tags(2), steps)).toEqual(['done', ['oak elm']]);
   expect(await outcome(tags(1), steps)).toEqual(STOPPED);
+  expect(await outcome(tags(2), steps)).toEqual(['done', ['oak elm']]);
 });
 
 test('a field out of reach takes no text, and nor does its labelled neighbour', async () => {
