@@ -3,7 +3,7 @@ import { type PageLines, pollTab, readLines } from '../browser/query/search.js';
 import { describeFailure, hasCode } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import { doubtAbsence } from '../observer/gaps.js';
-import { findWholeWords } from '../observer/whole-words.js';
+import { describeNegation, findWholeWords } from '../observer/whole-words.js';
 import { excerpt, fold, wholeExcerpt } from '../observer/wording.js';
 import { evaluate, requireJs } from '../ops/handlers/script.js';
 import { whyBroken } from '../ops/inspect/broken-page.js';
@@ -19,6 +19,8 @@ type TextSource = () => Promise<PageLines>;
 function findingOfPart(lines: string[], words: string, part: string, mustBeWhole: boolean = false): CheckFinding {
   const whole = findWholeWords(lines, words);
   if (whole) return { ok: true, detail: quote(whole, 300) };
+  const negation = describeNegation(lines, words);
+  if (negation) return { ok: !mustBeWhole, detail: negation };
   const uncut = wholeExcerpt(lines.join(' '), words);
   if (!uncut) return { ok: false, detail: `found only inside a longer number: ${quote(part, 300)}` };
   return { ok: !mustBeWhole, detail: `found only inside a longer word or amount: ${quote(uncut, 300)}` };

@@ -1,5 +1,6 @@
 // Finds words and amounts that stand whole in a page's text, as a proof needs them: "Paid" is not shown by "Unpaid".
-import { oneLine } from '../core/text.js';
+import { oneLine, quote } from '../core/text.js';
+import { isNegated } from './negation.js';
 import { around, fold, looseSpacing, UNSPACED } from './wording.js';
 
 /** A letter or digit of a script that puts spaces between its words. */
@@ -74,13 +75,19 @@ function endsWhole(text: string, end: number, mayHaveEnding: boolean): boolean {
   return rest !== undefined && !BAD_END.test(edgeAt(text, end + rest.length));
 }
 
+interface Occurrence {
+  /** The words, with those around them. */
+  excerpt: string;
+  isNegated: boolean;
+}
+
 /**
- * The first place where the blocks of text have `words` whole, with the words around it. A plain English ending may
+ * Each place where the blocks of text have `words` whole, with the words around it. A plain English ending may
  * follow: "success" holds on "successfully". The words may run across blocks, but no word or amount does.
  */
-export function findWholeWords(blocks: readonly string[], words: string): string | undefined {
+function* occurrences(blocks: readonly string[], words: string): Generator<Occurrence> {
   const wanted = fold(spaced(words));
-  if (!wanted) return undefined;
+  if (!wanted) return;
   const shown = blocks.map((block) => oneLine(spaced(block)));
   const text = shown.map(fold).join('\n');
   const flat = text.replaceAll('\n', ' ');
@@ -92,13 +99,25 @@ export function findWholeWords(blocks: readonly string[], words: string): string
     const found = pattern.exec(flat);
     return [found?.index ?? -1, found?.[0].length ?? 0];
   };
+  const original = shown.join(' ');
+  const cased = original.length === flat.length ? original : flat;
   const mayHaveEnding = takesEnding(oneLine(words));
   for (let [at, length] = next(0); at >= 0; [at, length] = next(at + 1)) {
     if (BAD_START.test(edgeAt(text, at)) || !endsWhole(text, at + length, mayHaveEnding)) continue;
-    const original = shown.join(' ');
-    return around(original.length === flat.length ? original : flat, at, length);
+    yield { excerpt: around(cased, at, length), isNegated: isNegated(text, at, /\p{Lu}/u.test(cased.charAt(at))) };
   }
+}
+
+/** The first place where the blocks have `words` whole and not negated, with the words around it. */
+export function findWholeWords(blocks: readonly string[], words: string): string | undefined {
+  for (const each of occurrences(blocks, words)) if (!each.isNegated) return each.excerpt;
   return undefined;
+}
+
+/** Why the first place that has `words` whole does not count, if it is negated. */
+export function describeNegation(blocks: readonly string[], words: string): string | undefined {
+  const [first] = occurrences(blocks, words);
+  return first?.isNegated ? `found only after a negation: ${quote(first.excerpt, 300)}` : undefined;
 }
 
 /** As `findWholeWords`, but accents and sentence punctuation may differ, as they do in a loop's own wording. */

@@ -5,6 +5,35 @@ import { findWholeWords, showsWords } from '../../src/observer/whole-words.js';
 const SEEDED = { seed: 14, numRuns: 300 };
 const holds = (words, ...blocks) => findWholeWords(blocks, words) !== undefined;
 
+describe('negated words', () => {
+  test.each([
+    ['Saved', 'Not saved'],
+    ['Saved', 'Your changes could not be saved.'],
+    ['Saved', 'It hasn’t yet been saved'],
+    ['Saved', 'No changes were saved'],
+    ['Saved', 'No changes saved'],
+    ['Saved', 'Nothing was saved'],
+    ['Paid', 'Not paid yet'],
+    ['Paid', 'Not fully paid'],
+    ['Connected', 'No longer connected'],
+    ['Submit', 'Failed to submit'],
+    ['gespeichert', 'Noch nicht gespeichert'],
+    ['保存', '未保存'],
+  ])('%s is not shown by %s', (words, text) => expect(holds(words, text)).toBe(false));
+
+  test.each([
+    ['Saved', ['No errors. Saved']],
+    ['Saved', ['Saved, not sent']],
+    ['Saved', ['Not sent but saved']],
+    ['Saved', ['Not only saved']],
+    ['Saved', ['Not saved: 0', 'Saved: 2']],
+    ['Paid', ['No', 'Paid']],
+    ['Cart', ['No items in Cart']],
+    ['not saved', ['It was not saved']],
+    ['tied', ['Knot tied']],
+  ])('%s is shown by %s', (words, blocks) => expect(holds(words, ...blocks)).toBe(true));
+});
+
 describe('whole words', () => {
   test.each([
     ['Paid', 'Invoice 7 (paid).'],

@@ -3,7 +3,7 @@ import { doubtGoing, pollTab, readLines } from '../../browser/query/search.js';
 import { settle } from '../../browser/settle.js';
 import { Failure, hasCode } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
-import { findWholeWords } from '../../observer/whole-words.js';
+import { describeNegation, findWholeWords } from '../../observer/whole-words.js';
 import { wholeExcerpt } from '../../observer/wording.js';
 import { whyBroken } from '../inspect/broken-page.js';
 import type { OpContext } from '../op-context.js';
@@ -16,7 +16,7 @@ const LOAD_WAIT_MS = 20_000;
 async function waitUntil(
   ctx: OpContext,
   timeoutMs: number,
-  what: string,
+  what: () => string,
   holds: () => Promise<boolean>,
   /** The words that are to go, if the wait is for an absence. */
   absent?: string,
@@ -32,7 +32,11 @@ async function waitUntil(
   if (await pollTab(ctx.session, isSure, { deadline: ctx.deadline, timeoutMs, until: Boolean })) return;
   if (doubt) throw new Failure('timeout', doubt, 'Wait for something that appears instead');
   const waited = Math.min(timeoutMs, Math.round(performance.now() - started));
-  throw new Failure('timeout', `${what} after ${waited} ms`, 'Read the page for what it shows instead, or wait again');
+  throw new Failure(
+    'timeout',
+    `${what()} after ${waited} ms`,
+    'Read the page for what it shows instead, or wait again',
+  );
 }
 
 export async function wait(ctx: OpContext, { ms = USUAL_PAUSE_MS }: OpOf<'wait'>): Promise<void> {
@@ -47,12 +51,17 @@ export function waitForText(
 ): Promise<void> {
   if (!text.trim()) throw new Failure('invalid_request', 'text is empty', 'Give the words to wait for');
   const wanted = ctx.host.secrets.redact(text);
+  let lines: string[] = [];
+  const what = (): string => {
+    const negation = whole && !gone && describeNegation(lines, wanted);
+    return `${quote(text)} ${gone ? 'is still there' : 'has not appeared'}${negation ? ` (${negation})` : ''}`;
+  };
   return waitUntil(
     ctx,
     timeout_ms,
-    `${quote(text)} ${gone ? 'is still there' : 'has not appeared'}`,
+    what,
     async () => {
-      const { lines } = await readLines(ctx.session, { kind: 'text' }, ctx.deadline);
+      ({ lines } = await readLines(ctx.session, { kind: 'text' }, ctx.deadline));
       const isShown = (whole ? findWholeWords(lines, wanted) : wholeExcerpt(lines.join(' '), wanted)) !== undefined;
       if (isShown || !gone) return isShown !== gone;
       const why = await whyBroken(ctx.session.requireTab(), async () => lines, ctx.deadline);
@@ -87,7 +96,7 @@ export function waitForRef(ctx: OpContext, op: OpOf<'wait_for_ref'>): Promise<vo
       throw error;
     }
   };
-  const what = `${ref ?? quote(target)} ${gone ? 'is still there' : 'is not usable'}`;
+  const what = (): string => `${ref ?? quote(target)} ${gone ? 'is still there' : 'is not usable'}`;
   return waitUntil(
     ctx,
     timeout_ms,
