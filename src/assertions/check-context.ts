@@ -10,6 +10,8 @@ export interface CheckContext {
   deadline: Deadline;
   /** The downloads from before the run that is being checked. */
   earlierDownloads?: readonly Download[];
+  /** The call's last input went well, so a message that came and went with it is proof. */
+  trustsBrief?: boolean;
 }
 
 export interface CheckFinding {

@@ -1,4 +1,5 @@
 // Runs checks against the current page and gives the verdict.
+import { shownBriefly } from '../browser/query/form-feedback.js';
 import { type PageLines, pollTab, readLines } from '../browser/query/search.js';
 import { describeFailure, hasCode } from '../core/failure.js';
 import { quote } from '../core/text.js';
@@ -72,8 +73,12 @@ async function examine(ctx: CheckContext, check: Check, source: TextSource): Pro
       const pattern = fold(check.pattern ?? '');
       return { ok: fold(title).includes(pattern) || fitsGlob(fold(title), pattern), detail: quote(title, 200) };
     }
-    case 'text_contains':
-      return textCheck(ctx, check, source);
+    case 'text_contains': {
+      const finding = await textCheck(ctx, check, source);
+      if (finding.ok || !check.whole || !ctx.trustsBrief) return finding;
+      const detail = await shownBriefly(session, ctx.host.secrets.redact(check.text ?? ''), deadline);
+      return detail ? { ok: true, detail } : finding;
+    }
     case 'text_absent':
       return unlessBroken(ctx, await textCheck(ctx, check, source), source);
     case 'element_exists':

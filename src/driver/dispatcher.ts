@@ -120,7 +120,8 @@ export class Dispatcher implements Driver {
     const started = performance.now();
     const { session, host, askPerson } = this;
     const watchers = [...this.#watchers];
-    const ctx = new OpContext(op, options, { session, host, watchers, askPerson });
+    const trustsBrief = op.op === 'wait_for_text' && this.#problems.hasSoundInput(options.deadline);
+    const ctx = new OpContext(op, { ...options, trustsBrief }, { session, host, watchers, askPerson });
     const fromUrl = session.current?.url ?? '';
     const from = session.current;
     const [commits, messages = 0] = [from?.activity.commits, from?.devtools.console.count];
@@ -212,7 +213,9 @@ export class Dispatcher implements Driver {
     waitMs: number = 0,
     earlier?: readonly Download[],
   ): Promise<Verdict> {
-    return runChecks(checks, { session: this.session, host: this.host, deadline, earlierDownloads: earlier }, waitMs);
+    const { session, host } = this;
+    const trustsBrief = this.#problems.hasSoundInput(deadline);
+    return runChecks(checks, { session, host, deadline, earlierDownloads: earlier, trustsBrief }, waitMs);
   }
 
   readValues(values: readonly KeptValue[], move: FocusMove | undefined, deadline: Deadline): Promise<ValueReadings> {

@@ -1,6 +1,7 @@
 // Tells from what a page shows before and after a submit whether it refused the form.
 import { quote } from '../core/text.js';
-import { hasWords, UNSPACED } from './wording.js';
+import { describeNegation, findWholeWords } from './whole-words.js';
+import { hasWords, saysLoading, UNSPACED } from './wording.js';
 
 /** A short block of text, and the signs that it is a message. */
 export interface FormMessage {
@@ -29,6 +30,8 @@ export interface FormField {
 export interface FormFeedback {
   messages: FormMessage[];
   fields: FormField[];
+  /** The messages that came and went while the last input settled, oldest first. */
+  brief?: FormMessage[];
 }
 
 export interface SubmitEvidence {
@@ -54,6 +57,7 @@ const SUCCESS =
 const NEGATION = /\b(?:not|no|never|nothing|already|before|until|nicht|kein\w*|pas|non|não)\b|n['’]t\b|не /i;
 const LEGEND = /\*|\b(?:all|marked) (?:\w+ )?fields\b|\bfields marked\b/i;
 const ASKS_FOR_VALUE = /required|blank|empty|fill|erforderlich|obligatoi?r/i;
+const PROGRESS = /^\p{L}{2,}ing\b|(?:…|\.\.\.)$/u;
 const MOST_NAMED = 3;
 
 /** Whether the words say that something was refused or went wrong. */
@@ -64,6 +68,16 @@ export function speaksOfRefusal(text: string): boolean {
 function isSuccess({ text, isMarkedSuccess, isMarkedError }: FormMessage): boolean {
   if (speaksOfRefusal(text)) return isMarkedSuccess && !isMarkedError && SUCCESS.test(text);
   return (isMarkedSuccess && !isMarkedError) || (SUCCESS.test(text) && !NEGATION.test(text));
+}
+
+/** "Uploading 2 files" promises nothing, while "Booking saved" and "Saving failed" say how it ended. */
+function isProgress({ text }: FormMessage): boolean {
+  return (
+    PROGRESS.test(text) &&
+    !speaksOfRefusal(text) &&
+    !(SUCCESS.test(text) && !/\p{L}(?:…|\.\.\.)$/u.test(text)) &&
+    !/^\S+ \p{L}+ed\b/u.test(text)
+  );
 }
 
 /** Whether it has more than a sign, an amount or a one-word badge. */
@@ -119,11 +133,43 @@ export function complaintsOf({ before, after, isNewPage, hasWritten, typedInto }
     if (invalid === undefined || isThanked || !isFormThere || (wasEmptied && isEmpty)) return false;
     return earlier.get(name)?.invalid === undefined || isUnmoved || messages.length > 0;
   });
+  // An error that has gone still counts, unless the page went on to say that all is well.
+  const { brief = [] } = after;
+  const passed = (isThanked ? [] : brief.slice(brief.findLastIndex(isSuccess) + 1)).filter(
+    (each) => isError(each, isFormThere) && !isProgress(each) && !(wasEmptied && ASKS_FOR_VALUE.test(each.text)),
+  );
+  messages.push(...passed);
   const named = new Set(invalid.map((field) => field.invalid));
   return [
     ...invalid.map(({ name, invalid: text = '' }): Complaint => ({ kind: 'field', name, text })),
     ...messages.flatMap(({ text }): Complaint[] => (named.has(text) ? [] : [{ kind: 'message', text }])),
   ];
+}
+
+/** Whether the page has the same words and fields as before a submit, apart from words such as "Saving…". */
+export function showsNothingNew(before: FormFeedback, after: FormFeedback, typedInto?: string): boolean {
+  const keyOf = ({ messages, fields }: FormFeedback): string =>
+    JSON.stringify([
+      messages.flatMap(({ text }) => (saysLoading(text) ? [] : text)),
+      fields.map(({ name, isEmpty }) => [name, isEmpty && name !== typedInto]),
+    ]);
+  return !after.brief?.length && keyOf(before) === keyOf(after);
+}
+
+/** The message with `words` that came and went, unless the page has since taken it back or complained. */
+export function findBriefMessage({ messages, brief = [] }: FormFeedback, words: string): string | undefined {
+  const isNotice = (each: FormMessage): boolean =>
+    !each.isInRow && !isProgress(each) && (each.isLive || isSuccess(each));
+  const found = brief.findLast((each) => isNotice(each) && findWholeWords([each.text], words));
+  if (!found) return undefined;
+  const later = [...brief.slice(brief.indexOf(found) + 1), ...messages.filter(({ isOld }) => !isOld)];
+  const takesBack = (each: FormMessage): boolean =>
+    isError(each, true) ||
+    (!each.isInRow && speaksOfRefusal(each.text)) ||
+    describeNegation([each.text], words) !== undefined ||
+    // A status line that has moved on, from "Connected" to "Offline", is no toast that has gone.
+    (each.isLive && !isSuccess(each));
+  return later.some(takesBack) ? undefined : found.text;
 }
 
 export function describeComplaints(complaints: readonly Complaint[]): string {

@@ -35,6 +35,8 @@ export interface OpOptions {
   followNewTab?: boolean;
   /** The next op answers a dialog, so a navigation that the page holds up with its question has not failed. */
   isDialogNext?: boolean;
+  /** Set by the dispatcher: the call's last input went well, so a message that came and went with it ends a wait. */
+  trustsBrief?: boolean;
 }
 
 export interface SavedFile {
@@ -62,7 +64,9 @@ export interface SentRequest {
   /** The browser's reason, where no answer reached the page. */
   error?: string;
   hasFailed: boolean;
-  /** It failed, and the same request then worked. */
+  /** How an answer with a 2xx status says that the write failed, such as `"ok": false`. */
+  refusal?: string;
+  /** It failed, and the same request, or one that took its place, then worked. */
   wasRetried?: boolean;
   /** It stores something for the user, unlike a read, a beacon or analytics. */
   isWrite: boolean;

@@ -5,8 +5,8 @@ import type { Effects, PageError, SentRequest } from '../ops/types.js';
 const MOST_NAMED = 4;
 const LONGEST_LINE = 700;
 
-function renderRequest({ method, url, status, error, wasRetried }: SentRequest): string {
-  const outcome = [status, error].filter(Boolean).join(' ');
+function renderRequest({ method, url, status, error, refusal, wasRetried }: SentRequest): string {
+  const outcome = [status, error, refusal && `with ${refusal}`].filter(Boolean).join(' ');
   return `failed request ${outcome} ${method} ${clip(oneLine(url), 120)}${wasRetried ? ' (a retry worked)' : ''}`;
 }
 

@@ -5,6 +5,7 @@ import {
   complaintsOf,
   describeComplaints,
   type FormFeedback,
+  showsNothingNew,
   speaksOfRefusal,
 } from '../observer/form-feedback.js';
 import type { PageElement } from '../observer/model.js';
@@ -41,8 +42,14 @@ interface Input {
   isSubmit: boolean;
   before?: FormFeedback;
   isNewPage: boolean;
+  /** The address changed, or a dialog opened. */
+  hasMoved?: boolean;
   requests: SentRequest[];
   complaints: Complaint[];
+  /** The first uncaught error that followed it. */
+  thrown?: string;
+  /** It was a submit, and the page showed nothing new after it. */
+  isSilent?: boolean;
   /** The caller has been told that it went wrong. */
   isTold?: boolean;
   /** The run has said that it went on past it. */
@@ -81,12 +88,15 @@ function repeats(later: Pick<Input, 'op' | 'element'>, earlier: Input): boolean 
   return isSameForm || (earlier.element ? hasWords(labelOf(later), labelOf(earlier)) : isEnter(later.op));
 }
 
-function describeRequest({ method, url, status, error }: SentRequest): string {
+function describeRequest({ method, url, status, error, refusal }: SentRequest): string {
+  if (refusal) return `${method} ${clip(url, 160)} was answered ${status} with ${refusal}`;
   return `${method} ${clip(url, 160)} ${error ? `failed with ${error}` : `was answered ${status}`}`;
 }
 
 function describe({ input, request }: Setback): string {
   const complaints = describeComplaints(input.complaints);
+  if (!request && !complaints)
+    return `${quote(input.step)} sent and showed nothing, and the page threw ${quote(input.thrown ?? '', 160)}`;
   if (!request) return `the form was not accepted: ${complaints}`;
   const what =
     request.isDocument && (!complaints || (request.status ?? 500) >= 500)
@@ -98,6 +108,7 @@ function describe({ input, request }: Setback): string {
 export class Submits {
   readonly #inputs: Input[] = [];
   #entries = 0;
+  #unanswered = 0;
   /** Values have been entered since the last submit. */
   #hasUnsentEntries = false;
   #coming: Pick<Input, 'isSubmit' | 'before'> = { isSubmit: false };
@@ -128,6 +139,7 @@ export class Submits {
     const input = this.#inputs.at(-1);
     if (!input) return;
     input.isNewPage ||= result.isNewPage === true;
+    input.hasMoved ||= result.url !== result.fromUrl || dialog !== undefined;
     if (dialog?.type === 'alert' && input.isSubmit && speaksOfRefusal(dialog.message))
       input.complaints = [{ kind: 'message', text: dialog.message }];
     else if (!dialog && !ctx.run.hasChecks && !(op.op === 'dialog' && input.complaints.length))
@@ -139,6 +151,7 @@ export class Submits {
     const { unanswered, ...effects } = await ctx.driver.lateEffects(ctx.deadline, waitMs);
     ctx.run.log.noteEffects(effects);
     this.#note(effects);
+    this.#unanswered = unanswered;
     const input = this.#inputs.at(-1);
     if (input && effects.requests && !ctx.run.hasChecks) {
       await ctx.driver.nextChange(ctx.deadline.within(REDRAW_MS)).catch(() => false);
@@ -191,7 +204,9 @@ export class Submits {
     }
   }
 
-  #note({ requests = [] }: Effects): void {
+  #note({ requests = [], errors = [] }: Effects): void {
+    const last = this.#inputs.at(-1);
+    if (last) last.thrown ??= errors.find(({ isUncaught }) => isUncaught)?.message;
     for (const request of requests)
       this.#inputs.findLast(({ actions }) => actions.includes(request.action))?.requests.push(request);
   }
@@ -207,6 +222,7 @@ export class Submits {
     const after = await this.#read(ctx);
     if (!after) return;
     const typedInto = op.op === 'type' ? labelOf(input) : undefined;
+    input.isSilent = before !== undefined && !isNewPage && !input.hasMoved && showsNothingNew(before, after, typedInto);
     const complaints = complaintsOf({ before, after, isNewPage, hasWritten: hasWritten(input), typedInto });
     // A toast that has gone was a complaint all the same.
     if (complaints.length) input.complaints = complaints;
@@ -214,14 +230,16 @@ export class Submits {
 
   #setbacks(): Setback[] {
     return this.#inputs.flatMap((input, index): Setback[] => {
-      if (!input.complaints.length && !input.requests.some(({ hasFailed }) => hasFailed)) return [];
+      const hasSent = this.#unanswered > 0 || input.requests.some(({ isWrite }) => isWrite);
+      const isRefused = input.complaints.length > 0 || (input.thrown !== undefined && input.isSilent && !hasSent);
+      if (!isRefused && !input.requests.some(({ hasFailed }) => hasFailed)) return [];
       const later = this.#inputs.slice(index + 1);
       const request = input.requests.find((each) => isFailedWrite(each, input) && !isMadeGood(each, input, later));
       if (request) return [{ input, request }];
       const isAccepted = (each: Input): boolean =>
         (each.isSubmit || hasWritten(each)) &&
         (repeats(each, input) || (input.isTold === true && each.entries > input.entries));
-      return input.complaints.length && !later.some(isAccepted) ? [{ input }] : [];
+      return isRefused && !later.some(isAccepted) ? [{ input }] : [];
     });
   }
 }
@@ -244,6 +262,8 @@ function isMadeGood(request: SentRequest, input: Input, later: readonly Input[])
   if (RENEWABLE.includes(status) && input.requests.slice(input.requests.indexOf(request)).some(worked)) return true;
   return later.some((each) => {
     if (input.isTold && repeats(each, input) && hasWritten(each)) return true;
+    // One address may take every kind of write, so only the same press makes good what its answer refused.
+    if (request.refusal && !repeats(each, input)) return false;
     if (!request.isWrite) return repeats(each, input) && each.isNewPage;
     // After a fault of the server, other values are another record. After a refusal, they are the correction.
     const isSameRecord = status < 500 || each.entries === input.entries || !input.isSubmit;

@@ -1,6 +1,7 @@
 // Reads from every frame of the current tab what the ending of a run rests on.
 import type { Deadline } from '../../core/deadline.js';
-import type { FormFeedback } from '../../observer/form-feedback.js';
+import { quote } from '../../core/text.js';
+import { type FormFeedback, findBriefMessage } from '../../observer/form-feedback.js';
 import type { ChildFrame, FrameText } from '../../observer/page-protocol.js';
 import type { Session } from '../session.js';
 import { type FrameQuery, walkFrames } from './frame-walk.js';
@@ -22,7 +23,14 @@ export async function readFormFeedback(
   return {
     messages: parts.flatMap(({ answer }) => answer.messages),
     fields: parts.flatMap(({ answer }) => answer.fields),
+    brief: parts.flatMap(({ answer }) => answer.brief ?? []),
   };
+}
+
+/** Says so if a message with `words` came and went while the last input settled. */
+export async function shownBriefly(session: Session, words: string, deadline: Deadline): Promise<string | undefined> {
+  const text = findBriefMessage(await readFormFeedback(session, deadline), words);
+  return text && `shown briefly: ${quote(text, 300)}`;
 }
 
 export async function readTextOutsideEditors(session: Session, deadline: Deadline): Promise<string[]> {

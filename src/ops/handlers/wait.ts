@@ -1,3 +1,4 @@
+import { shownBriefly } from '../../browser/query/form-feedback.js';
 import { lookUp, parseRole } from '../../browser/query/locate.js';
 import { doubtGoing, pollTab, readLines } from '../../browser/query/search.js';
 import { settle } from '../../browser/settle.js';
@@ -63,6 +64,10 @@ export function waitForText(
     async () => {
       ({ lines } = await readLines(ctx.session, { kind: 'text' }, ctx.deadline));
       const isShown = (whole ? findWholeWords(lines, wanted) : wholeExcerpt(lines.join(' '), wanted)) !== undefined;
+      if (!isShown && !gone && whole && ctx.options.trustsBrief) {
+        ctx.outcome.detail = await shownBriefly(ctx.session, wanted, ctx.deadline);
+        return ctx.outcome.detail !== undefined;
+      }
       if (isShown || !gone) return isShown !== gone;
       const why = await whyBroken(ctx.session.requireTab(), async () => lines, ctx.deadline);
       if (why)

@@ -7,31 +7,65 @@ import { clip } from '../../core/text.js';
 import { redact } from '../redact.js';
 import type { Op, OpName } from '../schema.js';
 import type { Effects, OpOutcome, PageError, SentRequest } from '../types.js';
+import { type Answer, readAnswer } from './answers.js';
 import { describeMessage, isError } from './console.js';
 import { describeRequest } from './network.js';
+import { isIncidental, isSuperseded, type Write } from './side-writes.js';
 import { isSameSite, isWrite, type RequestCause } from './writes.js';
 
 const PROBLEMS_TOLD = 3;
 const MOST_KEPT = 20;
 const TYPED_KEPT = 30;
 const NAVIGATIONS: readonly OpName[] = ['nav', 'back', 'forward', 'reload', 'tab'];
+const CHOICES: readonly OpName[] = ['select', 'toggle', 'upload'];
 const PASSIVE: readonly OpName[] = ['type', 'hover', 'scroll'];
 /** We, or the browser's own rules for private networks and advertisements, stopped the request. */
 const STOPPED_BY_US = /BLOCKED_BY_CLIENT|blocked: inspector/;
 const ICON = /favicon|apple-touch-icon/i;
 
-type Cause = RequestCause & { action: number; isNavigation: boolean; loaded: Set<string> };
+interface Cause extends RequestCause {
+  action: number;
+  isNavigation: boolean;
+  loaded: Set<string>;
+  /** The labels of the boxes, lists and options that have lately been set. */
+  chosen: readonly string[];
+  writes: Followed[];
+}
 
 interface Followed {
   tab: Tab;
   entry: LoggedRequest;
   cause: Cause;
   isWrite: boolean;
+  answer?: Answer;
 }
 
 function isProblem(entry: LoggedRequest): boolean {
   const isIcon = entry.type === 'Other' && (ICON.test(entry.request.url) || entry.request.method === 'GET');
   return hasFailed(entry) && !isIcon && entry.type !== 'Preflight' && !STOPPED_BY_US.test(entry.error ?? '');
+}
+
+function wentWrong({ entry, answer }: Followed): boolean {
+  return isProblem(entry) || answer?.refusal !== undefined;
+}
+
+function hasWorked(followed: Followed): boolean {
+  return followed.entry.response !== undefined && !wentWrong(followed);
+}
+
+function toWrite({ entry: { number, request, response }, answer }: Followed): Write {
+  const { method, url, postData, hasPostData } = request;
+  const body = postData ?? (hasPostData ? undefined : '');
+  return { number, method, url, body, status: response?.status, ids: answer?.ids ?? [] };
+}
+
+/** What the other writes of its input make of a write that failed. */
+function weigh(followed: Followed): Partial<Pick<SentRequest, 'isWrite' | 'wasRetried'>> {
+  const { cause, entry, isWrite, answer } = followed;
+  if (!isWrite || !isProblem(entry) || answer?.refusal || entry.type === 'Document') return {};
+  const [failed, worked] = [toWrite(followed), cause.writes.filter(hasWorked).map(toWrite)];
+  if (isSuperseded(failed, worked, cause)) return { wasRetried: true };
+  return isIncidental(failed, worked, cause, cause.chosen) ? { isWrite: false } : {};
 }
 
 function isAnswered({ response, error }: LoggedRequest): boolean {
@@ -43,7 +77,8 @@ export function toPageError(tab: Tab, { level, text, place }: ConsoleMessage): P
   return { message, place: place && `${tab.shown(place.url)}:${place.line + 1}`, isUncaught: level === 'uncaught' };
 }
 
-function toSentRequest({ tab, entry, cause, isWrite }: Followed): SentRequest {
+function toSentRequest(followed: Followed): SentRequest {
+  const { tab, entry, cause, isWrite, answer } = followed;
   const { method, url } = entry.request;
   return {
     action: cause.action,
@@ -51,7 +86,8 @@ function toSentRequest({ tab, entry, cause, isWrite }: Followed): SentRequest {
     url: clip(tab.shown(url), 2_000),
     status: entry.response?.status,
     error: entry.response && !entry.error?.startsWith('CORS') ? undefined : entry.error,
-    hasFailed: isProblem(entry),
+    hasFailed: wentWrong(followed),
+    refusal: answer?.refusal,
     isWrite,
     isDocument: entry.type === 'Document',
     isMainFrame: entry.frameId === tab.id,
@@ -80,6 +116,7 @@ export class ProblemWatcher {
   #call: Deadline | undefined;
   #cause: Cause | undefined;
   #typed: string[] = [];
+  #chosen: string[] = [];
   #cursors = new Map<Tab, { messages: number; requests: number }>();
   #requests: Followed[] = [];
   readonly #writes = new WeakSet<LoggedRequest>();
@@ -100,8 +137,9 @@ export class ProblemWatcher {
   }
 
   /** Comes after an op that sent input. `tabs` are those that it used or opened. Returns the action's number. */
-  noteInput(op: Op, { element }: OpOutcome, fromUrl: string, tabs: readonly Tab[]): number {
+  noteInput(op: Op, { element, chosen = [] }: OpOutcome, fromUrl: string, tabs: readonly Tab[]): number {
     if (op.op === 'type' && op.text) this.#typed = [...this.#typed, op.text].slice(-TYPED_KEPT);
+    if (CHOICES.includes(op.op)) this.#chosen = [...this.#chosen, element?.name ?? '', ...chosen].slice(-TYPED_KEPT);
     for (const tab of tabs) if (!this.#cursors.has(tab)) this.#cursors.set(tab, { messages: 0, requests: 0 });
     const isNavigation = NAVIGATIONS.includes(op.op);
     this.#cause = {
@@ -112,8 +150,17 @@ export class ProblemWatcher {
       label: element?.name ?? '',
       isPassive: PASSIVE.includes(op.op) && !(op.op === 'type' && op.submit),
       typed: this.#typed,
+      chosen: this.#chosen,
+      writes: [],
     };
     return this.#actions;
+  }
+
+  /** Whether this call has sent input, and every write of its last input has worked. */
+  hasSoundInput(call: Deadline): boolean {
+    if (call !== this.#call) return false;
+    this.#gather();
+    return this.#cause?.writes.every((each) => hasWorked(each) || Object.keys(weigh(each)).length > 0) === true;
   }
 
   /** How many writes have had no answer yet. */
@@ -129,16 +176,24 @@ export class ProblemWatcher {
     const answered = this.#requests.filter(({ entry }) => isAnswered(entry));
     this.#requests = this.#requests.filter(({ tab, entry }) => !isAnswered(entry) && isLive(tab, entry));
     const messages = this.#messages.splice(0).slice(0, MOST_KEPT);
-    const failed = answered.filter(({ entry }) => isProblem(entry));
+    // A page under a dialog is stopped, and cannot hand over a body.
+    const readable = answered.filter(({ tab, isWrite }) => isWrite && !tab.dialogs.current);
+    await Promise.all(
+      readable.map(async (each) => {
+        each.answer = await readAnswer(each.entry, deadline);
+      }),
+    );
+    const failed = answered.filter(wentWrong);
     const writes = answered.filter(({ entry, isWrite }) => isWrite && (isProblem(entry) || entry.response));
     const told = new Set([...writes, ...failed.slice(0, MOST_KEPT)]);
     const wasRetried = ({ entry }: Followed): boolean =>
-      answered.some((other) => other.entry.response && !hasFailed(other.entry) && isRetry(entry, other.entry));
+      answered.some((other) => hasWorked(other) && isRetry(entry, other.entry));
     const requests = answered
       .filter((each) => told.has(each))
       .map((each) => ({
         ...toSentRequest(each),
-        wasRetried: (isProblem(each.entry) && wasRetried(each)) || undefined,
+        wasRetried: (wentWrong(each) && wasRetried(each)) || undefined,
+        ...weigh(each),
       }));
     if (!messages.length && !failed.length) {
       // Only the page knows all that is sensitive, and asking it would cost a round trip, so the query is dropped.
@@ -175,7 +230,9 @@ export class ProblemWatcher {
         if (entry.number <= since.requests) continue;
         if (this.#isWrite(tab, entry, cause)) this.#writes.add(entry);
         if (entry.type === 'Document') cause.loaded.add(entry.requestId);
-        this.#requests.push({ tab, entry, cause, isWrite: this.#writes.has(entry) });
+        const followed = { tab, entry, cause, isWrite: this.#writes.has(entry) };
+        this.#requests.push(followed);
+        if (followed.isWrite) cause.writes.push(followed);
       }
     }
   }

@@ -31,7 +31,7 @@ export function isSameSite(url: string, pageUrl: string): boolean {
 }
 
 /** Whether the body holds a typed text, as it is or as JSON or a form would encode it. */
-function carries(body: string, typed: readonly string[]): boolean {
+export function carries(body: string, typed: readonly string[]): boolean {
   const spellings = (text: string): string[] => [
     JSON.stringify(text).slice(1, -1),
     encodeURIComponent(text.toWellFormed()),

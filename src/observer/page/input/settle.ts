@@ -2,7 +2,7 @@
 import { difference } from '../../difference.js';
 import { HookEvent, LONGEST_TIMER_MS, USUAL_TIMER_MS } from '../../hook/events.js';
 import type { Scan } from '../dom/items.js';
-import { noteScanBeforeInput } from '../snapshot/form-feedback.js';
+import { forgetSampledMessages, noteScanBeforeInput, sampleMessage } from '../snapshot/form-feedback.js';
 import { expireScan, lastScan, scanPage } from '../snapshot/scan.js';
 import { actionPhase, isInAction, setActionPhase } from '../watch/action-phase.js';
 import { allEnded, transitions } from '../watch/animations.js';
@@ -29,7 +29,10 @@ let needsFrame = false;
 /** The server has opened an action in this document. */
 export function openAction(): void {
   // Input to another frame may set this one off, and the requests that follow are the action's.
-  if (actionPhase() === 'idle' && window !== top) askHook('begin');
+  if (actionPhase() === 'idle' && window !== top) {
+    askHook('begin');
+    forgetSampledMessages();
+  }
   setActionPhase('open');
 }
 
@@ -54,8 +57,10 @@ export function beginInput(): void {
 function sampleTransientText(): void {
   if (!textAtStart || sampledAt === mutationCount() || askHook(READABLE_MS)) return;
   sampledAt = mutationCount();
-  for (const { text } of difference(textAtStart.blocks, scanPage().blocks, (block) => block.text).added) {
-    if (!BUSY_WORDS.test(text)) noteTransientText(text);
+  for (const added of difference(textAtStart.blocks, scanPage().blocks, (block) => block.text).added) {
+    if (BUSY_WORDS.test(added.text)) continue;
+    noteTransientText(added.text);
+    if (actionPhase() === 'input') sampleMessage(added);
   }
 }
 

@@ -13,6 +13,7 @@ import { currentScan } from './scan.js';
 
 const LONGEST_MESSAGE = 400;
 const MOST_BLOCKS = 600;
+const MOST_SAMPLED = 100;
 /** How many elements, from the text outwards, may carry a message's mark or background. */
 const WRAPPERS = 4;
 const MARKING_ATTRIBUTES = ['class', 'id', 'data-type', 'data-status', 'data-variant', 'data-state', 'variant', 'type'];
@@ -22,12 +23,28 @@ const SUCCESS_MARK = /(?<!un)success|positive/i;
 const LIVE = '[role=alert], [role=alertdialog], [role=status], [aria-live=assertive], [aria-live=polite], output';
 const FIELD_ROLE = /box$|^(?:radio|switch|spinbutton|slider|file)$/;
 
+/** The text that appeared while the last input settled. */
+const sampled = new Map<string, FormMessage>();
 let scanBeforeInput: Scan | undefined;
 /** The form, or else the dialog, that is being submitted. */
 let submitted: Element | undefined;
 
 export function noteScanBeforeInput(scan: Scan | undefined): void {
   scanBeforeInput = scan;
+  forgetSampledMessages();
+}
+
+export function forgetSampledMessages(): void {
+  sampled.clear();
+}
+
+/** Keeps a new block with its marks and colours, which cannot be read once it has gone. */
+export function sampleMessage(block: TextBlock): void {
+  if (isMessage(block) && sampled.size < MOST_SAMPLED) sampled.set(block.text, messageOf(block, [], new Set()));
+}
+
+function isMessage({ text, owner, isPicture }: TextBlock): boolean {
+  return owner !== 'control' && !isPicture && text.length <= LONGEST_MESSAGE;
 }
 
 const redness = new Map<string, boolean>();
@@ -134,15 +151,14 @@ export function formFeedback(about?: number | 'focus'): FormFeedback & { frames:
     invalidOf(field) === undefined ? [] : referencedBy(field, 'aria-errormessage'),
   );
   const old = new Set(about === undefined ? scanBeforeInput?.blocks.map(({ text }) => text) : []);
-  const blocks = scan.blocks.filter(
-    ({ text, owner, isPicture }) => owner !== 'control' && !isPicture && text.length <= LONGEST_MESSAGE,
-  );
+  const blocks = scan.blocks.filter(isMessage);
   // On a long page, a message is new, or it stands near the top or the end.
   const isAtAnEnd = (index: number): boolean => Math.min(index, blocks.length - index) < MOST_BLOCKS / 4;
   const chosen = blocks.filter(({ text }, index) => isAtAnEnd(index) || (old.size > 0 && !old.has(text)));
   return {
     messages: chosen.slice(0, MOST_BLOCKS).map((block) => messageOf(block, notes, old)),
     fields: fields.map((field) => fieldOf(scan, field)),
+    brief: [...sampled.values()].filter(({ text }) => !blocks.some((block) => block.text === text)),
     frames: scan.frames.flatMap((frame) => describeFrame(frame) ?? []),
   };
 }
