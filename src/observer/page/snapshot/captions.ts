@@ -8,16 +8,16 @@ import { lineOf } from './marked-phrases.js';
 type Side = 1 | -1;
 
 const ENCLOSURE = 'tr, li, article, section, fieldset, form, nav, aside, [role=row], [role=listitem], [role=group]';
-const CHOICE = /checkbox|radio|switch/;
+export const CHOICE = /checkbox|radio|switch/;
 const LONGEST_CAPTION = 100;
 const WIDEST_GAP_PX = 40;
 const MOST_ITEMS_WALKED = 60;
 
-function isCaption(item: Item | undefined): item is TextBlock {
+export function isCaption(item: Item | undefined): item is TextBlock {
   return item?.kind === 'text' && item.owner === 'page' && !item.isPicture && item.text.length <= LONGEST_CAPTION;
 }
 
-function isField(item: Item | undefined): item is Control {
+export function isField(item: Item | undefined): item is Control {
   return item?.kind === 'control' && /box$|radio|switch|spinbutton|slider|file/.test(item.role);
 }
 
@@ -113,19 +113,11 @@ function captionOn(scan: Scan, control: Control, side: Side, usual: Side): TextB
 }
 
 /** The words beside, over or under a field, the likelier first. A box that holds the field and its caption comes first. */
-export function captionsOf(scan: Scan, control: Control): string[] {
+export function adjacentCaptionsOf(scan: Scan, control: Control): TextBlock[] {
   const usual = CHOICE.test(control.role) ? 1 : -1;
   const [first, second] = ([usual, -usual] as Side[]).map((side) => captionOn(scan, control, side, usual));
-  if (!first || !second) return [first ?? second].flatMap((words) => words?.text ?? []);
-  return isInner(commonBox(second, control), commonBox(first, control)) ? [second.text, first.text] : [first.text];
-}
-
-/** In a form that is laid out as a table, the first line of the cell before the field's, unless that cell has a field. */
-export function rowCaptionOf(scan: Scan, control: Control): string | undefined {
-  const cell = closest(control.element, (at) => at.localName === 'td')?.previousElementSibling;
-  const before = cell ? scan.items.slice(Math.max(0, control.index - 16), control.index) : [];
-  const inCell = before.filter((item) => cell && contains(cell, item.element));
-  return isCaption(inCell[0]) && !inCell.some(isField) ? inCell[0].text : undefined;
+  if (!first || !second) return [first ?? second].flatMap((words) => words ?? []);
+  return isInner(commonBox(second, control), commonBox(first, control)) ? [second, first] : [first];
 }
 
 /**

@@ -20,12 +20,13 @@ import {
 import type { Control, Scan, TextBlock } from '../dom/items.js';
 import { idOf } from '../dom/registry.js';
 import { declaredRole, isDialog, isDisabled, isEditingHost, isTextInput, takesText } from '../dom/roles.js';
-import { captionsOf, isDrawnChoice, rowCaptionOf } from './captions.js';
+import { isDrawnChoice } from './captions.js';
 import { holdsHiddenMenu } from './clickable.js';
+import { captionsOf } from './field-names.js';
 import { wrapperOf } from './geometry.js';
 import { columnsOf } from './row-columns.js';
 import { isSensitive } from './sensitive.js';
-import { columnOf, iconOf, isInRow, placeNamesOf } from './surroundings.js';
+import { iconOf, isInRow, placeNamesOf } from './surroundings.js';
 
 const OPTIONS_LISTED = 40;
 const LONG_VALUE = 150;
@@ -257,10 +258,9 @@ export function aliasesOf(scan: Scan, control: Control): string[] {
   const aliases = ['placeholder', 'title'].map((attribute) => element.getAttribute(attribute) ?? undefined);
   if (element.matches('input, select, textarea') || takesText(element) || /^(?:combobox|slider|listbox)$/.test(role)) {
     const isUnlabelled = !name || aliases.includes(name);
-    const captions = isUnlabelled ? [...captionsOf(scan, control), columnOf(element), rowCaptionOf(scan, control)] : [];
+    const captions = isUnlabelled ? captionsOf(scan, control) : [];
     aliases.unshift(...captions);
-    if (!name && !isSensitive(element, name) && !captions.some(Boolean))
-      aliases.push(rawValueOf(control)?.slice(0, 100));
+    if (!name && !isSensitive(element, name) && !captions.length) aliases.push(rawValueOf(control)?.slice(0, 100));
   } else if (role !== 'scroller') {
     if (element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby') || !name)
       aliases.push(visibleText(element));

@@ -15,7 +15,7 @@ const ROW = 'tr, li, article, [role=row], [role=listitem], [role=article]';
 const SECTION =
   'section, article, aside, nav, form, fieldset, dialog, li, main, body, [role=dialog], [role=region], [role=tabpanel]';
 const TABLE = 'table, [role=grid], [role=treegrid], [role=table]';
-const CELL = 'td, th, [role=cell], [role=gridcell], [role=rowheader]';
+export const CELL = 'td, th, [role=cell], [role=gridcell], [role=rowheader]';
 const HEADER = 'th, [role=columnheader]';
 const LONGEST_NAMING_CELL = 60;
 const LANDMARKS = new Map(
@@ -117,7 +117,7 @@ export function columnOf(element: Element): string {
     const heading = indexed.closest(TABLE)?.querySelector(place);
     if (heading && heading !== indexed) return headingText(heading);
   }
-  const cell = element.closest('td');
+  const cell = element.closest('td, [role=cell], [role=gridcell]');
   return cell ? headerOver(cell) : '';
 }
 
