@@ -2,7 +2,7 @@
 import { clip, oneLine, quote } from '../core/text.js';
 import type { ElementFacts } from './model.js';
 
-const JOINER = ' · ';
+export const JOINER = ' · ';
 const LONGEST_PIECE = 48;
 
 type Surrounded = Pick<ElementFacts, 'row' | 'sections' | 'aliases' | 'name'>;

@@ -1,6 +1,6 @@
 // An action's line in the trace, with enough on it to check by eye: the row, the option and the kind of click.
 import type { PageElement } from '../observer/model.js';
-import { contextsOf } from '../observer/row-context.js';
+import { contextsOf, JOINER } from '../observer/row-context.js';
 import type { OpOf } from '../ops/schema.js';
 import type { OpResult } from '../ops/types.js';
 import { nameFor } from './page-state.js';
@@ -25,8 +25,18 @@ function clickKindOf({ button, count = 1, modifiers = [] }: OpOf<'click'>): stri
   return words.length ? `${words.join(' ')} click` : undefined;
 }
 
+/** The row of an unlabelled field in a table. Its context may hold only its column, which the trace gives as its name. */
+function cellWordsOf(element: PageElement): string | undefined {
+  const name = nameFor(element);
+  // The text next to the field may be repeated at the start of `row`, ahead of the row's name.
+  const row = element.row?.filter((piece, at, all) => piece !== name && (at > 0 || !all.includes(piece, 1)));
+  const pieces = [contextsOf([{ name, row }])[0], element.context].flatMap((words) => words?.split(JOINER) ?? []);
+  return [...new Set(pieces)].filter((piece) => piece && piece !== name).join(JOINER) || undefined;
+}
+
 /** The table gives a context only where names repeat. The trace gives one to the only Delete of a list too. */
 function rowWordsOf(element: PageElement): string | undefined {
+  if (!element.name && element.aliases?.length && element.columns) return cellWordsOf(element);
   if (element.context || !element.inRow) return element.context;
   const row = element.row?.filter((piece) => piece !== nameFor(element));
   return contextsOf([{ name: nameFor(element), row }])[0] || undefined;
