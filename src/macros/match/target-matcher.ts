@@ -266,6 +266,8 @@ export class TargetMatcher {
   #agreeingHints(element: ElementFacts): number {
     const actual = hintsOf(element);
     const saved = this.target.hints ?? {};
+    // A nameless field may go by several captions, such as its column and its row, and a macro saves only one.
+    if (saved.alias && !element.name && element.aliases?.includes(saved.alias)) actual.alias = saved.alias;
     return HINT_NAMES.filter((name) => saved[name] !== undefined && saved[name] === actual[name]).length;
   }
 }
