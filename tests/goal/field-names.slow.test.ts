@@ -57,3 +57,37 @@ describe('an unlabelled field in a table', () => {
     expect((await expectDone(html, step, report)).text).toMatch(line);
   });
 });
+
+describe('an unlabelled switch beside a title and its description', () => {
+  const toggle = (name: string) =>
+    `<button role=switch aria-checked=false style="width:40px;height:20px" onclick="this.ariaChecked = true; report('${name}')"></button>`;
+  const setting = (title: string, controls: string) =>
+    `<div style="display:flex"><div><p>${title}</p><p>Sent at once. <a href=#>More</a></p></div>${controls}</div>`;
+
+  test('goes by the title', async () => {
+    const section = (name: string) =>
+      `<section><h3>${name}</h3>${['Comments', 'Mentions'].map((title) => setting(title, toggle(`${name} ${title}`))).join('')}</section>`;
+    await expectDone(section('Email') + section('Push'), 'turn on Mentions under Push', 'Push Mentions');
+  });
+
+  test.each([
+    ['that has two switches', setting('Mentions', toggle('Email') + toggle('Push'))],
+    ['that has none', setting('Mentions', '') + setting('Comments', toggle('Comments'))],
+  ])('does not go by the title of a row %s', async (_, html) => {
+    await expectRefused(html, { op: 'toggle', target: 'Mentions' });
+  });
+});
+
+describe('the term of a description list', () => {
+  const edit = (name: string) => `<button onclick="report('${name}'); this.textContent = 'Editing'">Edit</button>`;
+  const details = `<dl><dt>Phone<dd>555 ${edit('Phone')}<dt>Plan<dd>Free<dt>Email<dd>s@x.test ${edit('Email')}</dl>`;
+
+  test('names the button of its own description, and of no other', async () => {
+    await expectRefused(details, { op: 'click', target: 'Edit', within: 'Plan' });
+    await expectDone(details, 'click Edit for Email', 'Email');
+  });
+
+  test('names the field of its description', async () => {
+    await expectDone(`<dl><dt>Role<dd><p>Applies at once.</p>${select('Role')}</dl>`, 'set Role to Admin', 'Role');
+  });
+});

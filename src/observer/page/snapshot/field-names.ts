@@ -2,11 +2,13 @@
 import { closest, contains, matches, parentOf } from '../dom/dom.js';
 import type { Control, Item, Scan, TextBlock } from '../dom/items.js';
 import { adjacentCaptionsOf, CHOICE, isCaption, isField } from './captions.js';
-import { CELL, columnOf, MOST_ROW_ITEMS } from './surroundings.js';
+import { termsOf } from './description-list.js';
+import { CELL, columnOf, itemsInside, MOST_ROW_ITEMS } from './surroundings.js';
 
 const INITIALS = /^\p{Lu}{1,2}$/u;
 /** A number or a code, such as "#1042" or "SKU-7". */
 const CODE = /^\S*\d\S*$/;
+const MOST_SETTING_ITEMS = 6;
 
 function itemsIn(items: Item[], box: Element): Item[] {
   return items.filter(({ element }) => contains(box, element));
@@ -60,9 +62,41 @@ function textOf({ text }: TextBlock): string {
   return text;
 }
 
+/**
+ * In a settings row, the title over the description that stands beside a switch. The row is the smallest box with the
+ * switch and any text. It holds no other control, but for links in the description.
+ */
+function settingTitleOf(scan: Scan, control: Control): TextBlock | undefined {
+  for (let at = parentOf(control.element); at && !matches(at, 'body, main, tr, [role=row]'); at = parentOf(at)) {
+    const box = at;
+    const others = itemsInside(scan, control, box)?.filter(({ element }) => !contains(control.element, element));
+    if (!others || others.some((item) => item.kind === 'control' && item.role !== 'link')) return undefined;
+    const title = titleAmong(others);
+    if (!title) continue;
+    const block = closest(title.element, (part) => parentOf(part) === box);
+    if (!block || !isCaption(title)) return undefined;
+    const isWhole = others.every((item) => contains(block, item.element) || !titleAmong([item]));
+    const [words, field] = [block.getBoundingClientRect(), control.element.getBoundingClientRect()];
+    const isBeside = words.top < field.bottom - 2 && words.bottom > field.top + 2;
+    return isWhole && isBeside && others.length <= MOST_SETTING_ITEMS ? title : undefined;
+  }
+  return undefined;
+}
+
+/** The term of the description that holds the field and no other. */
+function termOf(scan: Scan, control: Control): TextBlock | undefined {
+  const description = closest(control.element, (at) => at.localName === 'dd');
+  if (!description || itemsInside(scan, control, description)?.filter(isField).length !== 1) return undefined;
+  const isShared = [description.previousElementSibling, description.nextElementSibling].some(
+    (other) => other?.localName === 'dd' && other.querySelector('input, select, textarea, [role]'),
+  );
+  return isShared ? undefined : termsOf(scan, control, description).find(isCaption);
+}
+
 /** The words that an unlabelled field goes by, the likeliest first. */
 export function captionsOf(scan: Scan, control: Control): string[] {
-  const beside = adjacentCaptionsOf(scan, control);
+  const title = CHOICE.test(control.role) ? settingTitleOf(scan, control) : undefined;
+  const beside = [title, ...adjacentCaptionsOf(scan, control), termOf(scan, control)].filter(isCaption);
   const cell = closest(parentOf(control.element), (at) => matches(at, CELL));
   return cell ? namesInTable(scan, control, cell, beside) : beside.map(textOf);
 }

@@ -6,6 +6,7 @@ import { fromAncestry, oncePerCall } from '../dom/ancestor-cache.js';
 import { closest, contains, matches, parentOf, tagOf } from '../dom/dom.js';
 import type { Control, Item, Scan, TextBlock } from '../dom/items.js';
 import { isDialog, isTextInput } from '../dom/roles.js';
+import { termsOf } from './description-list.js';
 import { boxesOfText } from './geometry.js';
 import { markedPhrasesOf } from './marked-phrases.js';
 import { ownBlocks } from './own-row.js';
@@ -37,7 +38,7 @@ export const MOST_ROW_ITEMS = 60;
 const MOST_PIECES = 16;
 
 /** The items around `control` that lie inside `container`, or undefined if there are too many for a row. */
-function itemsInside(scan: Scan, control: Control, container: Element): Item[] | undefined {
+export function itemsInside(scan: Scan, control: Control, container: Element): Item[] | undefined {
   const isInside = (index: number): boolean => {
     const item = scan.items[index];
     return item !== undefined && (item.element === control.element || contains(container, item.element));
@@ -210,6 +211,7 @@ function piecesOfRow(scan: Scan, control: Control): Piece[] {
     }
     if (!items || at === document.body || at.localName === 'main') break;
     pieces = piecesIn(items, control);
+    if (pieces.length) pieces = [...termsOf(scan, control, at), ...pieces];
     if (!pieces.length && matches(at, ROW)) pieces = valuesIn(items, control);
     if (!pieces.length) continue;
     if (matches(at, ROW) || isDialog(at)) return pieces;
