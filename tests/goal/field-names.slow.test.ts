@@ -45,6 +45,12 @@ describe('an unlabelled field in a table', () => {
     await expectDone(html, 'set Bo Chan to Admin', 'Bo');
   });
 
+  test('is not ticked by a click on a name several columns away', async () => {
+    const members = table(['Member', 'Plan', 'Active'], [['Bo Chan', 'Team', box('Bo')]]);
+    await expectRefused(members, { op: 'click', target: 'Bo Chan' });
+    await expectDone(members, 'check Active for Bo Chan', 'Bo');
+  });
+
   test('does not go by a row that has several of its kind', async () => {
     await expectRefused(rights, { op: 'toggle', target: 'Customers' });
   });

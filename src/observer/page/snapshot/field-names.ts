@@ -34,7 +34,11 @@ function rowNamesOf(items: Item[], control: Control, cell: Element): TextBlock[]
   const cells = [...(parentOf(cell)?.children ?? [])].filter((other) => other !== cell);
   const headers = cells.filter((other) => matches(other, 'th, [role=rowheader]'));
   const titles = [...new Set([...headers, ...cells])].flatMap((other) => titleAmong(itemsIn(items, other)) ?? []);
-  return titles.slice(0, CODE.test(titles[0]?.text ?? '') ? 2 : 1).filter(isCaption);
+  const names = titles.slice(0, CODE.test(titles[0]?.text ?? '') ? 2 : 1).filter(isCaption);
+  // A click on a row's name must not flip a switch that stands several columns away.
+  const isNext = ({ element }: TextBlock): boolean =>
+    [cell.previousElementSibling, cell.nextElementSibling].some((other) => other && contains(other, element));
+  return CHOICE.test(control.role) ? names.filter(isNext) : names;
 }
 
 /** The names of a field in a cell, given the words next to it. Another cell lends its title, never its other lines. */
