@@ -58,6 +58,18 @@ export interface ElementHints {
   placeholder?: string;
 }
 
+/** Where a control stands in the page's markup. */
+export interface ListPlace {
+  /** The tags from the root down to the control's list item, or else to the box around the control. */
+  path: string;
+  /** The first classes of that item or box, and of the box around it. */
+  classes: string[];
+  /** The tag of the list item or table row that holds the control. */
+  item?: string;
+  /** Identifies the list or table of that item, until it is drawn anew. */
+  list?: number;
+}
+
 /** What a page says of one control. Flags are absent when false. */
 export interface ElementFacts {
   role: Role;
@@ -86,6 +98,8 @@ export interface ElementFacts {
   aliases?: string[];
   /** `row` comes from a table row, list item or article, and not from a looser box around the control. */
   inRow?: boolean;
+  /** Present when `row` is. */
+  listPlace?: ListPlace;
   /** It is plain text or a region, with no sign of being a control. */
   plain?: boolean;
   /** The name of the radio group or fieldset that holds a radio or checkbox. */

@@ -10,3 +10,7 @@ export function stemOf({ name, row = [] }: PageElement): string {
   if (row.some((piece) => indexOfWords(bare(piece), owner) === 0)) starts.push(lead.length);
   return words.slice(0, Math.min(words.length, ...starts)).trim();
 }
+
+/** The stem of a control that removes its row. */
+export const REMOVES =
+  /^(?:remove|delete|discard|dismiss|trash|entfernen|loschen|supprimer|retirer|eliminar|quitar|rimuovi|удалить|删除|移除|削除|삭제|[x×✕✖]|🗑\ufe0f?)(?: (?:this )?(?:item|row|line|entry|product|message|task)(?: from)?| from \w+(?: \w+)?)?$/iu;

@@ -1,4 +1,5 @@
 // What the code of every step works with: page reads, polls, retries, pauses, questions to the model and the trace.
+
 import type { Deadline } from '../core/deadline.js';
 import { hasCode } from '../core/failure.js';
 import { poll } from '../core/poll.js';
@@ -10,6 +11,7 @@ import type { OpName } from '../ops/schema.js';
 import { signInBlocker } from './blockers.js';
 import type { Decider, Situation } from './decider.js';
 import { haltOf, isStale, OpRefused, ReplaceSteps, RetryStep, SkipStep } from './interrupts.js';
+import { LoopRows } from './loop-rows.js';
 import { hasChanged, isEmpty, isLoading } from './page-state.js';
 import type { Halt, PauseOption, TraceEntry } from './result.js';
 import type { RunContext } from './run-context.js';
@@ -23,6 +25,8 @@ export interface LoopMemory {
    * The search gives them in page order.
    */
   alike: Map<Step, () => Promise<PageElement[]>>;
+  /** For each step of the body, the list that it works through. */
+  rows: Map<Step, LoopRows>;
   /** How well the first round matched each target of the body. No later round acts on less. */
   evidence: Map<string, Evidence>;
   /** The steps of the body that have consent, each with a test of the controls that the consent covers. */
@@ -165,6 +169,12 @@ export class StepContext {
   async controls(roles: readonly Role[], label: string = ''): Promise<PageElement[]> {
     const found = await this.driver.candidates({ label, roles }, this.deadline);
     return found.filter(({ role }) => roles.includes(role));
+  }
+
+  /** In a loop, the list that this step works through. */
+  get rows(): LoopRows | undefined {
+    if (this.loop && !this.loop.rows.has(this.step)) this.loop.rows.set(this.step, new LoopRows());
+    return this.loop?.rows.get(this.step);
   }
 
   /**

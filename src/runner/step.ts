@@ -1,10 +1,12 @@
 // The kinds of step that a run can do. The grammar makes steps from words, and a macro makes them from its file.
+
 import type { Deadline } from '../core/deadline.js';
 import type { FailureReport } from '../core/failure.js';
 import type { Driver } from '../driver/driver.js';
 import type { Description, Match, PageElement } from '../observer/model.js';
 import type { Op } from '../ops/schema.js';
 import type { OpResult } from '../ops/types.js';
+import type { LoopRows } from './loop-rows.js';
 
 /**
  * The caller's texts, by name. Any string in a step may hold `{{name}}`, which is filled in only when the step runs, so
@@ -59,7 +61,7 @@ export interface ElementFinder {
    * Finds the element, doing its own waiting and filling in `{{name}}` itself. The runner takes the match as it is:
    * even in a loop, it does not pick the first of several matches.
    */
-  find(env: StepEnv): Promise<Match>;
+  find(env: StepEnv, rows?: LoopRows): Promise<Match>;
 }
 
 interface Worded {

@@ -58,6 +58,7 @@ const targetSchema = fields({
   near: texts,
   list: text,
   in_dialog: flag,
+  in_row: flag,
   hints: fields(Object.fromEntries(HINT_NAMES.map((name) => [name, url]))),
   match: oneOf(STRICTNESS),
 });

@@ -78,6 +78,8 @@ export interface SavedTarget {
    */
   list?: string;
   in_dialog?: boolean;
+  /** A loop was learned on the rows of a list, so it does not begin on a control that stands alone. */
+  in_row?: boolean;
   hints?: Hints;
   match?: Strictness;
 }

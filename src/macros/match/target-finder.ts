@@ -6,6 +6,7 @@ import { Within } from '../../observer/grades.js';
 import { gradeWithin, matchElement } from '../../observer/matcher.js';
 import type { Description, Match, PageElement } from '../../observer/model.js';
 import { contextsOf } from '../../observer/row-context.js';
+import type { LoopRows } from '../../runner/loop-rows.js';
 import type { ElementFinder, StepEnv } from '../../runner/step.js';
 import { fill } from '../../runner/values.js';
 import type { SavedTarget } from '../file/macro.js';
@@ -61,11 +62,11 @@ export class TargetFinder implements ElementFinder {
     };
   }
 
-  async find(env: StepEnv): Promise<Match> {
+  async find(env: StepEnv, rows?: LoopRows): Promise<Match> {
     const isExpectedGone = this.options.leadsLoop && (env.round ?? 1) > 1;
     const usualMs = this.options.isOptional ? TIMEOUTS.optionalMacroTarget : TIMEOUTS.macroTarget;
     const timeoutMs = isExpectedGone ? TIMEOUTS.macroLoopControl : usualMs;
-    const match = await poll(() => this.findOnce(env), {
+    const match = await poll(() => this.findOnce(env, rows), {
       deadline: env.deadline,
       timeoutMs: this.#hasWaited ? 0 : timeoutMs,
       stillMs: TIMEOUTS.idlePage,
@@ -88,12 +89,12 @@ export class TargetFinder implements ElementFinder {
     return new TargetMatcher(this.target, values).standIns(elements);
   }
 
-  async findOnce(env: StepEnv): Promise<Match> {
+  async findOnce(env: StepEnv, rows?: LoopRows): Promise<Match> {
     const { driver, deadline, values } = env;
     const name = fill(this.target.name, values);
     const matcher = new TargetMatcher(this.target, values, this.options.exactNames, this.#learnedFrom);
     const elements = await this.#candidates(name, env);
-    const match = matcher.pick(elements);
+    const match = matcher.pick(elements, rows);
     if (match.kind === 'one')
       return (await this.#hasMoved(match.element, env)) ? { kind: 'none', candidates: [match.element] } : match;
     if (match.kind !== 'none' || !name) return match;

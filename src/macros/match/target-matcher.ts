@@ -5,6 +5,7 @@ import { Within } from '../../observer/grades.js';
 import { CANDIDATES_LISTED, gradeWithin } from '../../observer/matcher.js';
 import type { ElementFacts, Match, PageElement, Role } from '../../observer/model.js';
 import { hasWords, wordsOf } from '../../observer/wording.js';
+import type { LoopRows } from '../../runner/loop-rows.js';
 import type { Values } from '../../runner/step.js';
 import { fill, placeholdersIn } from '../../runner/values.js';
 import { type AdjacentText, HINT_NAMES, type SavedTarget } from '../file/macro.js';
@@ -87,9 +88,10 @@ export class TargetMatcher {
   }
 
   /** Picks the target from `elements`, which must be sorted best first, and in page order where names are equal. */
-  pick(elements: readonly PageElement[]): Match {
+  pick(elements: readonly PageElement[], rows?: LoopRows): Match {
     const { near, match, partial, within } = this.target;
     let found = elements.filter((element) => this.fits(element));
+    if (rows && match === 'each') found = rows.among(found, this.target.in_row);
     if (!found.length) return { kind: 'none', candidates: this.#closest(elements) };
     const prefer = (isBetter: (element: PageElement) => boolean): void => {
       if (found.some(isBetter)) found = found.filter(isBetter);
@@ -101,7 +103,8 @@ export class TargetMatcher {
       prefer((element) => this.#agreeingHints(element) > 0);
     }
     const [first, ...rest] = found;
-    const isClear = first && (match === 'each' || rest.every((other) => leadToOnePlace(first, other)));
+    const isClear =
+      first && (match === 'each' ? !rows?.isUnclear(found) : rest.every((other) => leadToOnePlace(first, other)));
     if (isClear && match !== 'ask') return { kind: 'one', element: first };
     return { kind: 'ambiguous', candidates: found.slice(0, CANDIDATES_LISTED), count: found.length };
   }

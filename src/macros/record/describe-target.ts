@@ -280,6 +280,7 @@ export function describeEach(
     section: title,
     list: isOneList ? title : undefined,
     in_dialog: element.inDialog,
+    in_row: seenTargets.every((other) => other.element.inRow) || undefined,
     hints: name ? undefined : compact({ ...hintsOf(element), href: undefined, id: undefined }),
     match: 'each',
   };

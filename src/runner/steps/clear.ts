@@ -11,14 +11,14 @@ import { askConsent } from '../consent.js';
 import { failed, Halted } from '../interrupts.js';
 import { isAbout } from '../page-state.js';
 import { elementsOf, matchAmong, matchQueries, resolveTarget } from '../resolve-target.js';
-import { stemOf } from '../stem.js';
+import { REMOVES, stemOf } from '../stem.js';
 import type { OpStep, PhraseStep } from '../step.js';
 import type { StepContext } from '../step-context.js';
 import { fill } from '../values.js';
 import { Loop, type Perform } from './loop.js';
 import { wordsWithoutCounts } from './loop-targets.js';
 import { answerDrawnDialog } from './page-dialog.js';
-import { REMOVES, rowsLeft } from './rows-left.js';
+import { rowsLeft } from './rows-left.js';
 import { lookForSearchBox, SEARCH_BOX } from './search.js';
 
 const EMPTINESS = /\b(?:empty|no \w+|nothing|0 items)\b/i;
@@ -79,6 +79,10 @@ async function lookForList(ctx: StepContext, names: string[]): Promise<Match> {
     all.filter((element, index) => all.findIndex((other) => areOfOneList(element, other)) === index);
   const firsts = firstOfEach(removers);
   const named = firstOfEach(removers.filter((element) => isInList(element, names)));
+  // Beside "No drafts", a lone Delete that is in no row may belong to something else.
+  const isLone = (first: PageElement): boolean =>
+    !first.inRow && removers.filter((other) => areOfOneList(first, other)).length === 1;
+  if (named.length && named.every(isLone) && (await saysEmpty(ctx, names))) return { kind: 'none', candidates: firsts };
   if (named.length) return matchAmong(named);
   const page = await ctx.snapshot();
   // Only a list with no name is taken for the page's own. A named list may be another, such as "Saved for later".

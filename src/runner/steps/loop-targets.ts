@@ -4,7 +4,7 @@ import type { Match, PageElement } from '../../observer/model.js';
 import { isAsSure, isSureWithin } from '../../observer/sure.js';
 import { bare } from '../../observer/wording.js';
 import type { Op } from '../../ops/schema.js';
-import { elementsOf, filled } from '../resolve-target.js';
+import { elementsOf, filled, matchAmong } from '../resolve-target.js';
 import { stemOf } from '../stem.js';
 import type { TargetQuery } from '../step.js';
 import type { StepContext } from '../step-context.js';
@@ -72,8 +72,12 @@ export async function firstAlike(
     named.every((other) => isPlacedAsWell(element, other, queryThatNames(ctx, other, queries)));
   // After the first round, only the remembered controls may be taken from among the near misses.
   const equals = match.kind !== 'none' ? elementsOf(match) : remembered ? [] : named.filter(isBest);
-  const [first] = usable(remembered?.length ? remembered : equals, op);
-  if (!first) return match;
+  const alike = remembered?.length ? remembered : equals;
+  const inList = ctx.rows?.among(alike) ?? alike;
+  const open = usable(inList, op);
+  const [first] = open;
+  if (!first) return inList.length === alike.length ? match : matchAmong(inList);
+  if (ctx.rows?.isUnclear(inList) && open.length > 1) return matchAmong(open);
   // The remembered controls have been held to the first round's grade already.
   return {
     kind: 'one',

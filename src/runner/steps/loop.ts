@@ -14,7 +14,7 @@ import { type LoopMemory, StepContext } from '../step-context.js';
 import { fill } from '../values.js';
 import { usable } from './loop-targets.js';
 import { searchFor } from './op.js';
-import { rowsLeft, stuckControls } from './rows-left.js';
+import { rowsElsewhere, rowsLeft, stuckControls } from './rows-left.js';
 
 export type Perform = (ctx: StepContext) => Promise<void>;
 
@@ -32,7 +32,13 @@ const ENDS: Record<LoopEnd, string> = {
 
 /** Repeats a loop's body until its condition holds, its control is gone, or a budget runs out. */
 export class Loop {
-  readonly memory: LoopMemory = { round: 0, alike: new Map(), evidence: new Map(), consented: new Map() };
+  readonly memory: LoopMemory = {
+    round: 0,
+    alike: new Map(),
+    rows: new Map(),
+    evidence: new Map(),
+    consented: new Map(),
+  };
   /** Runs after each round's steps. */
   afterRound?: Perform;
   readonly #ctx: StepContext;
@@ -133,12 +139,12 @@ export class Loop {
     if ((first?.kind !== 'op' && first?.kind !== 'recorded') || !first.target) return true;
     const ctx = this.#contextFor(first);
     const remembered = await alike.get(first)?.();
-    if (remembered) return usable(remembered, first.op).length > 0;
+    if (remembered) return usable(ctx.rows?.among(remembered) ?? remembered, first.op).length > 0;
     if (first.kind === 'op') {
       if (!round || this.#wasPickedFor(first)) return true;
       return usable(elementsOf(await searchFor(ctx, first.op, first.target).look()), first.op).length > 0;
     }
-    const match = await first.target.find({ ...ctx.env, round: round + 1 });
+    const match = await first.target.find({ ...ctx.env, round: round + 1 }, ctx.rows);
     if (match.kind === 'none') return !round && (match.candidates.length > 0 || this.#step.until !== undefined);
     return usable(elementsOf(match), first.op).length > 0;
   }
@@ -164,8 +170,9 @@ export class Loop {
     const ctx = this.#contextFor(first);
     const look = async (): Promise<PageElement[]> => {
       const found =
-        first.kind === 'recorded' && (await first.target?.find({ ...ctx.env, round: this.memory.round + 1 }));
-      const alike = (await this.memory.alike.get(first)?.()) ?? (found ? elementsOf(found) : []);
+        first.kind === 'recorded' && (await first.target?.find({ ...ctx.env, round: this.memory.round + 1 }, ctx.rows));
+      const remembered = await this.memory.alike.get(first)?.();
+      const alike = (remembered && ctx.rows?.among(remembered)) ?? (found ? elementsOf(found) : []);
       return stuckControls(ctx, alike, this.#pressed);
     };
     let stuck = await look();
@@ -184,6 +191,12 @@ export class Loop {
     const { until } = this.#step;
     const blocker = detectBlocker(await ctx.snapshot(), ctx.run.log.history, this.#step.text);
     if (blocker) throw new Halted(blocker);
+    const [first] = this.#step.body;
+    const doubtful =
+      first?.kind === 'op' || first?.kind === 'recorded'
+        ? usable(this.memory.rows.get(first)?.doubtful ?? [], first.op)
+        : [];
+    if (doubtful.length) throw new Halted(rowsElsewhere(doubtful));
     if (!until) return 'exhausted';
     const condition = `${quote(fill(until.words, ctx.run.values))}${until.gone ? ' gone' : ''}`;
     const cause = `after ${plural(this.memory.round, 'round')} nothing is left to repeat, and the page does not show ${condition}`;

@@ -75,6 +75,7 @@ async function doOnce(ctx: StepContext, { op, target, dropOn }: OpStep): Promise
   if (!decision) return;
   try {
     const { element } = await act(ctx, decision);
+    ctx.rows?.begin(element);
     rememberKind(ctx, element, target?.queries ?? []);
   } catch (error) {
     throw await blockerOrError(ctx, error);
@@ -92,8 +93,9 @@ function searchWith(ctx: StepContext, op: OpName, finder: ElementFinder): Target
   const { label, within } = finder.description;
   const wanted = [label || ctx.step.text, within].flatMap((words) => (words ? quote(fill(words, ctx.run.values)) : []));
   const look = async (): Promise<Match> => {
-    const match = await finder.find(ctx.env);
-    const [healed] = (match.kind === 'none' && (await ctx.loop?.alike.get(ctx.step)?.())) || [];
+    const match = await finder.find(ctx.env, ctx.rows);
+    const alike = match.kind === 'none' && (await ctx.loop?.alike.get(ctx.step)?.());
+    const [healed] = (alike && ctx.rows?.among(alike)) || [];
     return healed ? { kind: 'one', element: healed } : match;
   };
   return { op, wanted: wanted.join(' in '), look };
@@ -124,6 +126,7 @@ export async function doRecorded(ctx: StepContext, step: RecordedStep): Promise<
     const decision = await resolveElements(ctx, op, searches[0], searches[1]);
     const result = decision && (await actRecorded(ctx, step, decision));
     if (!result) return;
+    ctx.rows?.begin(result.element);
     if (decision.by !== 'macro') rememberKind(ctx, result.element, []);
     // The op is done, so the check has its own `attempt`: a resume repeats the check and not the op.
     const fault = step.checkEffect && (await ctx.attempt(async () => step.checkEffect?.(result, ctx.env)));

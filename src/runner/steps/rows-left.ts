@@ -4,11 +4,8 @@ import type { PageElement } from '../../observer/model.js';
 import { failed, LOOK_AND_RESUME } from '../interrupts.js';
 import { nameFor } from '../page-state.js';
 import type { Halt } from '../result.js';
-import { stemOf } from '../stem.js';
+import { REMOVES, stemOf } from '../stem.js';
 import type { StepContext } from '../step-context.js';
-
-export const REMOVES =
-  /^(?:remove|delete|discard|dismiss|trash|entfernen|loschen|supprimer|retirer|eliminar|quitar|rimuovi|удалить|删除|移除|削除|삭제|[x×✕✖]|🗑\ufe0f?)(?: (?:this )?(?:item|row|line|entry|product|message|task)(?: from)?| from \w+(?: \w+)?)?$/iu;
 
 /**
  * The disabled controls of rows that are still there. `alike` are the controls like those `pressed`. A lone control
@@ -39,4 +36,14 @@ export function rowsLeft(controls: PageElement[]): Halt {
   const state = controls.every(({ disabled }) => disabled) ? ', and the control is disabled there' : '';
   const cause = `the page still has ${plural(controls.length, 'row')} (${names.join(', ')})${state}`;
   return failed('not_applied', cause, LOOK_AND_RESUME);
+}
+
+/** The loop has finished its list, and cannot tell whether the rows of `controls` were meant too. */
+export function rowsElsewhere(controls: PageElement[]): Halt {
+  const { cause } = rowsLeft(controls);
+  return failed(
+    'not_applied',
+    `the list in which the loop began is finished, but outside it ${cause}`,
+    'If they are meant too, run the loop again; if not, resume with the steps after it',
+  );
 }

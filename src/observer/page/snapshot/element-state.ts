@@ -24,6 +24,7 @@ import { isDrawnChoice } from './captions.js';
 import { holdsHiddenMenu } from './clickable.js';
 import { captionsOf } from './field-names.js';
 import { wrapperOf } from './geometry.js';
+import { listPlaceOf } from './list-place.js';
 import { columnsOf } from './row-columns.js';
 import { isSensitive } from './sensitive.js';
 import { iconOf, isInRow, placeNamesOf } from './surroundings.js';
@@ -286,6 +287,7 @@ export function addSurroundings(row: FrameRow, scan: Scan, control: Control): Fr
   const names = placeNamesOf(scan, control);
   Object.assign(row, names);
   row.inRow = (names.row.length > 0 && isInRow(control.element)) || undefined;
+  row.listPlace = listPlaceOf(control.element);
   row.columns = columnsOf(scan, control, names.row);
   row.aliases = aliasesOf(scan, control);
   row.hints = {
