@@ -42,6 +42,18 @@ function isSameCell({ column, position }: NamedText, cell: Cell): boolean {
   return position === undefined || position === cell.position;
 }
 
+/** Whether `text` is `words` and a badge that markup sets off, as in "Slack <span class=badge>New</span>". */
+export function isBesideBadge(text: string, words: string, { phrases }: ElementFacts): boolean {
+  const marked = [...(phrases?.row ?? []), ...(phrases?.sections ?? [])];
+  return marked.some(
+    (badge) =>
+      isBadge(badge) &&
+      ((text.endsWith(badge) && isWholeText(text.slice(0, -badge.length).trim(), words)) ||
+        (text.startsWith(badge) && isWholeText(text.slice(badge.length).trim(), words))) &&
+      marked.some((phrase) => isWholeText(phrase, words)),
+  );
+}
+
 export function hasNamedText(named: NamedText, element: ElementFacts, target: SavedTarget, values: Values): boolean {
   const words = fill(named.text, values).trim();
   const { part } = named;
@@ -50,7 +62,8 @@ export function hasNamedText(named: NamedText, element: ElementFacts, target: Sa
   if (part?.before === ANY_WORDS || part?.after === ANY_WORDS) {
     if (matchElement({ label: '', within: words }, [{ ...element, ref: '', rank: 0 }]).kind !== 'one') return false;
   }
-  const holds = (text: string): boolean => (part ? isSamePart(part, words, text) : isWholeText(text, words));
+  const holds = (text: string): boolean =>
+    part ? isSamePart(part, words, text) : isWholeText(text, words) || isBesideBadge(text, words, element);
   if (named.in === 'section') return sectionNamesOf(element).some(holds);
   if (cellsOf(element, target).some((cell) => holds(cell.text) && isSameCell(named, cell))) return true;
   // A card that is left alone on a page no longer looks like a row, and is known by its heading.

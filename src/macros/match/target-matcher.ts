@@ -8,7 +8,7 @@ import { hasWords, wordsOf } from '../../observer/wording.js';
 import type { LoopRows } from '../../runner/loop-rows.js';
 import type { Values } from '../../runner/step.js';
 import { fill, placeholdersIn } from '../../runner/values.js';
-import { type AdjacentText, HINT_NAMES, type SavedTarget } from '../file/macro.js';
+import { type AdjacentText, HINT_NAMES, type NamedText, type SavedTarget } from '../file/macro.js';
 import { hasWholeWords } from './cell-parts.js';
 import type { LearnedFrom } from './learned-from.js';
 import { hasNamedText, rowNamesOf } from './named-text.js';
@@ -268,9 +268,14 @@ export class TargetMatcher {
 
   #agreeingHints(element: ElementFacts): number {
     const actual = hintsOf(element);
-    const saved = this.target.hints ?? {};
+    const { hints: saved = {}, named = [] } = this.target;
     // A nameless field may go by several captions, such as its column and its row, and a macro saves only one.
     if (saved.alias && !element.name && element.aliases?.includes(saved.alias)) actual.alias = saved.alias;
+
+    // A cell of a matrix is known by its row and its column. Which of its captions comes first depends on its position.
+    const isCell = named.some((each) => each.in === 'section') && rowNamesOf(this.target).length > 0;
+    const isNamedText = ({ text }: NamedText): boolean => isEqual(fill(text, this.values), saved.alias ?? '');
+    if (isCell && named.some(isNamedText) && this.#hasNamed(element, false)) actual.alias = saved.alias;
     return HINT_NAMES.filter((name) => saved[name] !== undefined && saved[name] === actual[name]).length;
   }
 }

@@ -7,7 +7,7 @@ import { hasWords } from '../../observer/wording.js';
 import { fill, placeholdersIn } from '../../runner/values.js';
 import { type CellPart, compact, type NamedText, type SavedTarget } from '../file/macro.js';
 import { ANY_WORDS, hasWholeWords, isWholeText, partsOf } from '../match/cell-parts.js';
-import { cellsOf } from '../match/named-text.js';
+import { cellsOf, isBesideBadge } from '../match/named-text.js';
 import { rowTextsOf, sectionNamesOf, titlesOver } from '../match/surroundings.js';
 import { hasVolatilePart } from '../match/volatile-text.js';
 import { isFiller, type Naming, tokensOf } from '../step-words.js';
@@ -83,7 +83,7 @@ export class NamedTexts {
           : ({ in: 'section' } as const);
         return { text, ...place, ...(part && { part }) };
       };
-      const whole = describe((each) => isWholeText(each, words), false);
+      const whole = describe((each) => isWholeText(each, words) || isBesideBadge(each, words, this.element), false);
       if (whole || isFiller(tokens[0] ?? '') || isFiller(tokens.at(-1) ?? '')) return whole;
       return (
         describe((each) => hasWholeWords(each, words), true) ??
