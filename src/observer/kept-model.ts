@@ -27,9 +27,9 @@ export interface KeptReading {
   successor?: number;
 }
 
-/** What comes next: a press on a control, Enter where the focus is, or the end of the run. */
+/** What comes next: a press on a control, Enter where the focus is, or the end of the run, perhaps in a search box. */
 export interface Departure {
-  before: 'press' | 'enter' | 'end';
+  before: 'press' | 'enter' | 'end' | 'end of search';
   /** The control to be pressed, if it is in this document. */
   pressed?: number;
 }

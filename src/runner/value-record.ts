@@ -149,7 +149,8 @@ export class ValueRecord {
       !wasSent && !emptiedBy && !isAway && excuse !== 'given up' && excuse !== 'pressed';
     const last = this.#values.at(-1);
     if (!last || !this.#values.some(isDue)) return false;
-    return this.#confirm(ctx, last.isInline || isFilter(last.element) ? undefined : { before: 'end' }, isDue);
+    const before = isFilter(last.element) ? 'end of search' : 'end';
+    return this.#confirm(ctx, last.isInline ? undefined : { before }, isDue);
   }
 
   /** An excuse holds only for what changed while it stood, so the values are read whenever one begins or ends. */

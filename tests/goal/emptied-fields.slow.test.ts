@@ -30,3 +30,8 @@ test('a field that is set again after the button is sent', async () => {
     ['Bo|Rush'],
   ]);
 });
+
+test('a search box that listens for change gets its value, and keeps the focus', async () => {
+  const url = `<label>Search <input onchange="report(value)" onblur="report('left')"></label>`;
+  expect([(await goal({ url, steps: ['set Search to shoes'] })).status, site.reports()]).toEqual(['done', ['shoes']]);
+});

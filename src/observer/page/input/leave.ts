@@ -63,7 +63,12 @@ function rememberPlace(field: HTMLElement): () => void {
  */
 export function commitField(): boolean {
   const field = focusedElement();
-  if (!(field instanceof HTMLInputElement) || !field.form || isTrue(field, 'aria-expanded')) return false;
+  return field instanceof HTMLInputElement && field.form !== null && fireChange(field);
+}
+
+/** Has the browser fire `change` on the focused field, without the focus events. Returns whether it could. */
+function fireChange(field: Element): boolean {
+  if (!(field instanceof HTMLInputElement) || isTrue(field, 'aria-expanded')) return false;
   beginInput();
   const hush = (event: Event): void => event.stopImmediatePropagation();
   const goBack = rememberPlace(field);
@@ -87,6 +92,8 @@ export function leaveField(
   if (!mayLeave) return false;
   const target = pressed === undefined ? undefined : findElement(pressed);
   if (before === 'enter' && (!target || contains(target, field))) return commitField();
+  // A search box often drops its results when the focus leaves.
+  if (before === 'end of search') return !hasOpenList(field, typed, scan) && fireChange(field);
   const isPick =
     target && (floatsOver(field, target) || suggestionsFor(typed, scan).some((each) => contains(each, target)));
   if (isPick || (before === 'end' && hasOpenList(field, typed, scan))) return false;
