@@ -100,6 +100,10 @@ export interface ElementFacts {
   inRow?: boolean;
   /** Present when `row` is. */
   listPlace?: ListPlace;
+  /** For a nameless control, the text next to it, which need not be its caption. Only macros use it. */
+  adjacentText?: string;
+  /** In a description list, the term over its description. It leads `row`. */
+  term?: string;
   /** It is plain text or a region, with no sign of being a control. */
   plain?: boolean;
   /** The name of the radio group or fieldset that holds a radio or checkbox. */

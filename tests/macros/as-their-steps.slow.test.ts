@@ -100,6 +100,34 @@ describe('a file of the first release', () => {
     expect(site.reports()).toEqual(right.slice(1));
   });
 
+  const each = (names: string[], draw: (name: string) => string) => names.map(draw).join('');
+  const box = (name: string) => `<input type="checkbox" onchange="report('${name}')">`;
+  const field = (name: string) => `<input onchange="report('${name}')">`;
+
+  it.each([
+    [
+      'nameless-matrix',
+      `<table><tr><th>Area<th>Read<th>Write${each(['Customers', 'Orders'], (area) => `<tr><td>${area}<td>${box(`read ${area}`)}<td>${box(`write ${area}`)}`)}</table>`,
+      ['read Customers', 'write Orders'],
+    ],
+    [
+      'nameless-grid',
+      `<table><thead><tr><th>Seed<th>Kind<th>Packets<th>Note<tbody>${each(['Bean', 'Kale'], (seed) => `<tr><td>${seed}<td>${seed}ish<td>${field(seed)}<td>${field(`${seed} note`)}`)}</table>`,
+      ['Bean', 'Kale', 'Kale note'],
+    ],
+    ['nameless-below', each(['Vessel', 'Berth'], (name) => `<div>${field(name)}<div>${name}</div></div>`), ['Berth']],
+    ['nameless-flat', each(['Vessel', 'Berth', 'Quay'], (name) => `${field(name)}<div>${name}</div>`), ['Berth']],
+    [
+      'description-list',
+      `<dl>${each(['Name', 'Town'], (term) => `<dt>${term}<dd>Value of ${term} <button onclick="report('${term}')">Change</button>`)}</dl>`,
+      ['Town'],
+    ],
+  ])('%s finds the controls that it was recorded on, by the texts that it saved', async (name, html, reports) => {
+    released(name);
+    const reply = await replay(name, `${html}<button onclick="this.after('Stored')">Store</button>`);
+    expect([reply.status, site.reports()]).toEqual(['done', reports]);
+  });
+
   it('is refused if a parameter would replace a step’s own text', async () => {
     released('stray-parameter');
     const run = (city: string) => replay('stray-parameter', FORM, { params: { city } });

@@ -186,6 +186,7 @@ export function toElement(ref: string, rank: number, row: FrameRow, tab: Tab): P
   } = row;
   const element: PageElement = { ...facts, ref, rank, name: tidy(facts.name, LONGEST_NAME) };
   if (facts.value) element.value = clip(facts.value, LONGEST_PIECE).toWellFormed();
+  if (facts.adjacentText) element.adjacentText = tidy(facts.adjacentText, LONGEST_PIECE);
   if (facts.href) element.href = tab.shown(facts.href);
   for (const key of ['row', 'columns', 'sections', 'aliases'] as const) {
     if (facts[key]) element[key] = facts[key].map((piece) => tidy(piece, LONGEST_PIECE));

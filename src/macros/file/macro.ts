@@ -4,7 +4,7 @@ import type { Check } from '../../assertions/schema.js';
 import type { Role, ScriptDialog } from '../../observer/model.js';
 import type { Op } from '../../ops/schema.js';
 
-export const HINT_NAMES = ['id', 'field_name', 'test_id', 'placeholder', 'alias', 'href'] as const;
+export const HINT_NAMES = ['id', 'field_name', 'test_id', 'placeholder', 'alias', 'caption', 'href'] as const;
 export type Hints = Partial<Record<(typeof HINT_NAMES)[number], string>>;
 
 /**

@@ -28,7 +28,8 @@ export class LearnedFrom {
     sentence: string,
   ) {
     const steps = parseStep(sentence).flatMap((step) => (step.kind === 'loop' ? step.body : [step]));
-    const gradeOf = ({ label }: Naming): number => gradeLabel(label, target.name || (target.hints?.alias ?? ''));
+    const gradeOf = ({ label }: Naming): number =>
+      gradeLabel(label, target.name || (target.hints?.caption ?? target.hints?.alias ?? ''));
     const namings = steps.flatMap(namingsOf).sort((a, b) => gradeOf(b) - gradeOf(a));
     // A step may take several actions, and its words need not be about this one, such as the option of a dropdown.
     this.naming =

@@ -1,6 +1,8 @@
 // Reads what identifies a control besides its name: its row, the titles over it, and its hints.
 
+import { CHECKABLE_ROLES } from '../../observer/matcher.js';
 import type { ElementFacts } from '../../observer/model.js';
+import { FIELD_ROLES } from '../../observer/model.js';
 import { fold } from '../../observer/wording.js';
 import { maskSensitiveQuery } from '../../safety/secrets.js';
 import { compact, type Hints } from '../file/macro.js';
@@ -48,17 +50,22 @@ export function destinationOf({ href = '' }: ElementFacts): string | undefined {
   return path && maskSensitiveQuery(path);
 }
 
+export function hasCaption({ role }: ElementFacts): boolean {
+  return FIELD_ROLES.includes(role) || CHECKABLE_ROLES.includes(role);
+}
+
 export function hintsOf(element: ElementFacts): Hints {
   // A digit in an attribute tends to be a position or a generated serial number.
   const ifStable = (hint: string | undefined): string | undefined => (hint && !/[\d:«]/.test(hint) ? hint : undefined);
   const { id, fieldName, testId, placeholder } = element.hints ?? {};
+  const words = element.name ? undefined : element.aliases?.find((alias) => !element.value?.startsWith(alias));
   return compact({
     id: ifStable(id),
     field_name: ifStable(fieldName),
     test_id: ifStable(testId),
     placeholder: placeholder || undefined,
-    // A nameless control goes by its icon or its caption.
-    alias: element.name ? undefined : element.aliases?.find((alias) => !element.value?.startsWith(alias)),
+    // A nameless field goes by its caption, and another control by its icon or tooltip.
+    [hasCaption(element) ? 'caption' : 'alias']: words,
     href: destinationOf(element),
   });
 }

@@ -14,6 +14,7 @@ import type { LearnedFrom } from './learned-from.js';
 import { hasNamedText, rowNamesOf } from './named-text.js';
 import {
   destinationOf,
+  hasCaption,
   hintsOf,
   isEqual,
   leadToOnePlace,
@@ -209,10 +210,13 @@ export class TargetMatcher {
     if (!row.length) return this.#isIn(context[0] ?? '', element);
     const hasAll = context.every((saved) => row.some((piece) => this.#agrees(saved, piece, isSameSurrounding)));
     // The row has to lead with a saved text, because another item's row may merely mention this item. The list's title
-    // is skipped in finding the lead, because the last card left in a list has that title in its row.
+    // is skipped in finding the lead, because the last card left in a list has that title in its row. So is a
+    // description list's term, which a saved context may lack.
     const isTitle = (piece: string): boolean =>
       [list, section].some((title) => title && this.#agrees(title, piece, isSameSurrounding));
-    const lead = row.find((piece) => isSaved(piece) || !(isVolatile(piece) || isTitle(piece)));
+    const lead = row.find(
+      (piece) => isSaved(piece) || !(isVolatile(piece) || isTitle(piece) || piece === element.term),
+    );
     return hasAll && (isSaved(lead ?? '') || context.some((saved) => placeholdersIn(saved).length > 0));
   }
 
@@ -269,13 +273,16 @@ export class TargetMatcher {
   #agreeingHints(element: ElementFacts): number {
     const actual = hintsOf(element);
     const { hints: saved = {}, named = [] } = this.target;
+    // A field's `alias` is the text next to it, and its caption only where there is no such text.
+    const adjacent = element.adjacentText;
+    if (hasCaption(element)) actual.alias = adjacent ?? actual.caption;
+    else if (element.role === 'clickable' && adjacent === saved.alias) actual.alias = adjacent;
     // A nameless field may go by several captions, such as its column and its row, and a macro saves only one.
-    if (saved.alias && !element.name && element.aliases?.includes(saved.alias)) actual.alias = saved.alias;
-
+    if (saved.caption && !element.name && element.aliases?.includes(saved.caption)) actual.caption = saved.caption;
     // A cell of a matrix is known by its row and its column. Which of its captions comes first depends on its position.
     const isCell = named.some((each) => each.in === 'section') && rowNamesOf(this.target).length > 0;
-    const isNamedText = ({ text }: NamedText): boolean => isEqual(fill(text, this.values), saved.alias ?? '');
-    if (isCell && named.some(isNamedText) && this.#hasNamed(element, false)) actual.alias = saved.alias;
+    const isNamedText = ({ text }: NamedText): boolean => isEqual(fill(text, this.values), saved.caption ?? '');
+    if (isCell && named.some(isNamedText) && this.#hasNamed(element, false)) actual.caption = saved.caption;
     return HINT_NAMES.filter((name) => saved[name] !== undefined && saved[name] === actual[name]).length;
   }
 }

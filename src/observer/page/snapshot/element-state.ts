@@ -1,4 +1,5 @@
 // The state of one control, read fresh each time: values and checkmarks change without touching the DOM.
+
 import { MASK } from '../../../core/sensitive.js';
 import { clip } from '../../../core/text.js';
 import { type ElementFacts, MIXED, type SelectOption } from '../../model.js';
@@ -20,14 +21,16 @@ import {
 import type { Control, Scan, TextBlock } from '../dom/items.js';
 import { idOf } from '../dom/registry.js';
 import { declaredRole, isDialog, isDisabled, isEditingHost, isTextInput, takesText } from '../dom/roles.js';
+import { textNextTo } from './adjacent-text.js';
 import { isDrawnChoice } from './captions.js';
 import { holdsHiddenMenu } from './clickable.js';
+import { termsOf } from './description-list.js';
 import { captionsOf } from './field-names.js';
 import { wrapperOf } from './geometry.js';
 import { listPlaceOf } from './list-place.js';
 import { columnsOf } from './row-columns.js';
 import { isSensitive } from './sensitive.js';
-import { iconOf, isInRow, placeNamesOf } from './surroundings.js';
+import { columnOf, iconOf, isInRow, placeNamesOf } from './surroundings.js';
 
 const OPTIONS_LISTED = 40;
 const LONG_VALUE = 150;
@@ -289,7 +292,11 @@ export function addSurroundings(row: FrameRow, scan: Scan, control: Control): Fr
   row.inRow = (names.row.length > 0 && isInRow(control.element)) || undefined;
   row.listPlace = listPlaceOf(control.element);
   row.columns = columnsOf(scan, control, names.row);
+  const description = closest(control.element, (at) => at.localName === 'dd');
+  row.term = description && termsOf(scan, control, description)[0]?.text;
   row.aliases = aliasesOf(scan, control);
+  if (!row.name)
+    row.adjacentText = textNextTo(scan, control, CHECKABLE.test(control.role) ? undefined : columnOf(control.element));
   row.hints = {
     id: attribute('id'),
     fieldName: attribute('name'),
