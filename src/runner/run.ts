@@ -1,16 +1,15 @@
 // Runs a plan's steps in order, pauses when the caller is needed, and checks the outcome at the end.
+
 import type { Check, Verdict } from '../assertions/schema.js';
 import { Failure } from '../core/failure.js';
 import { plural, quote } from '../core/text.js';
-import { TIMEOUTS } from '../core/timeouts.js';
-import type { Download, Observation } from '../observer/model.js';
-import type { OpName } from '../ops/schema.js';
+import type { Observation } from '../observer/model.js';
 import type { OpResult } from '../ops/types.js';
 import { Secrets } from '../safety/secrets.js';
 import { openStart } from './act.js';
 import { type CallState, conclude, withoutReserve } from './conclude.js';
 import { Halted, ReplaceSteps, SkipStep } from './interrupts.js';
-import { endingWithoutProof, haltDespiteProof, onlyTypedInto } from './proof.js';
+import { Prover } from './prover.js';
 import type { Ending, Halt, RunResult } from './result.js';
 import type { ResumeInput, RunCall, RunContext, RunDependencies } from './run-context.js';
 import { RunLog } from './run-log.js';
@@ -19,20 +18,8 @@ import type { Action, Step, Values } from './step.js';
 import { StepContext } from './step-context.js';
 import { StepQueue } from './step-queue.js';
 import { perform } from './steps/perform.js';
-import { Submits } from './submits.js';
 import { ValueRecord } from './value-record.js';
-import { fillCheck, placeholdersIn, placeholdersOf, placeholdersOfStep } from './values.js';
-
-/** Ops that only look at the page or wait for it. */
-const LOOKING: readonly OpName[] = [
-  'wait',
-  'wait_for_text',
-  'wait_for_ref',
-  'wait_for_load',
-  'screenshot',
-  'inspect',
-  'scroll',
-];
+import { placeholdersIn, placeholdersOf, placeholdersOfStep } from './values.js';
 
 /** What a run has to do: the address to open, the steps, and the checks that prove the task done. */
 export interface Plan {
@@ -67,15 +54,11 @@ export class Run implements RunContext {
   readonly #secrets = new Secrets([]);
   #call: RunCall;
   #callState: CallState = { startedAt: 0, resumedAt: 0, notes: [] };
-  #checks: readonly Check[];
+  readonly #prover: Prover;
   readonly #queue: StepQueue;
   #otherwise: readonly Step[] | undefined;
   #hasOpened = false;
-  readonly #submits = new Submits();
-  readonly #earlierDownloads: readonly Download[];
-  /** Whether the checks held before the run acted. Going to the page that the task is about is not yet acting. */
-  #heldBefore = false;
-  #hasActed = false;
+
   #paused: { halt: Halt; wake(answer: ResumeInput): void } | undefined;
   #reply: { resolve(result: RunResult): void; reject(error: unknown): void } | undefined;
 
@@ -88,11 +71,11 @@ export class Run implements RunContext {
     this.#call = call;
     this.goal = plan.goal;
     this.values = plan.values;
-    this.#checks = plan.verify;
+    this.#prover = new Prover(this, plan.verify);
     this.#queue = new StepQueue(plan.steps);
     this.#otherwise = deps.decider && plan.otherwise;
     this.log = new RunLog(deps.watchers);
-    this.#earlierDownloads = call.driver.downloads();
+
     this.#keepSecretsIn(plan.steps);
   }
 
@@ -109,7 +92,7 @@ export class Run implements RunContext {
   }
 
   get hasChecks(): boolean {
-    return this.#checks.length > 0;
+    return this.#prover.checks.length > 0;
   }
 
   get namedValues(): string[] {
@@ -117,7 +100,7 @@ export class Run implements RunContext {
     return [
       ...placeholdersIn(this.#plan.url ?? ''),
       ...steps.flatMap(placeholdersOfStep),
-      ...placeholdersOf(this.#checks),
+      ...placeholdersOf(this.#prover.checks),
     ];
   }
 
@@ -151,7 +134,7 @@ export class Run implements RunContext {
     const result = this.#begin(call);
     this.goal = answer.goal || this.goal;
     this.values = { ...this.values, ...answer.values };
-    if (answer.verify?.length) [this.#checks, this.#heldBefore] = [answer.verify, false];
+    if (answer.verify?.length) this.#prover.replaceChecks(answer.verify);
     const steps = this.#replacementSteps(answer, paused.halt);
     this.#hasOpened ||= answer.opening !== undefined;
     this.#keepSecretsIn(steps ?? []);
@@ -170,32 +153,16 @@ export class Run implements RunContext {
     return answer;
   }
 
-  async verify(waitMs: number = 0): Promise<Verdict | undefined> {
-    if (!this.hasChecks) return undefined;
-    const { driver, deadline } = this.#call;
-    return driver.check(
-      this.#filledChecks,
-      deadline,
-      Math.min(waitMs, deadline.remainingMs / 2),
-      this.#earlierDownloads,
-    );
+  verify(waitMs?: number): Promise<Verdict | undefined> {
+    return this.#prover.verify(waitMs);
   }
 
-  async beforeAction(action: Action, step: Step): Promise<void> {
-    // A script may change the page, so it is not run more often than the caller expects.
-    if (!this.#hasActed && !LOOKING.includes(action.op.op) && this.#checks.every(({ type }) => type !== 'js'))
-      this.#heldBefore = (await this.verify().catch(() => undefined))?.pass === true;
-    await this.#submits.before(new StepContext(this, step), action);
+  beforeAction(action: Action, step: Step): Promise<void> {
+    return this.#prover.beforeAction(new StepContext(this, step), action);
   }
 
   afterAction(result: OpResult, step: Step): Promise<void> {
-    const isTravel = result.op.op === 'nav' || (result.element?.role === 'link' && result.url !== result.fromUrl);
-    this.#hasActed ||= result.sent === true && !isTravel && !LOOKING.includes(result.op.op);
-    return this.#submits.after(new StepContext(this, step), result);
-  }
-
-  get #filledChecks(): Check[] {
-    return this.#checks.map((check) => fillCheck(check, this.values));
+    return this.#prover.afterAction(new StepContext(this, step), result);
   }
 
   finishStep(): void {
@@ -324,26 +291,17 @@ export class Run implements RunContext {
 
   async #checkOutcome(ctx: StepContext): Promise<Ending> {
     const { skipped, finished } = this.#queue;
-    const verdict = await this.verify(TIMEOUTS.proof);
+    const { ending, verdict } = await this.#prover.judge(ctx, finished.at(-1), skipped[0]?.halt);
     this.#callState.verdict = verdict;
-    if (!verdict?.pass) return skipped[0]?.halt ?? endingWithoutProof(ctx, this.#submits, verdict, finished.at(-1));
-    const halt = await haltDespiteProof(ctx, this.#submits, this.#filledChecks);
-    if (halt) {
-      // Checks that pass on an error page are no proof, and are not shown as one.
-      this.#callState.verdict = undefined;
-      return halt;
-    }
-    verdict.heldBefore = this.#heldBefore || undefined;
-    verdict.onlyTypedInto = await onlyTypedInto(ctx, this.#filledChecks);
+    if (ending.status !== 'done' || !verdict) return ending;
     if (skipped.length)
       this.#callState.notes.push(`${plural(skipped.length, 'step')} failed, and the checks pass all the same`);
     this.#queue.replace([]);
-    return { status: 'done', proof: 'verify' };
+    return ending;
   }
 
   async #conclude(ending: Ending): Promise<RunResult> {
-    if (ending.status !== 'done')
-      await this.#submits.catchUp(new StepContext(this, { kind: 'goal', text: 'verify' }), 0);
+    if (ending.status !== 'done') await this.#prover.catchUp(new StepContext(this, { kind: 'goal', text: 'verify' }));
     const { remaining } = this.#queue;
     return conclude(this, ending, { ...this.#callState, remaining });
   }

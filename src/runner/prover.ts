@@ -1,0 +1,97 @@
+// Holds a run's checks, follows its actions for what they show, and says how the run ends once its steps are done.
+import type { Check, Verdict } from '../assertions/schema.js';
+import { TIMEOUTS } from '../core/timeouts.js';
+import type { Download } from '../observer/model.js';
+import type { OpName } from '../ops/schema.js';
+import type { OpResult } from '../ops/types.js';
+import { endingWithoutProof, haltDespiteProof, onlyTypedInto } from './proof.js';
+import type { Ending, Halt } from './result.js';
+import type { RunContext } from './run-context.js';
+import type { Action, Step } from './step.js';
+import type { StepContext } from './step-context.js';
+import { Submits } from './submits.js';
+import { fillCheck } from './values.js';
+
+/** Ops that only look at the page or wait for it. */
+const LOOKING: readonly OpName[] = [
+  'wait',
+  'wait_for_text',
+  'wait_for_ref',
+  'wait_for_load',
+  'screenshot',
+  'inspect',
+  'scroll',
+];
+
+export class Prover {
+  readonly #submits = new Submits();
+  readonly #earlierDownloads: readonly Download[];
+  #checks: readonly Check[];
+  /** Whether the checks held before the run acted. Going to the page that the task is about is not yet acting. */
+  #heldBefore = false;
+  #hasActed = false;
+
+  constructor(
+    private readonly run: Pick<RunContext, 'call' | 'values'>,
+    checks: readonly Check[],
+  ) {
+    this.#checks = checks;
+    this.#earlierDownloads = run.call.driver.downloads();
+  }
+
+  /** As they were given, with `{{name}}` left in. */
+  get checks(): readonly Check[] {
+    return this.#checks;
+  }
+
+  replaceChecks(checks: readonly Check[]): void {
+    [this.#checks, this.#heldBefore] = [checks, false];
+  }
+
+  /** Undefined if there are no checks. */
+  async verify(waitMs: number = 0): Promise<Verdict | undefined> {
+    if (!this.#checks.length) return undefined;
+    const { driver, deadline } = this.run.call;
+    return driver.check(
+      this.#filledChecks,
+      deadline,
+      Math.min(waitMs, deadline.remainingMs / 2),
+      this.#earlierDownloads,
+    );
+  }
+
+  async beforeAction(ctx: StepContext, action: Action): Promise<void> {
+    // A script may change the page, so it is not run more often than the caller expects.
+    if (!this.#hasActed && !LOOKING.includes(action.op.op) && this.#checks.every(({ type }) => type !== 'js'))
+      this.#heldBefore = (await this.verify().catch(() => undefined))?.pass === true;
+    await this.#submits.before(ctx, action);
+  }
+
+  afterAction(ctx: StepContext, result: OpResult): Promise<void> {
+    const isTravel = result.op.op === 'nav' || (result.element?.role === 'link' && result.url !== result.fromUrl);
+    this.#hasActed ||= result.sent === true && !isTravel && !LOOKING.includes(result.op.op);
+    return this.#submits.after(ctx, result);
+  }
+
+  /** Takes in the errors and answers that have come since the last op, for the reply. */
+  async catchUp(ctx: StepContext): Promise<void> {
+    await this.#submits.catchUp(ctx, 0);
+  }
+
+  /** `last` is the last finished step, and `skipped` the halt of the first that failed under `no_fail`. */
+  async judge(ctx: StepContext, last?: Step, skipped?: Halt): Promise<{ ending: Ending; verdict?: Verdict }> {
+    const verdict = await this.verify(TIMEOUTS.proof);
+    if (!verdict?.pass)
+      return { ending: skipped ?? (await endingWithoutProof(ctx, this.#submits, verdict, last)), verdict };
+    const halt = await haltDespiteProof(ctx, this.#submits, this.#filledChecks);
+    // Checks that pass on an error page are no proof, and are not shown as one.
+    if (halt) return { ending: halt };
+    verdict.heldBefore = this.#heldBefore || undefined;
+    verdict.onlyTypedInto = await onlyTypedInto(ctx, this.#filledChecks);
+    return { ending: { status: 'done', proof: 'verify' }, verdict };
+  }
+
+  get #filledChecks(): Check[] {
+    return this.#checks.map((check) => fillCheck(check, this.run.values));
+  }
+}
