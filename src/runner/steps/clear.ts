@@ -104,10 +104,16 @@ export async function doClear(ctx: StepContext, step: PhraseStep, perform: Perfo
   const loop = new Loop(ctx, { kind: 'loop', text: step.text, body: [remove] });
   const names = namesFor(fill(step.words, ctx.run.values));
   // A list's name is compared without its numbers, so the step's own words have to tell "Team 1" from "Team 10".
-  const isAlike = (other: PageElement): boolean =>
+  const isInSameList = (other: PageElement): boolean =>
     areOfOneList(first, other) && (isInList(other, names) || !isInList(first, names));
+  // A row that is left alone under a title is read as the whole section, so its own texts include the title.
+  const isLastRow = (other: PageElement): boolean =>
+    listNameOf(first) !== '' && isInSameList({ ...other, row: other.row?.filter((text) => !isTitleOfList(text)) });
+  const isTitleOfList = (text: string): boolean => withoutCountsOrPlurals(text) === listNameOf(first);
   loop.memory.alike.set(remove, async () =>
-    (await ctx.controls([first.role], wordsWithoutCounts(stemOf(first)))).filter(isAlike),
+    (await ctx.controls([first.role], wordsWithoutCounts(stemOf(first)))).filter(
+      (other) => isInSameList(other) || isLastRow(other),
+    ),
   );
   loop.afterRound = answerQuestion;
   await loop.run(perform);
