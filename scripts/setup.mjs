@@ -44,7 +44,7 @@ function install(folder) {
 function buildApps() {
   const changedAt = (path) => statSync(join(APPS, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const pages = readdirSync(join(APPS, 'pages')).map((page) => `pages/${page}`);
-  const isStale = ['build.mjs', 'package-lock.json', ...pages].some(
+  const isStale = ['build.mjs', 'package-lock.json', 'unstyled.css', ...pages].some(
     (file) => changedAt(file) > changedAt('dist/index.html'),
   );
   if (isStale && !isLink(join(APPS, 'dist'))) run('npm run build', APPS);
