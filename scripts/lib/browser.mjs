@@ -1,8 +1,7 @@
 // Which browser the tests, the demo and the benchmark use.
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { BROWSER_NOTE, ROOT } from './paths.mjs';
+import { BROWSER_NOTE } from './paths.mjs';
+import { importSource } from './source.mjs';
 
 /** The browser that `scripts/setup.mjs` had to download, if it did and it is still there. */
 export function downloadedBrowser() {
@@ -12,11 +11,6 @@ export function downloadedBrowser() {
 
 /** `JEVMCP_CHROME`, else the downloaded browser, else the one that the product finds. Throws as the product does. */
 export async function browserPath() {
-  // Imported late: setup loads this file before anything is installed.
-  const { build } = await import('esbuild');
-  const outfile = join(ROOT, '.cache', 'find-browser.mjs');
-  const entryPoints = [join(ROOT, 'src/app/chrome/find.ts')];
-  await build({ entryPoints, outfile, bundle: true, platform: 'node', format: 'esm' });
-  const { findBrowser } = await import(pathToFileURL(outfile));
+  const { findBrowser } = await importSource('app/chrome/find.ts');
   return findBrowser(process.env.JEVMCP_CHROME || downloadedBrowser()).path;
 }

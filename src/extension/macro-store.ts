@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Failure } from '../core/failure.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/text.js';
+import { decodeMacro } from '../macros/file/decode.js';
 import { parseMacro } from '../macros/file/format.js';
 import type { Macro } from '../macros/file/macro.js';
 import { nameOfFile, parseName } from '../macros/file/names.js';
@@ -41,7 +42,7 @@ export async function importMacro(file: File): Promise<void> {
     const cause = `${quote(file.name)} is larger than ${LIMITS.macroBytes} bytes`;
     throw new Failure('invalid_request', cause, 'Choose a file from the macros folder');
   }
-  const source = await file.text();
+  const source = decodeMacro(new Uint8Array(await file.arrayBuffer()));
   const { name } = parseMacro(source, parseName(nameOfFile(file.name) ?? file.name), quote(file.name));
   await saveMacro(name, source);
 }

@@ -67,15 +67,17 @@ export function asPaths(text: string): string[] {
 }
 
 export function asDomains(text: string): string[] {
-  const domains = items(text, /[,;\s]/);
+  const domains = items(text, /[,;\s]|\\n/);
   const bad = domains.length ? domains.find((domain) => !parseEntry(domain)) : text;
   if (bad) throw new Error(`has ${quote(bad)}, which is not a host such as example.com`);
   return domains;
 }
 
 export function asPatterns(text: string): string[] {
-  // The comma of a quantifier such as {1,3} separates nothing.
-  const patterns = items(text, /[;\n]|,(?!\d*\})/);
+  // The comma of a quantifier such as {1,3} separates nothing. A label has one line, so a written \n separates.
+  const listed = items(text, /[;\n]|,(?!\d*\})|(?<!\\)\\n(?![^[]*\])/);
+  // Quotes around an item would keep it from ever matching a label.
+  const patterns = listed.map((item) => item.replace(/^["']|["']$/g, '')).filter(Boolean);
   if (!patterns.length) throw new Error('names no pattern');
   for (const pattern of patterns) {
     try {
@@ -98,7 +100,9 @@ export function asBrowserUrl(text: string): string {
 /** Headers hold credentials, so they are not echoed. */
 export function asHeaders(text: string): Record<string, string> {
   try {
-    const lines = items(text, '\n').map((line) => /^([^:=]+?)\s*[:=]\s*(.*)$/.exec(line)?.slice(1) ?? []);
+    const lines = items(text, /\n|\\n(?=[\w-]+\s*[:=])/).map(
+      (line) => /^([^:=]+?)\s*[:=]\s*(.*)$/.exec(line)?.slice(1) ?? [],
+    );
     const headers = recordOf(z.string()).parse(text.startsWith('{') ? text : Object.fromEntries(lines));
     for (const [name, value] of Object.entries(headers)) {
       validateHeaderName(name);

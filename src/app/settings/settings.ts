@@ -2,10 +2,11 @@
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { parse } from 'dotenv';
+import { decodeText } from '../../core/decode.js';
 import { DEFAULTS } from '../../core/defaults.js';
 import { Failure, messageOf } from '../../core/failure.js';
 import type { Secret } from '../../safety/secrets.js';
+import { parseEnv } from './env-syntax.js';
 import {
   asArguments,
   asBrowserUrl,
@@ -41,6 +42,8 @@ export interface Settings {
   foreground: boolean;
   window: { width: number; height: number };
   keepBrowser: boolean;
+  /** 0 is never. */
+  idleCloseMs: number;
   chromeArgs: string[];
   sandbox: 'auto' | 'on' | 'off';
   stateDir: string;
@@ -69,11 +72,12 @@ export interface Settings {
 /** Reads the environment, then `<state>/.env`. Throws `invalid_request`, naming the variable, on a bad value. */
 export function loadSettings(env: Environment = process.env): Settings {
   const stateDir = stateDirOf(env);
-  const variables = { ...nonBlank(parse(readEnvFile(stateDir))), ...nonBlank(env) };
+  const variables = { ...nonBlank(parseEnv(readEnvFile(stateDir), envFileOf(stateDir))), ...nonBlank(env) };
   const read = <T>(name: VariableName, reader: ValueReader<T>): T | undefined => readVariable(variables, name, reader);
   const cdpUrl = read('JEVMCP_CDP_URL', asBrowserUrl);
   const attachProfileDir = read('JEVMCP_ATTACH_PROFILE_DIR', asPath);
   read('JEVMCP_SETTLE_POLL_MS', asNumber(0, 60_000));
+  modelTimeoutMs(variables);
   return {
     chrome: read('JEVMCP_CHROME', asProgram),
     mode: read('JEVMCP_MODE', asWord('launch', 'attach')) ?? (cdpUrl || attachProfileDir ? 'attach' : 'launch'),
@@ -84,6 +88,7 @@ export function loadSettings(env: Environment = process.env): Settings {
     foreground: read('JEVMCP_FOREGROUND', asSwitch) ?? false,
     window: read('JEVMCP_WINDOW', asSize) ?? { width: 1280, height: 860 },
     keepBrowser: read('JEVMCP_KEEP_BROWSER', asSwitch) ?? false,
+    idleCloseMs: (read('JEVMCP_IDLE_CLOSE', asNumber(0, 86_400)) ?? 60) * 1000,
     chromeArgs: read('JEVMCP_CHROME_ARGS', asArguments) ?? [],
     sandbox: read('JEVMCP_SANDBOX', asSandbox) ?? 'auto',
     stateDir,
@@ -121,7 +126,7 @@ export function envFileOf(stateDir: string): string {
 export function readEnvFile(stateDir: string): string {
   const path = envFileOf(stateDir);
   try {
-    return new TextDecoder().decode(readFileSync(path));
+    return decodeText(readFileSync(path));
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return '';
     throw new Failure(
@@ -147,6 +152,12 @@ export function readVariable<T>(variables: Variables, name: string, reader: Valu
       'Correct it in the environment or in the state folder’s .env, then start again',
     );
   }
+}
+
+/** The time for one request to a model, if it is set. */
+export function modelTimeoutMs(variables: Variables): number | undefined {
+  const seconds = readVariable(variables, 'JEVMCP_MODEL_TIMEOUT', asNumber(0.1, 3_600));
+  return seconds && seconds * 1000;
 }
 
 function readSecrets(variables: Variables): Secret[] {

@@ -2,14 +2,15 @@ import { readdir, readFile, rm, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import lockfile from 'proper-lockfile';
-import writeAtomically from 'write-file-atomic';
 import { Failure, messageOf, toFailure } from '../../core/failure.js';
 import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/text.js';
+import { decodeMacro } from '../../macros/file/decode.js';
 import { parseMacro, writeMacro } from '../../macros/file/format.js';
 import type { Macro } from '../../macros/file/macro.js';
 import { fileNameOf, isSameName, nameOfFile, parseName } from '../../macros/file/names.js';
 import { ensurePrivateDir } from './private-dir.js';
+import { replaceFile } from './replace-file.js';
 
 const PREVIOUS = '.bak';
 const NAMES_SHOWN = 20;
@@ -61,7 +62,7 @@ async function read({ name, path }: MacroFile): Promise<StoredMacro> {
     if (!stats.isFile()) throw new Error('it is not a file');
     if (stats.size > LIMITS.macroBytes)
       throw new Error(`it has ${stats.size} bytes; the limit is ${LIMITS.macroBytes}`);
-    source = new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path));
+    source = decodeMacro(await readFile(path));
   } catch (error) {
     const cause = `the macro file ${path} cannot be read: ${messageOf(error)}`;
     throw new Failure('invalid_request', cause, 'Save it as JSON in UTF-8, or delete the macro and record it again');
@@ -137,8 +138,8 @@ export class MacroStore {
       parseMacro(source, name, path);
       if (Buffer.byteLength(source) > LIMITS.macroBytes)
         throw new Error(`it is over the limit of ${LIMITS.macroBytes} bytes`);
-      if (before) await writeAtomically(path + PREVIOUS, await readFile(path), { mode: 0o600 });
-      await writeAtomically(path, source, { mode: 0o600 });
+      if (before) await replaceFile(path + PREVIOUS, await readFile(path), { mode: 0o600 });
+      await replaceFile(path, source, { mode: 0o600 });
       return { path, previous: before && path + PREVIOUS };
     });
   }

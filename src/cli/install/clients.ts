@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { VARIABLES } from '../../app/settings/variables.js';
 import type { Table } from './config-format.js';
 import { appData, childrenOf, type InstallHost, onPath, pathFrom, xdgConfig } from './host.js';
 
@@ -20,6 +21,8 @@ export interface Client {
   dialect?: 'opencode';
   /** Fields that are written only where the entry lacks them, so that the user's later changes stay. */
   defaults?: Table;
+  /** Defaults of an earlier version. A field that still holds one is brought up to date. */
+  formerDefaults?: Table;
   /** The user's files, the preferred one first. */
   user(host: InstallHost): ConfigLocation[];
   /** A project's files, relative to its folder. */
@@ -34,11 +37,19 @@ export interface Client {
   nextInProject?: string;
 }
 
-/** Codex starts a server with only the variables that its entry names. These are names, never values. */
-const CODEX_FORWARDS = [
+/** What version 0.1.0 wrote. These are names, never values. */
+const FORMER_CODEX_FORWARDS = [
   ...['DISPLAY', 'WAYLAND_DISPLAY', 'XAUTHORITY', 'XDG_RUNTIME_DIR', 'DBUS_SESSION_BUS_ADDRESS'],
   ...['HTTPS_PROXY', 'HTTP_PROXY', 'NO_PROXY', 'https_proxy', 'http_proxy', 'no_proxy', 'NODE_EXTRA_CA_CERTS'],
   ...['TYPESAFE_API_KEY', 'OPENROUTER_API_KEY'],
+];
+/** Codex starts a server with only the variables that its entry names. A key must not arrive without its address. */
+const CODEX_FORWARDS = [
+  ...new Set([
+    ...FORMER_CODEX_FORWARDS,
+    ...['ALL_PROXY', 'all_proxy'],
+    ...VARIABLES.map(({ name }) => name).filter((name) => !name.includes('<')),
+  ]),
 ];
 /** Longer than the default of 60 s, so that a goal may ask for more time. */
 const TOOL_TIMEOUT_SECONDS = 300;
@@ -88,6 +99,7 @@ export const CLIENTS: readonly Client[] = [
     name: 'Codex',
     section: 'mcp_servers',
     defaults: { env_vars: CODEX_FORWARDS, startup_timeout_sec: 30, tool_timeout_sec: TOOL_TIMEOUT_SECONDS },
+    formerDefaults: { env_vars: FORMER_CODEX_FORWARDS },
     user: (host) => [inFolder(pathFrom(host, 'CODEX_HOME') ?? join(host.home, '.codex'), 'config.toml')],
     project: [inFolder('.codex', 'config.toml', '.agents/skills')],
     signs: (host) => onPath(host, 'codex'),

@@ -22,7 +22,7 @@ export interface Launch {
 }
 
 /** What the functions here need to know of a client. */
-export type Shape = Pick<Client, 'section' | 'dialect' | 'defaults'>;
+export type Shape = Pick<Client, 'section' | 'dialect' | 'defaults' | 'formerDefaults'>;
 
 /** The variables that `install` itself may write. */
 const OWN_VARIABLES = ['JEVMCP_STATE_DIR', 'JEVMCP_HEADLESS', 'JEVMCP_ALLOW_DOMAINS'];
@@ -106,8 +106,10 @@ function mergedEntry(shape: Shape, launch: Launch, current: Table = {}): Table {
   const key = envKey(shape);
   const variables = current[key];
   const env = Object.keys(launch.env).length ? { [key]: { ...(isTable(variables) && variables), ...launch.env } } : {};
+  const outdated = Object.entries(shape.formerDefaults ?? {}).filter(([name, value]) => isSame(current[name], value));
+  const renewed = Object.fromEntries(outdated.map(([name]) => [name, shape.defaults?.[name]]));
   // `start` is spread first to put its keys at the top of a new entry, and again to replace the old values.
-  return { ...start, ...shape.defaults, ...current, ...start, ...env };
+  return { ...start, ...shape.defaults, ...current, ...renewed, ...start, ...env };
 }
 
 /** Puts our Node and script in place of the old ones, and keeps a wrapper, Node's flags and later arguments. */

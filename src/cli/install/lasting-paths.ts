@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { ensurePrivateDir } from '../../app/storage/private-dir.js';
+import { replaceFile } from '../../app/storage/replace-file.js';
 import { Failure } from '../../core/failure.js';
 import { SERVER_NAME } from './entry.js';
 
@@ -46,7 +46,7 @@ export async function lastingScript(stateDir: string): Promise<string> {
     const [bytes, target] = [await readFile(join(root, file)), join(copy, file)];
     if (existsSync(target) && bytes.equals(await readFile(target))) continue;
     await mkdir(dirname(target), { recursive: true });
-    await writeFileAtomic(target, bytes);
+    await replaceFile(target, bytes);
   }
   return join(copy, SCRIPT);
 }

@@ -3,7 +3,7 @@ import { constants, existsSync } from 'node:fs';
 import { access, copyFile, lstat, mkdir, readFile, readlink, rm, rmdir, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { lock } from 'proper-lockfile';
-import writeFileAtomic from 'write-file-atomic';
+import { replaceFile } from '../../app/storage/replace-file.js';
 import { Failure } from '../../core/failure.js';
 
 const BOM = '\ufeff';
@@ -58,7 +58,7 @@ export async function editUserFile(path: string, revise: (text: string) => Revis
       return { change: 'deleted', backup };
     }
     // Keys tend to be added to these files later, so a new one is private.
-    await writeFileAtomic(path, (file.hasBom ? BOM : '') + (text ?? ''), file.exists ? {} : { mode: 0o600 });
+    await replaceFile(path, (file.hasBom ? BOM : '') + (text ?? ''), file.exists ? {} : { mode: 0o600 });
     return { change: file.exists ? 'changed' : 'created', backup };
   } finally {
     await release();
