@@ -5,6 +5,7 @@ import { Signal } from '../core/signal.js';
 import { LONGEST_TIMER_MS } from '../observer/hook/events.js';
 import { RequestHistory } from './request-history.js';
 import { type RequestTraits, traitsOf } from './request-traits.js';
+import { Uploads } from './uploads.js';
 
 /** Images, fonts, beacons and sockets do not decide what can be done next. */
 const AWAITED_TYPES = new Set(['XHR', 'Fetch', 'Script', 'Stylesheet']);
@@ -50,6 +51,7 @@ interface Writes {
 /** What a tab is waiting on outside its own scripts: navigations, frames, requests, new windows and downloads. */
 export class Activity {
   readonly changed = new Signal();
+  readonly uploads = new Uploads(() => this.changed.emit());
   /** Grows whenever something that counts starts or ends. */
   version = 0;
   /** How many documents the main frame has committed. */
@@ -85,6 +87,7 @@ export class Activity {
       if (!isMain(frame.id)) return this.changed.emit();
       this.commits++;
       this.#pending.clear();
+      this.uploads.clear();
       this.#forgetAction();
       this.expect(frame.id, 'load', type === 'Navigation' ? this.settleMs : 0);
     });
@@ -101,6 +104,7 @@ export class Activity {
     cdp.on('Network.dataReceived', ({ requestId }) => this.#onData(requestId));
     cdp.on('Network.loadingFinished', ({ requestId }) => this.finish(requestId));
     cdp.on('Network.loadingFailed', ({ requestId }) => this.finish(requestId));
+    this.uploads.watch(cdp);
     this.#mainSession ??= cdp;
   }
 
@@ -223,6 +227,7 @@ export class Activity {
     const now = performance.now();
     const kind = this.#history.classify(request, now - this.#lastCauseAt < FOLLOWS_MS);
     if (kind === 'polling') return;
+    if (kind === 'write') this.uploads.note(event);
     const waitMs = kind === 'write' ? this.#noteWrite(requestId, request) : NAVIGATION_MS;
     this.#pending.set(requestId, { kind, expiresAt: now + waitMs, request });
     this.#touch();

@@ -11,6 +11,7 @@ import { quote } from '../core/text.js';
 import type { Description, PageElement, Role } from '../observer/model.js';
 import type { FrameRow } from '../observer/page-protocol.js';
 import { changeOfIdentity } from '../observer/row-context.js';
+import { awaitUploads } from './await-uploads.js';
 import { Consent, changedWhileAsking } from './consent.js';
 import type { Host } from './host.js';
 import type { Op } from './schema.js';
@@ -199,6 +200,7 @@ export class OpContext {
   /** Comes between the guards and the first input. Returns false in a dry run, which ends there. */
   async begin(): Promise<boolean> {
     if (this.isDry) return false;
+    if (this.#tab) await awaitUploads(this.#tab, this.op, this.outcome.element, this.deadline);
     for (const watcher of this.#setup.watchers) await watcher.before?.(this.op, this.outcome.element, this.deadline);
     this.deadline.check(`starting ${this.op.op}`);
     return true;

@@ -1,6 +1,8 @@
-import { boxOf, clickablePoint, dragState, dropPoint } from './input/actionability.js';
+import { boxOf, clickablePoint, dragState } from './input/actionability.js';
 import { drawsLastLine, offerPaste, pasteOver, readSelection } from './input/clipboard.js';
+import { dropPoint, gripOn } from './input/drop-point.js';
 import { holdsValue, insertText, isChecked, planTyping, prepareTyping, startTyping } from './input/fields.js';
+import { dragTaker, fileInputOver, watchDrag } from './input/file-drop.js';
 import { focusElement, keyTarget } from './input/focus.js';
 import { collectHitTarget, isHovered } from './input/hit-target.js';
 import { keepChoice, keepText, readKeptValues } from './input/kept.js';
@@ -38,15 +40,18 @@ export const api = {
   commitField,
   differsFromBeforeOpening,
   dragState,
+  dragTaker,
   drawnOptions,
   drawsLastLine,
   dropPoint,
   exposure,
   extract,
   fetchText,
+  fileInputOver,
   findControls,
   focusElement,
   formFeedback,
+  gripOn,
   hiddenBeside,
   holdBackText,
   holdsValue,
@@ -91,6 +96,7 @@ export const api = {
   textOutsideEditors,
   title,
   vitals,
+  watchDrag,
 };
 
 export type PageApi = typeof api;

@@ -2,6 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { liftToTop } from '../../browser/query/frame-walk.js';
 import { Failure } from '../../core/failure.js';
 import { normalizeRef } from '../../core/fields.js';
+import type { Grip } from '../../observer/page/input/drop-point.js';
 import type { Point } from '../../observer/page-protocol.js';
 import type { OpContext, ResolvedTarget } from '../op-context.js';
 import type { OpOf } from '../schema.js';
@@ -36,13 +37,8 @@ async function takeHold(ctx: OpContext, source: ResolvedTarget): Promise<Point> 
 }
 
 /** Where to let go. Measured once the drag is under way, since a list makes room and a page may have to scroll. */
-async function dropPoint(ctx: OpContext, place: ResolvedTarget, from: Point): Promise<Point> {
-  const point = await place.document.call(
-    ctx.deadline,
-    'dropPoint',
-    place.id,
-    place.document.frame.parent ? null : from,
-  );
+async function dropPoint(ctx: OpContext, place: ResolvedTarget, grip?: Grip, scrolls?: boolean): Promise<Point> {
+  const point = await place.document.call(ctx.deadline, 'dropPoint', place.id, grip, scrolls);
   const [lifted = point] = await liftToTop(ctx.tab, place.document, [point], ctx.deadline);
   return lifted;
 }
@@ -59,6 +55,8 @@ export async function drag(ctx: OpContext, op: OpOf<'drag'>): Promise<void> {
   if (place) await pointOn(ctx, place, { anyPart: true });
   const from = await takeHold(ctx, source);
   const before = await source.document.call(deadline, 'dragState', source.id);
+  const areInMainFrame = place?.document === source.document && !source.document.frame.parent;
+  const grip = areInMainFrame ? await source.document.call(deadline, 'gripOn', source.id, from) : undefined;
 
   let data: Protocol.Input.DragData | undefined;
   const stop = tab.cdp.on('Input.dragIntercepted', (event) => {
@@ -86,9 +84,10 @@ export async function drag(ctx: OpContext, op: OpOf<'drag'>): Promise<void> {
     await ctx.settle(source.document);
     const shifted = { x: from.x + (op.dx ?? 0), y: from.y + (op.dy ?? 0) };
     // The drag has to begin before the page scrolls to the place, or the item is no longer under the pointer.
-    const distance = Math.hypot(shifted.x - from.x, shifted.y - from.y) || 1;
-    await moveTo(place ? { x: from.x + NUDGE, y: from.y } : between(from, shifted, Math.min(1, NUDGE / distance)));
-    const aimed = place ? await dropPoint(ctx, place, from) : shifted;
+    const heading = place ? await dropPoint(ctx, place, grip, false) : shifted;
+    const distance = Math.hypot(heading.x - from.x, heading.y - from.y) || 1;
+    await moveTo(between(from, heading, place ? NUDGE / distance : Math.min(1, NUDGE / distance)));
+    const aimed = place ? await dropPoint(ctx, place, grip) : shifted;
     for (let step = 1; step <= STEPS; step++) await moveTo(between(from, aimed, step / STEPS));
     to = aimed;
     await ctx.settle(source.document);

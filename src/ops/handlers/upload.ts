@@ -1,10 +1,11 @@
 import type { Protocol } from 'devtools-protocol';
 import type { CdpSession } from '../../cdp/session.js';
-import { Failure } from '../../core/failure.js';
+import { Failure, orNull } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import type { Upload } from '../host.js';
 import type { OpContext, ResolvedTarget } from '../op-context.js';
 import type { OpOf } from '../schema.js';
+import { dropFiles } from './drop-files.js';
 import { press } from './pointer.js';
 
 /** How long a chooser is waited for once the press has settled. */
@@ -50,7 +51,8 @@ async function giveToInput(ctx: OpContext, target: ResolvedTarget, uploads: Uplo
   await setFiles(ctx, document.cdp, { objectId }, uploads, target).finally(() => document.releaseHandles());
 }
 
-async function giveToChooser(ctx: OpContext, target: ResolvedTarget, uploads: Upload[]): Promise<void> {
+/** Returns false if the press opened no chooser. */
+async function giveToChooser(ctx: OpContext, target: ResolvedTarget, uploads: Upload[]): Promise<boolean> {
   const { tab, deadline } = ctx;
   const { cdp } = target.document;
   let stop = (): void => {};
@@ -61,20 +63,30 @@ async function giveToChooser(ctx: OpContext, target: ResolvedTarget, uploads: Up
     await cdp.send('Page.setInterceptFileChooserDialog', { enabled: true }, deadline);
     await press(ctx, target);
     const chooser = await deadline.within(LATE_CHOOSER_MS).allow(opening);
-    if (!chooser?.backendNodeId) {
-      throw new Failure(
-        'not_applied',
-        `${quote(target.element.name)} was pressed, and opened no file chooser`,
-        'Name the file input, or the button that opens it',
-      );
-    }
+    if (!chooser?.backendNodeId) return false;
     if (chooser.mode === 'selectSingle' && uploads.length > 1) throw oneFileOnly();
     const owner = tab.frames.get(chooser.frameId)?.cdp ?? cdp;
     await setFiles(ctx, owner, { backendNodeId: chooser.backendNodeId }, uploads, target);
+    return true;
   } finally {
     stop();
     if (!tab.options.headless) cdp.post('Page.setInterceptFileChooserDialog', { enabled: false });
   }
+}
+
+async function give(ctx: OpContext, target: ResolvedTarget, uploads: Upload[]): Promise<void> {
+  const { document, id, element } = target;
+  if (element.role === 'file') return giveToInput(ctx, target, uploads);
+  const over = await document.call(ctx.deadline, 'fileInputOver', id);
+  // A press on the clear input tells the page which button was meant, as a person's would.
+  if (await giveToChooser(ctx, over === undefined ? target : await ctx.inspect(document, over), uploads)) return;
+  // A press that opened a menu or a dialog may have covered or removed the element.
+  if (await orNull(dropFiles(ctx, target, uploads), 'occluded', 'hidden', 'detached')) return;
+  throw new Failure(
+    'not_applied',
+    `${quote(element.name)} was pressed, and opened no file chooser, and it takes no drop`,
+    'Name the file input, the button that opens it, or the drop zone',
+  );
 }
 
 export async function upload(ctx: OpContext, op: OpOf<'upload'>): Promise<void> {
@@ -98,7 +110,13 @@ export async function upload(ctx: OpContext, op: OpOf<'upload'>): Promise<void> 
     await ctx.consent.require({ kind: 'upload', label: unusual[0].path, paths, hasFolder });
   }
   if (!(await ctx.begin())) return;
-  await (element.role === 'file' ? giveToInput : giveToChooser)(ctx, target, uploads);
-  await ctx.settle(target.document);
+  const sending = ctx.tab.activity.uploads;
+  sending.isExpected = true;
+  try {
+    await give(ctx, target, uploads);
+    await ctx.settle(target.document);
+  } finally {
+    sending.isExpected = false;
+  }
   ctx.outcome.detail = uploads.map(({ path }) => quote(path.split(/[\\/]/).at(-1) ?? path)).join(', ');
 }

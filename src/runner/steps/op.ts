@@ -16,7 +16,7 @@ import { answerDrawnDialog } from './page-dialog.js';
 import { chooseOption } from './set-value.js';
 
 /** Ops whose target may be plain text that shows no sign of being a control. */
-const ON_PLAIN_TEXT: readonly OpName[] = ['click', 'hover', 'drag', 'screenshot', 'inspect'];
+const ON_PLAIN_TEXT: readonly OpName[] = ['click', 'hover', 'drag', 'upload', 'screenshot', 'inspect'];
 
 export function searchFor(ctx: StepContext, op: Op, { queries, longer = [] }: StepTarget): TargetSearch {
   const look = async (): Promise<Match> => {

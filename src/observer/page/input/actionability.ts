@@ -5,13 +5,11 @@ import { closest, contains, isRendered, parentOf } from '../dom/dom.js';
 import { elementOf } from '../dom/registry.js';
 import {
   boxesOf,
-  centreOf,
   describeCover,
   facesOf,
   type HitTest,
   hitTest,
   imageOf,
-  intersect,
   pointOnWords,
   viewport,
 } from '../snapshot/geometry.js';
@@ -171,22 +169,6 @@ export function boxOf(id: number): Box {
   face.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
   const { left, top, right, bottom } = face.getBoundingClientRect();
   return { left, top, right, bottom };
-}
-
-/** Where to let go over an element. A list moves an item past its neighbour only once the pointer is past the middle. */
-export function dropPoint(id: number, from: Point | null): Point {
-  const element = elementOf(id);
-  if (!intersect(element.getBoundingClientRect(), viewport()))
-    element.scrollIntoView({ block: 'nearest', behavior: 'instant' });
-  const box = intersect(element.getBoundingClientRect(), viewport()) ?? viewport();
-  const centre = centreOf(box);
-  if (!from) return centre;
-  const isDownwards = from.x >= box.left && from.x <= box.right;
-  const past = (start: number, middle: number, size: number): number =>
-    middle + Math.sign(middle - start) * Math.min(size / 4, 12);
-  return isDownwards
-    ? { x: centre.x, y: past(from.y, centre.y, box.bottom - box.top) }
-    : { x: past(from.x, centre.x, box.right - box.left), y: centre.y };
 }
 
 /** Differs once a drag has moved the element or changed its value. */

@@ -1,0 +1,43 @@
+// Where files can go when the element that was named is no file input.
+
+import { closest, elementAt, parentOf } from '../dom/dom.js';
+import { elementOf, idOf } from '../dom/registry.js';
+import { centreOf } from '../snapshot/geometry.js';
+import { scrollIntoReach } from './actionability.js';
+
+const FILE_INPUT = 'input[type=file]:enabled';
+
+/** The clear file input that lies over the element, so that a person's press would land on it. */
+export function fileInputOver(id: number): number | undefined {
+  const element = elementOf(id);
+  const { found } = scrollIntoReach(element, {});
+  const { x, y } = centreOf(element.getBoundingClientRect());
+  const hit = found.kind === 'covered' ? found.cover : elementAt(x, y);
+  return hit?.matches(FILE_INPUT) && Number(getComputedStyle(hit).opacity) < 0.1 ? idOf(hit) : undefined;
+}
+
+/** Who took a drag's event: a part of the page around the pointer, the page as a whole, or nobody. */
+export type Taker = 'zone' | 'page' | 'none';
+
+let watched: { stop: AbortController; event?: Event; isZones: boolean } | undefined;
+
+/** Many pages cancel every drop so that a stray file does not replace them. They do that from the body upwards. */
+export function watchDrag(id: number, type: 'dragover' | 'drop'): void {
+  watched?.stop.abort();
+  const watch: typeof watched = { stop: new AbortController(), isZones: true };
+  watched = watch;
+  const { signal } = watch.stop;
+  const noteEvent = (event: Event): void => {
+    Object.assign(watch, { event, isZones: true });
+  };
+  const noteLeaving = ({ defaultPrevented }: Event): void => {
+    watch.isZones = defaultPrevented;
+  };
+  window.addEventListener(type, noteEvent, { capture: true, signal });
+  closest(elementOf(id), (at) => parentOf(at) === document.body)?.addEventListener(type, noteLeaving, { signal });
+}
+
+export function dragTaker(): Taker {
+  watched?.stop.abort();
+  return !watched?.event?.defaultPrevented ? 'none' : watched.isZones ? 'zone' : 'page';
+}
