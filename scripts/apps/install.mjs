@@ -12,8 +12,7 @@ export const folderOf = (name) => join(APPS_DIR, name);
 const run = (command, ...args) => execFileSync(command, args, { stdio: ['ignore', 'ignore', 'inherit'] });
 
 function installDebian(packages) {
-  const isMissing = (name) =>
-    !spawnSync('dpkg-query', ['-W', '--showformat=${Status}', name]).stdout?.includes('ok installed');
+  const isMissing = (name) => !spawnSync('dpkg-query', ['--status', name]).stdout?.includes('ok installed');
   const missing = packages.filter(isMissing);
   if (missing.length === 0) return;
   // Installing these may start their servers on every interface, which is for the machine's owner to allow.
