@@ -1,7 +1,7 @@
 // Builds the program's parts from the settings, and offers the browsing calls on top of them.
 import type { Verdict } from '../assertions/schema.js';
 import { findWords } from '../browser/query/search.js';
-import type { Deadline } from '../core/deadline.js';
+import { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
 import type { Dispatcher } from '../driver/dispatcher.js';
 import type { Op } from '../ops/schema.js';
@@ -29,6 +29,9 @@ import { CALL_MS, CLOSING_MS, type SessionCallOptions, Sessions, sessionName } f
 import type { Settings } from './settings/settings.js';
 import { filesOf } from './storage/files.js';
 
+/** Some clients kill the server half a second after their first signal. By then the browser must be told to close. */
+const LAST_TABS_MS = 100;
+
 /** The waits that a batch asks for come on top of the usual time for a call. */
 function timeFor(ops: readonly Op[]): number {
   const waits = ops.map((op) => ('timeout_ms' in op ? op.timeout_ms : 'ms' in op ? op.ms : 0) ?? 0);
@@ -51,7 +54,7 @@ export class App {
     this.secrets = new Secrets(settings.secrets);
     this.domainPolicy = new DomainPolicy({ allow: allowDomains, deny: denyDomains, allowFileUrls });
     this.consent = new ConsentRules(settings.confirmPatterns);
-    this.browsers = new BrowserManager(settings, this.secrets);
+    this.browsers = new BrowserManager(settings, this.secrets, () => this.sessions.needsBrowser);
     this.providers = new Providers(settings, this.secrets);
     this.sessions = new Sessions((deadline) => this.browsers.browser(deadline), this.domainPolicy, {
       secrets: this.secrets,
@@ -163,7 +166,8 @@ export class App {
 
   /** Closes this process's tabs and releases the browser. */
   async shutdown(): Promise<void> {
-    await this.sessions.closeAll();
-    await Promise.all([this.browsers.end(), this.providers.close()]);
+    const closing = this.sessions.closeAll();
+    await (this.browsers.closesOnRelease ? new Deadline(LAST_TABS_MS).allow(closing) : closing);
+    await Promise.all([closing, this.browsers.end(), this.providers.close()]);
   }
 }

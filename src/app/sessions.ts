@@ -50,6 +50,13 @@ export class Sessions {
     return new Map([...this.#entries].map(([name, { driver }]) => [name, driver]));
   }
 
+  /** Whether a call is under way, or an isolated session has cookies that would end with the browser. */
+  get needsBrowser(): boolean {
+    const keepsCookies = ({ session }: Dispatcher): boolean =>
+      session.isIsolated && session.browser?.isClosed === false;
+    return this.#isExclusive || this.#working.size > 0 || [...this.all().values()].some(keepsCookies);
+  }
+
   /** Runs `work` when the session's earlier calls have ended. The time spent waiting counts against `timeoutMs`. */
   async run<T>(
     name: string | undefined,

@@ -34,6 +34,10 @@ export class Downloads {
     root.on('Browser.downloadProgress', (event) => void this.#onProgress(event));
   }
 
+  get isRunning(): boolean {
+    return this.#running.size > 0;
+  }
+
   /** The setting belongs to the whole profile, and any other client that leaves resets it. */
   direct(browserContextId: string | undefined): void {
     const downloadPath = this.options.downloads?.path;

@@ -8,7 +8,7 @@ import { asBrowserUrl } from '../settings/setting-values.js';
 import type { Settings } from '../settings/settings.js';
 import type { BrowserLink } from './browser-link.js';
 import { attachFolders, discoverBrowsers } from './discover.js';
-import { askEndpoint } from './endpoints.js';
+import { askEndpoint, isPortFileDenied } from './endpoints.js';
 
 const ASK_MS = 10_000;
 /** Time for a person to answer Chrome's prompt. */
@@ -60,6 +60,14 @@ export async function findAttachAddress(settings: Settings, deadline: Deadline):
   if (settings.cdpUrl) return settings.cdpUrl;
   const [browser] = await discoverBrowsers(settings, [], deadline);
   if (browser) return browser.url;
+  const denied = attachFolders(settings).find(isPortFileDenied);
+  if (denied) {
+    throw new Failure(
+      'browser_unavailable',
+      `the system does not permit reading DevToolsActivePort in ${denied} (EPERM or EACCES)`,
+      'Set JEVMCP_CDP_URL=9222, or the port that chrome://inspect/#remote-debugging shows, which needs no file. On macOS, Full Disk Access for the client also works',
+    );
+  }
   const folders = settings.attachProfileDir ?? `the usual folders, such as ${attachFolders(settings)[0]}`;
   throw new Failure(
     'browser_unavailable',

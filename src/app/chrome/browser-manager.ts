@@ -11,10 +11,18 @@ import { type LinkOptions, openBrowserLink } from './link.js';
 
 /** Attaching may wait for a person to answer Chrome's prompt. */
 const OPENING_MS = 60_000;
+const ASKING_MS = 10_000;
 
 interface LinkedBrowser {
   link: BrowserLink;
   browser: Browser;
+}
+
+function hasPages({ connection }: BrowserLink): Promise<boolean> {
+  return connection.root.send('Target.getTargets', {}, new Deadline(ASKING_MS)).then(
+    ({ targetInfos }) => targetInfos.some(({ type }) => type === 'page'),
+    () => false,
+  );
 }
 
 /** Holds the one browser of this process: started on first use, and again after it has gone. */
@@ -26,10 +34,13 @@ export class BrowserManager {
   readonly #queue = new TaskQueue();
   #opening: Promise<LinkedBrowser> | undefined;
   readonly #ending = new AbortController();
+  #idleTimer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly settings: Settings,
     private readonly secrets: Secrets,
+    /** Whether a session needs the browser, even with no tab in it. */
+    private readonly isNeeded: () => boolean = () => false,
   ) {}
 
   /** The link in use, unless there is none or it has died. */
@@ -49,6 +60,12 @@ export class BrowserManager {
 
   get isDefault(): boolean {
     return this.#browserUrl === undefined;
+  }
+
+  /** Whether releasing the browser would close it. */
+  get closesOnRelease(): boolean {
+    const { link } = this;
+    return link !== undefined && link.kind !== 'attached' && !this.settings.keepBrowser && !link.otherClients().length;
   }
 
   get hasDropped(): boolean {
@@ -129,7 +146,27 @@ export class BrowserManager {
   async #release(options?: { shutdown?: boolean }): Promise<void> {
     const linked = this.#linked;
     this.#linked = undefined;
+    clearTimeout(this.#idleTimer);
     await linked?.link.release(options);
+  }
+
+  /** An idle browser holds memory, and on macOS the Dock icon of the user's own. */
+  #restartIdleTimer(linked: LinkedBrowser): void {
+    const { idleCloseMs, keepBrowser } = this.settings;
+    if (!idleCloseMs || keepBrowser || linked.link.kind === 'attached' || linked.browser.isClosed) return;
+    clearTimeout(this.#idleTimer);
+    if (linked.browser.ownTabIds.length) return;
+    const releaseIfIdle = (): Promise<void> => this.#queue.run(() => this.#releaseIfIdle(linked));
+    this.#idleTimer = setTimeout(releaseIfIdle, idleCloseMs).unref();
+  }
+
+  async #releaseIfIdle(linked: LinkedBrowser): Promise<void> {
+    const { link, browser } = linked;
+    const hasPersonsTab = !link.headless && this.closesOnRelease && (await hasPages(link));
+    if (linked !== this.#live) return;
+    const isInUse = hasPersonsTab || browser.ownTabIds.length > 0 || browser.downloads.isRunning || this.isNeeded();
+    if (isInUse) this.#restartIdleTimer(linked);
+    else await this.#release();
   }
 
   async #reopen(): Promise<LinkedBrowser> {
@@ -167,7 +204,12 @@ export class BrowserManager {
       ignoreCertErrors: settings.ignoreCertErrors,
       downloads,
     });
-    browser.tabsChanged.on(() => link.noteTabs(browser.ownTabIds));
-    return { link, browser };
+    const linked = { link, browser };
+    browser.tabsChanged.on(() => {
+      link.noteTabs(browser.ownTabIds);
+      this.#restartIdleTimer(linked);
+    });
+    this.#restartIdleTimer(linked);
+    return linked;
   }
 }

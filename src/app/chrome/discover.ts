@@ -1,6 +1,6 @@
 import type { Deadline } from '../../core/deadline.js';
 import type { Settings } from '../settings/settings.js';
-import { askEndpoint, readActivePort } from './endpoints.js';
+import { askEndpoint, isPortFileDenied, readActivePort } from './endpoints.js';
 import { thisMachine, userDataPlaces } from './places.js';
 
 /** A browser on this machine that can be attached to. */
@@ -28,20 +28,26 @@ export async function discoverBrowsers(
   deadline: Deadline,
 ): Promise<DiscoveredBrowser[]> {
   const probing = deadline.within(PROBE_MS);
+  const isFileDenied = attachFolders(settings).some(isPortFileDenied);
   const found = await Promise.all([
     ...attachFolders(settings).map((folder) => probeFolder(folder, probing)),
-    ...(ports ?? USUAL_PORTS).map((port) => probePort(port, probing)),
+    ...(ports ?? USUAL_PORTS).map((port) => probePort(port, isFileDenied, probing)),
   ]);
   const browsers = found.filter((browser) => browser !== undefined);
   const portOf = ({ url }: DiscoveredBrowser): string => new URL(url).port;
   return browsers.filter((browser) => browsers.find((other) => portOf(other) === portOf(browser)) === browser);
 }
 
-async function probePort(port: number, deadline: Deadline): Promise<DiscoveredBrowser | undefined> {
+async function probePort(
+  port: number,
+  isFileDenied: boolean,
+  deadline: Deadline,
+): Promise<DiscoveredBrowser | undefined> {
   const url = `http://127.0.0.1:${port}`;
   const info = await askEndpoint(new URL(url), {}, deadline).catch(() => undefined);
-  // Any server may answer 404; only a port file shows that it is a browser waiting for approval.
-  return info?.product ? { url, product: info.product, profileDir: undefined } : undefined;
+  // Any server may answer 404; only a port file shows that it is a browser waiting for approval. Where that
+  // file may not be read, the 404 is all that there is to go by.
+  return info && (info.product || isFileDenied) ? { url, product: info.product, profileDir: undefined } : undefined;
 }
 
 async function probeFolder(profileDir: string, deadline: Deadline): Promise<DiscoveredBrowser | undefined> {

@@ -28,6 +28,16 @@ export function readActivePort(userDataDir: string): URL | undefined {
   }
 }
 
+/** Whether the system denies this program the folder's port file, as macOS does without Full Disk Access. */
+export function isPortFileDenied(userDataDir: string): boolean {
+  try {
+    readFileSync(join(userDataDir, 'DevToolsActivePort'));
+    return false;
+  } catch (error) {
+    return /^E(?:PERM|ACCES)$/.test((error as NodeJS.ErrnoException).code ?? '');
+  }
+}
+
 /** Asks an http(s) debugging address for its WebSocket address. No WebSocket is opened, so Chrome shows no prompt. */
 export async function askEndpoint(
   address: URL,

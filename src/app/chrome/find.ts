@@ -36,7 +36,7 @@ export function findBrowser(chrome: string | undefined, machine: Machine = thisM
   );
 }
 
-/** `profileDir`, or a stand-in within the browser's own folder if its confinement bars it from there. */
+/** The folder, or a stand-in within the browser's own folder if its confinement bars it from there. */
 export function usableProfileDir({ confinement }: FoundBrowser, profileDir: string, home: string): string {
   if (!confinement) return profileDir;
   const isSnap = confinement.kind === 'snap';
@@ -76,7 +76,7 @@ function confinementOf(path: string): FoundBrowser['confinement'] {
 
 function remedy({ platform, isWsl }: Machine): string {
   if (isWsl) {
-    return 'Install Chromium or Chrome inside WSL, or start the Windows browser with --remote-debugging-port and set JEVMCP_CDP_URL';
+    return 'Install Chromium or Chrome inside WSL, or set networkingMode=mirrored in .wslconfig, start the Windows browser with --remote-debugging-port=9222 and a --user-data-dir of its own, and set JEVMCP_CDP_URL=9222';
   }
   const commands: Partial<Record<NodeJS.Platform, string>> = {
     darwin: 'brew install --cask google-chrome',

@@ -8,6 +8,8 @@ const QUIET = [
   '--hide-crash-restore-bubble',
   '--disable-background-networking',
   '--disable-component-update',
+  '--disable-updater-scheduler',
+  '--disable-edgeupdater',
   '--disable-client-side-phishing-detection',
   '--disable-domain-reliability',
   '--disable-breakpad',
@@ -31,7 +33,14 @@ const FAST = [
   '--disable-hang-monitor',
   '--disable-popup-blocking',
   '--disable-prompt-on-repost',
+];
+
+const STEADY = [
+  // Without these, on Windows the process that we start hands over to another and exits.
   '--edge-skip-compat-layer-relaunch',
+  '--do-not-de-elevate',
+  // The sampling profiler crashes Chrome for Testing on Windows.
+  '--disable-stack-profiler',
 ];
 
 const FEATURES_OFF = [
@@ -49,9 +58,28 @@ const FEATURES_OFF = [
   'BackForwardCache',
   // This feature holds the page's tasks back after each input until a frame is drawn.
   'DeferRendererTasksAfterInput',
+  // With these, an http address is tried as https, and a site that has none ends on a warning.
+  'HttpsFirstBalancedModeAutoEnable',
+  'HttpsUpgrades',
+  // On Windows 11, a random local port sometimes collides with a closing one, and the request fails.
+  'TcpPortRandomizationWin',
+  // On macOS, each browser that is killed leaves a clone of its whole bundle.
+  'MacAppCodeSignClone',
+  // Edge would sign the profile in to the system's account, and register itself with macOS.
+  'msForceBrowserSignIn',
+  'msEdgeUpdateLaunchServicesPreferredVersion',
 ];
 
-const DISABLE_FEATURES = '--disable-features=';
+/** With this feature, a profile that has no Google account does not ask Google for a list of them. */
+const FEATURES_ON = ['SkipListAccountsWithoutGaiaCookies'];
+
+const FEATURE_LIST = /^--(?:en|dis)able-features=/;
+
+/** Chrome reads only the last list of each kind, so the user's is joined to ours. */
+function featureList(prefix: string, ours: string[], chromeArgs: string[]): string {
+  const theirs = chromeArgs.filter((flag) => flag.startsWith(prefix)).map((flag) => flag.slice(prefix.length));
+  return prefix + [...ours, ...theirs].join(',');
+}
 
 export function isSandboxed({ sandbox }: Pick<Settings, 'sandbox'>): boolean {
   return sandbox === 'auto' ? process.getuid?.() !== 0 : sandbox === 'on';
@@ -66,21 +94,20 @@ function lacksSharedMemory(): boolean {
 /** The command line of a launched browser. The user's flags come last, where they win. */
 export function launchFlags(settings: Settings, profileDir: string, headless: boolean): string[] {
   const { chromeArgs, window } = settings;
-  // Chrome reads only the last list of features, so the user's is joined to ours.
-  const featureLists = chromeArgs.filter((flag) => flag.startsWith(DISABLE_FEATURES));
-  const features = [...FEATURES_OFF, ...featureLists.map((flag) => flag.slice(DISABLE_FEATURES.length))];
   const screen = `{${window.width}x${window.height}}`;
   return [
     '--remote-debugging-port=0',
     `--window-size=${window.width},${window.height}`,
     ...QUIET,
     ...FAST,
-    DISABLE_FEATURES + features.join(','),
+    ...STEADY,
+    featureList('--disable-features=', FEATURES_OFF, chromeArgs),
+    featureList('--enable-features=', FEATURES_ON, chromeArgs),
     ...(chromeArgs.some((flag) => flag.startsWith('--load-extension')) ? [] : ['--disable-extensions']),
     ...(headless ? ['--headless=new', '--mute-audio', `--screen-info=${screen}`] : []),
     ...(isSandboxed(settings) ? [] : ['--no-sandbox']),
     ...(lacksSharedMemory() ? ['--disable-dev-shm-usage'] : []),
-    ...chromeArgs.filter((flag) => !featureLists.includes(flag)),
+    ...chromeArgs.filter((flag) => !FEATURE_LIST.test(flag)),
     profileFlag(profileDir),
   ];
 }

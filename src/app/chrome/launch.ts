@@ -21,7 +21,7 @@ const REMEDIES: [sign: RegExp, remedy: string][] = [
   [/as root without --no-sandbox/i, 'Run as an ordinary user, or set JEVMCP_SANDBOX to auto or off'],
   [
     /sandbox|new namespace/i,
-    'Allow unprivileged user namespaces, or set JEVMCP_SANDBOX=off to run without Chrome’s sandbox',
+    'Use a browser from a system package (Ubuntu lets no other have a sandbox), allow unprivileged user namespaces, or set JEVMCP_SANDBOX=off to run without Chrome’s sandbox',
   ],
   [/X server|\$DISPLAY|open display|wayland/i, 'Stay headless, or pass DISPLAY (or WAYLAND_DISPLAY) to the server'],
   [/shared librar/i, 'Install the library that it names, or install the browser from the system’s packages'],

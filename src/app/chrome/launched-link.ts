@@ -1,5 +1,4 @@
 // Launches, joins and closes the browser that the servers on one profile share.
-import { homedir } from 'node:os';
 import { Connection } from '../../cdp/connection.js';
 import { openWebSocket } from '../../cdp/ws-transport.js';
 import { Deadline } from '../../core/deadline.js';
@@ -7,9 +6,10 @@ import { Failure, messageOf } from '../../core/failure.js';
 import type { Settings } from '../settings/settings.js';
 import { ensurePrivateDir } from '../storage/private-dir.js';
 import type { BrowserLink } from './browser-link.js';
-import { findBrowser, usableProfileDir } from './find.js';
+import { findBrowser } from './find.js';
 import { launchFlags } from './flags.js';
 import { startBrowser } from './launch.js';
+import { profileDirOf } from './own-folders.js';
 import { keepLogins, prepareProfile } from './preferences.js';
 import { isAlive, killTree, usesProfile, waitForExit } from './processes.js';
 import { type BrowserRecord, Profile, type ProfileUser } from './profile.js';
@@ -28,7 +28,7 @@ interface Running {
 /** Joins the browser that runs on the profile, or starts a browser. With `headed`, the browser has to have windows. */
 export async function openLaunchedLink(settings: Settings, headed: boolean, deadline: Deadline): Promise<BrowserLink> {
   const browser = findBrowser(settings.chrome);
-  const profile = new Profile(usableProfileDir(browser, settings.profileDir, homedir()));
+  const profile = new Profile(profileDirOf(settings));
   const headless = settings.headless && !headed;
   const command = [browser.path, ...launchFlags(settings, profile.dir, headless)];
   ensurePrivateDir(settings.stateDir);
@@ -61,12 +61,13 @@ export function assertNoneHasTabs(clients: ProfileUser[]): void {
  */
 export async function closeUnused(settings: Settings, { shutdown = false } = {}): Promise<boolean> {
   try {
-    const profile = new Profile(usableProfileDir(findBrowser(settings.chrome), settings.profileDir, homedir()));
+    const profile = new Profile(profileDirOf(settings));
     const unused = (): BrowserRecord | undefined => {
       const record = profile.browser;
       const isKept = !shutdown && (record?.kept || settings.keepBrowser);
       return record && !isKept && !profile.clients().length ? record : undefined;
     };
+    await profile.noteReusedIds();
     // Nearly always no browser is left over, and then neither the lock nor any folder is made.
     if (!unused()) return false;
     return await profile.locked(new Deadline(RELEASE_MS), async () => {

@@ -1,7 +1,6 @@
 // Runs Lighthouse's own command against our browser. As a child process it can be stopped, and takes its memory with it.
 import { execFile } from 'node:child_process';
 import { createRequire } from 'node:module';
-import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Deadline } from '../../core/deadline.js';
@@ -11,7 +10,7 @@ import type { LighthouseRequest } from '../../ops/host.js';
 import type { Settings } from '../settings/settings.js';
 import type { BrowserLink } from './browser-link.js';
 import { readActivePort } from './endpoints.js';
-import { findBrowser, usableProfileDir } from './find.js';
+import { profileDirOf } from './own-folders.js';
 
 function findCommand({ stateDir }: Settings): string {
   try {
@@ -39,8 +38,7 @@ export async function runLighthouse(
 ): Promise<string> {
   const command = findCommand(settings);
   const isOurs = link !== undefined && link.kind !== 'attached';
-  const port =
-    isOurs && readActivePort(usableProfileDir(findBrowser(settings.chrome), settings.profileDir, homedir()))?.port;
+  const port = isOurs && readActivePort(profileDirOf(settings))?.port;
   if (!port) {
     throw new Failure(
       'blocked_by_policy',

@@ -70,6 +70,9 @@ const BRANDS: Brand[] = [
   },
 ];
 
+/** While we run a bundle, macOS sends its Dock icon and its links to our copy, so the everyday browser comes later. */
+const MAC_FIRST = ['Google Chrome for Testing', 'Chromium'];
+
 export function thisMachine(): Machine {
   const { platform, env } = process;
   return { platform, env, home: homedir(), isWsl: platform === 'linux' && /microsoft/i.test(release()) };
@@ -91,7 +94,8 @@ export function programPlaces(machine: Machine): string[] {
   const { platform, home, env } = machine;
   if (platform === 'darwin') {
     const roots = ['/Applications', posix.join(home, 'Applications')];
-    return BRANDS.flatMap(({ macApp }) => roots.map((root) => `${root}/${macApp}.app/Contents/MacOS/${macApp}`));
+    const apps = new Set([...MAC_FIRST, ...BRANDS.map(({ macApp }) => macApp)]);
+    return [...apps].flatMap((app) => roots.map((root) => `${root}/${app}.app/Contents/MacOS/${app}`));
   }
   if (platform === 'win32') {
     const drive = env.SystemDrive ?? 'C:';

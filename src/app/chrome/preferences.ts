@@ -18,6 +18,8 @@ const PREFERENCES: Tree = {
 /** “Continue where you left off”. Without it, cookies with no expiry date, as many logins have, end with the last tab. */
 const CONTINUE = { session: { restore_on_startup: 1 } };
 
+const MOST_TRIES = 3;
+
 /** Sets the preferences that we depend on, keeping all others. The browser must not be running. */
 export function prepareProfile(profileDir: string): void {
   const folder = join(profileDir, 'Default');
@@ -39,7 +41,12 @@ export async function keepLogins(profileDir: string, connection: Connection, dea
     const saved = readPreferences(join(profileDir, 'Default', name));
     return isTree(saved) && isTree(saved.session) && saved.session.restore_on_startup === 1;
   });
-  if (isSet) return;
+  const triesPath = join(profileDir, 'jev-cdp-mcp', 'keep-logins-tries');
+  if (isSet) return rmSync(triesPath, { force: true });
+  // Some browsers and policies never allow it, and each try holds up a launch.
+  const tries = Number(readPreferences(triesPath)) || 0;
+  if (tries >= MOST_TRIES) return;
+  writeFileSync(triesPath, String(tries + 1));
   const { root } = connection;
   const { targetId } = await root.send('Target.createTarget', { url: 'about:blank', background: true }, deadline);
   try {

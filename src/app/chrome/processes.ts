@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { parse } from 'node:path';
 import { promisify } from 'node:util';
 import type { Deadline } from '../../core/deadline.js';
 import { profileFlag } from './flags.js';
@@ -21,6 +22,13 @@ export async function usesProfile(pid: number, profileDir: string): Promise<bool
   if (!isAlive(pid)) return false;
   const commandLine = await commandLineOf(pid).catch(() => '');
   return `${commandLine.replace(/[\0"\r\n]/g, ' ')} `.includes(`${profileFlag(profileDir)} `);
+}
+
+/** Whether `pid` may be a server of ours. It is taken for one if its command line cannot be had. */
+export async function mayBeServer(pid: number): Promise<boolean> {
+  const commandLine = (await commandLineOf(pid).catch(() => undefined))?.toLowerCase();
+  const runtimes = ['node', 'jev-cdp-mcp', parse(process.execPath).name.toLowerCase()];
+  return commandLine === undefined || runtimes.some((name) => commandLine.includes(name));
 }
 
 /** False if the process outlives the deadline. */

@@ -8,7 +8,7 @@ import { Deadline } from '../../core/deadline.js';
 import { Failure } from '../../core/failure.js';
 import type { Unsubscribe } from '../../core/signal.js';
 import { ensurePrivateDir } from '../storage/private-dir.js';
-import { isAlive, usesProfile } from './processes.js';
+import { isAlive, mayBeServer, usesProfile } from './processes.js';
 
 const browserRecord = z.object({
   pid: z.number().int().min(2),
@@ -45,6 +45,7 @@ interface LockOwner {
 
 const LOCK = { stale: 6_000, update: 1_000, realpath: false, retryMs: 15 };
 const HEARTBEAT_MS = 3_000;
+const SILENT_MS = 4 * HEARTBEAT_MS;
 
 /**
  * What the servers on one profile know in common: which browser runs on it, and who is using that browser.
@@ -54,6 +55,8 @@ export class Profile {
   readonly #folder: string;
   readonly #recordPath: string;
   readonly #clientsFolder: string;
+  /** The servers whose process id now belongs to another program. */
+  readonly #replaced = new Set<string>();
 
   constructor(readonly dir: string) {
     this.#folder = join(dir, 'jev-cdp-mcp');
@@ -65,6 +68,7 @@ export class Profile {
   async locked<T>(deadline: Deadline, work: () => Promise<T>): Promise<T> {
     ensurePrivateDir(this.dir);
     ensurePrivateDir(this.#clientsFolder);
+    await this.noteReusedIds();
     const tryLock = async (name: string): Promise<(() => Promise<void>) | undefined> => {
       const lockfilePath = join(this.#folder, name);
       try {
@@ -109,7 +113,9 @@ export class Profile {
     const name = `${process.pid}-${randomUUID()}`;
     const path = join(this.#clientsFolder, name);
     writeFileSync(path, '');
-    const touch = (): void => utimes(this.#recordPath, new Date(), new Date(), () => {});
+    const touch = (): void => {
+      for (const file of [this.#recordPath, path]) utimes(file, new Date(), new Date(), () => {});
+    };
     const heartbeat = setInterval(touch, HEARTBEAT_MS).unref();
     return {
       name,
@@ -129,12 +135,23 @@ export class Profile {
 
   /** The registered servers that are still running. */
   clients(): ProfileUser[] {
-    return this.#allClients().filter(({ pid }) => isAlive(pid));
+    return this.#allClients().filter((client) => this.#isRunning(client));
+  }
+
+  /**
+   * Windows soon gives a killed server's process id to another program. Silence alone proves nothing, since the
+   * machine may have slept, so a silent server's command line is looked at.
+   */
+  async noteReusedIds(): Promise<void> {
+    for (const { name, pid } of this.clients()) {
+      const beat = statSync(join(this.#clientsFolder, name), { throwIfNoEntry: false })?.mtimeMs;
+      if (beat !== undefined && Date.now() - beat > SILENT_MS && !(await mayBeServer(pid))) this.#replaced.add(name);
+    }
   }
 
   /** Unregisters the servers that were killed, and returns the tabs that they left open. */
   takeLeftTabs(): string[] {
-    const dead = this.#allClients().filter(({ pid }) => !isAlive(pid));
+    const dead = this.#allClients().filter((client) => !this.#isRunning(client));
     for (const { name } of dead) rmSync(join(this.#clientsFolder, name), { force: true });
     return dead.flatMap(({ tabs }) => tabs);
   }
@@ -143,6 +160,8 @@ export class Profile {
   async assertNotUsedElsewhere(): Promise<void> {
     const owner = this.#chromeLock();
     if (!owner || [owner.host, this.browser?.host].includes(hostname())) return;
+    // macOS changes its host name with the network.
+    if (await usesProfile(owner.pid, this.dir)) return;
     const lastBeat = (): number => statSync(this.#recordPath, { throwIfNoEntry: false })?.mtimeMs ?? 0;
     const beat = lastBeat();
     // A container that was replaced a moment ago has left a fresh heartbeat, so only a newer heartbeat counts.
@@ -161,13 +180,18 @@ export class Profile {
     // A process on another host cannot be inspected. If only our servers launch this profile, the missing heartbeat has
     // shown that the lock is stale.
     const isOnlyOurs = this.dir.startsWith(stateDir + sep) || existsSync(this.#recordPath);
-    if (owner.host === hostname() ? await usesProfile(owner.pid, this.dir) : !isOnlyOurs) throw this.#inUse(owner);
+    const isElsewhere = owner.host !== hostname() && !isOnlyOurs;
+    if (isElsewhere || (await usesProfile(owner.pid, this.dir))) throw this.#inUse(owner);
   }
 
   /** Chrome clears a stale lock of this machine, but never one under another host name, as a new container has. */
   clearChromeLock(): void {
     const owner = this.#chromeLock();
     if (owner && owner.host !== hostname()) rmSync(join(this.dir, 'SingletonLock'), { force: true });
+  }
+
+  #isRunning({ name, pid }: ProfileUser): boolean {
+    return isAlive(pid) && !this.#replaced.has(name);
   }
 
   #inUse({ pid, host }: LockOwner): Failure {

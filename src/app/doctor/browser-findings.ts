@@ -1,10 +1,10 @@
-import { homedir } from 'node:os';
 import type { Deadline } from '../../core/deadline.js';
 import { plural } from '../../core/text.js';
 import type { Finding } from '../../report/diagnosis.js';
 import { findAttachAddress } from '../chrome/attach.js';
-import { findBrowser, usableProfileDir } from '../chrome/find.js';
+import { findBrowser } from '../chrome/find.js';
 import { isSandboxed } from '../chrome/flags.js';
+import { profileDirOf } from '../chrome/own-folders.js';
 import { hasDisplay, thisMachine } from '../chrome/places.js';
 import { usesProfile } from '../chrome/processes.js';
 import { Profile } from '../chrome/profile.js';
@@ -33,7 +33,7 @@ export async function browserFindings(settings: Settings, deadline: Deadline): P
 function profileFinding(settings: Settings): Promise<Finding> {
   return examine('profile', ALL_BROWSING, async () => {
     const browser = findBrowser(settings.chrome);
-    const profile = new Profile(usableProfileDir(browser, settings.profileDir, homedir()));
+    const profile = new Profile(profileDirOf(settings));
     const isMoved = profile.dir !== settings.profileDir;
     const place = isMoved
       ? `${profile.dir} (a ${browser.confinement?.kind} cannot write to ${settings.profileDir})`

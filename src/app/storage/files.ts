@@ -4,6 +4,7 @@ import type { DownloadFolder } from '../../browser/options.js';
 import { Failure } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import type { Files } from '../../ops/host.js';
+import { downloadDirOf } from '../chrome/own-folders.js';
 import type { Settings } from '../settings/settings.js';
 import { ensurePrivateDir } from './private-dir.js';
 import { saveTrace } from './traces.js';
@@ -37,7 +38,8 @@ export function filesOf(settings: Settings): Files {
 }
 
 export function downloadFolderOf(settings: Settings): DownloadFolder {
-  const path = stateFolder(settings, 'downloads');
+  ensurePrivateDir(settings.stateDir);
+  const path = ensurePrivateDir(downloadDirOf(settings));
   return {
     path,
     async claim(guid: string, suggested: string): Promise<string> {

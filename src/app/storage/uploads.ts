@@ -1,9 +1,10 @@
 import { realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { Failure, messageOf } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import type { Upload } from '../../ops/host.js';
+import { downloadDirOf } from '../chrome/own-folders.js';
 import { envFileOf, type Settings } from '../settings/settings.js';
 
 /** The names that lead from `folder` down to `path`, or undefined if it lies elsewhere. */
@@ -32,10 +33,15 @@ async function locate(given: string): Promise<Pick<Upload, 'path' | 'isFolder'>>
   throw new Failure('invalid_request', `${quote(given, 300)} is not a file`, 'Give the path of a file');
 }
 
+function uploadFolders(settings: Settings): string[] {
+  const { uploadDirs, stateDir } = settings;
+  return uploadDirs.includes(join(stateDir, 'downloads')) ? [...uploadDirs, downloadDirOf(settings)] : uploadDirs;
+}
+
 export async function resolveUploads(settings: Settings, given: readonly string[]): Promise<Upload[]> {
   const [found, folders, credentials] = await Promise.all([
     Promise.all(given.map(locate)),
-    realPaths(settings.uploadDirs),
+    realPaths(uploadFolders(settings)),
     realPaths([envFileOf(settings.stateDir), settings.profileDir]),
   ]);
   return found.map(({ path, isFolder }) => {

@@ -11,6 +11,10 @@ const LOAD_REMEDIES: [RegExp, string][] = [
   [/NAME_NOT_RESOLVED/, 'Check the spelling of the host, and the network'],
   [/CERT_/, 'For a local certificate, the user can set JEVMCP_IGNORE_CERT_ERRORS=1'],
   [/SSL_PROTOCOL/, 'Try http:// in place of https://'],
+  [
+    /BLOCKED_BY_CLIENT/,
+    'The browser itself refused it. Try https://; for a site that has none, the user can turn off “Always use secure connections” at chrome://settings/security. An extension may also block it',
+  ],
 ];
 
 function loadFailure(url: string, reason: string): Failure {
@@ -85,6 +89,7 @@ export async function load(ctx: OpContext, url: string): Promise<void> {
   const { tab } = ctx;
   await leaveDialog(ctx, tab);
   const { commits } = tab.activity;
+  const earlierDownload = ctx.session.downloads.at(-1);
   let wasAborted = false;
   await navigateAndSettle(ctx, async () => {
     const { loaderId, errorText, isDownload } = await tab.cdp.send(
@@ -94,10 +99,12 @@ export async function load(ctx: OpContext, url: string): Promise<void> {
     );
     // Within the document, or with nothing to show, no load follows.
     if (!loaderId || errorText === 'net::ERR_ABORTED') tab.activity.finish(tab.id);
-    if (isDownload) tab.activity.expectDownload();
-    else wasAborted = errorText === 'net::ERR_ABORTED';
+    wasAborted = !isDownload && errorText === 'net::ERR_ABORTED';
+    // An older browser does not say that it is a download, and only aborts the navigation.
+    if (isDownload ?? wasAborted) tab.activity.expectDownload();
   });
-  if (wasAborted && tab.activity.commits === commits)
+  const hasDownload = ctx.session.downloads.at(-1) !== earlierDownload;
+  if (wasAborted && !hasDownload && tab.activity.commits === commits)
     throw neverLeft(`${quote(tab.shown(url), 200)} gave nothing to show`, 'Check the address');
 }
 
