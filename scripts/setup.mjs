@@ -1,17 +1,16 @@
-// Usage: node scripts/setup.mjs [--apps] [--full]
+// Usage: node scripts/setup.mjs [--apps] [--full] [--tests]
 // Gets whatever the tests lack: dependencies, a build and a browser; with --apps, also the fixture apps; with
-// --full, those, Lighthouse and Xvfb.
+// --full, those, Lighthouse and Xvfb. With --tests, it first checks that the test runner works on this Node.
 // Nothing may be installed yet, so every static import here is of Node's own or leads only to those.
 import { execSync, spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { browserPath } from './lib/browser.mjs';
+import { chromeDownload, deniesSandboxToDownloads, testRunnerLack } from './lib/machine.mjs';
 import { BROWSER_NOTE, ROOT } from './lib/paths.mjs';
 
 const APPS = join(ROOT, 'fixtures', 'apps');
-/** Chrome for Testing's own installer. It prints the path of the program. */
-const DOWNLOAD_CHROME = 'npx --yes @puppeteer/browsers@2 install chrome@stable --format "{{path}}"';
 
 function stop(message) {
   console.error(`setup: ${message}`);
@@ -64,10 +63,13 @@ function aptInstall(packages) {
 
 function downloadChrome() {
   console.error('setup: downloading Chrome for Testing into .cache');
-  const path = run(DOWNLOAD_CHROME, join(ROOT, '.cache')).trim().split('\n').at(-1);
+  const path = run(chromeDownload(), join(ROOT, '.cache')).trim().split('\n').at(-1);
   // On Linux it may lack system libraries, or be built for another processor.
   if (process.platform === 'linux') run(`"${path}" --version`);
   writeFileSync(BROWSER_NOTE, path);
+  if (deniesSandboxToDownloads()) {
+    console.error('setup: this system denies a downloaded browser its sandbox, so the tests and the demo run without');
+  }
 }
 
 async function getBrowser() {
@@ -87,7 +89,10 @@ async function getBrowser() {
 }
 
 try {
-  const { apps, full } = parseArgs({ options: { apps: { type: 'boolean' }, full: { type: 'boolean' } } }).values;
+  const flag = { type: 'boolean' };
+  const { apps, full, tests } = parseArgs({ options: { apps: flag, full: flag, tests: flag } }).values;
+  const lack = tests && testRunnerLack();
+  if (lack) stop(lack);
   install(ROOT);
   run('npm run build');
   await getBrowser();

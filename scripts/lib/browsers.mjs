@@ -7,9 +7,17 @@ import { createServer as createTlsServer } from 'node:https';
 import { join } from 'node:path';
 import { WebSocket, WebSocketServer } from 'ws';
 
+/** The command that lists every process on a line: its id, then its command line. Windows has no `ps`. */
+export function processLister(platform = process.platform) {
+  if (platform !== 'win32') return ['ps', ['-Aww', '-o', 'pid=,command=']];
+  const query = "Get-CimInstance Win32_Process | ForEach-Object { '{0} {1}' -f $_.ProcessId, $_.CommandLine }";
+  return ['powershell.exe', ['-NoProfile', '-Command', query]];
+}
+
 /** The living processes whose profile lies under `folder`, each with its `pid` and `type` (`browser`, `renderer`…). */
 export function browserProcesses(folder) {
-  return execFileSync('ps', ['-Aww', '-o', 'pid=,command='], { encoding: 'utf8', maxBuffer: 2 ** 26 })
+  return execFileSync(...processLister(), { encoding: 'utf8', maxBuffer: 2 ** 26 })
+    .replaceAll('"', '')
     .split('\n')
     .filter((line) => line.includes(`--user-data-dir=${folder}`))
     .map((line) => ({ pid: Number.parseInt(line, 10), type: /--type=(\S+)/.exec(line)?.[1] ?? 'browser' }));

@@ -7,6 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { downloadedBrowser } from './browser.mjs';
+import { deniesSandboxToDownloads } from './machine.mjs';
 import { connect } from './mcp-client.mjs';
 import { CLI } from './paths.mjs';
 
@@ -21,8 +22,10 @@ export function productEnv(stateDir, env = {}) {
   const inherited = Object.entries(process.env).filter(
     ([name]) => BROWSER_SETTING.test(name) || !OWN_SETTING.test(name),
   );
+  const isDownloaded = !process.env.JEVMCP_CHROME && downloadedBrowser();
   return {
     JEVMCP_CHROME: downloadedBrowser(),
+    ...(isDownloaded && deniesSandboxToDownloads() && { JEVMCP_SANDBOX: 'off' }),
     ...Object.fromEntries(inherited),
     JEVMCP_STATE_DIR: stateDir,
     ...env,

@@ -4,6 +4,7 @@ import { toElement } from '../browser/query/frame-walk.js';
 import { lookUp, parseRole, requireOne, requireSameName } from '../browser/query/locate.js';
 import { readGaps, shortlist } from '../browser/query/search.js';
 import { Failure, hasCode } from '../core/failure.js';
+import { LIMITS } from '../core/limits.js';
 import { plural, quote } from '../core/text.js';
 import { doubtAbsence } from '../observer/gaps.js';
 import { Grade, Within } from '../observer/grades.js';
@@ -14,7 +15,8 @@ import { isSureWithin } from '../observer/sure.js';
 import type { CheckContext, CheckFinding } from './check-context.js';
 import type { CheckOf } from './schema.js';
 
-const MOST_COUNTED_BY_ROW = 2_000;
+/** Describing a control's row is costly, so more are looked at only for a check that asks for more. */
+const USUALLY_COUNTED_BY_ROW = 2_000;
 
 type CheckedElement = Omit<CheckOf<'element_exists'>, 'type'>;
 
@@ -44,11 +46,12 @@ async function count(
   ctx: CheckContext,
   { role = '', name = '', within }: CheckedElement,
   isPlaced: (grade: Within) => boolean = isSureWithin,
-): Promise<{ found: number; first?: PageElement }> {
+  most: number = USUALLY_COUNTED_BY_ROW,
+): Promise<{ found: number; first?: PageElement; isCut: boolean }> {
   const among = structureNamed(role);
   const roles = among ? undefined : parseRole(role, STRUCTURES);
   const description = { label: name, roles, within };
-  const request = { most: within ? MOST_COUNTED_BY_ROW : 3, among, seenOnly: true };
+  const request = { most: within ? most : 3, among, seenOnly: true };
   const listed = await shortlist(ctx.session, description, request, ctx.deadline);
   const grade = elementGrader(ctx.host.secrets.redact(name));
   const fitting = listed.elements.filter(
@@ -57,7 +60,13 @@ async function count(
       (roles?.includes(element.role) ?? true) &&
       (!within || isPlaced(gradeWithin(within, element))),
   );
-  return { found: within ? fitting.length : listed.count, first: fitting.sort((a, b) => a.rank - b.rank)[0] };
+  // Controls in the place that is named are listed first, so one from elsewhere shows that none was left out.
+  const isCut =
+    !!within &&
+    listed.count > listed.elements.length &&
+    listed.elements.length >= most &&
+    listed.elements.every((element) => gradeWithin(within, element) > Within.none);
+  return { found: within ? fitting.length : listed.count, first: fitting.sort((a, b) => a.rank - b.rank)[0], isCut };
 }
 
 export async function presence(ctx: CheckContext, naming: CheckedElement, isWanted: boolean): Promise<CheckFinding> {
@@ -79,9 +88,11 @@ export async function presence(ctx: CheckContext, naming: CheckedElement, isWant
 }
 
 export async function countAtLeast(ctx: CheckContext, check: CheckOf<'count_at_least'>): Promise<CheckFinding> {
-  const { found } = await count(ctx, check);
   const { min = 1 } = check;
-  return { ok: found >= min, detail: `${plural(found, check.role ?? 'control')} found, at least ${min} wanted` };
+  const most = Math.min(Math.max(min, USUALLY_COUNTED_BY_ROW), LIMITS.countedByRow);
+  const { found, isCut } = await count(ctx, check, isSureWithin, most);
+  const cut = isCut ? `; counting by row stopped at its limit of ${plural(most, 'control')}` : '';
+  return { ok: found >= min, detail: `${plural(found, check.role ?? 'control')} found, at least ${min} wanted${cut}` };
 }
 
 async function theOne(

@@ -1,5 +1,7 @@
 /** Bounds on input, set well above real use. Anything past one is refused before work starts. */
 export const LIMITS = {
+  /** Bytes of one call over MCP. */
+  messageBytes: 16_000_000,
   /** Ops in one call. */
   opsPerCall: 200,
   /** Checks in one call. */
@@ -44,6 +46,8 @@ export const LIMITS = {
   tabsPerSession: 64,
   /** Levels of arrays and objects in a call’s arguments. */
   nesting: 64,
+  /** Controls that a check counts by their row or section. */
+  countedByRow: 10_000,
   /** Levels of nested frames that are read. */
   frameDepth: 8,
   /** Bytes of traces kept; the oldest go first. */

@@ -4,6 +4,9 @@ import { parseRequest, type RequestOf } from '../app/requests.js';
 import type { SessionCallOptions } from '../app/sessions.js';
 import type { Reply } from '../report/reply.js';
 
+/** Some clients wait only while progress messages keep coming, and a step or a wait can take long without any. */
+const HEARTBEAT_MS = 5_000;
+
 /** MCP's hints. What is left out defaults to destructive, open-world and not read-only. */
 export interface Annotations {
   readOnlyHint?: boolean;
@@ -33,6 +36,14 @@ export function defineTool<Shape extends z.ZodRawShape>(
   const { run, ...tool } = definition;
   return {
     ...tool,
-    call: async (app, input, options) => run(app, parseRequest(tool.input, input, tool.name), options),
+    async call(app, input, options): Promise<Reply> {
+      const request = parseRequest(tool.input, input, tool.name);
+      const heartbeat = setInterval(() => options.onProgress?.('still working'), HEARTBEAT_MS);
+      try {
+        return await run(app, request, options);
+      } finally {
+        clearInterval(heartbeat);
+      }
+    },
   };
 }

@@ -49,7 +49,7 @@ export class RequestBatch {
     return ChoiceQuestion.of(instructions, options, {
       wanted: this.describer.wanted,
       options: this.maxOptions,
-      tokens,
+      tokens: Math.min(tokens, this.#jev.choiceTokenLimit),
     });
   }
 
@@ -91,7 +91,8 @@ export class RequestBatch {
     const { step, history, page } = this.situation;
     const search = JSON.stringify([question.instructions, step, history.length, page.url, question.rest.length]);
     if (!question.rest.length || this.#searchedInVain.has(search)) return first;
-    const parts = runsWithin(question.rest, this.maxOptions, TOKEN_BUDGETS.mainChoice, wireTextOf).slice(0, MOST_PARTS);
+    const tokens = Math.min(TOKEN_BUDGETS.mainChoice, this.#jev.choiceTokenLimit);
+    const parts = runsWithin(question.rest, this.maxOptions, tokens, wireTextOf).slice(0, MOST_PARTS);
     const rankings = await this.rankEach(
       new Map(parts.map((part, index) => [`${id}_part_${index + 1}`, new ChoiceQuestion(question.instructions, part)])),
     );

@@ -24,8 +24,10 @@ test('on Windows, browsers are found with an empty environment', () => {
   expect(userDataPlaces(windows)[0]).toBe('C:\\Users\\me\\AppData\\Local\\Google\\Chrome\\User Data');
 });
 
-test('on macOS, both Applications folders are searched', () => {
-  expect(programPlaces(machine({ platform: 'darwin', home: '/Users/me' })).slice(0, 2)).toEqual([
+test('on macOS, both Applications folders are searched, and the everyday browser is not the first choice', () => {
+  const places = programPlaces(machine({ platform: 'darwin', home: '/Users/me' }));
+  expect(places.slice(0, 4).join()).toMatch(/^\/Applications\/Google Chrome for Testing\.app.*Chromium\.app/);
+  expect(places.slice(4, 6)).toEqual([
     '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
     '/Users/me/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
   ]);
@@ -65,7 +67,7 @@ describe.skipIf(process.platform === 'win32')('on Linux', () => {
     const wsl = machine({ isWsl: true, env: { PATH: '/mnt/c/Tools:/usr/bin' } });
     expect(programPlaces(wsl).filter((place) => place.startsWith('/mnt/'))).toEqual([]);
     expect(() => findBrowser(join(scratchFolder({ 'chrome.exe': '' }), 'chrome.exe'), wsl)).toThrow(
-      expect.objectContaining({ next: expect.stringContaining('JEVMCP_CDP_URL') }),
+      expect.objectContaining({ next: expect.stringMatching(/mirrored.*--user-data-dir.*JEVMCP_CDP_URL/) }),
     );
   });
 });

@@ -22,7 +22,7 @@ async function open(stateDir: string, env = {}, ms = 50_000) {
 test('the user’s disabled features join ours, and the sandbox follows its setting', () => {
   const flags = (env) => launchFlags(loadSettings({ JEVMCP_STATE_DIR: scratchFolder(), ...env }), '/p', true);
   const lists = flags({ JEVMCP_CHROME_ARGS: '--disable-features=Mine' }).filter((flag) => flag.includes('-features='));
-  expect(lists).toEqual([expect.stringMatching(/Translate.*,Mine$/)]);
+  expect(lists).toEqual([expect.stringMatching(/Translate.*,Mine$/), expect.stringMatching(/^--enable-features=/)]);
   expect(flags({ JEVMCP_SANDBOX: 'on' })).not.toContain('--no-sandbox');
   expect(flags({ JEVMCP_SANDBOX: 'off' })).toContain('--no-sandbox');
 });

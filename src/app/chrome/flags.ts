@@ -8,6 +8,8 @@ const QUIET = [
   '--hide-crash-restore-bubble',
   '--disable-background-networking',
   '--disable-component-update',
+  // Some components are fetched on demand even so.
+  '--component-updater=url-source=about:blank',
   '--disable-updater-scheduler',
   '--disable-edgeupdater',
   '--disable-client-side-phishing-detection',

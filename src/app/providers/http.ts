@@ -10,22 +10,30 @@ import type { Settings } from '../settings/settings.js';
  * An idle connection is kept as long as TypeSafe's SDK keeps it. undici's default of 4 s would not outlast a slow page.
  */
 const KEEP_ALIVE_MS = 30_000;
-const AGENT_OPTIONS = { keepAliveTimeout: KEEP_ALIVE_MS, maxResponseSize: 16 * 1024 * 1024 };
+/** The caller times each attempt, so undici's own limit on the wait for headers is off. */
+const AGENT_OPTIONS = { keepAliveTimeout: KEEP_ALIVE_MS, maxResponseSize: 16 * 1024 * 1024, headersTimeout: 0 };
 
 interface Agents {
   direct: Dispatcher;
   /** Absent without proxy variables. Made on first use, so that a malformed variable cannot fail a loopback request. */
-  proxied?: () => Dispatcher;
+  proxied?: (url: URL) => Dispatcher;
   connect: buildConnector.connector;
 }
 
 const originOf = ({ protocol, host }: { protocol: string; host?: string }): string => `${protocol}//${host}`;
 
+/** undici's SOCKS client always lets the proxy look up the host, which is what `socks5h` asks for. */
+function usableProxy(address: string): string {
+  if (/^(?:$|(?:https?|socks5?h?):)/i.test(address)) return address.replace(/^socks5h:/i, 'socks5:');
+  throw new Error(`a ${address.split(':')[0]} proxy cannot be used, only an http, https or socks5 one`);
+}
+
 /** Kept-alive connections to model providers. undici is loaded on first use. */
 export class ProviderHttp implements Http {
   readonly #variables: Settings['variables'];
   #agents: Promise<Agents> | undefined;
-  #proxied: Dispatcher | undefined;
+  /** By the scheme of the addresses that they serve, so that a bad proxy for one does not fail the other. */
+  readonly #proxied = new Map<string, Dispatcher>();
   /** Sockets opened ahead of their first request, by origin. */
   readonly #spares = new Map<string, Promise<Socket | undefined>>();
   /** Every open socket, with its origin. */
@@ -38,7 +46,7 @@ export class ProviderHttp implements Http {
   async post(address: string, headers: Record<string, string>, body: string, signal: AbortSignal): Promise<HttpReply> {
     const url = new URL(address);
     const { direct, proxied } = await this.#load();
-    const agent = proxied && !isLoopback(url) ? proxied() : direct;
+    const agent = proxied && !isLoopback(url) ? proxied(url) : direct;
     try {
       const path = url.pathname + url.search;
       const reply = await agent.request({ origin: url.origin, path, method: 'POST', headers, body, signal });
@@ -62,7 +70,7 @@ export class ProviderHttp implements Http {
   async close(): Promise<void> {
     const agents = await this.#agents;
     for (const socket of this.#sockets.keys()) socket.destroy();
-    await Promise.all([agents?.direct.destroy(), this.#proxied?.destroy()]);
+    await Promise.all([agents?.direct.destroy(), ...[...this.#proxied.values()].map((agent) => agent.destroy())]);
   }
 
   /** Connects and sends nothing, so a goal that turns out to need no model makes no request. */
@@ -104,9 +112,12 @@ export class ProviderHttp implements Http {
       };
       const direct = new Agent({ ...AGENT_OPTIONS, connect: spareOrNew });
       const proxies = this.#proxies();
-      const proxied = (): Dispatcher => {
-        this.#proxied ??= new EnvHttpProxyAgent({ ...AGENT_OPTIONS, ...proxies });
-        return this.#proxied;
+      const proxied = ({ protocol }: URL): Dispatcher => {
+        const proxy = usableProxy((protocol === 'https:' && proxies.httpsProxy) || proxies.httpProxy);
+        const options = { ...AGENT_OPTIONS, httpProxy: proxy, httpsProxy: proxy, noProxy: proxies.noProxy };
+        const agent = this.#proxied.get(protocol) ?? new EnvHttpProxyAgent(options);
+        this.#proxied.set(protocol, agent);
+        return agent;
       };
       return { direct, connect, proxied: proxies.httpProxy || proxies.httpsProxy ? proxied : undefined };
     });

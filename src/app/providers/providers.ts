@@ -8,11 +8,11 @@ import type { Decider } from '../../runner/decider.js';
 import { ConsentRules } from '../../safety/consent.js';
 import { Secrets } from '../../safety/secrets.js';
 import { jevEndpoint, textEndpoint } from '../settings/provider-endpoints.js';
-import type { Settings } from '../settings/settings.js';
+import { modelTimeoutMs, type Settings } from '../settings/settings.js';
 import { ProviderHttp } from './http.js';
 
 /** Room for three attempts and the waits between them. */
-const ASK_MS = 40_000;
+const askMs = (attemptMs: number = 0): number => Math.max(40_000, 3 * attemptMs + 10_000);
 
 /** The models that the settings name, over connections that all runs share. Nothing is opened until it is used. */
 export class Providers {
@@ -48,7 +48,7 @@ export class Providers {
       if (client) return client;
       throw unavailable('no_key', 'no key for Jev is set');
     };
-    return askJev(this.#secrets.redactDeep(request), jev, new Deadline(ASK_MS, signal));
+    return askJev(this.#secrets.redactDeep(request), jev, new Deadline(askMs(modelTimeoutMs(this.#variables)), signal));
   }
 
   close(): Promise<void> {

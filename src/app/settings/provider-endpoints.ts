@@ -3,7 +3,7 @@ import type { Endpoint } from '../../policy/providers/http.js';
 import type { TextEndpoint } from '../../policy/providers/text-model.js';
 import { hostOf, parseUrl } from '../../safety/hosts.js';
 import { asWord } from './setting-values.js';
-import { readVariable, type Settings } from './settings.js';
+import { modelTimeoutMs, readVariable, type Settings } from './settings.js';
 import type { VariableName } from './variables.js';
 
 type ProviderVariables = Settings['variables'];
@@ -11,6 +11,8 @@ type ProviderVariables = Settings['variables'];
 const TYPESAFE = 'https://api.typesafe.ai';
 const OPENROUTER = 'https://openrouter.ai/api';
 const DEFAULT_TEXT_MODEL = 'deepseek-flash';
+/** The time for one request unless it is set. Jev's is that of TypeSafe's SDK. */
+const TIMEOUT_MS = { jev: 10_000, chat: 60_000 };
 const OPENROUTER_KEY = /^sk-or-/;
 
 export interface JevEndpoint extends Endpoint {
@@ -41,7 +43,7 @@ const TEXT_PROVIDERS: TextProvider[] = [
   {
     bases: ['https://api.moonshot.ai/v1', 'https://api.moonshot.cn/v1'],
     keys: ['MOONSHOT_API_KEY', 'KIMI_API_KEY'],
-    model: 'kimi-k2.6',
+    model: 'kimi-k3',
     models: /^(kimi|moonshot)[^/]*$/,
     // From K3 on, reasoning cannot be switched off.
     reasoning: (effort, model) => thinking(effort === 'none' && /^kimi-k[3-9]/.test(model) ? 'low' : effort),
@@ -100,7 +102,7 @@ export function jevEndpoint(variables: ProviderVariables): JevEndpoint | undefin
     /\/(systemone|decisions)$/.test(path) ? path : `${path.replace(/\/v1$/, '')}/v1/systemone`,
   );
   const model = (variables.TYPESAFE_MODEL ?? variables.TYPESAFE_DEFAULT_MODEL ?? 'jev-latest').trim();
-  return { provider, url, model, key };
+  return { provider, url, model, key, timeoutMs: modelTimeoutMs(variables) ?? TIMEOUT_MS.jev };
 }
 
 /** The endpoint of the model that writes text for fields, or undefined if none is set. Throws as `jevEndpoint` does. */
@@ -129,5 +131,5 @@ export function textEndpoint(variables: ProviderVariables): TextEndpoint | undef
   const model = givenModel ?? provider?.model ?? DEFAULT_TEXT_MODEL;
   const url = withPath(address, (path) => `${path.replace(/\/chat\/completions$/, '')}/chat/completions`);
   const extras = provider?.reasoning(effort ?? 'none', model) ?? (effort ? { reasoning_effort: effort } : {});
-  return { url, model, key, extras };
+  return { url, model, key, extras, timeoutMs: modelTimeoutMs(variables) ?? TIMEOUT_MS.chat };
 }

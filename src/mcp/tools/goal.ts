@@ -2,9 +2,6 @@ import { GOAL_REQUEST } from '../../app/goals/request.js';
 import { goalReply } from '../../report/goal.js';
 import { defineTool } from '../tool.js';
 
-/** Some clients wait only while progress messages keep coming, and one step can take long without any. */
-const HEARTBEAT_MS = 5_000;
-
 export const goalTool = defineTool({
   name: 'browser_goal',
   description:
@@ -12,8 +9,7 @@ export const goalTool = defineTool({
   annotations: { destructiveHint: true },
   input: GOAL_REQUEST,
   async run(app, request, call) {
-    const heartbeat = setInterval(() => call.onProgress?.('still working'), HEARTBEAT_MS);
-    const outcome = await app.goals.run(request, call).finally(() => clearInterval(heartbeat));
+    const outcome = await app.goals.run(request, call);
     return goalReply(outcome, { maxBytes: app.settings.maxReply, verbose: request.verbose });
   },
 });

@@ -1,5 +1,5 @@
 // The observer's entry point. It runs in each frame's isolated world, before the page's own scripts.
-import { toFailure } from '../../core/failure.js';
+import { Failure, toFailure } from '../../core/failure.js';
 import { OBSERVER_GLOBAL, type PageCall, type PageReply, STRUCTURAL_KEYS } from '../page-protocol.js';
 import { api, type PageApi } from './api.js';
 import { clearAncestorCache } from './dom/ancestor-cache.js';
@@ -18,6 +18,18 @@ function serialize(reply: PageReply): string {
   );
 }
 
+function isStackOverflow(error: unknown): boolean {
+  return error instanceof RangeError && error.message.includes('call stack');
+}
+
+function nestedTooDeep(): Failure {
+  return new Failure(
+    'browser_error',
+    'the page nests its elements deeper than can be read; the limit is about 1,000 levels',
+    'Take a screenshot, or open an address that shows less of it',
+  );
+}
+
 /** Runs the calls in order. */
 async function call(calls: string): Promise<string> {
   const reply: PageReply = { results: [] };
@@ -28,7 +40,7 @@ async function call(calls: string): Promise<string> {
       reply.results.push({ value });
     }
   } catch (error) {
-    reply.failure = toFailure(error).report();
+    reply.failure = (isStackOverflow(error) ? nestedTooDeep() : toFailure(error)).report();
   }
   return serialize({ ...reply, hasClosedRootCandidates: hasClosedRootCandidates(), signals: takeSignals() });
 }

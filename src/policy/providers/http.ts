@@ -5,7 +5,7 @@ import type { Deadline } from '../../core/deadline.js';
 import { messageOf } from '../../core/failure.js';
 import { clip, oneLine, quote } from '../../core/text.js';
 import type { ModelUnavailable, UnavailableReason } from '../../runner/decider.js';
-import { unavailable } from './unavailable.js';
+import { tooSlow, unavailable } from './unavailable.js';
 
 export interface HttpReply {
   status: number;
@@ -27,10 +27,12 @@ export interface Endpoint {
   url: string;
   model: string;
   key?: string;
+  /** The time for one attempt. */
+  timeoutMs: number;
 }
 
 /** The same retry settings as TypeSafe's SDK. */
-const RETRY = { retries: 2, attemptMs: 10_000, firstMs: 500, capMs: 5_000, jitter: 0.25, longestAskedMs: 60_000 };
+const RETRY = { retries: 2, firstMs: 500, capMs: 5_000, jitter: 0.25, longestAskedMs: 60_000 };
 const MESSAGE_CHARACTERS = 300;
 
 const described = z.object({
@@ -127,14 +129,14 @@ async function attempt(http: Http, to: Endpoint, body: string, retry: number, de
   );
   let outcome: Attempt | undefined;
   try {
-    outcome = await deadline.within(RETRY.attemptMs).allow(sent);
+    outcome = await deadline.within(to.timeoutMs).allow(sent);
   } finally {
     if (!outcome) abandon.abort();
   }
   if (outcome) return outcome;
   // The provider is at fault only if it was silent for a whole attempt. A shorter wait means the caller's time ran out.
   if (retry === 0) deadline.check('waiting for the model');
-  return unreachable('no answer in time');
+  return { failure: tooSlow(new URL(to.url).host, to.timeoutMs), mayRetry: true };
 }
 
 /** Posts a body and returns the reply's JSON, retrying while the deadline has room. Throws `ModelUnavailable`. */

@@ -14,7 +14,20 @@ const REMEDIES: Record<UnavailableReason, string> = {
 
 const REFUSED = 'The same request would be refused again: change what it asks, or say the task as steps';
 
+/** The provider refused a request for its size. */
+export class RequestTooLarge extends ModelUnavailable {}
+
+export function tooSlow(host: string, timeoutMs: number): ModelUnavailable {
+  const next = 'For a slow model, raise JEVMCP_MODEL_TIMEOUT; otherwise check the network';
+  return new ModelUnavailable(
+    'unreachable',
+    `${host}: no answer in time (${timeoutMs / 1000} s for each attempt)`,
+    next,
+  );
+}
+
 /** `cause` says what was seen, with the HTTP `status` and the provider's own message. */
 export function unavailable(reason: UnavailableReason, cause: string, status: number = 0): ModelUnavailable {
+  if (status === 413) return new RequestTooLarge(reason, cause, REFUSED);
   return new ModelUnavailable(reason, cause, reason === 'bad_response' && status >= 400 ? REFUSED : REMEDIES[reason]);
 }

@@ -16,6 +16,15 @@ const reported = z.object({
   }),
 });
 
+export function addUsage(one: Usage, other: Usage): Usage {
+  const isPriced = one.dollars !== undefined || other.dollars !== undefined;
+  return {
+    tokens: one.tokens + other.tokens,
+    dollars: isPriced ? (one.dollars ?? 0) + (other.dollars ?? 0) : undefined,
+    estimated: one.estimated || other.estimated,
+  };
+}
+
 export function usageIn(reply: unknown, dollarsPerInputToken?: number): Usage {
   const usage = reported.safeParse(reply).data?.usage;
   const input = usage?.input_tokens ?? usage?.prompt_tokens ?? 0;
