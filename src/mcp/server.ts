@@ -4,6 +4,7 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import {
   CallToolRequestSchema,
   type CallToolResult,
+  type ElicitRequestFormParams,
   ErrorCode,
   ListResourcesRequestSchema,
   ListResourceTemplatesRequestSchema,
@@ -40,11 +41,12 @@ function toResult(reply: Reply, maxBytes: number): CallToolResult {
   };
 }
 
-/** Some clients accept a form with no fields without asking the person, so this form has a field. */
+/** Some clients accept a form unasked if it requires nothing, or fill in its defaults. So only a ticked box is a yes. */
 const CONSENT_FORM = {
   type: 'object',
-  properties: { allow: { type: 'boolean', title: 'Allow it', default: true } },
-} as const;
+  properties: { allow: { type: 'boolean', title: 'Allow it', default: false } },
+  required: ['allow'],
+} satisfies ElicitRequestFormParams['requestedSchema'];
 
 /** Checks the answers to elicitations. Without a validator, the SDK builds an Ajv instance at every start. */
 const ZOD_VALIDATOR: jsonSchemaValidator = {
@@ -69,7 +71,7 @@ function askPersonVia(server: Server, signal: AbortSignal): AskPerson | undefine
         'Ask the user to do it',
       );
     });
-    return action === 'accept' && content?.allow !== false;
+    return action === 'accept' && content?.allow === true;
   };
 }
 

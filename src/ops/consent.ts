@@ -1,9 +1,15 @@
 // The consent guard: who has to agree before an op does something consequential, and for how long that holds.
+import type { Tab } from '../browser/tab.js';
 import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
+import { oneLine } from '../core/text.js';
+import type { Question } from '../observer/question.js';
 import { type ConsentRequest, describeConsent, isSameRequest } from '../safety/consent-request.js';
+import { type ConsentedPress, coversAnswer } from '../safety/follow-up.js';
 import { parseUrl } from '../safety/hosts.js';
+import { effectsAskedAbout, gistOf } from '../safety/questions.js';
 import type { Host } from './host.js';
+import { canAnswer, effectsOfPress, type Pressed } from './press-effects.js';
 import type { Op } from './schema.js';
 import type { AskPerson, OpOptions, OpOutcome } from './types.js';
 
@@ -14,35 +20,121 @@ interface ConsentSetup {
   op: Op;
   options: OpOptions;
   outcome: OpOutcome;
-  confirm: Host['confirm'];
+  host: Pick<Host, 'confirm' | 'consent'>;
   askPerson: AskPerson | undefined;
-  /** The address of the op's tab. */
-  url(): string;
+  tab(): Tab;
 }
 
-/** The consent of one op. It covers one consequential action, and an op that comes to a second needs it again. */
+/** A consented action whose "Are you sure?" may yet come. A choice in a list may take a press, such as Go, to raise it. */
+interface Unanswered extends ConsentedPress {
+  mayTakePress: boolean;
+}
+
+/** Consent outlasts its op only in this, so that a later op or call can answer the page's question. */
+const unanswered = new WeakMap<Tab, Unanswered>();
+
+/** Whether the op leaves a question standing: it only looks around, or fills in what the question asks for. */
+function leavesQuestion(op: Op, { element }: OpOutcome): boolean {
+  if (op.op === 'keys') return [op.key ?? [], op.keys ?? []].flat().every((key) => /^(?:shift\+)?tab$/i.test(key));
+  if (op.op === 'toggle') return element?.inDialog === true;
+  return op.op === 'type' ? !op.submit : op.op === 'hover' || op.op === 'scroll';
+}
+
+/**
+ * The consent of one op. It covers one consequential action, and the page's own question about that action. An op that
+ * comes to a second action needs it again.
+ */
 export class Consent {
   /** What has been agreed to and not yet done. */
   #granted: ConsentRequest[] = [];
   #isSpent = false;
+  #toBeDone: Unanswered | undefined;
+  #isAnswering = false;
 
   constructor(private readonly setup: ConsentSetup) {}
 
   /** Throws unless there is consent. Returns whether a person was waited for, since the page went on meanwhile. */
   async require(what: ConsentRequest): Promise<boolean> {
-    const request = { ...what, site: parseUrl(this.setup.url())?.host };
+    const request = { ...what, site: parseUrl(this.setup.tab().url)?.host };
     if (this.#granted.some((granted) => isSameRequest(granted, request))) return false;
-    const needsPerson = this.setup.confirm === 'person';
+    const needsPerson = this.setup.host.confirm === 'person';
     if (needsPerson) await this.#askPerson(request);
     else this.#requireConfirm(request);
     this.#granted.push(request);
     return needsPerson;
   }
 
+  /** As `require`, by what the press would do. If a person was waited for, it gives a test that this has not changed. */
+  async requireForPress(target: Pressed): Promise<((now: Pressed) => Promise<boolean>) | undefined> {
+    const { host, options } = this.setup;
+    const { element, document, id } = target;
+    const found = await effectsOfPress(host.consent, target, options.deadline);
+    if (!found) return undefined;
+    const { label, answers } = found;
+    if (canAnswer(element) && unanswered.has(this.setup.tab())) {
+      if (this.#isCovered(answers ?? (await document.call(options.deadline, 'questionAnswered', id)), label))
+        return undefined;
+    }
+    const question = answers && gistOf(answers);
+    const hasWaited = await this.require({ kind: 'press', label, place: element.context, question });
+    if (!answers) await this.#expectQuestion(target, label, found.effects, element.role === 'option');
+    if (!hasWaited) return undefined;
+    return async (now) =>
+      JSON.stringify(await effectsOfPress(host.consent, now, options.deadline)) === JSON.stringify(found);
+  }
+
+  /** As `require`, for the option of a list, or for a key that acts on an item. */
+  async requireAt(target: Pressed, request: ConsentRequest): Promise<boolean> {
+    const effects = this.setup.host.consent.effectsOf(request.label, false);
+    if (!effects.length) return false;
+    const hasWaited = await this.require(request);
+    await this.#expectQuestion(target, request.label, effects, request.kind === 'choose');
+    return hasWaited;
+  }
+
+  /** As `require`, for accepting a script's `confirm` or `prompt`. */
+  async requireToAccept(message: string): Promise<boolean> {
+    const question: Question = { place: 'script', lines: [oneLine(message)], buttons: 2, fields: 0 };
+    if (!effectsAskedAbout(this.setup.host.consent, question).length || this.#isCovered(question, '')) return false;
+    return this.require({ kind: 'accept_dialog', label: oneLine(message) });
+  }
+
   /** Notes that what was agreed to has been done. */
   spend(): void {
     this.#isSpent ||= this.#granted.length > 0;
     this.#granted = [];
+    if (this.#isAnswering) unanswered.delete(this.setup.tab());
+    else if (this.#toBeDone) unanswered.set(this.setup.tab(), this.#toBeDone);
+  }
+
+  /** Ends the op. Any input but an answer to the page's question, or a step towards one, ends what earlier consent covers. */
+  end(tab: Tab): void {
+    const { op, outcome } = this.setup;
+    if (!outcome.sent) return;
+    const earlier = this.#isAnswering ? undefined : unanswered.get(tab);
+    if (this.#toBeDone && !this.#isAnswering) unanswered.set(tab, this.#toBeDone);
+    else if (earlier?.mayTakePress && op.op === 'click') earlier.mayTakePress = false;
+    else if (!earlier || !leavesQuestion(op, outcome)) unanswered.delete(tab);
+  }
+
+  #isCovered(question: Question, answer: string): boolean {
+    const press = unanswered.get(this.setup.tab());
+    const isCovered = press !== undefined && coversAnswer(this.setup.host.consent, press, question, answer);
+    this.#isAnswering ||= isCovered;
+    return isCovered;
+  }
+
+  async #expectQuestion(
+    { document, id, element }: Pressed,
+    label: string,
+    effects: string[],
+    isChoice: boolean,
+  ): Promise<void> {
+    const page = await document.call(this.setup.options.deadline, 'pageBeforePress', id);
+    const { role, inRow, context, sections = [] } = element;
+    const texts = element.row?.filter((text) => text !== element.name) ?? [];
+    const isOfRow = (inRow || context !== undefined) && role !== 'menuitem' && !isChoice && texts.length > 0;
+    this.#toBeDone = { ...page, label, effects, row: isOfRow ? texts : undefined, sections, mayTakePress: isChoice };
   }
 
   #requireConfirm(request: ConsentRequest): void {

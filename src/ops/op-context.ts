@@ -50,10 +50,6 @@ export interface OpSetup {
   askPerson: AskPerson | undefined;
 }
 
-function labelsOf({ name, aliases = [] }: PageElement): string[] {
-  return [name, ...aliases];
-}
-
 function isReadyForInput({ covered, disabled, plain }: PageElement): boolean {
   return !covered && !disabled && !plain;
 }
@@ -95,9 +91,9 @@ export class OpContext {
       op,
       options,
       outcome: this.outcome,
-      confirm: this.host.confirm,
+      host: this.host,
       askPerson: setup.askPerson,
-      url: () => this.tab.url,
+      tab: () => this.tab,
     });
   }
 
@@ -187,12 +183,11 @@ export class OpContext {
       throw new Failure('disabled', `${quote(element.name)} is disabled`, 'Do what the page asks for first');
     if (element.href && /^(?:https?|file|chrome):/.test(element.href))
       this.session.domainPolicy.assertAllowed(element.href);
-    const takesValue = element.editable || /^(?:combobox|listbox|slider|scroller)$/.test(element.role);
-    const label = takesValue ? undefined : labelsOf(element).find((text) => this.host.consent.isConsequential(text));
-    if (!label) return false;
-    if (!(await this.consent.require({ kind: 'press', label, place: element.context }))) return false;
-    const now = (await this.inspect(document, id)).element;
-    const change = labelsOf(now).includes(label) ? changeOfIdentity(element, now) : `it is now ${quote(now.name)}`;
+    const doesTheSame = await this.consent.requireForPress({ element, document, id });
+    if (!doesTheSame) return false;
+    const now = await this.inspect(document, id);
+    const other = now.element.name === element.name ? 'it asks something else' : `it is now ${quote(now.element.name)}`;
+    const change = (await doesTheSame(now)) ? changeOfIdentity(element, now.element) : other;
     if (change) throw changedWhileAsking(change);
     return true;
   }
@@ -253,6 +248,7 @@ export class OpContext {
   /** Closes the action, whether the op succeeded, was refused or threw. */
   end(): void {
     this.#closeAction?.();
+    if (this.#tab) this.consent.end(this.#tab);
   }
 
   /** Returns whether the answers to `askAlong` hold. */

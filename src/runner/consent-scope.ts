@@ -40,7 +40,8 @@ function namesRow(ctx: StepContext, element: PageElement): boolean {
 /** What consent to act on `element` covers in the rounds to come. */
 export function consentScopeOf(ctx: StepContext, element: PageElement | undefined): ConsentScope {
   const words = 'in every round of the loop';
-  if (!element) return { words, covers: (other) => !other };
+  // Consent with no control is to a dialog's question. A dialog that the page draws is answered by a button in it.
+  if (!element) return { words, covers: (other) => !other || (ctx.step.kind === 'clear' && other.inDialog === true) };
   const kindOf = (each: PageElement): string => `${each.role} ${stemOf(each).replace(/\d+/g, '#')}`;
   const isAlike = (other: PageElement | undefined): other is PageElement =>
     !!other && kindOf(other) === kindOf(element);

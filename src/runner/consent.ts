@@ -1,7 +1,5 @@
-import { Grade } from '../observer/grades.js';
-import { gradeLabel } from '../observer/matcher.js';
 import { requirePersonsConsent } from '../ops/consent.js';
-import { type ConsentRequest, describeConsent } from '../safety/consent-request.js';
+import { type ConsentRequest, describeConsent, isNamedBy } from '../safety/consent-request.js';
 import { consentScopeOf } from './consent-scope.js';
 import { RetryStep } from './interrupts.js';
 import { areTwins } from './page-state.js';
@@ -29,7 +27,8 @@ export async function askConsent(
   if (by === 'macro' && deps.consentsToSaved) deps.consentsToSaved = false;
   else if (!(await seekConsent(ctx, request, cause, scope?.words))) throw new RetryStep();
   ctx.consented = element;
-  if (scope) ctx.loop?.consented.set(ctx.step, scope.covers);
+  const earlier = ctx.loop?.consented.get(ctx.step);
+  if (scope) ctx.loop?.consented.set(ctx.step, (other) => scope.covers(other) || earlier?.(other) === true);
 }
 
 /** Whether the caller consents, now or through a label given beforehand. */
@@ -41,12 +40,15 @@ export async function seekConsent(
 ): Promise<boolean> {
   const { label } = request;
   const pending = `${describeConsent(request)}${scope ? `, ${scope}` : ''}`;
-  const { confirm, consentTo } = ctx.run.deps;
-  if (confirm === 'person') {
+  const { deps } = ctx.run;
+  if (deps.confirm === 'person') {
     await requirePersonsConsent(ctx.driver.askPerson, pending, ctx.deadline);
     return true;
   }
-  if (consentTo?.some((given) => gradeLabel(given, label) >= Grade.lead)) return true;
-  const next = 'If the user wants this, resume with confirm: true';
-  return (await ctx.run.pause({ status: 'needs_confirmation', pending, label, cause, next })).confirm === true;
+  const isGiven = (): boolean => deps.consentTo?.some((given) => isNamedBy(given, request)) ?? false;
+  if (isGiven()) return true;
+  const next = `If the user wants this, resume with confirm: true. A script goes on without this pause by starting with consent_to: ${JSON.stringify([label])}`;
+  return (
+    (await ctx.run.pause({ status: 'needs_confirmation', pending, label, cause, next })).confirm === true || isGiven()
+  );
 }

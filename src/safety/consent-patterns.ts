@@ -1,46 +1,118 @@
-/** Labels that need consent unless JEVMCP_CONFIRM_PATTERNS replaces them, as regular expressions. */
-export const DEFAULT_CONFIRM_PATTERNS: readonly string[] = [
-  // English. The exceptions are places that only mention paying.
-  'delete|unsubscribe|withdraw',
-  'pay(?! (?:stubs?|slips?|history|periods?|rates?|scales?|grades?)\\b)',
-  '(?<!(?:of|after|before|per) )purchase(?! (?:history|orders?|details|date|price|summary|options)\\b)',
-  'buy (?:it )?now',
-  '(?:place|complete|submit) (?:(?:my|your|the|this) )?order',
-  'cancel (?:(?:my|your|the|this) )?(?:order|subscription|booking|reservation|membership)',
-  'close permanently|permanently close|close (?:(?:my|your|the|this) )?account',
-  '(?:confirm|complete|submit) (?:(?:my|your|the|this) )?(?:payment|order|transfer)',
-  'send (?:money|payment)|transfer (?:funds|money)',
+// The wordings that need consent unless JEVMCP_CONFIRM_PATTERNS replaces them. All are regular expressions, which match
+// whole words in any case, with or without accents.
+
+/** What a press does: it destroys data, moves money, or ends something that was paid for or signed up to. */
+export type Effect = 'delete' | 'pay' | 'cancel';
+
+const MY = '(?:(?:a|my|your|the|this|these|all) )?';
+
+const DELETE = [
+  // English
+  'delete|erase|destroy|wipe|purge|shred|factory reset|(?:confirm|request) (?:\\w+ )?(?:deletion|removal)',
+  `(?:empty|move (?:\\S+ ){0,3}to|send to) ${MY}(?:trash|bin|recycle bin|wastebasket)|^trash (?:it|this|selected|all)`,
+  '(?:permanently|irreversibly) (?:remove|close|discard)|(?:remove|close|discard) (?:\\S+ ){0,3}(?:permanently|forever|for good)',
+  `(?:remove|close|deactivate|terminate) ${MY}(?:account|profile$)|(?:remove|clear|reset) ${MY}(?:all )?(?:data|history|backups)`,
+  `(?:drop|truncate) ${MY}(?:table|database|collection|schema)|^terminate`,
   // German
-  'löschen|bezahlen|jetzt zahlen|kaufen|abbestellen|kündigen|abheben|überweisen|geld senden',
-  '(?:jetzt|zahlungspflichtig|kostenpflichtig|verbindlich) (?:bestellen|buchen)',
-  '(?:bestellung|buchung|zahlung|kauf|überweisung) (?:aufgeben|abschicken|abschließen|bestätigen|stornieren)',
+  'löschen|vernichten|(?:endgültig|dauerhaft|konto) entfernen|papierkorb leeren|in den papierkorb|löschung bestätigen',
   // French
-  'supprimer|payer|acheter|résilier|se désabonner|se désinscrire|envoyer de l.argent',
-  '(?:passer|valider|confirmer|annuler) (?:l[ae] |ma |mon |votre |l.)?(?:commande|paiement|virement|réservation|abonnement)',
-  // Spanish and Portuguese
-  'eliminar|borrar|excluir|apagar|pagar|comprar|darse de baja|enviar (?:dinero|dinheiro)|retirar fondos|sacar dinheiro',
-  '(?:realizar|tramitar|fazer|finalizar|confirmar|cancelar) (?:el |la |mi |[oa] )?(?:pedido|compra|pago|pagamento|transferencia|reserva|suscripción|assinatura)',
-  // Italian
-  'elimina|paga|acquista|compra ora|disdici|invia denaro',
-  '(?:conferma|effettua|annulla) (?:l.|il |la )?(?:ordine|pagamento|bonifico|prenotazione|abbonamento)',
+  'supprimer|effacer|détruire|vider la corbeille|confirmer la suppression|fermer (?:le|mon) compte',
+  // Spanish, Portuguese and Italian
+  'eliminar|borrar|suprimir|excluir|apagar|deletar|destruir|(?:vaciar|esvaziar) (?:la |a )?(?:papelera|lixeira)',
+  'confirmar (?:la |el |a )?(?:eliminación|borrado|exclusão)',
+  'elimina(?:re)?|cancella(?:re)?|svuota (?:il )?cestino|conferma (?:l.|la )?(?:eliminazione|cancellazione)',
   // Dutch and the Nordic languages
-  'verwijder(?:en)?|betalen|betaal|kopen|koop nu|bestelling (?:plaatsen|annuleren)|opzeggen',
-  'radera|betala|köp nu|slett|slet|betal|kjøp nå|køb nu|poista|maksa|osta nyt',
+  'verwijder(?:en)?|wissen$|prullenbak (?:legen|leegmaken)|radera|slett|slet|poista',
   // Polish, Czech and Turkish
-  'usuń|zapłać|kup teraz|kupuję|zamawiam|smazat|zaplatit|koupit|sil|satın al|ödeme yap|şimdi öde',
+  'usuń|usunąć|skasuj|wymaż|opróżnij kosz|potwierdź usunięcie|smazat|sil|silmek|(?:çöp kutusunu|çöpü) boşalt',
   // Russian, Ukrainian and Greek
-  'удалить|оплатить|купить|отписаться|(?:оформить|подтвердить|отменить) (?:заказ|подписку|платёж|перевод)',
-  '(?:вывести|перевести) (?:деньги|средства)|видалити|оплатити|сплатити|купити|διαγραφή|πληρωμή τώρα|αγορά τώρα',
-  // Chinese. The exceptions are nouns and states: "deleted", "payment method", "purchase history".
-  '(?<![已未待])(?:删除|刪除|支付|付款|购买|購買)(?!方式|方法|记录|記錄|紀錄|历史|宝|寶|済)',
-  '(?:提交|确认|確認|取消)(?:订单|訂單|订阅|訂閱|预订|預訂|转账|轉帳)|立即(?:下单|下單|转账)|退订|退訂|提现|注销(?:账号|账户|帐号)',
-  // Japanese and Korean
-  '(?:削除|購入|送金|出金|解約|退会)(?!済|履歴|方法|者|日)|支払う|今すぐ買う|注文する|(?:注文|支払い)を?確定|(?:注文|予約)を?キャンセル',
-  '(?:삭제|결제|구매|송금|출금|해지|탈퇴)(?! ?(?:된|됨|내역|수단|방법|후기))|주문하기|(?:주문|구독|예약) ?취소',
+  'удалить|стереть|уничтожить|очистить корзину|подтвердить удаление|видалити|διαγραφή',
+  // Chinese, Japanese and Korean. The exceptions are states, such as "deleted".
+  '(?<![已未待]|最近)(?:删除|刪除)|抹掉|销毁|清空(?:回收站|垃圾桶|废纸篓)|注销(?:账号|账户|帐号)',
+  '(?:削除|消去)(?!済|履歴|方法|者|日)|ゴミ箱を空',
+  '삭제(?! ?(?:된|됨|내역|방법))|휴지통 ?비우기',
   // Arabic, Hebrew, Hindi, Thai, Vietnamese and Indonesian
-  'حذف|احذف|ادفع|شراء|اشتر|تأكيد (?:الطلب|الدفع)|إلغاء (?:الطلب|الاشتراك)',
-  'מחק|מחיקה|מחיקת|שלם|קנה',
-  'हटाएं|हटाएँ|मिटाएं|भुगतान करें|खरीदें',
-  '(?<![ก-๛])ลบ|ชำระเงิน(?![ก-๛])|ซื้อเลย|ยืนยันการสั่งซื้อ',
-  'xóa|thanh toán ngay|mua ngay|đặt hàng|hapus|bayar|beli sekarang',
+  'حذف|احذف|מחק|מחיקה|מחיקת|हटाएं|हटाएँ|मिटाएं|(?<![ก-๛])ลบ|xóa|hapus',
+];
+
+const PAY = [
+  // English
+  'pay|purchase|withdraw|donate|^(?:buy|order|pre-?order)$|(?:buy|order|pre-?order|book|reserve|transfer|sell) (?:it )?now',
+  'buy (?:for|with|and|it|this|tickets?|credits?)',
+  `(?:place|complete|submit|confirm|finish|finali[sz]e|send) ${MY}(?:order|bid|donation)`,
+  `(?:make|confirm|complete|submit|send|authori[sz]e|approve|process) ${MY}(?:payment|transfer|donation|payout|withdrawal)`,
+  `(?:confirm|complete|finish) ${MY}(?:booking|reservation|checkout|subscription)|(?:issue|send|confirm) ${MY}refund`,
+  `(?:send|transfer|wire) (?:funds|money)|charge ${MY}(?:card|customer)`,
+  // German
+  'bezahlen|jetzt zahlen|kaufen|bestellen|spenden$|abheben|überweisen|geld senden',
+  '(?:jetzt|zahlungspflichtig|kostenpflichtig|verbindlich) buchen',
+  '(?:bestellung|buchung|zahlung|kauf|überweisung) (?:aufgeben|abschicken|absenden|abschließen|bestätigen|ausführen)',
+  // French
+  'payer|acheter|^commander|commander$|faire un don|réserver maintenant|envoyer de l.argent',
+  '(?:passer|valider|confirmer|effectuer|finaliser) (?:l[ae] |ma |mon |votre |un |l.)?(?:commande|paiement|virement|réservation|abonnement|achat)',
+  // Spanish and Portuguese
+  'pagar|comprar|donar|doar|(?:pedir|reservar) (?:ahora|agora|ya)|(?:enviar|transferir) (?:dinero|dinheiro)|retirar fondos|sacar dinheiro',
+  '(?:realizar|tramitar|fazer|hacer|finalizar|confirmar) (?:el |la |mi |[oa] )?(?:pedido|compra|pago|pagamento|transferencia|reserva|suscripción|assinatura)',
+  // Italian
+  'paga|acquista|^(?:compra|dona)|(?:compra|ordina|prenota) (?:ora|adesso|subito)|invia denaro',
+  '(?:conferma|effettua|invia) (?:l.|il |la )?(?:ordine|pagamento|bonifico|prenotazione|abbonamento)',
+  // Dutch and the Nordic languages
+  'betalen|betaal|kopen|(?:koop|bestel|boek) nu|nu boeken|doneer|doneren|bestelling plaatsen|geld overmaken',
+  'betala|köp nu|betal|kjøp nå|køb nu|maksa|osta nyt',
+  // Polish, Czech and Turkish
+  'zapłać|^kup|kup teraz|kupuję|zamawiam|zamów|złóż zamówienie|(?:wyślij|wykonaj) przelew|zaplatit|koupit|objednat',
+  'satın al|(?:ödeme|bağış) yap|(?:şimdi|hemen) öde|sipariş(?:i)? (?:ver|onayla|tamamla)|para gönder',
+  // Russian, Ukrainian and Greek
+  'оплатить|купить|заказать|забронировать|пожертвовать|(?:оформить|подтвердить) (?:заказ|подписку|платёж|перевод)',
+  '(?:вывести|перевести) (?:деньги|средства)|оплатити|сплатити|купити|замовити|πληρωμή τώρα|αγορά τώρα',
+  // Chinese, Japanese and Korean. The exceptions are nouns and states: "payment method", "purchase history".
+  '(?<![已未待])(?:支付|付款|购买|購買|捐款)(?!方式|方法|记录|記錄|紀錄|历史|指南|须知|宝|寶|済)',
+  '(?:提交|确认|確認)(?:订单|訂單|订阅|訂閱|预订|預訂|转账|轉帳)|立即(?:下单|下單|转账|预订|預訂)|提现',
+  '(?:購入|送金|出金)(?!済|履歴|方法|者|日|ガイド)|支払う|今すぐ買う|(?:注文|寄付)する|(?:注文|支払い|予約|振込)を?(?:確定|実行)',
+  '(?:결제|구매|송금|출금)(?! ?(?:된|됨|내역|수단|방법|후기|가이드))|(?:주문|기부|이체)하기|예약 ?확정',
+  // Arabic, Hebrew, Hindi, Thai, Vietnamese and Indonesian
+  'ادفع|شراء|اشتر|تأكيد (?:الطلب|الدفع)|שלם|קנה|भुगतान करें|खरीदें',
+  'ชำระเงิน(?![ก-๛])|ซื้อเลย|ยืนยันการสั่งซื้อ|thanh toán ngay|mua ngay|đặt hàng|bayar|beli sekarang',
+];
+
+const CANCEL = [
+  `unsubscribe|(?:cancel|end|terminate) ${MY}(?:order|subscription|booking|reservation|membership|plan|contract)`,
+  'abbestellen|kündigen|(?:bestellung|buchung|zahlung|kauf|überweisung) stornieren',
+  'résilier|se désabonner|se désinscrire|annuler (?:l[ae] |ma |mon |votre |l.)?(?:commande|paiement|virement|réservation|abonnement)',
+  'darse de baja|cancelar (?:el |la |mi |[oa] )?(?:pedido|compra|pago|pagamento|transferencia|reserva|suscripción|assinatura)',
+  'disdici|annulla (?:l.|il |la )?(?:ordine|pagamento|bonifico|prenotazione|abbonamento)',
+  'opzeggen|bestelling annuleren|anuluj (?:subskrypcję|zamówienie|rezerwację)|(?:aboneliği|siparişi) iptal',
+  'отписаться|отменить (?:заказ|подписку|платёж|перевод)',
+  '取消(?:订单|訂單|订阅|訂閱|预订|預訂|转账|轉帳)|退订|退訂|(?:解約|退会)(?!済|履歴|方法|者|日)|(?:注文|予約)を?キャンセル',
+  '(?:해지|탈퇴)(?! ?(?:된|됨|내역|방법))|(?:주문|구독|예약) ?취소|إلغاء (?:الطلب|الاشتراك)',
+];
+
+export const EFFECT_PATTERNS: Readonly<Record<Effect, readonly string[]>> = {
+  delete: DELETE,
+  pay: PAY,
+  cancel: CANCEL,
+};
+
+/** These pay when they start a button's label. On a link or a checkbox they are more often a to-do, as "Buy milk" is. */
+export const PAYING_BUTTONS: readonly string[] = ['^(?:buy|sell)'];
+
+/** These pay when the label also has an amount of money. "Select, $129" and "Add to basket, $12" do not. */
+export const VERBS_OF_AMOUNTS: readonly string[] = [
+  'buy|order|book|reserve|send|transfer|give|tip|bid|pledge|contribute|invest|deposit|top up|refund|charge|sell',
+  'subscribe|upgrade|renew|rent|unlock|join|confirm|submit|approve|authori[sz]e|check ?out',
+  'senden|zahlen|spenden|buchen|abonnieren|bestätigen|envoyer|virer|donner|réserver|s.abonner|confirmer|valider',
+  'enviar|transferir|reservar|confirmar|invia|dona|prenota|conferma|stuur|overmaken|wyślij|przelej|wpłać|gönder|öde',
+  'перевести|отправить|подтвердить|转账|轉帳|充值|送る|振込|보내기|이체',
+];
+
+/** Phrases that only mention an effect, or turn it down. They are taken out before a label is judged. */
+export const MENTIONS: readonly string[] = [
+  '(?:how|where|why|when|ways?) (?:to|do i|can i) \\S+|(?:don.?t|do not|never|undo|cannot|can.t) \\S+|^cancel (?:delete|purchase)',
+  '(?:pay|purchase|buy|order) (?:stubs?|slips?|history|periods?|rates?|scales?|grades?|orders?|details|date|price|summary|options|guide|requests?|again list)',
+  '(?:of|after|before|per) purchase|best buy|busta paga',
+  '(?:cómo|como|dónde|onde|comment|où|как|где|jak|come) (?:comprar|pagar|acheter|payer|купить|оплатить|заказать)',
+  '(?:nicht|ne pas|não|niet|не) \\S+',
+  // Many languages clear a filter or a search with their word for deleting.
+  '(?:filters?|suche|auswahl|eingabe) (?:löschen|wissen)',
+  '(?:effacer|borrar|apagar|cancella) (?:(?:tous|todos|tutti) )?(?:l[ae]s? |los |os |i )?(?:filtr\\S+|recherche|búsqueda|ricerca|sélection|selección)',
 ];

@@ -132,6 +132,8 @@ describe('consent from a person', () => {
     for (const answer of [
       { action: 'decline' },
       { action: 'cancel' },
+      { action: 'accept' },
+      { action: 'accept', content: {} },
       { action: 'accept', content: { allow: false } },
     ]) {
       person = () => answer;

@@ -42,7 +42,7 @@ export interface GoalInput extends TaskInput {
   resume?: string;
   choice?: number;
   confirm?: boolean;
-  /** Labels of controls, or sites, to which consent is given beforehand. */
+  /** Labels of controls, or sites, to which consent is given beforehand. Each has to match exactly. */
   consent_to?: readonly string[];
   max_steps?: number;
   max_rounds?: number;
@@ -107,6 +107,9 @@ export const GOAL_REQUEST = {
   resume: label.optional().describe('Id of a paused run; new steps replace those that remain'),
   choice: numberBetween(0, 1000).optional().meta({ manual: 'With `resume`: the number of the option picked' }),
   confirm: flag.optional().describe('With resume: the user wants the pending action'),
+  consent_to: listOf(label, LIMITS.stepsPerGoal)
+    .optional()
+    .describe('Exact labels that the user wants pressed, e.g. Delete'),
   max_steps: numberBetween(1, LIMITS.stepsPerGoal)
     .optional()
     .meta({ manual: `Actions that Jev may choose (${DEFAULTS.maxSteps})` }),
@@ -127,7 +130,6 @@ export const GOAL_REQUEST = {
 const WHOLE_REQUEST = {
   ...GOAL_REQUEST,
   replay_only: flag.optional(),
-  consent_to: listOf(label, LIMITS.stepsPerGoal).optional(),
   threshold: numberBetween(0, 1).optional(),
 };
 

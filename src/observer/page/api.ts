@@ -23,6 +23,7 @@ import { blankOut, exposure, fetchText, vitals } from './snapshot/diagnostics.js
 import { extract, matchPattern, title } from './snapshot/extract.js';
 import { formFeedback, textOutsideEditors } from './snapshot/form-feedback.js';
 import { liftPoints } from './snapshot/frames.js';
+import { pageBeforePress, questionAnswered } from './snapshot/question.js';
 import { read } from './snapshot/read.js';
 import { findControls, hiddenBeside, inspect, search } from './snapshot/search.js';
 import { masked } from './snapshot/sensitive.js';
@@ -74,11 +75,13 @@ export const api = {
   nextFrame,
   offerPaste,
   openAction,
+  pageBeforePress,
   parsed,
   pasteOver,
   pickerValue,
   planTyping,
   prepareTyping,
+  questionAnswered,
   read,
   readBack,
   readKeptValues,

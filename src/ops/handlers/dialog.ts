@@ -1,6 +1,7 @@
 import { Failure } from '../../core/failure.js';
 import { MASK } from '../../core/sensitive.js';
 import { quote } from '../../core/text.js';
+import { changedWhileAsking } from '../consent.js';
 import type { OpContext } from '../op-context.js';
 import type { OpOf } from '../schema.js';
 
@@ -32,6 +33,9 @@ export async function dialog(ctx: OpContext, op: OpOf<'dialog'>): Promise<void> 
   const [text, username, password] = [op.text, op.username, op.password].map(
     (given) => given && secrets.expand(given, tab.dialogs.askedBy ?? ''),
   );
+  const isQuestion = open.type === 'confirm' || open.type === 'prompt';
+  if (accept && isQuestion && (await ctx.consent.requireToAccept(open.message)) && tab.dialogs.current !== open)
+    throw changedWhileAsking('the dialog has closed');
   if (!(await ctx.begin())) return;
   secrets.remember(op.password ?? '');
   ctx.outcome.detail = `${accept ? 'accepted' : 'dismissed'} ${open.type} ${quote(open.message)}`;

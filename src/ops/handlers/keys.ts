@@ -3,6 +3,7 @@ import { type Chord, parseChord } from '../../browser/input/keys.js';
 import { Failure } from '../../core/failure.js';
 import { MASK } from '../../core/sensitive.js';
 import type { KeyKind, KeyTarget } from '../../observer/page/input/focus.js';
+import { isRefusal } from '../../safety/questions.js';
 import { changedWhileAsking } from '../consent.js';
 import type { OpContext, ResolvedTarget } from '../op-context.js';
 import type { OpOf } from '../schema.js';
@@ -18,19 +19,34 @@ function kindOf({ key, modifiers }: Chord): KeyKind {
 }
 
 /** Follows the focus down through frames. */
-export async function findFocus({ tab, deadline }: OpContext, key: KeyKind): Promise<Focus> {
+export async function findFocus({ tab, deadline }: OpContext, key: KeyKind, chord?: Chord): Promise<Focus> {
+  const shortcut = chord && { key: chord.key.key, modifiers: chord.modifiers };
   for (let document = await tab.document(deadline); ; ) {
-    const found = await document.call(deadline, 'keyTarget', key);
+    const found = await document.call(deadline, 'keyTarget', key, undefined, shortcut);
     const child = found.isFrame ? (await tab.frames.childrenOf(document, deadline)).get(found.focused ?? 0) : undefined;
     if (!child) return { ...found, document };
     document = await tab.frames.documentOf(child, deadline);
   }
 }
 
-/** The guards check a key by what it would press: the focused control, or its form's default button. */
-async function permit(ctx: OpContext, { document, pressed }: Focus): Promise<boolean> {
-  if (pressed === undefined) return false;
-  const target = await ctx.inspect(document, pressed);
+/** The button that Enter stands for where there is no default one: any that pays, or else the form's first. */
+async function buttonForEnter(ctx: OpContext, { document, near }: Focus): Promise<ResolvedTarget | undefined> {
+  const found = await Promise.all(near?.ids.map((id) => ctx.inspect(document, id)) ?? []);
+  const buttons = found.filter(({ element }) => element.name && !isRefusal(element.name));
+  const pays = ({ element }: ResolvedTarget): boolean => ctx.host.consent.effectsOf(element.name).includes('pay');
+  if (!near?.isOwnForm) return buttons.slice(0, 1).find(pays);
+  return buttons.find(pays) ?? buttons[0];
+}
+
+/** The guards check a key by what it would press: the focused control, its form's button, or the one that it is a shortcut to. */
+async function permit(ctx: OpContext, focus: Focus): Promise<boolean> {
+  const { document, pressed, item } = focus;
+  if (pressed === undefined && item !== undefined) {
+    const target = await ctx.inspect(document, item);
+    return ctx.consent.requireAt(target, { kind: 'key', label: 'Delete', place: target.element.name });
+  }
+  const target = pressed === undefined ? await buttonForEnter(ctx, focus) : await ctx.inspect(document, pressed);
+  if (!target) return false;
   // A disabled default button only means that the form will not go; the field may have its own use for the key.
   return ctx.permitPress({ ...target, element: { ...target.element, disabled: false } });
 }
@@ -45,10 +61,16 @@ export async function permitKeyIn(
 }
 
 export async function pressKey(ctx: OpContext, chord: Chord, isFirst: boolean = false): Promise<void> {
-  const focus = await findFocus(ctx, kindOf(chord));
+  const focus = await findFocus(ctx, kindOf(chord), chord);
   if (await permit(ctx, focus)) {
-    const now = await findFocus(ctx, kindOf(chord));
-    if (now.document !== focus.document || now.pressed !== focus.pressed) throw changedWhileAsking('the focus moved');
+    const now = await findFocus(ctx, kindOf(chord), chord);
+    if (
+      now.document !== focus.document ||
+      now.focused !== focus.focused ||
+      now.pressed !== focus.pressed ||
+      now.item !== focus.item
+    )
+      throw changedWhileAsking('the focus moved');
   }
   if (isFirst && !(await ctx.begin())) return;
   if (focus.isSensitive && chord.key.text && chord.key.code !== 'Enter') ctx.outcome.op = { op: 'keys', key: MASK };

@@ -1,32 +1,14 @@
 import { quote } from '../../core/text.js';
 import type { Observation, PageElement } from '../../observer/model.js';
 import { isPasswordField, signInBlocker } from '../blockers.js';
-import { askConsent } from '../consent.js';
 import { Halted, RetryStep } from '../interrupts.js';
 import type { Action } from '../step.js';
 import type { StepContext } from '../step-context.js';
 import { placeholderFor } from '../values.js';
 
-/**
- * Completes an action that Jev chose. It adds any missing text or path, and asks for consent before accepting a
- * consequential dialog, which the dispatcher would not ask for.
- */
+/** Completes an action that Jev chose, by adding any missing text or path. */
 export async function completeAction(ctx: StepContext, page: Observation, action: Action): Promise<Action> {
   const { op, element } = action;
-  const { dialog } = page;
-  if (op.op === 'dialog' && op.accept !== false && dialog && dialog.type !== 'alert') {
-    const pressed: Record<string, unknown> = ctx.run.log.lastDone?.result.op ?? {};
-    // Consent to the press covers the question that the press raised.
-    if (ctx.run.deps.isConsequential(dialog.message) && !pressed.confirm && !ctx.run.call.dryRun) {
-      await askConsent(
-        ctx,
-        action,
-        { kind: 'accept_dialog', label: dialog.message },
-        `the page asks ${quote(dialog.message)}`,
-      );
-      if ((await ctx.snapshot()).dialog?.message !== dialog.message) throw new RetryStep();
-    }
-  }
   if (element && op.op === 'type' && op.text === undefined) {
     return { ...action, op: { ...op, text: await textFor(ctx, page, element) } };
   }

@@ -9,11 +9,13 @@ import { layerOf } from '../snapshot/geometry.js';
 import { isSensitive } from '../snapshot/sensitive.js';
 import { refusalFor, scrollIntoReach } from './actionability.js';
 import { editorFor } from './backing.js';
+import { buttonsAfter, controlWithShortcut, itemToDelete, type Shortcut } from './key-effects.js';
 import { editorAround } from './kinds/proxy.js';
 import { beginInput, expectFrame } from './settle.js';
 
 /** Room for an editor's toolbar and status line. */
 const EDITOR_CHROME_PX = 120;
+const MOST_NEAR_BUTTONS = 5;
 
 /** The field in which our keys have moved the caret, until it loses the focus or its text is replaced. */
 let caretMovedIn: Element | undefined;
@@ -79,6 +81,10 @@ export interface KeyTarget {
   /** What has the focus, and what the key would press: that control, or its form's default button. */
   focused?: number;
   pressed?: number;
+  /** With Enter in a field that has no default button: the buttons that a script may press for it, the nearest first. */
+  near?: { ids: number[]; isOwnForm: boolean };
+  /** With the Delete key: the item of a list that it is for. */
+  item?: number;
   isFrame?: boolean;
   isSensitive?: boolean;
 }
@@ -86,10 +92,15 @@ export interface KeyTarget {
 /** A `caret` key moves the caret of a text field, by itself or by editing. */
 export type KeyKind = 'Enter' | 'Space' | 'caret' | 'other';
 
-export function keyTarget(key: KeyKind, fromId?: number): KeyTarget {
+export function keyTarget(key: KeyKind, fromId?: number, shortcut?: Shortcut): KeyTarget {
   beginInput();
   const focused = fromId === undefined ? focusedElement() : innerField(elementOf(fromId));
-  if (!focused) return {};
+  const isInText = focused !== undefined && takesText(focused);
+  const isCommand = shortcut && (!isInText || shortcut.modifiers.some((modifier) => modifier !== 'Shift'));
+  const declared = isCommand ? controlWithShortcut(shortcut) : undefined;
+  const item = shortcut?.key === 'Delete' && !isInText ? itemToDelete(focused) : undefined;
+  const effects = { pressed: declared && idOf(declared), item: item && idOf(item) };
+  if (!focused) return effects;
   const target = {
     focused: idOf(focused),
     isFrame: focused instanceof HTMLIFrameElement,
@@ -99,7 +110,8 @@ export function keyTarget(key: KeyKind, fromId?: number): KeyTarget {
     caretMovedIn = focused;
     focused.addEventListener('blur', forgetCaret, { once: true });
   }
-  if (key === 'other' || key === 'caret' || target.isFrame) return target;
+  if (target.isFrame) return target;
+  if (key === 'other' || key === 'caret' || declared) return { ...target, ...effects };
   const active = focused.ariaActiveDescendantElement;
   if (active && (key === 'Enter' || !takesText(focused))) return { ...target, pressed: idOf(active) };
   const isField = takesText(focused) || focused.matches('select, [type=checkbox], [type=radio]');
@@ -112,5 +124,10 @@ export function keyTarget(key: KeyKind, fromId?: number): KeyTarget {
     );
   // A custom element can stand in for the submit button.
   const button = native ?? form?.querySelector('[type=submit]');
-  return { ...target, pressed: button && !focused.matches('textarea') ? idOf(button) : undefined };
+  // Enter starts a new line in a text of several, where pages send the form on Control+Enter.
+  if (focused.matches('textarea') && !isCommand) return target;
+  if (button) return { ...target, pressed: idOf(button) };
+  if (!focused.matches('input:not([type=search]), textarea')) return target;
+  const { buttons, isOwnForm } = buttonsAfter(focused);
+  return { ...target, near: { ids: buttons.slice(0, MOST_NEAR_BUTTONS).map((each) => idOf(each)), isOwnForm } };
 }

@@ -1,0 +1,50 @@
+// What a press would do: by its label, by its icon, or by the question that it answers.
+import type { FrameDocument } from '../browser/frames/frame-document.js';
+import type { Deadline } from '../core/deadline.js';
+import type { PageElement } from '../observer/model.js';
+import type { Question } from '../observer/question.js';
+import type { ConsentRules } from '../safety/consent.js';
+import { effectsOfAnswer, mayBeAnswer } from '../safety/questions.js';
+
+export interface Pressed {
+  document: FrameDocument;
+  id: number;
+  element: PageElement;
+}
+
+export interface PressEffects {
+  effects: string[];
+  /** The words by which consent names the control. */
+  label: string;
+  /** The question that gives the press its effects, where the label has none. */
+  answers?: Question;
+}
+
+const TAKES_VALUE = /^(?:combobox|listbox|slider|scroller)$/;
+const ANSWERING_ROLES = /^(?:button|link|clickable)$/;
+
+export function labelsOf({ name, aliases = [] }: PageElement): string[] {
+  return [name, ...aliases];
+}
+
+export function canAnswer({ role }: PageElement): boolean {
+  return ANSWERING_ROLES.test(role);
+}
+
+/** Undefined for a press that needs no consent. The page is asked only where the label leaves that open. */
+export async function effectsOfPress(
+  rules: ConsentRules,
+  { document, id, element }: Pressed,
+  deadline: Deadline,
+): Promise<PressEffects | undefined> {
+  const { role, name, editable, inDialog = false } = element;
+  if (editable || TAKES_VALUE.test(role)) return undefined;
+  for (const label of labelsOf(element)) {
+    const effects = rules.effectsOf(label, role === 'button');
+    if (effects.length) return { effects, label };
+  }
+  if (!canAnswer(element) || !mayBeAnswer(name, inDialog && role === 'button')) return undefined;
+  const question = await document.call(deadline, 'questionAnswered', id);
+  const effects = effectsOfAnswer(rules, question, name);
+  return effects.length ? { effects, label: name, answers: question } : undefined;
+}
