@@ -11,7 +11,7 @@ export function adviceFor(result: GoalResult): string {
     case 'needs_confirmation':
       return `Run it again with --confirm ${JSON.stringify(result.label)}`;
     case 'needs_decision':
-      return 'Word the step so that it names one option, as in "click <label> in <row>", or run it on a terminal';
+      return 'Word the step so that it names one option, as in "click <label> in <row>", or run it on a terminal. A sentence needs a key, unlike --step "click <label>" --step "set <field> to <value>"';
     case 'blocked':
       return 'Run it with --headed on a terminal, so that a person can get past it';
     case 'stopped':
@@ -24,9 +24,7 @@ export function adviceFor(result: GoalResult): string {
         cancelled: 'Run it again',
       }[result.reason];
     case 'turbo_unavailable':
-      return result.reason === 'no_key'
-        ? 'Say it as steps, which need no key: --step "click <label>" --step "set <field> to <value>". Or set TYPESAFE_API_KEY or OPENROUTER_API_KEY'
-        : result.next;
+      return result.next;
     case 'done':
       return '';
     default:

@@ -16,6 +16,8 @@ export const TIMEOUTS = {
   browserCheck: 5_000,
   /** For a loop's control to come back, as a "Load more" button does after its rows. */
   loopControl: 100,
+  /** For the control or the words of a step that may have nothing to do. */
+  optionalTarget: 500,
   /** For the checks to hold after the last step. */
   proof: 3_000,
   /** For the answer to a write after the last step, in a run that has no checks. */

@@ -32,7 +32,8 @@ export async function endingWithoutProof(
   if (verdict) {
     requireNoDialog(page);
     const complaints = describeComplaints(await submits.lastComplaints(ctx));
-    const claim = last?.kind === 'goal' ? 'Jev read the goal as reached' : 'every step was done';
+    const claim =
+      last?.kind === 'goal' && ctx.run.log.bill.decisions ? 'Jev read the goal as reached' : 'every step was done';
     const cause = `${claim}, and the checks fail${complaints && `; the form was not accepted: ${complaints}`}`;
     const next = 'Look at the page; resume to check again, or with further steps or other checks';
     return detectBlocker(page, history, '') ?? submits.errorPage()?.halt() ?? { status: 'unconfirmed', cause, next };

@@ -86,6 +86,8 @@ export interface RunContext {
   pause(halt: Halt): Promise<ResumeInput>;
   /** Marks the current step as finished early, so that a pause does not list it among the remaining steps. */
   finishStep(): void;
+  /** Puts `parts` in place of `step`. False unless that is the current step, as a step of a loop's body is not. */
+  divideStep(step: Step, parts: readonly Step[]): boolean;
   /** Masks, in `text`, whatever the run types into sensitive fields. */
   conceal(text: string): string;
   /** Adds `text` to what `conceal` masks. */

@@ -169,6 +169,11 @@ export class Run implements RunContext {
     this.#queue.finishCurrent();
   }
 
+  divideStep(step: Step, parts: readonly Step[]): boolean {
+    this.#keepSecretsIn(parts);
+    return this.#queue.divide(step, parts);
+  }
+
   conceal(text: string): string {
     return this.#secrets.redact(text);
   }
@@ -194,7 +199,8 @@ export class Run implements RunContext {
   /** The steps that a resume puts in place of the remaining steps, or undefined if the two lists are the same. */
   #replacementSteps({ steps: given, opening }: ResumeInput, halt: Halt): readonly Step[] | undefined {
     const queue = this.#queue;
-    const steps = given && this.#plan.interpret ? this.#plan.interpret(given) : given;
+    const meant = given && this.#plan.interpret ? this.#plan.interpret(given) : given;
+    const steps = meant && queue.dividedAsBefore(meant);
     // A sign-in that the site rejected has to be done again, so its finished steps are not dropped from the list.
     const isRetry = halt.status === 'blocked' && halt.reason === 'credentials';
     const rest = !steps ? queue.remaining : isRetry ? steps : queue.unfinishedOf(steps);
@@ -253,7 +259,7 @@ export class Run implements RunContext {
     }
     await this.pause(ending);
     queue.replace(queue.remaining);
-    if (!queue.ahead.length && queue.finished.at(-1)?.kind === 'goal' && this.hasChecks) {
+    if (!queue.ahead.length && queue.finished.at(-1)?.kind === 'goal' && this.hasChecks && this.deps.decider) {
       if (!(await verifyCtx.attempt(() => this.verify()))?.pass) queue.replace(queue.finished.splice(-1));
       this.wasDoneRefuted = true;
     }

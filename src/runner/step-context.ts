@@ -123,6 +123,13 @@ export class StepContext {
     this.#hasEnded = true;
   }
 
+  /** Puts `parts` in place of this step, which then has no end of its own. False for a step inside another. */
+  divide(parts: readonly Step[]): boolean {
+    const isDivided = this.run.divideStep(this.step, parts);
+    this.#hasEnded ||= isDivided;
+    return isDivided;
+  }
+
   /** Pauses after an action that must not be repeated. A resume continues from here instead of retrying. */
   haltOnce(halt: Halt): Promise<void> {
     return this.#halt(halt);

@@ -12,6 +12,8 @@ export class StepQueue {
   ahead: Step[];
   /** The steps that failed under `no_fail`. */
   skipped: { step: Step; halt: Halt }[] = [];
+  /** The parts into which each sentence was divided, by its text. */
+  readonly #parts = new Map<string, readonly Step[]>();
 
   constructor(steps: readonly Step[]) {
     this.ahead = [...steps];
@@ -29,6 +31,22 @@ export class StepQueue {
   finishCurrent(): void {
     if (this.current) this.finished.push(this.current);
     this.current = undefined;
+  }
+
+  /** Puts `parts` in place of `step`, if that is the current step. */
+  divide(step: Step, parts: readonly Step[]): boolean {
+    if (step !== this.current) return false;
+    this.#parts.set(step.text, parts);
+    [this.ahead, this.current] = [[...parts, ...this.ahead], undefined];
+    return true;
+  }
+
+  /** Divides the sentences that were divided earlier, so that their finished parts are known when they are sent again. */
+  dividedAsBefore(steps: readonly Step[]): Step[] {
+    return steps.flatMap((step) => {
+      const parts = this.#parts.get(step.text);
+      return parts ? this.dividedAsBefore(parts) : step;
+    });
   }
 
   /** Puts `steps` in place of all the remaining steps, including the current step and the skipped steps. */

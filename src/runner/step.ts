@@ -120,6 +120,8 @@ export interface SetStep extends Worded {
   verb: 'type' | 'set' | 'select';
   /** The value was quoted, so it is never taken for the name of one of the run's values. */
   isLiteral?: boolean;
+  /** The text is added to the end of the field's own. */
+  appends?: boolean;
 }
 
 export interface LoopStep extends Worded {
@@ -138,7 +140,7 @@ export interface LoopStep extends Worded {
 }
 
 export interface PhraseStep extends Worded {
-  kind: 'search' | 'clear' | 'read';
+  kind: 'search' | 'clear' | 'read' | 'sort';
   words: string;
 }
 
@@ -152,9 +154,54 @@ export interface FormStep extends Worded {
   kind: 'fill' | 'submit';
 }
 
+/** Presses each part of a menu path in turn, unless `target` finds one control with the whole path as its label. */
+export interface PathStep extends Worded {
+  kind: 'path';
+  path: StepTarget[];
+  target: StepTarget;
+}
+
+export interface ExpandStep extends Worded {
+  kind: 'expand';
+  target: StepTarget;
+  opens: boolean;
+}
+
+export interface CookiesStep extends Worded {
+  kind: 'cookies';
+  answer: 'accept' | 'reject' | 'close';
+}
+
+/** Words that the page has to show, or with `gone` to lack. */
+export interface Condition {
+  words: string;
+  gone: boolean;
+}
+
+/** Steps that may have nothing to do. With no condition, they run if the page has the first one's control. */
+export interface ConditionalStep extends Worded {
+  kind: 'if';
+  body: readonly Step[];
+  condition?: Condition;
+  /** The step that is meant if the page has a label that ends in those words, such as "Notify me if available". */
+  literal?: Step;
+}
+
 /** A sentence for Jev to work out: the whole goal, or one part of it. */
 export interface GoalStep extends Worded {
   kind: 'goal';
 }
 
-export type Step = OpStep | RecordedStep | SetStep | LoopStep | PhraseStep | PickStep | FormStep | GoalStep;
+export type Step =
+  | OpStep
+  | RecordedStep
+  | SetStep
+  | LoopStep
+  | PhraseStep
+  | PickStep
+  | FormStep
+  | PathStep
+  | ExpandStep
+  | CookiesStep
+  | ConditionalStep
+  | GoalStep;

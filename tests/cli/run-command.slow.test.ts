@@ -44,7 +44,7 @@ describe('without a terminal', () => {
     const { status, stdout } = await run(['Book', 'the', 'cheaper', 'one']);
     expect([status, stdout]).toEqual([
       1,
-      expect.stringMatching(/status: turbo_unavailable: no_key[\s\S]*--step "click/),
+      expect.stringMatching(/status: needs_decision[\s\S]*--step "click/),
     ]);
   });
 

@@ -111,7 +111,7 @@ describe('failures', () => {
 
   test('a free sentence with no key shows the page and how to say it as steps', async () => {
     const reply = await goal({ url: '/flights.html', goal: 'Find a nonstop flight', expect: 'Results' });
-    expect(reply.status).toBe('turbo_unavailable: no_key');
+    expect(reply.status).toBe('needs_decision');
     expect(reply.names).toContain('Nonstop only');
     expect(reply.field('next')).toContain('click <label>');
     expect((await resume(reply, { steps: ['tick Nonstop only', 'click Search'] })).status).toBe('done');

@@ -92,7 +92,7 @@ describe('forms', () => {
 
   test('a text that is only described is not typed', async () => {
     const reply = await goal({ url: FORM, steps: ['write a kind greeting in Anything else'] });
-    expect(reply.status).toBe('turbo_unavailable: no_key');
+    expect(reply.status).toBe('needs_decision');
   });
 
   const LOGIN = `<a href="#" onclick="report('link')">Log in</a>

@@ -69,10 +69,10 @@ describe('a provider’s failure is named, keeps the trace and can be resumed', 
     expect((await goal({ resume: resumeOf(reply) })).status).toBe('done');
   });
 
-  it('no_key', async () => {
+  it('leaves the choice to the caller where there is no key', async () => {
     const keyless = await startProduct();
     const { text } = await keyless.call('browser_goal', { ...SAVE, url: urlOf(SAVE.url) }).finally(keyless.close);
-    expect(text).toMatch(/^status: turbo_unavailable: no_key/m);
+    expect(text).toMatch(/^status: needs_decision/m);
   });
 });
 

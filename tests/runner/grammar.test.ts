@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { parseGoal, parseStep } from '../../src/runner/grammar/parse.js';
+import { clausesOf, parseGoal, parseStep } from '../../src/runner/grammar/parse.js';
 
 const SEEDED = { seed: 20, numRuns: 300 };
 
@@ -93,6 +93,24 @@ describe('steps', () => {
     ['inspect the network for /api', 'inspect|network|/api'],
     ['inspect request 3', 'inspect|request|3'],
     ['inspect the CSS of Save', 'inspect|Save|css'],
+    ['type final.txt', 'set||final.txt'],
+    ['type a short poem', 'goal'],
+    ['type Call Bob. Then rest into Note', 'set|Note|Call Bob. Then rest'],
+    ['append one more line to Notes', 'set|Notes|one more line'],
+    ['click File > New', 'path|File > New'],
+    ['set Place to Europe > Spain', 'set|Place|Europe > Spain'],
+    ['reject all cookies', 'cookies'],
+    ['sort the list by Price', 'sort|Price'],
+    ['shift-click Row 4', 'click|Row 4|Shift'],
+    ['scroll Row 90 into view', 'scroll|Row 90'],
+    ['drag Knob by 30, -10', 'drag|Knob|30|-10'],
+    ['click Close if it is there', 'if|(click|Close)'],
+    ['click Close if "Sale" is shown', 'if|(click|Close)'],
+    ['if "Sale" shows, tick Gift and click Save', 'if|(toggle|Gift|true; click|Save)'],
+    ['if "Sale" shows, click Buy, otherwise click Leave', 'goal'],
+    ['if the price is low, click Buy', 'goal'],
+    ['set Note to bring cake if available', 'set|Note|bring cake if available'],
+    ['search the web for tides', 'goal'],
     ['inspect the kitchen', 'goal'],
     ['write a short poem in Note', 'goal'],
     ['verify that the order went through', 'goal'],
@@ -151,6 +169,18 @@ describe('goals', () => {
     'click Search, then find the cheapest flight',
   ])('%j goes to Jev whole', (goal) => {
     expect(parseGoal(goal)).toEqual([{ kind: 'goal', text: goal }]);
+  });
+
+  test.each([
+    ['set Name to Ada and save', ['set|Name|Ada', 'goal']],
+    ['click Search, then find the cheapest flight, then click Pay', ['click|Search', 'goal', 'click|Pay']],
+    ['click Save and continue, then log out', ['click|Save and continue', 'goal']],
+    ['tick Milk and save', ['toggle|Milk|true', 'goal']],
+    ['find the cheapest flight', undefined],
+    ['click Delete. Do so only if the row is old', undefined],
+    ['click Pay, then leave, but first add a voucher', undefined],
+  ])('with no model, %j is divided into %j', (goal, expected) => {
+    expect(clausesOf(goal)?.map(brief)).toEqual(expected);
   });
 
   test('a label that may be two tasks is not guessed at', () => {
@@ -246,13 +276,21 @@ describe('properties', () => {
       'keep clicking',
       'wait for',
       '\n',
+      'if',
+      'if it is there',
+      'shows',
+      '>',
+      'save',
     );
     const text = fc.oneof(
       fc.array(token, { maxLength: 12 }).map((tokens) => tokens.join(' ')),
       fc.string({ unit: 'binary' }),
     );
     fc.assert(
-      fc.property(text, (goal) => parseGoal(goal).length > 0 && parseStep(goal).length > 0),
+      fc.property(
+        text,
+        (goal) => parseGoal(goal).length > 0 && parseStep(goal).length > 0 && clausesOf(goal)?.length !== 1,
+      ),
       { ...SEEDED, numRuns: 2000 },
     );
   });

@@ -5,8 +5,9 @@ import { type Op, parseOp } from '../../ops/schema.js';
 import type { Step } from '../step.js';
 import { loosely, type Parsed, plain, targeted } from './builders.js';
 import { choose, parseToggle, parseUpload, setting, typing, valueThenField, writing } from './fields.js';
-import type { Phrase } from './phrase.js';
+import { Phrase } from './phrase.js';
 import { FILE_NAME, parsePlace, parseResult, parseSearch } from './places.js';
+import { parseDrag, parsePath } from './presses.js';
 import { ARTICLE, queriesOf } from './targets.js';
 import { expectation, parseScroll, parseWait } from './waits.js';
 
@@ -15,6 +16,12 @@ const KEY =
 const CHECKABLE = { roles: CHECKABLE_ROLES };
 const THE_DIALOG = '(?:the\\s+)?(?:(?:confirm|confirmation|alert|prompt)(?:\\s+(?:dialog|box))?|dialog|modal|pop-?up)';
 const THE_FORM = '(?:(?:the|this)\\s+(?:[\\w-]+\\s+){0,2})?form';
+const THE_NOTICE = '(?:cookies?|(?:cookie\\s+)?consent)\\s+(?:banner|notice|bar|dialog|pop-?up|prompt)';
+const THE_COOKIES = `(?:all\\s+)?(?:the\\s+)?(?:(?:optional|non-?essential)\\s+)?(?:cookies|${THE_NOTICE})`;
+/** A search of the web is not for the site's own box. */
+const THE_WEB = /^(?:(?:on\s+)?the\s+(?:web|internet)|online)\s+for\s|\son\s+the\s+(?:web|internet)$/i;
+const BEST_MATCHING = /^(?:the\s+)?(?:best|closest)[ -]match(?:ing)?\s+/i;
+const INTO_VIEW = /\sinto\s+view$/i;
 const INSPECTED = /^(?:page(?:['’]s)?\s+)?(console|network|requests|accessibility|performance|lighthouse)(?:\s+\w+)?$/i;
 
 function press(phrase: Phrase): Parsed {
@@ -28,11 +35,23 @@ function press(phrase: Phrase): Parsed {
   return field ? targeted({ op: 'keys', key: name }, field) : plain({ op: 'keys', key: name });
 }
 
-function drag(phrase: Phrase): Parsed {
-  const cuts = phrase.splits('to|onto|into');
-  if (!cuts.length) return undefined;
-  const [target, dropOn] = [cuts.flatMap(([from]) => queriesOf(from)), cuts.flatMap(([, to]) => queriesOf(to))];
-  return { kind: 'op', op: { op: 'drag' }, target: { queries: target }, dropOn: { queries: dropOn } };
+/** Unquoted text for the focus. Words such as "a short poem" only describe a text. */
+function typingIntoFocus(phrase: Phrase): Parsed {
+  if (phrase.has(/^(?:an?|the|my|your|some\w*|any\w*|in|into)\s/i)) return undefined;
+  return { kind: 'set', verb: 'type', queries: [{ label: '', value: phrase.text }] };
+}
+
+function appending(phrase: Phrase, joint: string): Parsed {
+  const parsed = setting('type', valueThenField(phrase, joint));
+  return parsed?.kind === 'set' ? { ...parsed, appends: true } : undefined;
+}
+
+function expanding(opens: boolean): (rest: Phrase) => Parsed {
+  return (rest) => ({ kind: 'expand', opens, target: { queries: queriesOf(rest) }, loose: true });
+}
+
+function modifiedClick(modifier: string): (rest: Phrase) => Parsed {
+  return (rest) => targeted({ op: 'click', modifiers: [modifier] }, rest.trim(/^on\s+/));
 }
 
 function inspect(phrase: Phrase): Parsed {
@@ -66,12 +85,17 @@ const PHRASES: [string, (phrase: Phrase) => Parsed][] = [
     () => ({ kind: 'fill' }),
   ],
   [`submit(?:\\s+(?:it|${THE_FORM}))?`, () => ({ kind: 'submit' })],
+  [`(?:accept|allow|agree\\s+to)\\s+${THE_COOKIES}`, () => ({ kind: 'cookies', answer: 'accept' })],
+  [`(?:reject|decline|refuse|deny)\\s+${THE_COOKIES}`, () => ({ kind: 'cookies', answer: 'reject' })],
+  [`(?:close|dismiss)\\s+${THE_COOKIES}`, () => ({ kind: 'cookies', answer: 'close' })],
   ['close\\s+(?:the|this)\\s+tab', () => plain({ op: 'tab', action: 'close' })],
 ];
 
 /** Steps that are a verb and what follows it. The first form that makes sense of the rest wins. */
 const VERBS: [string, (rest: Phrase) => Parsed][] = [
-  ['open|click(?:\\s+on)?(?=\\s+the\\s)', parseResult],
+  ['open|click(?:\\s+on)?(?=\\s+the\\s)', (rest) => parseResult(rest.trim(BEST_MATCHING))],
+  ['(?:click|tap)(?:\\s+on)?|open|(?:go|navigate)\\s+to', parsePath],
+  ['select|choose', (rest) => (rest.has(/\s(?:in|from|as|for)\s/i) ? undefined : parsePath(rest))],
   ['(?:go|navigate|browse)(?:\\s+back)?\\s+to|visit', parsePlace],
   ['open', (rest) => (FILE_NAME.test(rest.text) ? undefined : parsePlace(rest))],
   [
@@ -85,10 +109,26 @@ const VERBS: [string, (rest: Phrase) => Parsed][] = [
   ],
   ['double[ -]?click', (rest) => targeted({ op: 'click', count: 2 }, rest.trim(/^on\s+/))],
   ['right[ -]?click', (rest) => targeted({ op: 'click', button: 'right' }, rest.trim(/^on\s+/))],
+  ['middle[ -]?click', (rest) => targeted({ op: 'click', button: 'middle' }, rest.trim(/^on\s+/))],
+  ['shift[ +-]click', modifiedClick('Shift')],
+  ['(?:ctrl|control)[ +-]click', modifiedClick('Control')],
+  ['(?:cmd|command|meta)[ +-]click', modifiedClick('Meta')],
   ['click|tap', (rest) => withOptional(/^on\s+/i, { op: 'click' }, rest)],
-  ['hover', (rest) => withOptional(/^(?:over|on)\s+/i, { op: 'hover' }, rest)],
+  [
+    'hover|mouse\\s?over|move\\s+the\\s+(?:mouse|pointer|cursor)\\s+(?:to|over|onto)',
+    (rest) => withOptional(/^(?:over|on)\s+/i, { op: 'hover' }, rest),
+  ],
   ['type(?:\\s+in(?=\\s+\\ue000))?|enter|input', typing],
   ['type|enter', (rest) => loosely(setting('type', valueThenField(rest, 'as|for')))],
+  ['type', typingIntoFocus],
+  ['append|add', (rest) => appending(rest, '(?:to|at)\\s+the\\s+end\\s+of')],
+  ['append', (rest) => appending(rest, 'to')],
+  ['expand', expanding(true)],
+  ['collapse', expanding(false)],
+  [
+    'sort(?:\\s+(?:the\\s+)?(?:results|list|table|rows|items|products))?\\s+by',
+    (rest) => ({ kind: 'sort', words: rest.text, loose: true }),
+  ],
   ['put|write|paste', writing],
   ['fill(?:\\s+(?:in|out))?(?!\\s+(?:(?:in|out)\\s+)?the\\s+form\\b)', (rest) => setting('type', rest.splits('with'))],
   ['set(?!\\s+up\\s)', (rest) => setting('set', rest.splits('to'))],
@@ -96,20 +136,24 @@ const VERBS: [string, (rest: Phrase) => Parsed][] = [
   ['select|choose|pick', choose],
   ['(?:verify|check|confirm|assert|ensure|make\\s+sure)(?:\\s+that)?', expectation],
   ['tick|(?:turn|switch)\\s+on', parseToggle(true)],
-  ['untick|uncheck|(?:turn|switch)\\s+off', parseToggle(false)],
+  ['untick|uncheck|deselect|unselect|(?:turn|switch)\\s+off', parseToggle(false)],
   ['check(?!\\s+(?:in|out|that|if|whether|for)\\b)', (rest) => loosely(parseToggle(true, CHECKABLE)(rest))],
   ['enable', (rest) => loosely(parseToggle(true, CHECKABLE)(rest))],
   ['disable', (rest) => loosely(parseToggle(false, CHECKABLE)(rest))],
   ['toggle', parseToggle(undefined)],
   ['press|hit', press],
   ['upload|attach', parseUpload],
-  ['drag', drag],
+  ['drag(?:\\s+(?:and|&)\\s+drop)?', parseDrag],
   ['wait', parseWait],
-  ['scroll', parseScroll],
+  ['sleep|pause(?=\\s+(?:for\\s+)?\\d)', parseWait],
+  ['scroll', (rest) => parseScroll(rest.has(INTO_VIEW) ? Phrase.of(`to ${rest.trim(INTO_VIEW).raw}`) : rest)],
   [`(?:accept|answer)\\s+${THE_DIALOG}\\s+with`, (rest) => plain({ op: 'dialog', accept: true, text: rest.text })],
   ['inspect', inspect],
   ['(?:take\\s+)?(?:a\\s+)?screenshot\\s+of', (rest) => targeted({ op: 'screenshot' }, rest)],
-  ['search(?:\\s+(?:the\\s+(?:site|shop|store|page|catalog(?:ue)?)\\s+)?for)?', parseSearch],
+  [
+    'search(?:\\s+(?:the\\s+(?:site|shop|store|page|catalog(?:ue)?)\\s+)?for)?',
+    (rest) => (rest.has(THE_WEB) ? undefined : parseSearch(rest)),
+  ],
   [
     'clear(?:\\s+out)?|empty|(?:remove|delete)\\s+(?:everything|(?:all|every)(?:\\s+(?:of\\s+)?the)?\\s+(?:items?|rows?|products?|entr(?:y|ies)))\\s+(?:from|in)',
     (rest) => ({ kind: 'clear', words: rest.trim(ARTICLE).text }),
@@ -152,5 +196,6 @@ export function parseForm(phrase: Phrase): Step | undefined {
     const parsed = rest && build(rest);
     if (parsed) return { ...parsed, text };
   }
-  return undefined;
+  const path = phrase.has(/[,;\n]|\.\s/) ? undefined : parsePath(phrase);
+  return path && { ...path, text, loose: true };
 }

@@ -4,6 +4,7 @@ import { Failure } from '../../core/failure.js';
 import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/text.js';
 import type { LoopStep, Step } from '../step.js';
+import { cutCondition, IF_CLAUSE, IF_IT_IS_THERE } from './conditions.js';
 import { parseForm, startsAsStep } from './forms.js';
 import { Phrase } from './phrase.js';
 import { awaitedWords, speaksOfPage } from './waits.js';
@@ -29,7 +30,17 @@ const NONE_LEFT =
   /^(?:(?:there\s+(?:is|are)\s+)?(?:none|nothing|no\s+more(?:\s+\w+)?)(?:\s+(?:is|are))?(?:\s+(?:left|remains?))?|(?:it|they|the\s+(?:button|link)s?)(?:\s+(?:is|are)|'s|'re)?\s+(?:(?:all\s+)?gone|disappears?|disabled)|(?:it\s+is\s+|it's\s+)?empty)$/i;
 const TIMES = /\s(?:(twice)|(\d{1,6}|two|three|four|five|six|seven|eight|nine|ten)\s+times)$/i;
 const NUMBERS = ['two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];
+/** A clause with one of these words may take back or restrict another, so none is run without it. */
+const HEDGE =
+  /\b(?:if|unless|only|but|not|never|before|after|first|without|except|until|when|while|instead|otherwise|else|each|every|or)\b|n['’]t\b/i;
+const TYPING_VERB =
+  /(?:^|[,;.\n]\s*|\s(?:and|then)\s+)(?:type|enter|input|put|write|paste|drag|drop|upload|attach|scroll)\s/i;
+const OPEN_CONDITION = /^if\s[^,]*$/i;
 const MOST_BREAKS = 400;
+
+type Source = 'goal' | 'step';
+/** What else than a step a clause may be: a `sentence`, or also the `label_end` that follows a label's "and". */
+type Leniency = 'sentence' | 'label_end';
 
 function tidy(phrase: Phrase): Phrase {
   return phrase.trim(OPENING).trim(CLOSING);
@@ -69,10 +80,23 @@ function repeated(steps: Step[], count: number, phrase: Phrase): Step[] {
   return Array.from({ length: count }, () => steps.map((step) => ({ ...step }))).flat();
 }
 
+function parseConditional(phrase: Phrase): Step[] | undefined {
+  const cut = cutCondition(phrase);
+  if (!cut || cutCondition(cut.body)) return undefined;
+  const { condition } = cut;
+  const body = parseClauses(cut.body, 'goal') ?? [{ kind: 'goal', text: cut.body.raw }];
+  if (!phrase.has(IF_CLAUSE) && endsInFreeText(body, cut.body) && !phrase.has(IF_IT_IS_THERE)) return undefined;
+  const whole = condition ? undefined : parseForm(phrase);
+  const literal = whole && 'target' in whole && whole.target ? whole : undefined;
+  return [{ kind: 'if', text: phrase.raw, body, condition, literal }];
+}
+
 /** The step that one clause makes, repeated if the clause says how often, as in "click Next twice". */
 function parseClause(clause: Phrase): Step[] | undefined {
   const phrase = tidy(clause);
   if (phrase.has(LOOP)) return phrase.trim(LOOP).has(LOOP) ? undefined : parseLoop(phrase);
+  const conditional = parseConditional(phrase);
+  if (conditional) return conditional;
   // In "click Snooze until tomorrow", "until tomorrow" is part of the label and starts no loop.
   const [[, condition] = []] = phrase.has(/^(?:click|press|tap)\s/i) ? phrase.splits('until') : [];
   if (condition && (condition.has(NONE_LEFT) || speaksOfPage(condition))) return parseLoop(phrase);
@@ -90,6 +114,18 @@ function endsInFreeText(steps: Step[], clause: Phrase): boolean {
   if (!last || tidy(clause).has(/[\ue000\ue001]$/)) return false;
   if (last.kind === 'set') return last.verb === 'set' || tidy(clause).has(/^fill/i);
   return last.kind === 'search' || (last.kind === 'op' && 'text' in last.op);
+}
+
+/**
+ * Whether a clause that is a whole step may yet run on. In "type Hi, then rest into Note" a field follows the text, and
+ * in `if "Sale" shows, tick Gift and click Save` the condition covers both steps.
+ */
+function runsOn([step]: Step[], clause: Phrase, joint: string, rest: Phrase, source: Source): boolean {
+  if (step?.kind === 'if')
+    return tidy(clause).has(IF_CLAUSE) && !(source === 'step' ? /[.;\n]/ : FIRM_BREAK).test(joint);
+  if (step?.kind !== 'set' || step.queries[0]?.label || tidy(clause).has(/[\ue000\ue001]$/)) return false;
+  const [untilNextTyping = ''] = rest.outline.slice(0, 2000).split(TYPING_VERB);
+  return (startsAsStep(rest) ? /\sinto\s/i : /\sin(?:to)?\s/i).test(untilNextTyping);
 }
 
 /** The verb that "set A to 1 and B to 2" leaves out of its second half. */
@@ -116,7 +152,7 @@ function lengthen(step: Step | undefined, words: string): void {
  * comma in "type red, green and blue into Colours" ends nothing.
  * In an entry of `steps`, unquoted text at the end of a clause runs on until "then" or a new line.
  */
-function parseClauses(whole: Phrase, source: 'goal' | 'step'): Step[] | undefined {
+function parseClauses(whole: Phrase, source: Source, leniency?: Leniency): Step[] | undefined {
   const steps: Step[] = [];
   let start = 0;
   let verb = '';
@@ -126,6 +162,8 @@ function parseClauses(whole: Phrase, source: 'goal' | 'step'): Step[] | undefine
     const clause = whole.slice(start, end);
     return verb ? Phrase.of(`${verb} ${clause.raw}`) : clause;
   };
+  const parse = (clause: Phrase): Step[] | undefined =>
+    parseClause(clause) ?? (leniency && [{ kind: 'goal', text: tidy(clause).raw }]);
   const keep = ([first, ...others]: Step[]): void => {
     if (!first) return;
     if (head && !NEVER_IN_LABEL.test(first.text)) lengthen(steps.at(-1), head + first.text);
@@ -134,22 +172,23 @@ function parseClauses(whole: Phrase, source: 'goal' | 'step'): Step[] | undefine
   for (const { 0: joint, index } of [...whole.outline.matchAll(BREAK)].slice(0, MOST_BREAKS)) {
     const rest = whole.slice(index + joint.length).trim(OPENING);
     const clause = clauseUpTo(index);
-    const parsed = rest.raw && index > start ? parseClause(clause) : undefined;
-    const isStep = startsAsStep(rest) || rest.has(LOOP);
+    const parsed = rest.raw && index > start ? parse(clause) : undefined;
+    const isStep = startsAsStep(rest) || rest.has(LOOP) || rest.has(IF_CLAUSE);
     const isSequel = isStep && /^,?\s*(?:and\s+)?then|\n/.test(joint);
     if (!parsed || (source === 'step' && !isSequel && endsInFreeText(parsed, clause))) continue;
+    if (runsOn(parsed, clause, joint, rest, source) || (leniency && rest.raw && clause.has(OPEN_CONDITION))) continue;
     const isAbbreviated = !isStep && joint.trim() === '.' && (clause.has(ABBREVIATION) || rest.has(/^\d/));
     const isFirm = FIRM_BREAK.test(joint) && !isAbbreviated;
     const implied = isStep ? undefined : impliedVerb(parsed, rest);
     if (!isStep && !implied) {
       const mayBeLabel = !isFirm && parsed[0]?.kind === 'op' && parsed[0].target;
-      if ((isFirm || rest.has(TASK_VERB)) && !mayBeLabel) return undefined;
-      continue;
+      if (!(isFirm || rest.has(TASK_VERB)) || (mayBeLabel && leniency !== 'label_end')) continue;
+      if (!leniency) return undefined;
     }
     keep(parsed);
     [start, verb, head] = [index + joint.length, implied ?? '', isFirm ? '' : `${clause.raw}${joint.trimEnd()} `];
   }
-  const last = parseClause(clauseUpTo());
+  const last = parse(clauseUpTo());
   if (!last) return undefined;
   keep(last);
   return steps;
@@ -159,6 +198,18 @@ function parseClauses(whole: Phrase, source: 'goal' | 'step'): Step[] | undefine
 export function parseStep(text: string): Step[] {
   const phrase = Phrase.of(text);
   return parseClauses(unquoted(phrase), 'step') ?? [{ kind: 'goal', text: phrase.raw }];
+}
+
+/**
+ * Divides a sentence into its clauses, for a run that has no model to give it to. A clause that is no step stays a
+ * sentence. Undefined if there is only one clause, or if running some without the others could be wrong.
+ */
+export function clausesOf(text: string): Step[] | undefined {
+  const phrase = unquoted(Phrase.of(text));
+  const ways = (['sentence', 'label_end'] as const).map((leniency) => parseClauses(phrase, 'goal', leniency) ?? []);
+  const clauses = ways.find(({ length }) => length > 1);
+  const isHedged = ({ kind, text: words }: Step): boolean => kind === 'goal' && Phrase.of(words).has(HEDGE);
+  return clauses?.some((clause) => isHedged(clause) || clause.text === text) ? undefined : clauses;
 }
 
 /** Parses a goal into steps if every clause is a step. Otherwise the whole goal goes to Jev. */

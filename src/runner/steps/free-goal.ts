@@ -15,7 +15,7 @@ import {
   signInBlocker,
   wholePageBlocker,
 } from '../blockers.js';
-import { actionKey, type Blocker, type Decider, ModelUnavailable, type Move, type Obstacle } from '../decider.js';
+import { actionKey, type Blocker, type Decider, type Move, type Obstacle } from '../decider.js';
 import { Halted, LOOK_AND_RESUME, OpRefused, stopped } from '../interrupts.js';
 import { contentKeyOf, isLoading } from '../page-state.js';
 import { explain, MOST_OPTIONS } from '../resolve-target.js';
@@ -27,9 +27,6 @@ import { completeAction } from './complete-action.js';
 import { chooseOption } from './set-value.js';
 import { StallDetector } from './stall-detector.js';
 
-const HOW_TO_SAY_IT =
-  'Resume with steps, which need no key, using the page’s labels: "click <label>", "set <field> to <value>", "tick <label>", "search <words>". Or set TYPESAFE_API_KEY or OPENROUTER_API_KEY';
-
 type Proposal = Extract<Move, { actions: Action[] }>;
 
 /**
@@ -38,6 +35,7 @@ type Proposal = Extract<Move, { actions: Action[] }>;
  */
 export class FreeGoal {
   readonly #ctx: StepContext;
+  readonly #decider: Decider;
   /** Whether passing checks end the goal. They do only if it is the last step and they failed when it started. */
   #endsOnProof: boolean | undefined;
   #stalls = new StallDetector();
@@ -47,7 +45,8 @@ export class FreeGoal {
   /** The last action and the page that it was chosen on, kept until the next read shows whether it had an effect. */
   #pending: { page: Observation; action: Action } | undefined;
 
-  constructor(ctx: StepContext) {
+  constructor(ctx: StepContext, decider: Decider) {
+    this.#decider = decider;
     this.#ctx = ctx;
     this.#call = ctx.run.call;
     this.#mustAct = ctx.run.wasDoneRefuted;
@@ -65,19 +64,12 @@ export class FreeGoal {
   /** Reads the page and makes one move. True when the goal is reached. */
   async #advance(): Promise<boolean> {
     const ctx = this.#ctx;
-    const { decider, run } = ctx;
+    const [decider, run] = [this.#decider, ctx.run];
     if (this.#call !== run.call) [this.#call, this.#stalls] = [run.call, new StallDetector()];
     const isLast = !run.ahead.length && !ctx.loop;
     const holds = isLast && this.#endsOnProof !== false ? (await run.verify())?.pass : undefined;
     if (holds && this.#endsOnProof) return true;
     this.#endsOnProof ??= holds === false;
-    if (!decider) {
-      throw new ModelUnavailable(
-        'no_key',
-        `${this.#wanted} does not run by label, and there is no model to work it out`,
-        HOW_TO_SAY_IT,
-      );
-    }
     try {
       return await this.#move(decider, await this.#look());
     } catch (error) {

@@ -1,29 +1,34 @@
 // Hands each step to the code for its kind.
 import { quote } from '../../core/text.js';
+import { TIMEOUTS } from '../../core/timeouts.js';
 import { fold } from '../../observer/matcher.js';
-import type { Match } from '../../observer/model.js';
-import { matchQueries } from '../resolve-target.js';
-import type { Step } from '../step.js';
-import type { StepContext } from '../step-context.js';
+import { clausesOf } from '../grammar/parse.js';
+import type { ConditionalStep, Step } from '../step.js';
+import { StepContext } from '../step-context.js';
+import { doAppend } from './append.js';
 import { doClear } from './clear.js';
+import { hasTarget, whySkipped } from './conditional.js';
+import { doCookies } from './cookies.js';
+import { doExpand } from './expand.js';
 import { FormFiller } from './fill.js';
 import { FreeGoal } from './free-goal.js';
 import { Loop } from './loop.js';
-import { doOp, doRecorded, listOnPage } from './op.js';
+import { doPath } from './menu-path.js';
+import { doOp, doRecorded } from './op.js';
 import { doOpen } from './open.js';
 import { doRead } from './read.js';
-import { doSearch, revealSearch } from './search.js';
-import { doChoose, doSet, lookForChoice, lookForField } from './set.js';
+import { doSearch } from './search.js';
+import { leaveToCaller, pressLabel } from './sentence.js';
+import { doChoose, doSet } from './set.js';
+import { doSort } from './sort.js';
+import { isPartOfLabel, readingOf } from './step-or-label.js';
 import { doSubmit } from './submit.js';
 
 /** Does one step to its end, through any pauses. */
 export async function perform(ctx: StepContext): Promise<void> {
   const { step, run } = ctx;
   run.log.emit({ kind: 'step_start', step });
-  const label = labelThatIncludes(ctx);
-  if (label) ctx.alreadyDone(`it is part of the label ${quote(label)}`);
-  else if (await ctx.attempt(() => isSentence(ctx))) await new FreeGoal(ctx).run();
-  else await performByKind(ctx, step);
+  await performPart(ctx);
   ctx.end();
 }
 
@@ -38,21 +43,41 @@ function labelThatIncludes({ step, run }: StepContext): string | undefined {
     : undefined;
 }
 
-/** Whether Jev has to work the step out as a sentence, because the page has no control that its words name. */
-async function isSentence(ctx: StepContext): Promise<boolean> {
-  const { step } = ctx;
-  // Searching a page that has no search box, such as a flight form, takes more than one field.
-  if (step.kind === 'search') return !(await revealSearch(ctx)) && ctx.decider !== undefined;
-  if (!step.loose || ctx.loop?.alike.has(step)) return false;
-  const look = async (): Promise<Match> => {
-    if (step.kind === 'set') return (await lookForField(ctx, step)).match;
-    if (step.kind === 'choose') return lookForChoice(ctx, step);
-    const target = step.kind === 'op' || step.kind === 'open_page' ? step.target : undefined;
-    const [listed] = (step.kind === 'op' && (await listOnPage(ctx, step))) || [];
-    return (await matchQueries(ctx, listed?.queries ?? [...(target?.longer ?? []), ...(target?.queries ?? [])])).match;
-  };
-  const isNamed = async (): Promise<true | undefined> => (await look()).kind !== 'none' || undefined;
-  return !((await isNamed()) ?? (await ctx.poll(ctx.targetTimeoutMs, isNamed)));
+async function performPart(ctx: StepContext): Promise<void> {
+  const label = labelThatIncludes(ctx);
+  if (label) return ctx.alreadyDone(`it is part of the label ${quote(label)}`);
+  const reading = await ctx.attempt(() => readingOf(ctx));
+  if (reading === 'step') return performByKind(ctx, ctx.step);
+  if (reading === 'sentence') return workOut(ctx);
+  if (reading !== 'label') return performInside(ctx, [reading]);
+  await ctx.attempt(() => pressLabel(ctx));
+  // A goal such as "Check out" may only begin with the button of that name.
+  const isLast = ctx.decider && !ctx.run.ahead.length && !ctx.loop;
+  if (isLast && (await ctx.attempt(() => ctx.run.verify(TIMEOUTS.proof)))?.pass === false) await workOut(ctx);
+}
+
+/** Does steps as parts of the step in hand, which is the one that watchers are told of. */
+async function performInside({ run, next, loop }: StepContext, steps: readonly Step[]): Promise<void> {
+  for (const [index, step] of steps.entries())
+    await performPart(new StepContext(run, step, steps[index + 1] ?? next, loop));
+}
+
+/** Hands a sentence to Jev. With no model, its clauses run one by one, and the caller is asked about any that is no step. */
+async function workOut(ctx: StepContext): Promise<void> {
+  const { step, decider } = ctx;
+  if (decider) return new FreeGoal(ctx, decider).run();
+  const clauses = (await ctx.attempt(() => isPartOfLabel(ctx))) ? undefined : clausesOf(step.text);
+  if (clauses && ctx.divide(clauses)) return;
+  if (clauses) return performInside(ctx, clauses);
+  return step.kind === 'goal' || step.kind === 'path' ? leaveToCaller(ctx) : performByKind(ctx, step);
+}
+
+async function doConditional(ctx: StepContext, step: ConditionalStep): Promise<void> {
+  const { literal } = step;
+  if (literal && (await ctx.attempt(() => hasTarget(new StepContext(ctx.run, literal)))))
+    return performInside(ctx, [literal]);
+  const reason = await ctx.attempt(() => whySkipped(ctx, step));
+  return reason ? ctx.alreadyDone(reason) : performInside(ctx, step.body);
 }
 
 function performByKind(ctx: StepContext, step: Step): Promise<void> {
@@ -62,7 +87,7 @@ function performByKind(ctx: StepContext, step: Step): Promise<void> {
     case 'recorded':
       return ctx.attempt(() => doRecorded(ctx, step));
     case 'set':
-      return ctx.attempt(() => doSet(ctx, step));
+      return ctx.attempt(() => (step.appends ? doAppend(ctx, step) : doSet(ctx, step)));
     case 'choose':
       return ctx.attempt(() => doChoose(ctx, step));
     case 'submit':
@@ -80,7 +105,17 @@ function performByKind(ctx: StepContext, step: Step): Promise<void> {
       return doClear(ctx, step, perform);
     case 'loop':
       return new Loop(ctx, step).run(perform);
+    case 'path':
+      return doPath(ctx, step);
+    case 'expand':
+      return ctx.attempt(() => doExpand(ctx, step));
+    case 'cookies':
+      return ctx.attempt(() => doCookies(ctx, step));
+    case 'sort':
+      return ctx.attempt(() => doSort(ctx, step));
+    case 'if':
+      return doConditional(ctx, step);
     case 'goal':
-      return new FreeGoal(ctx).run();
+      return workOut(ctx);
   }
 }

@@ -69,10 +69,19 @@ async function rowNamed({ driver, deadline }: StepContext, words: string): Promi
     : undefined;
 }
 
-function partNamed(words: string, page: Observation): string | undefined {
-  if (/^(?:page )?title$/i.test(words)) return page.title;
-  if (/^(?:main |page )?(?:heading|headline)$/i.test(words)) return page.headings[0];
-  return /^url$/i.test(words) ? page.url : undefined;
+function partNamed(named: string, page: Observation): string | undefined {
+  const words = named.replace(/^(?:the )?(?:current )?(?:page(?:['’]s)? )?|\sof the page$/gi, '');
+  if (/^title$/i.test(words)) return page.title;
+  if (/^(?:main )?(?:heading|headline)$/i.test(words)) return page.headings[0];
+  // "the address" alone is more often a street's.
+  return /^url$/i.test(words) || (/^address$/i.test(words) && /page/i.test(named)) ? page.url : undefined;
+}
+
+/** "the page title and address" names two parts, and "page" goes with both. */
+function partsNamed(words: string, page: Observation): string[] | undefined {
+  const owner = /\bpage\b/i.test(words) ? ' of the page' : '';
+  const parts = words.split(/,? and |, /i).map((each) => partNamed(each, page) ?? partNamed(each + owner, page));
+  return parts.every((part): part is string => Boolean(part)) ? parts : undefined;
 }
 
 export async function doRead(ctx: StepContext, step: PhraseStep): Promise<void> {
@@ -86,8 +95,8 @@ export async function doRead(ctx: StepContext, step: PhraseStep): Promise<void> 
     const field = match.kind === 'one' && match.element.value ? match.element : undefined;
     const fieldLine = field ? [[`${field.name}: ${field.value}`]] : [];
     if (field && gradeLabel(words, field.name) >= Grade.same) return fieldLine;
-    const part = partNamed(words, page);
-    if (part) return [[part]];
+    const parts = partsNamed(words, page);
+    if (parts) return [parts];
     const passages = [
       passagesOn(words, blocks, page.headings),
       fieldLine,

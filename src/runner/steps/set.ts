@@ -9,6 +9,7 @@ import { elementsOf, filled, gradeOf, matchAmong, matchQueries, resolveTarget, w
 import type { PickStep, SetStep } from '../step.js';
 import type { StepContext } from '../step-context.js';
 import { fill, placeholderFor, spaced } from '../values.js';
+import { onlyFieldFor } from './only-field.js';
 import { choosing, OPTION_ROLES, optionAfter } from './options.js';
 import { matchReadings, type ReadingsMatch, readingFor, type SetQuery } from './readings.js';
 import { lookForSearchBox, SEARCH_BOX } from './search.js';
@@ -91,6 +92,8 @@ export async function lookForField(ctx: StepContext, step: SetStep): Promise<Fie
     inRow === true || isSureWithin(gradeWithin(within, { sections, group, phrases: { sections: phrases?.sections } }));
   const options = elementsOf(option.match).filter(isUnder);
   if (options.length) return { match: matchAmong(options), isOption: true };
+  const only = await onlyFieldFor(ctx, step);
+  if (only) return { match: matchAmong([only]), query: step.queries[0] };
   const { match, query } = field;
   // A button or a link with a similar name cannot take a value, so it is not offered as a candidate.
   const canTake = (element: PageElement): boolean => VALUE_ROLES.includes(element.role) || isDropdown(element);
@@ -125,7 +128,7 @@ export async function doSet(ctx: StepContext, step: SetStep): Promise<void> {
  * The text to enter. If the run has a value named `password`, "type the password into …" means that value and not the
  * words "the password".
  */
-function valueMeant({ run: { values } }: StepContext, step: SetStep, query: SetQuery | undefined): string {
+export function valueMeant({ run: { values } }: StepContext, step: SetStep, query: SetQuery | undefined): string {
   const { value = '' } = query ?? step.queries[0] ?? {};
   const words = fold(value.replace(/^(?:the|my)\s+/i, ''));
   const name = step.isLiteral

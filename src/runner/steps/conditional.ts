@@ -1,0 +1,84 @@
+// Decides whether a step that may have nothing to do is to be done.
+import { Failure } from '../../core/failure.js';
+import { quote } from '../../core/text.js';
+import { TIMEOUTS } from '../../core/timeouts.js';
+import { doubtAbsence } from '../../observer/gaps.js';
+import { showsWords } from '../../observer/whole-words.js';
+import { matchQueries } from '../resolve-target.js';
+import type { ConditionalStep, Step, StepTarget } from '../step.js';
+import { StepContext } from '../step-context.js';
+import { fill } from '../values.js';
+import { hasCookieNotice } from './cookies.js';
+import { listOnPage } from './op.js';
+import { lookForSearchBox } from './search.js';
+import { dialogStepFor, lookForLabel } from './sentence.js';
+import { lookForChoice, lookForField } from './set.js';
+import { lookForSorter } from './sort.js';
+
+const LONGEST_BARE_LABEL = 3;
+
+/** Whether the page has the control that the step's words name. True for a step that names none. */
+export async function hasTarget(ctx: StepContext): Promise<boolean> {
+  const { step } = ctx;
+  const isNamed = async (target?: StepTarget): Promise<boolean> =>
+    (await matchQueries(ctx, [...(target?.longer ?? []), ...(target?.queries ?? [])])).match.kind !== 'none';
+  switch (step.kind) {
+    case 'set':
+      return (await lookForField(ctx, step)).match.kind !== 'none';
+    case 'choose':
+      return (await lookForChoice(ctx, step)).kind !== 'none';
+    case 'search':
+      return (await lookForSearchBox(ctx)).kind !== 'none';
+    case 'cookies':
+      return hasCookieNotice(ctx);
+    case 'sort':
+      return (await lookForSorter(ctx, step)).kind !== 'none';
+    case 'path':
+      return (await isNamed(step.target)) || isNamed(step.path[0]);
+    case 'expand':
+    case 'open_page':
+    case 'open_result':
+      return isNamed(step.target);
+    case 'op':
+      if (step.op.op !== 'dialog') return !step.target || !!(await listOnPage(ctx, step)) || isNamed(step.target);
+      return ctx.snapshot().then(({ dialog, overlay }) => dialog !== undefined || overlay !== undefined);
+    default:
+      return true;
+  }
+}
+
+async function isThere(ctx: StepContext): Promise<boolean> {
+  if (await hasTarget(ctx)) return true;
+  return ctx.step.kind !== 'op' || !ctx.step.target
+    ? false
+    : (await matchQueries(ctx, ctx.step.target.queries, true)).match.kind !== 'none';
+}
+
+async function whyAbsent(ctx: StepContext, first: Step): Promise<string | undefined> {
+  const inner = new StepContext(ctx.run, first, undefined, ctx.loop);
+  const look = async (): Promise<true | undefined> => {
+    // The absence of a label says nothing of a sentence, so that is left to the model or the caller.
+    if (first.kind === 'goal' && (ctx.decider || first.text.split(/\s+/).length > LONGEST_BARE_LABEL)) return true;
+    if (first.kind !== 'goal' && (await isThere(inner))) return true;
+    return (await lookForLabel(inner)).kind !== 'none' || (await dialogStepFor(inner)) !== undefined || undefined;
+  };
+  return ((await look()) ?? (await ctx.poll(TIMEOUTS.optionalTarget, look))) ? undefined : 'skipped: it is not there';
+}
+
+/** Why the step has nothing to do, or undefined if its body is to run. */
+export async function whySkipped(
+  ctx: StepContext,
+  { condition, body: [first] }: ConditionalStep,
+): Promise<string | undefined> {
+  if (!condition) return first && whyAbsent(ctx, first);
+  const words = fill(condition.words, ctx.run.values);
+  const look = async (): Promise<true | undefined> => {
+    const { dialog } = await ctx.snapshot();
+    return showsWords(dialog ? [dialog.message] : await ctx.driver.text(ctx.deadline), words) || undefined;
+  };
+  const isShown = (await look()) ?? (await ctx.poll(TIMEOUTS.optionalTarget, look)) ?? false;
+  const shown = quote(ctx.run.conceal(words));
+  const doubt = !isShown && !(await ctx.snapshot()).dialog && doubtAbsence(shown, await ctx.driver.gaps(ctx.deadline));
+  if (doubt) throw new Failure('no_match', doubt, 'Resume with the step alone, or with the steps after it');
+  return isShown === condition.gone ? `skipped: the page ${isShown ? 'shows' : 'does not show'} ${shown}` : undefined;
+}
