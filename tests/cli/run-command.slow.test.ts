@@ -42,10 +42,7 @@ describe('without a terminal', () => {
 
   test('a task that is not done exits 1', async () => {
     const { status, stdout } = await run(['Book', 'the', 'cheaper', 'one']);
-    expect([status, stdout]).toEqual([
-      1,
-      expect.stringMatching(/status: needs_decision[\s\S]*--step "click/),
-    ]);
+    expect([status, stdout]).toEqual([1, expect.stringMatching(/status: needs_decision[\s\S]*--step "click/)]);
   });
 
   test('with no page to start on, it asks for --url', async () => {

@@ -45,7 +45,7 @@ describe('a bare label', () => {
     stops(`<input aria-label="Email">${button('Sign in')}`, { goal: 'Sign in', values: { email: 'a@b.test' } }));
 
   test('"confirm" answers the open dialog', () =>
-    does(`<button onclick="report(confirm('Go on?'))">Start</button>`, ['click Start', 'confirm'], true));
+    does(`<button onclick="report(confirm('Go on?'))">Start</button>`, ['click Start', 'confirm'], 'true'));
 });
 
 describe('a goal with a clause that is no step', () => {
@@ -151,8 +151,8 @@ test('expand and collapse press only what is in the other state', () =>
   does(
     '<details><summary onclick="report(parentNode.open)">Shipping</summary>Free</details>',
     ['collapse Shipping', 'expand Shipping', 'expand the Shipping section', 'collapse Shipping'],
-    false,
-    true,
+    'false',
+    'true',
   ));
 
 test('a search of the web is not typed into the site’s box', () =>
@@ -167,5 +167,5 @@ test('the best matching result is the one that the words name', () => {
 test('the title and the address are read together', async () => {
   const url = site.page('<title>Tide tables</title><p>High water is at noon.');
   const { text } = await does(url, ['read the page title and address']);
-  expect(text).toMatch(new RegExp(`Tide tables\\n.*${url}`));
+  expect(text).toContain(`Tide tables | ${url}`);
 });

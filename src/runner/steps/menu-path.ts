@@ -11,6 +11,7 @@ import type { StepContext } from '../step-context.js';
 interface Parent {
   element: PageElement;
   earlier: ReadonlySet<string>;
+  wasOpen: boolean;
 }
 
 const MENU_ROLES = ['menuitem', 'menuitemcheckbox', 'menuitemradio'] as const;
@@ -32,7 +33,7 @@ async function lookForPart(ctx: StepContext, part: StepTarget, parent: Parent | 
   const all = (await namesakesOf(ctx, part)).filter(({ ref }) => ref !== parent.element.ref);
   const revealed = all.filter(({ ref }) => !parent.earlier.has(ref));
   const under = all.filter((each) => isSureWithin(gradeWithin(parent.element.name, { sections: each.sections })));
-  const inOpenMenu = parent.element.expanded ? all.filter(isItem) : [];
+  const inOpenMenu = parent.wasOpen ? all.filter(isItem) : [];
   const found = [revealed, under, inOpenMenu].find(({ length }) => length);
   if (found) return matchAmong(found);
   const { match } = await matchQueries(ctx, part.queries);
@@ -43,8 +44,10 @@ async function lookForPart(ctx: StepContext, part: StepTarget, parent: Parent | 
 async function open(ctx: StepContext, found: Found, next: StepTarget): Promise<Parent> {
   const { element } = found;
   const earlier = await namesakesOf(ctx, next);
-  const parent = { element, earlier: new Set(earlier.map(({ ref }) => ref)) };
-  if (element.expanded) return parent;
+  const last = ctx.run.log.history.at(-1)?.result;
+  const wasOpen = element.expanded ?? (last?.op.op === 'click' && last.element?.ref === element.ref);
+  const parent = { element, wasOpen, earlier: new Set(earlier.map(({ ref }) => ref)) };
+  if (wasOpen) return parent;
   const decision = { ...found, foundAt: undefined };
   await act(ctx, { ...decision, op: { op: 'hover' } });
   const isRevealed = (await namesakesOf(ctx, next)).some((each) => !each.plain && !parent.earlier.has(each.ref));
