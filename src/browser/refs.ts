@@ -21,6 +21,8 @@ export interface RefEntry {
 export class Refs {
   readonly #entries = new Map<string, RefEntry>();
   readonly #documents = new Set<FrameDocument>();
+  /** The refs that a reply has printed. */
+  readonly #printed = new Set<string>();
   #last = 0;
 
   refOf(tab: Tab, document: FrameDocument, id: number, isPlain?: boolean): string {
@@ -39,6 +41,7 @@ export class Refs {
     for (const { ref, role, name, context } of elements) {
       const entry = this.#entries.get(ref);
       if (!entry) continue;
+      if (isShown) this.#printed.add(ref);
       if (isShown || !entry.shown)
         entry.shown = {
           role,
@@ -48,10 +51,20 @@ export class Refs {
     }
   }
 
+  wasPrinted(ref: string): boolean {
+    return this.#printed.has(ref);
+  }
+
+  /** The entry for a ref, if its page is still there. */
+  find(ref: string): RefEntry | undefined {
+    const entry = this.#entries.get(ref);
+    return entry?.document.isGone ? undefined : entry;
+  }
+
   /** The live entry for a ref. If there is none, the failure says why. */
   entryOf(ref: string): RefEntry {
-    const entry = this.#entries.get(ref);
-    if (entry && !entry.document.isGone) return entry;
+    const entry = this.find(ref);
+    if (entry) return entry;
     const number = Number(ref.slice(1));
     if (number >= 1 && number <= this.#last) {
       throw new Failure(
@@ -70,7 +83,7 @@ export class Refs {
   #admit(document: FrameDocument): void {
     for (const old of this.#documents) {
       if (!old.isGone) continue;
-      for (const ref of old.refs.values()) this.#entries.delete(ref);
+      for (const ref of old.refs.values()) this.#forget(ref);
       this.#documents.delete(old);
     }
     this.#documents.add(document);
@@ -79,7 +92,12 @@ export class Refs {
   #forgetOldest(): void {
     for (const [ref, { document, id }] of [...this.#entries].slice(0, REFS_KEPT / 4)) {
       document.refs.delete(id);
-      this.#entries.delete(ref);
+      this.#forget(ref);
     }
+  }
+
+  #forget(ref: string): void {
+    this.#entries.delete(ref);
+    this.#printed.delete(ref);
   }
 }

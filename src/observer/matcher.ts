@@ -2,8 +2,11 @@
 
 import { type Evidence, Grade, Within } from './grades.js';
 import { type Description, type ElementFacts, FIELD_ROLES, type Match, type PageElement, type Role } from './model.js';
+import { meaningsOf } from './naming/icons.js';
+import { fitAsKind, isNamesake } from './naming/kinds.js';
+import { haveOneEffect, inFront, inOpenList } from './naming/rivals.js';
 import { hasSameAccents, isSpelledOtherwise } from './spelling.js';
-import { isSure } from './sure.js';
+import { isSure, isSureWithin } from './sure.js';
 import { gradeWithin, isTitleOfRow } from './within.js';
 import { bare, fold, hasWords, indexOfWords, wordsOf } from './wording.js';
 
@@ -69,7 +72,13 @@ export function gradeLabel(label: string, name: string): Grade {
   return labelGrader(label)(name);
 }
 
-type Named = Pick<ElementFacts, 'name' | 'aliases'>;
+type Named = Pick<ElementFacts, 'name' | 'aliases' | 'icons'>;
+
+/** Whether one of the element's icons goes by the label. Words of its own outrank its picture, unless `isIcon`. */
+export function isIconOf(label: string, { name, icons = [] }: Named, isIcon: boolean = false): boolean {
+  const isPictureOnly = !/\p{L}/u.test(name) || icons[0] === name.replaceAll('_', ' ');
+  return (isIcon || isPictureOnly) && icons.some((icon) => meaningsOf(icon).includes(bare(label)));
+}
 
 /** As `labelGrader`, over an element's name and aliases. */
 export function elementGrader(label: string): (element: Named) => Grade {
@@ -84,18 +93,10 @@ function keepBest<T>(items: T[], score: (item: T) => number): T[] {
   return items.filter((_, index) => scores[index] === best);
 }
 
-/** Whether the elements are all links to one address with the same context, so that any of them will do. */
-function leadToOnePlace([first, ...rest]: PageElement[]): boolean {
-  const href = first?.href;
-  return (
-    href !== undefined &&
-    /^https?:[^#]*(#.+)?$/.test(href) &&
-    rest.every((other) => other.href === href && other.context === first?.context)
-  );
-}
-
 interface Graded extends Evidence {
   element: PageElement;
+  /** Only the meaning of its icon has the label. */
+  isByIcon?: boolean;
 }
 
 /** Near misses, best first. Those in a row or section that has some of the words come before the rest. */
@@ -106,30 +107,65 @@ function nearest(graded: Graded[]): PageElement[] {
   return sorted.slice(0, CANDIDATES_LISTED).map(({ element }) => element);
 }
 
+function gradeAll({ label, kind, isIcon, within }: Description, elements: readonly PageElement[]): Graded[] {
+  const gradeOf = elementGrader(label);
+  const hasNamesake = kind !== undefined && elements.some((element) => isNamesake(kind, element));
+  const byWords = (element: PageElement): Grade => {
+    if (!kind) return label ? gradeOf(element) : Grade.exact;
+    if (!fitAsKind(kind, element) && !isNamesake(kind, element)) return Grade.none;
+    return hasNamesake ? Grade.resembles : Grade.lead;
+  };
+  return elements.flatMap((element): Graded[] => {
+    const worded = byWords(element);
+    const isByIcon = !kind && worded < Grade.lead && isIconOf(label, element, isIcon);
+    const grade = isByIcon ? Grade.lead : worded;
+    return grade ? [{ element, grade, isByIcon, within: within ? gradeWithin(within, element) : undefined }] : [];
+  });
+}
+
+/** The sure matches. An icon's meaning is not sure beside a control that has the word: "+" beside "Add to basket". */
+function sureAmong(graded: Graded[], { label, roles, prefer, isIcon, inDialog }: Description): Graded[] {
+  const isWorded = ({ element, grade, isByIcon, within = Within.row }: Graded): boolean =>
+    !isByIcon && grade >= Grade.part && isSureWithin(within) && ((prefer ?? roles)?.includes(element.role) ?? true);
+  const trustsIcons = isIcon || !graded.some(isWorded);
+  return graded.filter(
+    (each) =>
+      (roles?.includes(each.element.role) ?? true) &&
+      (!inDialog || each.element.inDialog) &&
+      (trustsIcons || !each.isByIcon) &&
+      isSure(label, each.element, each),
+  );
+}
+
+function keepElements(graded: Graded[], narrow: (elements: PageElement[]) => PageElement[]): Graded[] {
+  const kept = narrow(graded.map(({ element }) => element));
+  return graded.filter(({ element }) => kept.includes(element));
+}
+
 /** Matches the description against `elements`, which have to be in page order. Only a sure match counts. */
 export function matchElement(description: Description, elements: readonly PageElement[]): Match {
-  const { label, roles, prefer, within } = description;
-  const gradeOf = elementGrader(label);
-  const graded = elements.flatMap((element): Graded[] => {
-    const grade = label ? gradeOf(element) : Grade.exact;
-    return grade ? [{ element, grade, within: within ? gradeWithin(within, element) : undefined }] : [];
-  });
+  const { kind, prefer, within, nth } = description;
+  const label = kind ? '' : description.label;
+  const graded = gradeAll(description, elements);
   const isUnaccented = ({ name }: PageElement): boolean => hasWords(name, label) && !hasSameAccents(label, name);
-  let clear = graded.filter(
-    (each) => (roles?.includes(each.element.role) ?? true) && isSure(label, each.element, each),
-  );
+  let clear = sureAmong(graded, description);
   if (!clear.length) return { kind: 'none', candidates: nearest(graded) };
   // With a place named, a looser label in the row "Milk" beats a better one in the row "Milk, oat".
   clear = keepBest(clear, (each) => Number((each.within ?? Within.row) >= Within.section));
+  if (!nth && !prefer?.includes('button') && !prefer?.includes('link')) {
+    // An entry's picture or count may spoil its name, so any whole name will do for the list that has just been opened.
+    const whole = clear.filter(({ grade }) => grade >= Grade.alias);
+    const opened = keepElements(whole, inOpenList);
+    if (opened.length < whole.length) clear = opened;
+  }
   clear = keepBest(clear, ({ grade }) => grade);
   clear = keepBest(clear, (each) => each.within ?? Within.none);
   clear = keepBest(clear, ({ element }) => Number(!isUnaccented(element)));
   if (prefer) clear = keepBest(clear, ({ element }) => Number(prefer.includes(element.role)));
-  if (clear.some(({ element }) => element.inDialog && !element.covered)) {
-    clear = clear.filter(({ element }) => element.inDialog || !element.covered);
-  }
+  clear = keepElements(clear, inFront);
+  if (kind) clear = keepBest(clear, ({ element }) => fitAsKind(kind, element));
   // The filters above leave only elements of one grade.
-  const { element: best, ...evidence } = clear[0] as Graded;
+  const { element: best, isByIcon: _isByIcon, ...evidence } = clear[0] as Graded;
   const { grade } = evidence;
   if (grade === Grade.lead && OPTION_ROLES.includes(best.role)) {
     // "Korea" fits "South Korea" as well as it fits "Korea, North".
@@ -141,9 +177,11 @@ export function matchElement(description: Description, elements: readonly PageEl
     // A name that is the buyer in one row and the seller in another names neither of them more.
     clear = graded.filter((each) => clear.includes(each) || (each.element.mention === within && each.grade === grade));
   }
-  const found = clear.map(({ element }) => element);
+  const equals = clear.map(({ element }) => element);
+  const found = nth ? equals.slice(nth > 0 ? nth - 1 : -1).slice(0, 1) : equals;
+  if (!found.length) return { kind: 'none', candidates: equals.slice(0, CANDIDATES_LISTED) };
   const [first] = keepBest(found, (element) => Number(!element.offscreen && !element.covered));
-  if (first && (found.length === 1 || leadToOnePlace(found))) {
+  if (first && (found.length === 1 || haveOneEffect(found))) {
     const isByLine = first.role === 'clickable' && label !== '' && grade > gradeLabel(label, first.name);
     return { kind: 'one', element: isByLine ? { ...first, matchedLine: label } : first, evidence };
   }

@@ -1,5 +1,6 @@
 // The model of a page that all other folders share: its elements, an observation of it, and a delta between two.
 import type { Evidence } from './grades.js';
+import type { Positions } from './naming/positions.js';
 
 /** Roles, with the code that stands for each in the table. */
 export const ROLE_CODES = {
@@ -70,6 +71,25 @@ export interface ListPlace {
   list?: number;
 }
 
+/** The kinds of control that can be named without a label. `naming/kinds.ts` has their rules. */
+export const KINDS = [
+  'text area', 'editor', 'code editor', 'terminal', 'search box', 'password field', 'date field', 'number field', 'text field', 'field',
+  'dropdown', 'list box', 'checkbox', 'switch', 'radio', 'slider', 'file input', 'button', 'link', 'tab', 'option', 'menu item', 'canvas',
+] as const;
+export type Kind = (typeof KINDS)[number];
+
+/** What the markup says that a press on a link or a form's button does. */
+export interface Effect {
+  /** Equal for two controls whose markup gives them one effect. */
+  key: string;
+  /** A listener of its own may do something that the markup does not show. */
+  isScripted?: boolean;
+  /** The button stands over all the fields of its form, or under them. */
+  end?: 'top' | 'bottom';
+  /** The link's address has the link's words. */
+  namesItsTarget?: boolean;
+}
+
 /** What a page says of one control. Flags are absent when false. */
 export interface ElementFacts {
   role: Role;
@@ -96,6 +116,16 @@ export interface ElementFacts {
    * Present only on look-ups and `detailed` reads.
    */
   aliases?: string[];
+  /** The names of the picture on a control that shows no words. Present when `aliases` is. */
+  icons?: string[];
+  /** On a look-up that names a position: where its row and its cell stand. */
+  positions?: Positions;
+  /** On a look-up that found several controls. */
+  effect?: Effect;
+  /** On a look-up: it is in a list or menu that the last action opened. */
+  justOpened?: boolean;
+  /** On a look-up with `beside`: how near it is to that field, where 0 is in the same box. */
+  distance?: number;
   /** `row` comes from a table row, list item or article, and not from a looser box around the control. */
   inRow?: boolean;
   /** Present when `row` is. */
@@ -128,6 +158,8 @@ export interface ElementFacts {
   /** The validation message, possibly empty, when the field is invalid. */
   invalid?: string;
   editable?: boolean;
+  /** The kind of a field of several lines, where Enter does not submit. */
+  multiline?: 'plain' | 'rich' | 'code' | 'console';
   readonly?: boolean;
   required?: boolean;
   disabled?: boolean;
@@ -137,6 +169,8 @@ export interface ElementFacts {
   focused?: boolean;
   offscreen?: boolean;
   covered?: boolean;
+  /** What covers it is a backdrop, which puts a part of the page out of use. */
+  shaded?: boolean;
   inDialog?: boolean;
   /** Pressing it submits its form. */
   submits?: boolean;
@@ -155,6 +189,8 @@ export interface PageElement extends ElementFacts {
   ref: string;
   /** Set if the label matched one line of a clickable box and not the box's name. A click goes to that line. */
   matchedLine?: string;
+  /** The description that found it, if that has more than a label: a place, a kind, a position or a selector. */
+  foundBy?: Description;
   /** The element's priority when the table is capped. Rank 0 is kept first, and the highest ranks are left out. */
   rank: number;
 }
@@ -268,7 +304,17 @@ export interface ReadRequest {
 
 /** How a caller, a step or a macro names an element. */
 export interface Description {
+  /** It may also be a ref, or a selector that starts with `css=` or `testid=`. */
   label: string;
+  /** The label is only the noun for this kind of control, and any control of the kind fits. */
+  kind?: Kind;
+  /** The label may name the picture of a control that has another name, as in "the trash icon". */
+  isIcon?: boolean;
+  /** Something that can be ticked is wanted, so the label may also name the row of a checkbox. */
+  checkable?: boolean;
+  /** Which of several equal matches is meant, counted from 1; -1 is the last. */
+  nth?: number;
+  inDialog?: boolean;
   /** Only these roles can match. */
   roles?: readonly Role[];
   /** Among equally good labels, these roles win. */
@@ -303,4 +349,6 @@ export interface LookUpOptions {
   waitMs?: number;
   /** If no control carries the label, accept the one piece of plain text or the one region that does. */
   plainText?: boolean;
+  /** The ref of a field. The elements then come with their `distance` from it. */
+  beside?: string;
 }

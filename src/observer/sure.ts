@@ -10,6 +10,10 @@ const OPENING_FILLER =
 const CLOSING_FILLER =
   / (?:here|field|text|address|number|no|name|date|by .+)$|(?<=zip|postal|promo|coupon|discount) code$/;
 const ALTERNATIVES = /, (?:or )?| or | ?\/ ?|[:?.] /;
+/** Words that go on to describe the field that a label has named, as in "Shop name as customers see it". */
+const DESCRIBING = /^(?:as|aka|that|which|shown|displayed|used|if|when|to (?:be|show|use|display)) /;
+/** After one word these make another name, as in "Name on card". After a longer label they only describe it. */
+const PLACING = /^(?:in|on|at|for) (?:the|your|this|an?|all|every|each) /;
 const LINKING_WORD = /^(?:for|of|in) /;
 
 /** The name, and each shorter form of it as filler is dropped from either end. */
@@ -37,6 +41,8 @@ function isBorneOut(label: string, field: ElementFacts): boolean {
   return [field.name, ...(field.aliases ?? [])].some((name) => {
     const forms = [name, ...fold(name).split(ALTERNATIVES)].flatMap((part) => formsOf(bare(part)));
     if (forms.some(isWanted) || (wanted === 'search' && forms.some((form) => form.startsWith('search ')))) return true;
+    const after = bare(name).startsWith(`${wanted} `) ? bare(name).slice(wanted.length + 1) : '';
+    if (DESCRIBING.test(after) || (wanted.includes(' ') && PLACING.test(after))) return true;
     // The rest of the name may be the field's own row or section, as in "Quantity of Linen apron".
     const rest = ` ${bare(name)} `.replace(` ${wanted} `, ' ').trim();
     return rest !== bare(name) && isSureWithin(gradeWithin(rest.replace(LINKING_WORD, ''), field));

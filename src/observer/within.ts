@@ -1,11 +1,12 @@
 // Grades how well the words of `within` name an element's row or section.
 import { Within } from './grades.js';
 import type { ElementFacts } from './model.js';
+import { positionedPlace, standsAt } from './naming/positions.js';
 import { phrasesOf } from './phrases.js';
 import { hasSameAccents, isSpelledOtherwise } from './spelling.js';
 import { bare, fold, hasWords, indexOfWords, wordsOf } from './wording.js';
 
-export type Placed = Pick<ElementFacts, 'row' | 'sections' | 'context' | 'group' | 'phrases' | 'mention'>;
+export type Placed = Pick<ElementFacts, 'row' | 'sections' | 'context' | 'group' | 'phrases' | 'mention' | 'positions'>;
 
 const CONTAINER_WORD =
   /^the | (?:rows?|line|entry|column|section|dialog|modal|form|card|panel|group|menu|list|table|frame|item)$/g;
@@ -104,9 +105,17 @@ export function isTitleOfRow(within: string, { row = [] }: Placed): boolean {
   return isName(row.find((text) => isName(text) || /\p{L}{3}/u.test(text)) ?? '');
 }
 
+/** Whether the element stands where `within` says, as in "the second row of Variants". */
+function isAtPosition(within: string, element: Placed): boolean {
+  const place = element.positions && positionedPlace(within);
+  if (!place || !standsAt(place, element.positions)) return false;
+  return !place.rest || gradeWithin(place.rest, element) > Within.rowPart;
+}
+
 /** How well the element's row or sections carry the words of `within`. */
 export function gradeWithin(within: string, element: Placed): Within {
   if (element.mention === within) return Within.rowPart;
+  if (isAtPosition(within, element)) return Within.row;
   const asTyped = gradeWords(within, element);
   const shortened = fold(within).replace(CONTAINER_WORD, '');
   return asTyped >= Within.section || shortened === fold(within)

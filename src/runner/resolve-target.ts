@@ -1,9 +1,10 @@
 // Decides which element a step means: by its label if that is clear, else by asking Jev, else by asking the caller.
 import { plural, quote } from '../core/text.js';
 import { TIMEOUTS } from '../core/timeouts.js';
-import { type Evidence, Grade } from '../observer/grades.js';
-import { CANDIDATES_LISTED, matchElement } from '../observer/matcher.js';
+import type { Evidence } from '../observer/grades.js';
+import { matchElement } from '../observer/matcher.js';
 import type { Match, Observation, PageElement, Role } from '../observer/model.js';
+import { bestMatch } from '../observer/naming/best-match.js';
 import { isAsSure } from '../observer/sure.js';
 import type { OpName } from '../ops/schema.js';
 import { detectBlocker } from './blockers.js';
@@ -14,6 +15,8 @@ import type { DecidedBy, Halt } from './result.js';
 import type { TargetQuery } from './step.js';
 import type { StepContext } from './step-context.js';
 import { fill } from './values.js';
+
+export { elementsOf, gradeOf } from '../observer/naming/best-match.js';
 
 /** How many options a pause lists. */
 export const MOST_OPTIONS = 12;
@@ -59,63 +62,35 @@ export function matchAmong(elements: PageElement[], evidence?: Evidence): Match 
     : { kind: 'ambiguous', candidates: elements, count: elements.length, evidence };
 }
 
-/** How well the matched elements carry the label that was looked for. */
-export function gradeOf(match: Match): Grade {
-  return (match.kind !== 'none' && match.evidence?.grade) || Grade.none;
-}
-
-export function elementsOf(match: Match): PageElement[] {
-  return match.kind === 'one' ? [match.element] : match.kind === 'ambiguous' ? match.candidates : [];
-}
-
 async function lookUp(ctx: StepContext, query: TargetQuery, plainText: boolean): Promise<Match> {
-  const { nth, inDialog, label, roles, prefer, within } = query;
-  const description = { label, roles, prefer, within };
-  const match = await ctx.driver.lookUp(description, ctx.deadline, { waitMs: 0, plainText });
-  let equals = elementsOf(match);
-  if (match.kind === 'ambiguous' && match.count > equals.length) {
-    // The matcher lists only the first few equal matches. To find the rest, each other candidate is matched against a
-    // listed element: a tie makes the candidate an equal match too.
-    const [known] = equals;
-    const all = await ctx.driver.candidates(description, ctx.deadline);
-    const ties = (other: PageElement): boolean =>
-      !!known && matchElement(description, [known, other]).kind === 'ambiguous';
-    if (nth === -1 && match.count > all.length) return match;
-    equals = [...equals, ...all.filter((other) => !equals.some(({ ref }) => ref === other.ref) && ties(other))];
-  }
-  if (match.kind === 'none' || (match.kind === 'one' && !nth && !inDialog)) return match;
-  const placed = inDialog ? equals.filter((element) => element.inDialog) : equals;
-  const meant = nth ? placed.slice(nth > 0 ? nth - 1 : -1).slice(0, 1) : placed;
-  return meant.length
-    ? matchAmong(meant, match.evidence)
-    : { kind: 'none', candidates: equals.slice(0, CANDIDATES_LISTED) };
+  const { label, kind, isIcon, checkable, roles, prefer, within, nth, inDialog } = query;
+  const description = { label, kind, isIcon, checkable, roles, prefer, within, nth, inDialog };
+  const beside = lastSetField(ctx)?.ref;
+  const match = await ctx.driver.lookUp(description, ctx.deadline, { waitMs: 0, plainText, beside });
+  if (match.kind !== 'ambiguous' || match.count === match.candidates.length || nth) return match;
+  // The matcher lists only the first few equal matches. To find the rest, each other candidate is matched against a
+  // listed element: a tie makes the candidate an equal match too.
+  const [known] = match.candidates;
+  const ties = (other: PageElement): boolean =>
+    !!known && matchElement(description, [known, other]).kind === 'ambiguous';
+  const isListed = ({ ref }: PageElement): boolean => match.candidates.some((listed) => listed.ref === ref);
+  const rest = (await ctx.driver.candidates(description, ctx.deadline)).filter((other) => !isListed(other) && ties(other));
+  return rest.length ? matchAmong([...match.candidates, ...rest], match.evidence) : match;
 }
 
-/**
- * Tries each query and returns the best match. A control beats plain text, a whole name beats part of a name, and a
- * single match beats several.
- */
-export async function matchQueries<R extends TargetQuery>(
+/** Tries each query and returns the best match. */
+export function matchQueries<R extends TargetQuery>(
   ctx: StepContext,
   queries: readonly R[],
   plainText: boolean = false,
 ): Promise<{ match: Match; query?: R }> {
-  // Near misses of a query that names a place come first, since they are ordered by how near their rows are.
-  const near: PageElement[] = [];
-  let best: { match: Match; query: R; score: number } | undefined;
-  for (const query of queries) {
-    const description = filled(ctx, query);
-    const match = await lookUp(ctx, description, plainText);
-    const [first] = elementsOf(match);
-    if (match.kind === 'none') near[query.within ? 'unshift' : 'push'](...match.candidates);
-    if (!first) continue;
-    const grade = Math.min(gradeOf(match), Grade.same);
-    const score = (first.plain ? 0 : 20) + grade * 2 + Number(match.kind === 'one');
-    if (!best || score > best.score) best = { match, query, score };
-    if (match.kind === 'one' && grade === Grade.same && !first.plain) break;
-  }
-  const candidates = [...new Map(near.map((element) => [element.ref, element])).values()];
-  return best ?? { match: { kind: 'none', candidates: candidates.slice(0, CANDIDATES_LISTED) } };
+  return bestMatch(queries, (query) => lookUp(ctx, filled(ctx, query), plainText));
+}
+
+/** The field to which the last action gave a value. */
+function lastSetField({ run }: StepContext): PageElement | undefined {
+  const { op, element } = run.log.lastDone?.result ?? {};
+  return op && ['type', 'select', 'toggle', 'upload'].includes(op.op) ? element : undefined;
 }
 
 /**
@@ -152,7 +127,7 @@ export async function resolveTarget(ctx: StepContext, search: TargetSearch): Pro
     });
   }
   if (ctx.chosen) return recheckChoice(ctx, search, match, ctx.chosen);
-  match = preferCurrentForm(ctx, match);
+  match = preferBesideField(ctx, preferCurrentForm(ctx, match));
   if (match.kind === 'one') {
     const { element, foundAt } = match;
     return ctx.step.kind === 'recorded' ? { element, by: 'macro' } : { element, by: 'local', foundAt };
@@ -195,6 +170,15 @@ function preferCurrentForm(ctx: StepContext, match: Match): Match {
     return match;
   const [element, other] = match.candidates.filter(({ form }) => form === currentForm);
   return element && !other && !element.inRow ? { kind: 'one', element } : match;
+}
+
+/** Where no form says which button goes with the field that was just set, the smallest box around the two does. */
+function preferBesideField(ctx: StepContext, match: Match): Match {
+  if (match.kind !== 'ambiguous' || ctx.step.kind === 'recorded' || match.count > match.candidates.length) return match;
+  const nearest = Math.min(...match.candidates.map(({ distance }) => distance ?? Number.POSITIVE_INFINITY));
+  const [element, other] = match.candidates.filter(({ distance }) => distance === nearest);
+  const isButton = element?.role === 'button' || element?.role === 'clickable';
+  return element && isButton && !other ? { kind: 'one', element } : match;
 }
 
 /**

@@ -6,11 +6,12 @@ import { type PollOptions, poll } from '../../core/poll.js';
 import { oneLine, quote } from '../../core/text.js';
 import { describeGaps, doubtAbsence, type Gap, warnOfGaps } from '../../observer/gaps.js';
 import { elementGrader } from '../../observer/matcher.js';
-import type { Description, Findings, PageElement } from '../../observer/model.js';
+import type { Description, Findings, LookUpOptions, PageElement } from '../../observer/model.js';
 import type { ExtractRequest } from '../../observer/page/snapshot/extract.js';
 import type { SearchRequest } from '../../observer/page/snapshot/search.js';
 import type { ChildFrame, FrameSearch, FrameText } from '../../observer/page-protocol.js';
 import { excerpt } from '../../observer/wording.js';
+import type { FrameDocument } from '../frames/frame-document.js';
 import type { Session } from '../session.js';
 import type { Tab } from '../tab.js';
 import { type FrameAnswer, type FrameQuery, placeRows, toElements, walkFrames } from './frame-walk.js';
@@ -49,12 +50,14 @@ async function gather(
 export function shortlist(
   session: Session,
   description: Description,
-  request: Pick<SearchRequest, 'most' | 'among' | 'seenOnly'>,
+  request: Pick<SearchRequest, 'most' | 'among' | 'seenOnly'> & Pick<LookUpOptions, 'beside'>,
   deadline: Deadline,
 ): Promise<Shortlist> {
+  const field = request.beside === undefined ? undefined : session.refs.find(request.beside);
+  const besideIn = (document: FrameDocument): number | undefined => (field?.document === document ? field.id : undefined);
   return gather(
     session,
-    (document, view, limit) => document.call(limit, 'search', { description, ...request, view }),
+    (document, view, limit) => document.call(limit, 'search', { description, ...request, view, beside: besideIn(document) }),
     description.label,
     deadline,
   );

@@ -45,8 +45,9 @@ export function writing(phrase: Phrase): Parsed {
 
 export function parseToggle(
   state: boolean | undefined,
-  traits: Partial<TargetQuery> = { prefer: CHECKABLE_ROLES },
+  given: Partial<TargetQuery> = { prefer: CHECKABLE_ROLES },
 ): (label: Phrase) => Parsed {
+  const traits = { ...given, checkable: true };
   const op: Op = state === undefined ? { op: 'toggle' } : { op: 'toggle', state };
   return (label) => {
     const row = label.without(BOX_BESIDE);

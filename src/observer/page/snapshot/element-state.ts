@@ -18,26 +18,25 @@ import {
   squeeze,
   tagOf,
 } from '../dom/dom.js';
-import type { Control, Scan, TextBlock } from '../dom/items.js';
+import type { Control, Scan } from '../dom/items.js';
 import { idOf } from '../dom/registry.js';
 import { declaredRole, isDialog, isDisabled, isEditingHost, isTextInput, takesText } from '../dom/roles.js';
 import { textNextTo } from './adjacent-text.js';
-import { isDrawnChoice } from './captions.js';
+import { aliasesWith, CHECKABLE, iconsOf } from './aliases.js';
 import { holdsHiddenMenu } from './clickable.js';
 import { termsOf } from './description-list.js';
-import { captionsOf } from './field-names.js';
 import { wrapperOf } from './geometry.js';
 import { listPlaceOf } from './list-place.js';
+import { multilineOf } from './multiline.js';
 import { columnsOf } from './row-columns.js';
 import { isSensitive } from './sensitive.js';
-import { columnOf, iconOf, isInRow, placeNamesOf } from './surroundings.js';
+import { columnOf, isInRow, placeNamesOf } from './surroundings.js';
 
 const OPTIONS_LISTED = 40;
 const LONG_VALUE = 150;
 /** Bare state words and their usual compounds. Utility classes such as `text-current` are not states. */
 const CURRENT_CLASS =
   /(?:^|\s|\bis-|--)(?:active|selected|checked|current)(?:\s|$)|(?:item|tab|link)[-_](?:active|selected|current)(?:\s|$)/;
-const CHECKABLE = /^(?:checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
 
 export function optionsOf(select: HTMLSelectElement, most: number = Number.POSITIVE_INFINITY): SelectOption[] {
   return [...select.options].slice(0, most).map((option) => ({
@@ -209,6 +208,7 @@ function fieldFacts(control: Control): Partial<ElementFacts> {
     sensitive: sensitive || undefined,
     inputType: /^(?:text|checkbox|radio|file)$/.test(type) ? undefined : type,
     editable: (takesText(element) && type !== 'range' && !isReadOnly(element)) || undefined,
+    multiline: multilineOf(element),
     readonly: isReadOnly(element) || undefined,
     required: element.hasAttribute('required') || isTrue(element, 'aria-required') || undefined,
     invalid: invalidOf(element),
@@ -257,32 +257,7 @@ export function describe(control: Control): FrameRow {
 }
 
 export function aliasesOf(scan: Scan, control: Control): string[] {
-  const { element, role } = control;
-  const name = nameOf(control);
-  const aliases = ['placeholder', 'title'].map((attribute) => element.getAttribute(attribute) ?? undefined);
-  if (element.matches('input, select, textarea') || takesText(element) || /^(?:combobox|slider|listbox)$/.test(role)) {
-    const isUnlabelled = !name || aliases.includes(name);
-    const captions = isUnlabelled ? captionsOf(scan, control) : [];
-    aliases.unshift(...captions);
-    if (!name && !isSensitive(element, name) && !captions.length) aliases.push(rawValueOf(control)?.slice(0, 100));
-  } else if (role !== 'scroller') {
-    if (element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby') || !name)
-      aliases.push(visibleText(element));
-    if (!name) {
-      const icon = CHECKABLE.test(role) ? undefined : iconOf(element);
-      const isCaptioned = CHECKABLE.test(role) || (role === 'clickable' && !icon && isDrawnChoice(element));
-      aliases.push(icon, ...(isCaptioned ? captionsOf(scan, control) : []));
-    }
-    // A card's name is all of its text; it also goes by its heading, or else by any one of its lines.
-    const lines = scan.items
-      .slice(control.index + 1, control.index + 6)
-      .filter((item): item is TextBlock => item.kind === 'text' && contains(element, item.element));
-    const heading = lines.find(({ level }) => level);
-    if (lines.length > 1) aliases.push(...(heading ? [heading] : lines).map(({ text }) => text));
-  }
-  return [...new Set(aliases)]
-    .filter((alias): alias is string => !!alias && alias !== name)
-    .map((alias) => clip(alias, LONGEST_TEXT_SENT));
+  return aliasesWith(scan, control, () => rawValueOf(control));
 }
 
 export function addSurroundings(row: FrameRow, scan: Scan, control: Control): FrameRow {
@@ -295,6 +270,7 @@ export function addSurroundings(row: FrameRow, scan: Scan, control: Control): Fr
   const description = closest(control.element, (at) => at.localName === 'dd');
   row.term = description && termsOf(scan, control, description)[0]?.text;
   row.aliases = aliasesOf(scan, control);
+  row.icons = iconsOf(control);
   if (!row.name)
     row.adjacentText = textNextTo(scan, control, CHECKABLE.test(control.role) ? undefined : columnOf(control.element));
   row.hints = {

@@ -20,6 +20,7 @@ import {
 import { boxesOf } from './geometry.js';
 import { type Inherited, inherit, inside, OPAQUE, PAGE } from './inherited.js';
 import { rememberText } from './past-text.js';
+import { noteScan } from './recent.js';
 import { layoutOf, sightInSkippable } from './sight.js';
 import { hasLikeSibling } from './surroundings.js';
 import { TextJudge } from './text-judge.js';
@@ -315,6 +316,7 @@ export function scanPage(whole: boolean = false): Scan {
   }
   latest = { scan, mutations: mutationCount(), at: performance.now() };
   rememberText(scan, latest.mutations);
+  noteScan(scan);
   return scan;
 }
 

@@ -4,8 +4,11 @@
 import { Failure } from '../../../core/failure.js';
 import { clip } from '../../../core/text.js';
 import { Grade, Within } from '../../grades.js';
-import { elementGrader, gradeWithin, labelGrader } from '../../matcher.js';
-import type { Description } from '../../model.js';
+import { elementGrader, gradeWithin, isIconOf, labelGrader } from '../../matcher.js';
+import { type Description, FIELD_ROLES, type Kind } from '../../model.js';
+import { fitAsKind, isNamesake, rolesOfKind } from '../../naming/kinds.js';
+import { positionedPlace, standsAt } from '../../naming/positions.js';
+import { selectorIn } from '../../naming/selectors.js';
 import type { Box, FrameRow, FrameSearch } from '../../page-protocol.js';
 import { isOtherSubject } from '../../row-context.js';
 import { type Structure, selectorOf } from '../../structures.js';
@@ -14,9 +17,14 @@ import { bare, fold, hasWords, wordsOf } from '../../wording.js';
 import { containerName, LONGEST_TEXT_SENT, nameOf, visibleText } from '../dom/accessible-name.js';
 import { closest, contains, isRendered, matches, parentOf, squeeze } from '../dom/dom.js';
 import { type Control, newControl, type Scan, type TextBlock } from '../dom/items.js';
-import { elementOf } from '../dom/registry.js';
+import { elementOf, findElement } from '../dom/registry.js';
 import { declaredRole } from '../dom/roles.js';
 import { mutationCount, watchedShadowRoots } from '../watch/mutations.js';
+import { iconsOf } from './aliases.js';
+import { effectOf } from './effects.js';
+import { positionsOf } from './positions.js';
+import { distanceFrom, isJustOpened } from './recent.js';
+import { selectAll } from './selected.js';
 import { addSurroundings, aliasesOf, describe, groupOf } from './element-state.js';
 import { describeFrame } from './frames.js';
 import { mentionTest } from './mentions.js';
@@ -34,6 +42,8 @@ export interface SearchRequest {
   view?: Box | null;
   /** Leave out what a person cannot see, such as a button on the next slide. */
   seenOnly?: boolean;
+  /** The id of a field, from which each row gets its `distance`. */
+  beside?: number;
 }
 
 /** Wraps text or a region as a control, so that an op can target it. */
@@ -133,22 +143,39 @@ function report(scan: Scan, controls: Control[], count: number, view: Box | null
   };
 }
 
-export function search({
-  description: { label, roles, within },
-  most,
-  among,
-  view,
-  seenOnly,
-}: SearchRequest): FrameSearch {
-  const scan = currentScan();
-  if (among === 'text' || among === 'groups') {
-    const found = among === 'text' ? plainControls(scan, label) : groupedRadios(scan, label);
-    return report(scan, found.slice(0, most), found.length, view);
-  }
-  if (among) return report(scan, ...structures(scan, among, label, most), view);
+/** The elements of a selector that show. A part of a control stands for the control, so that the guards judge that. */
+function selectedControls(scan: Scan, selector: string): Control[] {
+  const listed = new Map(scan.controls.map((control) => [control.element, control]));
+  const isOperated = (at: Element): boolean => /^(?:button|link|menuitem|tab|option)/.test(listed.get(at)?.role ?? '');
+  const found = selectAll(selector, 'Correct it, or name the control by its label').flatMap((element) => {
+    const holder = closest(element, (at) => isOperated(at) || (listed.has(at) && at.textContent === element.textContent));
+    const control = listed.get(element) ?? listed.get((element as HTMLLabelElement).control ?? holder ?? element);
+    const isUsable = isRendered(element) || matches(element, 'input[type=file]');
+    return control ?? (isUsable ? plainControl(scan, element) : []);
+  });
+  return [...new Set(found)];
+}
+
+interface Graded {
+  control: Control;
+  grade: Grade;
+  score: number;
+}
+
+function ofKind(scan: Scan, kind: Kind): Graded[] {
+  const controls = kind === 'canvas' ? selectedControls(scan, 'canvas') : scan.controls;
+  return controls.flatMap((control) => {
+    const hasRole = rolesOfKind(kind).includes(control.role) || FIELD_ROLES.includes(control.role);
+    if (!hasRole) return [];
+    const facts = kind === 'search box' ? addSurroundings(describe(control), scan, control) : describe(control);
+    return fitAsKind(kind, facts) || isNamesake(kind, facts) ? [{ control, grade: Grade.lead, score: 0 }] : [];
+  });
+}
+
+function withLabel(scan: Scan, { label, roles, isIcon }: Description): Graded[] {
   const gradeOf = elementGrader(label);
   const stems = wordsOf(label).map((word) => word.slice(0, 4));
-  const graded = scan.controls.flatMap((control) => {
+  return scan.controls.flatMap((control) => {
     const hasRole = roles?.includes(control.role) ?? true;
     if (!label) return hasRole ? [{ control, grade: Grade.exact, score: 0 }] : [];
     const name = nameOf(control);
@@ -158,9 +185,29 @@ export function search({
       /^(?:link|button)$/.test(control.role) &&
       !control.element.matches('[title], [aria-label], [aria-labelledby]');
     const mayHaveAlias = !isPlainPress || stems.every((stem) => fold(name).includes(stem));
-    const grade = gradeOf({ name, aliases: mayHaveAlias ? aliasesOf(scan, control) : [] });
+    const worded = gradeOf({ name, aliases: mayHaveAlias ? aliasesOf(scan, control) : [] });
+    const mayBeIcon = worded < Grade.lead && (isIcon || /^(?:[a-z_]*|\P{L}{1,3})$/u.test(name));
+    const grade = mayBeIcon && isIconOf(label, { name, icons: iconsOf(control) }, isIcon) ? Grade.lead : worded;
     return grade > Grade.none ? [{ control, grade, score: grade + (hasRole && grade >= Grade.part ? 10 : 0) }] : [];
   });
+}
+
+function gradeControls(scan: Scan, description: Description): Graded[] {
+  const selector = selectorIn(description.label);
+  if (selector) return selectedControls(scan, selector).map((control) => ({ control, grade: Grade.exact, score: 0 }));
+  return description.kind ? ofKind(scan, description.kind) : withLabel(scan, description);
+}
+
+export function search({ description, most, among, view, seenOnly, beside }: SearchRequest): FrameSearch {
+  const { roles, within } = description;
+  const label = description.kind || selectorIn(description.label) ? '' : description.label;
+  const scan = currentScan();
+  if (among === 'text' || among === 'groups') {
+    const found = among === 'text' ? plainControls(scan, label) : groupedRadios(scan, label);
+    return withPositions(report(scan, found.slice(0, most), found.length, view), within);
+  }
+  if (among) return report(scan, ...structures(scan, among, label, most), view);
+  const graded = gradeControls(scan, description);
   // A wrapper and the control inside it, under one label, are one thing to a person.
   const innermost = graded.filter(({ control, grade }, index) => {
     if (seenOnly && !isSeen(control.element)) return false;
@@ -170,8 +217,12 @@ export function search({
   });
   if (within && innermost.length > most) {
     const mayBeNamed = placeFilter(within);
-    const gradeOfPlace = ({ control }: { control: Control }): Within =>
-      mayBeNamed(placeTextsOf(scan, control)) ? gradeWithin(within, placeNamesOf(scan, control)) : Within.none;
+    const place = positionedPlace(within);
+    const gradeOfPlace = ({ control }: Graded): Within => {
+      const positions = place && positionsOf(control.element);
+      const mayFit = (place && standsAt(place, positions)) || mayBeNamed(placeTextsOf(scan, control));
+      return mayFit ? gradeWithin(within, { ...placeNamesOf(scan, control), positions }) : Within.none;
+    };
     const named = innermost.filter(({ grade }) => grade >= Grade.part);
     // The best match for `within` is a whole cell of a row, so in a long list controls near such a cell are tried
     // first.
@@ -198,13 +249,21 @@ export function search({
     best.filter(({ grade, control }) => grade >= Grade.part && (roles?.includes(control.role) ?? true)).length,
     view,
   );
-  if (within) {
-    const isMention = mentionTest(scan, within);
-    for (const [index, row] of found.rows.entries()) {
-      const control = kept[index]?.control;
-      if (control && isMention(control)) row.mention = within;
-    }
+  const isMention = within ? mentionTest(scan, within) : undefined;
+  const field = beside === undefined ? undefined : findElement(beside);
+  for (const [index, { control, grade }] of kept.entries()) {
+    const row = found.rows[index] as FrameRow;
+    if (isMention?.(control)) row.mention = within;
+    if (kept.length === 1 || grade < Grade.lead || !description.label) continue;
+    row.effect = effectOf(control.element, row.name);
+    row.justOpened = isJustOpened(control) || undefined;
+    row.distance = field && distanceFrom(field, control);
   }
+  return withPositions(found, within);
+}
+
+function withPositions(found: FrameSearch, within: string | undefined): FrameSearch {
+  if (within && positionedPlace(within)) for (const row of found.rows) row.positions = positionsOf(elementOf(row.id));
   return found;
 }
 

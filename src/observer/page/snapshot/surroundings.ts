@@ -5,7 +5,7 @@ import { containerName, LONGEST_TEXT_SENT, nameOf, visibleText } from '../dom/ac
 import { fromAncestry, oncePerCall } from '../dom/ancestor-cache.js';
 import { closest, contains, matches, parentOf, tagOf } from '../dom/dom.js';
 import type { Control, Item, Scan, TextBlock } from '../dom/items.js';
-import { isDialog, isTextInput } from '../dom/roles.js';
+import { declaredRole, isDialog, isTextInput } from '../dom/roles.js';
 import { termsOf } from './description-list.js';
 import { boxesOfText } from './geometry.js';
 import { markedPhrasesOf } from './marked-phrases.js';
@@ -13,6 +13,7 @@ import { ownBlocks } from './own-row.js';
 import { isSensitive } from './sensitive.js';
 
 const ROW = 'tr, li, article, [role=row], [role=listitem], [role=article]';
+const HOLDER = '[role=option], [role=tab], [role=menuitem]';
 const SECTION =
   'section, article, aside, nav, form, fieldset, dialog, li, main, body, [role=dialog], [role=region], [role=tabpanel]';
 const TABLE = 'table, [role=grid], [role=treegrid], [role=table]';
@@ -69,10 +70,14 @@ function sharesLine({ node }: TextBlock, { element }: Control): boolean {
 function wordsIn(items: Item[], control: Control): TextBlock[] {
   const isOtherAnswer = ({ element }: Item): boolean =>
     isChoice(control) && element.closest('label')?.control?.getAttribute('type') === control.role;
+  // An option or a tab is the row of a button inside it.
+  const holder = closest(parentOf(control.element), (at) => matches(at, HOLDER));
+  const isOfHolder = ({ element }: Item): boolean =>
+    holder !== undefined && closest(element, (at) => declaredRole(at) !== undefined) === holder;
   return items.filter(
     (item): item is TextBlock =>
       item.kind === 'text' &&
-      item.owner !== 'control' &&
+      (item.owner !== 'control' || isOfHolder(item)) &&
       item.text !== nameOf(control) &&
       !(item.owner === 'link' && (contains(control.element, item.element) || isOtherAnswer(item))),
   );
@@ -105,6 +110,14 @@ function valuesIn(items: Item[], control: Control): string[] {
     if (value && !firstValues.has(element)) firstValues.set(element, value);
     return [...new Set([value, firstValues.get(element) ?? ''])].filter(Boolean);
   });
+}
+
+/** What the other fields hold in a row that has no text but its controls', such as a line of an order form. */
+function valuesNaming(scan: Scan, control: Control): string[] {
+  const row = closest(parentOf(control.element), (at) => matches(at, ROW));
+  const items = (row && itemsInside(scan, control, row)) ?? [];
+  const hasText = items.some((item) => item.kind === 'text' && item.owner === 'page' && /\p{L}/u.test(item.text));
+  return hasText ? [] : valuesIn(items, control).filter((value) => /\p{L}/u.test(value));
 }
 
 /** The cells of a column share its heading, which is read once for all of them. */
@@ -289,7 +302,7 @@ function sectionsOf(control: Control, headings: TextBlock[]): string[] {
 
 /** The texts of the control's row and sections, which are cheaper to read than their phrases. */
 export function placeTextsOf(scan: Scan, control: Control): string[] {
-  return [...rowOf(scan, control), ...sectionsOf(control, headingsOver(scan, control))];
+  return [...rowOf(scan, control), ...valuesNaming(scan, control), ...sectionsOf(control, headingsOver(scan, control))];
 }
 
 /** The control's row and sections, with the phrases that also name them. */
@@ -303,6 +316,7 @@ export function placeNamesOf(
     .flatMap((piece, at) =>
       typeof piece === 'string' ? [] : [...markedPhrasesOf(piece, at > 0), ...withHeader(piece)],
     )
+    .concat(valuesNaming(scan, control))
     .filter(isSent);
   const sections = headings.flatMap((heading) => markedPhrasesOf(heading)).filter(isSent);
   return {

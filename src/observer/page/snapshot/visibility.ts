@@ -26,6 +26,13 @@ function ignoresPointer(element: Element, hit: Element): boolean {
   );
 }
 
+/** Whether the element is a wide, empty sheet over the page, as the one behind a drawer is. */
+function isBackdrop(cover: Element): boolean {
+  const { width, height } = cover.getBoundingClientRect();
+  const share = (width * height) / (innerWidth * innerHeight);
+  return /absolute|fixed/.test(getComputedStyle(cover).position) && share > (cover.textContent?.trim() ? 0.9 : 0.25);
+}
+
 /** The fixed layer in the middle of the viewport, which is often a dialog even when its markup does not say so. */
 function middleLayer(): Element | undefined {
   return closest(elementAt(innerWidth / 2, innerHeight / 2), (at) => getComputedStyle(at).position === 'fixed');
@@ -79,6 +86,7 @@ export class Visibility {
       const isOwn = contains(control.element, found.cover) || (row.disabled && contains(found.cover, control.element));
       if (isOwn && !isBehindModal) return row;
       row.covered = true;
+      row.shaded = isBackdrop(found.cover) || undefined;
       const layer = layerOf(found.cover);
       this.#coveredBy.set(layer, (this.#coveredBy.get(layer) ?? 0) + 1);
     } else {
