@@ -73,8 +73,29 @@ export interface ListPlace {
 
 /** The kinds of control that can be named without a label. `naming/kinds.ts` has their rules. */
 export const KINDS = [
-  'text area', 'editor', 'code editor', 'terminal', 'search box', 'password field', 'date field', 'number field', 'text field', 'field',
-  'dropdown', 'list box', 'checkbox', 'switch', 'radio', 'slider', 'file input', 'button', 'link', 'tab', 'option', 'menu item', 'canvas',
+  'text area',
+  'editor',
+  'code editor',
+  'terminal',
+  'search box',
+  'password field',
+  'date field',
+  'number field',
+  'text field',
+  'field',
+  'dropdown',
+  'list box',
+  'checkbox',
+  'switch',
+  'radio',
+  'slider',
+  'file input',
+  'button',
+  'link',
+  'tab',
+  'option',
+  'menu item',
+  'canvas',
 ] as const;
 export type Kind = (typeof KINDS)[number];
 

@@ -62,6 +62,7 @@ export function renderRow(element: PageElement, withOptions: boolean = true): st
     renderRowHead(element),
     value !== undefined && `▸ ${value}`,
     needsFormat && `type=${inputType}`,
+    element.multiline && 'multiline',
     readonly && 'readonly',
     withOptions && optionsOf(element),
     accept && `accept=${inRow(accept, 80).replaceAll(' ', '')}`,

@@ -74,7 +74,9 @@ async function lookUp(ctx: StepContext, query: TargetQuery, plainText: boolean):
   const ties = (other: PageElement): boolean =>
     !!known && matchElement(description, [known, other]).kind === 'ambiguous';
   const isListed = ({ ref }: PageElement): boolean => match.candidates.some((listed) => listed.ref === ref);
-  const rest = (await ctx.driver.candidates(description, ctx.deadline)).filter((other) => !isListed(other) && ties(other));
+  const rest = (await ctx.driver.candidates(description, ctx.deadline)).filter(
+    (other) => !isListed(other) && ties(other),
+  );
   return rest.length ? matchAmong([...match.candidates, ...rest], match.evidence) : match;
 }
 

@@ -7,7 +7,11 @@ import type { Session } from '../session.js';
 import { toElement } from './frame-walk.js';
 
 /** Undefined unless a reply has printed the ref: the caller cannot mean one that it has never seen. */
-export async function elementByRef(session: Session, ref: string, deadline: Deadline): Promise<PageElement | undefined> {
+export async function elementByRef(
+  session: Session,
+  ref: string,
+  deadline: Deadline,
+): Promise<PageElement | undefined> {
   if (!session.refs.wasPrinted(ref)) return undefined;
   const { tab, document, id, isPlain, shown } = session.refs.entryOf(ref);
   const row = await document.call(deadline, 'inspect', id, isPlain);

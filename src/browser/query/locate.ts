@@ -18,9 +18,9 @@ import { Phrase } from '../../observer/naming/phrase.js';
 import { queriesOf } from '../../observer/naming/queries.js';
 import { isRef, selectorIn } from '../../observer/naming/selectors.js';
 import { isSureWithin } from '../../observer/sure.js';
-import { elementByRef } from './by-ref.js';
 import type { Session } from '../session.js';
 import type { Tab } from '../tab.js';
+import { elementByRef } from './by-ref.js';
 import { pollTab, shortlist } from './search.js';
 
 /** This many candidates are enough to choose from, since the page sends the best first. */
@@ -103,7 +103,7 @@ async function matchCheckable(session: Session, description: Description, deadli
   const { label, within, roles } = description;
   const hasState = ({ checked, role }: PageElement): boolean => checked !== undefined || role === 'option';
   const labelled = await matchOnce(session, description, deadline, { admits: hasState });
-  if (labelled.kind !== 'none' || roles?.includes('checkbox') === false) return labelled;
+  if (labelled.kind !== 'none') return labelled;
   const selectsRow = (box: PageElement): boolean => {
     const { name, row, phrases } = box;
     const isOfRow = gradeWithin(label, { row, phrases: { row: phrases?.row } }) >= Within.rowPhrase;
@@ -112,14 +112,20 @@ async function matchCheckable(session: Session, description: Description, deadli
   };
   const inRow = { label: '', roles: ['checkbox', 'switch'], within: label, nth: description.nth } as const;
   const box = await matchOnce(session, inRow, deadline, { admits: selectsRow });
-  if (box.kind !== 'none') return { ...box, evidence: { ...box.evidence, grade: Grade.alias } };
+  if (box.kind !== 'none' && (roles?.includes('checkbox') ?? true))
+    return { ...box, evidence: { ...box.evidence, grade: Grade.alias } };
   // A control with no state still answers, so that the op can say why it cannot be ticked.
   const other = await matchOnce(session, description, deadline);
   return other.kind === 'none' ? other : { ...other, evidence: { ...other.evidence, grade: Grade.part } };
 }
 
 /** A page may have "e4" as a label, as a chess board does, so a ref counts only where nothing has those words. */
-async function matchRef(session: Session, { label, roles }: Description, near: Match, deadline: Deadline): Promise<Match> {
+async function matchRef(
+  session: Session,
+  { label, roles }: Description,
+  near: Match,
+  deadline: Deadline,
+): Promise<Match> {
   if (near.kind !== 'none' || near.candidates.some(({ name }) => hasWords(name, label))) return near;
   const element = await elementByRef(session, label, deadline);
   const fits = element && (roles?.includes(element.role) ?? true);
@@ -164,11 +170,18 @@ export async function lookUp(
             ({ role, name }) => role !== 'clickable' && gradeLabel(description.label, name) >= Grade.part,
           )
         : !isBesideWords(match, description);
-    text = options.plainText && !isRivalled ? await matchOnce(session, description, deadline, { among: 'text' }) : undefined;
-    return isRef(description.label) && !description.within ? matchRef(session, description, text?.kind === 'one' ? text : match, deadline) : match;
+    text =
+      options.plainText && !isRivalled ? await matchOnce(session, description, deadline, { among: 'text' }) : undefined;
+    return isRef(description.label) && !description.within
+      ? matchRef(session, description, text?.kind === 'one' ? text : match, deadline)
+      : match;
   };
   const isFinal = ({ kind }: Match): boolean => kind !== 'none' || (text !== undefined && text.kind !== 'none');
-  const control = await pollTab(session, look, { deadline, timeoutMs: options.waitMs ?? usualMs(session), until: isFinal });
+  const control = await pollTab(session, look, {
+    deadline,
+    timeoutMs: options.waitMs ?? usualMs(session),
+    until: isFinal,
+  });
   const match = text && text.kind !== 'none' ? text : control;
   const isDescribed = match.kind === 'one' && isMoreThanLabel(description);
   return isDescribed ? { ...match, element: { ...match.element, foundBy: description } } : match;
@@ -186,7 +199,9 @@ export function lookUpWording(
     const shared = query.roles && roles ? query.roles.filter((role) => roles.includes(role)) : (query.roles ?? roles);
     const place = [query.within, within].filter(Boolean).join(' in ') || undefined;
     const isLiteral = query.label === description.label && !query.kind;
-    return isLiteral ? [] : [{ ...description, ...query, roles: shared, prefer: query.prefer ?? prefer, within: place }];
+    return isLiteral
+      ? []
+      : [{ ...description, ...query, roles: shared, prefer: query.prefer ?? prefer, within: place }];
   });
   if (!readings.length) return lookUp(session, description, deadline, options);
   const lookNow = (query: Description): Promise<Match> => lookUp(session, query, deadline, { ...options, waitMs: 0 });
@@ -194,7 +209,9 @@ export function lookUpWording(
     const literal = await lookNow(description);
     const [first] = elementsOf(literal);
     if (first && !first.plain) return literal;
-    return (await bestMatch([description, ...readings], async (query) => (query === description ? literal : lookNow(query)))).match;
+    return (
+      await bestMatch([description, ...readings], async (query) => (query === description ? literal : lookNow(query)))
+    ).match;
   };
   const timeoutMs = options.waitMs ?? usualMs(session);
   return pollTab(session, look, { deadline, timeoutMs, until: ({ kind }) => kind !== 'none' });

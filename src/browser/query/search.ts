@@ -54,10 +54,12 @@ export function shortlist(
   deadline: Deadline,
 ): Promise<Shortlist> {
   const field = request.beside === undefined ? undefined : session.refs.find(request.beside);
-  const besideIn = (document: FrameDocument): number | undefined => (field?.document === document ? field.id : undefined);
+  const besideIn = (document: FrameDocument): number | undefined =>
+    field?.document === document ? field.id : undefined;
   return gather(
     session,
-    (document, view, limit) => document.call(limit, 'search', { description, ...request, view, beside: besideIn(document) }),
+    (document, view, limit) =>
+      document.call(limit, 'search', { description, ...request, view, beside: besideIn(document) }),
     description.label,
     deadline,
   );

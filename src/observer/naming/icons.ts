@@ -9,7 +9,10 @@ const ICONS: [pictures: string, meanings: string][] = [
   ['magnifier|magnifying glass|loupe|search|🔍|🔎', 'find'],
   ['x|xmark|x mark|times|cross|close|×|✕|✖', 'dismiss'],
   ['plus|add|+|＋', ''],
-  ['ellipsis|dots|three dots|kebab|more|more vert|more horiz|⋮|⋯|…', 'more options|more actions|overflow menu|kebab menu'],
+  [
+    'ellipsis|dots|three dots|kebab|more|more vert|more horiz|⋮|⋯|…',
+    'more options|more actions|overflow menu|kebab menu',
+  ],
   ['bell|notification|notifications|🔔', 'alerts'],
   ['house|home|🏠', ''],
   ['floppy|floppy disk|diskette|save|💾', ''],
@@ -34,7 +37,8 @@ const ICONS: [pictures: string, meanings: string][] = [
   ['flag|⚑|🚩', ''],
 ];
 /** Words for how a picture is drawn, as in "trash-alt" and "ellipsis-vertical". */
-const STYLE = / (?:alt|o|v|h|vertical|horizontal|fill|filled|outlined?|solid|circle|round(?:ed)?|lg|\d+)\b|^circle |\ufe0f/g;
+const STYLE =
+  / (?:alt|o|v|h|vertical|horizontal|fill|filled|outlined?|solid|circle|round(?:ed)?|lg|\d+)\b|^circle |\ufe0f/g;
 
 const WORDS_BY_PICTURE = new Map(
   ICONS.flatMap(([pictures, meanings]) => {

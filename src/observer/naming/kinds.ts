@@ -23,7 +23,9 @@ function fitOf(...signs: (boolean | undefined)[]): Fit {
 
 function fitAsSearchBox({ role, inSearch, name, aliases = [], hints, editable }: ElementFacts): Fit {
   const saysSearch = [name, ...aliases].some((words) => hasWords(words, 'search'));
-  return editable ? fitOf(role === 'searchbox', inSearch, saysSearch, SEARCH_PARAMETER.test(hints?.fieldName ?? '')) : 0;
+  return editable
+    ? fitOf(role === 'searchbox', inSearch, saysSearch, SEARCH_PARAMETER.test(hints?.fieldName ?? ''))
+    : 0;
 }
 
 const RULES: Record<Kind, KindRule> = {

@@ -26,7 +26,10 @@ const ROW_NOUN = 'row|line|item|entry|card';
 const REST = '(?: (?:of|in|under) (.+))?$';
 const BY_ORDINAL = new RegExp(`^(?:the )?(${ORDINAL}) (?:(.+?) )??(${ROW_NOUN}|column)${REST}`, 'i');
 const BY_NUMBER = new RegExp(`^(row|column) ([1-9]\\d{0,3})${REST}`, 'i');
-const HEADER = new RegExp(`^(?:the )?(?:(?:table )?(?:header|heading|head) row|(?:table|column) head(?:er)?|header)${REST}`, 'i');
+const HEADER = new RegExp(
+  `^(?:the )?(?:(?:table )?(?:header|heading|head) row|(?:table|column) head(?:er)?|header)${REST}`,
+  'i',
+);
 const ANY_LIST = /^(?:the )?(?:table|list|grid)$/i;
 
 /** The number of a word that fits `ORDINAL`, from 1; -1 for "last". */

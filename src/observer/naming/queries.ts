@@ -29,7 +29,10 @@ const KINDS: [string, Pick<Description, 'roles' | 'prefer' | 'checkable' | 'isIc
   ['tab', { roles: ['tab', 'link', 'button', 'clickable'], prefer: ['tab'] }],
   ['option', { prefer: ['option', 'radio'] }],
   ['menu|drop-?down(?: menu| list)?', { prefer: ['combobox', 'button', 'menuitem'] }],
-  ['(?:text |input )?(?:field|box)|input|slider|text ?area|editor', { roles: [...FIELD_ROLES, 'checkbox', 'file'] satisfies Role[] }],
+  [
+    '(?:text |input )?(?:field|box)|input|slider|text ?area|editor',
+    { roles: [...FIELD_ROLES, 'checkbox', 'file'] satisfies Role[] },
+  ],
 ];
 const KIND_PATTERNS = KINDS.map(([nouns, traits]) => ({
   after: new RegExp(`\\s(?:${nouns})$`, 'i'),
@@ -71,7 +74,9 @@ function labelQueries(phrase: Phrase, isCounted: boolean = false): Description[]
   const isNoun = plain !== phrase || isCounted || phrase.has(/^text ?area$|^check ?box$/);
   const { nth, rest } = ordinalOf(plain) ?? {};
   if (isNoun && !nth) queries.push(...kindQueries(plain));
-  return rest && !ordinalOf(rest) ? [...queries, ...labelQueries(rest, true).map((each) => ({ ...each, nth }))] : queries;
+  return rest && !ordinalOf(rest)
+    ? [...queries, ...labelQueries(rest, true).map((each) => ({ ...each, nth }))]
+    : queries;
 }
 
 export function placeOf(phrase: Phrase): Pick<Description, 'within' | 'inDialog'> {

@@ -3,7 +3,9 @@ import type { PageElement } from '../model.js';
 
 /** Whether the two stand at like places of one list, where nothing but their rows tells them apart. */
 function arePeers({ listPlace: one }: PageElement, { listPlace: other }: PageElement): boolean {
-  return one !== undefined && one.path === other?.path && one.classes[1] === other.classes[1] && one.list === other.list;
+  return (
+    one !== undefined && one.path === other?.path && one.classes[1] === other.classes[1] && one.list === other.list
+  );
 }
 
 /** Keeps those that pass the test, unless none does, or one of them has a peer that does not. */
@@ -45,5 +47,7 @@ function submitAlike({ effect: one, href }: PageElement, { effect: other }: Page
 /** Whether any of the elements will do: links to one address, or the buttons over and under one form. */
 export function haveOneEffect([first, ...rest]: PageElement[]): boolean {
   if (!first) return false;
-  return rest.every((other) => leadToOnePlace(first, other)) || (rest.length === 1 && submitAlike(first, rest[0] ?? first));
+  return (
+    rest.every((other) => leadToOnePlace(first, other)) || (rest.length === 1 && submitAlike(first, rest[0] ?? first))
+  );
 }

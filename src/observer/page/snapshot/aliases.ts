@@ -24,9 +24,12 @@ function isField({ element, role }: Control): boolean {
 function isAside(part: Element, control: Element): boolean {
   if (matches(part, 'kbd, sup, small')) return true;
   const [own, outer] = [getComputedStyle(part), getComputedStyle(control)];
-  const isBoxed = own.paddingLeft !== '0px' && (own.backgroundColor !== 'rgba(0, 0, 0, 0)' || own.borderLeftWidth !== '0px');
+  const isBoxed =
+    own.paddingLeft !== '0px' && (own.backgroundColor !== 'rgba(0, 0, 0, 0)' || own.borderLeftWidth !== '0px');
   const isSmaller = Number.parseFloat(own.fontSize) < Number.parseFloat(outer.fontSize) * 0.9;
-  return isBoxed || isSmaller || own.float === 'right' || /\b(?:badge|pill|chip)\b/i.test(part.getAttribute('class') ?? '');
+  return (
+    isBoxed || isSmaller || own.float === 'right' || /\b(?:badge|pill|chip)\b/i.test(part.getAttribute('class') ?? '')
+  );
 }
 
 /** The control's own words, without the badges and the other controls inside it. */
@@ -60,7 +63,12 @@ function namesReachedIn(scan: Scan, box: Element): string[] {
   return (inside.length === 1 ? inside : inside.filter(isInMiddle)).map(nameOf);
 }
 
-function aliasesOfField(scan: Scan, control: Control, isUnlabelled: boolean, value: () => string | undefined): [Words, Words] {
+function aliasesOfField(
+  scan: Scan,
+  control: Control,
+  isUnlabelled: boolean,
+  value: () => string | undefined,
+): [Words, Words] {
   const { element } = control;
   const captions = isUnlabelled ? captionsOf(scan, control) : [];
   if (nameOf(control)) return [captions, []];

@@ -5,7 +5,7 @@ import { isRendered, isTrue, matches, squeeze } from '../dom/dom.js';
 import { hasPressListener } from '../watch/hook-link.js';
 import type { Inherited } from './inherited.js';
 
-const PRESS_CURSORS = new Set(['pointer', 'grab', 'move', 'zoom-in', 'col-resize', 'row-resize']);
+const PRESS_CURSOR = /^(?:pointer|grab|move|zoom-in|\w+-resize)$/;
 const LISTENING_MARKUP =
   '[onclick], [ondblclick], [onmousedown], [onmouseup], [onpointerdown], [data-action], [data-toggle], [data-dismiss], video[controls]';
 
@@ -88,7 +88,7 @@ export type PressSign = 'cursor' | 'listener' | 'delegated' | 'focus' | 'menu';
 export function pressSign(element: Element, tag: string, here: Inherited, outer: Inherited): PressSign | undefined {
   if (here.inControl || tag === 'body' || tag === 'html' || tag === 'iframe' || tag === 'slot') return undefined;
   if (tag === 'label' && (element as HTMLLabelElement).control) return undefined;
-  if (here.cursor !== outer.cursor && PRESS_CURSORS.has(here.cursor)) return 'cursor';
+  if (here.cursor !== outer.cursor && PRESS_CURSOR.test(here.cursor)) return 'cursor';
   if (hasPressListener(element)) return labelsField(element) ? undefined : 'listener';
   if (outer.isDelegated) return tag === 'thead' || labelsField(element) ? undefined : 'delegated';
   if (tag === 'li' && holdsHiddenMenu(element)) return 'menu';

@@ -32,7 +32,9 @@ export function effectOf(element: Element, name: string): Effect | undefined {
     const address = wordsOf(element.pathname + element.search);
     const isHere = element.href === location.href;
     const namesItsTarget = address.length > 1 && wordsOf(name).every((word) => address.slice(1).includes(word));
-    return isHere || (handler && isScripted) ? undefined : { key: attributesOf(element).join(' '), isScripted, namesItsTarget };
+    return isHere || (handler && isScripted)
+      ? undefined
+      : { key: attributesOf(element).join(' '), isScripted, namesItsTarget };
   }
   const { form, type } = element as HTMLButtonElement;
   if (!(form instanceof HTMLFormElement) || !(type === 'submit' || (type === 'button' && handler))) return undefined;

@@ -246,7 +246,7 @@ export function describe(control: Control): FrameRow {
           holdsHiddenMenu(element) ||
           element.matches('[popovertarget], [aria-autocomplete=list], [aria-autocomplete=both]'))) ||
       undefined,
-    draggable: isTrue(element, 'draggable') || (role === 'clickable' && /grab|move/.test(cursor)) || undefined,
+    draggable: isTrue(element, 'draggable') || (role === 'clickable' && /grab|move|resize/.test(cursor)) || undefined,
     focused: element === focusedElement() || undefined,
     inDialog: place.inDialog,
     submits: (form !== undefined && /^(?:submit|image)$/.test((element as HTMLButtonElement).type)) || undefined,

@@ -11,7 +11,7 @@ function isCode(editor: Element): boolean {
 
 export function multilineOf(field: Element): ElementFacts['multiline'] {
   if (field instanceof HTMLTextAreaElement) {
-    const plan = proxy.recognise(field);
+    const plan = proxy.recognise(field, { length: 0, placement: 'caret' });
     return plan ? (plan.owner === 'editor' ? 'code' : 'console') : 'plain';
   }
   if (field instanceof HTMLInputElement || field.getAttribute('aria-multiline') === 'false') return undefined;

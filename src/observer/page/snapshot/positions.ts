@@ -50,13 +50,18 @@ function numberedIn(list: Element, rows: Element[]): Map<Element, Position> {
 const positionsInTable = oncePerCall((table): Map<Element, Position> => {
   const all = [...table.querySelectorAll(TABLE_ROW)].filter((row) => tableOf(row) === table && isRendered(row));
   const headers = all.filter(isHeaderRow);
-  const rows = all.filter((row) => !headers.includes(row) && !isBanner(row) && row.parentElement?.localName !== 'tfoot');
+  const rows = all.filter(
+    (row) => !headers.includes(row) && !isBanner(row) && row.parentElement?.localName !== 'tfoot',
+  );
   const indexOf = (row: Element): number => Number(row.getAttribute('aria-rowindex'));
   const count = Number(table.getAttribute('aria-rowcount'));
   const headerCount = Math.max(0, ...headers.map(indexOf));
   const declared = (row: Element): Position => ({ nth: indexOf(row) - headerCount, isLast: indexOf(row) === count });
   // On a later page of a grid the indexes run on, but a person counts the rows that show.
-  const isVirtual = count !== 0 && rows.every(indexOf) && closest(rows[0], (at) => at !== document.scrollingElement && at.scrollTop > 0);
+  const isVirtual =
+    count !== 0 &&
+    rows.every(indexOf) &&
+    closest(rows[0], (at) => at !== document.scrollingElement && at.scrollTop > 0);
   const positions = isVirtual ? new Map(rows.map((row) => [row, declared(row)])) : numberedIn(table, rows);
   for (const header of headers) positions.set(header, { nth: 0 });
   return positions;
@@ -80,7 +85,9 @@ function purposeOf(box: Element): string {
 /** The boxes beside this one that repeat it. The fields of one row are built alike too, but differ in purpose. */
 function cardsLike(box: Element): Element[] {
   const isLike = (other: Element): boolean =>
-    other.localName === box.localName && other.classList[0] === box.classList[0] && other.querySelector(CONTROL) !== null;
+    other.localName === box.localName &&
+    other.classList[0] === box.classList[0] &&
+    other.querySelector(CONTROL) !== null;
   const like = [...(parentOf(box)?.children ?? [])].filter((other) => isLike(other) && isRendered(other));
   const purpose = purposeOf(box);
   const isRepeated = like.length > 1 && like.slice(0, MOST_COMPARED).every((other) => purposeOf(other) === purpose);

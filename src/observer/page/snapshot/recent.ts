@@ -5,7 +5,8 @@ import { inputCount } from '../watch/transient-changes.js';
 
 const LIST = '[role=menu], [role=listbox], [role=tree], [popover]';
 const NOTICE = '[role=alert], [role=status], [aria-live]';
-const ENCLOSURE = 'tr, li, article, section, fieldset, form, dialog, nav, aside, [role=row], [role=listitem], [role=dialog]';
+const ENCLOSURE =
+  'tr, li, article, section, fieldset, form, dialog, nav, aside, [role=row], [role=listitem], [role=dialog]';
 const WIDEST_GAP_PX = 24;
 
 let latest: { scan: Scan; inputs: number } | undefined;
@@ -18,7 +19,10 @@ export function noteScan(scan: Scan): void {
 }
 
 function touches(one: DOMRect, other: DOMRect): boolean {
-  return Math.max(one.left - other.right, other.left - one.right, one.top - other.bottom, other.top - one.bottom) <= WIDEST_GAP_PX;
+  return (
+    Math.max(one.left - other.right, other.left - one.right, one.top - other.bottom, other.top - one.bottom) <=
+    WIDEST_GAP_PX
+  );
 }
 
 /** A list with no markup is a box that floats beside what was pressed. */
@@ -37,7 +41,8 @@ export function isJustOpened({ element }: Control): boolean {
   earlier.shown ??= new Set(earlier.scan.controls.map((control) => control.element));
   if (earlier.shown.has(element)) return false;
   const list = closest(parentOf(element), (at) => matches(at, LIST));
-  if (list) return closest(list, (at) => /absolute|fixed/.test(getComputedStyle(at).position)) !== undefined || isNew(list);
+  if (list)
+    return closest(list, (at) => /absolute|fixed/.test(getComputedStyle(at).position)) !== undefined || isNew(list);
   const box = floatingBoxOf(element);
   return box !== undefined && isNew(box);
 }

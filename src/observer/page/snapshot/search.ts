@@ -22,15 +22,15 @@ import { declaredRole } from '../dom/roles.js';
 import { mutationCount, watchedShadowRoots } from '../watch/mutations.js';
 import { iconsOf } from './aliases.js';
 import { effectOf } from './effects.js';
-import { positionsOf } from './positions.js';
-import { distanceFrom, isJustOpened } from './recent.js';
-import { selectAll } from './selected.js';
 import { addSurroundings, aliasesOf, describe, groupOf } from './element-state.js';
 import { describeFrame } from './frames.js';
 import { mentionTest } from './mentions.js';
+import { positionsOf } from './positions.js';
 import { textAsShown } from './read.js';
+import { distanceFrom, isJustOpened } from './recent.js';
 import { currentScan, scanAround, scanPage } from './scan.js';
 import { isSeen } from './seen.js';
+import { selectAll } from './selected.js';
 import { MOST_ROW_ITEMS, placeNamesOf, placeTextsOf, rowOf, subjectOf } from './surroundings.js';
 import { Visibility } from './visibility.js';
 
@@ -148,7 +148,10 @@ function selectedControls(scan: Scan, selector: string): Control[] {
   const listed = new Map(scan.controls.map((control) => [control.element, control]));
   const isOperated = (at: Element): boolean => /^(?:button|link|menuitem|tab|option)/.test(listed.get(at)?.role ?? '');
   const found = selectAll(selector, 'Correct it, or name the control by its label').flatMap((element) => {
-    const holder = closest(element, (at) => isOperated(at) || (listed.has(at) && at.textContent === element.textContent));
+    const holder = closest(
+      element,
+      (at) => isOperated(at) || (listed.has(at) && at.textContent === element.textContent),
+    );
     const control = listed.get(element) ?? listed.get((element as HTMLLabelElement).control ?? holder ?? element);
     const isUsable = isRendered(element) || matches(element, 'input[type=file]');
     return control ?? (isUsable ? plainControl(scan, element) : []);

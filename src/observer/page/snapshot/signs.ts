@@ -11,7 +11,8 @@ const UNTELLING = new Set(
   secondary selected sm small solid sprite success svg symbols text tool toolbar ui warning wrapper xl xs`.split(/\s+/),
 );
 /** A short first word is a project's prefix, as in `ed-bold`, unless it is one of these. */
-const SHORT_WORD = /^(?:add|all|cut|del|dis|end|eye|get|go|is|has|log|new|no|non|not|off|on|out|pin|re|run|set|top|un|up)$/;
+const SHORT_WORD =
+  /^(?:add|all|cut|del|dis|end|eye|get|go|is|has|log|new|no|non|not|off|on|out|pin|re|run|set|top|un|up)$/;
 const ICON_CLASS = /ico|^(?:fa|bi|mdi)-/i;
 /** More classes than this are a list of styles, such as `underline`, and say nothing of the action. */
 const MOST_CLASSES = 4;
@@ -22,15 +23,24 @@ export function tooltipOf(element: Element): string | undefined {
   const parent = parentOf(element);
   const holders = parent?.childElementCount === 1 && !parent.textContent?.trim() ? [element, parent] : [element];
   const written = holders.flatMap((holder) =>
-    holder.getAttributeNames().flatMap((name) => (name === 'title' || TOOLTIP_ATTRIBUTE.test(name) ? holder.getAttribute(name) : [])),
+    holder
+      .getAttributeNames()
+      .flatMap((name) => (name === 'title' || TOOLTIP_ATTRIBUTE.test(name) ? holder.getAttribute(name) : [])),
   );
   const drawn = referencedBy(element, 'aria-describedby').filter((note) => note.getAttribute('role') === 'tooltip');
-  return [...written, ...drawn.map((note) => note.textContent)].map((text) => squeeze(text ?? '')).find((text) => text && text !== 'true');
+  return [...written, ...drawn.map((note) => note.textContent)]
+    .map((text) => squeeze(text ?? ''))
+    .find((text) => text && text !== 'true');
 }
 
 /** The words of an identifier, such as `firstName` or `user[first_name]`. */
 export function wordsOfToken(token: string): string[] {
-  return token.replace(/(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase().match(/[a-z\d]+/g) ?? [];
+  return (
+    token
+      .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
+      .toLowerCase()
+      .match(/[a-z\d]+/g) ?? []
+  );
 }
 
 function tellingWords(token: string): string[] {
@@ -42,18 +52,27 @@ function tellingWords(token: string): string[] {
   const words = all.slice(marker + 1).filter((word) => !UNTELLING.has(word) && !/^\d/.test(word));
   const [first = '', ...rest] = words;
   const hasPrefix = rest.length > 0 && first.length <= 3 && !SHORT_WORD.test(first);
-  return [words, ...(hasPrefix ? [rest] : [])].map((each) => each.join(' ')).filter((sign) => sign.length > 1 || sign === 'x');
+  return [words, ...(hasPrefix ? [rest] : [])]
+    .map((each) => each.join(' '))
+    .filter((sign) => sign.length > 1 || sign === 'x');
 }
 
 function fileNameOf(address: string | null | undefined): string {
-  return address?.startsWith('data:') ? '' : (/([\w-]+)\.(?:svg|png|gif|webp|jpe?g|ico)\b/i.exec(address ?? '')?.[1] ?? '');
+  return address?.startsWith('data:')
+    ? ''
+    : (/([\w-]+)\.(?:svg|png|gif|webp|jpe?g|ico)\b/i.exec(address ?? '')?.[1] ?? '');
 }
 
 /** The class without the start that it shares with a neighbour's: `format-bold` beside `format-italic` is "bold". */
 function withoutSharedStart(token: string, element: Element): string {
   const [start] = /^.+(?:-|_)(?=[^-_]+$)/.exec(token) ?? [];
-  const others = [element.previousElementSibling, element.nextElementSibling].flatMap((other) => [...(other?.classList ?? [])]);
-  const isShared = start && !wordsOfToken(start).some((word) => SHORT_WORD.test(word)) && others.some((other) => other !== token && other.startsWith(start));
+  const others = [element.previousElementSibling, element.nextElementSibling].flatMap((other) => [
+    ...(other?.classList ?? []),
+  ]);
+  const isShared =
+    start &&
+    !wordsOfToken(start).some((word) => SHORT_WORD.test(word)) &&
+    others.some((other) => other !== token && other.startsWith(start));
   return isShared ? token.slice(start.length) : '';
 }
 
@@ -62,7 +81,9 @@ function tokensOf(part: Element): string[] {
   const sprite = part.localName === 'use' ? (part.getAttribute('href') ?? part.getAttribute('xlink:href')) : '';
   const { backgroundImage, maskImage } = getComputedStyle(part);
   return [
-    ...['data-icon', 'icon', 'data-action', 'data-command', ...TEST_ID_ATTRIBUTES].map((name) => part.getAttribute(name) ?? ''),
+    ...['data-icon', 'icon', 'data-action', 'data-command', ...TEST_ID_ATTRIBUTES].map(
+      (name) => part.getAttribute(name) ?? '',
+    ),
     sprite?.split('#')[1] ?? '',
     ...[part.getAttribute('src'), backgroundImage, maskImage].map(fileNameOf),
     ...classes.filter((name) => !name.includes(':')).flatMap((name) => [withoutSharedStart(name, part), name]),
@@ -81,6 +102,8 @@ export function glyphOf(element: Element, text: string): string | undefined {
   if (/^[^\p{L}\p{N}]{1,3}$/u.test(text)) return text;
   const isLigature =
     /^[a-z_]+$/.test(text) &&
-    [element, ...element.querySelectorAll('*')].some((part) => /icon|symbol/i.test(`${getComputedStyle(part).fontFamily.split(',')[0]} ${part.getAttribute('class')}`));
+    [element, ...element.querySelectorAll('*')].some((part) =>
+      /icon|symbol/i.test(`${getComputedStyle(part).fontFamily.split(',')[0]} ${part.getAttribute('class')}`),
+    );
   return isLigature ? text.replaceAll('_', ' ') : undefined;
 }
