@@ -34,8 +34,9 @@ async function chooseNative(
     Object.assign(ctx.outcome, { unchanged: true, detail: `already ${ctx.outcome.detail}` });
     return;
   }
-  const consequential = chosen.find(({ label }) => ctx.host.consent.isConsequential(label));
-  if (consequential) await ctx.consent.require({ kind: 'choose', label: consequential.label });
+  const consequential = chosen.find(({ label }) => ctx.host.consent.isConsequential(label, false));
+  if (consequential)
+    await ctx.consent.requireAt({ document, id, element }, { kind: 'choose', label: consequential.label });
   if (!(await ctx.begin())) return;
   await document.call(ctx.deadline, 'focusElement', id);
   const indexes = chosen.map((option) => options.indexOf(option));
