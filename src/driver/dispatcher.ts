@@ -5,7 +5,7 @@ import { dialogFailure } from '../browser/dialogs.js';
 import { readKeptValues } from '../browser/input/kept-values.js';
 import { readFormFeedback, readTextOutsideEditors } from '../browser/query/form-feedback.js';
 import { lookUp, MatchFailure } from '../browser/query/locate.js';
-import { nextChange, readGaps, readLines, shortlist } from '../browser/query/search.js';
+import { type LinesRequest, nextChange, readGaps, readLines, shortlist } from '../browser/query/search.js';
 import { Reader } from '../browser/query/snapshot.js';
 import type { Session } from '../browser/session.js';
 import type { Deadline } from '../core/deadline.js';
@@ -178,8 +178,8 @@ export class Dispatcher implements Driver {
     return elements.sort((a, b) => a.rank - b.rank);
   }
 
-  async text(deadline: Deadline): Promise<string[]> {
-    return (await readLines(this.session, { kind: 'text' }, deadline)).lines;
+  async text(deadline: Deadline, request: LinesRequest = { kind: 'text' }): Promise<string[]> {
+    return (await readLines(this.session, request, deadline)).lines;
   }
 
   gaps(deadline: Deadline): Promise<Gap[]> {

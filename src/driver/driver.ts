@@ -1,5 +1,6 @@
 // The interface through which everything above this folder reads and acts on pages. `Dispatcher` implements it.
 import type { Check, Verdict } from '../assertions/schema.js';
+import type { LinesRequest } from '../browser/query/search.js';
 import type { Deadline } from '../core/deadline.js';
 import type { Unsubscribe } from '../core/signal.js';
 import type { FormFeedback } from '../observer/form-feedback.js';
@@ -33,8 +34,8 @@ export interface Driver {
   lookUp(description: Description, deadline: Deadline, options?: LookUpOptions): Promise<Match>;
   /** Every control whose name resembles the label, or all of `roles` if it is empty; best first, with none chosen. */
   candidates(description: Description, deadline: Deadline, most?: number): Promise<PageElement[]>;
-  /** All visible text, frames included, a block each. */
-  text(deadline: Deadline): Promise<string[]>;
+  /** All visible text, frames included, a block each, unless `request` asks for something else. */
+  text(deadline: Deadline, request?: LinesRequest): Promise<string[]>;
   /** What `text` leaves out, such as the rows that a virtual list has not drawn. */
   gaps(deadline: Deadline): Promise<Gap[]>;
   /** Reads again values that ops have set. With `move`, also after the focus has left the field that it is in. */

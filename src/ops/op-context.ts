@@ -1,7 +1,7 @@
 // What an op's handler works with: finding its element, the guards, sending input and settling.
 import type { FrameDocument } from '../browser/frames/frame-document.js';
 import { toElement } from '../browser/query/frame-walk.js';
-import { lookUp, parseRole, refuseIfHidden, requireOne, requireSameName } from '../browser/query/locate.js';
+import { lookUpWording, parseRole, refuseIfHidden, requireOne, requireSameName } from '../browser/query/locate.js';
 import type { Session } from '../browser/session.js';
 import { type SettleOptions, settle } from '../browser/settle.js';
 import type { Tab } from '../browser/tab.js';
@@ -38,6 +38,7 @@ export interface ElementNaming {
 export interface TargetNeeds {
   roles?: readonly Role[];
   prefer?: readonly Role[];
+  checkable?: boolean;
   plainText?: boolean;
   /** The op heeds `foundAt`, so a search that has just found the element is check enough. */
   watchesRedraw?: boolean;
@@ -154,6 +155,7 @@ export class OpContext {
     const { element, newSubject, foundAt } = target;
     element.context = expected?.context;
     element.matchedLine = found?.matchedLine;
+    element.foundBy = found?.foundBy;
     const moved =
       !found && newSubject && `it was under ${quote(newSubject.was)} and is now under ${quote(newSubject.now)}`;
     const change = expected && !isPlain && (changeOfIdentity(expected, element) ?? moved);
@@ -274,16 +276,17 @@ export class OpContext {
 
   async #lookUp(
     { target = '', role, within }: ElementNaming,
-    { roles, prefer, plainText }: TargetNeeds,
+    { roles, prefer, checkable, plainText }: TargetNeeds,
   ): Promise<Pick<ResolvedTarget, 'element' | 'foundAt'>> {
     if (!target.trim()) throw new Failure('invalid_request', 'target is empty', 'Give the element’s label, or its ref');
     const description: Description = {
       label: target,
       roles: parseRole(role) ?? roles,
       prefer,
+      checkable,
       within: within || undefined,
     };
-    const match = await lookUp(this.session, description, this.deadline, { plainText: plainText && !role });
+    const match = await lookUpWording(this.session, description, this.deadline, { plainText: plainText && !role });
     if (match.kind === 'none') await refuseIfHidden(this.tab, description, match.candidates, this.deadline);
     return { element: requireOne(match, description), foundAt: match.kind === 'one' ? match.foundAt : undefined };
   }

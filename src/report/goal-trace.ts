@@ -52,11 +52,12 @@ function renderOutput(blocks: string[], maxBytes: number): string[] {
   return shown === whole ? [whole] : [shown, '     ! more left out: browser_observe with read="text"'];
 }
 
-/** The output of `inspect` keeps its lines. Each starts with `>`, so that it cannot pass for part of the reply. */
-function renderInspection(output: string[], maxBytes: number): string[] {
+/** The output of `inspect`, and a table, keep their lines. Each starts with `>`, so that it cannot pass for part of the reply. */
+function renderLines(output: string[], maxBytes: number, isRows?: boolean): string[] {
   const lines = output.map((line) => clipBytes(`     > ${oneLine(line)}`, Math.floor(maxBytes)));
   const shown = fitLines(lines, maxBytes);
-  const leftOut = `     ! ${plural(lines.length - shown.length, 'more line')} left out: the inspect op of browser_act`;
+  const source = isRows ? 'browser_observe with read="tables"' : 'the inspect op of browser_act';
+  const leftOut = `     ! ${plural(lines.length - shown.length, 'more line')} left out: ${source}`;
   return shown.length < lines.length ? [...shown, leftOut] : shown;
 }
 
@@ -71,7 +72,9 @@ export function renderTrace(trace: readonly TraceEntry[], maxBytes: number, verb
     const origin = verbose && op !== 'step' ? ` for ${quote(step, 100)}${round ? `, round ${round}` : ''}` : '';
     const lines = [
       `  ${isAction(entry) ? `${++number}.` : '-'} ${renderEntry(entry, verbose || isPassedOver)}${origin}`,
-      ...(output.length ? (op === 'inspect' ? renderInspection : renderOutput)(output, outputBytes) : []),
+      ...(output.length
+        ? (op === 'inspect' || entry.isRows ? renderLines : renderOutput)(output, outputBytes, entry.isRows)
+        : []),
       ...notices.slice(0, 3).map((notice) => `     ${renderNotice(notice)}`),
     ];
     return { lines, isPlain: lines.length === 1 && outcome === 'ok' && !file && index < trace.length - 3 };

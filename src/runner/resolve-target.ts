@@ -5,6 +5,7 @@ import type { Evidence } from '../observer/grades.js';
 import { matchElement } from '../observer/matcher.js';
 import type { Match, Observation, PageElement, Role } from '../observer/model.js';
 import { bestMatch } from '../observer/naming/best-match.js';
+import { wordsFor } from '../observer/naming/wordings.js';
 import { isAsSure } from '../observer/sure.js';
 import type { OpName } from '../ops/schema.js';
 import { detectBlocker } from './blockers.js';
@@ -144,8 +145,9 @@ export async function resolveTarget(ctx: StepContext, search: TargetSearch): Pro
       : page.elements.filter((element) => (search.roles?.includes(element.role) ?? true) || search.orAlso?.(element));
   const { decider } = ctx;
   if (!decider || !among.length) {
-    if (match.candidates.length && (match.kind === 'ambiguous' || !ctx.run.call.noFail))
-      return askCaller(ctx, search, match);
+    if (match.kind === 'ambiguous') return askCaller(ctx, search, match);
+    const candidates = ctx.run.call.noFail ? [] : optionsFor(ctx, search, match.candidates, among);
+    if (candidates.length) return askCaller(ctx, search, { kind: 'none', candidates });
     throw new Halted(explain(page, search.wanted, search.whenNone ?? (among.length ? 'no_match' : 'no_control')));
   }
   const pick = await ctx.askModel(page, (situation) => decider.pickElement(situation, search.op, among));
@@ -204,6 +206,26 @@ async function recheckChoice(
   throw new Halted(failed('target_changed', cause, LOOK_AND_RESUME));
 }
 
+/**
+ * What to offer for words that fit nothing: the near misses that can take the action, then the fields that have no
+ * name, since no words could have come near those.
+ */
+function optionsFor(
+  ctx: StepContext,
+  { roles, orAlso }: TargetSearch,
+  near: PageElement[],
+  able: PageElement[],
+): PageElement[] {
+  if (ctx.step.kind === 'recorded') return near;
+  const fitting = near.filter((element) => (roles?.includes(element.role) ?? true) || orAlso?.(element));
+  const enabled = fitting.filter(({ disabled }) => !disabled);
+  const isUnlisted = ({ ref }: PageElement): boolean => !fitting.some((listed) => listed.ref === ref);
+  const nameless = roles
+    ? able.filter(({ name, role, disabled, covered }) => !name && role !== 'button' && !disabled && !covered)
+    : [];
+  return [...(enabled.length ? enabled : fitting), ...nameless.filter(isUnlisted)];
+}
+
 function askCaller(
   ctx: StepContext,
   { op, wanted }: TargetSearch,
@@ -219,7 +241,10 @@ function askCaller(
 }
 
 async function choose(ctx: StepContext, op: OpName, cause: string, candidates: PageElement[]): Promise<Found> {
-  ctx.chosen = await ctx.ask(cause, candidates.slice(0, MOST_OPTIONS), (element) => ({ does: op, element }));
+  const [first] = candidates;
+  const hint =
+    first && ctx.step.kind !== 'recorded' ? `. A step can name option 1 as: ${wordsFor(first, candidates)}` : '';
+  ctx.chosen = await ctx.ask(cause, candidates.slice(0, MOST_OPTIONS), (element) => ({ does: op, element }), hint);
   return { element: ctx.chosen, by: 'caller' };
 }
 

@@ -72,6 +72,8 @@ export interface TraceEntry {
   pageMs: number;
   /** The page's words for `read`, or an op's longer output. */
   output?: string[];
+  /** Each piece of `output` is a row of a table. */
+  isRows?: boolean;
   file?: SavedFile;
   notices: Notice[];
 }

@@ -151,8 +151,8 @@ export class StepContext {
   }
 
   /** Pauses for the caller to choose one of `items`. A resume without a choice retries the step. */
-  async ask<T>(cause: string, items: readonly T[], describe: (item: T) => PauseOption): Promise<T> {
-    const next = 'Resume with the number of an option as choice, or with other steps';
+  async ask<T>(cause: string, items: readonly T[], describe: (item: T) => PauseOption, hint: string = ''): Promise<T> {
+    const next = `Resume with the number of an option as choice, or with other steps${hint}`;
     const { choice = 0 } = await this.run.pause({
       status: 'needs_decision',
       cause,

@@ -18,6 +18,7 @@ import { type FrameAnswer, type FrameQuery, placeRows, toElements, walkFrames } 
 
 const FOUND_ROWS = 60;
 const FOUND_QUOTES = 30;
+const LONGEST_VALUE_SHOWN = 150;
 
 export interface Shortlist {
   /** In page order; `rank` says how well each element matches. */
@@ -72,7 +73,7 @@ export interface PageLines {
 }
 
 /** `within` is a ref. */
-type LinesRequest = Omit<ExtractRequest, 'within'> & { within?: string };
+export type LinesRequest = Omit<ExtractRequest, 'within'> & { within?: string };
 
 export async function readLines(session: Session, request: LinesRequest, deadline: Deadline): Promise<PageLines> {
   const tab = session.requireTab();
@@ -141,6 +142,15 @@ export async function findWords(session: Session, words: string, deadline: Deadl
   };
   const across = matches.length || elements.length ? undefined : excerpt(lines.join(' '), words, 100);
   const quotes = across ? [across] : matches.slice(0, FOUND_QUOTES).map(quoteAt);
+  // A row shows only the start of a long value.
+  if (elements.some(({ valueHash }) => valueHash !== undefined)) {
+    const { lines: values } = await readLines(session, { kind: 'values' }, deadline);
+    quotes.push(
+      ...values
+        .flatMap((value) => (value.length > LONGEST_VALUE_SHOWN && excerpt(value, words, 100)) || [])
+        .slice(0, FOUND_QUOTES),
+    );
+  }
   return { elements, elementCount: count, quotes, quoteCount: Math.max(matches.length, quotes.length) };
 }
 

@@ -8,7 +8,7 @@ import { flag, givenFields, label, listOf, oneOf, textUpTo } from '../../core/fi
 import { LIMITS } from '../../core/limits.js';
 import { parseInput } from '../../core/parse.js';
 import { plural, quote } from '../../core/text.js';
-import { ROLES, roleNamed } from '../../observer/model.js';
+import { KINDS, ROLES, roleNamed } from '../../observer/model.js';
 import { type Op, parseOp } from '../../ops/schema.js';
 import { placeholdersIn } from '../../runner/values.js';
 import { fromPredecessor } from './legacy-format.js';
@@ -59,6 +59,7 @@ const targetSchema = fields({
   list: text,
   in_dialog: flag,
   in_row: flag,
+  described: fields({ kind: z.enum(KINDS), nth: z.int().min(-1), within: label, icon: flag }),
   hints: fields(Object.fromEntries(HINT_NAMES.map((name) => [name, url]))),
   match: oneOf(STRICTNESS),
 });

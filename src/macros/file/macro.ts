@@ -1,7 +1,7 @@
 // The types of a macro in memory. Fields are spelled as in the file, which docs/macros.md describes.
 
 import type { Check } from '../../assertions/schema.js';
-import type { Role, ScriptDialog } from '../../observer/model.js';
+import type { Kind, Role, ScriptDialog } from '../../observer/model.js';
 import type { Op } from '../../ops/schema.js';
 
 export const HINT_NAMES = ['id', 'field_name', 'test_id', 'placeholder', 'alias', 'caption', 'href'] as const;
@@ -52,6 +52,15 @@ export interface NamedText {
   part?: CellPart;
 }
 
+/** How a step described its control, beside the label in `name`. Replay reads the page as that step did. */
+export interface Described {
+  kind?: Kind;
+  /** Which of several equal matches, from 1; -1 is the last. */
+  nth?: number;
+  within?: string;
+  icon?: boolean;
+}
+
 /** What identifies a control. Every text may hold `{{name}}`. */
 export interface SavedTarget {
   role?: Role;
@@ -80,6 +89,8 @@ export interface SavedTarget {
   in_dialog?: boolean;
   /** A loop was learned on the rows of a list, so it does not begin on a control that stands alone. */
   in_row?: boolean;
+  /** In place of the control's surroundings, for one that was named by a position or a selector. */
+  described?: Described;
   hints?: Hints;
   match?: Strictness;
 }

@@ -16,8 +16,17 @@ export function stringsIn(fields: object): string[] {
     .filter((value) => typeof value === 'string');
 }
 
-export function textsOfTarget({ name, named, context, within, section, near, list }: SavedTarget): string[] {
-  return stringsIn({ name, named: named?.map(({ text }) => text), context, within, section, near, list });
+export function textsOfTarget({ name, named, context, within, section, near, list, described }: SavedTarget): string[] {
+  return stringsIn({
+    name,
+    named: named?.map(({ text }) => text),
+    context,
+    within,
+    section,
+    near,
+    list,
+    place: described?.within,
+  });
 }
 
 function textsOfStep(step: SavedStep): string[] {

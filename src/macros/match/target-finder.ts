@@ -5,11 +5,13 @@ import { TIMEOUTS } from '../../core/timeouts.js';
 import { Within } from '../../observer/grades.js';
 import { gradeWithin, matchElement } from '../../observer/matcher.js';
 import type { Description, Match, PageElement } from '../../observer/model.js';
+import { selectorIn } from '../../observer/naming/selectors.js';
 import { contextsOf } from '../../observer/row-context.js';
 import type { LoopRows } from '../../runner/loop-rows.js';
 import type { ElementFinder, StepEnv } from '../../runner/step.js';
 import { fill } from '../../runner/values.js';
 import type { SavedTarget } from '../file/macro.js';
+import { descriptionIn } from './described.js';
 import { LearnedFrom } from './learned-from.js';
 import { rowNamesOf } from './named-text.js';
 import { rolesLike, TargetMatcher } from './target-matcher.js';
@@ -30,7 +32,7 @@ export interface FinderOptions {
 
 /** The words from around a target that a person would add to its name. */
 export function placeWordsOf(target: SavedTarget): string | undefined {
-  const { named, context, within, section } = target;
+  const { named, context, described, within = described?.within, section } = target;
   const row = [context ?? []].flat().join(' · ') || rowNamesOf(target).join(' · ');
   return row || within || section || named?.find((each) => each.in === 'section')?.text;
 }
@@ -91,6 +93,11 @@ export class TargetFinder implements ElementFinder {
 
   async findOnce(env: StepEnv, rows?: LoopRows): Promise<Match> {
     const { driver, deadline, values } = env;
+    const { described = selectorIn(this.target.name) ? {} : undefined } = this.target;
+    if (described) {
+      const plainText = this.target.role === 'clickable';
+      return driver.lookUp(descriptionIn(this.target, described, values), deadline, { waitMs: 0, plainText });
+    }
     const name = fill(this.target.name, values);
     const matcher = new TargetMatcher(this.target, values, this.options.exactNames, this.#learnedFrom);
     const elements = await this.#candidates(name, env);

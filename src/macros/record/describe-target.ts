@@ -6,6 +6,7 @@ import { hasWords, wordsOf } from '../../observer/wording.js';
 import { fill, placeholdersIn } from '../../runner/values.js';
 import { compact, type Hints, type NamedText, type SavedTarget } from '../file/macro.js';
 import { textsOfTarget } from '../file/parameters.js';
+import { describedTarget, isFoundByPlace } from '../match/described.js';
 import { rowNamesOf } from '../match/named-text.js';
 import {
   hintsOf,
@@ -167,6 +168,8 @@ function withoutValue({ element, wording }: SeenTarget, naming: Naming | undefin
 /** Describes a control by the words of its step, and just strictly enough to tell it from the others on the page. */
 export function describeTarget(given: SeenTarget, templates: Templates): SavedTarget {
   const { element, alike, namings = [] } = given;
+  const described = describedTarget(element, (words) => templates.ownWords(words));
+  if (described && isFoundByPlace(element)) return described;
   const others = (alike ?? []).filter(
     (other) =>
       other.role === element.role &&
@@ -230,6 +233,7 @@ export function describeTarget(given: SeenTarget, templates: Templates): SavedTa
     { ...exact, hints, match: 'hints' },
   ];
   const enough = isFeatureless(element) ? undefined : looseToStrict.find((target) => !fitting(target, twins).length);
+  if (!enough && described) return described;
   return withNamed(enough ?? { ...exact, match: 'ask' }, naming);
 }
 

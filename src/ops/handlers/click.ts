@@ -65,7 +65,7 @@ async function flip(ctx: OpContext, target: ResolvedTarget): Promise<boolean | n
 }
 
 export async function toggle(ctx: OpContext, op: OpOf<'toggle'>): Promise<void> {
-  const target = await ctx.target(op, { prefer: CHECKABLE_ROLES, watchesRedraw: true });
+  const target = await ctx.target(op, { prefer: CHECKABLE_ROLES, checkable: true, watchesRedraw: true });
   const { role, name, checked, readonly } = target.element;
   if (checked === undefined && role !== 'option') {
     throw new Failure(

@@ -22,7 +22,10 @@ function answersAmong(buttons: PageElement[], accept: boolean): PageElement[] {
   const others = dismissals.length
     ? buttons.filter((button) => button.name && !dismissals.flat().includes(button))
     : [];
-  return accepting.length ? accepting : others;
+  // A title or a text that takes clicks is no answer where a real button is.
+  const answers = accepting.length ? accepting : others;
+  const real = answers.filter(({ role }) => role === 'button');
+  return real.length ? real : answers;
 }
 
 /**

@@ -2,7 +2,8 @@ import { quote } from '../../core/text.js';
 import { warnOfGaps } from '../../observer/gaps.js';
 import { Grade } from '../../observer/grades.js';
 import { FIELD_ROLES, gradeLabel, hasWords } from '../../observer/matcher.js';
-import type { Observation } from '../../observer/model.js';
+import type { Observation, PageElement } from '../../observer/model.js';
+import { kindNamed } from '../../observer/naming/kinds.js';
 import { wordsOf } from '../../observer/wording.js';
 import { detectBlocker } from '../blockers.js';
 import { Halted } from '../interrupts.js';
@@ -11,6 +12,7 @@ import type { TraceEntry } from '../result.js';
 import type { PhraseStep } from '../step.js';
 import type { StepContext } from '../step-context.js';
 import { fill } from '../values.js';
+import { tableRows } from './read-table.js';
 
 const WHOLE_PAGE = /^(?:(?:whole|entire|this)\s+)?(?:page|text|article|contents?)(?:\s+text)?$/i;
 const PART_NOUN = /\s(?:section|message|text|paragraph|table|list|value|row|details|number)$/i;
@@ -69,6 +71,15 @@ async function rowNamed({ driver, deadline }: StepContext, words: string): Promi
     : undefined;
 }
 
+/** An element carries only the start of a long value. */
+async function wholeValueOf(
+  { driver, deadline }: StepContext,
+  { ref, value = '', valueHash }: PageElement,
+): Promise<string> {
+  const [whole = value] = valueHash === undefined ? [] : await driver.text(deadline, { kind: 'values', within: ref });
+  return whole;
+}
+
 function partNamed(named: string, page: Observation): string | undefined {
   const words = named.replace(/^(?:the )?(?:current )?(?:page(?:['’]s)? )?|\sof the page$/gi, '');
   if (/^title$/i.test(words)) return page.title;
@@ -87,14 +98,22 @@ function partsNamed(words: string, page: Observation): string[] | undefined {
 export async function doRead(ctx: StepContext, step: PhraseStep): Promise<void> {
   const words = fill(step.words, ctx.run.values);
   let blocks: string[] = [];
+  let rows: string[] | undefined;
   const look = async (): Promise<string[][] | undefined> => {
     const page = await ctx.snapshot();
     blocks = await ctx.driver.text(ctx.deadline);
     if (WHOLE_PAGE.test(words)) return blocks.length ? [blocks] : undefined;
-    const { match } = await matchQueries(ctx, [{ label: step.words, roles: FIELD_ROLES }]);
+    rows = await tableRows(ctx, words);
+    if (rows) return [rows];
+    const kind = kindNamed(words);
+    const queries = [{ label: step.words }, ...(kind ? [{ label: words, kind }] : [])];
+    const { match, query } = await matchQueries(
+      ctx,
+      queries.map((each) => ({ ...each, roles: FIELD_ROLES })),
+    );
     const field = match.kind === 'one' && match.element.value ? match.element : undefined;
-    const fieldLine = field ? [[`${field.name}: ${field.value}`]] : [];
-    if (field && gradeLabel(words, field.name) >= Grade.same) return fieldLine;
+    const fieldLine = field ? [[`${field.name || words}: ${await wholeValueOf(ctx, field)}`]] : [];
+    if (field && (gradeLabel(words, field.name) >= Grade.same || (query && 'kind' in query))) return fieldLine;
     const parts = partsNamed(words, page);
     if (parts) return [parts];
     const passages = [
@@ -113,6 +132,7 @@ export async function doRead(ctx: StepContext, step: PhraseStep): Promise<void> 
     const detail = [facts.detail, warning].filter(Boolean).join('; ') || undefined;
     ctx.run.log.add(ctx.entry({ op: 'read', subject: step.words, output, ...facts, detail }));
   };
+  if (rows) return report(rows, { by: 'local', isRows: true });
   if (decider && blocks.length && (!passages.length || passages.length > CLEAR_PLACES)) {
     const picked = await ctx.askModel(await ctx.fullSnapshot(), (situation) => decider.pickText(situation, blocks));
     if (picked.length) return report(picked);

@@ -5,6 +5,8 @@ import type { Match, PageElement } from '../../observer/model.js';
 import { gradeOf, matchAmong, matchQueries } from '../resolve-target.js';
 import type { SetStep } from '../step.js';
 import type { StepContext } from '../step-context.js';
+import { fill } from '../values.js';
+import { narrowByValue } from './by-value.js';
 
 export type SetQuery = SetStep['queries'][number];
 
@@ -31,15 +33,18 @@ function outweighs(one: Reading, other: Reading): boolean {
 }
 
 /** Matches each cut of the step on its own. Cuts that fit equally well and have different effects are all returned. */
-export async function matchReadings(ctx: StepContext, queries: readonly SetQuery[]): Promise<ReadingsMatch> {
+export async function matchReadings(
+  ctx: StepContext,
+  queries: readonly SetQuery[],
+  verb: SetStep['verb'] = 'set',
+): Promise<ReadingsMatch> {
   const results: ReadingsMatch[] = [];
   for (const value of new Set(queries.map((query) => query.value))) {
-    results.push(
-      await matchQueries(
-        ctx,
-        queries.filter((query) => query.value === value),
-      ),
+    const { match, query } = await matchQueries(
+      ctx,
+      queries.filter((each) => each.value === value),
     );
+    results.push({ match: narrowByValue(match, fill(value, ctx.run.values), verb), query });
   }
   const scoreOf = ({ match }: ReadingsMatch): number =>
     Math.min(gradeOf(match), Grade.alias) * 2 + Number(match.kind === 'one');

@@ -9,6 +9,7 @@ import { elementsOf, filled, gradeOf, matchAmong, matchQueries, resolveTarget, w
 import type { PickStep, SetStep } from '../step.js';
 import type { StepContext } from '../step-context.js';
 import { fill, placeholderFor, spaced } from '../values.js';
+import { listsUnder } from './by-value.js';
 import { onlyFieldFor } from './only-field.js';
 import { choosing, OPTION_ROLES, optionAfter } from './options.js';
 import { matchReadings, type ReadingsMatch, readingFor, type SetQuery } from './readings.js';
@@ -55,7 +56,7 @@ export async function lookForField(ctx: StepContext, step: SetStep): Promise<Fie
       ? [...FIELD_ROLES, 'file']
       : VALUE_ROLES.filter((role) => role !== 'radio');
   const asFields = step.queries.map((query) => ({ ...query, roles: takes(query), prefer: undefined }));
-  const field = await matchReadings(ctx, asFields);
+  const field = await matchReadings(ctx, asFields, step.verb);
   const [first] = elementsOf(field.match);
   if (gradeOf(field.match) > Grade.part) return field;
 
@@ -72,6 +73,9 @@ export async function lookForField(ctx: StepContext, step: SetStep): Promise<Fie
     (element) => isDropdown(element) || (step.verb === 'select' && !first),
   );
   if (dropdowns.length) return { match: matchAmong(dropdowns), query: button.query };
+  // The words may stand in the name of a list's filter box, where nothing can be selected.
+  const lists = !first || (step.verb === 'select' && !isDropdown(first)) ? await listsUnder(ctx, step) : undefined;
+  if (lists && lists.match.kind !== 'none') return lists;
   if (first) return field;
   for (const query of step.queries.filter(({ within }) => !within)) {
     const { label } = filled(ctx, query);

@@ -25,10 +25,22 @@ function isUnlabelled(item: Item | undefined): boolean {
   return isField(item) && (!nameOf(item) || nameOf(item) === item.element.getAttribute('placeholder'));
 }
 
-/** The next item on one side, past any text that a control shows, such as a dropdown's value. */
-function neighbourOf(scan: Scan, { index }: Item, side: Side): Item | undefined {
+/** Whether the box is what a person sees of a dropdown whose real field lies inside it. */
+function isDrawnBox(box: Element, field: Element): boolean {
+  return field.getAttribute('role') === 'combobox' && contains(box, field) && !matches(box, ENCLOSURE);
+}
+
+/** The next item on one side, past a dropdown's own box and any text that a control shows, such as its value. */
+function neighbourOf(scan: Scan, { index, element, kind }: Item, side: Side): Item | undefined {
   let item = scan.items[index + side];
-  while (item?.kind === 'text' && item.owner === 'control') item = scan.items[item.index + side];
+  const isPassed = (other: Item): boolean =>
+    other.kind === 'text'
+      ? other.owner === 'control'
+      : kind === 'control' &&
+        other.kind === 'control' &&
+        other.role === 'clickable' &&
+        isDrawnBox(other.element, element);
+  while (item && isPassed(item)) item = scan.items[item.index + side];
   return item;
 }
 

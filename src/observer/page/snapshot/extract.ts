@@ -2,7 +2,6 @@
 
 import { Failure } from '../../../core/failure.js';
 import { MASK } from '../../../core/sensitive.js';
-import { quote } from '../../../core/text.js';
 import type { Gap } from '../../gaps.js';
 import type { FrameText, ReadKind } from '../../page-protocol.js';
 import { around } from '../../wording.js';
@@ -10,10 +9,13 @@ import { containerName, nameOf } from '../dom/accessible-name.js';
 import { closest, contains, matches, shadowOf } from '../dom/dom.js';
 import type { Item } from '../dom/items.js';
 import { elementOf } from '../dom/registry.js';
+import { takesText } from '../dom/roles.js';
 import { watchedShadowRoots } from '../watch/mutations.js';
+import { checkedOf, rawValueOf } from './element-state.js';
 import { describeFrame } from './frames.js';
 import { wasShownHere } from './past-text.js';
 import { scanPage } from './scan.js';
+import { selectAll } from './selected.js';
 import { isSensitive } from './sensitive.js';
 import { undrawnRows } from './undrawn-rows.js';
 
@@ -21,7 +23,8 @@ const CELL = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=r
 const TABLE = 'table, [role=table], [role=grid], [role=treegrid]';
 
 export interface ExtractRequest {
-  kind: ReadKind;
+  /** `values` gives the whole text of each field. */
+  kind: ReadKind | 'values';
   selector?: string;
   within?: number;
   /** Rescan even the parts of the page that seem unchanged, as a check must. */
@@ -30,16 +33,20 @@ export interface ExtractRequest {
   leaving?: string;
 }
 
-function select(selector: string): Element[] {
-  try {
-    return [document, ...watchedShadowRoots()].flatMap((root) => [...root.querySelectorAll(selector)]);
-  } catch {
-    throw new Failure(
-      'invalid_request',
-      `${quote(selector)} is not a CSS selector`,
-      'Correct it, or leave selector out',
-    );
-  }
+/** What a field holds, in full. Undefined for any other item, and for a field whose value the page draws as text. */
+function heldBy(item: Item): string | undefined {
+  if (item.kind !== 'control') return undefined;
+  if (/checkbox|radio|switch/.test(item.role)) return checkedOf(item) ? '[x]' : '[ ]';
+  const value =
+    item.role !== 'button' && item.element.matches('input, select, textarea') ? rawValueOf(item) : undefined;
+  return value && isSensitive(item.element, nameOf(item)) ? MASK : value;
+}
+
+function valueLines(items: Item[]): string[] {
+  return items.flatMap((item) => {
+    const isText = item.kind === 'control' && takesText(item.element) && !isSensitive(item.element, nameOf(item));
+    return (isText && rawValueOf(item)) || [];
+  });
 }
 
 function isPicture(item: Item): boolean {
@@ -51,9 +58,10 @@ function tableLines(items: Item[]): FrameText['lines'] {
   const texts = new Map<Element, string[]>();
   const rows = new Set<Element | undefined>();
   for (const item of items) {
-    const cell = item.kind === 'text' ? closest(item.element, (at) => matches(at, CELL)) : undefined;
-    if (!cell || item.kind !== 'text') continue;
-    texts.set(cell, [...(texts.get(cell) ?? []), item.text]);
+    const words = item.kind === 'text' ? item.text : heldBy(item);
+    const cell = words === undefined ? undefined : closest(item.element, (at) => matches(at, CELL));
+    if (!cell) continue;
+    texts.set(cell, [...(texts.get(cell) ?? []), words ?? '']);
     rows.add(closest(cell, (at) => matches(at, 'tr, [role=row]')));
   }
   let table: Element | undefined;
@@ -87,7 +95,11 @@ function markupOf(element: Element): string {
 
 export function extract({ kind, selector, within, whole, leaving }: ExtractRequest): FrameText & { matched: number } {
   const scan = scanPage(whole);
-  const scopes = selector ? select(selector) : within === undefined ? undefined : [elementOf(within)];
+  const scopes = selector
+    ? selectAll(selector, 'Correct it, or leave selector out')
+    : within === undefined
+      ? undefined
+      : [elementOf(within)];
   const matched = scopes?.length ?? 1;
   const scopeSet = new Set(scopes);
   const items = scopes ? scan.items.filter(({ element }) => closest(element, (at) => scopeSet.has(at))) : scan.items;
@@ -102,6 +114,7 @@ export function extract({ kind, selector, within, whole, leaving }: ExtractReque
     );
     return { matched, gaps, lines: [...outermost.flatMap((element) => markupOf(element).split('\n')), ...frames] };
   }
+  if (kind === 'values') return { matched, gaps, lines: [...valueLines(items), ...frames] };
   if (kind === 'tables') return { matched, gaps, lines: [...tableLines(items), ...frames] };
   // A picture between two words must not keep a check from finding the phrase.
   const ordered = whole ? items.toSorted((a, b) => Number(isPicture(a)) - Number(isPicture(b))) : items;

@@ -11,6 +11,7 @@ import { isDialog } from '../dom/roles.js';
 import { forgetTransientChanges, inputCount, transientChanges } from '../watch/transient-changes.js';
 import { addSurroundings, describe, optionsOf } from './element-state.js';
 import { describeFrame } from './frames.js';
+import { withRowLinks } from './row-links.js';
 import { currentScan } from './scan.js';
 import { Visibility } from './visibility.js';
 
@@ -102,7 +103,7 @@ function readText(
   start: number,
   most: number,
 ): Pick<FrameRead, 'text' | 'textLeftOut'> {
-  const own = blocks.filter((block) => block.owner === 'page');
+  const own = most > 0 ? withRowLinks(blocks) : blocks.filter((block) => block.owner === 'page');
   const inFront = own.filter((block) => visibility.isInFront(block));
   // A layer with more text than this is the whole application, not a notice over it.
   const inDialog = new Set(visibility.dialog || inFront.length < 30 ? inFront : []);

@@ -22,7 +22,7 @@ import { declaredRole } from '../dom/roles.js';
 import { mutationCount, watchedShadowRoots } from '../watch/mutations.js';
 import { iconsOf } from './aliases.js';
 import { effectOf } from './effects.js';
-import { addSurroundings, aliasesOf, describe, groupOf } from './element-state.js';
+import { addSurroundings, aliasesOf, describe, groupOf, rawValueOf } from './element-state.js';
 import { describeFrame } from './frames.js';
 import { mentionTest } from './mentions.js';
 import { positionsOf } from './positions.js';
@@ -31,6 +31,7 @@ import { distanceFrom, isJustOpened } from './recent.js';
 import { currentScan, scanAround, scanPage } from './scan.js';
 import { isSeen } from './seen.js';
 import { selectAll } from './selected.js';
+import { isSensitive } from './sensitive.js';
 import { MOST_ROW_ITEMS, placeNamesOf, placeTextsOf, rowOf, subjectOf } from './surroundings.js';
 import { Visibility } from './visibility.js';
 
@@ -280,7 +281,9 @@ export function findControls(words: string, most: number, view?: Box | null): Fr
     const { element } = control;
     if (has(nameOf(control)) || has(element.getAttribute('placeholder'))) return true;
     return (
-      (element.matches('input, select, textarea') && has(describe(control).value ?? '')) ||
+      (element.matches('input, select, textarea') &&
+        !isSensitive(element, nameOf(control)) &&
+        has(rawValueOf(control))) ||
       (element instanceof HTMLSelectElement && has(element.textContent))
     );
   });

@@ -1,0 +1,63 @@
+// Lets a step's value say which field is meant, where its words fit several or name only a section.
+import { gradeWithin, matchOptions } from '../../observer/matcher.js';
+import { isDropdown, type Match, type PageElement } from '../../observer/model.js';
+import { isSureWithin } from '../../observer/sure.js';
+import { filled, matchAmong } from '../resolve-target.js';
+import type { SetStep } from '../step.js';
+import type { StepContext } from '../step-context.js';
+import { fill } from '../values.js';
+
+function offers({ options = [] }: PageElement, value: string): boolean {
+  return matchOptions(value, 'label', options).length > 0;
+}
+
+/** False only where the field is known not to take the value. */
+function mayTake(field: PageElement, value: string): boolean {
+  const { options, optionCount = 0, role, multiple } = field;
+  if (options)
+    return offers(field, value) || optionCount > options.length || (multiple === true && /,| and /.test(value));
+  return (role !== 'spinbutton' && role !== 'slider') || !/\p{L}{2}/u.test(value) || /\d/.test(value);
+}
+
+/** Narrows fields with one label, such as the number and the unit after "Every", to the one that the value is for. */
+export function narrowByValue(match: Match, value: string, verb: SetStep['verb']): Match {
+  if (match.kind !== 'ambiguous' || match.count > match.candidates.length) return match;
+  const isList = (field: PageElement): boolean => isDropdown(field) || field.options !== undefined;
+  let fields = match.candidates.filter((field) => mayTake(field, value));
+  const prefer = (test: (field: PageElement) => boolean): void => {
+    if (fields.some(test)) fields = fields.filter(test);
+  };
+  if (verb === 'type') prefer(({ editable }) => editable === true);
+  // A hidden value does not count here: a text box beside the list could as well be meant.
+  const showsValue = ({ options = [] }: PageElement): boolean =>
+    matchOptions(
+      value,
+      'label',
+      options.map(({ label }) => ({ label })),
+    ).length > 0;
+  const list = fields.find(showsValue);
+  // A text box in another row or section may be a field of its own that happens to have the same label.
+  const placeOf = ({ sections, inRow, row }: PageElement): string => String([sections, inRow && row?.[0]]);
+  const isOneField = list !== undefined && fields.every((field) => placeOf(field) === placeOf(list));
+  if (verb === 'select' || isOneField) prefer(isList);
+  return fields.length && fields.length < match.count ? matchAmong(fields, match.evidence) : match;
+}
+
+/** The lists that have the value and stand under a heading that the step names, as in "select Spade in Spare tools". */
+export async function listsUnder(
+  ctx: StepContext,
+  { queries, verb }: SetStep,
+): Promise<{ match: Match; query?: SetStep['queries'][number] }> {
+  const lists = verb === 'type' ? [] : await ctx.controls(['combobox', 'listbox']);
+  for (const query of queries.filter(({ within, nth, kind }) => !within && !nth && !kind)) {
+    const { label } = filled(ctx, query);
+    const isUnder = ({ sections, phrases }: PageElement): boolean =>
+      isSureWithin(gradeWithin(label, { sections: sections?.slice(0, 1), phrases: { sections: phrases?.sections } }));
+    // A list with a label of its own is something else than the field that "set" names.
+    const found = lists.filter(
+      (list) => (verb === 'select' || !list.name) && isUnder(list) && offers(list, fill(query.value, ctx.run.values)),
+    );
+    if (found.length) return { match: matchAmong(found), query };
+  }
+  return { match: matchAmong([]) };
+}
