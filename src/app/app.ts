@@ -5,6 +5,7 @@ import { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
 import type { Dispatcher } from '../driver/dispatcher.js';
 import type { Op } from '../ops/schema.js';
+import type { OpResult } from '../ops/types.js';
 import type { ActResult, CloseResult, ObserveResult, TabsResult } from '../report/browsing.js';
 import { ConsentRules } from '../safety/consent.js';
 import { DomainPolicy } from '../safety/domains.js';
@@ -90,12 +91,19 @@ export class App {
       if (!url && !target_id && !request.headed) {
         throw new Failure('invalid_request', 'there is nothing to open', 'Give a url, or the target_id of a tab');
       }
+      const { domainPolicy } = driver;
       if (allow_domains?.length) driver.domainPolicy = this.domainPolicy.narrow(allow_domains);
-      if (request.isolated) session.isolate();
-      if (request.headed) await this.#showWindow(driver, deadline);
-      if (target_id) session.switchTo(await session.findOrAdopt(target_id, deadline));
-      if (!url && !session.current) await session.openTab(deadline);
-      const opened = url ? requireOk(await driver.run({ op: 'nav', url }, { deadline })) : undefined;
+      let opened: OpResult | undefined;
+      try {
+        if (request.isolated) session.isolate();
+        if (request.headed) await this.#showWindow(driver, deadline);
+        if (target_id) session.switchTo(await session.findOrAdopt(target_id, deadline));
+        if (!url && !session.current) await session.openTab(deadline);
+        opened = url ? requireOk(await driver.run({ op: 'nav', url }, { deadline })) : undefined;
+      } catch (error) {
+        driver.domainPolicy = domainPolicy;
+        throw error;
+      }
       const view = await viewAfter(driver, opened ? [opened] : [], deadline);
       if (hint?.trim() && view.observation && !view.observation.dialog) {
         const { elements } = await findWords(session, hint, deadline);

@@ -152,7 +152,10 @@ export class Browser {
     if (tab.cdp.isClosed) return;
     const gone = new Promise((resolve) => tab.cdp.closed.on(resolve));
     if (tab.isOurs || force) this.#root.post('Target.closeTarget', { targetId: tab.id });
-    else this.#root.post('Target.detachFromTarget', { sessionId: tab.cdp.id });
+    else {
+      tab.guard.letGo();
+      this.#root.post('Target.detachFromTarget', { sessionId: tab.cdp.id });
+    }
     await deadline.within(ATTACH_MS).allow(gone);
   }
 

@@ -11,6 +11,8 @@ export interface Question {
   fields: number;
   /** One of the fields takes a card's number. */
   takesCard?: boolean;
+  /** The names of the picture beside the button's own words. */
+  icons?: string[];
 }
 
 /** The page just before a press, against which a question that follows the press is compared. */

@@ -4,6 +4,7 @@ import type { Deadline } from '../core/deadline.js';
 import type { PageElement } from '../observer/model.js';
 import type { Question } from '../observer/question.js';
 import type { ConsentRules } from '../safety/consent.js';
+import { deletesByIcon } from '../safety/icons.js';
 import { effectsOfAnswer, mayBeAnswer } from '../safety/questions.js';
 
 export interface Pressed {
@@ -31,6 +32,11 @@ export function canAnswer({ role }: PageElement): boolean {
   return ANSWERING_ROLES.test(role);
 }
 
+function byIcon(rules: ConsentRules, name: string): PressEffects | undefined {
+  const effects = rules.effectsOf('delete');
+  return effects.length ? { effects, label: /\p{L}/u.test(name) ? name : 'trash icon' } : undefined;
+}
+
 /** Undefined for a press that needs no consent. The page is asked only where the label leaves that open. */
 export async function effectsOfPress(
   rules: ConsentRules,
@@ -43,8 +49,10 @@ export async function effectsOfPress(
     const effects = rules.effectsOf(label, role === 'button');
     if (effects.length) return { effects, label };
   }
+  if (deletesByIcon(name, element.icons)) return byIcon(rules, name);
   if (!canAnswer(element) || !mayBeAnswer(name, inDialog && role === 'button')) return undefined;
   const question = await document.call(deadline, 'questionAnswered', id);
   const effects = effectsOfAnswer(rules, question, name);
+  if (!effects.length && deletesByIcon(name, question.icons)) return byIcon(rules, name);
   return effects.length ? { effects, label: name, answers: question } : undefined;
 }

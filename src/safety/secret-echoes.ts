@@ -19,6 +19,12 @@ const NAMED_ESCAPES: Record<string, string[]> = {
   '/': ['\\\\/'],
 };
 const GAP = '(?:[\\s+\\x00-\\x1f]|%(?:25)?(?:20|2[bB]|0[9aAdD]|[cC]2%[aA]0|[eE]3%80%80)|\\\\[nrt]|&nbsp;)';
+const SEPARATOR = '[-./(),_:·–]|%(?:25)?(?:2[89cCfF]|3[aA])';
+const LEGACY_ENCODINGS = [
+  ...[1250, 1251, 1252, 1253, 1254, 1255, 1256, 1257, 1258, 874].map((page) => `windows-${page}`),
+  ...[2, 5, 7, 15].map((part) => `iso-8859-${part}`),
+  ...['koi8-r', 'shift_jis', 'euc-jp', 'euc-kr', 'gb18030', 'big5'],
+];
 const WORD_START = '(?:(?<![A-Za-z\\d])|(?<=%[\\dA-Fa-f]{2}|\\\\[nrt]))';
 const WORD_END = '(?![A-Za-z\\d])';
 
@@ -51,13 +57,40 @@ export function echoPatterns(value: string): RegExp[] {
   if (!oneLine(text)) return [];
   const runs = (text.match(/\s+|\\+|./gsu) ?? []).map(patternOfRun);
   if (text.length < SHORT) return [new RegExp(WORD_START + runs.join('') + WORD_END, 'g')];
-  // Pages regroup card and account numbers.
-  const joint = /^\d{12,}$/.test(text) ? `(?:${GAP}|-)?` : '';
   const count = Math.ceil(runs.length / PIECE);
-  return Array.from({ length: count }, (_, index) => {
+  const pieces = Array.from({ length: count }, (_, index) => {
     const piece = runs.slice((index * runs.length) / count, ((index + 1) * runs.length) / count);
-    return new RegExp(piece.join(joint), text.length < DISTINCTIVE ? 'g' : 'gi');
+    return new RegExp(piece.join(''), text.length < DISTINCTIVE ? 'g' : 'gi');
   });
+  return [...pieces, ...regrouped(text)];
+}
+
+/** A field for a number or a key drops its separators, puts in its own, and may change its case. */
+function regrouped(text: string): RegExp[] {
+  const characters = text.replace(/[\s./()_:-]/g, '');
+  const isCode = /^[a-z\d]+$/i.test(characters) && (/\d/.test(characters) || characters.length >= DISTINCTIVE);
+  if (!isCode || characters.length < SHORT || characters.length > PIECE) return [];
+  const pattern = [...characters].join(`(?:${GAP}|${SEPARATOR}){0,3}`);
+  return [new RegExp(characters.length < DISTINCTIVE ? WORD_START + pattern + WORD_END : pattern, 'gi')];
+}
+
+/**
+ * Finds `value` in an address from a form that is not in UTF-8. Such a form writes a character in the page's own
+ * encoding, or as `&#233;` if that has none for it.
+ */
+export function legacyFormEchoes(value: string, text: string): { start: number; end: number }[] {
+  if (!/%[89a-f]|%26%23/i.test(text) || !/\P{ASCII}/u.test(value)) return [];
+  const holdsValue = (part: string): boolean => {
+    const bytes = Uint8Array.from(part.replaceAll('+', ' ').match(/%[\da-f]{2}|./gis) ?? [], (unit) =>
+      unit.length === 3 ? Number.parseInt(unit.slice(1), 16) : unit.charCodeAt(0),
+    );
+    const written = [...value.trim()].map((each) => `(?:${escapeRegExp(each)}|&#${each.codePointAt(0)};)`).join('');
+    const pattern = new RegExp(written);
+    return LEGACY_ENCODINGS.some((encoding) => pattern.test(new TextDecoder(encoding).decode(bytes)));
+  };
+  return [...text.matchAll(/[\w%+*.~@-]+/g)]
+    .filter(([part]) => part.includes('%') && part.length >= value.trim().length && holdsValue(part))
+    .map(({ 0: part, index }) => ({ start: index, end: index + part.length }));
 }
 
 /**

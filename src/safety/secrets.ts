@@ -3,7 +3,7 @@ import { type Fingerprint, isStockPassword, placesOf } from '../core/fingerprint
 import { MASK } from '../core/sensitive.js';
 import { quote } from '../core/text.js';
 import { coversUrl, isNetworkUrl, parseEntry, parseUrl } from './hosts.js';
-import { cutEchoes, echoPatterns } from './secret-echoes.js';
+import { cutEchoes, echoPatterns, legacyFormEchoes } from './secret-echoes.js';
 
 export interface Secret {
   name: string;
@@ -23,8 +23,6 @@ interface Span {
   end: number;
   mask: string;
 }
-
-/** Stands for sensitive text that has no name. */
 
 const PLACEHOLDER = /\{\{\s*secret\s*:\s*([^{}\s]*)\s*\}\}/gi;
 const REMEMBERED = { values: 64, shortest: 3, longest: 8_192 };
@@ -122,6 +120,7 @@ export class Secrets {
     const isCut = text.includes('…');
     for (const { value, mask, patterns } of [...this.#named, ...this.#remembered.values()]) {
       if (isCut) for (const span of cutEchoes(value, text)) spans.push({ ...span, mask });
+      for (const span of legacyFormEchoes(value, text)) spans.push({ ...span, mask });
       for (const pattern of patterns) {
         for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
           if (match[0]) spans.push({ start: match.index, end: pattern.lastIndex, mask });

@@ -1,4 +1,4 @@
-// Measures the default consent rules on a model-labelled set. docs/security.md gives the held-out part's figures.
+// Measures the default consent rules on model-labelled sets. docs/security.md gives the figures.
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
@@ -6,33 +6,34 @@ import { ConsentRules } from '../../src/safety/consent.js';
 
 const rules = new ConsentRules();
 const read = (path: string) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
-const rows = read('fixtures/consent/labels.tsv')
-  .trim()
-  .split(/\r?\n/)
-  .slice(1)
-  .map((line) => {
-    const [, wants, label = ''] = line.split('\t');
-    return {
-      label,
-      needsConsent: wants === 'consent',
-      isHeldOut: createHash('sha256').update(label).digest().readUint8(0) % 2 === 1,
-    };
-  });
-
-function errorsOf(isHeldOut: boolean, needsConsent: boolean) {
-  const part = rows.filter((row) => row.isHeldOut === isHeldOut && row.needsConsent === needsConsent);
-  const wrong = part.map(({ label }) => label).filter((label) => rules.isConsequential(label) !== needsConsent);
-  return { wrong, figure: `${wrong.length} of ${part.length}` };
-}
+const labelsIn = (name: string) =>
+  read(`fixtures/consent/${name}.tsv`)
+    .trim()
+    .split(/\r?\n/)
+    .slice(1)
+    .map((line) => {
+      const [, wants, label = ''] = line.split('\t');
+      return { label, needsConsent: wants === 'consent' };
+    });
+const isHeldOut = ({ label }: { label: string }) => createHash('sha256').update(label).digest().readUint8(0) % 2 === 1;
+const isWrong = ({ label, needsConsent }: { label: string; needsConsent: boolean }) =>
+  rules.isConsequential(label) !== needsConsent;
 
 test('the tuning part has no miss and no false alarm', () => {
-  expect([errorsOf(false, true).wrong, errorsOf(false, false).wrong]).toEqual([[], []]);
+  expect(labelsIn('labels').filter((row) => !isHeldOut(row) && isWrong(row))).toEqual([]);
 });
 
 // Only counts are compared, so that a failure does not show the labels that nobody may tune on.
-test('the manual gives the held-out part’s figures', () => {
-  const figures = `missed ${errorsOf(true, true).figure} labels that need consent, and stopped ${errorsOf(true, false).figure}`;
-  expect(
-    read('docs/security.md').match(/missed \d+ of \d+ labels that need consent, and stopped \d+ of \d+/)?.[0],
-  ).toBe(figures);
+test.each([
+  ['Held-out half', labelsIn('labels').filter(isHeldOut)],
+  ['Later set', labelsIn('later-labels')],
+])('the manual gives the figures of: %s', (name, rows) => {
+  const figures = [true, false].map((needsConsent) => {
+    const part = rows.filter((row) => row.needsConsent === needsConsent);
+    return `${part.filter(isWrong).length} of ${part.length}`;
+  });
+  const line = read('docs/security.md')
+    .split('\n')
+    .find((each) => each.startsWith(`| ${name}`));
+  expect(line?.match(/\d+ of \d+/g)).toEqual(figures);
 });

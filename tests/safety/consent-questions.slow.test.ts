@@ -190,3 +190,24 @@ describe('a key needs consent by what it sets off', () => {
     expect(await outcomeOf(enter, { op: 'keys', key: 'Delete' })).toEqual(['done']);
   });
 });
+
+describe('an icon', () => {
+  const can = '<i class="fa fa-trash" style="display:inline-block;width:12px;height:12px"></i>';
+  const pressEach = async (...labels: string[]) => {
+    const { text } = await open(labels.map((html) => `<button onclick="report('done')">${html}</button>`).join(' '));
+    const outcomes = [];
+    for (const ref of text.match(/^e\d+(?= btn)/gm) ?? [])
+      outcomes.push((await attempt({ op: 'click', ref })).codes[0] ?? 'free');
+    return outcomes;
+  };
+
+  it('of a trash can needs consent, by itself or beside a vague label', async () => {
+    const labels = ['🗑', can, `${can} Remove`, '<svg data-testid=DeleteIcon width=20 height=20></svg>'];
+    expect([await pressEach(...labels), site.reports()]).toEqual([labels.map(() => 'needs_confirmation'), []]);
+  });
+
+  it('does not outweigh a plain label', async () => {
+    const labels = ['Remove', `${can} Show trash`, can.replace('fa-trash', 'fa-trash-restore'), 'Order history'];
+    expect(await pressEach(...labels)).toEqual(labels.map(() => 'free'));
+  });
+});

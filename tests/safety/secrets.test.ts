@@ -127,3 +127,27 @@ test('a stock password does not blank out the word', () => {
   secrets.remember('admin');
   expect(secrets.redact('Open /admin/')).toBe('Open /admin/');
 });
+
+describe('a reshaped secret', () => {
+  test('is masked however a field regroups it', () => {
+    const code = fc.stringMatching(/^[A-F0-9]{7,30}$/).map((text) => `${text}7`);
+    const grouped = (text: string, size: number, joint: string) =>
+      text.match(new RegExp(`.{1,${size}}`, 'g'))?.join(joint) ?? '';
+    const joint = fc.constantFrom('', ' ', '-', '.', ' / ', '%20', '+');
+    const property = fc.property(code, fc.integer({ min: 1, max: 5 }), joint, (text, size, shownJoint) => {
+      const shown = grouped(text.toLowerCase(), size, shownJoint);
+      expect(holding(grouped(text, 4, '-')).redact(`is ${shown}!`)).toBe('is {{secret:PW}}!');
+    });
+    fc.assert(property, { seed: 16 });
+  });
+
+  test.each([
+    ['café-93', 'caf%E9-93'],
+    ['5€ a day', '5%80+a+day'],
+    ['пароль1', '%EF%E0%F0%EE%EB%FC1'],
+    ['秘密-key', '%94%E9%96%A7-key'],
+    ['秘密-key', '%26%2331192%3B%26%2323494%3B-key'],
+  ])('%s is masked as a form in a legacy encoding sends it', (value, sent) => {
+    expect(holding(value).redact(`/in?x=${sent}&town=K%F6ln`)).toBe('/in?x={{secret:PW}}&town=K%F6ln');
+  });
+});

@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import type { CdpSession } from '../../cdp/session.js';
+import { type CdpSession, ProtocolFailure } from '../../cdp/session.js';
 import type { Deadline } from '../../core/deadline.js';
 import { Signal } from '../../core/signal.js';
 import type { DomainPolicy } from '../../safety/domains.js';
@@ -12,6 +12,7 @@ import { DISARM_SPECULATION, isSpeculationRuleSet, RULE_SET_RESPONSES } from './
 const AUTO_ATTACH = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true };
 const NO_BUFFERS = { maxTotalBufferSize: 0, maxResourceBufferSize: 0 };
 const HOSTS_REPORTED = 8;
+const FRAMES_REMEMBERED = 1_000;
 /** A tab that was asked for and has not appeared by then never will. */
 const NEW_TAB_MS = 3_000;
 
@@ -43,6 +44,11 @@ export class RequestGuard {
   readonly #frames = new Map<CdpSession, Promise<string | undefined> | undefined>();
   readonly #workers = new Set<CdpSession>();
   readonly #reportedHosts = new Set<string>();
+  readonly #socketScripts = new WeakMap<CdpSession, Promise<{ identifier: string } | undefined>>();
+  /** The tab's latest frames, those that are gone too, since a frame's last request may outlive it. */
+  readonly #frameIds = new Set<string>();
+  /** The browser has refused the rules for sockets, as those before Chrome 149 do. */
+  #lacksSocketRules = false;
   #isSideBySide = false;
   #throttling: Conditions | undefined;
   /** The tabs that the page has asked for, and that have yet to appear. */
@@ -80,6 +86,11 @@ export class RequestGuard {
     this.#frames.set(cdp, undefined);
     cdp.closed.on(() => this.#frames.delete(cdp));
     this.#listen(cdp);
+    cdp.on('Page.frameNavigated', ({ frame }) => {
+      this.#frameIds.add(frame.id);
+      const [oldest = ''] = this.#frameIds;
+      if (this.#frameIds.size > FRAMES_REMEMBERED) this.#frameIds.delete(oldest);
+    });
     cdp.on('Page.frameRequestedNavigation', ({ disposition, url }) => {
       if (disposition === 'newTab' || disposition === 'newWindow')
         this.#requestedTabs.push({ url, at: performance.now() });
@@ -99,7 +110,7 @@ export class RequestGuard {
     cdp.post('Network.enable', NO_BUFFERS);
     cdp.post('Target.setAutoAttach', AUTO_ATTACH);
     this.#limitSockets(cdp);
-    if (type === 'shared_worker') cdp.post('Runtime.evaluate', { expression: socketCheck(this.lists?.rulings ?? []) });
+    if (type === 'shared_worker' || this.#lacksSocketRules) this.#checkSocketsByScript(cdp);
   }
 
   /** Whether the page is waiting for a new tab, at `url` if the tab has an address yet. Each request matches one tab. */
@@ -114,6 +125,23 @@ export class RequestGuard {
   keepThrottled(cdp: CdpSession, conditions: Conditions): void {
     this.#throttling = conditions;
     if (this.lists) this.#limitSockets(cdp);
+  }
+
+  /** The tab is given back to its person, and stays open. What it sends from here on is not ours to judge. */
+  letGo(): void {
+    this.lists = undefined;
+  }
+
+  hasHadFrame(frameId: string): boolean {
+    return frameId === this.#tab.id || this.#frameIds.has(frameId);
+  }
+
+  /** Answers a request that the browser itself holds, by the lists as they last were. The tab may have closed. */
+  answerLate(root: CdpSession, { requestId, request }: Protocol.Fetch.RequestPausedEvent): void {
+    const reason = this.lists?.refusalOf(request.url);
+    if (reason) root.post('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
+    else root.post('Fetch.continueRequest', { requestId });
+    if (reason && !this.#tab.cdp.isClosed) this.#reportHost(request.url, reason);
   }
 
   /** Lets a held request go, or ends it. */
@@ -139,7 +167,8 @@ export class RequestGuard {
     cdp.on('Fetch.requestPaused', (event) => this.answer(cdp, event));
     cdp.on('Network.webSocketCreated', ({ url }) => {
       const reason = this.lists?.refusalOf(url);
-      if (reason) this.#reportHost(url, reason);
+      if (reason && !this.#lacksSocketRules) this.#reportHost(url, reason);
+      else if (reason) this.#note(`a WebSocket got past the domain lists: ${reason}`);
     });
   }
 
@@ -174,9 +203,35 @@ export class RequestGuard {
   }
 
   #limitSockets(cdp: CdpSession): void {
-    cdp.post('Network.emulateNetworkConditionsByRule', {
-      matchedNetworkConditions: socketRules(this.lists?.rulings ?? [], this.#throttling),
+    const matchedNetworkConditions = socketRules(this.lists?.rulings ?? [], this.#throttling);
+    cdp.send('Network.emulateNetworkConditionsByRule', { matchedNetworkConditions }).catch((error) => {
+      if (!(error instanceof ProtocolFailure) || cdp.isClosed) return;
+      if (cdp === this.#tab.cdp && !this.#lacksSocketRules) {
+        this.#lacksSocketRules = true;
+        this.#note(
+          'this browser is too old to block WebSockets, so only a script does, which a hostile page could defeat',
+        );
+      }
+      if (this.#lacksSocketRules) this.#checkSocketsByScript(cdp);
     });
+  }
+
+  #checkSocketsByScript(cdp: CdpSession): void {
+    const source = socketCheck(this.lists?.rulings ?? []);
+    if (this.#workers.has(cdp)) {
+      cdp.post('Runtime.evaluate', { expression: source });
+      return;
+    }
+    const earlier = this.#socketScripts.get(cdp);
+    const adding = cdp
+      .send('Page.addScriptToEvaluateOnNewDocument', { source, runImmediately: true })
+      .catch(() => undefined);
+    this.#socketScripts.set(cdp, adding);
+    earlier?.then((script) => script && cdp.post('Page.removeScriptToEvaluateOnNewDocument', script));
+  }
+
+  #note(text: string): void {
+    this.#tab.owner().notify({ kind: 'note', text });
   }
 
   /** A page may ask a refused host for hundreds of things, and goes on asking. Once per page is enough to say. */

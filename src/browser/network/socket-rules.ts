@@ -33,16 +33,21 @@ export function socketRules(rulings: readonly Ruling[], throttling?: Conditions)
   return throttling ? [...rules, { urlPattern: '', ...throttling }] : rules;
 }
 
-/** The browser does not apply the rules in a shared worker, so there this script does, before the worker's own runs. */
+/**
+ * Applies the rules by script: in a shared worker, where the browser does not, and in a browser that has no such rules.
+ * Run again, it only replaces the rules.
+ */
 export function socketCheck(rulings: readonly Ruling[]): string {
   return `{
-    const rules = ${JSON.stringify(socketRules(rulings))}.map(({ urlPattern, offline }) => [new URLPattern(urlPattern), offline]);
+    const key = Symbol.for('jev-cdp-mcp-sockets');
+    const isInstalled = key in self;
+    self[key] = ${JSON.stringify(socketRules(rulings))}.map(({ urlPattern, offline }) => [new URLPattern(urlPattern), offline]);
     const construct = (Socket, [address, ...rest], newTarget) => {
-      const url = new URL(address, location.href).href.replace(/^http/, 'ws');
-      if (rules.find(([pattern]) => pattern.test(url))?.[1]) throw new DOMException('The host is refused', 'SecurityError');
+      const url = new URL(address, self.document?.baseURI ?? location.href).href.replace(/^http/, 'ws');
+      if (self[key].find(([pattern]) => pattern.test(url))?.[1]) throw new DOMException('The host is refused', 'SecurityError');
       return Reflect.construct(Socket, [url, ...rest], newTarget);
     };
-    for (const name of ['WebSocket', 'WebSocketStream']) {
+    for (const name of isInstalled ? [] : ['WebSocket', 'WebSocketStream']) {
       if (self[name]) self[name] = self[name].prototype.constructor = new Proxy(self[name], { construct });
     }
   }`;

@@ -5,8 +5,13 @@ import type { Deadline } from '../../core/deadline.js';
 import { Signal } from '../../core/signal.js';
 import { parseUrl } from '../../safety/hosts.js';
 import type { Tab } from '../tab.js';
+import type { RequestGuard } from './request-guard.js';
 
 const HELD_TYPES = [{ type: 'page' }, { type: 'shared_worker' }, { type: 'service_worker' }];
+/** The kinds of request that a page can send as it closes, when its own session no longer holds anything. */
+const LAST_REQUESTS = (['Ping', 'XHR', 'Fetch', 'Image'] as const).map((resourceType) => ({ resourceType }));
+/** How long after a tab has closed its last requests are still looked for. */
+const CLOSING_MS = 10_000;
 
 /**
  * Popups and shared workers belong to the browser and not to a tab, and would be under way before a tab's guard
@@ -25,6 +30,9 @@ export class TargetGate {
   readonly #asking = new Set<Promise<string | undefined>>();
   #holdsTargets = false;
   #holdsDocuments = false;
+  #holdsLastRequests = false;
+  /** The guards that have lists, those of tabs that have just closed too. Each of the latter has the timer that ends it. */
+  readonly #listed = new Map<RequestGuard, ReturnType<typeof setTimeout> | undefined>();
 
   constructor(connection: Connection, tabs: ReadonlyMap<string, Tab>) {
     this.#connection = connection;
@@ -32,7 +40,10 @@ export class TargetGate {
     this.#tabs = tabs;
     this.#root.on('Target.targetCreated', ({ targetInfo }) => this.#lookAt(targetInfo));
     this.#root.on('Target.attachedToTarget', (event) => void this.#onTarget(event));
-    this.#root.on('Fetch.requestPaused', (event) => this.#whenGuarded(event.frameId, () => this.#onDocument(event)));
+    this.#root.on('Fetch.requestPaused', (event) => this.#whenGuarded(event.frameId, () => this.#onRequest(event)));
+    this.#root.closed.on(() => {
+      for (const timer of this.#listed.values()) clearTimeout(timer);
+    });
   }
 
   /** A session of our own on the target. */
@@ -55,6 +66,7 @@ export class TargetGate {
 
   /** Holds what the tabs' guards now need held. `hasNewLists` looks again at the workers that are running. */
   update(hasNewLists: boolean = false): void {
+    if (this.#root.isClosed) return;
     const guards = [...this.#tabs.values()].map(({ guard }) => guard);
     const holdsTargets = guards.some(({ lists }) => lists);
     // A tab that a modified click opens is on its way before it can be attached to, so its document is held instead.
@@ -64,11 +76,34 @@ export class TargetGate {
       const params = { autoAttach: holdsTargets, waitForDebuggerOnStart: holdsTargets, flatten: true, filter };
       this.#root.post('Target.setAutoAttach', params);
     }
-    if (holdsDocuments && !this.#holdsDocuments)
-      this.#root.post('Fetch.enable', { patterns: [{ resourceType: 'Document' }] });
-    if (!holdsDocuments && this.#holdsDocuments) this.#root.post('Fetch.disable');
+    this.#noteListed(guards);
+    const holdsLastRequests = this.#listed.size > 0;
+    if (holdsDocuments !== this.#holdsDocuments || holdsLastRequests !== this.#holdsLastRequests) {
+      const patterns = [
+        ...(holdsDocuments ? [{ resourceType: 'Document' as const }] : []),
+        ...(holdsLastRequests ? LAST_REQUESTS : []),
+      ];
+      if (patterns.length) this.#root.post('Fetch.enable', { patterns });
+      else this.#root.post('Fetch.disable');
+    }
     this.#holdsTargets = holdsTargets;
     this.#holdsDocuments = holdsDocuments;
+    this.#holdsLastRequests = holdsLastRequests;
+  }
+
+  #noteListed(open: readonly RequestGuard[]): void {
+    for (const guard of open) {
+      if (guard.lists) this.#listed.set(guard, undefined);
+      else this.#listed.delete(guard);
+    }
+    for (const [guard, timer] of this.#listed) {
+      if (timer !== undefined || open.includes(guard)) continue;
+      const forget = (): void => {
+        this.#listed.delete(guard);
+        this.update();
+      };
+      this.#listed.set(guard, setTimeout(forget, CLOSING_MS));
+    }
   }
 
   #lookAt({ targetId, openerId, type, url }: Protocol.Target.TargetInfo): void {
@@ -89,9 +124,12 @@ export class TargetGate {
     else proceed();
   }
 
-  #onDocument(event: Protocol.Fetch.RequestPausedEvent): void {
-    const tab = this.#tabs.get(event.frameId);
+  #onRequest(event: Protocol.Fetch.RequestPausedEvent): void {
+    const isDocument = event.resourceType === 'Document';
+    const tab = isDocument ? this.#tabs.get(event.frameId) : undefined;
+    const guard = isDocument ? undefined : [...this.#listed.keys()].find((each) => each.hasHadFrame(event.frameId));
     if (tab) tab.guard.answer(this.#root, event);
+    else if (guard) guard.answerLate(this.#root, event);
     else this.#root.post('Fetch.continueRequest', { requestId: event.requestId });
   }
 

@@ -1,5 +1,6 @@
 // Finds where a run's values appear in recorded texts, and puts `{{name}}` placeholders there.
 
+import { isStockPassword } from '../../core/fingerprint.js';
 import { MASK } from '../../core/sensitive.js';
 import { hasWords, indexOfWords, wordsOf } from '../../observer/wording.js';
 import type { Values } from '../../runner/step.js';
@@ -67,6 +68,8 @@ export class Templates {
   readonly #typed: ReadonlySet<string>;
   readonly #entered = new Set<string>();
   readonly #hidden = new Set<string>();
+  /** The values that went into a sensitive field, whether spelled out or by name. */
+  readonly #sensitive = new Set<string>();
   /** The page's text before the first value was used. */
   #shownBefore: string | undefined;
   #stableTitles: readonly string[] = [];
@@ -131,6 +134,7 @@ export class Templates {
 
   /** Turns text that was typed into a sensitive field into a parameter, so that the text is never stored. */
   hide(text: string, field: string): void {
+    for (const name of placeholdersIn(text)) this.#sensitive.add(name);
     for (const part of text.split(ANY_PLACEHOLDER).filter((each, at) => at % 2 === 0 && each.trim())) {
       let name = Object.keys(this.values).find((known) => this.values[known] === part);
       const stem = wordsOf(field).slice(0, 4).join('_') || 'password';
@@ -140,6 +144,7 @@ export class Templates {
       }
       this.values[name] = part;
       this.#hidden.add(name);
+      this.#sensitive.add(name);
     }
   }
 
@@ -165,7 +170,7 @@ export class Templates {
   /** The template for a step or a goal in the caller's words. */
   sentence(text: string): string {
     return replaceAll(
-      text,
+      this.#withoutSensitive(text),
       this.#distinct().filter(
         ({ name }) => !(this.#named.has(name) || this.#byName.has(name)) || this.#hidden.has(name),
       ),
@@ -181,7 +186,13 @@ export class Templates {
   /** The template for the text of a check. */
   proof(text: string): string {
     for (const name of placeholdersIn(text)) this.#keepAsText(name, text);
-    return this.#withValues(text, () => false);
+    return this.#withValues(this.#withoutSensitive(text), () => false);
+  }
+
+  #withoutSensitive(text: string): string {
+    const isSecret = ({ name, text: value }: Spelling): boolean =>
+      this.#sensitive.has(name) && this.#isDistinct(name) && !isStockPassword(value);
+    return replaceAll(text, this.#spellings().filter(isSecret), false);
   }
 
   #withValues(text: string, isLiteral: (name: string) => boolean): string {

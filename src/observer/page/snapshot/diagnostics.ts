@@ -2,6 +2,7 @@
 import { MASK } from '../../../core/sensitive.js';
 import type { Box, ChildFrame } from '../../page-protocol.js';
 import { isTextInput } from '../dom/roles.js';
+import { drawnTexts } from './drawn-texts.js';
 import { describeFrame } from './frames.js';
 import { boxesOf, intersect, viewport } from './geometry.js';
 import { scanPage } from './scan.js';
@@ -89,7 +90,8 @@ export function exposure(hasSecrets: boolean, isWholePage: boolean): Exposure {
         isPassword: element.matches('[type=password]'),
       }));
   });
-  return { spots, frames: frames.flatMap((frame) => describeFrame(frame) ?? []) };
+  const others = mayEcho ? drawnTexts().filter(({ box }) => isWholePage || intersect(box, viewport())) : [];
+  return { spots: [...spots, ...others], frames: frames.flatMap((frame) => describeFrame(frame) ?? []) };
 }
 
 /** Paints over parts of an image, given as shares of its size. Nothing is added to the page. */

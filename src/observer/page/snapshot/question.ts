@@ -6,6 +6,7 @@ import { elementOf } from '../dom/registry.js';
 import { isDialog } from '../dom/roles.js';
 import { formOf } from './element-state.js';
 import { isSensitive } from './sensitive.js';
+import { signsOf } from './signs.js';
 
 const BUTTON = 'button, [role=button], input:is([type=submit], [type=button], [type=image], [type=reset])';
 const FIELD = 'input:not([type=hidden]), select, textarea, [role=textbox], [role=combobox]';
@@ -97,13 +98,18 @@ function questionInPage(button: Element): Question {
   return describe('page', form?.ariaLabel || textsOf(parts, 'heading').at(-1), parts);
 }
 
-export function questionAnswered(id: number): Question {
-  const button = elementOf(id);
+function questionAround(button: Element): Question {
   const dialog = closest(button, isDialog);
   if (!dialog) return questionInPage(button);
   const parts = partsOf(dialog);
   const title = dialog.ariaLabelledByElements?.[0]?.textContent ?? textsOf(parts, 'heading')[0] ?? dialog.ariaLabel;
   return describe('dialog', title ? squeeze(title) : undefined, parts);
+}
+
+export function questionAnswered(id: number): Question {
+  const button = elementOf(id);
+  const icons = [...button.children].filter((part) => !part.textContent.trim()).flatMap(signsOf);
+  return { ...questionAround(button), icons };
 }
 
 function neighboursOf(control: Element): string[] {

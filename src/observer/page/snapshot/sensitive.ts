@@ -7,6 +7,8 @@ import { accessibleName } from '../dom/accessible-name.js';
 import { watchedShadowRoots } from '../watch/mutations.js';
 
 const SENSITIVE_AUTOCOMPLETE = /password|one-time-code|cc-number|cc-csc/;
+const SUGGESTS =
+  '[role=combobox], [role=searchbox], [aria-autocomplete=list], [aria-autocomplete=both], [aria-haspopup=listbox], input[list], [type=search]';
 const HOLDS_NO_TEXT = /^(?:checkbox|radio|hidden)$/;
 /** Shorter values would mask ordinary words and numbers all over the page. */
 const SHORTEST_ECHO = 4;
@@ -18,7 +20,10 @@ const known = new WeakSet<Element>();
 const fields = new Set<WeakRef<HTMLInputElement | HTMLTextAreaElement>>();
 
 function hasSign(field: HTMLInputElement | HTMLTextAreaElement, name: string | undefined): boolean {
-  if (field.type === 'password' || SENSITIVE_AUTOCOMPLETE.test(field.getAttribute('autocomplete') ?? '')) return true;
+  const autocomplete = field.getAttribute('autocomplete') ?? '';
+  // Browsers ignore `off`, so pages keep autofill out of a field with suggestions of its own by calling it a new password.
+  const onlyStopsAutofill = autocomplete.includes('new-password') && field.closest(SUGGESTS) !== null;
+  if (field.type === 'password' || (SENSITIVE_AUTOCOMPLETE.test(autocomplete) && !onlyStopsAutofill)) return true;
   if (!/^(?:text|tel|number|textarea)$/.test(field.type)) return false;
   const words = `${name ?? accessibleName(field)} | ${field.name} | ${field.id}`;
   return isSensitiveLabel(words) || getComputedStyle(field).getPropertyValue('-webkit-text-security') !== 'none';
@@ -57,6 +62,17 @@ function sensitiveValues(): string[] {
   return [...lastValues.values()];
 }
 
+function asLatin1Form(value: string): string {
+  const encode = (text: string): string => new URLSearchParams({ v: text }).toString().slice(2);
+  return [...value]
+    .map((character) => {
+      const point = character.codePointAt(0) ?? 0;
+      if (point < 0x80) return encode(character);
+      return point < 0x100 ? `%${point.toString(16).toUpperCase()}` : encode(`&#${point};`);
+    })
+    .join('');
+}
+
 function formsOf(value: string): string[] {
   const whole = value.toWellFormed();
   return [
@@ -65,6 +81,9 @@ function formsOf(value: string): string[] {
     encodeURIComponent(whole),
     new URLSearchParams({ v: whole }).toString().slice(2),
     value.replace(NOT_IN_FILE_NAMES, '_'),
+    asLatin1Form(whole),
+    // A field that groups a number sends it without the groups.
+    /^(?:[\s-]*\w){8,}$/.test(value) ? value.replace(/[\s-]/g, '') : value,
   ];
 }
 
