@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { WebSocket } from 'ws';
+import { hasNoSandbox } from './browser.mjs';
 import { HOST_RULES, makeScratch, removeScratch } from './product.mjs';
 
 export const WINDOW = { width: 1280, height: 860 };
@@ -15,7 +16,7 @@ export const QUIET_FLAGS = [
   '--disable-quic',
   '--no-first-run',
   `--host-resolver-rules=${HOST_RULES}`,
-  ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+  ...(process.getuid?.() === 0 || hasNoSandbox() ? ['--no-sandbox'] : []),
 ];
 
 const FEATURES_OFF =

@@ -46,9 +46,10 @@ export async function tabsOf(profileDir) {
 /**
  * Passes CDP on to `socketUrl`, and answers plain requests with an empty 404, as Chrome's own debugging switch does.
  * For a browser that comes and goes, `socketUrl` may be an async function.
- * Options: `admit(request)` may delay or refuse a connection; commands in `missing` fail; `tls` is `{key, cert}`.
+ * Options: `admit(request)` may delay or refuse a connection; commands in `missing` fail; `tls` is `{key, cert}`;
+ * `rewrite(text)` changes what the browser sends.
  */
-export async function startRelay(socketUrl, { admit = () => true, missing = [], tls } = {}) {
+export async function startRelay(socketUrl, { admit = () => true, missing = [], rewrite = (text) => text, tls } = {}) {
   const notFound = (_, response) => response.writeHead(404).end();
   const server = tls ? createTlsServer(tls, notFound) : createServer(notFound);
   const sockets = new WebSocketServer({ noServer: true });
@@ -63,7 +64,7 @@ export async function startRelay(socketUrl, { admit = () => true, missing = [], 
     browser.on('error', () => socket.destroy());
     if (!(await once(browser, 'open').catch(() => undefined))) return;
     sockets.handleUpgrade(request, socket, firstBytes, (client) => {
-      browser.on('message', (data) => client.send(String(data))).on('close', () => client.terminate());
+      browser.on('message', (data) => client.send(rewrite(String(data)))).on('close', () => client.terminate());
       client.on('close', () => browser.terminate());
       client.on('message', (data) => {
         const { id, method, params, sessionId } = JSON.parse(data);

@@ -18,9 +18,10 @@ function parseMessage(line) {
 
 /**
  * Starts a server and shakes hands. With `onElicit(params)`, the client offers elicitation and answers with what it
- * returns. A line on stdout that is not MCP fails every call from then on, and `close` too.
+ * returns. `roots` are the file URLs of its open folders.
+ * A line on stdout that is not MCP fails every call from then on, and `close` too.
  */
-export async function connect({ command = process.execPath, args = [], env, cwd, onElicit }) {
+export async function connect({ command = process.execPath, args = [], env, cwd, onElicit, roots }) {
   const child = spawn(command, args, { env, cwd });
   const pending = new Map();
   let lastId = 0;
@@ -43,6 +44,7 @@ export async function connect({ command = process.execPath, args = [], env, cwd,
 
   async function answer({ id, method, params }) {
     if (method === 'ping') send({ id, result: {} });
+    else if (method === 'roots/list' && roots) send({ id, result: { roots: roots.map((uri) => ({ uri })) } });
     else if (method === 'elicitation/create' && onElicit) send({ id, result: await onElicit(params) });
     else send({ id, error: { code: METHOD_NOT_FOUND, message: 'Method not found' } });
   }
@@ -108,7 +110,7 @@ export async function connect({ command = process.execPath, args = [], env, cwd,
   try {
     const hello = await request('initialize', {
       protocolVersion: PROTOCOL_VERSION,
-      capabilities: onElicit ? { elicitation: {} } : {},
+      capabilities: { ...(onElicit && { elicitation: {} }), ...(roots && { roots: {} }) },
       clientInfo: { name: 'jev-cdp-mcp-harness', version: '1' },
     });
     send({ method: 'notifications/initialized' });

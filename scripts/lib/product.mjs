@@ -6,8 +6,7 @@ import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { downloadedBrowser } from './browser.mjs';
-import { deniesSandboxToDownloads } from './machine.mjs';
+import { downloadedBrowser, hasNoSandbox } from './browser.mjs';
 import { connect } from './mcp-client.mjs';
 import { CLI } from './paths.mjs';
 
@@ -22,10 +21,9 @@ export function productEnv(stateDir, env = {}) {
   const inherited = Object.entries(process.env).filter(
     ([name]) => BROWSER_SETTING.test(name) || !OWN_SETTING.test(name),
   );
-  const isDownloaded = !process.env.JEVMCP_CHROME && downloadedBrowser();
   return {
     JEVMCP_CHROME: downloadedBrowser(),
-    ...(isDownloaded && deniesSandboxToDownloads() && { JEVMCP_SANDBOX: 'off' }),
+    ...(hasNoSandbox() && { JEVMCP_SANDBOX: 'off' }),
     ...Object.fromEntries(inherited),
     JEVMCP_STATE_DIR: stateDir,
     ...env,
@@ -48,12 +46,12 @@ function prepare({ env, cwd, stateDir }) {
 
 /**
  * Starts the MCP server. Options: `env`, `cwd`, `stateDir` (both temporary unless given, and then left in place),
- * `args`, `onElicit`. Gives the client, plus `cwd` and `stateDir`.
+ * `args`, `onElicit`, `roots`. Gives the client, plus `cwd` and `stateDir`.
  */
-export async function startProduct({ args = [], onElicit, ...options } = {}) {
+export async function startProduct({ args = [], onElicit, roots, ...options } = {}) {
   const { scratch, cwd, env } = prepare(options);
   try {
-    const client = await connect({ args: [CLI, ...args], env, cwd, onElicit });
+    const client = await connect({ args: [CLI, ...args], env, cwd, onElicit, roots });
     const close = () => client.close().finally(() => removeScratch(scratch));
     return { ...client, cwd, stateDir: env.JEVMCP_STATE_DIR, close };
   } catch (error) {

@@ -1,6 +1,5 @@
-// The MCP server: lists the tools and answers their calls on stdio. This is the only module that imports the SDK.
+// The MCP server: lists the tools and answers their calls on stdio.
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import {
   CallToolRequestSchema,
   type CallToolResult,
@@ -22,9 +21,11 @@ import type { AskPerson } from '../ops/types.js';
 import { failureReply, outgoingText, type Reply } from '../report/reply.js';
 import { INSTRUCTIONS } from './instructions.js';
 import { inputSchema } from './json-schema.js';
+import { clientFolders } from './roots.js';
 import type { Tool } from './tool.js';
 import { ASK_GUIDE, askTool } from './tools/ask.js';
 import { TOOLS } from './tools/index.js';
+import { stdioTransport } from './transport.js';
 
 /** The reply's size limit when the settings could not be read. */
 const USUAL_REPLY_BYTES = 8_000;
@@ -141,6 +142,7 @@ export async function serve(app: App | Failure): Promise<void> {
     const options = { signal, askPerson: askPersonVia(server, signal), onProgress };
     return toResult(await answer(tools, app, params.name, params.arguments, options), maxBytes);
   });
+  if (!(app instanceof Failure)) app.clientFolders = (): Promise<string[]> => clientFolders(server);
   if (hasAskTool) serveAskGuide(server);
-  await server.connect(new StdioServerTransport());
+  await server.connect(stdioTransport());
 }

@@ -60,7 +60,7 @@ export const VARIABLES = [
   variable('JEVMCP_ALLOW_UPLOADS', '1', '0 refuses every upload'),
   variable(
     'JEVMCP_UPLOAD_DIRS',
-    'the working folder, unless it is the home or root folder, and `<state>/downloads`',
+    'the working folder and the client’s roots, but not the home or root folder, and `<state>/downloads`',
     'Folders whose files are uploaded without `confirm`, hidden files excepted',
   ),
   variable('JEVMCP_MAX_ACTIONS', String(DEFAULTS.rows), 'The most rows in an element table'),

@@ -29,9 +29,9 @@ async function saveShot(settings: Settings, name: string, base64: string): Promi
   return path;
 }
 
-export function filesOf(settings: Settings): Files {
+export function filesOf(settings: Settings, clientFolders: () => Promise<string[]>): Files {
   return {
-    resolveUploads: (paths) => resolveUploads(settings, paths),
+    resolveUploads: async (paths) => resolveUploads(settings, paths, await clientFolders()),
     saveShot: (name, base64) => saveShot(settings, name, base64),
     saveReport: (name, text) => saveTrace(settings, name, text),
   };

@@ -33,15 +33,24 @@ async function locate(given: string): Promise<Pick<Upload, 'path' | 'isFolder'>>
   throw new Failure('invalid_request', `${quote(given, 300)} is not a file`, 'Give the path of a file');
 }
 
-function uploadFolders(settings: Settings): string[] {
-  const { uploadDirs, stateDir } = settings;
-  return uploadDirs.includes(join(stateDir, 'downloads')) ? [...uploadDirs, downloadDirOf(settings)] : uploadDirs;
+/** A client's folder that holds the home folder would open every file to uploads, so it does not count. */
+function uploadFolders(settings: Settings, clientFolders: readonly string[]): string[] {
+  const { uploadDirs, stateDir, variables } = settings;
+  return [
+    ...uploadDirs,
+    ...(uploadDirs.includes(join(stateDir, 'downloads')) ? [downloadDirOf(settings)] : []),
+    ...(variables.JEVMCP_UPLOAD_DIRS ? [] : clientFolders.filter((folder) => !segmentsUnder(folder, homedir()))),
+  ];
 }
 
-export async function resolveUploads(settings: Settings, given: readonly string[]): Promise<Upload[]> {
+export async function resolveUploads(
+  settings: Settings,
+  given: readonly string[],
+  clientFolders: readonly string[] = [],
+): Promise<Upload[]> {
   const [found, folders, credentials] = await Promise.all([
     Promise.all(given.map(locate)),
-    realPaths(uploadFolders(settings)),
+    realPaths(uploadFolders(settings, clientFolders)),
     realPaths([envFileOf(settings.stateDir), settings.profileDir]),
   ]);
   return found.map(({ path, isFolder }) => {
