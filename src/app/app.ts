@@ -49,6 +49,8 @@ export class App {
   readonly providers: Providers;
   readonly macros: Macros;
   readonly goals: Goals;
+  /** The folders that an MCP client has open. They count as working folders for uploads. */
+  clientFolders = async (): Promise<string[]> => [];
 
   constructor(readonly settings: Settings) {
     const { allowDomains, denyDomains, allowFileUrls, confirm, allowJs, allowUploads } = settings;
@@ -63,7 +65,7 @@ export class App {
       confirm,
       allowJs,
       allowUploads,
-      files: filesOf(settings),
+      files: filesOf(settings, () => this.clientFolders()),
       lighthouse: (request, deadline) => runLighthouse(settings, this.browsers.link, request, deadline),
       maxRows: settings.maxActions,
       maxText: settings.maxText,
