@@ -186,6 +186,8 @@ export interface ElementFacts {
   disabled?: boolean;
   sensitive?: boolean;
   opensMenu?: boolean;
+  /** What it opens is a dialog or a grid, as a calendar is. */
+  opensDialog?: boolean;
   draggable?: boolean;
   focused?: boolean;
   offscreen?: boolean;

@@ -1,12 +1,16 @@
 import { boxOf, clickablePoint, dragState } from './input/actionability.js';
 import { drawsLastLine, offerPaste, pasteOver, readSelection } from './input/clipboard.js';
+import { dropFocus, pressBeside, returnFocus } from './input/commit.js';
+import { calendarButtonOf, endsOfDate, markBeforePopup, readDatePopup } from './input/date-popup.js';
 import { dropPoint, gripOn } from './input/drop-point.js';
 import { holdsValue, insertText, isChecked, planTyping, prepareTyping, startTyping } from './input/fields.js';
-import { dragTaker, fileInputOver, watchDrag } from './input/file-drop.js';
+import { dragTaker, uploadSpotFor, watchDrag } from './input/file-drop.js';
 import { focusElement, keyTarget } from './input/focus.js';
 import { collectHitTarget, isHovered } from './input/hit-target.js';
 import { keepChoice, keepText, readKeptValues } from './input/kept.js';
 import { pickerValue, setPicker } from './input/kinds/picker.js';
+import { starPoint } from './input/kinds/rating.js';
+import { sliderState } from './input/kinds/slider.js';
 import { commitField, returnToField } from './input/leave.js';
 import {
   chooseNative,
@@ -35,6 +39,7 @@ export const api = {
   beginInput,
   blankOut,
   boxOf,
+  calendarButtonOf,
   chooseNative,
   closeAction,
   collectHitTarget,
@@ -44,11 +49,12 @@ export const api = {
   dragTaker,
   drawnOptions,
   drawsLastLine,
+  dropFocus,
   dropPoint,
+  endsOfDate,
   exposure,
   extract,
   fetchText,
-  fileInputOver,
   findControls,
   focusElement,
   formFeedback,
@@ -66,6 +72,7 @@ export const api = {
   liftPoints,
   looksBusy,
   mainFrameId,
+  markBeforePopup,
   middle,
   markBeforeOpening,
   masked,
@@ -81,11 +88,14 @@ export const api = {
   pickerValue,
   planTyping,
   prepareTyping,
+  pressBeside,
   questionAnswered,
   read,
   readBack,
+  readDatePopup,
   readKeptValues,
   readSelection,
+  returnFocus,
   returnToField,
   revealText,
   scrollBy,
@@ -95,9 +105,12 @@ export const api = {
   settle,
   showsChoice,
   showsProgress,
+  sliderState,
+  starPoint,
   startTyping,
   textOutsideEditors,
   title,
+  uploadSpotFor,
   vitals,
   watchDrag,
 };

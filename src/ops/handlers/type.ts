@@ -105,14 +105,14 @@ export async function type(ctx: OpContext, op: OpOf<'type'>): Promise<void> {
   const where: AskedPlacement = clear === false ? 'append' : isForFocus ? 'focus' : 'replace';
   const textFor = (plan: FieldPlan): string => writerFor(plan).convert?.(plan, given) ?? given;
   // A field that cannot take the text is refused before anyone is asked for consent.
-  if (op.submit || ctx.isDry) textFor(await document.call(ctx.deadline, 'planTyping', id, given.length, where));
+  if (op.submit || ctx.isDry) textFor(await document.call(ctx.deadline, 'planTyping', id, given, where));
   if (op.submit) await permitKeyIn(ctx, target, 'Enter');
   if (!(await ctx.begin())) return;
   const { plan, placement, redrawn, caret } = await document.call(
     ctx.deadline,
     'prepareTyping',
     id,
-    given.length,
+    given,
     where,
     foundAt,
   );

@@ -63,7 +63,11 @@ async function giveToChooser(ctx: OpContext, target: ResolvedTarget, uploads: Up
     await cdp.send('Page.setInterceptFileChooserDialog', { enabled: true }, deadline);
     await press(ctx, target);
     const chooser = await deadline.within(LATE_CHOOSER_MS).allow(opening);
-    if (!chooser?.backendNodeId) return false;
+    if (!chooser) return false;
+    if (!chooser.backendNodeId) {
+      const cause = `${quote(target.element.name)} opens the system’s own file picker, which only a person can answer`;
+      throw new Failure('not_applied', cause, 'Name a file input or a drop zone if the page has one, or ask the user');
+    }
     if (chooser.mode === 'selectSingle' && uploads.length > 1) throw oneFileOnly();
     const owner = tab.frames.get(chooser.frameId)?.cdp ?? cdp;
     await setFiles(ctx, owner, { backendNodeId: chooser.backendNodeId }, uploads, target);
@@ -77,11 +81,12 @@ async function giveToChooser(ctx: OpContext, target: ResolvedTarget, uploads: Up
 async function give(ctx: OpContext, target: ResolvedTarget, uploads: Upload[]): Promise<void> {
   const { document, id, element } = target;
   if (element.role === 'file') return giveToInput(ctx, target, uploads);
-  const over = await document.call(ctx.deadline, 'fileInputOver', id);
+  const other = await document.call(ctx.deadline, 'uploadSpotFor', id);
+  const spot = other === undefined ? target : await ctx.inspect(document, other);
   // A press on the clear input tells the page which button was meant, as a person's would.
-  if (await giveToChooser(ctx, over === undefined ? target : await ctx.inspect(document, over), uploads)) return;
+  if (await giveToChooser(ctx, spot, uploads)) return;
   // A press that opened a menu or a dialog may have covered or removed the element.
-  if (await orNull(dropFiles(ctx, target, uploads), 'occluded', 'hidden', 'detached')) return;
+  if (await orNull(dropFiles(ctx, spot, uploads), 'occluded', 'hidden', 'detached')) return;
   throw new Failure(
     'not_applied',
     `${quote(element.name)} was pressed, and opened no file chooser, and it takes no drop`,

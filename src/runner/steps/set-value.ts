@@ -5,6 +5,7 @@ import { Grade } from '../../observer/grades.js';
 import { CHECKABLE_ROLES, FIELD_ROLES, gradeLabel, hasWords, matchOptions } from '../../observer/matcher.js';
 import type { PageElement, Role } from '../../observer/model.js';
 import { isDropdown } from '../../observer/model.js';
+import { momentsIn } from '../../observer/moments.js';
 import type { Op } from '../../ops/schema.js';
 import type { OpResult } from '../../ops/types.js';
 import { act } from '../act.js';
@@ -42,6 +43,7 @@ function opToSet(ctx: StepContext, element: PageElement, value: string, verb: Ve
     const cause = `${quote(name)} is on or off, and ${quote(ctx.run.conceal(text))} is neither`;
     throw new Failure('invalid_request', cause, 'Give it true or false');
   }
+  if (element.opensDialog && momentsIn(text)) return { op: 'type', text: value };
   const mayList = !inputType && role !== 'slider' && role !== 'spinbutton';
   const wantsList =
     text !== '' && (verb === 'select' ? mayList : verb === 'set' && suggests(element) && !text.includes('\n'));

@@ -36,8 +36,13 @@ export function isTextInput(element: Element): element is HTMLInputElement | HTM
   );
 }
 
+/** The object through which an editor that draws its own text takes input. */
+export function editContextOf(element: Element): { text: string } | undefined {
+  return (element as { editContext?: { text: string } | null }).editContext ?? undefined;
+}
+
 export function takesText(element: Element): boolean {
-  return isTextInput(element) || isEditingHost(element);
+  return isTextInput(element) || isEditingHost(element) || editContextOf(element) !== undefined;
 }
 
 function nativeRole(element: Element, tag: string): Role | undefined {
@@ -59,7 +64,7 @@ function nativeRole(element: Element, tag: string): Role | undefined {
       return input.list && !PICKER_TYPES.includes(input.type) ? 'combobox' : (INPUT_ROLES[input.type] ?? 'textbox');
     }
     default:
-      return isEditingHost(element) ? 'textbox' : undefined;
+      return isEditingHost(element) || editContextOf(element) ? 'textbox' : undefined;
   }
 }
 

@@ -3,7 +3,7 @@
 
 import { compareReadBack } from '../../read-back.js';
 import { elementOf } from '../dom/registry.js';
-import { isTextInput } from '../dom/roles.js';
+import { editContextOf, isTextInput } from '../dom/roles.js';
 import { editorAround } from './kinds/proxy.js';
 import { type FieldReadBack, shownValue, startIn } from './typed.js';
 
@@ -45,9 +45,9 @@ export function pasteOver(id: number, typed: string): void {
 export function readSelection(id: number, typed: string, isEnd: boolean): FieldReadBack | null {
   const field = elementOf(id);
   const data = new DataTransfer();
-  const isHandled = dispatch(field, 'copy', data);
+  const isHandled = dispatch(field, 'copy', data) || data.types.includes('text/plain');
   // Some editors put the selection into their field, for the browser to copy.
-  const copied = isHandled ? data.getData('text/plain') : isTextInput(field) ? field.value : undefined;
+  const copied = isHandled ? data.getData('text/plain') : isTextInput(field) ? field.value : editContextOf(field)?.text;
   if (copied === undefined) return null;
   const [held, text] = [copied, typed].map((each) => each.replace(/\r\n?/g, '\n')) as [string, string];
   // With nothing selected, many editors copy the empty line.
@@ -59,5 +59,8 @@ export function readSelection(id: number, typed: string, isEnd: boolean): FieldR
 /** Whether the editor of this proxy draws the text's last line, which is where the caret is after a paste. */
 export function drawsLastLine(id: number, typed: string): boolean {
   const bare = (text: string): string => text.replace(/\s/g, '');
-  return bare(editorAround(elementOf(id))?.textContent ?? '').includes(bare(typed.trim().split('\n').at(-1) ?? ''));
+  const field = elementOf(id);
+  return bare(`${editorAround(field)?.textContent ?? ''}${editContextOf(field)?.text ?? ''}`).includes(
+    bare(typed.trim().split('\n').at(-1) ?? ''),
+  );
 }

@@ -3,7 +3,7 @@
 import { Failure } from '../../../core/failure.js';
 import { contains, focusedElement } from '../dom/dom.js';
 import { elementOf, findElement } from '../dom/registry.js';
-import { declaredRole, isDisabled, isTextInput } from '../dom/roles.js';
+import { declaredRole, isDisabled, isTextInput, takesText } from '../dom/roles.js';
 import { checkedOf, isReadOnly, rawValueOf } from '../snapshot/element-state.js';
 import { askHook } from '../watch/hook-link.js';
 import { mutationCount } from '../watch/mutations.js';
@@ -20,15 +20,18 @@ export type AskedPlacement = Placement | 'focus';
 function placementIn(field: Element, asked: AskedPlacement): Placement {
   if (asked !== 'focus') return asked;
   const hasLines = !(field instanceof HTMLInputElement) && field.ariaMultiLine !== 'false';
-  const hasCaret =
-    field === focusedElement() && (field.matches('input, textarea') || (field as HTMLElement).isContentEditable);
+  const hasCaret = field === focusedElement() && (takesText(field) || (field as HTMLElement).isContentEditable);
   return hasCaret && (hasLines || hasMovedCaret(field)) ? 'caret' : 'replace';
 }
 
 /** Decides how the text goes in, and refuses text that cannot go in before anything is touched. */
-export function planTyping(id: number, length: number, asked: AskedPlacement): FieldPlan {
+export function planTyping(id: number, text: string, asked: AskedPlacement): FieldPlan {
   const field = innerField(elementOf(id));
   if (isDisabled(field)) throw new Failure('disabled', 'the field is disabled', 'Do what the page asks for first');
+  const request = { text, placement: placementIn(field, asked) };
+  // A read-only field may still be set through its calendar.
+  const picked = isReadOnly(field) && KINDS.date.recognise(field, request);
+  if (picked) return picked;
   if (isReadOnly(field))
     throw new Failure(
       'readonly',
@@ -42,7 +45,7 @@ export function planTyping(id: number, length: number, asked: AskedPlacement): F
       'Use the visible control that stands for it',
     );
   for (const kind of Object.values(KINDS)) {
-    const plan = kind.recognise(field, { length, placement: placementIn(field, asked) });
+    const plan = kind.recognise(field, request);
     if (plan) return plan;
   }
   const role = declaredRole(field);
@@ -101,8 +104,8 @@ export interface Preparation {
 }
 
 /** Plans, and starts at once on a plain field, unless the DOM has changed since the mutation count `foundAt`. */
-export function prepareTyping(id: number, length: number, asked: AskedPlacement, foundAt?: number): Preparation {
-  const plan = planTyping(id, length, asked);
+export function prepareTyping(id: number, text: string, asked: AskedPlacement, foundAt?: number): Preparation {
+  const plan = planTyping(id, text, asked);
   const placement = placementIn(innerField(elementOf(id)), asked);
   const redrawn = foundAt !== undefined && foundAt !== mutationCount();
   const caret = plan.kind === 'text' && !redrawn ? startTyping(plan.id, placement) : undefined;

@@ -7,9 +7,15 @@ import { scrollIntoReach } from './actionability.js';
 
 const FILE_INPUT = 'input[type=file]:enabled';
 
-/** The clear file input that lies over the element, so that a person's press would land on it. */
-export function fileInputOver(id: number): number | undefined {
+/**
+ * What a person would press or drop on in place of the element: the clear file input that lies over it, or the zone in
+ * which it is hidden for the keyboard's sake.
+ */
+export function uploadSpotFor(id: number): number | undefined {
   const element = elementOf(id);
+  const hider = [element, parentOf(element)].find((at) => at?.clientHeight === 1 && at.clientWidth === 1);
+  const zone = hider && parentOf(hider);
+  if (zone && zone !== document.body) return idOf(zone);
   const { found } = scrollIntoReach(element, {});
   const { x, y } = centreOf(element.getBoundingClientRect());
   const hit = found.kind === 'covered' ? found.cover : elementAt(x, y);

@@ -81,7 +81,10 @@ export interface FieldReadBack {
 
 export function compareIn(field: Element, kind: FieldPlan['kind'], typed: string, held: string): ReadBack {
   if (typed === held) return 'same';
-  return compareReadBack(typed, held, { ...localFormatOf(field), ...KINDS[kind].format?.(field) });
+  return (
+    KINDS[kind].compare?.(field, typed, held) ??
+    compareReadBack(typed, held, { ...localFormatOf(field), ...KINDS[kind].format?.(field) })
+  );
 }
 
 export function shownValue(field: Element, held: string): string {
@@ -96,7 +99,7 @@ function hasGained({ held: before, hasSelection }: Start, typed: string, held: s
 }
 
 function verdictOn(field: Element, { kind, typed }: ReadBackRequest, held: string): ReadBack {
-  const began = kind === 'boxes' || kind === 'picker' ? undefined : startIn(field);
+  const began = kind === 'boxes' || kind === 'picker' || KINDS[kind].compare ? undefined : startIn(field);
   if (began && !began.around) return hasGained(began, typed, held) ? 'same' : 'different';
   const [head, tail] = began?.around ?? ['', ''];
   const whole = head + typed + tail;
@@ -117,14 +120,18 @@ export function fieldsOf(ids: number[]): [Element, ...Element[]] | null {
   return first && rest.length === ids.length - 1 ? [first, ...rest] : null;
 }
 
+export function readAll(kind: FieldPlan['kind'], fields: Element[]): string {
+  return fields.map(KINDS[kind].read).join(KINDS[kind].joint ?? '');
+}
+
 export function readBack(request: ReadBackRequest): FieldReadBack | null {
   const fields = fieldsOf(request.ids);
   if (!fields) return null;
   const [first] = fields;
-  const held = fields.map(KINDS[request.kind].read).join('');
+  const held = readAll(request.kind, fields);
   const [verdict, value] = [verdictOn(first, request, held), shownValue(first, held)];
   const began = startIn(first);
-  if (verdict !== 'different' || !began) return { verdict, value };
+  if (verdict !== 'different' || !began || KINDS[request.kind].compare) return { verdict, value };
   // An editor's own text is a part of the page's, and no echo.
   const echo = isTextInput(first) || !held.trim() ? echoOf(request.typed, began.scan) : 'none';
   // A console that empties its field at each key is left with the last character.

@@ -10,6 +10,7 @@ import { headsCheckboxes } from './positions.js';
 import { isSensitive } from './sensitive.js';
 import { glyphOf, signsOf, tooltipOf, wordsOfToken } from './signs.js';
 import { iconOf } from './surroundings.js';
+import { wholeFieldNames } from './whole-field.js';
 
 export const CHECKABLE = /^(?:checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
 const MOST_PARTS = 12;
@@ -114,7 +115,8 @@ export function aliasesWith(scan: Scan, control: Control, value: () => string | 
   const [before, after] = isField(control)
     ? aliasesOfField(scan, control, !name || hints.includes(name), value)
     : [[], control.role === 'scroller' ? [] : aliasesOfPress(scan, control)];
-  return [...new Set([...before, ...hints, ...after])]
+  const whole = isField(control) || control.role === 'spinbutton' ? wholeFieldNames(scan, control) : [];
+  return [...new Set([...before, ...whole, ...hints, ...after])]
     .filter((alias): alias is string => !!alias && alias !== name)
     .map((alias) => clip(alias, LONGEST_TEXT_SENT));
 }

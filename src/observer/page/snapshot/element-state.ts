@@ -20,7 +20,16 @@ import {
 } from '../dom/dom.js';
 import type { Control, Scan } from '../dom/items.js';
 import { idOf } from '../dom/registry.js';
-import { declaredRole, isDialog, isDisabled, isEditingHost, isTextInput, takesText } from '../dom/roles.js';
+import {
+  declaredRole,
+  editContextOf,
+  isDialog,
+  isDisabled,
+  isEditingHost,
+  isTextInput,
+  takesText,
+} from '../dom/roles.js';
+import { ratingOf, starsIn } from '../dom/stars.js';
 import { textNextTo } from './adjacent-text.js';
 import { aliasesWith, CHECKABLE, iconsOf } from './aliases.js';
 import { holdsHiddenMenu } from './clickable.js';
@@ -80,6 +89,8 @@ export function rawValueOf({ element, role }: Pick<Control, 'element' | 'role'>)
     return [...((element as HTMLInputElement).files ?? [])].map(({ name }) => name).join(', ') || undefined;
   if (isTextInput(element)) return element.value || (role === 'combobox' ? choiceDrawnBeside(element) : '');
   if (isEditingHost(element)) return editorText(element as HTMLElement);
+  if (editContextOf(element)) return editContextOf(element)?.text;
+  if (role === 'slider' && !declaredRole(element) && starsIn(element).length) return String(ratingOf(element));
   if (role === 'slider' || role === 'spinbutton')
     return element.getAttribute('aria-valuenow') ?? element.getAttribute('aria-valuetext') ?? visibleText(element);
   if (role === 'combobox' || role === 'textbox' || role === 'searchbox')
@@ -242,10 +253,12 @@ export function describe(control: Control): FrameRow {
     disabled: isDisabled(element) || (cursor === 'not-allowed' && !control.isPlain) || undefined,
     opensMenu:
       (role !== 'combobox' &&
+        !editContextOf(element) &&
         ((popup && popup !== 'false') ||
           holdsHiddenMenu(element) ||
           element.matches('[popovertarget], [aria-autocomplete=list], [aria-autocomplete=both]'))) ||
       undefined,
+    opensDialog: popup === 'dialog' || popup === 'grid' || undefined,
     draggable: isTrue(element, 'draggable') || (role === 'clickable' && /grab|move|resize/.test(cursor)) || undefined,
     focused: element === focusedElement() || undefined,
     inDialog: place.inDialog,

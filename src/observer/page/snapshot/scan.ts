@@ -22,6 +22,7 @@ import { type Inherited, inherit, inside, OPAQUE, PAGE } from './inherited.js';
 import { rememberText } from './past-text.js';
 import { noteScan } from './recent.js';
 import { layoutOf, sightInSkippable } from './sight.js';
+import { addStarRows } from './star-rows.js';
 import { hasLikeSibling } from './surroundings.js';
 import { TextJudge } from './text-judge.js';
 import { areDrawnApart } from './word-gaps.js';
@@ -303,6 +304,7 @@ export function scanPage(whole: boolean = false): Scan {
   const walk = new Walk();
   if (document.documentElement) walk.visit(document.documentElement, PAGE, false);
   walk.endRun();
+  addStarRows(walk.items);
   if (walk.elements < BIG_PAGE) memos = new WeakMap();
   const scan: Scan = { items: walk.items, controls: [], blocks: [], headings: [], frames: [], dialogs: [] };
   let index = 0;

@@ -34,3 +34,13 @@ export async function readBack(ctx: OpContext, document: FrameDocument, request:
   );
   return reading && { ...reading, request };
 }
+
+/** Many fields read their text only when the focus leaves. It comes back, since a key may follow. */
+export async function leaveAndReturn(ctx: OpContext, document: FrameDocument): Promise<void> {
+  await orNull(
+    ctx.send(() => document.call(ctx.deadline, 'dropFocus'), document),
+    'page_changed',
+  );
+  await ctx.settle(document);
+  document.post(ctx.deadline, 'returnFocus');
+}

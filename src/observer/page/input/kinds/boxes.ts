@@ -30,7 +30,7 @@ function codeBoxes(first: HTMLInputElement, length: number): { id: number; size:
 }
 
 export const boxes: FieldKind<BoxesPlan> = {
-  recognise(field, { length, placement }) {
+  recognise(field, { text: { length }, placement }) {
     const isInput = field instanceof HTMLInputElement && placement !== 'caret';
     const found = isInput ? codeBoxes(field, length) : undefined;
     return found && { kind: 'boxes', boxes: found };

@@ -1,10 +1,10 @@
-import type { FieldFormat } from '../../../read-back.js';
+import type { FieldFormat, ReadBack } from '../../../read-back.js';
 
 /** Where typed text goes: in place of the field's text, after it, or at the caret. */
 export type Placement = 'replace' | 'append' | 'caret';
 
 export interface TypingRequest {
-  length: number;
+  text: string;
   placement: Placement;
 }
 
@@ -15,6 +15,10 @@ export interface FieldKind<Plan> {
   read(field: Element): string;
   /** How its text is compared, beyond what the page's language says. */
   format?(field: Element): FieldFormat;
+  /** Stands in for the usual comparison, where the value is set whole and is not just the text that went in. */
+  compare?(field: Element, typed: string, held: string): ReadBack;
+  /** What stands between the readings of its parts. */
+  joint?: string;
 }
 
 export function readInput(field: Element): string {

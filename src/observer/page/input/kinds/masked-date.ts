@@ -12,7 +12,7 @@ export interface MaskedDatePlan {
   field: TextPlan;
 }
 
-function maskOf(field: Element): DateMask | undefined {
+export function maskOf(field: Element): DateMask | undefined {
   const hints = referencedBy(field, 'aria-describedby').map(({ textContent }) => textContent);
   return [field.getAttribute('placeholder'), accessibleName(field), ...hints]
     .map((words) => dateMaskIn(words ?? ''))
@@ -20,7 +20,7 @@ function maskOf(field: Element): DateMask | undefined {
 }
 
 export const maskedDate: FieldKind<MaskedDatePlan> = {
-  recognise(field, { length, placement }) {
+  recognise(field, { text: { length }, placement }) {
     if (!(field instanceof HTMLInputElement) || placement !== 'replace') return undefined;
     const mask = maskOf(field);
     // "9 March 2031" is longer than the field allows, and what is typed for it is not.

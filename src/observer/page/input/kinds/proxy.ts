@@ -1,15 +1,13 @@
-// A field that is kept out of sight and only collects input, for a code editor or a console that draws the text itself.
+// A field that is kept out of sight and only collects input, for a console that draws the text itself.
 
 import { parentOf } from '../../dom/dom.js';
 import { idOf } from '../../dom/registry.js';
-import { declaredRole, isTextInput } from '../../dom/roles.js';
+import { declaredRole, editContextOf, isTextInput } from '../../dom/roles.js';
 import { type FieldKind, readInput } from './kind.js';
 
 export interface ProxyPlan {
   kind: 'proxy';
   id: number;
-  /** What draws the text. A console keeps no text that could be selected or replaced. */
-  owner: 'editor' | 'console';
   /** Its owner draws on a canvas, where nothing can be read. */
   isPainted: boolean;
 }
@@ -35,22 +33,24 @@ function boxesAround(field: Element): Element[] {
 
 /** The box in which an editor draws the text of this field, if the field is an editor's proxy. */
 export function editorAround(field: Element): Element | undefined {
-  if (!(field instanceof HTMLTextAreaElement) || !isOutOfSight(field)) return undefined;
+  const hasContext = editContextOf(field) !== undefined;
+  if (hasContext && getComputedStyle(field).position !== 'absolute') return field;
+  if (!hasContext && (!(field instanceof HTMLTextAreaElement) || !isOutOfSight(field))) return undefined;
   const boxes = boxesAround(field);
   const wordsOf = (box: Element): string =>
     ['class', 'role', 'aria-label', 'aria-roledescription'].map((name) => box.getAttribute(name)).join(' ');
-  if (boxes.some((box) => /terminal|\bconsole\b/i.test(wordsOf(box)))) return undefined;
+  if (!hasContext && boxes.some((box) => /terminal|\bconsole\b/i.test(wordsOf(box)))) return undefined;
   const named = boxes.findLast((box) => /edit|code|source/i.test(wordsOf(box)));
-  return named === field ? boxes[1] : named;
+  const around = named === field ? boxes[1] : named;
+  return hasContext ? (around ?? boxes[1] ?? field) : around;
 }
 
 export const proxy: FieldKind<ProxyPlan> = {
   recognise(field) {
     // A dropdown's or a tag list's input is as narrow as its text, and holds that text.
     if (!isTextInput(field) || declaredRole(field) !== 'textbox' || !isOutOfSight(field)) return undefined;
-    const owner = editorAround(field) ? 'editor' : 'console';
     const isPainted = boxesAround(field).some((box) => box.querySelector('canvas'));
-    return { kind: 'proxy', id: idOf(field), owner, isPainted };
+    return { kind: 'proxy', id: idOf(field), isPainted };
   },
   read: readInput,
   format: (field) => (field instanceof HTMLTextAreaElement ? { lines: 'plain' } : {}),

@@ -1,6 +1,9 @@
 // A slider or spin button that is drawn by script and moved by arrow keys.
 
-import { idOf } from '../../dom/registry.js';
+import { Failure } from '../../../../core/failure.js';
+import { quote } from '../../../../core/text.js';
+import { parseNumber } from '../../../numbers.js';
+import { elementOf, idOf } from '../../dom/registry.js';
 import { declaredRole, takesText } from '../../dom/roles.js';
 import { rawValueOf } from '../../snapshot/element-state.js';
 import type { FieldKind } from './kind.js';
@@ -8,22 +11,50 @@ import type { FieldKind } from './kind.js';
 export interface SliderPlan {
   kind: 'slider';
   id: number;
-  min: number;
-  max: number;
+  /** Absent if the value is given in the words of its `aria-valuetext`. */
+  wanted?: number;
+  /** Up and Down are the keys to try first. */
+  isUpright: boolean;
+}
+
+export interface SliderState {
+  value: number;
+  words: string;
+}
+
+function read(element: Element): string {
+  return rawValueOf({ element, role: 'slider' }) ?? '';
+}
+
+export function sliderState(id: number): SliderState {
+  const element = elementOf(id);
+  return { value: Number(read(element)), words: element.ariaValueText ?? '' };
+}
+
+/** "40%" is 40, unless the words of the slider count on a scale of their own. */
+function numberFor(field: Element, text: string): number | undefined {
+  if (text.trim() && Number.isFinite(Number(text))) return Number(text);
+  const figure = (words: string): number => Number(parseNumber(words)?.readings['.']);
+  const isOnScale = !field.ariaValueText || figure(field.ariaValueText) === Number(read(field));
+  return isOnScale && Number.isFinite(figure(text)) ? figure(text) : undefined;
 }
 
 export const slider: FieldKind<SliderPlan> = {
-  recognise(field) {
+  recognise(field, { text }) {
     const role = declaredRole(field);
-    if (takesText(field) || (role !== 'slider' && role !== 'spinbutton')) return undefined;
-    const bound = (name: string, usual: number): number => Number(field.getAttribute(name) ?? usual);
-    return {
-      kind: 'slider',
-      id: idOf(field),
-      min: bound('aria-valuemin', role === 'slider' ? 0 : -1e9),
-      max: bound('aria-valuemax', role === 'slider' ? 100 : 1e9),
-    };
+    if (role !== 'slider' && role !== 'spinbutton') return undefined;
+    const wanted = numberFor(field, text);
+    const isInWords = wanted === undefined && !!field.ariaValueText && text.trim() !== '';
+    if (takesText(field) && !(isInWords && field.matches('[type=range]'))) return undefined;
+    const min = Number(field.ariaValueMin ?? (role === 'slider' ? 0 : -1e9));
+    const max = Number(field.ariaValueMax ?? (role === 'slider' ? 100 : 1e9));
+    if (isInWords || (wanted !== undefined && wanted >= min && wanted <= max)) {
+      const isUpright = role === 'spinbutton' || field.ariaOrientation === 'vertical';
+      return { kind: 'slider', id: idOf(field), wanted, isUpright };
+    }
+    const cause = `the slider runs from ${min} to ${max}, so it cannot take ${quote(text)}`;
+    throw new Failure('not_applied', cause, 'Give a number on that scale');
   },
-  read: (element) => rawValueOf({ element, role: 'slider' }) ?? '',
+  read,
   format: () => ({ decimalMark: '.' }),
 };

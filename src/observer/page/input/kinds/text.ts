@@ -4,7 +4,7 @@ import { Failure } from '../../../../core/failure.js';
 import { accessibleName } from '../../dom/accessible-name.js';
 import { idOf } from '../../dom/registry.js';
 import { isTextInput } from '../../dom/roles.js';
-import { type FieldKind, readInput, type TypingRequest } from './kind.js';
+import { type FieldKind, type Placement, readInput } from './kind.js';
 
 export interface TextPlan {
   kind: 'text';
@@ -18,7 +18,7 @@ type TextInput = HTMLInputElement | HTMLTextAreaElement;
 const IDENTIFIER =
   /\b(?:version|release|revision|build|firmware|section|clause|chapter)(?: (?:number|no|name))?\W*(?:\(.*\)\W*)?$/i;
 
-export function planText(field: TextInput, { length, placement }: TypingRequest): TextPlan {
+export function planText(field: TextInput, { length, placement }: { length: number; placement: Placement }): TextPlan {
   const selected = placement === 'caret' ? (field.selectionEnd ?? 0) - (field.selectionStart ?? 0) : 0;
   const staying = placement === 'replace' ? 0 : field.value.length - selected;
   if (field.maxLength >= 0 && field.type !== 'number' && length + staying > field.maxLength) {
@@ -36,7 +36,8 @@ export function planText(field: TextInput, { length, placement }: TypingRequest)
 }
 
 export const text: FieldKind<TextPlan> = {
-  recognise: (field, request) => (isTextInput(field) ? planText(field, request) : undefined),
+  recognise: (field, { text: { length }, placement }) =>
+    isTextInput(field) ? planText(field, { length, placement }) : undefined,
   read: readInput,
   format: (field) =>
     field instanceof HTMLTextAreaElement

@@ -1,0 +1,65 @@
+// A field that is given a day, a time or a range of them, and that may open a calendar. Some take no typing at all.
+
+import { type DateMask, writeInMask } from '../../../date-masks.js';
+import { cutsOfRange, type Moment, momentsIn, showsMoments } from '../../../moments.js';
+import { visibleText } from '../../dom/accessible-name.js';
+import { endOfRange } from '../../dom/field-parts.js';
+import { idOf } from '../../dom/registry.js';
+import { isTextInput, takesText } from '../../dom/roles.js';
+import { isReadOnly } from '../../snapshot/element-state.js';
+import { languageOf } from '../language.js';
+import type { FieldKind } from './kind.js';
+import { maskOf } from './masked-date.js';
+import { planText, type TextPlan } from './text.js';
+
+export interface DatePlan {
+  kind: 'date';
+  id: number;
+  moments: Moment[];
+  /** What to type into the field, or into each end of a range. Empty if only its calendar sets it. */
+  entries: { field: TextPlan; text: string; kind: 'text' | 'maskedDate' }[];
+}
+
+function inMask({ date, time }: Moment, mask: DateMask | undefined): string | undefined {
+  const day = date && mask && writeInMask(date, mask);
+  return day && [day, time].filter(Boolean).join(' ');
+}
+
+function entriesFor(field: HTMLInputElement, text: string, moments: Moment[]): DatePlan['entries'] {
+  const end = moments.length === 2 ? endOfRange(field) : undefined;
+  const texts = (end && cutsOfRange(text).find((ends) => ends.every((each) => momentsIn(each)))) || [text];
+  return texts.map((given, at) => {
+    const input = (at ? end : field) as HTMLInputElement;
+    const masked = texts.length === moments.length ? inMask(moments[at] ?? {}, maskOf(input)) : undefined;
+    const typed = masked ?? given;
+    return {
+      field: planText(input, { length: typed.length, placement: 'replace' }),
+      text: typed,
+      kind: masked ? 'maskedDate' : 'text',
+    };
+  });
+}
+
+function opensCalendar(field: Element): boolean {
+  return (
+    !takesText(field) && !(field instanceof HTMLSelectElement) && /^(?:dialog|grid)$/.test(field.ariaHasPopup ?? '')
+  );
+}
+
+export const date: FieldKind<DatePlan> = {
+  recognise(field, { text, placement }) {
+    const isInput = field instanceof HTMLInputElement && field.type === 'text';
+    const moments =
+      placement === 'replace' && (isInput || opensCalendar(field)) && momentsIn(text, maskOf(field)?.order);
+    if (!moments) return undefined;
+    const isTyped = isInput && !isReadOnly(field);
+    if (!isTyped && !moments[0]?.date) return undefined;
+    return { kind: 'date', id: idOf(field), moments, entries: isTyped ? entriesFor(field, text, moments) : [] };
+  },
+  read: (field) => (isTextInput(field) ? field.value : visibleText(field)),
+  joint: ' to ',
+  compare(field, typed, held) {
+    const moments = momentsIn(typed);
+    return moments && showsMoments(held, moments, languageOf(field)) ? 'reformatted' : 'different';
+  },
+};

@@ -1,0 +1,93 @@
+import type { FrameDocument } from '../../../browser/frames/frame-document.js';
+import { Failure } from '../../../core/failure.js';
+import { clockForms, writeMoments } from '../../../observer/moments.js';
+import type { DatePlan } from '../../../observer/page/input/kinds/date.js';
+import type { OpContext } from '../../op-context.js';
+import { Calendar } from './calendar.js';
+import { writeText } from './text.js';
+import { readBack, type Typing, type Writer, type Written } from './writer.js';
+
+async function read(ctx: OpContext, document: FrameDocument, { id, moments }: DatePlan): Promise<Written> {
+  const ids = await document.call(ctx.deadline, 'endsOfDate', id, moments.length);
+  return readBack(ctx, document, { kind: 'date', ids, typed: writeMoments(moments) });
+}
+
+async function pickAll(ctx: OpContext, document: FrameDocument, plan: DatePlan, calendar: Calendar): Promise<Written> {
+  try {
+    for (const moment of plan.moments) {
+      if (!(await calendar.open(moment.date ?? '')))
+        throw new Failure(
+          'readonly',
+          'the field takes no typing, and opened no calendar with such a date',
+          'Click what unlocks it or sets it',
+        );
+      await calendar.pick(moment);
+    }
+    await calendar.confirm();
+  } catch (error) {
+    await calendar.close().catch(() => {});
+    throw error;
+  }
+  await calendar.close();
+  return read(ctx, document, plan);
+}
+
+/** Types each end. Says whether a popup opened, and whether its calendar followed the text to the right month. */
+async function typeAll(
+  ctx: OpContext,
+  document: FrameDocument,
+  { entries, moments }: DatePlan,
+  typing: Typing,
+  calendar: Calendar,
+): Promise<{ reading: Written; hasPopup: boolean; isUnderstood: boolean }> {
+  let [reading, hasPopup, isUnderstood]: [Written, boolean, boolean] = [null, false, true];
+  for (const [at, { field, text, kind }] of entries.entries()) {
+    reading = await writeText(ctx, document, field, { ...typing, text }, kind);
+    const { isOpen, isInvalid, cell, monthsAway = 0 } = await calendar.look(moments[at]?.date);
+    hasPopup ||= isOpen;
+    isUnderstood &&= monthsAway === 0 && !isInvalid && !cell?.isClosed;
+    if (!reading || (reading.verdict === 'different' && !isOpen)) break;
+    if (isOpen && isUnderstood) await calendar.confirm();
+  }
+  return { reading, hasPopup, isUnderstood };
+}
+
+/** The plan with its times written in other usual ways, for a field that takes only its own. */
+function inOtherForms(plan: DatePlan): DatePlan[] {
+  const { entries, moments } = plan;
+  if (entries.length !== moments.length || !moments.every(({ time }) => time)) return [];
+  const forms = moments.map(({ date, time = '' }) =>
+    clockForms(time).map((clock) => [date, clock].filter(Boolean).join(' ')),
+  );
+  return (forms[0] ?? [])
+    .map((_, form) => ({
+      ...plan,
+      entries: entries.map((entry, end) => ({ ...entry, text: forms[end]?.[form] ?? '' })),
+    }))
+    .filter((other) => other.entries[0]?.text !== entries[0]?.text);
+}
+
+export const date: Writer<DatePlan> = {
+  async write(ctx, document, plan, typing) {
+    const { id, entries, moments } = plan;
+    const calendar = new Calendar(ctx, { document, id });
+    await document.call(ctx.deadline, 'markBeforePopup');
+    if (!entries.length) return pickAll(ctx, document, plan, calendar);
+
+    let committed: Written = null;
+    for (const form of [plan, ...inOtherForms(plan)]) {
+      const { reading, hasPopup, isUnderstood } = await typeAll(ctx, document, form, typing, calendar);
+      const isPlain = form === plan && !hasPopup && (entries.length === 1 || reading?.verdict === 'different');
+      if (!reading || isPlain) return reading;
+      await calendar.close();
+      committed = await read(ctx, document, plan);
+      if (!committed || (committed.verdict !== 'different' && isUnderstood)) return committed;
+    }
+    // The field may want another form of the date, or hold the text without having read it. Its calendar needs neither.
+    const day = moments[0]?.date;
+    if (!day || !(await calendar.open(day))) return committed;
+    if ((await calendar.look()).isInvalid)
+      for (const { field } of entries.toReversed()) await writeText(ctx, document, field, { ...typing, text: '' });
+    return pickAll(ctx, document, plan, calendar);
+  },
+};
