@@ -15,7 +15,7 @@ import { KINDS } from './kinds/index.js';
 import { leaveField } from './leave.js';
 import { chosenRadio, showsChoice } from './options.js';
 import { type Identity, placeOf, successorOf } from './successor.js';
-import { compareIn, fieldsOf, type ReadBackRequest, shownValue, startIn } from './typed.js';
+import { compareIn, fieldsOf, type ReadBackRequest, readAll, shownValue, startIn } from './typed.js';
 
 /** A value as it was set. A redraw may put other `fields` in place of the first ones. */
 interface Kept extends Identity {
@@ -47,8 +47,8 @@ export function keepText(id: number, request?: ReadBackRequest): void {
   const { kind, typed } = request;
   const [field] = fields;
   const start = startIn(field);
-  const read = (each: Element[]): string => each.map(KINDS[kind].read).join('');
-  const wanted = start?.around ? start.around.join(typed) : start ? read(fields) : typed;
+  const read = (each: Element[]): string => readAll(kind, each);
+  const wanted = KINDS[kind].compare ? typed : start?.around ? start.around.join(typed) : start ? read(fields) : typed;
   const scans: Kept['scans'] = start && [start.scan, start.mutations === mutationCount() ? start.scan : recentScan()];
   const named = findElement(id);
   // A backing field that has the text already mirrors its editor, and will not change when the text is taken.
