@@ -72,8 +72,8 @@ function monthNames(language: string): Map<string, number> {
   if (known) return known;
   const names = new Map([['sept', 9]]);
   const languages = /^[a-z]{2,3}(?:-|$)/i.exec(language)?.[0].replace('-', '') ?? [];
+  // Some languages inflect the month after a day.
   for (const locale of ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl'].concat(languages))
-    // Some languages inflect the month after a day.
     for (const month of ['long', 'short'] as const)
       for (const day of [undefined, 'numeric'] as const) {
         const format = new Intl.DateTimeFormat(locale, { month, day, calendar: 'gregory' });

@@ -3,7 +3,7 @@
 import { accessibleName, labelsOf } from './accessible-name.js';
 import { isRendered } from './dom.js';
 
-export const GLYPHS = /^[\s★☆⭐✩✭\p{Co}\ufe0f]*$/u;
+export const GLYPHS = /^[\s★☆⭐✩✭\p{Co}\p{Mn}]*$/u;
 const SIGN = /(?<![a-z])(?:stars?|rating)(?![a-z])|[★☆⭐✩✭]/i;
 const LIT = /(?<![a-z])(?:active|selected|checked|filled|fill|full|on|lit|solid)(?![a-z])/i;
 const RADIO = 'input[type=radio], [role=radio]';
