@@ -9,7 +9,7 @@ const verbsOfAmounts = lazyWords(VERBS_OF_AMOUNTS);
 
 /** A user's pattern counts as a regular expression and as plain words. Throws if it is malformed. */
 export function compileConfirmPattern(pattern: string): RegExp {
-  return wholeWords([new RegExp(fold(pattern), 'u').source, escapeRegExp(fold(pattern))]);
+  return wholeWords([new RegExp(fold(pattern), 'u').source, escapeRegExp(fold(pattern))], 'iu');
 }
 
 function defaultEffectsOf(words: string, isButton: boolean): string[] {

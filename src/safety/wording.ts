@@ -6,7 +6,7 @@ const LETTER = '[a-zà-öø-ɏͰ-ԯא-תؠ-ٟऀ-ॣ]';
 const WORD_EDGE = `(?:(?<!${LETTER})|(?!${LETTER}))`;
 
 const CURRENCY =
-  '(?:\\p{Sc}|(?<![a-z])(?:usd|eur|gbp|chf|[ca][au]d|jpy|cny|inr|brl|pln|[sdn][eko]k|kr|zł|tl|руб|dollars?|euros?|pounds?)(?![a-z])|[元円원])';
+  '(?:\\p{Sc}|(?<![a-z])(?:usd|btc|eth|eur|gbp|chf|[ca][au]d|jpy|cny|inr|brl|pln|[sdn][eko]k|kr|zł|tl|руб|dollars?|euros?|pounds?)(?![a-z])|[元円원])';
 const AMOUNT = new RegExp(`${CURRENCY} ?(\\d[\\d.,]*)|(\\d[\\d.,]*) ?${CURRENCY}`, 'giu');
 
 /** Takes away what could disguise a word: width, accents and invisible characters. */
@@ -19,17 +19,22 @@ export function fold(text: string): string {
     .replaceAll('ß', 'ss');
 }
 
-/** The folded text without the icons and punctuation at its ends. */
+/** The folded text in lower case, without the icons and punctuation at its ends. */
 export function foldBare(text: string): string {
-  return fold(text).replace(/^[^\p{L}\p{N}\p{Sc}]+|(?<![^\p{L}\p{N}\p{M}\p{Sc}])[^\p{L}\p{N}\p{M}\p{Sc}]+$/gu, '');
+  return fold(text)
+    .toLowerCase()
+    .replace(/^[^\p{L}\p{N}\p{Sc}]+|(?<![^\p{L}\p{N}\p{M}\p{Sc}])[^\p{L}\p{N}\p{M}\p{Sc}]+$/gu, '');
 }
 
 /** Matches any of the expressions in a folded text. */
 export function wholeWords(sources: readonly string[], flags: string = ''): RegExp {
-  return new RegExp(`${WORD_EDGE}(?:${sources.map(fold).join('|')})${WORD_EDGE}`, `iu${flags}`);
+  return new RegExp(`${WORD_EDGE}(?:${sources.map(fold).join('|')})${WORD_EDGE}`, flags);
 }
 
-/** `wholeWords`, built at its first use, so that start-up does not pay for it. */
+/**
+ * `wholeWords` for text in lower case, built at its first use. Ignoring case in so many scripts would take longer to
+ * compile than a click takes.
+ */
 export function lazyWords(sources: readonly string[], flags?: string): () => RegExp {
   let pattern: RegExp | undefined;
   return () => {
