@@ -72,12 +72,11 @@ export class App {
     });
     this.macros = new Macros(settings);
     this.sessions.created.on(({ name, driver }) => this.macros.attach(name, driver));
-    const { secrets, domainPolicy, consent, browsers, sessions, providers, macros } = this;
+    const { secrets, domainPolicy, browsers, sessions, providers, macros } = this;
     this.goals = new Goals({
       settings,
       secrets,
       domainPolicy,
-      consent,
       browsers,
       sessions,
       providers,

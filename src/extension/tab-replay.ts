@@ -59,10 +59,9 @@ export class TabReplay {
   }
 
   #start(call: RunCall): Promise<RunResult> {
-    const { consent, confirm } = this.tab.driver.host;
-    const isConsequential = (words: string): boolean => consent.isConsequential(words);
+    const { confirm } = this.tab.driver.host;
     const watchers = [this.progress, this.#plan];
-    this.#run = new Run(this.#plan, { lock: this.#lock, watchers, isConsequential, confirm }, call);
+    this.#run = new Run(this.#plan, { lock: this.#lock, watchers, confirm }, call);
     return this.#run.start();
   }
 }

@@ -39,8 +39,6 @@ export interface RunDependencies {
   decider?: Decider;
   lock?: SiteLock;
   watchers: readonly RunWatcher[];
-  /** Whether words, such as a dialog's question, call for consent. */
-  isConsequential(words: string): boolean;
   /** Who may give consent: the caller by resuming, or only a person whom the client asks. */
   confirm: 'caller' | 'person';
   /** The labels of controls, and the sites, to which the caller consented beforehand. */

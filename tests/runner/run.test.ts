@@ -26,7 +26,7 @@ function runOf(driver, steps, { plan = {}, deps = {}, call = {} } = {}) {
   const settle = async (result) => (await Promise.all([result, vi.runAllTimersAsync()]))[0];
   const run = new Run(
     { goal: '', steps: parse(steps), values: {}, verify: [], ...plan },
-    { watchers: [], isConsequential: () => false, confirm: 'caller', ...deps },
+    { watchers: [], confirm: 'caller', ...deps },
     callWith(call),
   );
   return {

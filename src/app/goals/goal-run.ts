@@ -10,7 +10,6 @@ import { type Plan, Run } from '../../runner/run.js';
 import type { ResumeInput, RunCall, RunDependencies } from '../../runner/run-context.js';
 import { SiteLock } from '../../runner/site-lock.js';
 import type { Step } from '../../runner/step.js';
-import type { ConsentRules } from '../../safety/consent.js';
 import type { Secrets } from '../../safety/secrets.js';
 import type { BrowserManager } from '../chrome/browser-manager.js';
 import type { Macros } from '../macros.js';
@@ -23,7 +22,6 @@ import { TraceWriter } from './trace-writer.js';
 export interface GoalRunDependencies {
   settings: Pick<Settings, 'stateDir' | 'domainLock' | 'confirm'>;
   secrets: Pick<Secrets, 'redact' | 'redactDeep'>;
-  consent: Pick<ConsentRules, 'isConsequential'>;
   browsers: Pick<BrowserManager, 'isAttached'>;
   providers: Pick<Providers, 'newDecider'>;
   macros: Pick<Macros, 'plan' | 'recorderOf'>;
@@ -64,7 +62,7 @@ export class GoalRun {
     defaultRounds: number,
     readonly group: string | undefined,
   ) {
-    const { settings, browsers, providers, consent, secrets } = deps;
+    const { settings, browsers, providers, secrets } = deps;
     const { goal, url, steps, values, verify, otherwise, interpret } = plan;
     const progress: RunWatcher = {
       onEvent: (event) => {
@@ -81,7 +79,6 @@ export class GoalRun {
       decider: request.replay_only ? undefined : providers.newDecider(),
       lock: (settings.domainLock ?? browsers.isAttached) ? new SiteLock() : undefined,
       watchers: [progress, ...watchers, this.#trace],
-      isConsequential: (words) => consent.isConsequential(words),
       confirm: settings.confirm,
       consentTo: request.consent_to,
       consentsToSaved: request.confirm === true && request.replay_only === true,
