@@ -18,6 +18,7 @@ import { Keyboard } from './input/keyboard.js';
 import { Mouse } from './input/mouse.js';
 import { RequestGuard } from './network/request-guard.js';
 import type { BrowserSettings } from './options.js';
+import { describePrompt } from './prompts.js';
 import type { TabOwner } from './tab-owner.js';
 import { Watchdog } from './watchdog.js';
 
@@ -237,7 +238,12 @@ export class Tab {
   #onSignal(signal: PageSignal, frame: Frame): void {
     if (signal.kind === 'no_hook') frame.wasMissed = true;
     else if (signal.kind === 'download') this.activity.expectDownload();
-    else {
+    else if (signal.kind === 'prompt') {
+      const { headless } = this.options;
+      // The prompt takes all of the tab's input, and without a window nobody could close it.
+      if (signal.prompt === 'passkey' && headless) frame.document?.post(new Deadline(FRAME_SETUP_MS), 'cancelPasskey');
+      this.owner.notify({ kind: 'note', text: describePrompt(signal.prompt, !headless) });
+    } else {
       this.activity.finish(frame.id);
       this.owner.notify({
         kind: 'note',

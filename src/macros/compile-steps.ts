@@ -175,6 +175,8 @@ function isOrdinal(step: Step): boolean {
 function needsItsWords(log: StepLog, actions: SavedAction[], afterValue: boolean): boolean {
   const { step } = log;
   if (step.kind === 'goal' || step.kind === 'recorded') return false;
+  // An area has no words of its own that a target could hold.
+  if (step.kind === 'op' && step.dropOn?.queries.some(({ label }) => label.startsWith('css='))) return true;
   if (step.kind === 'path' && actions.length > 1) return true;
   const used = parametersOfActions(actions);
   // After a search for a parameter, "the first result" depends on the value, so its label cannot be saved.

@@ -43,6 +43,13 @@ function actionWords({ op, target, to, tab, stateFrom }: SavedAction): string[] 
       return [op.accept === false ? 'dismiss' : 'accept', 'the dialog', op.text ? `with ${quoted(op.text)}` : ''];
     case 'tab':
       return [op.action ?? 'list', 'tab', typeof tab === 'number' ? String(tab) : quoted(tab, op.url)];
+    case 'click':
+    case 'hover':
+      return [
+        op.op === 'click' && op.hold_ms ? 'hold' : op.op,
+        control,
+        op.x === undefined ? '' : `at ${op.x},${op.y}`,
+      ];
     default:
       return [op.op, control];
   }

@@ -3,6 +3,7 @@
 import type { FailureReport } from '../core/failure.js';
 import type { Fingerprint } from '../core/fingerprint.js';
 import type { Gap } from './gaps.js';
+import type { Prompt } from './hook/events.js';
 import type { ElementFacts } from './model.js';
 
 export interface Point {
@@ -111,6 +112,7 @@ export type ReadKind = 'text' | 'links' | 'tables' | 'html';
 export type PageSignal =
   | { kind: 'download' }
   | { kind: 'other_program'; url: string }
+  | { kind: 'prompt'; prompt: Prompt }
   /** The hook is not running in this document, so its listeners have to be asked of the browser. */
   | { kind: 'no_hook' };
 

@@ -10,7 +10,7 @@ import { Failure } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import type { Description, PageElement, Role } from '../observer/model.js';
 import type { FrameRow } from '../observer/page-protocol.js';
-import { changeOfIdentity } from '../observer/row-context.js';
+import { changeOfIdentity, type Identity } from '../observer/row-context.js';
 import { awaitUploads } from './await-uploads.js';
 import { Consent, changedWhileAsking } from './consent.js';
 import type { Host } from './host.js';
@@ -49,6 +49,15 @@ export interface OpSetup {
   host: Host;
   watchers: readonly OpWatcher[];
   askPerson: AskPerson | undefined;
+}
+
+/**
+ * Whether a nameless knob or handle was told apart only by a bare number, which is a neighbour's reading and changes
+ * as that one is worked. In a row, or for a press, such a number may be what says which thing it is.
+ */
+function isBesideReading({ op }: Op, { context = '' }: Identity, { name, role, inRow }: PageElement): boolean {
+  const isKnob = !name && !inRow && (role === 'clickable' || role === 'slider');
+  return isKnob && (op === 'keys' || op === 'drag') && /^[-+\d.,%°· ]+$/.test(context);
 }
 
 function isReadyForInput({ covered, disabled, plain }: PageElement): boolean {
@@ -154,11 +163,13 @@ export class OpContext {
       : await this.inspect(document, id, isPlain ?? false);
     const { element, newSubject, foundAt } = target;
     element.context = expected?.context;
+    const identity =
+      expected && isBesideReading(this.op, expected, element) ? { ...expected, context: undefined } : expected;
     element.matchedLine = found?.matchedLine;
     element.foundBy = found?.foundBy;
     const moved =
       !found && newSubject && `it was under ${quote(newSubject.was)} and is now under ${quote(newSubject.now)}`;
-    const change = expected && !isPlain && (changeOfIdentity(expected, element) ?? moved);
+    const change = identity && !isPlain && (changeOfIdentity(identity, element) ?? moved);
     if (change) {
       throw new Failure(
         'target_changed',

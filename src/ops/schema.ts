@@ -11,6 +11,11 @@ const pixels = numberBetween(-1_000_000, 1_000_000);
 const waitMs = numberBetween(0, LIMITS.waitMs);
 const element = { ref, target: label, role: label, within: label };
 const confirm = flag;
+const point = {
+  x: numberBetween(0, 1_000_000),
+  y: numberBetween(0, 1_000_000),
+  hold_ms: numberBetween(0, LIMITS.waitMs),
+};
 
 interface OpDefinition {
   summary: string;
@@ -21,19 +26,22 @@ interface OpDefinition {
 }
 
 const ELEMENT = ['ref', 'target'] as const;
+const ELEMENT_OR_POINT = [...ELEMENT, 'x'] as const;
 
 /** One definition per op feeds its validation, the tool's schema and the reference. */
 export const OPS = {
   click: {
-    summary: 'Presses an element',
+    summary:
+      'Presses an element, or the point `x`, `y` from its top left corner or the viewport’s; `hold_ms` makes a long press',
     fields: {
       ...element,
       button: oneOf(['left', 'right', 'middle']),
       count: numberBetween(1, 3),
       modifiers: listOf(label, 4),
+      ...point,
       confirm,
     },
-    needs: [ELEMENT],
+    needs: [ELEMENT_OR_POINT],
   },
   type: {
     summary:
@@ -51,11 +59,16 @@ export const OPS = {
     fields: { ...element, state: flag, confirm },
     needs: [ELEMENT],
   },
-  hover: { summary: 'Rests the pointer on an element', fields: element, needs: [ELEMENT] },
+  hover: {
+    summary: 'Rests the pointer on an element or a point',
+    fields: { ...element, ...point },
+    needs: [ELEMENT_OR_POINT],
+  },
   drag: {
-    summary: 'Drags an element onto `to` (a ref or label), or by `dx`, `dy`',
-    fields: { ...element, to: label, dx: pixels, dy: pixels, confirm },
-    needs: [ELEMENT, ['to', 'dx', 'dy']],
+    summary:
+      'Drags an element, or from a point, onto `to` (a ref or label), or by `dx`, `dy`; `hold_ms` holds it first',
+    fields: { ...element, to: label, dx: pixels, dy: pixels, ...point, confirm },
+    needs: [ELEMENT_OR_POINT, ['to', 'dx', 'dy']],
   },
   upload: {
     summary: 'Gives files to a file input, or to the button that opens the chooser',

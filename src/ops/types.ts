@@ -35,6 +35,8 @@ export interface OpOptions {
   followNewTab?: boolean;
   /** The next op answers a dialog, so a navigation that the page holds up with its question has not failed. */
   isDialogNext?: boolean;
+  /** A click goes ahead only on a switch for screen readers that no pointer can reach. */
+  onlyAsScreenReader?: boolean;
   /** Set by the dispatcher: the call's last input went well, so a message that came and went with it ends a wait. */
   trustsBrief?: boolean;
 }

@@ -12,6 +12,7 @@ import { detectBlocker } from './blockers.js';
 import type { Obstacle } from './decider.js';
 import { failed, Halted, LOOK_AND_RESUME, requireNoDialog } from './interrupts.js';
 import { areTwins, crashHalt, isErrorPage, isLoading } from './page-state.js';
+import { wakePaintedApp } from './painted-app.js';
 import type { DecidedBy, Halt } from './result.js';
 import type { TargetQuery } from './step.js';
 import type { StepContext } from './step-context.js';
@@ -121,6 +122,7 @@ export async function resolveTarget(ctx: StepContext, search: TargetSearch): Pro
       match = await look();
       return match.kind === 'none' ? undefined : true;
     });
+  if (match.kind === 'none') await wakePaintedApp(ctx);
   if (match.kind === 'none') await pollForMatch(ctx.targetTimeoutMs);
   if (match.kind === 'one' && (match.element.disabled || match.element.covered)) {
     // A control is often switched off, or under a spinner, only until the page is ready.

@@ -10,6 +10,8 @@ export interface Press {
   count?: number;
   /** CDP's bit field. */
   modifiers?: number;
+  /** How long the button stays down. */
+  holdMs?: number;
 }
 
 const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
@@ -32,15 +34,19 @@ export class Mouse {
   }
 
   /** Move, press and release go out together: sent alone, the move would wait for the next animation frame. */
-  async click(point: Point, { button = 'left', count = 1, modifiers }: Press, deadline: Deadline): Promise<void> {
+  async click(
+    point: Point,
+    { button = 'left', count = 1, modifiers, holdMs }: Press,
+    deadline: Deadline,
+  ): Promise<void> {
     const { x, y } = point;
     const sent = this.#position?.x === x && this.#position.y === y ? [] : [this.move(point, deadline)];
     for (let clickCount = 1; clickCount <= count; clickCount++) {
       const press = { x, y, button, clickCount, modifiers };
-      sent.push(
-        this.#send({ type: 'mousePressed', ...press, buttons: BUTTON_BITS[button] }, deadline),
-        this.#send({ type: 'mouseReleased', ...press, buttons: 0 }, deadline),
-      );
+      const release = { type: 'mouseReleased', ...press, buttons: 0 } as const;
+      sent.push(this.#send({ type: 'mousePressed', ...press, buttons: BUTTON_BITS[button] }, deadline));
+      if (holdMs && clickCount === count) await this.#hold(Promise.all(sent), holdMs, release, deadline);
+      sent.push(this.#send(release, deadline));
     }
     await Promise.all(sent);
   }
@@ -56,6 +62,23 @@ export class Mouse {
 
   up({ x, y }: Point, deadline: Deadline): Promise<void> {
     return this.#send({ type: 'mouseReleased', x, y, button: 'left', buttons: 0, clickCount: 1 }, deadline);
+  }
+
+  /** A hold that is cut short still lets go, or the next input would be a drag. */
+  async #hold(
+    pressed: Promise<unknown>,
+    ms: number,
+    release: Protocol.Input.DispatchMouseEventRequest,
+    deadline: Deadline,
+  ): Promise<void> {
+    try {
+      await pressed;
+      await this.interruptible(deadline.sleep(ms));
+      deadline.check('holding the button down');
+    } catch (error) {
+      this.cdp.post('Input.dispatchMouseEvent', release);
+      throw error;
+    }
   }
 
   async #send(event: Protocol.Input.DispatchMouseEventRequest, deadline: Deadline): Promise<void> {

@@ -75,12 +75,16 @@ export function templatesFor(
   return templates;
 }
 
+function isPlainClick({ button, count, modifiers, hold_ms, x }: OpOf<'click'>): boolean {
+  return !button && !count && !modifiers && !hold_ms && x === undefined;
+}
+
 /** The op in the form that gives the same outcome whatever state the page starts in. */
 function idempotentOp(op: Op, element: PageElement | undefined): Op {
   const isCheckable = element?.checked !== undefined && CHECKABLE_ROLES.includes(element.role);
   if (op.op === 'toggle' && isCheckable)
     return { ...op, state: op.state ?? (!element.checked || /radio/.test(element.role)) };
-  if (op.op === 'click' && isCheckable && !op.button && !op.count && !op.modifiers && !/menuitem/.test(element.role)) {
+  if (op.op === 'click' && isCheckable && isPlainClick(op) && !/menuitem/.test(element.role)) {
     return { op: 'toggle', state: !element.checked || element.role === 'radio' };
   }
   if (op.op === 'keys' && element?.sensitive && typedBy(op)) {

@@ -8,6 +8,8 @@ export const HookEvent = {
   listens: 'jevcdp:listens',
   /** Its `relatedTarget` is a node that is about to be put, for an instant, in a closed shadow root. */
   probe: 'jevcdp:probe',
+  /** The page has asked for something that the browser prompts for. Its detail is a `Prompt`. */
+  prompts: 'jevcdp:prompts',
   probeInside: 'jevcdp:inside',
 } as const;
 
@@ -16,7 +18,12 @@ export const HookEvent = {
  * loop of short timers or frames that may be watching the clock. `load` makes the page's start-up the action.
  * `keys` asks whether the focused input has a key listener of its own.
  */
-export type HookRequest = 'listeners' | 'keys' | 'begin' | 'end' | 'load' | 'loop' | 'typing' | number;
+export type HookRequest =
+  'listeners' | 'keys' | 'begin' | 'end' | 'load' | 'loop' | 'typing' | 'cancel_passkey' | number;
+
+/** But for `passkey`, these are the names of the Permissions API. */
+export const PROMPTS = ['passkey', 'clipboard-read', 'geolocation', 'notifications', 'camera', 'microphone'] as const;
+export type Prompt = (typeof PROMPTS)[number];
 
 /** A longer timer is more often a toast's or a time-out's than part of the action. */
 export const USUAL_TIMER_MS = 1000;

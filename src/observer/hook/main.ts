@@ -5,6 +5,7 @@ import { watchClocks } from './clocks.js';
 import { HookEvent, type HookRequest, PRESS_EVENTS } from './events.js';
 import { focusReadsKeys, noteKeyListener } from './key-listeners.js';
 import { addEventListener, apply, emit, NativeEvent, wrap } from './natives.js';
+import { cancelPasskey, watchPrompts } from './prompts.js';
 import { watchRequests } from './requests.js';
 import { adoptTimers, hasLoop, hasTimer, watchTimers } from './timers.js';
 
@@ -14,6 +15,7 @@ watchInput();
 watchTimers();
 watchClocks(adoptTimers);
 watchRequests();
+watchPrompts();
 
 let listening: WeakRef<Element>[] = [];
 
@@ -66,6 +68,7 @@ function answer(request: HookRequest): boolean {
   else if (request === 'typing') noteTyping();
   else if (request === 'begin') beginAction();
   else if (request === 'load') resumeLoad();
+  else if (request === 'cancel_passkey') cancelPasskey();
   else endAction();
   return true;
 }

@@ -1,3 +1,4 @@
+import { pressAccessibilitySwitch } from './input/accessibility-switch.js';
 import { boxOf, clickablePoint, dragState } from './input/actionability.js';
 import { drawsLastLine, offerPaste, pasteOver, readSelection } from './input/clipboard.js';
 import { dropFocus, pressBeside, returnFocus } from './input/commit.js';
@@ -20,8 +21,9 @@ import {
   nativeOptions,
   showsChoice,
 } from './input/options.js';
-import { mainFrameId, middle, revealText, scrollBy, scrollerIds } from './input/scrolling.js';
+import { frameIds, mainFrameId, middle, revealText, scrollBy, scrollerIds } from './input/scrolling.js';
 import { beginInput, closeAction, looksBusy, openAction, settle, showsProgress } from './input/settle.js';
+import { expectPress, pointWithin, spotAt } from './input/spot.js';
 import { holdBackText, readBack } from './input/typed.js';
 import { blankOut, exposure, fetchText, vitals } from './snapshot/diagnostics.js';
 import { extract, matchPattern, title } from './snapshot/extract.js';
@@ -31,6 +33,7 @@ import { pageBeforePress, questionAnswered } from './snapshot/question.js';
 import { read } from './snapshot/read.js';
 import { findControls, hiddenBeside, inspect, search } from './snapshot/search.js';
 import { masked } from './snapshot/sensitive.js';
+import { cancelPasskey } from './watch/hook-link.js';
 import { nextChange, nextFrame, parsed } from './watch/waiting.js';
 
 /** What the server can call in a frame. Arguments and results are plain JSON. */
@@ -39,6 +42,7 @@ export const api = {
   beginInput,
   blankOut,
   boxOf,
+  cancelPasskey,
   calendarButtonOf,
   chooseNative,
   closeAction,
@@ -52,12 +56,14 @@ export const api = {
   dropFocus,
   dropPoint,
   endsOfDate,
+  expectPress,
   exposure,
   extract,
   fetchText,
   findControls,
   focusElement,
   formFeedback,
+  frameIds,
   gripOn,
   hiddenBeside,
   holdBackText,
@@ -87,7 +93,9 @@ export const api = {
   pasteOver,
   pickerValue,
   planTyping,
+  pointWithin,
   prepareTyping,
+  pressAccessibilitySwitch,
   pressBeside,
   questionAnswered,
   read,
@@ -107,6 +115,7 @@ export const api = {
   showsProgress,
   sliderState,
   starPoint,
+  spotAt,
   startTyping,
   textOutsideEditors,
   title,

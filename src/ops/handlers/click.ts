@@ -3,11 +3,13 @@ import { parseModifier } from '../../browser/input/keys.js';
 import { lookUp } from '../../browser/query/locate.js';
 import { Failure, orNull } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
+import { isAccessibilitySwitch } from '../../observer/accessibility-switch.js';
 import { CHECKABLE_ROLES } from '../../observer/matcher.js';
 import { MIXED } from '../../observer/model.js';
 import { changeOfIdentity } from '../../observer/row-context.js';
 import type { OpContext, ResolvedTarget } from '../op-context.js';
 import type { OpOf } from '../schema.js';
+import { hasPoint, moveToPoint, pressAtPoint } from './at-point.js';
 import { pointOn, press, pressAnd } from './pointer.js';
 
 /** Runs the guards, and returns false where a dry run ends. */
@@ -17,11 +19,27 @@ async function mayPress(ctx: OpContext, target: ResolvedTarget): Promise<boolean
   return ctx.begin();
 }
 
+/** False if the switch is an ordinary button, which the pointer is to press. */
+async function pressAsScreenReader(ctx: OpContext, { document, id }: ResolvedTarget): Promise<boolean> {
+  const forgetPress = ctx.checkpoint();
+  if (await ctx.send(() => document.call(ctx.deadline, 'pressAccessibilitySwitch', id), document)) {
+    await ctx.settle(document);
+    return true;
+  }
+  forgetPress();
+  if (ctx.options.onlyAsScreenReader)
+    throw new Failure('no_match', 'it is an ordinary button', 'Click it by its label');
+  return false;
+}
+
 export async function click(ctx: OpContext, op: OpOf<'click'>): Promise<void> {
   const modifiers = modifierBits((op.modifiers ?? []).map((word) => parseModifier(word, ctx.tab.keyboard.isMac)));
+  const how = { button: op.button, count: op.count, modifiers, holdMs: op.hold_ms };
+  if (hasPoint(op)) return pressAtPoint(ctx, op, how);
   const target = await ctx.target(op, { plainText: true, watchesRedraw: true });
   const { element, document, id } = target;
   if (!(await mayPress(ctx, target))) return;
+  if (isAccessibilitySwitch(element.name) && (await pressAsScreenReader(ctx, target))) return;
   if (element.role === 'combobox' && element.options) {
     if (target.foundAt !== undefined) await ctx.resolve({}, {}, element);
     // A native select's list would open outside the page, where it cannot be read and would swallow the next press.
@@ -32,7 +50,7 @@ export async function click(ctx: OpContext, op: OpOf<'click'>): Promise<void> {
   const stop = ctx.tab.chooserOpened.on(() => {
     ctx.outcome.detail = 'it opens a file chooser: use upload on it';
   });
-  await press(ctx, target, { button: op.button, count: op.count, modifiers }).finally(stop);
+  await press(ctx, target, how).finally(stop);
   if (element.plain && !ctx.outcome.changed && !ctx.outcome.detail) {
     throw new Failure(
       'no_match',
@@ -43,12 +61,19 @@ export async function click(ctx: OpContext, op: OpOf<'click'>): Promise<void> {
 }
 
 export async function hover(ctx: OpContext, op: OpOf<'hover'>): Promise<void> {
+  const target = hasPoint(op) ? (await moveToPoint(ctx, op))?.hit : await moveOnto(ctx, op);
+  if (!target) return;
+  if (op.hold_ms) await ctx.deadline.sleep(op.hold_ms);
+  await ctx.settle(target.document);
+}
+
+async function moveOnto(ctx: OpContext, op: OpOf<'hover'>): Promise<ResolvedTarget | undefined> {
   const target = await ctx.target(op, { plainText: true });
   if (ctx.isDry) await pointOn(ctx, target, { anyPart: true });
-  if (!(await ctx.begin())) return;
+  if (!(await ctx.begin())) return undefined;
   const point = await pointOn(ctx, target, { anyPart: true });
   await ctx.send(() => ctx.tab.mouse.move(point, ctx.deadline), target.document);
-  await ctx.settle(target.document);
+  return target;
 }
 
 /** Gives the state after the press; null when the element has gone, as a to-do does from a list of open ones. */

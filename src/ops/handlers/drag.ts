@@ -6,6 +6,7 @@ import type { Grip } from '../../observer/page/input/drop-point.js';
 import type { Point } from '../../observer/page-protocol.js';
 import type { OpContext, ResolvedTarget } from '../op-context.js';
 import type { OpOf } from '../schema.js';
+import { hasPoint, moveToPoint } from './at-point.js';
 import { collectHitTarget, occluded, pointOn } from './pointer.js';
 
 const STEPS = 8;
@@ -43,17 +44,42 @@ async function dropPoint(ctx: OpContext, place: ResolvedTarget, grip?: Grip, scr
   return lifted;
 }
 
+interface Start {
+  source: ResolvedTarget;
+  place: ResolvedTarget | undefined;
+  from: Point;
+  isCanvas?: boolean;
+}
+
+async function permitSource(ctx: OpContext, source: ResolvedTarget, hasPlace: boolean): Promise<void> {
+  if (source.element.disabled) throw new Failure('disabled', 'it is disabled', 'Do what the page asks for first');
+  // A short drag ends on the element itself, which counts as a click; and some controls are worked by sliding them.
+  if (!hasPlace) await ctx.permitPress({ ...source, element: { ...source.element, href: undefined } });
+}
+
+async function startOnElement(ctx: OpContext, op: OpOf<'drag'>): Promise<Start | undefined> {
+  const source = await ctx.target(op, { plainText: true });
+  const place = await findPlace(ctx, op);
+  await permitSource(ctx, source, place !== undefined);
+  if (!(await ctx.begin())) return undefined;
+  if (place) await pointOn(ctx, place, { anyPart: true });
+  return { source, place, from: await takeHold(ctx, source) };
+}
+
+async function startAtPoint(ctx: OpContext, op: OpOf<'drag'>): Promise<Start | undefined> {
+  const place = await findPlace(ctx, op);
+  const aim = await moveToPoint(ctx, op, (hit) => permitSource(ctx, hit, place !== undefined));
+  if (!aim) return undefined;
+  await aim.hit.document.call(ctx.deadline, 'expectPress', aim.hit.id);
+  return { source: aim.hit, place, from: aim.point, isCanvas: aim.isCanvas };
+}
+
 /** The same pointer path serves both kinds: if the page starts a native drag, the browser hands it to us to carry. */
 export async function drag(ctx: OpContext, op: OpOf<'drag'>): Promise<void> {
   const { tab, deadline } = ctx;
-  const source = await ctx.target(op, { plainText: true });
-  if (source.element.disabled) throw new Failure('disabled', 'it is disabled', 'Do what the page asks for first');
-  const place = await findPlace(ctx, op);
-  // A short drag ends on the element itself, which counts as a click; and some controls are worked by sliding them.
-  if (!place) await ctx.permitPress({ ...source, element: { ...source.element, href: undefined } });
-  if (!(await ctx.begin())) return;
-  if (place) await pointOn(ctx, place, { anyPart: true });
-  const from = await takeHold(ctx, source);
+  const start = await (hasPoint(op) ? startAtPoint(ctx, op) : startOnElement(ctx, op));
+  if (!start) return;
+  const { source, place, from, isCanvas } = start;
   const before = await source.document.call(deadline, 'dragState', source.id);
   const areInMainFrame = place?.document === source.document && !source.document.frame.parent;
   const grip = areInMainFrame ? await source.document.call(deadline, 'gripOn', source.id, from) : undefined;
@@ -80,6 +106,7 @@ export async function drag(ctx: OpContext, op: OpOf<'drag'>): Promise<void> {
     ctx.hasMoreToSend = true;
     const { state, landedOn } = await collectHitTarget(ctx, source);
     if (state === 'swallowed') throw occluded(`${landedOn ?? 'something else'} as the pointer arrived`);
+    if (op.hold_ms) await deadline.sleep(op.hold_ms);
     // Some lists pick an item up only after it has been held for a moment.
     await ctx.settle(source.document);
     const shifted = { x: from.x + (op.dx ?? 0), y: from.y + (op.dy ?? 0) };
@@ -101,7 +128,8 @@ export async function drag(ctx: OpContext, op: OpOf<'drag'>): Promise<void> {
   }
   await ctx.settle(source.document);
   const after = await source.document.call(deadline, 'dragState', source.id).catch(() => 'gone');
-  if (after === before && !ctx.outcome.changed) {
+  // What a canvas draws leaves no trace in the DOM.
+  if (after === before && !ctx.outcome.changed && !isCanvas) {
     throw new Failure(
       'not_applied',
       'it was dragged there, and nothing came of it',

@@ -12,6 +12,10 @@ const SEARCH_MS = 20_000;
 const MOST_SCROLLERS_SEARCHED = 4;
 /** A margin or two can give a page that fits this much to scroll. */
 const SLACK = 40;
+/** A feed that looks at the scroll position only now and then may have missed the last move. */
+const NUDGE_PAUSES_MS = [300, 750];
+const NUDGE_PX = 8;
+const FRAME_MS = 2_000;
 const FAR = 1_000_000;
 
 interface Scroller {
@@ -41,6 +45,21 @@ async function reveal(ctx: OpContext, text: string): Promise<boolean> {
   return false;
 }
 
+async function nudge(ctx: OpContext, scroller: Scroller, way: Direction, pauseMs: number): Promise<void> {
+  await ctx.deadline.sleep(pauseMs);
+  await scrollOnce(ctx, scroller, way === 'up' || way === 'top' ? 'down' : 'up', NUDGE_PX, true);
+}
+
+async function scrollersInFrames({ tab, deadline }: OpContext, main: FrameDocument): Promise<Scroller[]> {
+  const ids = (await main.call(deadline, 'frameIds')).slice(0, MOST_SCROLLERS_SEARCHED);
+  const children = ids.length ? await tab.frames.childrenOf(main, deadline) : undefined;
+  const frames = ids.flatMap((id) => children?.get(id) ?? []);
+  const documents = await Promise.allSettled(
+    frames.map((frame) => tab.frames.documentOf(frame, deadline.within(FRAME_MS))),
+  );
+  return documents.flatMap((each) => (each.status === 'fulfilled' ? { document: each.value, id: null } : []));
+}
+
 /** Text that is not on the page may be in a list that draws or loads its rows only as it scrolls. */
 async function scrollToText(
   ctx: OpContext,
@@ -53,15 +72,20 @@ async function scrollToText(
   const ids = named ? [] : await main.call(ctx.deadline, 'scrollerIds');
   const panes = ids.slice(0, MOST_SCROLLERS_SEARCHED).map((id): Scroller => ({ document: main, id }));
   const searchLimit = ctx.deadline.within(SEARCH_MS);
-  for (const scroller of named ? [named] : panes.concat((await mainFrameIn(ctx, main)) ?? [])) {
-    const { position: start } = await scrollOnce(ctx, scroller, 'down', 0, true);
+  for (const scroller of named ? [named] : panes.concat(await scrollersInFrames(ctx, main))) {
+    const { position: start, range: startRange } = await scrollOnce(ctx, scroller, 'down', 0, true);
+    let knownRange = startRange;
     const ways: Direction[] = direction ? [direction] : start > 0 ? ['down', 'up'] : ['down'];
     for (const way of ways) {
-      for (let stalls = 0; stalls < 2 && !searchLimit.isOver; ) {
+      for (let stalls = 0; stalls < 2 + NUDGE_PAUSES_MS.length && !searchLimit.isOver; ) {
+        const pauseMs = NUDGE_PAUSES_MS[stalls - 2];
+        if (pauseMs) await nudge(ctx, scroller, way, pauseMs);
         // At the end, a full settle gives a feed the time to load more.
-        const { moved } = await scrollOnce(ctx, scroller, way, 'page', stalls === 0);
+        const { moved, range } = await scrollOnce(ctx, scroller, way, 'page', stalls === 0);
         if (await reveal(ctx, text)) return;
-        stalls = moved ? 0 : stalls + 1;
+        if (stalls && range <= SLACK) break;
+        stalls = range > knownRange || (moved && !pauseMs) ? 0 : stalls + 1;
+        knownRange = range;
       }
     }
     if (searchLimit.isOver) break;

@@ -7,7 +7,7 @@ import { loosely, type Parsed, plain, targeted } from './builders.js';
 import { choose, parseToggle, parseUpload, setting, typing, valueThenField, writing } from './fields.js';
 import { Phrase } from './phrase.js';
 import { FILE_NAME, parsePlace, parseResult, parseSearch } from './places.js';
-import { parseDrag, parsePath } from './presses.js';
+import { parseAtPoint, parseDrag, parseHold, parsePath } from './presses.js';
 import { ARTICLE, queriesOf } from './targets.js';
 import { expectation, parseScroll, parseWait } from './waits.js';
 
@@ -107,6 +107,11 @@ const VERBS: [string, (rest: Phrase) => Parsed][] = [
     'follow|switch\\s+to',
     (rest) => (rest.has(/\s(?:link|tab)$/i) ? loosely(targeted({ op: 'click' }, rest)) : undefined),
   ],
+  ['hold(?:\\s+down)?|(?:press|click|tap|touch)\\s+and\\s+hold|long[ -](?:press|click)', parseHold],
+  ['(?:click|tap)(?:\\s+on)?', parseAtPoint({ op: 'click' })],
+  ['double[ -]?click(?:\\s+on)?', parseAtPoint({ op: 'click', count: 2 })],
+  ['right[ -]?click(?:\\s+on)?', parseAtPoint({ op: 'click', button: 'right' })],
+  ['hover(?:\\s+over)?', parseAtPoint({ op: 'hover' })],
   ['double[ -]?click', (rest) => targeted({ op: 'click', count: 2 }, rest.trim(/^on\s+/))],
   ['right[ -]?click', (rest) => targeted({ op: 'click', button: 'right' }, rest.trim(/^on\s+/))],
   ['middle[ -]?click', (rest) => targeted({ op: 'click', button: 'middle' }, rest.trim(/^on\s+/))],

@@ -36,6 +36,8 @@ const HEDGE =
 const TYPING_VERB =
   /(?:^|[,;.\n]\s*|\s(?:and|then)\s+)(?:type|enter|input|put|write|paste|drag|drop|upload|attach|scroll)\s/i;
 const OPEN_CONDITION = /^if\s[^,]*$/i;
+/** The comma of a point, as in "at 120,40", joins no list. */
+const LIST_JOINT = /(?<!\d),|,(?!\s*-?\d)|\sand\s(?!hold\s|drop\s)/i;
 const MOST_BREAKS = 400;
 
 type Source = 'goal' | 'step';
@@ -104,7 +106,7 @@ function parseClause(clause: Phrase): Step[] | undefined {
   const step = parseForm(count ? phrase.trim(TIMES) : phrase);
   if (!step) return undefined;
   // "tick Milk and Eggs" may name one control or two, and picking one of two would be wrong.
-  if (step.kind === 'op' && step.target && phrase.has(/,|\sand\s/i) && step.op.op !== 'upload') step.loose = true;
+  if (step.kind === 'op' && step.target && phrase.has(LIST_JOINT) && step.op.op !== 'upload') step.loose = true;
   return count ? repeated([step], count, phrase) : [step];
 }
 

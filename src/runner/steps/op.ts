@@ -7,7 +7,7 @@ import type { OpResult } from '../../ops/types.js';
 import { act, type Decision } from '../act.js';
 import { detectBlocker } from '../blockers.js';
 import { failed, Halted, OpRefused, ReplaceSteps } from '../interrupts.js';
-import { matchQueries, resolveTarget, type TargetSearch, wordingOf } from '../resolve-target.js';
+import { elementsOf, matchQueries, resolveTarget, type TargetSearch, wordingOf } from '../resolve-target.js';
 import type { ElementFinder, OpStep, RecordedStep, StepTarget } from '../step.js';
 import type { StepContext } from '../step-context.js';
 import { fill } from '../values.js';
@@ -57,7 +57,12 @@ export async function listOnPage(ctx: StepContext, { target, listed }: OpStep): 
   const isNamed = async (each?: StepTarget): Promise<boolean> =>
     (await matchQueries(ctx, each?.queries ?? [])).match.kind !== 'none';
   if (!listed || (await isNamed(target))) return undefined;
-  return (await Promise.all(listed.map(isNamed))).every(Boolean) ? listed : undefined;
+  // In "untick High chair and save", Save is the next thing to do.
+  const isBox = async ({ queries }: StepTarget): Promise<boolean> =>
+    elementsOf((await matchQueries(ctx, queries)).match).some(
+      ({ checked, role }) => checked !== undefined || role === 'option',
+    );
+  return (await Promise.all(listed.map(isBox))).every(Boolean) ? listed : undefined;
 }
 
 export async function doOp(ctx: StepContext, step: OpStep): Promise<void> {

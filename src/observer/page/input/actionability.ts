@@ -17,12 +17,13 @@ import { isRetractedHeader } from '../snapshot/inherited.js';
 import { allEnded, movementsOf } from '../watch/animations.js';
 import { mutationCount } from '../watch/mutations.js';
 import { atMost, nextFrame } from '../watch/waiting.js';
-import { armInterceptor } from './hit-target.js';
+import { armInterceptor, hasLostPicture } from './hit-target.js';
+import { LONGEST_MOVEMENT_MS, outlastCover, outlastViewTransition } from './moving.js';
+import { LONGEST_PICTURE_MS } from './pictures.js';
 import { beginInput, expectFrame } from './settle.js';
 
 /** Each alignment is tried until one gets the element clear of sticky bars. */
 const ALIGNMENTS: ScrollLogicalPosition[] = ['center', 'end', 'start'];
-const LONGEST_MOVEMENT_MS = 2500;
 
 export interface PointRequest {
   id: number;
@@ -137,9 +138,12 @@ export async function clickablePoint(request: PointRequest): Promise<ClickablePo
     return { x: 0, y: 0, scrolled: false, redrawn: false };
   }
   const mutationsBefore = mutationCount();
+  await outlastViewTransition();
   await recallHeader(element);
   const movements = movementsOf(faceOf(element), LONGEST_MOVEMENT_MS);
   if (movements.length) await atMost(LONGEST_MOVEMENT_MS, allEnded(movements));
+  // The pointer's arrival may have asked for another picture, which the element has no size without.
+  if (request.steady && hasLostPicture(element)) await atMost(LONGEST_PICTURE_MS / 2, new Promise(() => {}));
   if (request.steady) await comeToRest(faceOf(element));
   beginInput();
   let { found, scrolled } = scrollIntoReach(elementOf(request.id), request);
@@ -156,6 +160,17 @@ export async function clickablePoint(request: PointRequest): Promise<ClickablePo
     )
       return { x: 0, y: 0, scrolled, redrawn: true, isLost: true };
     found = scrollIntoReach(elementOf(request.id), { anyPart: request.anyPart }).found;
+  }
+  if (found.kind === 'covered') {
+    await outlastCover(element, () => {
+      const now = reachFor(element, request.anyPart);
+      return now.kind === 'covered' ? now.cover : undefined;
+    });
+    if (reachFor(element, request.anyPart).kind === 'clear') {
+      await comeToRest(faceOf(element));
+      beginInput();
+      found = reachFor(elementOf(request.id), request.anyPart);
+    }
   }
   if (found.kind !== 'clear') throw refusalFor(found, element);
   if (request.intercept) armInterceptor('pointer', element);

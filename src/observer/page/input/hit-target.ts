@@ -6,6 +6,7 @@ import { contains, elementAt, focusedElement, isRendered } from '../dom/dom.js';
 import { takesText } from '../dom/roles.js';
 import { describeCover, facesOf, isPartOf } from '../snapshot/geometry.js';
 import { noteTransientText } from '../watch/transient-changes.js';
+import { isPicture, lacksPicture } from './pictures.js';
 
 const POINTER_EVENTS = [
   'pointerdown',
@@ -41,6 +42,12 @@ interface Interceptor extends HitTargetReport {
 }
 
 let intercept: Interceptor | undefined;
+const lostPictures = new WeakSet<Element>();
+
+/** Whether a press missed the element because it had no size, for want of its picture. */
+export function hasLostPicture(element: Element): boolean {
+  return lostPictures.has(element);
+}
 
 function isOnTarget({ element }: Interceptor, event: MouseEvent): boolean {
   const faces = facesOf(element);
@@ -69,6 +76,13 @@ function hasSlipped(armed: Interceptor, release: MouseEvent): boolean {
   if (!element.isConnected) return element.matches('button, input');
   const { x, y } = element.getBoundingClientRect();
   return isRendered(element) && (x !== boxAtBlur.x || y !== boxAtBlur.y) && !isOnTarget(armed, release);
+}
+
+/** Under the pointer, a control may swap its picture for one that has not loaded, and flicker between no size and its own. */
+function hasMissedPicture(armed: Interceptor, event: MouseEvent): boolean {
+  const { element } = armed;
+  if (event.composedPath().includes(element) || !isPicture(element)) return false;
+  return lacksPicture(element) || isOnTarget(armed, event);
 }
 
 function onLeave({ target }: Event): void {
@@ -103,6 +117,10 @@ function onInput(event: Event): void {
   }
   if (KEY_EVENTS.includes(event.type) !== (intercept.kind === 'keys')) return;
   checkEvent(intercept, event);
+  if (/^pointer(?:down|up)$/.test(event.type) && hasMissedPicture(intercept, event as MouseEvent)) {
+    lostPictures.add(intercept.element);
+    intercept.state = 'swallowed';
+  }
   if (intercept.state !== 'swallowed') return;
   event.preventDefault();
   event.stopImmediatePropagation();

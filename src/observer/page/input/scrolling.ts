@@ -16,6 +16,8 @@ export interface Scrolled {
   range: number;
 }
 
+const SHORTEST_LIST_PX = 100;
+
 function root(): Element {
   return document.scrollingElement ?? document.documentElement;
 }
@@ -55,6 +57,15 @@ export function mainFrameId(): number | undefined {
     .frames.map(({ element }) => element)
     .sort((a, b) => areaInView(b) - areaInView(a));
   return frame && areaInView(frame) > (innerWidth * innerHeight) / 4 ? idOf(frame) : undefined;
+}
+
+/** The frames that are tall enough to hold a list, largest first. */
+export function frameIds(): number[] {
+  return scanPage()
+    .frames.map(({ element }) => element)
+    .filter(({ clientHeight }) => clientHeight >= SHORTEST_LIST_PX)
+    .sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight)
+    .map(idOf);
 }
 
 export function middle(): Point {

@@ -10,6 +10,8 @@ import { askHook } from '../watch/hook-link.js';
 import { mutationCount, watch } from '../watch/mutations.js';
 import { countInput, noteTransientText } from '../watch/transient-changes.js';
 import { atMost, nextFrame, nextTask } from '../watch/waiting.js';
+import { isInViewTransition, outlastViewTransition } from './moving.js';
+import { awaitPictures } from './pictures.js';
 
 /** Timers this short only defer work to a later task. */
 const DEFERRAL_MS = 20;
@@ -100,6 +102,7 @@ export async function settle({ maxMs, brief }: SettleRequest): Promise<Settled> 
   // With no input, as in `wait_for_load`, what is waited for is the page's start-up, whoever loaded it.
   if (actionPhase() === 'open') askHook('load');
   let drawingRounds = 0;
+  let hasSeenTransition = false;
   let isQuiet = false;
   while (!isQuiet && left() > 0) {
     // A framework renders in one task and runs its effects in the next.
@@ -116,12 +119,16 @@ export async function settle({ maxMs, brief }: SettleRequest): Promise<Settled> 
       const before = mutationCount();
       await nextTick(left());
       if (mutationCount() !== before) drawingRounds++;
+    } else if (!brief && !hasSeenTransition && isInViewTransition()) {
+      hasSeenTransition = true;
+      await outlastViewTransition(left());
     } else {
       const running = brief ? [] : transitions(LONGEST_TRANSITION_MS);
       isQuiet = !running.length;
       if (running.length && (await atMost(left(), allEnded(running)))) expectFrame();
     }
   }
+  if (isQuiet && !brief && mutationCount() !== mutationsAtStart) await awaitPictures(left());
   expireScan();
   return { isQuiet, mutated: mutationCount() !== mutationsAtStart };
 }

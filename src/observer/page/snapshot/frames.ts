@@ -53,6 +53,14 @@ export function describeFrame({ element, index, isUnseen }: Region): ChildFrame 
   };
 }
 
+/** Maps a point of this document into a child frame. */
+export function pointInFrame(frame: Element, point: Point): Point {
+  const { x, y } = matrixOf(frame as HTMLElement)
+    .inverse()
+    .transformPoint(point);
+  return { x, y };
+}
+
 export interface LiftedPoint extends Point {
   /** The name of whatever covers the frame at this point. */
   cover?: string;

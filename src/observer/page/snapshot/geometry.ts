@@ -106,12 +106,24 @@ export function boxesOfText(text: Node): DOMRect[] {
   return [...range.getClientRects()];
 }
 
+/** A level or upright line has a flat box, which leaves out the width of its stroke. */
+function boxOfStroke(shape: SVGGeometryElement): DOMRect[] {
+  const { stroke, strokeWidth } = getComputedStyle(shape);
+  const { x, y, width, height } = shape.getBoundingClientRect();
+  const painted = Number.parseFloat(strokeWidth);
+  if (stroke === 'none' || !painted || width + height < 1) return [];
+  const { a = 1, b = 0 } = shape.getScreenCTM() ?? {};
+  const thickness = Math.max(1, painted * Math.hypot(a, b));
+  return [new DOMRect(x - thickness / 2, y - thickness / 2, width + thickness, height + thickness)];
+}
+
 /** The element's boxes, one for each line if it wraps. An element with no box of its own gives its content's boxes. */
 export function boxesOf(element: Element): DOMRect[] {
   const hasArea = ({ width, height }: DOMRect): boolean => width >= 1 && height >= 1;
   if (element instanceof HTMLAreaElement) return boxOfArea(element).filter(hasArea);
   const own = [...element.getClientRects()].filter(hasArea);
   if (own.length) return own;
+  if (element instanceof SVGGeometryElement) return boxOfStroke(element);
   const content: DOMRect[] = [];
   forEachChild(element, (child) => {
     if (content.length > MOST_BOXES) return;

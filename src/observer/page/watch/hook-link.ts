@@ -2,6 +2,7 @@ import { HookEvent, type HookRequest } from '../../hook/events.js';
 import { rememberClosedRoot } from '../dom/dom.js';
 import { markChanged } from './mutations.js';
 import { signal } from './navigations.js';
+import { listenForPrompts } from './prompts.js';
 
 const pressListeners = new WeakSet<Element>();
 let probe: EventTarget | null = null;
@@ -44,7 +45,12 @@ export function adopt(node: unknown): void {
   }
 }
 
+export function cancelPasskey(): void {
+  askHook('cancel_passkey');
+}
+
 export function listenToHook(): void {
+  listenForPrompts();
   window.addEventListener(HookEvent.listens, onListens, true);
   window.addEventListener(HookEvent.probe, (event) => {
     probe = event instanceof FocusEvent ? event.relatedTarget : null;
