@@ -13,14 +13,7 @@ import { pickerValue, setPicker } from './input/kinds/picker.js';
 import { starPoint } from './input/kinds/rating.js';
 import { sliderState } from './input/kinds/slider.js';
 import { commitField, returnToField } from './input/leave.js';
-import {
-  chooseNative,
-  differsFromBeforeOpening,
-  drawnOptions,
-  markBeforeOpening,
-  nativeOptions,
-  showsChoice,
-} from './input/options.js';
+import { listApi } from './input/lists/index.js';
 import { frameIds, mainFrameId, middle, revealText, scrollBy, scrollerIds } from './input/scrolling.js';
 import { beginInput, closeAction, looksBusy, openAction, settle, showsProgress } from './input/settle.js';
 import { expectPress, pointWithin, spotAt } from './input/spot.js';
@@ -38,20 +31,18 @@ import { nextChange, nextFrame, parsed } from './watch/waiting.js';
 
 /** What the server can call in a frame. Arguments and results are plain JSON. */
 export const api = {
+  ...listApi,
   clickablePoint,
   beginInput,
   blankOut,
   boxOf,
   cancelPasskey,
   calendarButtonOf,
-  chooseNative,
   closeAction,
   collectHitTarget,
   commitField,
-  differsFromBeforeOpening,
   dragState,
   dragTaker,
-  drawnOptions,
   drawsLastLine,
   dropFocus,
   dropPoint,
@@ -80,10 +71,8 @@ export const api = {
   mainFrameId,
   markBeforePopup,
   middle,
-  markBeforeOpening,
   masked,
   matchPattern,
-  nativeOptions,
   nextChange,
   nextFrame,
   offerPaste,
@@ -111,7 +100,6 @@ export const api = {
   search,
   setPicker,
   settle,
-  showsChoice,
   showsProgress,
   sliderState,
   starPoint,

@@ -1,50 +1,78 @@
-// Choosing in a control whose options a script draws: open it, find the option, press it, and read the choice back.
+// Working a control whose options a script draws: opening, filtering, scrolling and closing its list.
 
 import { pollTab } from '../../browser/query/search.js';
-import { Failure, orNull } from '../../core/failure.js';
-import { quote } from '../../core/text.js';
+import { orNull } from '../../core/failure.js';
 import { TIMEOUTS } from '../../core/timeouts.js';
-import type { DrawnOption, DrawnOptions } from '../../observer/page/input/options.js';
+import type { DrawnOption, DrawnOptions } from '../../observer/page/input/lists/drawn-options.js';
+import type { OpenList } from '../../observer/page/input/lists/popup.js';
 import type { OpContext, ResolvedTarget } from '../op-context.js';
 import { enterText } from './enter-text.js';
-import { matchesOf, requireOption, type Wanted, wholeMatches } from './options.js';
+import { matchesOf, type Wanted, wholeMatches } from './options.js';
 import { press } from './pointer.js';
 
 const MOST_PAGES_SCROLLED = 200;
 
-class Dropdown {
-  drawn: DrawnOptions = { options: [], isOpen: false, hasShrunk: false, hasDatalist: false };
+/** The options, with the words that a person reads as their labels if only those fit what is wanted. */
+export function asRead(wanted: Wanted, options: DrawnOption[]): DrawnOption[] {
+  if (wholeMatches(wanted, options).length) return options;
+  return options.map((option) => {
+    const readings = (option.readings ?? []).map((label) => ({ label, value: '' }));
+    const [reading] = wholeMatches(wanted, readings);
+    return reading ? { ...option, label: reading.label } : option;
+  });
+}
+
+export class Dropdown {
+  drawn: DrawnOptions = { options: [], isOpen: false };
   /** Options that were seen, though a filter or a scroll may have taken them away again. */
   readonly seen = new Map<string, DrawnOption>();
-  wasOpened = false;
-  wasFiltered = false;
+  /** The labels that the list had before anything was typed. */
+  unfiltered: string[] = [];
+  #isTouched = false;
+  #filtered: number | undefined;
   #typedBefore = '';
 
   constructor(
     readonly ctx: OpContext,
     readonly target: ResolvedTarget,
-    readonly wanted: Wanted,
   ) {}
 
-  get matches(): DrawnOption[] {
-    return matchesOf(this.wanted, this.drawn.options);
+  get isAlwaysOpen(): boolean {
+    const { role, expanded } = this.target.element;
+    return role === 'radio' || (role === 'listbox' && expanded === undefined);
+  }
+
+  matches(wanted: Wanted): DrawnOption[] {
+    return matchesOf(wanted, asRead(wanted, this.drawn.options));
   }
 
   /** A list that is filtered or scrolled may hold a better match than "Zurich (ZRH)" for "Zurich" further on. */
-  get hasWholeMatch(): boolean {
-    return wholeMatches(this.wanted, this.drawn.options).length > 0;
+  hasWholeMatch(wanted: Wanted): boolean {
+    return wholeMatches(wanted, asRead(wanted, this.drawn.options)).length > 0;
   }
 
-  async look(timeoutMs: number = 0): Promise<void> {
+  async look(timeoutMs: number = 0, until = ({ options }: DrawnOptions): boolean => options.length > 0): Promise<void> {
     const { document, id } = this.target;
     const { session, deadline } = this.ctx;
-    const read = (): Promise<DrawnOptions> => document.call(deadline, 'drawnOptions', id);
-    this.drawn = await pollTab(session, read, { deadline, timeoutMs, until: ({ options }) => options.length > 0 });
+    const read = (): Promise<DrawnOptions> => document.call(deadline, 'drawnOptions', id, this.#isTouched);
+    this.drawn = await pollTab(session, read, { deadline, timeoutMs, until });
     for (const option of this.drawn.options) if (!option.isPlain) this.seen.set(option.label, option);
   }
 
-  async open(): Promise<void> {
-    this.wasOpened = true;
+  /** Brings the list up, unless it is there. */
+  async show(): Promise<void> {
+    const { document, id } = this.target;
+    this.#isTouched = false;
+    this.#typedBefore = await document.call(this.ctx.deadline, 'markBeforeOpening', id);
+    await this.look();
+    const { isOpen, filter, options, hasDatalist } = this.drawn;
+    const awaitsText = isOpen && filter !== undefined;
+    if (!this.isAlwaysOpen && !awaitsText && !options.length && !hasDatalist) await this.#open();
+    this.unfiltered = this.drawn.options.map(({ label }) => label);
+  }
+
+  async #open(): Promise<void> {
+    this.#isTouched = true;
     await press(this.ctx, this.target);
     await this.look();
     // A list that the control does not name was open already, so its options are the ones that appear on reopening.
@@ -58,95 +86,80 @@ class Dropdown {
 
   async filter(id: number, text: string): Promise<void> {
     const { document } = this.target;
-    this.wasFiltered = true;
+    this.#isTouched = true;
+    this.#filtered = id;
     await enterText(this.ctx, { document, id }, { text, placement: 'replace' }, () => this.ctx.settle(document));
     await this.look(this.drawn.hasDatalist || this.seen.size ? 0 : TIMEOUTS.lateOptions);
   }
 
-  async scrollThrough(scroller: number): Promise<void> {
+  async #scrollUntil(isFound: () => boolean): Promise<void> {
     const { document } = this.target;
-    const { deadline } = this.ctx;
-    for (let page = 0; page < MOST_PAGES_SCROLLED && !this.matches.length; page++) {
-      const { moved } = await document.call(deadline, 'scrollBy', scroller, page ? 'down' : 'top', 'page');
-      if (page && !moved) return;
+    for (let page = 0; page < MOST_PAGES_SCROLLED && !isFound(); page++) {
+      const { scroller } = this.drawn;
+      if (scroller === undefined) return;
+      const hasMoved = await document.call(this.ctx.deadline, 'scrollList', scroller, page ? 'down' : 'top');
+      if (page && !hasMoved) return;
       await this.ctx.settle(document);
       await this.look();
     }
   }
 
+  /** Filters or scrolls the open list until it draws what is wanted, if it has that. */
+  async find(wanted: Wanted): Promise<void> {
+    const { filter } = this.drawn;
+    const hasMatch = (): boolean => this.matches(wanted).length > 0;
+    if (!this.hasWholeMatch(wanted) && filter !== undefined && !this.isAlwaysOpen && !this.drawn.isAid) {
+      await this.filter(filter, wanted.text);
+      // A list that searches by name finds "Zurich", but not the option's whole label, "Zurich (ZRH)".
+      const lead = wanted.text.replace(/\s*[(,].*$/, '');
+      if (!hasMatch() && lead && lead !== wanted.text && !this.drawn.hasDatalist) await this.filter(filter, lead);
+    }
+    if (!this.drawn.isVirtual) return this.#scrollUntil(hasMatch);
+    await this.#scrollUntil(() => this.hasWholeMatch(wanted));
+    if (matchesOf(wanted, [...this.seen.values()]).length === 1) await this.#scrollUntil(hasMatch);
+  }
+
+  /** The filter's text has been used up by a pick. */
+  notePick(): void {
+    this.#filtered = undefined;
+  }
+
+  /** Takes out what was typed to filter the list. */
+  async unfilter(): Promise<void> {
+    const { ctx, target } = this;
+    const id = this.#filtered;
+    this.#filtered = undefined;
+    if (id === undefined || id !== this.drawn.filter) return;
+    const text = id === target.id ? this.#typedBefore : '';
+    const { document } = target;
+    await enterText(ctx, { document, id }, { text, placement: 'replace' }, () => ctx.settle(document));
+  }
+
+  /** Closes the list by the first way that works. One that awaits its Apply button stays open if `keepsChoice`. */
+  async close(keepsChoice: boolean): Promise<void> {
+    const { ctx, target } = this;
+    const { document, id } = target;
+    const read = (): Promise<OpenList | null> => orNull(document.call(ctx.deadline, 'openList', id), 'page_changed');
+    const list = this.isAlwaysOpen ? null : await read();
+    if (!list || (keepsChoice && list.awaitsButton)) return;
+    const sending = (input: () => Promise<void>) => (): Promise<void> =>
+      ctx.send(input, document).then(() => ctx.settle(document));
+    const ways = [
+      !list.isEscapeRisky && sending(() => ctx.tab.keyboard.press('Escape', ctx.deadline)),
+      sending(() => document.call(ctx.deadline, 'dropFocus')),
+      list.mayPressControl && (() => orNull(press(ctx, target), 'occluded', 'hidden', 'target_changed')),
+    ];
+    for (const way of ways) {
+      if (!way) continue;
+      await way();
+      if (!(await read())) return;
+    }
+  }
+
   /** Leaves the control as it was found. */
   async giveUp(): Promise<void> {
-    const { ctx, target } = this;
-    const { filter, isOpen, options } = this.drawn;
-    if (this.wasFiltered && filter === target.id) {
-      await enterText(ctx, target, { text: this.#typedBefore, placement: 'replace' }, async () => {});
-    }
-    // Escape with no list open would close the dialog around the control instead.
-    if ((this.wasOpened || this.wasFiltered) && (isOpen || options.length))
-      await ctx.tab.keyboard.press('Escape', ctx.deadline);
-    await ctx.settle(target.document);
+    if (!this.ctx.outcome.sent) return;
+    await this.unfilter();
+    await this.close(false);
   }
-
-  async find(): Promise<void> {
-    const { document, id, element } = this.target;
-    this.#typedBefore = await document.call(this.ctx.deadline, 'markBeforeOpening', id);
-    await this.look();
-    const isAlwaysOpen = element.role === 'radio' || element.role === 'listbox';
-    const awaitsText = this.drawn.isOpen && this.drawn.filter !== undefined;
-    if (!isAlwaysOpen && !awaitsText && !this.drawn.options.length && !this.drawn.hasDatalist) await this.open();
-    const { filter } = this.drawn;
-    if (!this.hasWholeMatch && filter !== undefined && !isAlwaysOpen) {
-      await this.filter(filter, this.wanted.text);
-      // A list that searches by name finds "Zurich", but not the option's whole label, "Zurich (ZRH)".
-      const lead = this.wanted.text.replace(/\s*[(,].*$/, '');
-      if (!this.matches.length && lead && lead !== this.wanted.text && !this.drawn.hasDatalist)
-        await this.filter(filter, lead);
-    }
-    if (!this.matches.length && this.drawn.scroller !== undefined) await this.scrollThrough(this.drawn.scroller);
-  }
-}
-
-/** A button need not show a choice. A menu's item runs a command; a list's option shows in the page, as a sorting does. */
-async function hadEffect({ outcome, deadline }: OpContext, { document, element }: ResolvedTarget): Promise<boolean> {
-  return element.role === 'option' ? document.call(deadline, 'differsFromBeforeOpening') : outcome.changed === true;
-}
-
-/** Returns the label of the option that was chosen. */
-export async function chooseDrawn(ctx: OpContext, target: ResolvedTarget, wanted: Wanted): Promise<string> {
-  const { document, id, element } = target;
-  const dropdown = new Dropdown(ctx, target, wanted);
-  ctx.hasMoreToSend = true;
-  await dropdown.find();
-  if (dropdown.drawn.hasDatalist) return wanted.text;
-  let choice: ResolvedTarget;
-  let option: DrawnOption;
-  try {
-    option = requireOption(wanted, dropdown.matches.length ? dropdown.drawn.options : [...dropdown.seen.values()]);
-    // A second press on a chosen option would take it off again where several can be chosen.
-    const isChosen =
-      option.selected &&
-      (element.role === 'radio' ||
-        element.role === 'listbox' ||
-        (await document.call(ctx.deadline, 'showsChoice', id, null, option.label)));
-    if (isChosen) {
-      if (ctx.outcome.sent) await dropdown.giveUp();
-      return option.label;
-    }
-    choice = await ctx.inspect(document, option.id);
-    await ctx.permitPress(choice);
-  } catch (error) {
-    if (ctx.outcome.sent) await dropdown.giveUp().catch(() => {});
-    throw error;
-  }
-  ctx.hasMoreToSend = false;
-  await press(ctx, choice);
-  const isShown = await orNull(document.call(ctx.deadline, 'showsChoice', id, option.id, option.label), 'page_changed');
-  if (isShown === false && !(element.role === 'button' && (await hadEffect(ctx, choice)))) {
-    throw new Failure(
-      'not_applied',
-      `${quote(option.label)} was pressed, and the control does not show it`,
-      'Read the page for what holds it back',
-    );
-  }
-  return option.label;
 }

@@ -4,6 +4,8 @@ import { clip, oneLine, quote } from '../../core/text.js';
 import { Grade } from '../../observer/grades.js';
 import { labelGrader, matchOptions } from '../../observer/matcher.js';
 import type { SelectOption } from '../../observer/model.js';
+import { fold } from '../../observer/wording.js';
+import { pathIn } from './option-wording.js';
 
 const OPTIONS_OFFERED = 200;
 const RIVALS_LISTED = 8;
@@ -21,7 +23,15 @@ export function wholeMatches<T extends SelectOption>({ text, by }: Wanted, optio
 }
 
 export function matchesOf<T extends SelectOption>(wanted: Wanted, options: readonly T[]): T[] {
-  return wanted.isExact ? wholeMatches(wanted, options) : matchOptions(wanted.text, wanted.by, options);
+  const matches = wanted.isExact ? wholeMatches(wanted, options) : matchOptions(wanted.text, wanted.by, options);
+  return matches.length ? matches : endsOfPath(wanted.text, options);
+}
+
+/** The options that a path names in a flat list: one under that heading, or one that spells the path otherwise. */
+function endsOfPath<T extends SelectOption>(text: string, options: readonly T[]): T[] {
+  const path = pathIn(text).map(fold).join('\n');
+  const levelsOf = ({ group, label }: T): string[] => (group ? [group, label] : pathIn(label));
+  return path ? options.filter((option) => levelsOf(option).map(fold).join('\n') === path) : [];
 }
 
 function labelOf({ label, group }: SelectOption, isRepeated: boolean): string {

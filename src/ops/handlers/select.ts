@@ -6,7 +6,8 @@ import type { SelectOption } from '../../observer/model.js';
 import { isDropdown } from '../../observer/model.js';
 import type { OpContext, ResolvedTarget } from '../op-context.js';
 import type { OpOf } from '../schema.js';
-import { chooseDrawn } from './dropdown.js';
+import { chooseDrawn } from './choose-drawn.js';
+import { filledOptions } from './late-options.js';
 import { requireOption, type Wanted } from './options.js';
 
 function noteChosen({ outcome }: OpContext, labels: string[]): void {
@@ -38,7 +39,12 @@ async function chooseNative(
   if (consequential)
     await ctx.consent.requireAt({ document, id, element }, { kind: 'choose', label: consequential.label });
   if (!(await ctx.begin())) return;
-  await document.call(ctx.deadline, 'focusElement', id);
+  // Only a select that stands at its first option can be a menu of actions, which goes back there.
+  const mayReset = !element.multiple && options[0]?.selected === true;
+  await Promise.all([
+    document.call(ctx.deadline, 'focusElement', id),
+    mayReset && document.call(ctx.deadline, 'markBeforeOpening', id),
+  ]);
   const indexes = chosen.map((option) => options.indexOf(option));
   await ctx.send(() => document.call(ctx.deadline, 'chooseNative', id, indexes), document);
   const now = await ctx.settleAndAsk(document, () =>
@@ -50,6 +56,10 @@ async function chooseNative(
     held &&
     (held.length !== chosen.length || !chosen.every(({ value }) => held.some((option) => option.value === value)))
   ) {
+    if (mayReset && (await document.call(ctx.deadline, 'hasActedOn', id, chosen[0]?.label ?? ''))) {
+      ctx.outcome.detail += '; the page acted on it, and the list is back at its prompt';
+      return;
+    }
     throw new Failure(
       'not_applied',
       `the page set it back to ${quote(held.map(({ label }) => label).join(', '))}`,
@@ -91,11 +101,13 @@ export async function select(ctx: OpContext, op: OpOf<'select'>): Promise<void> 
     throw new Failure('disabled', `${quote(element.name)} is disabled`, 'Do what the page asks for first');
   const areAllListed = element.options?.length === element.optionCount;
   const options = areAllListed ? element.options : await document.call(ctx.deadline, 'nativeOptions', id);
-  await (options ? chooseNative(ctx, target, options, wanted) : chooseEachDrawn(ctx, target, wanted));
-  if (!ctx.isDry) document.post(ctx.deadline, 'keepChoice', id, ctx.outcome.chosen ?? []);
+  if (options) await chooseNative(ctx, target, await filledOptions(ctx, target, options, wanted), wanted);
+  const shown = options ? [] : await chooseEachDrawn(ctx, target, wanted);
+  if (!ctx.isDry) document.post(ctx.deadline, 'keepChoice', id, shown);
 }
 
-async function chooseEachDrawn(ctx: OpContext, target: ResolvedTarget, wanted: Wanted[]): Promise<void> {
+/** Gives the words by which the control shows what was chosen. */
+async function chooseEachDrawn(ctx: OpContext, target: ResolvedTarget, wanted: Wanted[]): Promise<string[]> {
   const { element } = target;
   const mayOfferOptions = isDropdown(element) || /^(?:radio|textbox|searchbox|clickable)$/.test(element.role);
   if (!mayOfferOptions || (element.submits && !element.opensMenu)) {
@@ -106,9 +118,9 @@ async function chooseEachDrawn(ctx: OpContext, target: ResolvedTarget, wanted: W
     );
   }
   if (element.role !== 'radio') await ctx.permitPress(target);
-  if (!(await ctx.begin())) return;
-  const labels: string[] = [];
-  for (const each of wanted) labels.push(await chooseDrawn(ctx, target, each));
-  noteChosen(ctx, labels);
+  if (!(await ctx.begin())) return [];
+  const { chosen, shown } = await chooseDrawn(ctx, target, wanted);
+  noteChosen(ctx, chosen);
   ctx.outcome.unchanged = !ctx.outcome.sent || undefined;
+  return shown;
 }

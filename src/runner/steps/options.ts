@@ -18,9 +18,11 @@ export const OPTION_ROLES: readonly Role[] = [
 /** How far from its caption an option may stand, in blocks of text. */
 const BLOCKS_AFTER_CAPTION = 12;
 
-/** The op that chooses an option: a toggle for a radio or a checkbox, and otherwise a click. */
+/** The op that chooses an option: a toggle for whatever is on or off, since a click could switch it off, and otherwise a click. */
 export function choosing(element: PageElement): Op {
-  return CHECKABLE_ROLES.includes(element.role) ? { op: 'toggle', state: true } : { op: 'click' };
+  return CHECKABLE_ROLES.includes(element.role) || (element.role === 'button' && element.checked)
+    ? { op: 'toggle', state: true }
+    : { op: 'click' };
 }
 
 /**

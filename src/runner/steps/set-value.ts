@@ -6,6 +6,7 @@ import { CHECKABLE_ROLES, FIELD_ROLES, gradeLabel, hasWords, matchOptions } from
 import type { PageElement, Role } from '../../observer/model.js';
 import { isDropdown } from '../../observer/model.js';
 import { momentsIn } from '../../observer/moments.js';
+import { listedIn } from '../../ops/handlers/option-wording.js';
 import type { Op } from '../../ops/schema.js';
 import type { OpResult } from '../../ops/types.js';
 import { act } from '../act.js';
@@ -44,12 +45,14 @@ function opToSet(ctx: StepContext, element: PageElement, value: string, verb: Ve
     throw new Failure('invalid_request', cause, 'Give it true or false');
   }
   if (element.opensDialog && momentsIn(text)) return { op: 'type', text: value };
+  // Quoted words are one option, which a `label` with "and" in it need not be.
+  const isQuoted = ctx.step.kind === 'set' && ctx.step.isLiteral && !/["“”]|\{\{/.test(value);
+  const choice: Op =
+    isQuoted && listedIn(text).length ? { op: 'select', values: [value] } : { op: 'select', label: value };
   const mayList = !inputType && role !== 'slider' && role !== 'spinbutton';
   const wantsList =
     text !== '' && (verb === 'select' ? mayList : verb === 'set' && suggests(element) && !text.includes('\n'));
-  return (editable || TYPED_ROLES.includes(role)) && !wantsList
-    ? { op: 'type', text: value }
-    : { op: 'select', label: value };
+  return (editable || TYPED_ROLES.includes(role)) && !wantsList ? { op: 'type', text: value } : choice;
 }
 
 /** Gives the found field `value`, which may hold `{{name}}`. */
@@ -137,7 +140,7 @@ export async function chooseOption(
   if (!options.length || (error.code === 'ambiguous' && new Set(options).size < options.length)) throw error;
   const select = (label: string, by: Found['by'], confidence?: number): Promise<OpResult> =>
     act(ctx, { op: { op: 'select', label }, element, by, confidence, isVerbatim: true });
-  const wanted = fill(op.label ?? op.value ?? '', ctx.run.values);
+  const wanted = fill(op.label ?? op.value ?? op.values?.[0] ?? '', ctx.run.values);
   const meant = error.code === 'no_match' && ctx.step.kind !== 'recorded' ? optionsMeant(wanted, options) : [];
   if (meant[0] && meant.length === 1) return select(meant[0], 'local');
   if (meant.length && element.multiple)

@@ -11,6 +11,7 @@ import type { StepContext } from '../step-context.js';
 import { fill, placeholderFor, spaced } from '../values.js';
 import { listsUnder } from './by-value.js';
 import { onlyFieldFor } from './only-field.js';
+import { chooseEach, optionsListed } from './option-group.js';
 import { choosing, OPTION_ROLES, optionAfter } from './options.js';
 import { matchReadings, type ReadingsMatch, readingFor, type SetQuery } from './readings.js';
 import { lookForSearchBox, SEARCH_BOX } from './search.js';
@@ -32,10 +33,12 @@ export function groupsNamed(label: string, elements: readonly PageElement[]): Pa
   return named.filter((radio, index) => named.findIndex((other) => keyOf(other) === keyOf(radio)) === index);
 }
 
-/** A button that drops a list down is often named by its label and its value together, as in "Country Peru". */
+/** A button that drops a list down is often named by its label and its value together, as in "Country Peru" or "Peru Country". */
 async function dropdownsNamed(ctx: StepContext, label: string): Promise<PageElement[]> {
   const buttons = await ctx.controls(BUTTON_ROLES, label);
-  return buttons.filter(({ opensMenu, name }) => opensMenu && indexOfWords(bare(name), bare(label)) === 0);
+  const isNamed = ({ name, aliases = [] }: PageElement): boolean =>
+    indexOfWords(bare(name), bare(label)) === 0 || aliases.some((shown) => bare(name) === bare(`${shown} ${label}`));
+  return buttons.filter((button) => button.opensMenu && isNamed(button));
 }
 
 /** Text with no field named goes where the focus is. */
@@ -104,9 +107,15 @@ export async function lookForField(ctx: StepContext, step: SetStep): Promise<Fie
   return { match: match.kind === 'none' ? { ...match, candidates: match.candidates.filter(canTake) } : match, query };
 }
 
+async function lookForOption(ctx: StepContext, step: SetStep): Promise<PageElement | undefined> {
+  const { match, isOption } = await lookForField(ctx, step);
+  return isOption && match.kind === 'one' ? match.element : undefined;
+}
+
 export async function doSet(ctx: StepContext, step: SetStep): Promise<void> {
   if (!step.queries[0]?.label && (await typeIntoUnlisted(ctx, valueMeant(ctx, step, undefined)))) return;
   let place: FieldMatch | undefined;
+  let several: PageElement[] = [];
   const found = await resolveTarget(ctx, {
     op: step.verb === 'select' ? 'select' : 'type',
     wanted: wordingOf(ctx, step.queries),
@@ -114,11 +123,13 @@ export async function doSet(ctx: StepContext, step: SetStep): Promise<void> {
     orAlso: isDropdown,
     look: async () => {
       place = await lookForField(ctx, step);
-      return place.match;
+      several = place.match.kind === 'none' ? await optionsListed(ctx, step, (one) => lookForOption(ctx, one)) : [];
+      return several.length ? matchAmong(several.slice(0, 1)) : place.match;
     },
   });
   if (!found) return;
-  if (place?.isOption) await act(ctx, { ...found, op: choosing(found.element) });
+  if (several.length) await chooseEach(ctx, several);
+  else if (place?.isOption) await act(ctx, { ...found, op: choosing(found.element) });
   else
     await setValue(
       ctx,

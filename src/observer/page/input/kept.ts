@@ -13,7 +13,8 @@ import { mutationCount } from '../watch/mutations.js';
 import { echoOf } from './echoes.js';
 import { KINDS } from './kinds/index.js';
 import { leaveField } from './leave.js';
-import { chosenRadio, showsChoice } from './options.js';
+import { chosenRadio } from './lists/drawn-options.js';
+import { showsChoice } from './lists/shown-choice.js';
 import { type Identity, placeOf, successorOf } from './successor.js';
 import { compareIn, fieldsOf, type ReadBackRequest, readAll, shownValue, startIn } from './typed.js';
 

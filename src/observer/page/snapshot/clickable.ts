@@ -60,8 +60,12 @@ export function isScroller(element: Element, style: CSSStyleDeclaration = getCom
 /** A widget's label listens for presses only to pass the focus on, as a native label does. */
 function labelsField(element: Element): boolean {
   const id = element.getAttribute('id');
-  const labelled = id && `:is(input, textarea, [role=combobox], [role=textbox])[aria-labelledby~="${CSS.escape(id)}"]`;
-  return !!labelled && (element.getRootNode() as ParentNode).querySelector(labelled) !== null;
+  const labelled =
+    id &&
+    `:is(input, textarea, [role=combobox], [role=textbox], [role=radiogroup], [aria-haspopup])[aria-labelledby~="${CSS.escape(id)}"]`;
+  return (
+    !!labelled && (element.getRootNode() as ParentNode).querySelector(`${labelled}:not(#${CSS.escape(id)})`) !== null
+  );
 }
 
 /** A list item with a folded list of links, which CSS shows while the pointer is on it. */

@@ -1,0 +1,23 @@
+import { chooseNative, nativeOptions, touchNative } from '../options.js';
+import { differsFromBeforeOpening, hasActedOn, markBeforeOpening } from './before-choice.js';
+import { holdBackSubmit } from './chip-entry.js';
+import { drawnOptions } from './drawn-options.js';
+import { dropFocus, openList, scrollList } from './popup.js';
+import { echoesOf, showsChoice } from './shown-choice.js';
+
+/** The part of the observer's API that the `select` op calls. */
+export const listApi = {
+  chooseNative,
+  differsFromBeforeOpening,
+  drawnOptions,
+  dropFocus,
+  echoesOf,
+  hasActedOn,
+  holdBackSubmit,
+  markBeforeOpening,
+  nativeOptions,
+  openList,
+  scrollList,
+  showsChoice,
+  touchNative,
+};
