@@ -6,6 +6,7 @@ import { parseEnv } from '../../src/app/settings/env-syntax.js';
 import { loadSettings } from '../../src/app/settings/settings.js';
 import { saveVariables } from '../../src/app/storage/env-file.js';
 import { decodeMacro } from '../../src/macros/file/decode.js';
+import { parseMacro } from '../../src/macros/file/format.js';
 import { scratchFolder } from '../support/scratch.js';
 
 function stateWith(bytes: string | Buffer): string {
@@ -82,6 +83,14 @@ test('saving a key keeps the rest of a UTF-16 file, and leaves a file of unknown
   await saveVariables(state, [['TYPESAFE_API_KEY', 'k-1']]);
   expect(readFileSync(join(state, '.env'), 'utf8')).toBe(`${FILE}TYPESAFE_API_KEY=k-1\n`);
   await expect(saveVariables(stateWith(Buffer.from(FILE, 'latin1')), [])).rejects.toThrow('not UTF-8');
+});
+
+test('a macro’s tab number in quotes is a number, and no address', () => {
+  const stepsWith = (tab) => {
+    const file = { version: 1, steps: [{ op: 'tab', action: 'switch', tab }] };
+    return parseMacro(JSON.stringify(file), 'm', 'm.json').steps;
+  };
+  expect(stepsWith('1')).toEqual(stepsWith(1));
 });
 
 test('a macro’s file is read by its byte order mark, and never with a letter lost', () => {

@@ -160,10 +160,10 @@ export class Profile {
   async assertNotUsedElsewhere(): Promise<void> {
     const owner = this.#chromeLock();
     if (!owner || [owner.host, this.browser?.host].includes(hostname())) return;
-    // macOS changes its host name with the network.
-    if (await usesProfile(owner.pid, this.dir)) return;
     const lastBeat = (): number => statSync(this.#recordPath, { throwIfNoEntry: false })?.mtimeMs ?? 0;
     const beat = lastBeat();
+    // macOS changes its host name with the network.
+    if (await usesProfile(owner.pid, this.dir)) return;
     // A container that was replaced a moment ago has left a fresh heartbeat, so only a newer heartbeat counts.
     const timeout = new Deadline(3 * HEARTBEAT_MS - Math.max(0, Date.now() - beat));
     while (!timeout.isOver) {

@@ -82,7 +82,14 @@ const besideOpSchema = fields({
   partial: flag,
   optional: flag,
   caused: effectSchema,
-  tab: z.union([z.int().min(0), url]),
+  tab: z.union([
+    z.int().min(0),
+    z
+      .string()
+      .regex(/^\d{1,4}$/)
+      .transform(Number),
+    url,
+  ]),
 });
 const loopSchema = fields({ ...annotations, steps: stepList, until: text, gone: flag, judged: flag });
 const sentenceSchema = fields({ ...annotations, text });
