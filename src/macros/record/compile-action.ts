@@ -121,7 +121,7 @@ function storedChoice(op: OpOf<'select'>, { chosen = [], element }: OpResult, va
   const [label] = chosen;
   const isRepeated = (element?.options ?? []).filter((option) => chosen.includes(option.label)).length > chosen.length;
   if (label === undefined || isRepeated || chosen.some((each) => placeholdersIn(each).length)) return {};
-  return { op: op.values ? { op: 'select', values: chosen } : { op: 'select', label } };
+  return { op: op.values || chosen.length > 1 ? { op: 'select', values: chosen } : { op: 'select', label } };
 }
 
 /**

@@ -210,7 +210,7 @@ class Walk {
     // skipped.
     const isTwin =
       role &&
-      isTrue(element, 'aria-hidden') &&
+      (isTrue(element, 'aria-hidden') || (tag === 'select' && isInHiddenSpeck(element))) &&
       element.getAttribute('tabindex') === '-1' &&
       element.clientHeight < 30 &&
       !/^(?:button|link)$/.test(role);
@@ -278,6 +278,12 @@ function isListed(element: Element): boolean {
   return (
     matches(element, 'tr, li, [role=row], [role=listitem]') || (element.classList.length > 0 && hasLikeSibling(element))
   );
+}
+
+/** Whether the element is in a box that is hidden from both the eye and screen readers. */
+function isInHiddenSpeck(element: Element): boolean {
+  const box = element.closest('[aria-hidden=true]');
+  return box !== null && box.clientWidth < 3;
 }
 
 /** Whether this is the real, transparent input under a drawn control, and not a field of a panel that has faded out. */
