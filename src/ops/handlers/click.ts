@@ -47,8 +47,10 @@ export async function click(ctx: OpContext, op: OpOf<'click'>): Promise<void> {
     ctx.outcome.detail = 'focused; choose an option with select';
     return;
   }
-  const stop = ctx.tab.chooserOpened.on(() => {
-    ctx.outcome.detail = 'it opens a file chooser: use upload on it';
+  const stop = ctx.tab.chooserOpened.on(({ backendNodeId }) => {
+    ctx.outcome.detail = backendNodeId
+      ? 'it opens a file chooser: use upload on it'
+      : 'it opens the system’s own file picker, which only a person can answer';
   });
   await press(ctx, target, how).finally(stop);
   if (element.plain && !ctx.outcome.changed && !ctx.outcome.detail) {

@@ -1,7 +1,7 @@
 // The other words that a control goes by, besides its name.
 import { clip } from '../../../core/text.js';
 import { LONGEST_TEXT_SENT, nameOf, visibleText } from '../dom/accessible-name.js';
-import { closest, contains, matches, squeeze } from '../dom/dom.js';
+import { closest, contains, matches, referencedBy, squeeze } from '../dom/dom.js';
 import type { Control, Scan, TextBlock } from '../dom/items.js';
 import { declaredRole, takesText } from '../dom/roles.js';
 import { isDrawnChoice } from './captions.js';
@@ -87,6 +87,9 @@ function aliasesOfPress(scan: Scan, control: Control): Words {
   const aliases: Words = [];
   if (element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby') || !name)
     aliases.push(visibleText(element));
+  // A drop zone keeps a button out of sight for the keyboard, which has the zone's words as a part of its name.
+  if (/\bdrop/i.test(name))
+    aliases.push(...referencedBy(element, 'aria-labelledby').map((label) => visibleText(label)));
   if (!name) {
     const icon = CHECKABLE.test(role) ? undefined : iconOf(element);
     const isCaptioned = CHECKABLE.test(role) || (role === 'clickable' && !icon && isDrawnChoice(element));

@@ -1,6 +1,6 @@
 // A field of several controls goes by one name, which its first control carries.
 
-import { containerName, visibleText } from '../dom/accessible-name.js';
+import { containerName, labelText, nameOf, visibleText } from '../dom/accessible-name.js';
 import { contains, parentOf } from '../dom/dom.js';
 import { fieldBeginningWith } from '../dom/field-parts.js';
 import type { Control, Scan } from '../dom/items.js';
@@ -40,5 +40,7 @@ export function namesOfBox(scan: Scan, box: Element, first: Control): string[] {
 /** The names of the whole field, if the control is the first of several that make one. */
 export function wholeFieldNames(scan: Scan, control: Control): string[] {
   const field = fieldBeginningWith(control.element);
-  return field ? namesOfBox(scan, field.box, control) : [];
+  if (!field) return [];
+  const label = labelText(control.element);
+  return label && label !== nameOf(control) ? [label] : namesOfBox(scan, field.box, control);
 }

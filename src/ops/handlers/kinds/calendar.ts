@@ -12,6 +12,7 @@ import type { Field } from './writer.js';
 
 /** A hundred years, a month at a time. */
 const MOST_TURNS = 1_200;
+const OPENING_FRAMES = 3;
 const CLOSED: DatePopup = { isOpen: false, turners: [] };
 
 function notOffered(cause: string): Failure {
@@ -32,11 +33,22 @@ export class Calendar {
     return (await orNull(document.call(this.ctx.deadline, 'readDatePopup', id, date), 'page_changed')) ?? CLOSED;
   }
 
+  /** A popup is often placed out of sight, and faded in a few frames later. */
+  async awaitOpening(date?: string): Promise<DatePopup> {
+    const { document } = this.field;
+    const popup = await this.look(date);
+    if (popup.isOpen || document.isGone) return popup;
+    for (let frame = 0; frame < OPENING_FRAMES; frame++)
+      await orNull(document.call(this.ctx.deadline, 'nextFrame'), 'page_changed');
+    await this.ctx.settle(document);
+    return this.look(date);
+  }
+
   /** Returns whether a calendar for such a date then shows. */
   async open(date: string): Promise<boolean> {
     const { document, id } = this.field;
-    const shows = async (): Promise<boolean> => (await this.look(date)).monthsAway !== undefined;
-    if (await shows()) return true;
+    const shows = async (): Promise<boolean> => (await this.awaitOpening(date)).monthsAway !== undefined;
+    if ((await this.look(date)).monthsAway !== undefined) return true;
     await this.#press(id);
     if (await shows()) return true;
     const button = await document.call(this.ctx.deadline, 'calendarButtonOf', id);

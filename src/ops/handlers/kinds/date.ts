@@ -32,24 +32,33 @@ async function pickAll(ctx: OpContext, document: FrameDocument, plan: DatePlan, 
   return read(ctx, document, plan);
 }
 
-/** Types each end. Says whether a popup opened, and whether its calendar followed the text to the right month. */
+interface Typed {
+  reading: Written;
+  hasPopup: boolean;
+  /** The field says that it cannot read the text. */
+  isInvalid: boolean;
+  /** The calendar, if there is one, followed the text to a day that it offers. */
+  isFollowed: boolean;
+}
+
 async function typeAll(
   ctx: OpContext,
   document: FrameDocument,
   { entries, moments }: DatePlan,
   typing: Typing,
   calendar: Calendar,
-): Promise<{ reading: Written; hasPopup: boolean; isUnderstood: boolean }> {
-  let [reading, hasPopup, isUnderstood]: [Written, boolean, boolean] = [null, false, true];
+): Promise<Typed> {
+  const typed: Typed = { reading: null, hasPopup: false, isInvalid: false, isFollowed: true };
   for (const [at, { field, text, kind }] of entries.entries()) {
-    reading = await writeText(ctx, document, field, { ...typing, text }, kind);
-    const { isOpen, isInvalid, cell, monthsAway = 0 } = await calendar.look(moments[at]?.date);
-    hasPopup ||= isOpen;
-    isUnderstood &&= monthsAway === 0 && !isInvalid && !cell?.isClosed;
-    if (!reading || (reading.verdict === 'different' && !isOpen)) break;
-    if (isOpen && isUnderstood) await calendar.confirm();
+    typed.reading = await writeText(ctx, document, field, { ...typing, text }, kind);
+    const { isOpen, isInvalid = false, cell, monthsAway = 0 } = await calendar.awaitOpening(moments[at]?.date);
+    typed.hasPopup ||= isOpen;
+    typed.isInvalid ||= isInvalid && isOpen;
+    typed.isFollowed &&= monthsAway === 0 && !cell?.isClosed;
+    if (!typed.reading || typed.isInvalid || (typed.reading.verdict === 'different' && !isOpen)) break;
+    if (isOpen && typed.isFollowed) await calendar.confirm();
   }
-  return { reading, hasPopup, isUnderstood };
+  return typed;
 }
 
 /** The plan with its times written in other usual ways, for a field that takes only its own. */
@@ -76,18 +85,23 @@ export const date: Writer<DatePlan> = {
 
     let committed: Written = null;
     for (const form of [plan, ...inOtherForms(plan)]) {
-      const { reading, hasPopup, isUnderstood } = await typeAll(ctx, document, form, typing, calendar);
+      const { reading, hasPopup, isInvalid, isFollowed } = await typeAll(ctx, document, form, typing, calendar);
       const isPlain = form === plan && !hasPopup && (entries.length === 1 || reading?.verdict === 'different');
       if (!reading || isPlain) return reading;
+      if (isInvalid) {
+        // The field would stay marked as invalid, even once its calendar had given it a day.
+        await writeText(ctx, document, { id, isMasked: false }, { ...typing, text: '' });
+        committed = { verdict: 'different', value: '' };
+        continue;
+      }
       await calendar.close();
       committed = await read(ctx, document, plan);
-      if (!committed || (committed.verdict !== 'different' && isUnderstood)) return committed;
+      if (!committed || (committed.verdict !== 'different' && isFollowed)) return committed;
     }
     // The field may want another form of the date, or hold the text without having read it. Its calendar needs neither.
     const day = moments[0]?.date;
-    if (!day || !(await calendar.open(day))) return committed;
-    if ((await calendar.look()).isInvalid)
-      for (const { field } of entries.toReversed()) await writeText(ctx, document, field, { ...typing, text: '' });
-    return pickAll(ctx, document, plan, calendar);
+    if (day && (await calendar.open(day))) return pickAll(ctx, document, plan, calendar);
+    await calendar.close();
+    return committed;
   },
 };

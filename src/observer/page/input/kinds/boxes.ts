@@ -11,7 +11,9 @@ export interface BoxesPlan {
 }
 
 function codeBoxes(first: HTMLInputElement, length: number): { id: number; size: number }[] | undefined {
-  const sizeOf = (box: HTMLInputElement): number => (box.maxLength > 0 ? box.maxLength : Number(box.offsetWidth <= 72));
+  // A box may allow the whole code, so that the browser can fill it in.
+  const isLimited = (box: HTMLInputElement): boolean => box.maxLength > 0 && box.maxLength < length;
+  const sizeOf = (box: HTMLInputElement): number => (isLimited(box) ? box.maxLength : Number(box.offsetWidth <= 72));
   if (!sizeOf(first) || sizeOf(first) > 4 || length <= sizeOf(first)) return undefined;
   const inputs = recentScan().controls.flatMap(({ element }) =>
     element instanceof HTMLInputElement && isTextInput(element) ? [element] : [],
@@ -25,7 +27,7 @@ function codeBoxes(first: HTMLInputElement, length: number): { id: number; size:
     room += sizeOf(box);
   }
   // Narrow fields with no limit may be unrelated numbers, so it takes a longer row of them to make a code.
-  const isCode = room === length ? first.maxLength > 0 || boxes.length >= 4 : false;
+  const isCode = room === length ? isLimited(first) || boxes.length >= 4 : false;
   return isCode ? boxes.map((box) => ({ id: idOf(box), size: sizeOf(box) })) : undefined;
 }
 
