@@ -16,6 +16,7 @@ import { leaveField } from './leave.js';
 import { chosenRadio } from './lists/drawn-options.js';
 import { showsChoice } from './lists/shown-choice.js';
 import { type Identity, placeOf, successorOf } from './successor.js';
+import { transferTest } from './transfer.js';
 import { compareIn, fieldsOf, type ReadBackRequest, readAll, shownValue, startIn } from './typed.js';
 
 /** A value as it was set. A redraw may put other `fields` in place of the first ones. */
@@ -87,10 +88,11 @@ export function keepChoice(id: number, labels: string[]): void {
       now === control &&
       options.length === control.selectedOptions.length &&
       options.every((each) => each.selected && each.isConnected);
+    const isMovedOn = transferTest(control);
     keep(id, {
       fields: [control],
       read,
-      accepts: (held, now) => accepts(held, now) || isSameOption(now),
+      accepts: (held, now) => accepts(held, now) || isSameOption(now) || isMovedOn(),
       name: accessibleName(control),
     });
   } else if (declaredRole(control) === 'radio') {
