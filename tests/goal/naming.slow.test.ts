@@ -143,6 +143,7 @@ describe('a row', () => {
       trees('', (tree) => `<label><input ${ticks(tree)}>Gift wrap</label>`),
       ['tick Alder'],
     ],
+    ['lends no caption to the next card', cards.replace('Leeds', 'York'), ['tick York'], 'Ann'],
     ['is not named by a part', BOXED, ['tick dwarf Alder']],
   ]);
 });
@@ -195,7 +196,7 @@ describe('twins', () => {
     ['over and under one form are one', form(''), ['click Save'], 'saved'],
     [
       'that lead to one address are one',
-      `<nav><a href=/help ${press('help')}>Help</a></nav><footer><p>Stuck?</p><a href=/help ${press('help')}>Help</a></footer>`,
+      `<nav><a href=#help ${press('help')}>Help</a></nav><footer><p>Stuck?</p><a href=#help ${press('help')}>Help</a></footer>`,
       ['click Help'],
       'help',
     ],

@@ -17,6 +17,7 @@ import { bestMatch, elementsOf } from '../../observer/naming/best-match.js';
 import { Phrase } from '../../observer/naming/phrase.js';
 import { queriesOf } from '../../observer/naming/queries.js';
 import { isRef, selectorIn } from '../../observer/naming/selectors.js';
+import { descriptionOf } from '../../observer/naming/wordings.js';
 import { isSureWithin } from '../../observer/sure.js';
 import type { Session } from '../session.js';
 import type { Tab } from '../tab.js';
@@ -230,6 +231,11 @@ export async function refuseIfHidden(
   throw new MatchFailure('no_match', cause, 'Hover or open what holds it first', { candidates });
 }
 
+function exampleFor(candidates: PageElement[]): string {
+  const { within } = (candidates[0] && descriptionOf(candidates[0], candidates)) ?? {};
+  return within ? `; within ${quote(within)} names the first` : '';
+}
+
 /** The one element, or the refusal that lists the others. */
 export function requireOne(match: Match, { label, within, roles }: Description): PageElement {
   if (match.kind === 'one') return match.element;
@@ -239,7 +245,7 @@ export function requireOne(match: Match, { label, within, roles }: Description):
     throw new MatchFailure(
       'ambiguous',
       `${plural(match.count, 'control')} match ${wanted}`,
-      'Use a ref, or narrow it with within or role',
+      `Use a ref, or narrow it with within or role${exampleFor(match.candidates)}`,
       nearest,
     );
   }

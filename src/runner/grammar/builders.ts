@@ -1,7 +1,7 @@
+import type { Phrase } from '../../observer/naming/phrase.js';
+import { queriesOf } from '../../observer/naming/queries.js';
 import type { Op } from '../../ops/schema.js';
 import type { OpStep, Step, TargetQuery } from '../step.js';
-import type { Phrase } from './phrase.js';
-import { queriesOf } from './targets.js';
 
 type Unworded<S> = S extends Step ? Omit<S, 'text'> : never;
 

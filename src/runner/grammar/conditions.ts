@@ -1,7 +1,7 @@
 // The words that make a step conditional: "… if it is there" and `if "Saved" shows, …`.
 
+import type { Phrase } from '../../observer/naming/phrase.js';
 import type { Condition } from '../step.js';
-import type { Phrase } from './phrase.js';
 import { awaitedWords } from './waits.js';
 
 const THERE = '(?:there|present|shown|showing|visible|displayed|available|open)';

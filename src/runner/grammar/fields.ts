@@ -1,9 +1,9 @@
 import { CHECKABLE_ROLES } from '../../observer/matcher.js';
+import type { Phrase } from '../../observer/naming/phrase.js';
+import { placeOf, queriesOf } from '../../observer/naming/queries.js';
 import type { Op } from '../../ops/schema.js';
 import type { SetStep, TargetQuery } from '../step.js';
 import { loosely, type Parsed, targeted } from './builders.js';
-import type { Phrase } from './phrase.js';
-import { placeOf, queriesOf } from './targets.js';
 
 // Steps that give a field a value.
 

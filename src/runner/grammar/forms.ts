@@ -1,14 +1,14 @@
 // The forms of a step: each phrase or verb that the grammar knows, with the function that parses the words after it.
 
 import { CHECKABLE_ROLES } from '../../observer/matcher.js';
+import { Phrase } from '../../observer/naming/phrase.js';
+import { ARTICLE, queriesOf } from '../../observer/naming/queries.js';
 import { type Op, parseOp } from '../../ops/schema.js';
 import type { Step } from '../step.js';
 import { loosely, type Parsed, plain, targeted } from './builders.js';
 import { choose, parseToggle, parseUpload, setting, typing, valueThenField, writing } from './fields.js';
-import { Phrase } from './phrase.js';
 import { FILE_NAME, parsePlace, parseResult, parseSearch } from './places.js';
 import { parseAtPoint, parseDrag, parseHold, parsePath } from './presses.js';
-import { ARTICLE, queriesOf } from './targets.js';
 import { expectation, parseScroll, parseWait } from './waits.js';
 
 const KEY =

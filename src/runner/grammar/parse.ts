@@ -3,10 +3,10 @@
 import { Failure } from '../../core/failure.js';
 import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/text.js';
+import { Phrase } from '../../observer/naming/phrase.js';
 import type { LoopStep, Step } from '../step.js';
 import { cutCondition, IF_CLAUSE, IF_IT_IS_THERE } from './conditions.js';
 import { parseForm, startsAsStep } from './forms.js';
-import { Phrase } from './phrase.js';
 import { awaitedWords, speaksOfPage } from './waits.js';
 
 const OPENING =

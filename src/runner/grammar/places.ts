@@ -1,6 +1,6 @@
+import type { Phrase } from '../../observer/naming/phrase.js';
+import { ARTICLE, ordinalOf, queriesOf } from '../../observer/naming/queries.js';
 import { type Parsed, plain } from './builders.js';
-import type { Phrase } from './phrase.js';
-import { ARTICLE, ordinalOf, queriesOf } from './targets.js';
 
 // Steps that lead somewhere: to an address, a page or a result.
 

@@ -1,10 +1,10 @@
 // Presses that say more than a label: a menu path, a point, a long press or a drag.
 
+import type { Phrase } from '../../observer/naming/phrase.js';
+import { queriesOf } from '../../observer/naming/queries.js';
 import { type Op, parseOp } from '../../ops/schema.js';
 import type { StepTarget, TargetQuery } from '../step.js';
 import { loosely, type Parsed } from './builders.js';
-import type { Phrase } from './phrase.js';
-import { queriesOf } from './targets.js';
 
 const PATH_JOINT = /\s(?:>|->|=>|→|›|»)\s/g;
 const LONGEST_PATH = 8;

@@ -1,7 +1,7 @@
+import type { Phrase } from '../../observer/naming/phrase.js';
+import { ARTICLE } from '../../observer/naming/queries.js';
 import { parseOp } from '../../ops/schema.js';
 import { type Parsed, plain } from './builders.js';
-import type { Phrase } from './phrase.js';
-import { ARTICLE } from './targets.js';
 
 // Steps that wait, or scroll, until the page shows something.
 

@@ -7,8 +7,10 @@ import type { SetStep } from '../step.js';
 import type { StepContext } from '../step-context.js';
 import { fill } from '../values.js';
 
+/** A hidden value does not count, since another field could as well be meant. */
 function offers({ options = [] }: PageElement, value: string): boolean {
-  return matchOptions(value, 'label', options).length > 0;
+  const labels = options.map(({ label }) => ({ label }));
+  return matchOptions(value, 'label', labels).length > 0;
 }
 
 /** False only where the field is known not to take the value. */
@@ -28,14 +30,7 @@ export function narrowByValue(match: Match, value: string, verb: SetStep['verb']
     if (fields.some(test)) fields = fields.filter(test);
   };
   if (verb === 'type') prefer(({ editable }) => editable === true);
-  // A hidden value does not count here: a text box beside the list could as well be meant.
-  const showsValue = ({ options = [] }: PageElement): boolean =>
-    matchOptions(
-      value,
-      'label',
-      options.map(({ label }) => ({ label })),
-    ).length > 0;
-  const list = fields.find(showsValue);
+  const list = fields.find((field) => offers(field, value));
   // A text box in another row or section may be a field of its own that happens to have the same label.
   const placeOf = ({ sections, inRow, row }: PageElement): string => String([sections, inRow && row?.[0]]);
   const isOneField = list !== undefined && fields.every((field) => placeOf(field) === placeOf(list));

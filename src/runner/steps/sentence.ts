@@ -2,11 +2,11 @@
 import { quote } from '../../core/text.js';
 import { FIELD_ROLES, hasWords } from '../../observer/matcher.js';
 import { type Match, type PageElement, ROLES } from '../../observer/model.js';
+import { Phrase } from '../../observer/naming/phrase.js';
+import { queriesOf } from '../../observer/naming/queries.js';
 import { wordsOf } from '../../observer/wording.js';
 import { act } from '../act.js';
 import { detectBlocker } from '../blockers.js';
-import { Phrase } from '../grammar/phrase.js';
-import { queriesOf } from '../grammar/targets.js';
 import { Halted, RetryStep, requireNoDialog } from '../interrupts.js';
 import { explain, MOST_OPTIONS, matchQueries, resolveTarget } from '../resolve-target.js';
 import type { Step } from '../step.js';

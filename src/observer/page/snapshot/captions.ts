@@ -93,6 +93,15 @@ function holdsOtherField(scan: Scan, control: Control, box: Element): boolean {
   return nearby.some((item) => item.element !== control.element && isField(item) && contains(box, item.element));
 }
 
+/** Whether the words end a box that is built like the control's own, and has a field like it. */
+function isInOtherCard(words: TextBlock, control: Control, list: Element): boolean {
+  const [other, own] = [words, control].map(({ element }) => closest(element, (at) => parentOf(at) === list));
+  const isLike = own !== undefined && own.classList.length > 0 && own.classList[0] === other?.classList[0];
+  return (
+    isLike && CHOICE.test(control.role) && other?.querySelector('[type=checkbox], [type=radio], [aria-checked]') != null
+  );
+}
+
 /** The text next to the control on one side, if it is the control's own. */
 function captionOn(scan: Scan, control: Control, side: Side, usual: Side): TextBlock | undefined {
   const words = neighbourOf(scan, control, side);
@@ -100,6 +109,7 @@ function captionOn(scan: Scan, control: Control, side: Side, usual: Side): TextB
   const box = commonBox(words, control);
   if (!box || isElsewhere(scan, words, control, side)) return undefined;
   const isLevel = isLevelWith(words, control);
+  if (!isLevel && isInOtherCard(words, control, box)) return undefined;
   const rival = neighbourOf(scan, words, side);
   const rivalBox = isField(rival) ? commonBox(words, rival) : undefined;
   if (isInner(rivalBox, box)) return undefined;

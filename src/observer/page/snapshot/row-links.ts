@@ -1,12 +1,20 @@
 // The links whose words belong to the page's text: those in a row that has other text, which reads whole only with them.
 import { fromAncestry } from '../dom/ancestor-cache.js';
-import { matches } from '../dom/dom.js';
+import { matches, squeeze } from '../dom/dom.js';
 import type { TextBlock } from '../dom/items.js';
+import { hasLikeSibling } from './surroundings.js';
 
 const FEWEST_ROWS_OF_AN_ACTION = 2;
+const LONGEST_CARD = 400;
+const ROW = 'tr, li, article, [role=row], [role=listitem]';
+
+function isCard(element: Element): boolean {
+  const isListed = element.childElementCount > 1 && element.classList.length > 0 && hasLikeSibling(element);
+  return isListed && squeeze(element.textContent ?? '').length <= LONGEST_CARD;
+}
 
 const rowAround = fromAncestry<Element | undefined>(
-  (element, outer) => (matches(element, 'tr, li, article, [role=row], [role=listitem]') ? element : outer),
+  (element, outer) => (matches(element, ROW) || (!outer && isCard(element)) ? element : outer),
   undefined,
 );
 

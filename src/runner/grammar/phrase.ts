@@ -1,1 +1,0 @@
-export { Phrase } from '../../observer/naming/phrase.js';

@@ -1,1 +1,0 @@
-export { ARTICLE, ordinalOf, placeOf, queriesOf } from '../../observer/naming/queries.js';
