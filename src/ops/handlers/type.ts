@@ -123,6 +123,8 @@ export async function type(ctx: OpContext, op: OpOf<'type'>): Promise<void> {
   ctx.hasMoreToSend = op.submit ?? false;
   const typing = { text: textFor(plan), placement, keyByKey: op.slow, avoidsKeys, caret };
   const reading = await writerFor(plan).write(ctx, document, plan, typing);
+  // What a field has made of a secret, such as its first half, is no longer found by the secret's own patterns.
+  if (hasSecret && /^(?:different|reformatted)$/.test(reading?.verdict ?? '')) secrets.remember(reading?.value ?? '');
   const value = refuseIfDifferent(reading, hasSecret);
   if (reading?.verdict === 'consumed') ctx.outcome.detail = 'the page took the text';
   else if (reading?.verdict === 'reformatted' || typing.text !== given) ctx.outcome.detail = `now ${value}`;

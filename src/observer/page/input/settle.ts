@@ -1,4 +1,5 @@
 // The page's half of settling: timers, frames and transitions. The server waits for requests and navigations.
+
 import { difference } from '../../difference.js';
 import { HookEvent, LONGEST_TIMER_MS, USUAL_TIMER_MS } from '../../hook/events.js';
 import type { Scan } from '../dom/items.js';
@@ -10,6 +11,7 @@ import { askHook } from '../watch/hook-link.js';
 import { mutationCount, watch } from '../watch/mutations.js';
 import { countInput, noteTransientText } from '../watch/transient-changes.js';
 import { atMost, nextFrame, nextTask } from '../watch/waiting.js';
+import { soundsBusy } from './busy-words.js';
 import { isInViewTransition, outlastViewTransition } from './moving.js';
 import { awaitPictures } from './pictures.js';
 
@@ -20,8 +22,6 @@ const READABLE_MS = 350;
 const LONGEST_TRANSITION_MS = 1000;
 /** A loop that has changed the DOM in this many rounds is drawing something, such as a spinner, and is no debounce. */
 const DRAWING_ROUNDS = 2;
-const BUSY_WORDS =
-  /^(?:loading|saving|searching|processing|sending|submitting|working|please wait)\b.{0,40}$|^\p{L}+(?: \p{L}+){0,2} ?(?:…|\.\.\.)$/iu;
 
 let mutationsAtStart = 0;
 let textAtStart: Scan | undefined;
@@ -60,7 +60,7 @@ function sampleTransientText(): void {
   if (!textAtStart || sampledAt === mutationCount() || askHook(READABLE_MS)) return;
   sampledAt = mutationCount();
   for (const added of difference(textAtStart.blocks, scanPage().blocks, (block) => block.text).added) {
-    if (BUSY_WORDS.test(added.text)) continue;
+    if (soundsBusy(added.text, () => true)) continue;
     noteTransientText(added.text);
     if (actionPhase() === 'input') sampleMessage(added);
   }
@@ -76,7 +76,9 @@ export function showsProgress({ blocks }: Scan = scanPage()): boolean {
   const hasSpinner = [
     ...document.querySelectorAll('[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])'),
   ].some((sign) => sign.checkVisibility());
-  return hasSpinner || blocks.some(({ text, owner }) => owner !== 'link' && BUSY_WORDS.test(text));
+  const isBusy = (text: string): boolean =>
+    soundsBusy(text, () => !textAtStart?.blocks.some((old) => old.text === text));
+  return hasSpinner || blocks.some(({ text, owner }) => owner !== 'link' && isBusy(text));
 }
 
 export function looksBusy(): boolean {
