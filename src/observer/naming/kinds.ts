@@ -37,7 +37,8 @@ const RULES: Record<Kind, KindRule> = {
   editor: {
     nouns: '(?:(?:rich[ -])?text |wysiwyg |markdown )?editor',
     roles: TYPED_ROLES,
-    fit: ({ multiline, readonly }) => fitOf(multiline && multiline !== 'plain' && !readonly, multiline !== undefined),
+    fit: ({ multiline, readonly }) =>
+      multiline === 'console' ? 0 : fitOf(multiline && multiline !== 'plain' && !readonly, multiline !== undefined),
   },
   'code editor': {
     nouns: '(?:code|source) (?:cell|editor|box|field)',

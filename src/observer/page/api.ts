@@ -11,6 +11,7 @@ import { collectHitTarget, isHovered } from './input/hit-target.js';
 import { keepChoice, keepText, readKeptValues } from './input/kept.js';
 import { pickerValue, setPicker } from './input/kinds/picker.js';
 import { starPoint } from './input/kinds/rating.js';
+import { valueLeftFor } from './input/kinds/segments.js';
 import { sliderState } from './input/kinds/slider.js';
 import { commitField, returnToField } from './input/leave.js';
 import { listApi } from './input/lists/index.js';
@@ -108,6 +109,7 @@ export const api = {
   textOutsideEditors,
   title,
   uploadSpotFor,
+  valueLeftFor,
   vitals,
   watchDrag,
 };

@@ -55,6 +55,13 @@ function opToSet(ctx: StepContext, element: PageElement, value: string, verb: Ve
   return (editable || TYPED_ROLES.includes(role)) && !wantsList ? { op: 'type', text: value } : choice;
 }
 
+/** Whether a dropdown that was given a date showed no list of dates, and so may open a calendar. */
+function mayBeCalendar(ctx: StepContext, value: string, error: unknown): boolean {
+  if (!(error instanceof OpRefused) || error.code !== 'no_match' || error.result.element?.options) return false;
+  const hasDates = error.result.options?.some((option) => /\d\D+\d/.test(option));
+  return !hasDates && momentsIn(fill(value, ctx.run.values))?.[0]?.date !== undefined;
+}
+
 /** Gives the found field `value`, which may hold `{{name}}`. */
 export async function setValue(ctx: StepContext, found: Found, value: string, verb: Verb): Promise<void> {
   const { element } = found;
@@ -72,7 +79,7 @@ export async function setValue(ctx: StepContext, found: Found, value: string, ve
       error instanceof OpRefused &&
       error.code === 'occluded' &&
       !error.result.sent;
-    if ((offersNothing || isUnreachable) && element.editable && verb === 'set')
+    if (((offersNothing || isUnreachable) && element.editable && verb === 'set') || mayBeCalendar(ctx, value, error))
       await act(ctx, { ...found, op: { op: 'type', text: value } });
     else await chooseOption(ctx, { op, element }, error);
     return;

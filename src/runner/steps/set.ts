@@ -2,6 +2,7 @@ import { Grade } from '../../observer/grades.js';
 import { CHECKABLE_ROLES, FIELD_ROLES, fold, gradeLabel, gradeWithin, matchOptions } from '../../observer/matcher.js';
 import type { Match, PageElement, Role } from '../../observer/model.js';
 import { isDropdown } from '../../observer/model.js';
+import { momentsIn } from '../../observer/moments.js';
 import { isSureWithin } from '../../observer/sure.js';
 import { bare, indexOfWords } from '../../observer/wording.js';
 import { act } from '../act.js';
@@ -72,8 +73,9 @@ export async function lookForField(ctx: StepContext, step: SetStep): Promise<Fie
     ctx,
     step.queries.map((query) => ({ ...query, roles: BUTTON_ROLES })),
   );
+  const isDate = momentsIn(fill(button.query?.value ?? '', ctx.run.values)) !== undefined;
   const dropdowns = elementsOf(button.match).filter(
-    (element) => isDropdown(element) || (step.verb === 'select' && !first),
+    (element) => isDropdown(element) || (isDate && element.opensDialog) || (step.verb === 'select' && !first),
   );
   if (dropdowns.length) return { match: matchAmong(dropdowns), query: button.query };
   // The words may stand in the name of a list's filter box, where nothing can be selected.

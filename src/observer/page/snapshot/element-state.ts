@@ -231,6 +231,13 @@ function fieldFacts(control: Control): Partial<ElementFacts> {
   };
 }
 
+/** A button that has a label shows a value, and opens what changes it. */
+export function isLabelledButton(element: Element): boolean {
+  if (!(element instanceof HTMLButtonElement) || element.role || (element.type !== 'button' && element.form))
+    return false;
+  return labelsOf(element).length > 0;
+}
+
 export function describe(control: Control): FrameRow {
   const { element, role } = control;
   const place = placeOf(element);
@@ -258,7 +265,7 @@ export function describe(control: Control): FrameRow {
           holdsHiddenMenu(element) ||
           element.matches('[popovertarget], [aria-autocomplete=list], [aria-autocomplete=both]'))) ||
       undefined,
-    opensDialog: popup === 'dialog' || popup === 'grid' || undefined,
+    opensDialog: popup === 'dialog' || popup === 'grid' || (!popup && isLabelledButton(element)) || undefined,
     draggable: isTrue(element, 'draggable') || (role === 'clickable' && /grab|move|resize/.test(cursor)) || undefined,
     focused: element === focusedElement() || undefined,
     inDialog: place.inDialog,

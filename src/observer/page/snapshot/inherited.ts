@@ -3,7 +3,7 @@
 import type { Role } from '../../model.js';
 import { matches } from '../dom/dom.js';
 import type { Control, TextBlock } from '../dom/items.js';
-import { takesText } from '../dom/roles.js';
+import { editContextOf, takesText } from '../dom/roles.js';
 import { flowsInSeenRow, type Layout, type Sight, sightInside, UNLIMITED } from './sight.js';
 
 /** Elements whose children are never drawn as page content. */
@@ -76,7 +76,9 @@ export function inherit(element: Element, style: CSSStyleDeclaration, layout: La
   if (position !== 'static' && isScaledToNothing(element, style)) collapsed = 'all';
   if (cutsOverflow && style.overflowY !== 'visible' && element !== document.body && !OPAQUE.has(element.localName)) {
     const { width, height } = element.getBoundingClientRect();
-    if (width === 0 || height === 0) collapsed = position === 'static' && collapsed !== 'all' ? 'flow' : 'all';
+    // An editor's field may have no size of its own, since its text is drawn beside it.
+    if ((width === 0 || height === 0) && !editContextOf(element))
+      collapsed = position === 'static' && collapsed !== 'all' ? 'flow' : 'all';
   }
   const isSame =
     cursor === outer.cursor &&

@@ -212,7 +212,7 @@ class Walk {
       role &&
       (isTrue(element, 'aria-hidden') || (tag === 'select' && isInHiddenSpeck(element))) &&
       element.getAttribute('tabindex') === '-1' &&
-      element.clientHeight < 30 &&
+      (element.clientHeight < 30 || (tag === 'textarea' && element.hasAttribute('readonly'))) &&
       !/^(?:button|link)$/.test(role);
     return role && !isTwin ? newControl(element, role) : undefined;
   }

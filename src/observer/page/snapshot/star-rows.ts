@@ -1,6 +1,6 @@
 // Lists a row of stars as one slider, ahead of its stars.
 
-import { containerName } from '../dom/accessible-name.js';
+import { accessibleName, containerName } from '../dom/accessible-name.js';
 import { contains, parentOf } from '../dom/dom.js';
 import { type Control, type Item, newControl } from '../dom/items.js';
 import { GLYPHS, starsIn } from '../dom/stars.js';
@@ -33,8 +33,10 @@ function rowAround(star: Element, refused: Set<Element>): Element | undefined {
 /** A group that has a name is already one field, whose options are its radios. */
 function isNamedGroup(row: Element): boolean {
   const group = row.closest('fieldset, [role=radiogroup]');
-  const hasOnlyRow = group?.querySelectorAll('[type=radio]').length === starsIn(row).length;
-  return !!group && hasOnlyRow && containerName(group) !== '';
+  const stars = starsIn(row);
+  const names = new Set(stars.map(({ element }) => accessibleName(element)));
+  const hasOnlyRow = group?.querySelectorAll('[type=radio], [role=radio]').length === stars.length;
+  return !!group && hasOnlyRow && names.size === stars.length && containerName(group) !== '';
 }
 
 export function addStarRows(items: Item[]): void {

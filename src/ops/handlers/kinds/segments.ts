@@ -2,6 +2,7 @@ import type { FrameDocument } from '../../../browser/frames/frame-document.js';
 import type { SegmentsPlan } from '../../../observer/page/input/kinds/segments.js';
 import type { OpContext } from '../../op-context.js';
 import { charactersOf, enterText, sendKeyByKey } from '../enter-text.js';
+import { Thumb } from './slider.js';
 import { leaveAndReturn, readBack, type Writer } from './writer.js';
 
 export async function fillSegments(ctx: OpContext, document: FrameDocument, { entries }: SegmentsPlan): Promise<void> {
@@ -11,6 +12,8 @@ export async function fillSegments(ctx: OpContext, document: FrameDocument, { en
       // Nothing is deleted first, since Backspace in an empty segment moves to the one before it.
       const send = (): Promise<void> => sendKeyByKey(ctx, field, charactersOf(keys));
       await enterText(ctx, field, { text: keys, placement: 'replace' }, () => ctx.settle(document, true), send);
+      const wanted = await document.call(ctx.deadline, 'valueLeftFor', id, keys);
+      if (wanted !== undefined) await new Thumb(ctx, field, { kind: 'slider', id, isUpright: true }).slideTo(wanted);
       continue;
     }
     await document.call(ctx.deadline, 'focusElement', id);

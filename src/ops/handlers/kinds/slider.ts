@@ -10,7 +10,7 @@ const MOST_ROUNDS = 12;
 const MOST_WORDS = 200;
 
 /** Moves a slider that a script draws, by the arrow keys that ARIA asks it to take. */
-class Thumb {
+export class Thumb {
   constructor(
     private readonly ctx: OpContext,
     private readonly field: Field,

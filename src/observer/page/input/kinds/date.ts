@@ -6,7 +6,7 @@ import { visibleText } from '../../dom/accessible-name.js';
 import { endOfRange } from '../../dom/field-parts.js';
 import { idOf } from '../../dom/registry.js';
 import { isTextInput, takesText } from '../../dom/roles.js';
-import { isReadOnly } from '../../snapshot/element-state.js';
+import { isLabelledButton, isReadOnly } from '../../snapshot/element-state.js';
 import { languageOf } from '../language.js';
 import type { FieldKind } from './kind.js';
 import { maskOf } from './masked-date.js';
@@ -41,9 +41,8 @@ function entriesFor(field: HTMLInputElement, text: string, moments: Moment[]): D
 }
 
 function opensCalendar(field: Element): boolean {
-  return (
-    !takesText(field) && !(field instanceof HTMLSelectElement) && /^(?:dialog|grid)$/.test(field.ariaHasPopup ?? '')
-  );
+  if (takesText(field) || field instanceof HTMLSelectElement) return false;
+  return field.matches('[role=combobox], [aria-expanded], [aria-haspopup]') || isLabelledButton(field);
 }
 
 export const date: FieldKind<DatePlan> = {

@@ -3,7 +3,8 @@
 import { Failure } from '../../../../core/failure.js';
 import { quote } from '../../../../core/text.js';
 import { type Moment, momentsIn, monthNamed, writeMoments } from '../../../moments.js';
-import { idOf } from '../../dom/registry.js';
+import { elementOf, idOf } from '../../dom/registry.js';
+import { takesText } from '../../dom/roles.js';
 import { type Segment, segmentedFieldsAround, type Unit } from '../../dom/segments.js';
 import { languageOf } from '../language.js';
 import type { FieldKind } from './kind.js';
@@ -102,6 +103,17 @@ function dateOrderOf(end: Segment[]): string {
 function endAround(segment: Element): Segment[] | undefined {
   const holds = (end: Segment[]): boolean => end.some(({ element }) => element === segment);
   return segmentedFieldsAround(segment).at(-1)?.ends.find(holds);
+}
+
+/** The `aria-valuenow` at which a spin button that took no keys shows them. Months may be counted from zero. */
+export function valueLeftFor(id: number, keys: string): number | undefined {
+  const element = elementOf(id);
+  const segment = takesText(element) ? undefined : endAround(element)?.find((each) => each.element === element);
+  if (!segment || segment.unit === 'dayPeriod' || !element.ariaValueNow) return undefined;
+  const shown = numberIn(textOf(element), segment);
+  return shown === undefined || shown === Number(keys)
+    ? undefined
+    : Number(element.ariaValueNow) + Number(keys) - shown;
 }
 
 export const segments: FieldKind<SegmentsPlan> = {
