@@ -48,7 +48,7 @@ const SETTINGS: Record<string, Setting[]> = {
     ['Unit', 'Sales > Retail', 'retail'],
     ['Unit', 'Mobile', 'mobile'],
     ['Street', 'Mill Lane', 'mill lane'],
-    ['Street', 'Elm Row', 'elm row'],
+    ['Street', 'Elm Row'],
     ['Size', 'Large', 'large'],
   ],
   mantine: [
@@ -59,7 +59,7 @@ const SETTINGS: Record<string, Setting[]> = {
     ['Watchers', 'Ada', ['ada', 'grace']],
     ['Keywords', 'Urgent and Q3', ['urgent', 'q3']],
     ['Street', 'Mill Lane', 'mill lane'],
-    ['Street', 'Elm Row', 'elm row'],
+    ['Street', 'Elm Row'],
     ['Currency', 'Yen', 'yen'],
   ],
   'react-aria': [

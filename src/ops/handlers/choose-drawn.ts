@@ -90,8 +90,11 @@ async function locate(dropdown: Dropdown, wanted: Wanted): Promise<Pick> {
   const seen = [...dropdown.seen.values()];
   const isDrawn = dropdown.matches(wanted).length > 0;
   if (!isDrawn && takesChips && filter === dropdown.target.id && !options.length) return typed;
-  const known = dropdown.drawn.isVirtual && matchesOf(wanted, seen).length > 1 && !dropdown.hasWholeMatch(wanted);
-  const option = requireOption(wanted, isDrawn && !known ? asRead(wanted, options) : isAid ? [] : seen);
+  const hasHiddenRival =
+    dropdown.drawn.isVirtual && matchesOf(wanted, seen).length > 1 && !dropdown.hasWholeMatch(wanted);
+  const next = filter === dropdown.target.id ? 'Choose one of those, or type the text if any text will do' : undefined;
+  const undrawn = isAid ? [] : seen;
+  const option = requireOption(wanted, isDrawn && !hasHiddenRival ? asRead(wanted, options) : undrawn, next);
   return pickOf(option, option.label);
 }
 

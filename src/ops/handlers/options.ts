@@ -39,7 +39,11 @@ function labelOf({ label, group }: SelectOption, isRepeated: boolean): string {
 }
 
 /** The one enabled option that is wanted, or the refusal that lists what there is. */
-export function requireOption<T extends SelectOption>(wanted: Wanted, options: readonly T[]): T {
+export function requireOption<T extends SelectOption>(
+  wanted: Wanted,
+  options: readonly T[],
+  next: string = 'Choose one of those',
+): T {
   const { text } = wanted;
   const matches = matchesOf(wanted, options);
   const [option] = matches;
@@ -77,7 +81,7 @@ export function requireOption<T extends SelectOption>(wanted: Wanted, options: r
   const cause = labels.length
     ? `there is no option ${quote(text)}; it offers ${offered}`
     : `it offered no options for ${quote(text)}`;
-  throw new MatchFailure('no_match', cause, labels.length ? 'Choose one of those' : 'Click it and observe what opens', {
+  throw new MatchFailure('no_match', cause, labels.length ? next : 'Click it and observe what opens', {
     options: labels,
   });
 }

@@ -17,6 +17,7 @@ import { tableRows } from './read-table.js';
 const WHOLE_PAGE = /^(?:(?:whole|entire|this)\s+)?(?:page|text|article|contents?)(?:\s+text)?$/i;
 const PART_NOUN = /\s(?:section|message|text|paragraph|table|list|value|row|details|number)$/i;
 const MAIN_PART = /^(?:table|list|(?:search )?results)$/i;
+const LIST_OF = /^list of (?:the |all )?(.+)$/i;
 const OF_THING = /(?:^row(?: of| for)?|\s(?:of|for)) (?:the )?"?(.+?)"?$/i;
 const SMALL_WORDS = new Set(['the', 'a', 'an', 'of', 'on', 'in', 'for', 'to', 'my', 'is', 'this', 'what']);
 /** If more passages than this match, Jev is asked which of them answer the step. */
@@ -80,6 +81,12 @@ async function wholeValueOf(
   return whole;
 }
 
+/** "The list of orders" is the main part of a page whose title or heading says that it shows orders. */
+function isMainPart(words: string, { title, headings }: Observation): boolean {
+  const [, things] = LIST_OF.exec(words) ?? [];
+  return things ? [title, ...headings].some((text) => hasWords(text, things)) : MAIN_PART.test(words);
+}
+
 function partNamed(named: string, page: Observation): string | undefined {
   const words = named.replace(/^(?:the )?(?:current )?(?:page(?:['’]s)? )?|\sof the page$/gi, '');
   if (/^title$/i.test(words)) return page.title;
@@ -123,7 +130,7 @@ export async function doRead(ctx: StepContext, step: PhraseStep): Promise<void> 
       amountsFor(words, blocks),
       passagesOn(words.replace(PART_NOUN, ''), blocks, page.headings),
     ].find((found) => found.length);
-    return passages ?? (MAIN_PART.test(words) && blocks.length ? [blocks] : rowNamed(ctx, words));
+    return passages ?? (isMainPart(words, page) && blocks.length ? [blocks] : rowNamed(ctx, words));
   };
   const { decider } = ctx;
   const passages = (await look()) ?? (await ctx.poll(ctx.targetTimeoutMs, look)) ?? [];

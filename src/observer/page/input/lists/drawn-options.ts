@@ -112,7 +112,7 @@ function optionItems(control: Element, scan: Scan, isTouched: boolean): Item[] {
   // A submenu opens outside the list that the control names. A list may also give roles to only some of its entries.
   const isRoleless = (item: Item): boolean =>
     item.kind === 'control' && item.role === 'link' && !own.some(({ element }) => contains(element, item.element));
-  const submenus = own.some(({ element }) => isTrue(element, 'aria-expanded')) ? fresh : [];
+  const submenus = own.some(({ element }) => element.matches('[aria-expanded=true], [role^=menuitem]')) ? fresh : [];
   return [...new Set([...own, ...submenus, ...(others[0] ?? []).filter(isRoleless)])];
 }
 
