@@ -186,7 +186,7 @@ export const tasks = [
     'write the first wiki page',
     '/projects/website',
     ['click Wiki', 'set the text area to {{text}}', 'set Comment to First draft', 'click Save'],
-    'History',
+    'Updated by Bo Smith',
     sql("select replace(text, char(13), ''), comments from wiki_contents", `${GUIDE}|First draft`),
     { values: { text: GUIDE } },
   ),
