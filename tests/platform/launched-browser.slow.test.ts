@@ -1,12 +1,14 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
-import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { browserPath } from '../../scripts/lib/browser.mjs';
 import { addressOf, browserPids, startRelay } from '../../scripts/lib/browsers.mjs';
+import { productEnv } from '../../scripts/lib/product.mjs';
 import { startSite } from '../../scripts/lib/site.mjs';
+import { App } from '../../src/app/app.js';
+import { loadSettings } from '../../src/app/settings/settings.js';
 import { scratchFolder } from '../support/scratch.js';
 import { addAccount, PATIENTLY, profileOf, signInAs, startServer } from '../support/servers.js';
 
@@ -78,13 +80,14 @@ describe.skipIf(process.platform === 'win32')('with signals and scripts', () => 
     expect((await (await startServer({ env: { JEVMCP_CHROME } })).open(site.page('<p>Up</p>'))).text).toContain('Up');
   });
 
-  test('a server that is killed while a page is still closing leaves no browser', async () => {
+  test('the last server closes the browser without waiting for its tabs, as it may soon be killed', async () => {
     const stateDir = scratchFolder();
-    const server = await startServer({ stateDir });
-    await server.open(site.page('<script>onpagehide = () => { for (;;); }</script>'));
-    process.kill(server.pid, 'SIGINT');
-    await Promise.race([server.exited, sleep(450).then(() => process.kill(server.pid, 'SIGKILL'))]);
-    await noneLeft(stateDir);
+    const app = new App(loadSettings(productEnv(stateDir)));
+    await app.open({ url: site.page('<p>Draft</p>') });
+    expect(browserPids(stateDir)).toHaveLength(1);
+    // These tabs never close while the browser runs.
+    vi.spyOn(app.sessions, 'closeAll').mockImplementation(() => noneLeft(stateDir));
+    await app.shutdown();
   });
 
   test('a page reaches no denied host as the server exits', async () => {
