@@ -185,6 +185,11 @@ describe('a key needs consent by what it sets off', () => {
     expect(await outcomeOf({ ...op, confirm: true })).toEqual(['done']);
   });
 
+  it('but not for Enter in a form that has Save beside Delete', async () => {
+    await open(form('<input aria-label=Amount><button type=button>Delete</button><button type=button>Save</button>'));
+    expect(await outcomeOf(enter)).toEqual(['done']);
+  });
+
   it('but not for renaming a row beside its Delete, or for Delete in a text', async () => {
     await open(`<ul><li><input aria-label=Amount ${onKey('Enter')}><button>Delete</button></ul>`);
     expect(await outcomeOf(enter, { op: 'keys', key: 'Delete' })).toEqual(['done']);

@@ -10,6 +10,7 @@ import type { OpOf } from '../schema.js';
 
 type Focus = KeyTarget & { document: FrameDocument };
 
+const SAVES = /^(?:save|add|create|apply|update|rename|search|go|ok|done)\b/i;
 const CARET_KEY = /^(?:Arrow(?:Left|Right)|Home|End|Backspace|Delete)$/;
 
 function kindOf({ key, modifiers }: Chord): KeyKind {
@@ -29,13 +30,15 @@ export async function findFocus({ tab, deadline }: OpContext, key: KeyKind, chor
   }
 }
 
-/** The button that Enter stands for where there is no default one: any that pays, or else the form's first. */
+/** The button that Enter stands for where there is no default one: any that pays, or else the form's likeliest. */
 async function buttonForEnter(ctx: OpContext, { document, near }: Focus): Promise<ResolvedTarget | undefined> {
   const found = await Promise.all(near?.ids.map((id) => ctx.inspect(document, id)) ?? []);
   const buttons = found.filter(({ element }) => element.name && !isRefusal(element.name));
   const pays = ({ element }: ResolvedTarget): boolean => ctx.host.consent.effectsOf(element.name).includes('pay');
   if (!near?.isOwnForm) return buttons.slice(0, 1).find(pays);
-  return buttons.find(pays) ?? buttons[0];
+  const saves = ({ element }: ResolvedTarget): boolean => SAVES.test(element.name);
+  const deletes = ({ element }: ResolvedTarget): boolean => ctx.host.consent.isConsequential(element.name);
+  return buttons.find(pays) ?? buttons.find(saves) ?? buttons.find(deletes) ?? buttons[0];
 }
 
 /** The guards check a key by what it would press: the focused control, its form's button, or the one that it is a shortcut to. */
