@@ -155,6 +155,13 @@ test('expand and collapse press only what is in the other state', () =>
     'true',
   ));
 
+test('a box with a drawn tick goes by the words beside it', () => {
+  const item = (name) =>
+    `<li><input type="checkbox" onchange="report('${name}')"><label ondblclick="report('edit')">${name}</label>`;
+  const list = `<style>input::after { content: '✔' }</style><ul>${item('Walk dog')}${item('Fetch milk')}</ul>`;
+  return does(list, ['tick Fetch milk'], 'Fetch milk');
+});
+
 test('a search of the web is not typed into the site’s box', () =>
   stops('<input type="search" aria-label="Search" oninput="report(value)">', ['search the web for tide tables']));
 

@@ -12,7 +12,7 @@ const placed = (name) =>
 test('a point is measured from the element’s corner, and replayed from a macro', async () => {
   const input = { url: PAD, macro: 'dot', expect: 'Drawn', steps: ['click the canvas at 120,40'] };
   expect((await goal(input)).text).toContain('at 120,40');
-  expect((await goal(input)).text).toContain('macro)');
+  expect((await goal(input)).text).toContain('replayed "dot"');
   expect(site.reports()).toEqual(['down 120,40', 'up 120,40', 'down 120,40', 'up 120,40']);
 });
 

@@ -117,7 +117,9 @@ function contentOf(element: Element, walk: NameWalk): string {
     if (child instanceof Element) text += partOf(child, walk);
     else if (child.nodeType === Node.TEXT_NODE) text += !walk.needsInk || hasInk(element) ? child.nodeValue : ' ';
   });
-  return text + generatedText(element, '::after');
+  text += generatedText(element, '::after');
+  // A sign that CSS draws in a box is its tick, and not its name.
+  return element.localName === 'input' && !/[\p{L}\p{N}]/u.test(text) ? '' : text;
 }
 
 function tidy(text: string): string {
