@@ -6,7 +6,7 @@ import { meaningsOf } from './naming/icons.js';
 import { fitAsKind, isNamesake } from './naming/kinds.js';
 import { haveOneEffect, inFront, inOpenList } from './naming/rivals.js';
 import { hasSameAccents, isSpelledOtherwise } from './spelling.js';
-import { isSure, isSureWithin } from './sure.js';
+import { goesOnToDescribe, isSure, isSureWithin } from './sure.js';
 import { gradeWithin, isTitleOfRow } from './within.js';
 import { bare, fold, hasWords, indexOfWords, wordsOf } from './wording.js';
 
@@ -172,6 +172,14 @@ export function matchElement(description: Description, elements: readonly PageEl
     const isRival = (each: Graded): boolean =>
       each.grade === Grade.part && each.element.role === best.role && each.within === evidence.within;
     clear = graded.filter((each) => clear.includes(each) || isRival(each));
+  }
+  if (grade === Grade.part && goesOnToDescribe(label, best.name)) {
+    // "Shop name" fits "Shop name suffix" as well as it fits "Shop name as customers see it".
+    const startsAlike = ({ element, within: placed }: Graded): boolean =>
+      FIELD_ROLES.includes(element.role) &&
+      placed === evidence.within &&
+      bare(element.name).startsWith(`${bare(label)} `);
+    clear = graded.filter((each) => clear.includes(each) || startsAlike(each));
   }
   if (within && !isTitleOfRow(within, best)) {
     // A name that is the buyer in one row and the seller in another names neither of them more.

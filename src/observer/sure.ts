@@ -11,9 +11,10 @@ const CLOSING_FILLER =
   / (?:here|field|text|address|number|no|name|date|by .+)$|(?<=zip|postal|promo|coupon|discount) code$/;
 const ALTERNATIVES = /, (?:or )?| or | ?\/ ?|[:?.] /;
 /** Words that go on to describe the field that a label has named, as in "Shop name as customers see it". */
-const DESCRIBING = /^(?:as|aka|that|which|shown|displayed|used|if|when|to (?:be|show|use|display)) /;
+const DESCRIBING =
+  /^(?:as|aka|that|which|shown|used|if|when|to (?:be|show|use|display)|(?:\w+ed|seen|visible|written) (?:as|at|by|for|in|on|to|under|when)) /;
 /** After one word these make another name, as in "Name on card". After a longer label they only describe it. */
-const PLACING = /^(?:in|on|at|for) (?:the|your|this|an?|all|every|each) /;
+const PLACING = /^(?:in|on|at|for|you|we|the) /;
 const LINKING_WORD = /^(?:for|of|in) /;
 
 /** The name, and each shorter form of it as filler is dropped from either end. */
@@ -23,6 +24,13 @@ function formsOf(name: string): string[] {
     for (const form of forms) if (filler.test(form)) forms.push(form.replace(filler, ''));
   }
   return forms;
+}
+
+/** Whether the name starts with the label, and its other words only describe the thing. */
+export function goesOnToDescribe(label: string, name: string): boolean {
+  const [wanted, words] = [bare(label), bare(name)];
+  const after = words.startsWith(`${wanted} `) ? words.slice(wanted.length + 1) : '';
+  return DESCRIBING.test(after) || (wanted.includes(' ') && PLACING.test(after));
 }
 
 /**
@@ -41,8 +49,7 @@ function isBorneOut(label: string, field: ElementFacts): boolean {
   return [field.name, ...(field.aliases ?? [])].some((name) => {
     const forms = [name, ...fold(name).split(ALTERNATIVES)].flatMap((part) => formsOf(bare(part)));
     if (forms.some(isWanted) || (wanted === 'search' && forms.some((form) => form.startsWith('search ')))) return true;
-    const after = bare(name).startsWith(`${wanted} `) ? bare(name).slice(wanted.length + 1) : '';
-    if (DESCRIBING.test(after) || (wanted.includes(' ') && PLACING.test(after))) return true;
+    if (goesOnToDescribe(label, name)) return true;
     // The rest of the name may be the field's own row or section, as in "Quantity of Linen apron".
     const rest = ` ${bare(name)} `.replace(` ${wanted} `, ' ').trim();
     return rest !== bare(name) && isSureWithin(gradeWithin(rest.replace(LINKING_WORD, ''), field));

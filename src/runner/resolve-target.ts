@@ -5,7 +5,7 @@ import type { Evidence } from '../observer/grades.js';
 import { matchElement } from '../observer/matcher.js';
 import type { Match, Observation, PageElement, Role } from '../observer/model.js';
 import { bestMatch } from '../observer/naming/best-match.js';
-import { wordsFor } from '../observer/naming/wordings.js';
+import { descriptionOf } from '../observer/naming/wordings.js';
 import { isAsSure } from '../observer/sure.js';
 import type { OpName } from '../ops/schema.js';
 import { detectBlocker } from './blockers.js';
@@ -242,10 +242,24 @@ function askCaller(
   return choose(ctx, op, cause, match.candidates);
 }
 
+/** Words that name the element in a step: its label and place if the page bears them out, and else its ref. */
+async function wordsFor(
+  { driver, deadline }: StepContext,
+  element: PageElement,
+  rivals: PageElement[],
+): Promise<string> {
+  const description = descriptionOf(element, rivals);
+  const match = description && (await driver.lookUp(description, deadline, { waitMs: 0 }));
+  if (!description || match?.kind !== 'one' || match.element.ref !== element.ref) return element.ref;
+  return [description.label, description.within].flatMap((words) => (words ? `"${words}"` : [])).join(' in ');
+}
+
 async function choose(ctx: StepContext, op: OpName, cause: string, candidates: PageElement[]): Promise<Found> {
   const [first] = candidates;
   const hint =
-    first && ctx.step.kind !== 'recorded' ? `. A step can name option 1 as: ${wordsFor(first, candidates)}` : '';
+    first && ctx.step.kind !== 'recorded'
+      ? `. A step can name option 1 as: ${await wordsFor(ctx, first, candidates)}`
+      : '';
   ctx.chosen = await ctx.ask(cause, candidates.slice(0, MOST_OPTIONS), (element) => ({ does: op, element }), hint);
   return { element: ctx.chosen, by: 'caller' };
 }

@@ -131,6 +131,12 @@ describe('a row', () => {
     ['names it in a grid', grid, ['tick Bob'], 'Bob'],
     ['names it on a card', cards, ['tick the Bob checkbox'], 'Bob'],
     ['of headings has the select all checkbox', BOXED, ['tick the select all checkbox'], 'all'],
+    [
+      'has it under another name',
+      BOXED.replace('<input', '<input aria-label="Toggle all rows"'),
+      ['tick select all'],
+      'all',
+    ],
     ['owns its button', BOXED, ['click Alder’s Edit'], 'edit Alder'],
     ['may be an option', jobs, ['click Tar', 'click flag in Tar'], 'Tar', 'flag Tar'],
     [
@@ -161,6 +167,12 @@ describe('an icon', () => {
       icon('pencil', 'aria-label=Rename') + icon('bars'),
       ['click the pencil icon'],
       'pencil',
+    ],
+    [
+      'goes by its class in a family',
+      `<button ${press('print')}><svg class="glyph glyph-printer-2" width=9 height=9></svg></button>`,
+      ['click the print icon'],
+      'print',
     ],
     ['goes by its class', bar, ['click italic'], 'format-italic'],
     [
@@ -230,6 +242,7 @@ describe('a part of a name', () => {
     ],
     ['is the label beside a dropdown’s box', timber, ['set Timber to Oak'], 'Oak'],
     ['is not the start of a sentence', `<button ${press('all')}>Archive <b>everything</b></button>`, ['click Archive']],
+    ['is not a start that another label shares', shop('Shop name suffix'), ['set Shop name to Nook']],
     ['is not the start of two labels', shop('Shop name as the bank sees it'), ['set Shop name to Nook']],
   ]);
 });

@@ -111,7 +111,13 @@ async function matchCheckable(session: Session, description: Description, deadli
     const hasOtherCaption = !box.inRow && box.aliases?.some((words) => !hasWords(words, label));
     return isOfRow && SELECTS_ROW.test(name) && !hasOtherCaption && (!within || isSureWithin(gradeWithin(within, box)));
   };
-  const inRow = { label: '', roles: ['checkbox', 'switch'], within: label, nth: description.nth } as const;
+  const inRow = {
+    label: '',
+    roles: ['checkbox', 'switch'],
+    within: label,
+    nth: description.nth,
+    checkable: true,
+  } as const;
   const box = await matchOnce(session, inRow, deadline, { admits: selectsRow });
   if (box.kind !== 'none' && (roles?.includes('checkbox') ?? true))
     return { ...box, evidence: { ...box.evidence, grade: Grade.alias } };
@@ -231,9 +237,11 @@ export async function refuseIfHidden(
   throw new MatchFailure('no_match', cause, 'Hover or open what holds it first', { candidates });
 }
 
-function exampleFor(candidates: PageElement[]): string {
-  const { within } = (candidates[0] && descriptionOf(candidates[0], candidates)) ?? {};
-  return within ? `; within ${quote(within)} names the first` : '';
+function exampleFor(label: string, candidates: PageElement[]): string {
+  const found = candidates[0] && descriptionOf(candidates[0], candidates);
+  return found?.within && gradeLabel(label, found.label) >= Grade.same
+    ? `; within ${quote(found.within)} names the first`
+    : '';
 }
 
 /** The one element, or the refusal that lists the others. */
@@ -245,7 +253,7 @@ export function requireOne(match: Match, { label, within, roles }: Description):
     throw new MatchFailure(
       'ambiguous',
       `${plural(match.count, 'control')} match ${wanted}`,
-      `Use a ref, or narrow it with within or role${exampleFor(match.candidates)}`,
+      `Use a ref, or narrow it with within or role${exampleFor(label, match.candidates)}`,
       nearest,
     );
   }

@@ -6,7 +6,7 @@ const ICONS: [pictures: string, meanings: string][] = [
   ['cog|cogs|gear|gears|cogwheel|settings|⚙', 'preferences'],
   ['trash|trash can|trashcan|bin|garbage|dustbin|delete|🗑', 'remove'],
   ['pencil|pen|pen to square|pencil square|square pen|edit|✎|✏', ''],
-  ['magnifier|magnifying glass|loupe|search|🔍|🔎', 'find'],
+  ['magnifier|magnify|magnifying glass|loupe|search|🔍|🔎', 'find'],
   ['x|xmark|x mark|times|cross|close|×|✕|✖', 'dismiss'],
   ['plus|add|+|＋', ''],
   [

@@ -20,9 +20,3 @@ export function descriptionOf(element: PageElement, rivals: readonly PageElement
       return match.kind === 'one' && match.element.ref === element.ref;
     });
 }
-
-/** As `descriptionOf`, in the words of a step. */
-export function wordsFor(element: PageElement, rivals: readonly PageElement[]): string {
-  const { label, within } = descriptionOf(element, rivals) ?? {};
-  return label ? [label, within].flatMap((words) => (words ? `"${words}"` : [])).join(' in ') : element.ref;
-}

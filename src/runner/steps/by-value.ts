@@ -49,9 +49,10 @@ export async function listsUnder(
     const isUnder = ({ sections, phrases }: PageElement): boolean =>
       isSureWithin(gradeWithin(label, { sections: sections?.slice(0, 1), phrases: { sections: phrases?.sections } }));
     // A list with a label of its own is something else than the field that "set" names.
-    const found = lists.filter(
-      (list) => (verb === 'select' || !list.name) && isUnder(list) && offers(list, fill(query.value, ctx.run.values)),
-    );
+    // A list that the page draws does not tell its options here. The op refuses if it lacks the value.
+    const mayOffer = (list: PageElement): boolean =>
+      list.options ? offers(list, fill(query.value, ctx.run.values)) : verb === 'select' && !list.name;
+    const found = lists.filter((list) => (verb === 'select' || !list.name) && isUnder(list) && mayOffer(list));
     if (found.length) return { match: matchAmong(found), query };
   }
   return { match: matchAmong([]) };

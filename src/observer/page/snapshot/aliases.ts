@@ -72,7 +72,8 @@ function aliasesOfField(
 ): [Words, Words] {
   const { element } = control;
   const captions = isUnlabelled ? captionsOf(scan, control) : [];
-  if (nameOf(control)) return [captions, []];
+  const isForAll = CHECKABLE.test(control.role) && /\ball\b/i.test(nameOf(control));
+  if (nameOf(control)) return [captions, isForAll ? [selectAllOf(element)] : []];
   if (CHECKABLE.test(control.role)) return [captions, [tooltipOf(element), selectAllOf(element)]];
   // A dropdown that is no input often shows what it is for, until something is chosen.
   const showsWords = !captions.length || (control.role === 'combobox' && !element.matches('input, select'));
@@ -130,6 +131,6 @@ export function iconsOf(control: Control): string[] | undefined {
   if (control.isPlain || isField(control) || !/^(?:button|link|clickable|menuitem|tab)$/.test(role)) return undefined;
   const text = visibleText(element);
   const glyph = text && glyphOf(element, text);
-  const icons = glyph ? [glyph] : text ? [] : signsOf(element);
+  const icons = glyph ? [glyph] : text ? [] : [iconOf(element) ?? [], signsOf(element)].flat();
   return icons.length ? icons : undefined;
 }

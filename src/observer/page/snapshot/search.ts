@@ -4,33 +4,32 @@
 import { Failure } from '../../../core/failure.js';
 import { clip } from '../../../core/text.js';
 import { Grade, Within } from '../../grades.js';
-import { elementGrader, gradeWithin, isIconOf, labelGrader } from '../../matcher.js';
-import { type Description, FIELD_ROLES, type Kind } from '../../model.js';
-import { fitAsKind, isNamesake, rolesOfKind } from '../../naming/kinds.js';
+import { gradeWithin, labelGrader } from '../../matcher.js';
+import type { Description } from '../../model.js';
 import { positionedPlace, standsAt } from '../../naming/positions.js';
 import { selectorIn } from '../../naming/selectors.js';
 import type { Box, FrameRow, FrameSearch } from '../../page-protocol.js';
 import { isOtherSubject } from '../../row-context.js';
 import { type Structure, selectorOf } from '../../structures.js';
 import { placeFilter } from '../../within.js';
-import { bare, fold, hasWords, wordsOf } from '../../wording.js';
+import { bare, fold, hasWords } from '../../wording.js';
 import { containerName, LONGEST_TEXT_SENT, nameOf, visibleText } from '../dom/accessible-name.js';
-import { closest, contains, isRendered, matches, parentOf, squeeze } from '../dom/dom.js';
-import { type Control, newControl, type Scan, type TextBlock } from '../dom/items.js';
+import { closest, contains, isRendered, matches, parentOf } from '../dom/dom.js';
+import type { Control, Scan } from '../dom/items.js';
 import { elementOf, findElement } from '../dom/registry.js';
 import { declaredRole } from '../dom/roles.js';
 import { mutationCount, watchedShadowRoots } from '../watch/mutations.js';
-import { iconsOf } from './aliases.js';
 import { effectOf } from './effects.js';
-import { addSurroundings, aliasesOf, describe, groupOf, rawValueOf } from './element-state.js';
+import { addSurroundings, describe, groupOf, rawValueOf } from './element-state.js';
 import { describeFrame } from './frames.js';
+import { type Graded, gradeControls } from './graded-controls.js';
 import { mentionTest } from './mentions.js';
+import { plainControl, plainControls } from './plain-controls.js';
 import { positionsOf } from './positions.js';
 import { textAsShown } from './read.js';
 import { distanceFrom, isJustOpened } from './recent.js';
 import { currentScan, scanAround, scanPage } from './scan.js';
 import { isSeen } from './seen.js';
-import { selectAll } from './selected.js';
 import { isSensitive } from './sensitive.js';
 import { MOST_ROW_ITEMS, placeNamesOf, placeTextsOf, rowOf, subjectOf } from './surroundings.js';
 import { Visibility } from './visibility.js';
@@ -45,49 +44,6 @@ export interface SearchRequest {
   seenOnly?: boolean;
   /** The id of a field, from which each row gets its `distance`. */
   beside?: number;
-}
-
-/** Wraps text or a region as a control, so that an op can target it. */
-export function plainControl(scan: Scan, element: Element, name?: string): Control {
-  const first = scan.items.find((item) => contains(element, item.element));
-  const words =
-    name ??
-    (declaredRole(element)
-      ? undefined
-      : containerName(element) || scan.blocks.find((block) => block.element === element)?.text);
-  return { ...newControl(element, 'clickable'), index: first?.index ?? 0, isPlain: true, name: words };
-}
-
-function plainControls(scan: Scan, label: string): Control[] {
-  const grade = labelGrader(label);
-  const regions = [document, ...watchedShadowRoots()]
-    .flatMap((root) => [...root.querySelectorAll('[aria-label], [aria-labelledby], fieldset')])
-    .filter((element) => !declaredRole(element) && isRendered(element) && grade(containerName(element)) >= Grade.lead);
-  const texts = scan.blocks.flatMap((block): Control[] => {
-    if (block.owner !== 'page') return [];
-    const words = block.isPicture ? block.text.slice(1, -1) : block.text;
-    const fit = grade(words);
-    if (fit < Grade.part || regions.some((region) => contains(region, block.element))) return [];
-    const parts = fit >= Grade.lead ? [[block.element, words] as const] : inlineParts(block, grade);
-    return parts.map(([element, name]) => ({
-      ...newControl(element, 'clickable'),
-      index: block.index,
-      isPlain: true,
-      name,
-    }));
-  });
-  const distinct = new Map(texts.map((text) => [text.element, text]));
-  return [...regions.map((region) => plainControl(scan, region)), ...distinct.values()];
-}
-
-/** The elements inside a line of text whose whole text is the label, such as one tag in a line of tags. */
-function inlineParts(block: TextBlock, grade: (name: string) => Grade): (readonly [Element, string])[] {
-  const line = closest(block.element, (at) => !getComputedStyle(at).display.startsWith('inline')) ?? block.element;
-  return [...line.querySelectorAll(':not(:has(*))')].slice(0, 200).flatMap((part) => {
-    const words = squeeze(part.textContent ?? '');
-    const isOwn = grade(words) >= Grade.same && block.text.includes(words) && isRendered(part);
-    return isOwn && !closest(part, (at) => declaredRole(at) !== undefined) ? [[part, words] as const] : [];
-  });
 }
 
 function groupedRadios(scan: Scan, label: string): Control[] {
@@ -142,64 +98,6 @@ function report(scan: Scan, controls: Control[], count: number, view: Box | null
     mutations: mutationCount(),
     frames: scan.frames.flatMap((frame) => describeFrame(frame) ?? []),
   };
-}
-
-/** The elements of a selector that show. A part of a control stands for the control, so that the guards judge that. */
-function selectedControls(scan: Scan, selector: string): Control[] {
-  const listed = new Map(scan.controls.map((control) => [control.element, control]));
-  const isOperated = (at: Element): boolean => /^(?:button|link|menuitem|tab|option)/.test(listed.get(at)?.role ?? '');
-  const found = selectAll(selector, 'Correct it, or name the control by its label').flatMap((element) => {
-    const holder = closest(
-      element,
-      (at) => isOperated(at) || (listed.has(at) && at.textContent === element.textContent),
-    );
-    const control = listed.get(element) ?? listed.get((element as HTMLLabelElement).control ?? holder ?? element);
-    const isUsable = isRendered(element) || matches(element, 'input[type=file]');
-    return control ?? (isUsable ? plainControl(scan, element) : []);
-  });
-  return [...new Set(found)];
-}
-
-interface Graded {
-  control: Control;
-  grade: Grade;
-  score: number;
-}
-
-function ofKind(scan: Scan, kind: Kind): Graded[] {
-  const controls = kind === 'canvas' ? selectedControls(scan, 'canvas') : scan.controls;
-  return controls.flatMap((control) => {
-    const hasRole = rolesOfKind(kind).includes(control.role) || FIELD_ROLES.includes(control.role);
-    if (!hasRole) return [];
-    const facts = kind === 'search box' ? addSurroundings(describe(control), scan, control) : describe(control);
-    return fitAsKind(kind, facts) || isNamesake(kind, facts) ? [{ control, grade: Grade.lead, score: 0 }] : [];
-  });
-}
-
-function withLabel(scan: Scan, { label, roles, isIcon }: Description): Graded[] {
-  const gradeOf = elementGrader(label);
-  const stems = wordsOf(label).map((word) => word.slice(0, 4));
-  return scan.controls.flatMap((control) => {
-    const hasRole = roles?.includes(control.role) ?? true;
-    if (!label) return hasRole ? [{ control, grade: Grade.exact, score: 0 }] : [];
-    const name = nameOf(control);
-    // Aliases are costly to compute, and a plain link or button has no alias with words that its name lacks.
-    const isPlainPress =
-      name &&
-      /^(?:link|button)$/.test(control.role) &&
-      !control.element.matches('[title], [aria-label], [aria-labelledby]');
-    const mayHaveAlias = !isPlainPress || stems.every((stem) => fold(name).includes(stem));
-    const worded = gradeOf({ name, aliases: mayHaveAlias ? aliasesOf(scan, control) : [] });
-    const mayBeIcon = worded < Grade.lead && (isIcon || /^(?:[a-z_]*|\P{L}{1,3})$/u.test(name));
-    const grade = mayBeIcon && isIconOf(label, { name, icons: iconsOf(control) }, isIcon) ? Grade.lead : worded;
-    return grade > Grade.none ? [{ control, grade, score: grade + (hasRole && grade >= Grade.part ? 10 : 0) }] : [];
-  });
-}
-
-function gradeControls(scan: Scan, description: Description): Graded[] {
-  const selector = selectorIn(description.label);
-  if (selector) return selectedControls(scan, selector).map((control) => ({ control, grade: Grade.exact, score: 0 }));
-  return description.kind ? ofKind(scan, description.kind) : withLabel(scan, description);
 }
 
 export function search({ description, most, among, view, seenOnly, beside }: SearchRequest): FrameSearch {

@@ -63,21 +63,28 @@ function fileNameOf(address: string | null | undefined): string {
     : (/([\w-]+)\.(?:svg|png|gif|webp|jpe?g|ico)\b/i.exec(address ?? '')?.[1] ?? '');
 }
 
-/** The class without the start that it shares with a neighbour's: `format-bold` beside `format-italic` is "bold". */
-function withoutSharedStart(token: string, element: Element): string {
-  const [start] = /^.+(?:-|_)(?=[^-_]+$)/.exec(token) ?? [];
-  const others = [element.previousElementSibling, element.nextElementSibling].flatMap((other) => [
-    ...(other?.classList ?? []),
-  ]);
-  const isShared =
-    start &&
-    !wordsOfToken(start).some((word) => SHORT_WORD.test(word)) &&
-    others.some((other) => other !== token && other.startsWith(start));
-  return isShared ? token.slice(start.length) : '';
+/** A start that turns the rest of a name into its opposite, as in `cancel-delete`. */
+const REVERSING = /^(?:cancel|clear|close|hide|remove|stop|undo)$/;
+
+/**
+ * The class without the start that names its family: `format-bold` beside `format-italic` is "bold", and so is
+ * `glyph-bold` on an element that also has the class `glyph`.
+ */
+function withoutFamily(token: string, element: Element): string {
+  const family = [...element.classList].find((name) => token.startsWith(`${name}-`));
+  if (family) return token.slice(family.length + 1);
+  const [start] = /^.+[-_](?=[^-_]+$)/.exec(token) ?? [];
+  if (!start || wordsOfToken(start).some((word) => SHORT_WORD.test(word) || REVERSING.test(word))) return '';
+  const around = element.parentElement?.parentElement ?? element.parentElement;
+  const relative = around?.querySelector(`[class*="${CSS.escape(start)}"]:not(.${CSS.escape(token)})`);
+  return relative ? token.slice(start.length) : '';
 }
 
 function tokensOf(part: Element): string[] {
-  const classes = [...part.classList].filter((name) => part.classList.length <= MOST_CLASSES || ICON_CLASS.test(name));
+  const isFamily = (name: string): boolean => [...part.classList].some((other) => other.startsWith(`${name}-`));
+  const classes = [...part.classList]
+    .filter((name) => !isFamily(name))
+    .filter((name) => part.classList.length <= MOST_CLASSES || ICON_CLASS.test(name));
   const sprite = part.localName === 'use' ? (part.getAttribute('href') ?? part.getAttribute('xlink:href')) : '';
   const { backgroundImage, maskImage } = getComputedStyle(part);
   return [
@@ -86,7 +93,7 @@ function tokensOf(part: Element): string[] {
     ),
     sprite?.split('#')[1] ?? '',
     ...[part.getAttribute('src'), backgroundImage, maskImage].map(fileNameOf),
-    ...classes.filter((name) => !name.includes(':')).flatMap((name) => [withoutSharedStart(name, part), name]),
+    ...classes.filter((name) => !name.includes(':')).flatMap((name) => [withoutFamily(name, part), name]),
     ...['id', 'name'].map((name) => part.getAttribute(name) ?? ''),
   ];
 }

@@ -117,7 +117,14 @@ function valuesNaming(scan: Scan, control: Control): string[] {
   const row = closest(parentOf(control.element), (at) => matches(at, ROW));
   const items = (row && itemsInside(scan, control, row)) ?? [];
   const hasText = items.some((item) => item.kind === 'text' && item.owner === 'page' && /\p{L}/u.test(item.text));
-  return hasText ? [] : valuesIn(items, control).filter((value) => /\p{L}/u.test(value));
+  if (hasText) return [];
+  const choices = items.flatMap(({ element }) =>
+    element instanceof HTMLSelectElement && element !== control.element
+      ? (element.selectedOptions[0]?.label ?? [])
+      : [],
+  );
+  // A single digit is more often a quantity than a name.
+  return [...valuesIn(items, control), ...choices].filter((value) => /\p{L}|\d\d/u.test(value));
 }
 
 /** The cells of a column share its heading, which is read once for all of them. */
