@@ -25,6 +25,7 @@ test.each([
   ['CR line ends', FILE.replaceAll('\n', '\r')],
   ['names in lower case', FILE.replace('JEVMCP_DENY_DOMAINS', 'jevmcp_deny_domains')],
   ['spaces and tabs', FILE.replaceAll('=', ' =\t').replaceAll('\n', ' \u00a0\n  ')],
+  ['a comment that touches a host', `${FILE.replace('a.test', 'a.test#staff')}OTHER_TOOL=a#b\n`],
   ['colons', FILE.replaceAll('=', ': ')],
 ])('a file with %s reads the same', (_, bytes) => {
   expect(load(bytes)).toMatchObject({ denyDomains: ['a.test'], secrets: [{ name: 'PIN', value: 'pä ß' }] });

@@ -9,6 +9,8 @@ const ANOTHER_ASSIGNMENT = /JEVMCP_\w+\s*=/i;
 const SECRET = /^JEVMCP_SECRET_(.+?)(_DOMAINS)?$/i;
 /** A second line for one of these reads as an addition, and would take the first line's guard away. */
 const BLOCK_LISTS = ['JEVMCP_DENY_DOMAINS', 'JEVMCP_CONFIRM_PATTERNS'];
+/** Values in which a `#` can stand, so that cutting them there would lose a part in silence. */
+const FREE_TEXT = /^JEVMCP_SECRET_.+(?<!_DOMAINS)$|^JEVMCP_\w*(CHROME|DIRS?|ARGS|HEADERS|PATTERNS)$/;
 
 type Refuse = (fault: string, next: string) => never;
 
@@ -29,7 +31,7 @@ export function parseEnv(text: string, path: string): Record<string, string> {
     if (!written) refuse('is not of the form NAME=value', remedyFor(line));
     const name = nameOf(written, refuse);
     const refuseValue: Refuse = (fault, next) => refuse(`gives ${name} ${fault}`, next);
-    const value = quotedValue(rest.trimStart(), lines.slice(at + 1), refuseValue) ?? bareValue(rest, refuseValue);
+    const value = quotedValue(rest.trimStart(), lines.slice(at + 1), refuseValue) ?? bareValue(name, rest, refuseValue);
     if (isMisdecoded(value)) refuseEncoding();
     if (ANOTHER_ASSIGNMENT.test(value)) {
       refuseValue('a value that runs into another variable', 'Close its quote, and give each variable its own line');
@@ -80,8 +82,9 @@ function quotedValue(start: string, laterLines: string[], refuse: Refuse): strin
   return value === undefined && isOpen ? refuse('a quote that is never closed', 'Close it') : value;
 }
 
-function bareValue(rest: string, refuse: Refuse): string {
+function bareValue(name: string, rest: string, refuse: Refuse): string {
   const value = rest.replace(/\s#.*/s, '').trim();
   if (!value.includes('#')) return value;
+  if (!FREE_TEXT.test(name)) return value.replace(/#.*/s, '');
   return refuse('a # that may or may not start a comment', 'Quote the value, or put a space before the comment');
 }
