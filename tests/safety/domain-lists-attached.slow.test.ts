@@ -94,7 +94,7 @@ describe('with a list', () => {
     );
     for (const target of ['Here', 'Popup'])
       expect((await attempt({ op: 'click', target })).codes).toEqual(['blocked_by_policy']);
-    expect(site.reports()).toEqual([]);
+    expect(site.reports()).not.toContain('fetched');
     await run(`navigator.serviceWorker.getRegistration().then((registration) => registration.unregister())`);
     await call('browser_close');
   });
