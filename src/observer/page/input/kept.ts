@@ -5,6 +5,7 @@ import { isHiddenForm } from '../../dressed-forms.js';
 import type { Departure, KeptQuery, KeptReading } from '../../kept-model.js';
 import { accessibleName, visibleText } from '../dom/accessible-name.js';
 import { contains, focusedElement, isRendered, squeeze } from '../dom/dom.js';
+import { fieldBeginningWith } from '../dom/field-parts.js';
 import { findElement, idOf } from '../dom/registry.js';
 import { declaredRole, isDisabled, isTextInput } from '../dom/roles.js';
 import { checkedOf, isReadOnly, rawValueOf } from '../snapshot/element-state.js';
@@ -25,6 +26,9 @@ interface Kept extends Identity {
   /** What the fields held once it was set, and before that. */
   held: string;
   before?: string;
+  /** It is the value of several controls together, which are its `parts`. */
+  isWhole?: boolean;
+  parts?: Element[];
   read(fields: Element[]): string;
   /** Whether `held` is the same value in another form. */
   accepts?(held: string, field: Element): boolean;
@@ -38,7 +42,14 @@ const MOST_KEPT = 500;
 
 function keep(id: number, value: Omit<Kept, 'held'>): void {
   kept.delete(id);
-  kept.set(id, { ...value, held: value.read(value.fields) });
+  // To set the year of a date, or one end of a range, is to change the whole on purpose, and the other way round.
+  const parts = value.isWhole ? value.fields.flatMap((field) => fieldBeginningWith(field)?.parts ?? field) : undefined;
+  for (const other of kept.values()) {
+    const isChanged =
+      other.parts?.some((part) => value.fields.includes(part)) || parts?.some((part) => other.fields.includes(part));
+    if (isChanged) other.held = other.read(other.fields);
+  }
+  kept.set(id, { ...value, parts, held: value.read(value.fields) });
   for (const [oldest] of kept) if (kept.size > MOST_KEPT) kept.delete(oldest);
 }
 
@@ -59,6 +70,7 @@ export function keepText(id: number, request?: ReadBackRequest): void {
   keep(id, {
     fields,
     before: start?.held,
+    isWhole: kind === 'segments' || fields.length > 1,
     read,
     accepts: (held, now) =>
       compareIn(now, kind, wanted, held) !== 'different' || (held !== start?.held && isHiddenForm(wanted, held)),
