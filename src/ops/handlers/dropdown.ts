@@ -29,6 +29,7 @@ export class Dropdown {
   /** The labels that the list had before anything was typed. */
   unfiltered: string[] = [];
   #isTouched = false;
+  #hasWaited = false;
   #filtered: number | undefined;
   #typedBefore = '';
 
@@ -81,6 +82,13 @@ export class Dropdown {
       await press(this.ctx, this.target);
       await this.look();
     }
+    const { document } = this.target;
+    // A combobox that is typed in may open only by its own button, or by this key.
+    if (!this.drawn.options.length && this.drawn.opensByKey) {
+      await this.ctx.send(() => this.ctx.tab.keyboard.press('ArrowDown', this.ctx.deadline), document);
+      await this.ctx.settle(document);
+      await this.look();
+    }
     if (!this.drawn.options.length && this.drawn.filter === undefined) await this.look(TIMEOUTS.lateOptions);
   }
 
@@ -89,7 +97,11 @@ export class Dropdown {
     this.#isTouched = true;
     this.#filtered = id;
     await enterText(this.ctx, { document, id }, { text, placement: 'replace' }, () => this.ctx.settle(document));
-    await this.look(this.drawn.hasDatalist || this.seen.size ? 0 : TIMEOUTS.lateOptions);
+    const { hasDatalist, takesChips } = this.drawn;
+    // A field of chips may have no list at all, which one wait is enough to learn.
+    const mayBeLate = !hasDatalist && !this.seen.size && !(takesChips && this.#hasWaited);
+    this.#hasWaited = true;
+    await this.look(mayBeLate ? TIMEOUTS.lateOptions : 0);
   }
 
   async #scrollUntil(isFound: () => boolean): Promise<void> {
@@ -147,6 +159,7 @@ export class Dropdown {
     const ways = [
       !list.isEscapeRisky && sending(() => ctx.tab.keyboard.press('Escape', ctx.deadline)),
       sending(() => document.call(ctx.deadline, 'dropFocus')),
+      sending(() => document.call(ctx.deadline, 'pressOutside', id)),
       list.mayPressControl && (() => orNull(press(ctx, target), 'occluded', 'hidden', 'target_changed')),
     ];
     for (const way of ways) {

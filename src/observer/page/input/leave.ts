@@ -1,8 +1,9 @@
 // Taking the focus out of a field, since many fields correct or drop their value only then.
 
 import type { Departure } from '../../kept-model.js';
-import { nameOf } from '../dom/accessible-name.js';
-import { closest, contains, elementAt, focusedElement, isTrue, matches } from '../dom/dom.js';
+import { hasWords } from '../../wording.js';
+import { nameOf, visibleText } from '../dom/accessible-name.js';
+import { closest, contains, elementAt, focusedElement, isRendered, isTrue, matches, referencedBy } from '../dom/dom.js';
 import type { Scan } from '../dom/items.js';
 import { findElement } from '../dom/registry.js';
 import { isTextInput } from '../dom/roles.js';
@@ -47,6 +48,14 @@ function hasOpenList(field: Element, typed: string, before: Scan | undefined): b
   );
 }
 
+/** A dropdown whose list has no entry for the text often drops that text when it is left. */
+function offersNothing(field: Element, typed: string): boolean {
+  const lists = referencedBy(field, 'aria-controls').filter((list) => matches(list, '[role=listbox]'));
+  const hasEntry = (list: Element): boolean =>
+    [...list.querySelectorAll('[role=option], a, button')].some(isRendered) || hasWords(visibleText(list), typed);
+  return lists.length > 0 && !lists.some(hasEntry);
+}
+
 function rememberPlace(field: HTMLElement): () => void {
   const input = isTextInput(field) ? field : undefined;
   const [value, from = null, to = null] = [input?.value, input?.selectionStart, input?.selectionEnd];
@@ -66,16 +75,22 @@ export function commitField(): boolean {
   return field instanceof HTMLInputElement && field.form !== null && fireChange(field);
 }
 
+function withoutFocusEvents(move: () => void): void {
+  const hush = (event: Event): void => event.stopImmediatePropagation();
+  for (const type of FOCUS_EVENTS) window.addEventListener(type, hush, true);
+  move();
+  for (const type of FOCUS_EVENTS) window.removeEventListener(type, hush, true);
+}
+
 /** Has the browser fire `change` on the focused field, without the focus events. Returns whether it could. */
 function fireChange(field: Element): boolean {
   if (!(field instanceof HTMLInputElement) || isTrue(field, 'aria-expanded')) return false;
   beginInput();
-  const hush = (event: Event): void => event.stopImmediatePropagation();
   const goBack = rememberPlace(field);
-  for (const type of FOCUS_EVENTS) window.addEventListener(type, hush, true);
-  field.blur();
-  goBack();
-  for (const type of FOCUS_EVENTS) window.removeEventListener(type, hush, true);
+  withoutFocusEvents(() => {
+    field.blur();
+    goBack();
+  });
   return true;
 }
 
@@ -96,9 +111,11 @@ export function leaveField(
   if (before === 'end of search') return !hasOpenList(field, typed, scan) && fireChange(field);
   const isPick =
     target && (floatsOver(field, target) || suggestionsFor(typed, scan).some((each) => contains(each, target)));
-  if (isPick || (before === 'end' && hasOpenList(field, typed, scan))) return false;
+  if (isPick || (before === 'end' && hasOpenList(field, typed, scan) && !offersNothing(field, typed))) return false;
   beginInput();
-  comeBack = before === 'end' ? rememberPlace(field) : undefined;
+  const goBack = before === 'end' ? rememberPlace(field) : undefined;
+  // A dropdown that hears the focus come back may open its list again.
+  comeBack = goBack && field.matches('[role=combobox]') ? () => withoutFocusEvents(goBack) : goBack;
   // A field may keep its value only when the focus goes to its own button, as a press would send it.
   if (target instanceof HTMLElement) target.focus({ preventScroll: true });
   if (focusedElement() === field) field.blur();

@@ -42,6 +42,8 @@ export interface DrawnOptions {
   /** The list has room for many more options than it has drawn. */
   isVirtual?: boolean;
   isOpen: boolean;
+  /** The control is a closed combobox that suggests from a list, which the down arrow opens. */
+  opensByKey?: boolean;
   /** The page shows less than it did before the control was pressed. */
   hasShrunk?: boolean;
   /** The browser draws the suggestions of a `datalist`. */
@@ -192,6 +194,9 @@ export function drawnOptions(id: number, isTouched: boolean): DrawnOptions {
     scroller: pane && idOf(pane),
     isVirtual: pane && drawnHeight < pane.scrollHeight / 2,
     isOpen: isTrue(control, 'aria-expanded'),
+    opensByKey:
+      control === focusedElement() &&
+      control.matches('[aria-expanded=false]:is([aria-autocomplete=list], [aria-autocomplete=both])'),
     hasShrunk: hasShrunk(scan),
     hasDatalist: control instanceof HTMLInputElement && control.list !== null,
     takesChips,

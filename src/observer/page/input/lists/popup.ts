@@ -59,9 +59,11 @@ export interface OpenList {
 /** Null if the control's list is not open. */
 export function openList(id: number): OpenList | null {
   const control = findElement(id);
-  if (!control || control.getAttribute('aria-expanded') === 'false') return null;
+  if (!control) return null;
+  // A list that is fading out has been closed. One inside its control may be open whatever the control says.
+  const isClosed = control.getAttribute('aria-expanded') === 'false';
   const popup = [popupOf(control), ...listsNamedBy(control, control)].find((each) => each && isRendered(each));
-  if (!popup) return null;
+  if (!popup || (isClosed && !contains(control, popup))) return null;
   const { items, controls } = scanPage();
   const isExpanded = isTrue(control, 'aria-expanded');
   if (!isExpanded && !items.some(({ element }) => element !== popup && contains(popup, element))) return null;
@@ -80,6 +82,15 @@ export function dropFocus(): void {
   const focused = focusedElement();
   beginInput();
   if (focused instanceof HTMLElement) focused.blur();
+}
+
+/** Tells the page of a press beside the control. A real press could land on something, or close a dialog. */
+export function pressOutside(id: number): void {
+  const around = closest(findElement(id), (at) => isDialog(at) || matches(at, 'form, body'));
+  if (!around || isDialog(around)) return;
+  beginInput();
+  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'])
+    around.dispatchEvent(new PointerEvent(type, { bubbles: true, composed: true }));
 }
 
 /** The box that shows a part of a longer list, with or without a scroll bar. */
