@@ -71,7 +71,7 @@ export const OPS = {
     needs: [ELEMENT_OR_POINT, ['to', 'dx', 'dy']],
   },
   upload: {
-    summary: 'Gives files to a file input, or to the button that opens the chooser',
+    summary: 'Gives files to a file input, the button that opens the chooser, or a drop zone',
     fields: { ...element, path: url, paths: listOf(url, LIMITS.filesPerUpload), confirm },
     needs: [ELEMENT, ['path', 'paths']],
   },

@@ -13,11 +13,17 @@ export function isEmpty({ total, text }: Observation): boolean {
   return !total && !text.length;
 }
 
+/** Words such as "Loading palette" may be a heading too, so they count only while most of the page is shut off. */
+function isStartingUp({ text, elements }: Observation): boolean {
+  const areCovered = elements.filter(({ covered }) => covered).length * 2 > elements.length;
+  return areCovered && text.some((line) => /^loading(?: \p{L}+){1,3}(?: \d+\/\d+)?$/iu.test(line));
+}
+
 /** Whether more content is likely to come: the browser is loading, the page says "Loading…", or it is still empty. */
 export function isLoading(page: Observation): boolean {
   if (page.dialog || page.loadError || page.crash || page.url === 'about:blank') return false;
   const saysSo = [...page.text, ...page.elements.map(({ name }) => name)].some(saysLoading);
-  return page.loading || saysSo || (isEmpty(page) && !isErrorPage(page));
+  return page.loading || saysSo || isStartingUp(page) || (isEmpty(page) && !isErrorPage(page));
 }
 
 export function crashHalt({ crash }: Observation): Halt | undefined {
