@@ -99,6 +99,13 @@ const DONE: Case[] = [
   ],
   ['an option far down a list with no scroll bar', virtual, ['set Choice to Marsh'], 'Marsh'],
   ['a link in the list, shown elsewhere', crew(LISTS), ['set Crew to Ida'], 'Ida'],
+  [
+    'a list that commits only on a press outside',
+    `${crew('event.stopPropagation(); picked = entry.text')}<script>let picked; onkeydown = null;
+      onclick = ({ target }) => { if (!target.closest('aside')) { menu.hidden = true; report((listed.textContent = picked)) } }</script>`,
+    ['set Crew to Joe'],
+    'Joe',
+  ],
   ['a link that is checked already', crew(LISTS, 'Ida'), ['set Crew to Ida']],
   ['a select that fills on focus', late('focus'), ['select Lakeside in Branch'], 'Lakeside'],
   ['a select that fills on a press', late('mousedown'), ['select Lakeside in Branch'], 'Lakeside'],
@@ -143,6 +150,11 @@ const DONE: Case[] = [
 const STOPPED: Case[] = [
   ['a pick that the page ignores', chips(''), ['select Oak in Timber'], 'closed'],
   ['a link that the page ignores', crew(''), ['set Crew to Ida']],
+  [
+    'text that an open and empty list drops when it is left',
+    `<label>Port <input role="combobox" aria-controls="ports" oninput="ariaExpanded = true" onblur="value = ''"></label><div id="ports" role="listbox"></div>`,
+    ['set Port to Dover'],
+  ],
   ['a link outside the list', crew(LISTS), ['set Crew to Kim']],
   ['a path that does not exist', cascade, ['set Choice to Asia / Spain']],
   ['a branch', cascade, ['set Choice to Asia']],

@@ -133,8 +133,12 @@ async function partsOf(dropdown: Dropdown, wanted: Wanted): Promise<Wanted[] | u
   const parts = listedIn(wanted.text).map((text) => ({ ...wanted, text }));
   if (!parts.length || wanted.by !== 'label' || wanted.isExact || dropdown.matches(wanted).length) return undefined;
   const { options, takesSeveral, takesChips, hasDatalist } = dropdown.drawn;
-  // With no sign either way, only a list whose entries have no roles is tried. Each choice is read back.
-  const isUnmarked = options.length > 0 && options.every(({ role = '' }) => /^(?:link|clickable|)$/.test(role));
+  // With no sign either way, only a list whose entries have no roles is tried. Each choice is read back, which a
+  // button does not allow.
+  const isUnmarked =
+    dropdown.target.element.role !== 'button' &&
+    options.length > 0 &&
+    options.every(({ role = '' }) => /^(?:link|clickable|)$/.test(role));
   if (hasDatalist || !(takesSeveral || isUnmarked)) return undefined;
   const areListed = parts.every((part) => wholeMatches(part, asRead(part, options)).length === 1);
   if (areListed) return parts;
