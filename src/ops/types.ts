@@ -29,6 +29,8 @@ export interface OpOptions {
   exactOption?: boolean;
   /** For `type`: no field was named, and `element` is the one that has the focus. */
   intoFocus?: boolean;
+  /** The op before this one closed a list, which a press on a sentence of the page may have been meant to do. */
+  isAfterClosing?: boolean;
   /** For `type` with `submit`: other values, which must still stand when Enter is pressed. */
   keptValues?: readonly KeptValue[];
   /** Make a tab that the op opens the current one. */
@@ -107,6 +109,8 @@ export interface OpResult extends Effects {
   detail?: string;
   /** With `select`: the labels of the options that are now chosen. */
   chosen?: string[];
+  /** With `select`: the list stayed open after the pick, and the op closed it. */
+  hasClosedList?: boolean;
   /** With `type`: the text went in at the caret, and the field kept the rest. */
   atCaret?: boolean;
   /** The control already had the state asked for, or a scroll was at its end. */

@@ -150,6 +150,7 @@ async function dispatch(
     ...options,
     ...forTyping,
     isDialogNext,
+    isAfterClosing: ctx.run.log.history.at(-1)?.result.hasClosedList,
   });
   ctx.run.log.noteOp(ctx, result);
   await ctx.run.afterAction(result, ctx.step);

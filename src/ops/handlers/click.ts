@@ -53,6 +53,8 @@ export async function click(ctx: OpContext, op: OpOf<'click'>): Promise<void> {
       : 'it opens the system’s own file picker, which only a person can answer';
   });
   await press(ctx, target, how).finally(stop);
+  if (element.plain && !ctx.outcome.changed && ctx.options.isAfterClosing && /[.!?。]$/.test(element.name))
+    ctx.outcome.detail ??= 'the list was closed already';
   if (element.plain && !ctx.outcome.changed && !ctx.outcome.detail) {
     throw new Failure(
       'no_match',

@@ -165,7 +165,9 @@ export class Dropdown {
     for (const way of ways) {
       if (!way) continue;
       await way();
-      if (!(await read())) return;
+      if (await read()) continue;
+      ctx.outcome.hasClosedList = keepsChoice || undefined;
+      return;
     }
   }
 
