@@ -1,3 +1,4 @@
+// The controls that a description may mean, by a selector, a kind or a label, each with its grade.
 import { Grade } from '../../grades.js';
 import { elementGrader, isIconOf } from '../../matcher.js';
 import { type Description, FIELD_ROLES, type Kind } from '../../model.js';

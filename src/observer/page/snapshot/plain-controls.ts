@@ -1,3 +1,4 @@
+// Text and regions that stand in for controls, so that an op can aim at them.
 import { Grade } from '../../grades.js';
 import { labelGrader } from '../../matcher.js';
 import { containerName } from '../dom/accessible-name.js';
