@@ -32,6 +32,7 @@ describe('steps', () => {
     ['double-click Report.pdf', 'click|Report.pdf|2'],
     ['hover Products', 'hover|Products'],
     ['type red, green and blue into Colours', 'set|Colours|red, green and blue'],
+    ['type See you at nine. into Reply', 'set|Reply|See you at nine.'],
     ['type "into the woods." into Title', 'set|Title|into the woods.'],
     ['type walk into town into Title', 'set|Title|walk into town'],
     ["type 'Bob's page' into Title", "set|Title|Bob's page"],

@@ -127,7 +127,7 @@ function runsOn([step]: Step[], clause: Phrase, joint: string, rest: Phrase, sou
     return tidy(clause).has(IF_CLAUSE) && !(source === 'step' ? /[.;\n]/ : FIRM_BREAK).test(joint);
   if (step?.kind !== 'set' || step.queries[0]?.label || tidy(clause).has(/[\ue000\ue001]$/)) return false;
   const [untilNextTyping = ''] = rest.outline.slice(0, 2000).split(TYPING_VERB);
-  return (startsAsStep(rest) ? /\sinto\s/i : /\sin(?:to)?\s/i).test(untilNextTyping);
+  return (startsAsStep(rest) ? /\sinto\s/i : /^into\s|\sin(?:to)?\s/i).test(untilNextTyping);
 }
 
 /** The verb that "set A to 1 and B to 2" leaves out of its second half. */
