@@ -3,6 +3,7 @@ import type { CdpSession } from '../cdp/session.js';
 import type { Deadline } from '../core/deadline.js';
 import { Signal } from '../core/signal.js';
 import { LONGEST_TIMER_MS } from '../observer/hook/events.js';
+import { OpenRequests } from './open-requests.js';
 import { RequestHistory } from './request-history.js';
 import { type RequestTraits, traitsOf } from './request-traits.js';
 import { Uploads } from './uploads.js';
@@ -52,6 +53,7 @@ interface Writes {
 export class Activity {
   readonly changed = new Signal();
   readonly uploads = new Uploads(() => this.changed.emit());
+  readonly openRequests = new OpenRequests();
   /** Grows whenever something that counts starts or ends. */
   version = 0;
   /** How many documents the main frame has committed. */
@@ -88,6 +90,7 @@ export class Activity {
       this.commits++;
       this.#pending.clear();
       this.uploads.clear();
+      this.openRequests.clear();
       this.#forgetAction();
       this.expect(frame.id, 'load', type === 'Navigation' ? this.settleMs : 0);
     });
@@ -137,6 +140,7 @@ export class Activity {
   }
 
   finish(key: string): void {
+    this.openRequests.end(key);
     if (key === this.#openPost?.requestId) this.#openPost = undefined;
     const kind = this.#pending.get(key)?.kind;
     if (!this.#pending.delete(key)) return;
@@ -220,6 +224,7 @@ export class Activity {
     // A worker's script has no loader, and its end is told only to the worker's own session.
     if (!AWAITED_TYPES.has(type) || redirectResponse || !loaderId) return;
     const request = traitsOf(event);
+    this.openRequests.start(requestId, request);
     if (!this.#isInAction) {
       this.#history.noteIdle(request);
       return;
@@ -259,6 +264,7 @@ export class Activity {
   }
 
   #onResponse({ requestId, response }: Protocol.Network.ResponseReceivedEvent): void {
+    this.openRequests.end(requestId);
     if (requestId === this.#openPost?.requestId) this.#openPost = undefined;
     const pending = this.#pending.get(requestId);
     if (!pending) return;

@@ -99,16 +99,18 @@ export const KINDS = [
 ] as const;
 export type Kind = (typeof KINDS)[number];
 
-/** What the markup says that a press on a link or a form's button does. */
+/** What the markup says that a link, a form's button or a table's bulk control does. */
 export interface Effect {
   /** Equal for two controls whose markup gives them one effect. */
   key: string;
   /** A listener of its own may do something that the markup does not show. */
   isScripted?: boolean;
-  /** The button stands over all the fields of its form, or under them. */
+  /** The control stands over all the fields of its form or the rows of its table, or under them. */
   end?: 'top' | 'bottom';
   /** The link's address has the link's words. */
   namesItsTarget?: boolean;
+  /** The id of the part of the page that holds the link, such as its menu. A row or a card is no such part. */
+  region?: string;
 }
 
 /** What a page says of one control. Flags are absent when false. */
@@ -145,6 +147,10 @@ export interface ElementFacts {
   effect?: Effect;
   /** On a look-up: it is in a list or menu that the last action opened. */
   justOpened?: boolean;
+  /** On a look-up: it is a checkbox that shows no words, and is named after a link in its row. */
+  namedAfterLink?: boolean;
+  /** On a look-up: it lies where no scrolling reaches it, as the entries of a closed menu may. */
+  unseen?: boolean;
   /** On a look-up with `beside`: how near it is to that field, where 0 is in the same box. */
   distance?: number;
   /** `row` comes from a table row, list item or article, and not from a looser box around the control. */
@@ -303,6 +309,8 @@ export interface Observation {
   /** The error that stopped the app and left the page empty or stuck. It is for the caller, never for a model. */
   crash?: string;
   loading: boolean;
+  /** A new request of the page's has had no answer yet, so more may be drawn. */
+  fetching?: boolean;
   /** Absent if the read named no baseline, or was that baseline's first read of the document. */
   delta?: Delta;
 }

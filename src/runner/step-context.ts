@@ -231,15 +231,21 @@ export class StepContext {
 
   /** Polls until `look` finds something: for `idleMs` on a page at rest, and for longer on one that is loading. */
   poll<T>(idleMs: number, look: () => Promise<T | undefined>): Promise<T | undefined> {
+    const startedAt = performance.now();
     let isBusy = false;
+    let fetchingMs = 0;
     const lookAtPage = async (): Promise<T | undefined> => {
       this.deadline.check('waiting for the page');
-      isBusy = this.#expectsMore(await this.snapshot());
+      const page = await this.snapshot();
+      isBusy = this.#expectsMore(page);
+      // A page is not idle while it waits for an answer. A wait that is meant to be brief stays so.
+      if (page.fetching && idleMs >= TIMEOUTS.idlePage) fetchingMs = performance.now() - startedAt;
       return look();
     };
     return poll(lookAtPage, {
       deadline: this.deadline,
-      timeoutMs: () => (isBusy ? TIMEOUTS.loadingPage : idleMs),
+      timeoutMs: () =>
+        isBusy ? TIMEOUTS.loadingPage : Math.max(idleMs, Math.min(fetchingMs + idleMs, TIMEOUTS.loadingPage)),
       nextChange: (limit) => this.driver.nextChange(limit),
       until: (found) => found !== undefined,
     });

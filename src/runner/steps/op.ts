@@ -7,7 +7,14 @@ import type { OpResult } from '../../ops/types.js';
 import { act, type Decision } from '../act.js';
 import { detectBlocker } from '../blockers.js';
 import { failed, Halted, OpRefused, ReplaceSteps } from '../interrupts.js';
-import { elementsOf, matchQueries, resolveTarget, type TargetSearch, wordingOf } from '../resolve-target.js';
+import {
+  elementsOf,
+  matchAmong,
+  matchQueries,
+  resolveTarget,
+  type TargetSearch,
+  wordingOf,
+} from '../resolve-target.js';
 import type { ElementFinder, OpStep, RecordedStep, StepTarget } from '../step.js';
 import type { StepContext } from '../step-context.js';
 import { fill } from '../values.js';
@@ -18,12 +25,23 @@ import { chooseOption } from './set-value.js';
 /** Ops whose target may be plain text that shows no sign of being a control. */
 const ON_PLAIN_TEXT: readonly OpName[] = ['click', 'hover', 'drag', 'upload', 'screenshot', 'inspect'];
 
+/** Once a field is filled, a click on the name that it shares with its form's button is meant for the button. */
+function withoutFilledField(match: Match): Match {
+  if (match.kind !== 'ambiguous' || match.count > match.candidates.length) return match;
+  const forms = match.candidates.flatMap(({ role, form }) => (role === 'button' && form ? form : []));
+  const kept = match.candidates.filter(
+    ({ editable, value, form = '' }) => !(editable && value && forms.includes(form)),
+  );
+  return kept.length < match.count ? matchAmong(kept, match.evidence) : match;
+}
+
 export function searchFor(ctx: StepContext, op: Op, { queries, longer = [] }: StepTarget): TargetSearch {
   const look = async (): Promise<Match> => {
     const whole = await matchQueries(ctx, longer);
     const { match } =
       whole.match.kind === 'none' ? await matchQueries(ctx, queries, ON_PLAIN_TEXT.includes(op.op)) : whole;
-    return ctx.loop ? firstAlike(ctx, op, queries, match) : match;
+    const meant = op.op === 'click' ? withoutFilledField(match) : match;
+    return ctx.loop ? firstAlike(ctx, op, queries, meant) : meant;
   };
   const roles = op.op === 'toggle' ? ([...CHECKABLE_ROLES, 'button', 'option'] as const) : undefined;
   return { op: op.op, wanted: wordingOf(ctx, queries), roles, look };

@@ -1,12 +1,13 @@
 // The other words that a control goes by, besides its name.
 import { clip } from '../../../core/text.js';
-import { LONGEST_TEXT_SENT, nameOf, visibleText } from '../dom/accessible-name.js';
+import { LONGEST_TEXT_SENT, labelsOf, nameOf, visibleText } from '../dom/accessible-name.js';
 import { closest, contains, matches, referencedBy, squeeze } from '../dom/dom.js';
 import type { Control, Scan, TextBlock } from '../dom/items.js';
 import { declaredRole, takesText } from '../dom/roles.js';
 import { isDrawnChoice } from './captions.js';
-import { captionsOf } from './field-names.js';
+import { captionsOf, legendOf } from './field-names.js';
 import { headsCheckboxes } from './positions.js';
+import { isSeen } from './seen.js';
 import { isSensitive } from './sensitive.js';
 import { glyphOf, signsOf, tooltipOf, wordsOfToken } from './signs.js';
 import { iconOf } from './surroundings.js';
@@ -64,6 +65,13 @@ function namesReachedIn(scan: Scan, box: Element): string[] {
   return (inside.length === 1 ? inside : inside.filter(isInMiddle)).map(nameOf);
 }
 
+/** The first option of a select whose label does not show, if that option is a prompt and stands for no value. */
+function promptOf(field: Element): string | undefined {
+  const first = field instanceof HTMLSelectElement ? field.options[0] : undefined;
+  const isPrompt = first !== undefined && (first.disabled || first.value === '' || first.value === '-1');
+  return isPrompt && !labelsOf(field).some(isSeen) ? squeeze(first.label) : undefined;
+}
+
 function aliasesOfField(
   scan: Scan,
   control: Control,
@@ -73,7 +81,7 @@ function aliasesOfField(
   const { element } = control;
   const captions = isUnlabelled ? captionsOf(scan, control) : [];
   const isForAll = CHECKABLE.test(control.role) && /\ball\b/i.test(nameOf(control));
-  if (nameOf(control)) return [captions, isForAll ? [selectAllOf(element)] : []];
+  if (nameOf(control)) return [captions, [isForAll ? selectAllOf(element) : promptOf(element)]];
   if (CHECKABLE.test(control.role)) return [captions, [tooltipOf(element), selectAllOf(element)]];
   // A dropdown that is no input often shows what it is for, until something is chosen.
   const showsWords = !captions.length || (control.role === 'combobox' && !element.matches('input, select'));
@@ -120,7 +128,7 @@ export function aliasesWith(scan: Scan, control: Control, value: () => string | 
     ? aliasesOfField(scan, control, !name || hints.includes(name), value)
     : [[], control.role === 'scroller' ? [] : aliasesOfPress(scan, control)];
   const whole = isField(control) || control.role === 'spinbutton' ? wholeFieldNames(scan, control) : [];
-  return [...new Set([...before, ...whole, ...hints, ...after])]
+  return [...new Set([...before, ...whole, ...hints, ...after, legendOf(scan, control)])]
     .filter((alias): alias is string => !!alias && alias !== name)
     .map((alias) => clip(alias, LONGEST_TEXT_SENT));
 }

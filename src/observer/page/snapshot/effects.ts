@@ -1,9 +1,10 @@
 // What the markup says that a press will do, so that twins with one effect count as one control.
 import type { Effect } from '../../model.js';
 import { wordsOf } from '../../wording.js';
-import { isRendered } from '../dom/dom.js';
+import { closest, isRendered, parentOf } from '../dom/dom.js';
 import { idOf } from '../dom/registry.js';
 import { hasPressListener } from '../watch/hook-link.js';
+import { bulkEffectOf } from './bulk-controls.js';
 
 /** Attributes that only say how a control looks or is found. Any other may change what it does. */
 const INERT_ATTRIBUTE = /^(?:id|class|style|title|tabindex|accesskey|rel|href|form|aria-.*|data-(?:testid|v-.*))$/;
@@ -24,7 +25,21 @@ function endOf(button: Element, form: HTMLFormElement): Effect['end'] {
   return precedes(button, first) ? 'top' : precedes(last, button) ? 'bottom' : undefined;
 }
 
+/** The nearest box that has a name for its id, and that no box beside it is built like, as cards are. */
+function regionOf(link: Element): string | undefined {
+  const buildOf = (box: Element): string => `${box.localName} ${box.firstElementChild?.localName}`;
+  const isRepeated = (box: Element): boolean =>
+    [...(box.parentElement?.children ?? [])].some(
+      (other) =>
+        other !== box &&
+        (buildOf(other) === buildOf(box) || (box.classList.length > 0 && other.classList[0] === box.classList[0])),
+    );
+  const box = closest(parentOf(link), (at) => at.id !== '');
+  return box && !/\d/.test(box.id) && !isRepeated(box) ? box.id : undefined;
+}
+
 export function effectOf(element: Element, name: string): Effect | undefined {
+  if (element.matches('select, input[type=checkbox]')) return bulkEffectOf(element);
   const handler = element.getAttribute('onclick');
   // Equal handlers do the same thing, unless they look at the element that they are on.
   const isScripted = handler ? /\b(?:this|event)\b/.test(handler) : hasPressListener(element);
@@ -34,7 +49,12 @@ export function effectOf(element: Element, name: string): Effect | undefined {
     const namesItsTarget = address.length > 1 && wordsOf(name).every((word) => address.slice(1).includes(word));
     return isHere || (handler && isScripted)
       ? undefined
-      : { key: attributesOf(element).join(' '), isScripted, namesItsTarget };
+      : {
+          key: attributesOf(element).join(' '),
+          isScripted,
+          namesItsTarget,
+          region: isScripted ? undefined : regionOf(element),
+        };
   }
   const { form, type } = element as HTMLButtonElement;
   if (!(form instanceof HTMLFormElement) || !(type === 'submit' || (type === 'button' && handler))) return undefined;

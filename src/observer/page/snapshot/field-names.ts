@@ -1,6 +1,8 @@
 // The names of an unlabelled field: the words next to it, and what its table, settings row or description list calls it.
+import { containerName, labelsOf, nameOf, visibleText } from '../dom/accessible-name.js';
 import { closest, contains, matches, parentOf } from '../dom/dom.js';
 import type { Control, Item, Scan, TextBlock } from '../dom/items.js';
+import { takesText } from '../dom/roles.js';
 import { adjacentCaptionsOf, CHOICE, isCaption, isField } from './captions.js';
 import { termsOf } from './description-list.js';
 import { CELL, columnOf, itemsInside, MOST_ROW_ITEMS } from './surroundings.js';
@@ -9,6 +11,8 @@ const INITIALS = /^\p{Lu}{1,2}$/u;
 /** A number or a code, such as "#1042" or "SKU-7". */
 const CODE = /^\S*\d\S*$/;
 const MOST_SETTING_ITEMS = 6;
+/** A checkbox's label that leaves it to the legend to say what is ticked: "Yes", or a count such as "24 rows". */
+const BARE_ANSWER = /^(?:yes|on|enabled?|(?:~ ?)?\d[\d,. ]* \p{L}+)?$/iu;
 
 function itemsIn(items: Item[], box: Element): Item[] {
   return items.filter(({ element }) => contains(box, element));
@@ -41,6 +45,17 @@ function rowNamesOf(items: Item[], control: Control, cell: Element): TextBlock[]
   return CHOICE.test(control.role) ? names.filter(isNext) : names;
 }
 
+/** The items of the cell before a field's. A dropdown that qualifies a typed value, as a currency does, is passed over. */
+function itemsBefore(items: Item[], control: Control, cell: Element): Item[] {
+  const previous = cell.previousElementSibling;
+  if (!previous) return [];
+  const before = itemsIn(items, previous);
+  const qualifies = (item: Item): boolean => item.element.localName === 'select' && isField(item) && !nameOf(item);
+  const isPassed = takesText(control.element) && before.length <= 1 && before.every(qualifies);
+  const header = previous.previousElementSibling;
+  return isPassed && header && matches(header, 'th, [role=rowheader]') ? itemsIn(items, header) : before;
+}
+
 /** The names of a field in a cell, given the words next to it. Another cell lends its title, never its other lines. */
 function namesInTable(scan: Scan, control: Control, cell: Element, beside: TextBlock[]): string[] {
   const row = parentOf(cell) ?? cell;
@@ -55,7 +70,7 @@ function namesInTable(scan: Scan, control: Control, cell: Element, beside: TextB
     const other = closest(words.element, (at) => parentOf(at) === row);
     return isAlone && other !== undefined && other !== cell && titleAmong(itemsIn(items, other)) !== words;
   };
-  const before = cell.previousElementSibling ? itemsIn(items, cell.previousElementSibling) : [];
+  const before = itemsBefore(items, control, cell);
   // A switch that is one of several in its cell has a caption of its own.
   const isLent = !before.some(isField) && (isAlone || !CHOICE.test(control.role));
   const title = isLent ? [titleAmong(before)].filter(isCaption) : [];
@@ -103,4 +118,27 @@ export function captionsOf(scan: Scan, control: Control): string[] {
   const beside = [title, ...adjacentCaptionsOf(scan, control), termOf(scan, control)].filter(isCaption);
   const cell = closest(parentOf(control.element), (at) => matches(at, CELL));
   return cell ? namesInTable(scan, control, cell, beside) : beside.map(textOf);
+}
+
+/**
+ * The legend of a group whose only field is this file input or checkbox. A checkbox with words of its own does not go
+ * by it, since "Mute all" is the opposite of its legend "Notifications".
+ */
+export function legendOf(scan: Scan, control: Control): string | undefined {
+  const isBare = control.role === 'file' || (control.role === 'checkbox' && BARE_ANSWER.test(nameOf(control)));
+  const group = isBare ? closest(control.element, (at) => matches(at, 'fieldset, [role=group]')) : undefined;
+  const items = (group && itemsInside(scan, control, group)) ?? [];
+  if (!group || items.filter(isField).length !== 1) return undefined;
+  const legend = containerName(group);
+  const hasCaption = items.some((item) => isCaption(item) && item.text !== legend && item.text !== nameOf(control));
+  return control.role === 'checkbox' && hasCaption ? undefined : legend;
+}
+
+/** Whether the checkbox shows no words, and has those of a link in its row for its name. */
+export function isNamedAfterLink(control: Control): boolean {
+  const { element, role } = control;
+  if (role !== 'checkbox' || labelsOf(element).some((label) => visibleText(label)) || visibleText(element))
+    return false;
+  const links = element.closest('tr, li, [role=row], [role=listitem]')?.querySelectorAll('a[href]') ?? [];
+  return [...links].some((link) => visibleText(link) === nameOf(control));
 }

@@ -21,6 +21,7 @@ import { declaredRole } from '../dom/roles.js';
 import { mutationCount, watchedShadowRoots } from '../watch/mutations.js';
 import { effectOf } from './effects.js';
 import { addSurroundings, describe, groupOf, rawValueOf } from './element-state.js';
+import { isNamedAfterLink } from './field-names.js';
 import { describeFrame } from './frames.js';
 import { type Graded, gradeControls } from './graded-controls.js';
 import { mentionTest } from './mentions.js';
@@ -158,6 +159,8 @@ export function search({ description, most, among, view, seenOnly, beside }: Sea
     if (isMention?.(control)) row.mention = within;
     if (kept.length === 1 || grade < Grade.lead || !description.label) continue;
     row.effect = effectOf(control.element, row.name);
+    row.namedAfterLink = isNamedAfterLink(control) || undefined;
+    row.unseen = (row.offscreen && !isSeen(control.element)) || undefined;
     row.justOpened = isJustOpened(control) || undefined;
     row.distance = field && distanceFrom(field, control);
   }

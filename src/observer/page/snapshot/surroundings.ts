@@ -208,7 +208,7 @@ function flatRow(scan: Scan, control: Control, container: Element): Piece[] {
   const [isBesideBefore, isBesideAfter] = [before, after].map((items) =>
     wordsIn(items, control).some((block) => sharesLine(block, control)),
   );
-  const leads = (isChoice(control) && !nameOf(control)) || first === control || isTwin(control, first);
+  const leads = (isChoice(control) && !nameOf(control)) || first?.index === control.index || isTwin(control, first);
   const textFollows =
     isBesideBefore === isBesideAfter ? leads : isBesideAfter && !(isChoice(control) && nameOf(control) && !leads);
   return piecesIn(textFollows ? after : before, control).slice(textFollows ? 0 : -4, textFollows ? 4 : undefined);
