@@ -117,6 +117,13 @@ describe('sort by', () => {
   test('does not pick between two', () => stops(SHOP, ['sort by Price']));
   test('presses a column’s heading', () =>
     does(`<table><thead><tr><th>${button('Price')}<tbody><tr><td>9</table>`, ['sort by Price'], 'Price'));
+  test('presses a heading until it states the order', async () => {
+    const flip = "parentNode.ariaSort = parentNode.ariaSort === 'ascending' ? 'descending' : 'ascending'";
+    const table = `<table><thead><tr><th>${button('Price', flip)}<tbody><tr><td>9</table>`;
+    await does(table, ['sort by Price descending', 'sort by Price (desc)'], 'Price', 'Price');
+  });
+  test('is not done where no heading states the order', () =>
+    stops(`<table><thead><tr><th>${button('Price')}<tbody><tr><td>9</table>`, ['sort by Price descending'], 'Price'));
   test('leaves another control of that name alone', () => stops(button('Price'), ['sort by Price']));
 });
 
