@@ -123,6 +123,15 @@ function gradeAll({ label, kind, isIcon, within }: Description, elements: readon
   });
 }
 
+/** What is drawn outranks what only the markup says: three bars are "the menu", and not an arrow of the class `menu`. */
+function withoutOutdrawn(graded: Graded[], label: string): Graded[] {
+  const isDrawn = ({ name, icons = [] }: PageElement): boolean => isIconOf(label, { name, icons: icons.slice(0, 1) });
+  if (!graded.some(({ element }) => isDrawn(element) && !element.covered)) return graded;
+  const isOnlyMarked = (element: PageElement): boolean =>
+    !element.name && !isDrawn(element) && element.icons?.includes(bare(label)) === true;
+  return graded.filter(({ element, within }) => within !== undefined || !isOnlyMarked(element));
+}
+
 /** The sure matches. An icon's meaning is not sure beside a control that has the word: "+" beside "Add to basket". */
 function sureAmong(graded: Graded[], { label, roles, prefer, isIcon, inDialog }: Description): Graded[] {
   const isWorded = ({ element, grade, isByIcon, within = Within.row }: Graded): boolean =>
@@ -148,7 +157,7 @@ export function matchElement(description: Description, elements: readonly PageEl
   const label = kind ? '' : description.label;
   const graded = gradeAll(description, elements);
   const isUnaccented = ({ name }: PageElement): boolean => hasWords(name, label) && !hasSameAccents(label, name);
-  let clear = sureAmong(graded, description);
+  let clear = sureAmong(withoutOutdrawn(graded, description.label), description);
   if (!clear.length) return { kind: 'none', candidates: nearest(graded) };
   // With a place named, a looser label in the row "Milk" beats a better one in the row "Milk, oat".
   clear = keepBest(clear, (each) => Number((each.within ?? Within.row) >= Within.section));
@@ -162,6 +171,8 @@ export function matchElement(description: Description, elements: readonly PageEl
   clear = keepBest(clear, (each) => each.within ?? Within.none);
   clear = keepBest(clear, ({ element }) => Number(!isUnaccented(element)));
   if (prefer) clear = keepBest(clear, ({ element }) => Number(prefer.includes(element.role)));
+  if (prefer?.includes('tab'))
+    clear = keepBest(clear, ({ element }) => Number(element.role === 'tab' || !!element.isTablike));
   clear = keepElements(clear, inFront);
   if (kind) clear = keepBest(clear, ({ element }) => fitAsKind(kind, element));
   // The filters above leave only elements of one grade.

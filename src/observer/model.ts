@@ -192,6 +192,8 @@ export interface ElementFacts {
   disabled?: boolean;
   sensitive?: boolean;
   opensMenu?: boolean;
+  /** It has no role that says so, but its markup calls it a tab. */
+  isTablike?: boolean;
   /** What it opens is a dialog or a grid, as a calendar is. */
   opensDialog?: boolean;
   draggable?: boolean;

@@ -161,6 +161,12 @@ describe('an icon', () => {
   );
   plays([
     ['goes by its meaning', icon('bell') + icon('bars'), ['click the menu button'], 'bars'],
+    [
+      'outranks a class on another picture',
+      icon('caret-down', 'class=menu') + icon('bars'),
+      ['click the menu button'],
+      'bars',
+    ],
     ['goes by another name for its picture', icon('cog') + icon('bars'), ['click the gear icon'], 'cog'],
     [
       'goes by its picture under a label',
@@ -355,4 +361,9 @@ describe('a reply', () => {
     expect(text).toContain('multiline');
     expect(rows).toHaveLength(3);
   });
+});
+
+describe('a tab with no role', () => {
+  const links = `<ul class=tabs><li class=tab><a href=#one ${press('tab')}>Flow 1</a></ul><a href=#two ${press('outline')}>Flow 1</a>`;
+  plays([['is told from its namesake by its markup', links, ['click the Flow 1 tab'], 'tab']]);
 });

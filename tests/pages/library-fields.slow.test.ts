@@ -78,11 +78,12 @@ test.each(['antd', 'mantine'])('%s: a day that is not on offer is never saved', 
   expect(await saved(`${library}-fields`, [`set Due date to ${YEAR}-01-13`])).toEqual({ isDone: false, state: null });
 });
 
-test('a macro sets a calendar, a rating and a code to other values', { timeout: 120_000 }, async () => {
+test('a macro sets a calendar, a rating and a range to other values', { timeout: 120_000 }, async () => {
   const steps = ['set Due date to {{due}}', 'set Rating to {{rating}}', 'set Budget to {{budget}}'];
-  await saved('mantine-fields', steps, { values: { due: FIRST, rating: '2', budget: '22 to 48' }, save_as: 'book' });
-  const values = { due: LAST, rating: '5', budget: '18 to 52' };
-  await call('browser_goal', { macro: 'book', url: `${apps.url}/mantine-fields.html`, values });
+  await call('browser_macro', { action: 'record_start' });
+  await saved('mantine-fields', steps, { values: { due: FIRST, rating: '2', budget: '22 to 48' } });
+  await call('browser_macro', { action: 'record_stop', name: 'book' });
+  await call('browser_macro', { action: 'run', name: 'book', params: { due: LAST, rating: '5', budget: '18 to 52' } });
   expect(await libraryState()).toMatchObject({ due: LAST, rating: 5, budget: [18, 52] });
 });
 

@@ -43,6 +43,7 @@ import { columnOf, isInRow, placeNamesOf } from './surroundings.js';
 
 const OPTIONS_LISTED = 40;
 const LONG_VALUE = 150;
+const TAB_CLASS = /(?:^|[\s_-])tabs?(?:[-_]+(?:label|link|item|title|button))?(?:\s|$)/;
 /** Bare state words and their usual compounds. Utility classes such as `text-current` are not states. */
 const CURRENT_CLASS =
   /(?:^|\s|\bis-|--)(?:active|selected|checked|current)(?:\s|$)|(?:item|tab|link)[-_](?:active|selected|current)(?:\s|$)/;
@@ -266,6 +267,8 @@ export function describe(control: Control): FrameRow {
           element.matches('[popovertarget], [aria-autocomplete=list], [aria-autocomplete=both]'))) ||
       undefined,
     opensDialog: popup === 'dialog' || popup === 'grid' || (!popup && isLabelledButton(element)) || undefined,
+    isTablike:
+      TAB_CLASS.test(`${element.getAttribute('class')} ${element.parentElement?.getAttribute('class')}`) || undefined,
     draggable: isTrue(element, 'draggable') || (role === 'clickable' && /grab|move|resize/.test(cursor)) || undefined,
     focused: element === focusedElement() || undefined,
     inDialog: place.inDialog,
