@@ -63,7 +63,17 @@ describe('the controls over and under a table', () => {
     `<div><select aria-label=Action ${changes(name)}><option value=-1>Bulk actions<option>Prune<option>${last}</select>
      <button onclick="report('${name}')">Apply</button></div>`;
 
+  const saves = (between: string) =>
+    `<form onsubmit="report('sent'); return false"><p>Name <input> <button>Save</button></p>${between}<p><button>Save</button></form>`;
+
   plays([
+    [
+      'a Save in the line over the table is the one under it',
+      saves('<table><tr><td><input></table>'),
+      ['click Save'],
+      'sent',
+    ],
+    ['a Save after each of two fields is not', saves('<p>Email <input>'), ['click Save']],
     ['two boxes that tick all rows are one', table(all('foot')), ['tick Select all'], 'head'],
     ['those of two tables are not', table('') + table(''), ['tick Select all']],
     [

@@ -22,7 +22,10 @@ function endOf(button: Element, form: HTMLFormElement): Effect['end'] {
   const precedes = (one: Element, other: Element): boolean =>
     (one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
   if (!first || !last) return undefined;
-  return precedes(button, first) ? 'top' : precedes(last, button) ? 'bottom' : undefined;
+  // The line over a table of fields may have a title or a filter before its button.
+  const next = fields.find((field) => precedes(button, field) && isRendered(field));
+  const isOverTable = button.parentElement?.contains(first) && next?.closest('table')?.contains(button) === false;
+  return precedes(button, first) || isOverTable ? 'top' : precedes(last, button) ? 'bottom' : undefined;
 }
 
 /** The nearest box that has a name for its id, and that no box beside it is built like, as cards are. */
