@@ -233,19 +233,22 @@ export class StepContext {
   poll<T>(idleMs: number, look: () => Promise<T | undefined>): Promise<T | undefined> {
     const startedAt = performance.now();
     let isBusy = false;
-    let fetchingMs = 0;
+    let workingMs = 0;
+    let mostControls: number | undefined;
     const lookAtPage = async (): Promise<T | undefined> => {
       this.deadline.check('waiting for the page');
       const page = await this.snapshot();
       isBusy = this.#expectsMore(page);
-      // A page is not idle while it waits for an answer. A wait that is meant to be brief stays so.
-      if (page.fetching && idleMs >= TIMEOUTS.idlePage) fetchingMs = performance.now() - startedAt;
+      // A page is not idle while it loads, waits for an answer or gains controls. A brief wait stays brief.
+      const isWorking = isBusy || page.fetching || page.total > (mostControls ?? page.total);
+      mostControls = Math.max(mostControls ?? 0, page.total);
+      if (isWorking && idleMs >= TIMEOUTS.idlePage) workingMs = performance.now() - startedAt;
       return look();
     };
     return poll(lookAtPage, {
       deadline: this.deadline,
       timeoutMs: () =>
-        isBusy ? TIMEOUTS.loadingPage : Math.max(idleMs, Math.min(fetchingMs + idleMs, TIMEOUTS.loadingPage)),
+        isBusy ? TIMEOUTS.loadingPage : Math.max(idleMs, Math.min(workingMs + idleMs, TIMEOUTS.loadingPage)),
       nextChange: (limit) => this.driver.nextChange(limit),
       until: (found) => found !== undefined,
     });

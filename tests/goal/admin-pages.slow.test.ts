@@ -107,3 +107,12 @@ test('a step waits for a control while the page waits for an answer', async () =
   expect((await goal({ url: html, steps: ['click Tags'] })).status).toMatch(/^done/);
   expect(site.reports()).toEqual(['tags']);
 });
+
+test('a step waits on after a long load, while the page is drawn', async () => {
+  const html = `<h1>Post</h1><p id=note>Loading…</p><script>setTimeout(() => {
+    note.remove();
+    setTimeout(() => document.body.insertAdjacentHTML('beforeend', '<button name=tags onclick="report(name)">Tags</button>'), 600);
+  }, 7000)</script>`;
+  expect((await goal({ url: html, steps: ['click Tags'] })).status).toMatch(/^done/);
+  expect(site.reports()).toEqual(['tags']);
+});
