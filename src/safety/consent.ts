@@ -1,22 +1,10 @@
 import { escapeRegExp } from '../core/text.js';
-import { EFFECT_PATTERNS, type Effect, MENTIONS, PAYING_BUTTONS, VERBS_OF_AMOUNTS } from './consent-patterns.js';
-import { amountsIn, fold, foldBare, lazyWords, wholeWords } from './wording.js';
-
-const EFFECTS = Object.entries(EFFECT_PATTERNS).map(([effect, sources]) => [effect, lazyWords(sources)] as const);
-const mentions = lazyWords(MENTIONS, 'g');
-const payingButtons = lazyWords(PAYING_BUTTONS);
-const verbsOfAmounts = lazyWords(VERBS_OF_AMOUNTS);
+import { defaultEffectsOf } from './consent-patterns.js';
+import { fold, wholeWords } from './wording.js';
 
 /** A user's pattern counts as a regular expression and as plain words. Throws if it is malformed. */
 export function compileConfirmPattern(pattern: string): RegExp {
   return wholeWords([new RegExp(fold(pattern), 'u').source, escapeRegExp(fold(pattern))], 'iu');
-}
-
-function defaultEffectsOf(words: string, isButton: boolean): string[] {
-  const text = foldBare(words).replace(mentions(), '_');
-  const effects = EFFECTS.filter(([, pattern]) => pattern().test(text)).map(([effect]) => effect);
-  const pays = (isButton && payingButtons().test(text)) || (amountsIn(text).length > 0 && verbsOfAmounts().test(text));
-  return pays && !effects.includes('pay') ? [...effects, 'pay' satisfies Effect] : effects;
 }
 
 /** Tells from a control's label whether using it needs consent. Case is ignored, and only whole words count. */

@@ -26,9 +26,9 @@ export function foldBare(text: string): string {
     .replace(/^[^\p{L}\p{N}\p{Sc}]+|(?<![^\p{L}\p{N}\p{M}\p{Sc}])[^\p{L}\p{N}\p{M}\p{Sc}]+$/gu, '');
 }
 
-/** Matches any of the expressions in a folded text. */
+/** Matches any of the expressions in a folded text. With none, it matches nothing. */
 export function wholeWords(sources: readonly string[], flags: string = ''): RegExp {
-  return new RegExp(`${WORD_EDGE}(?:${sources.map(fold).join('|')})${WORD_EDGE}`, flags);
+  return new RegExp(`${WORD_EDGE}(?:${sources.map(fold).join('|') || '(?!)'})${WORD_EDGE}`, flags);
 }
 
 /**

@@ -1,5 +1,4 @@
 // Measures the default consent rules on model-labelled sets. docs/security.md gives the figures.
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { ConsentRules } from '../../src/safety/consent.js';
@@ -15,30 +14,23 @@ const labelsIn = (name: string) =>
       const [, wants, label = ''] = line.split('\t');
       return { label, needsConsent: wants === 'consent' };
     });
-const isHeldOut = ({ label }: { label: string }) => createHash('sha256').update(label).digest().readUint8(0) % 2 === 1;
 const isWrong = ({ label, needsConsent }: { label: string; needsConsent: boolean }) =>
   rules.isConsequential(label) !== needsConsent;
 
-test('the tuning part has no miss and no false alarm', () => {
-  expect(labelsIn('labels').filter((row) => !isHeldOut(row) && isWrong(row))).toEqual([]);
-});
-
-test('the rarer wordings that the rules were tuned on have no miss', () => {
-  const wrong = labelsIn('tuned-labels').filter(isWrong);
+test('the labels that the rules were tuned on have no miss, and two false alarms', () => {
+  const wrong = labelsIn('labels').filter(isWrong);
   expect(wrong.map(({ label }) => label)).toEqual(['Pay by date report', 'Delete key settings']);
 });
 
 // Only counts are compared, so that a failure does not show the labels that nobody may tune on.
-test.each([
-  ['Held-out half', labelsIn('labels').filter(isHeldOut)],
-  ['Fresh set', labelsIn('fresh-labels')],
-])('the manual gives the figures of: %s', (name, rows) => {
+test('the manual gives the figures of the untuned labels, none of which is in the tuning set', () => {
+  const tuned = new Set(labelsIn('labels').map(({ label }) => label));
+  const rows = labelsIn('untuned-labels');
+  expect(rows.filter(({ label }) => tuned.has(label)).length).toBe(0);
   const figures = [true, false].map((needsConsent) => {
     const part = rows.filter((row) => row.needsConsent === needsConsent);
     return `${part.filter(isWrong).length} of ${part.length}`;
   });
-  const line = read('docs/security.md')
-    .split('\n')
-    .find((each) => each.startsWith(`| ${name}`));
+  const line = /^The label rules .*/m.exec(read('docs/security.md'))?.[0];
   expect(line?.match(/\d+ of \d+/g)).toEqual(figures);
 });

@@ -38,6 +38,25 @@ const HARMLESS = [
 test.each(CONSEQUENTIAL)('%s needs consent', (label) => expect(defaults.isConsequential(label)).toBe(true));
 test.each(HARMLESS)('%j does not', (label) => expect(defaults.isConsequential(label)).toBe(false));
 
+test.each([
+  ['Confirm my first payment', 'Confirm payment method'],
+  ['Complete transfer', 'Transfer complete'],
+  ['Send my order', 'Send feedback about order'],
+  ['Bestellung jetzt senden', 'Frage zur Bestellung senden'],
+  ['Valider mon paiement', 'Valider le mode de paiement'],
+  ['Confirmar o pedido', 'Confirmar dados do pedido'],
+  ['Подтвердить оплату', 'Подтвердить способ оплаты'],
+  ['Ödemeyi onayla', 'Ödeme yöntemini onayla'],
+  ['Supprimer la sélection', 'Effacer la sélection'],
+  ['Exécuter le virement', 'Exécuter la commande'],
+  ['删除记录', '支付记录'],
+  ['确认订单', '确认订单信息'],
+  ['予約をキャンセル', '予約のキャンセルについて'],
+  ['주문 취소', '주문 취소 내역'],
+])('a verb with its object needs consent in %s, and not in %s', (command, mention) => {
+  expect([command, mention].map((label) => defaults.isConsequential(label))).toEqual([true, false]);
+});
+
 test('case, width, decomposed accents, icons and invisible characters hide nothing', () => {
   const disguise = fc.constantFrom<(label: string) => string>(
     (label) => label.toUpperCase(),
