@@ -100,3 +100,11 @@ test('a macro’s file is read by its byte order mark, and never with a letter l
   expect(saved.map(decodeMacro)).toEqual([text, text, text, text]);
   expect(() => decodeMacro(Buffer.from(text, 'latin1'))).toThrow('not UTF-8');
 });
+
+test('a file to which the editor added an ending is refused, until there is a real one', () => {
+  const folder = scratchFolder();
+  writeFileSync(join(folder, '.env.txt'), FILE);
+  expect(() => loadSettings({ JEVMCP_STATE_DIR: folder })).toThrow('.env.txt is not read');
+  writeFileSync(join(folder, '.env'), FILE);
+  expect(loadSettings({ JEVMCP_STATE_DIR: folder }).denyDomains).toEqual(['a.test']);
+});

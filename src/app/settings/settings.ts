@@ -1,5 +1,5 @@
 // Reads the settings from the environment and from the state folder's `.env` file.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { decodeText } from '../../core/decode.js';
@@ -125,6 +125,14 @@ export function envFileOf(stateDir: string): string {
 /** The text of `<state>/.env`; empty if there is none. */
 export function readEnvFile(stateDir: string): string {
   const path = envFileOf(stateDir);
+  // Notepad and TextEdit add the ending, and Windows hides it.
+  const misnamed = ['txt', 'rtf'].map((ending) => `${path}.${ending}`).find((other) => existsSync(other));
+  if (misnamed && !existsSync(path))
+    throw new Failure(
+      'invalid_request',
+      `${misnamed} is not read`,
+      'Save it as plain text named .env, then start again',
+    );
   try {
     return decodeText(readFileSync(path));
   } catch (error) {
