@@ -13,6 +13,8 @@ export interface Question {
   takesCard?: boolean;
   /** The names of the picture beside the button's own words. */
   icons?: string[];
+  /** The chosen option of the list just before the button, as in a menu of bulk actions. */
+  choice?: string;
 }
 
 /** The page just before a press, against which a question that follows the press is compared. */

@@ -33,6 +33,10 @@ interface Unanswered extends ConsentedPress {
 /** Consent outlasts its op only in this, so that a later op or call can answer the page's question. */
 const unanswered = new WeakMap<Tab, Unanswered>();
 
+function isPress(op: Op): boolean {
+  return op.op === 'click' || (op.op === 'keys' && /^(?:enter|space)$/i.test(op.key ?? ''));
+}
+
 /** Whether the op leaves a question standing: it only looks around, or fills in what the question asks for. */
 function leavesQuestion(op: Op, { element }: OpOutcome): boolean {
   if (op.op === 'keys') return [op.key ?? [], op.keys ?? []].flat().every((key) => /^(?:shift\+)?tab$/i.test(key));
@@ -70,13 +74,17 @@ export class Consent {
     const { element, document, id } = target;
     const found = await effectsOfPress(host.consent, target, options.deadline);
     if (!found) return undefined;
-    const { label, answers } = found;
-    if (canAnswer(element) && unanswered.has(this.setup.tab())) {
+    const { label, answers, isOfChoice } = found;
+    const earlier = unanswered.get(this.setup.tab());
+    if (isOfChoice && earlier?.mayTakePress && earlier.label === label) return undefined;
+    if (canAnswer(element) && earlier && !isOfChoice) {
       if (this.#isCovered(answers ?? (await document.call(options.deadline, 'questionAnswered', id)), label))
         return undefined;
     }
     const question = answers && gistOf(answers);
-    const hasWaited = await this.require({ kind: 'press', label, place: element.context, question });
+    const hasWaited = await this.require(
+      isOfChoice ? { kind: 'choose', label } : { kind: 'press', label, place: element.context, question },
+    );
     if (!answers) await this.#expectQuestion(target, label, found.effects, element.role === 'option');
     if (!hasWaited) return undefined;
     return async (now) =>
@@ -113,7 +121,7 @@ export class Consent {
     if (!outcome.sent) return;
     const earlier = this.#isAnswering ? undefined : unanswered.get(tab);
     if (this.#toBeDone && !this.#isAnswering) unanswered.set(tab, this.#toBeDone);
-    else if (earlier?.mayTakePress && op.op === 'click') earlier.mayTakePress = false;
+    else if (earlier?.mayTakePress && isPress(op)) earlier.mayTakePress = false;
     else if (!earlier || !leavesQuestion(op, outcome)) unanswered.delete(tab);
   }
 

@@ -5,7 +5,7 @@ import type { PageElement } from '../observer/model.js';
 import type { Question } from '../observer/question.js';
 import type { ConsentRules } from '../safety/consent.js';
 import { deletesByIcon } from '../safety/icons.js';
-import { effectsOfAnswer, mayBeAnswer } from '../safety/questions.js';
+import { appliesChoice, effectsOfAnswer, mayBeAnswer } from '../safety/questions.js';
 
 export interface Pressed {
   document: FrameDocument;
@@ -19,6 +19,8 @@ export interface PressEffects {
   label: string;
   /** The question that gives the press its effects, where the label has none. */
   answers?: Question;
+  /** The press carries out a list's chosen option, and `label` is that option's. */
+  isOfChoice?: boolean;
 }
 
 const TAKES_VALUE = /^(?:combobox|listbox|slider|scroller)$/;
@@ -50,8 +52,15 @@ export async function effectsOfPress(
     if (effects.length) return { effects, label };
   }
   if (deletesByIcon(name, element.icons)) return byIcon(rules, name);
-  if (!canAnswer(element) || !mayBeAnswer(name, inDialog && role === 'button')) return undefined;
+  if (!canAnswer(element)) return undefined;
+  const mayAnswer = mayBeAnswer(name, inDialog && role === 'button');
+  const mayApply = appliesChoice(name);
+  if (!mayAnswer && !mayApply) return undefined;
   const question = await document.call(deadline, 'questionAnswered', id);
+  const { choice = '' } = question;
+  const chosen = mayApply ? rules.effectsOf(choice, false) : [];
+  if (chosen.length) return { effects: chosen, label: choice, isOfChoice: true };
+  if (!mayAnswer) return undefined;
   const effects = effectsOfAnswer(rules, question, name);
   if (!effects.length && deletesByIcon(name, question.icons)) return byIcon(rules, name);
   return effects.length ? { effects, label: name, answers: question } : undefined;

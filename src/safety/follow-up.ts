@@ -95,8 +95,9 @@ export function coversAnswer(rules: ConsentRules, press: ConsentedPress, questio
   const effects = [...effectsAskedAbout(rules, question), ...rules.effectsOf(answer)];
   if (effects.some((effect) => !press.effects.includes(effect))) return false;
   // The next page of a checkout may add to the order, so it needs consent of its own.
-  if (effects.includes('pay') && (question.place === 'page' || hasOtherAmount(press, [...said, answer].join(' '))))
-    return false;
+  if (effects.includes('pay') && question.place === 'page') return false;
+  // An amount that the user has not seen may be a fee. A whole page has others, such as those of what goes with a delete.
+  if (question.place !== 'page' && hasOtherAmount(press, [...said, answer].join(' '))) return false;
   const subject = subjectOf(rules, question, answer);
   return !goesFurther(press, subject) && !namesAnother(press, subject) && !hasOtherObject(press, subject);
 }

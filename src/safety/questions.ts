@@ -14,6 +14,11 @@ const goesOn = lazyWords([
 const sends = lazyWords([
   '^(?:submit|send|finish|complete|(?:ab)?senden|envoyer|enviar|invia|verzenden|wyślij|gönder|отправить|提交|送信)$',
 ]);
+const applies = lazyWords([
+  '^(?:apply|go|run|execute|ok|submit)(?: action| to .*)?$',
+  '^(?:anwenden|übernehmen|ausführen|los|appliquer|exécuter|aplicar|ejecutar|executar|ir|applica|esegui|vai|toepassen|uitvoeren)$',
+  '^(?:zastosuj|wykonaj|uygula|применить|выполнить|应用|执行|適用|実行|적용|실행)$',
+]);
 const declines = lazyWords([
   '^(?:no|not|never|don.?t|do not|cancel$|close$|dismiss|back|go back|keep|stay|skip|later|maybe|decline|reject|undo|x$)',
   '^(?:nein|abbrechen|zurück|schließen|non|annuler|retour|fermer|cancelar|cerrar|volver|não|fechar|annulla|chiudi|nee|annuleren|sluiten)',
@@ -32,9 +37,27 @@ const WARNINGS = {
   delete: lazyWords([
     `${WILL} (?:deleted?|erased?|destroy(?:ed)?|wiped?|purged?|permanently (?:removed?|lost))`,
     '(?:cannot|can.?t|can not) be (?:undone|reversed|recovered)|irreversible|unwiderruflich',
+    '(?:wird|werden)(?: \\S+){0,5} gelöscht|(?:sera|seront|va être|vont être)(?: \\S+)? (?:supprimé|effacé)e?s?',
+    'se (?:eliminará|borrará)n?|(?:será|serán|serão)(?: \\S+)? (?:eliminad|excluíd|apagad)[oa]s?',
+    '(?:verr|sar)(?:à|anno) (?:eliminat|cancellat)[oaie]|(?:wordt|worden)(?: \\S+){0,3} verwijderd',
+    'zostan(?:ie|ą)(?: \\S+)? usunię\\S+|silinecek(?:tir)?|буд[еу]т(?: \\S+)? удал[её]н\\S?',
+    '将被?(?:永久)?删除|削除されます|삭제됩니다',
   ]),
   pay: lazyWords([`${WILL} (?:charged?|billed|debited|pay)`]),
 };
+/** With an amount, these say that it is taken. */
+const charges = lazyWords([
+  '(?:charged|billed|debited) (?:to|from) your|(?:fee|charge)(?: \\S+){0,2} appl(?:y|ies)|(?:costs|incurs) an?(?: \\S+){0,2} (?:fee|charge)',
+  '(?:wird|werden)(?: \\S+){0,5} (?:belastet|abgebucht)|(?:sera|serez|seront) (?:débité|prélevé|facturé)e?s?',
+  '(?:cobrará|cargará)n?|ser(?:á|ão) cobrad[oa]s?|(?:verr|sar)(?:à|anno) addebitat[oaie]|буд[еу]т списан\\S?',
+  '将扣除|請求されます|결제됩니다|청구됩니다',
+]);
+/** A sentence with one of these tells of what is over, or of what is not going to happen. */
+const isNoWarning = lazyWords([
+  'will not|won.t|will never|nothing will|(?:was|were|been)(?: \\S+)? (?:charged|billed|debited)',
+  '(?:nicht|nichts|keine?|niet)(?: \\S+){0,3} (?:gelöscht|belastet|abgebucht|verwijderd)|ne (?:sera|serez|seront)',
+  'no se(?: te| le)? (?:eliminará|borrará|cobrará|cargará)n?|não ser(?:á|ão)|non (?:verr|sar)(?:à|anno)|nie zostan\\S+|не буд[еу]т',
+]);
 const QUOTED = /"([^"]+)"|“([^”]+)”|„([^“”]+)[“”]|«([^»]+)»|「([^」]+)」|(?<!\p{L})['‘]([^'’]+)['’](?!\p{L})/gu;
 /** A question has few answers. A dialog with more buttons is a panel, whose buttons do what they say. */
 const MOST_ANSWERS = 4;
@@ -72,8 +95,9 @@ export function isRefusal(label: string): boolean {
 
 function warnedEffects(sentence: string): string[] {
   const text = foldBare(sentence);
-  if (/\b(?:will not|won.t|will never|nothing will)\b/i.test(text)) return [];
-  return Object.entries(WARNINGS).flatMap(([effect, pattern]) => (pattern().test(text) ? effect : []));
+  const effects = Object.entries(WARNINGS).flatMap(([effect, pattern]) => (pattern().test(text) ? effect : []));
+  if (amountsIn(text).length > 0 && charges().test(text)) effects.push('pay');
+  return effects.length > 0 && isNoWarning().test(text) ? [] : effects;
 }
 
 /** Whether the question is one of "Are you sure?" and its like. */
@@ -86,6 +110,11 @@ export function mayBeAnswer(label: string, isInDialog: boolean): boolean {
   const text = foldBare(label);
   if (!text || declines().test(text) || staysHarmless().test(text)) return false;
   return isInDialog || [agrees, goesOn, sends].some((pattern) => pattern().test(text));
+}
+
+/** Whether the label is that of a button which carries out what a list beside it says. */
+export function appliesChoice(label: string): boolean {
+  return applies().test(foldBare(label));
 }
 
 /** The effects that the question is about, whichever button answers it. */

@@ -27,6 +27,8 @@ describe('an answer needs consent by its question', () => {
     ['OK in a dialog', modal('Open', '<p>Delete 3 files?</p>'), click('OK')],
     ['a button of any name', modal('Open', '<p>Delete 3 files?</p>', 'Get rid of them'), click('Get rid of them')],
     ['a warning', modal('Open', '<p>Your card will be charged $20.</p>', 'Continue'), click('Continue')],
+    ['a fee', modal('Open', '<p>A fee of $5 applies.</p>', 'Confirm'), click('Confirm')],
+    ['a French warning', modal('Open', '<p>Ce fichier sera supprimé.</p>'), click('OK')],
     ['another language', modal('Open', '<p>Eintrag wirklich löschen?</p>', 'Ja'), click('Ja')],
     [
       'a form’s heading',
@@ -49,6 +51,8 @@ describe('an answer needs consent by its question', () => {
     ['a harmless confirm', native('Open', 'Show the tour?'), ACCEPT],
     ['Save beside Delete', modal('Open', '<h2>Edit user</h2><input><button>Delete</button>', 'Save'), click('Save')],
     ['OK beside Delete', modal('Open', '<h2>Edit user</h2><input><button>Delete</button>'), click('OK')],
+    ['a receipt', modal('Open', '<p>$5 was charged to your card.</p>'), click('OK')],
+    ['a reassurance', modal('Open', '<p>Die Datei wird nicht gelöscht.</p>'), click('OK')],
     ['a report', modal('Open', '<h2>Could not delete the file</h2>'), click('OK')],
     [
       'a cookie notice',
@@ -99,6 +103,8 @@ describe('one consent to a delete', () => {
     'Also delete your account?',
     'Pay $5 to delete it?',
     'Delete "Taxes"?',
+    'Delete it for $25?',
+    'Deleting it costs a $25 fee. Continue?',
   ])('does not cover %s', async (question) => {
     await open(rows(native('Delete', question)));
     expect(await outcomeOf(inRow, ACCEPT)).toEqual(['needs_confirmation']);
@@ -193,6 +199,48 @@ describe('a key needs consent by what it sets off', () => {
   it('but not for renaming a row beside its Delete, or for Delete in a text', async () => {
     await open(`<ul><li><input aria-label=Amount ${onKey('Enter')}><button>Delete</button></ul>`);
     expect(await outcomeOf(enter, { op: 'keys', key: 'Delete' })).toEqual(['done']);
+  });
+});
+
+describe('a list of actions', () => {
+  const list = (attributes: string, chosen = '') =>
+    `<select aria-label=Action ${attributes}><option>Choose<option>Archive<option ${chosen}>Delete selected</select>`;
+  const press = (key: string) => ({ op: 'keys', target: 'Action', key });
+  const choose = (label: string) => ({ op: 'select', target: 'Action', label });
+
+  it.each(['End', 'PageDown', 'd'])('needs consent when %s chooses a delete', async (key) => {
+    await open(list('onchange="report(this.value)"'));
+    expect(await outcomeOf(press(key))).toEqual(['needs_confirmation']);
+    expect(await outcomeOf({ ...press(key), confirm: true })).toEqual(['Delete selected']);
+  });
+
+  it('lets an arrow key go as far as the delete', async () => {
+    await open(list('onchange="report(this.value)"'));
+    expect(await outcomeOf(press('ArrowDown'), press('ArrowDown'))).toEqual(['needs_confirmation', 'Archive']);
+  });
+
+  it('needs consent for Enter in its open list', async () => {
+    await open(list('onchange="report(this.value)"'));
+    expect(await outcomeOf(press('Space'), { op: 'keys', keys: ['End', 'Enter'] })).toEqual(['needs_confirmation']);
+  });
+
+  it('needs consent for the button that applies a delete which was already chosen', async () => {
+    const url = form(`<label>${list('', 'selected')}</label><input type=hidden><button>Apply</button>`);
+    await open(url);
+    expect(await outcomeOf(click('Apply'))).toEqual(['needs_confirmation']);
+    await goal({ url, steps: ['click Apply'], consent_to: ['Delete selected'] });
+    expect(site.reports()).toEqual(['done']);
+  });
+
+  it('takes one consent for the choice, its button and the question', async () => {
+    await open(list('') + native('Go', 'Delete the selected items?'));
+    expect(await outcomeOf({ ...choose('Delete selected'), confirm: true }, click('Go'), ACCEPT)).toEqual(['done']);
+    expect(await outcomeOf(click('Go'))).toEqual(['needs_confirmation', 'done']);
+  });
+
+  it('needs no consent to apply a harmless choice', async () => {
+    await open(form(`${list('')}<button>Go</button>`));
+    expect(await outcomeOf(choose('Archive'), click('Go'))).toEqual(['done']);
   });
 });
 

@@ -43,7 +43,10 @@ async function buttonForEnter(ctx: OpContext, { document, near }: Focus): Promis
 
 /** The guards check a key by what it would press: the focused control, its form's button, or the one that it is a shortcut to. */
 async function permit(ctx: OpContext, focus: Focus): Promise<boolean> {
-  const { document, pressed, item } = focus;
+  const { document, focused, pressed, item, options } = focus;
+  const option = options?.find((label) => ctx.host.consent.isConsequential(label, false));
+  if (option && focused !== undefined)
+    return ctx.consent.requireAt(await ctx.inspect(document, focused), { kind: 'choose', label: option });
   if (pressed === undefined && item !== undefined) {
     const target = await ctx.inspect(document, item);
     return ctx.consent.requireAt(target, { kind: 'key', label: 'Delete', place: target.element.name });

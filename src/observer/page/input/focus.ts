@@ -9,7 +9,7 @@ import { layerOf } from '../snapshot/geometry.js';
 import { isSensitive } from '../snapshot/sensitive.js';
 import { refusalFor, scrollIntoReach } from './actionability.js';
 import { editorFor } from './backing.js';
-import { buttonsAfter, controlWithShortcut, itemToDelete, type Shortcut } from './key-effects.js';
+import { buttonsAfter, controlWithShortcut, itemToDelete, optionsReached, type Shortcut } from './key-effects.js';
 import { editorAround } from './kinds/proxy.js';
 import { beginInput, expectFrame } from './settle.js';
 
@@ -85,6 +85,8 @@ export interface KeyTarget {
   near?: { ids: number[]; isOwnForm: boolean };
   /** With the Delete key: the item of a list that it is for. */
   item?: number;
+  /** In a native select: the labels of the options that the key may choose. */
+  options?: string[];
   isFrame?: boolean;
   isSensitive?: boolean;
 }
@@ -101,10 +103,12 @@ export function keyTarget(key: KeyKind, fromId?: number, shortcut?: Shortcut): K
   const item = shortcut?.key === 'Delete' && !isInText ? itemToDelete(focused) : undefined;
   const effects = { pressed: declared && idOf(declared), item: item && idOf(item) };
   if (!focused) return effects;
+  const select = focused.closest('select');
   const target = {
     focused: idOf(focused),
     isFrame: focused instanceof HTMLIFrameElement,
     isSensitive: isSensitive(focused),
+    options: shortcut && select ? optionsReached(select, shortcut) : undefined,
   };
   if ((key === 'caret' || key === 'Space') && takesText(focused)) {
     caretMovedIn = focused;

@@ -38,6 +38,22 @@ export function itemToDelete(focused: Element | undefined): Element | undefined 
   return own ?? [...(focused ?? document).querySelectorAll(SELECTED_ITEM)].find(isRendered);
 }
 
+/** The labels of the options that the key may choose in a native select. */
+export function optionsReached(select: HTMLSelectElement, { key }: Shortcut): string[] {
+  const others = [...select.options].filter((option) => !option.selected && !option.matches(':disabled'));
+  const before = others.filter(({ index }) => index < select.selectedIndex).reverse();
+  const after = others.filter(({ index }) => index > select.selectedIndex);
+  const reached = (): HTMLOptionElement[] => {
+    // The page cannot see which option of the open list is highlighted.
+    if (select.matches(':is(:open)')) return /^(?:Enter|Tab)$/.test(key) ? others : [];
+    if (/^Arrow/.test(key)) return (/Down|Right/.test(key) ? after : before).slice(0, 1);
+    if (/^Page/.test(key)) return key === 'PageDown' ? after : before;
+    if (key === 'Home' || key === 'End') return (key === 'End' ? after : before).slice(-1);
+    return key.length === 1 ? others.filter(({ label }) => label.toLowerCase().startsWith(key.toLowerCase())) : [];
+  };
+  return reached().map(({ label }) => label);
+}
+
 export interface NearButtons {
   buttons: Element[];
   /** The field is in a form or a dialog of its own, so a button there is for it, and not for a row that it sits in. */

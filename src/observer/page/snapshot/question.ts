@@ -106,10 +106,21 @@ function questionAround(button: Element): Question {
   return describe('dialog', title ? squeeze(title) : undefined, parts);
 }
 
+function choiceBefore(button: Element): string | undefined {
+  for (const start of [button, parentOf(button)]) {
+    let before = start?.previousElementSibling;
+    while (before && !before.checkVisibility()) before = before.previousElementSibling;
+    if (!before) continue;
+    const [only, other] = matches(before, FIELD) ? [before] : before.querySelectorAll(`${FIELD}, ${BUTTON}`);
+    return only instanceof HTMLSelectElement && !other ? only.selectedOptions[0]?.label : undefined;
+  }
+  return undefined;
+}
+
 export function questionAnswered(id: number): Question {
   const button = elementOf(id);
   const icons = [...button.children].filter((part) => !part.textContent.trim()).flatMap(signsOf);
-  return { ...questionAround(button), icons };
+  return { ...questionAround(button), icons, choice: choiceBefore(button) };
 }
 
 function neighboursOf(control: Element): string[] {
