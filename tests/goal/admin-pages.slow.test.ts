@@ -49,6 +49,12 @@ describe('controls with one name', () => {
       ['click Add'],
       '/new-post',
     ],
+    [
+      'nor is one that is parked in a fixed menu',
+      `<style>nav { position: fixed; inset: 0 0 0 80% }</style>${flyout('position:absolute;top:-999em')}`,
+      ['click Add'],
+      '/new-post',
+    ],
     ['a link that scrolling reaches is', flyout('position:absolute;top:999em'), ['click Add']],
     ['a filled field gives way to its button', search, ['type oak into Find', 'click Find'], 'oak'],
     ['an empty field does not', search, ['click Find']],

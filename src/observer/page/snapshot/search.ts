@@ -30,7 +30,7 @@ import { positionsOf } from './positions.js';
 import { textAsShown } from './read.js';
 import { distanceFrom, isJustOpened } from './recent.js';
 import { currentScan, scanAround, scanPage } from './scan.js';
-import { isSeen } from './seen.js';
+import { isOutOfReach, isSeen } from './seen.js';
 import { isSensitive } from './sensitive.js';
 import { MOST_ROW_ITEMS, placeNamesOf, placeTextsOf, rowOf, subjectOf } from './surroundings.js';
 import { Visibility } from './visibility.js';
@@ -160,7 +160,7 @@ export function search({ description, most, among, view, seenOnly, beside }: Sea
     if (kept.length === 1 || grade < Grade.lead || !description.label) continue;
     row.effect = effectOf(control.element, row.name);
     row.namedAfterLink = isNamedAfterLink(control) || undefined;
-    row.unseen = (row.offscreen && !isSeen(control.element)) || undefined;
+    row.unseen = (row.offscreen && isOutOfReach(control.element)) || undefined;
     row.justOpened = isJustOpened(control) || undefined;
     row.distance = field && distanceFrom(field, control);
   }

@@ -3,7 +3,7 @@ import { closest, parentOf } from '../dom/dom.js';
 import { declaredRole } from '../dom/roles.js';
 import { boxesOf, facesOf } from './geometry.js';
 import { isTransparent } from './inherited.js';
-import { isBlind, isInSight, sightWithin } from './sight.js';
+import { isBlind, isInSight, sightWithin, UNLIMITED } from './sight.js';
 
 /** A control may be transparent until the pointer is on it, and a field may be drawn by its label. */
 export function isSeen(element: Element): boolean {
@@ -15,4 +15,11 @@ export function isSeen(element: Element): boolean {
     if (!boxes.length) return !isScaledAway && !isBlind(sightWithin(parentOf(face)));
     return boxes.some((box) => isInSight(box, sightWithin(face)));
   });
+}
+
+/** Whether no scrolling shows the element. Nothing cuts off a fixed box, but it does not scroll into view either. */
+export function isOutOfReach(element: Element): boolean {
+  const { bottom, right } = element.getBoundingClientRect();
+  const isFarOff = bottom < -innerHeight || right < -innerWidth;
+  return !isSeen(element) || (isFarOff && sightWithin(element) === UNLIMITED);
 }
