@@ -6,9 +6,10 @@ import { LONGEST_TIMER_MS } from '../observer/hook/events.js';
 import { OpenRequests } from './open-requests.js';
 import { RequestHistory } from './request-history.js';
 import { type RequestTraits, traitsOf } from './request-traits.js';
+import { SocketExchanges } from './socket-exchanges.js';
 import { Uploads } from './uploads.js';
 
-/** Images, fonts, beacons and sockets do not decide what can be done next. */
+/** Images, fonts and beacons do not decide what can be done next. */
 const AWAITED_TYPES = new Set(['XHR', 'Fetch', 'Script', 'Stylesheet']);
 export const NAVIGATION_MS = 20_000;
 /** A navigation or window that was asked for and has not begun by then never will. */
@@ -31,7 +32,7 @@ const PACE_SLACK_MS = 100;
 const NEXT_WRITE = 'next write';
 
 export interface Pending {
-  kind: 'navigation' | 'load' | 'frame' | 'request' | 'write' | 'window' | 'download';
+  kind: 'navigation' | 'load' | 'frame' | 'request' | 'write' | 'message' | 'window' | 'download';
   /** When it stops being waited for. */
   expiresAt: number;
   request?: RequestTraits;
@@ -54,6 +55,9 @@ export class Activity {
   readonly changed = new Signal();
   readonly uploads = new Uploads(() => this.changed.emit());
   readonly openRequests = new OpenRequests();
+  readonly sockets = new SocketExchanges();
+  /** The action has sent a message over a socket that answers. */
+  hasSentMessage = false;
   /** Grows whenever something that counts starts or ends. */
   version = 0;
   /** How many documents the main frame has committed. */
@@ -91,6 +95,7 @@ export class Activity {
       this.#pending.clear();
       this.uploads.clear();
       this.openRequests.clear();
+      this.sockets.clear();
       this.#forgetAction();
       this.expect(frame.id, 'load', type === 'Navigation' ? this.settleMs : 0);
     });
@@ -107,6 +112,19 @@ export class Activity {
     cdp.on('Network.dataReceived', ({ requestId }) => this.#onData(requestId));
     cdp.on('Network.loadingFinished', ({ requestId }) => this.finish(requestId));
     cdp.on('Network.loadingFailed', ({ requestId }) => this.finish(requestId));
+    cdp.on('Network.webSocketFrameSent', ({ requestId, response }) => {
+      const waitMs = this.sockets.sent(requestId, response.payloadData);
+      if (waitMs === undefined || !this.#isInAction) return;
+      this.hasSentMessage = true;
+      this.expect(requestId, 'message', waitMs);
+    });
+    cdp.on('Network.webSocketFrameReceived', ({ requestId }) => {
+      const waitMs = this.sockets.received(requestId);
+      if (waitMs === undefined || !this.#pending.has(requestId)) return;
+      this.#lastCauseAt = performance.now();
+      this.expect(requestId, 'message', waitMs);
+    });
+    cdp.on('Network.webSocketClosed', ({ requestId }) => this.finish(requestId));
     this.uploads.watch(cdp);
     this.#mainSession ??= cdp;
   }
@@ -215,6 +233,7 @@ export class Activity {
 
   #forgetAction(): void {
     this.#history.beginAction();
+    this.hasSentMessage = false;
     this.#writes = undefined;
     this.#openPost = undefined;
   }

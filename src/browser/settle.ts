@@ -12,6 +12,8 @@ const LONG_POLL_GRACE_MS = 1_500;
 /** Room for the page's answer to arrive after its own time is up. */
 const REPLY_MS = 500;
 
+const PROGRESS_POLL_MS = 100;
+
 export interface SettleOptions {
   /** The document that got the input, if it is not the main one. */
   actedIn?: FrameDocument;
@@ -80,6 +82,12 @@ function noteUnansweredPost(tab: Tab): void {
   tab.owner.notify({ kind: 'note', text });
 }
 
+/** A socket does not say that more of an answer is to come, but the page may. */
+async function isServerAtWork(tab: Tab, deadline: Deadline): Promise<boolean> {
+  if (!tab.activity.hasSentMessage) return false;
+  return tab.withDocument(deadline, (document) => document.call(deadline, 'showsNewProgress'));
+}
+
 /**
  * Waits until what an action set off has finished: navigations and requests here, timers, frames and
  * transitions in the page, alternating until neither side has work left. Each new document gets the budget anew,
@@ -111,7 +119,7 @@ export async function settle(tab: Tab, deadline: Deadline, options: SettleOption
       budget = writing.within(tab.options.settleMs);
       continue;
     }
-    const pending = activity.pending();
+    const pending = activity.pending().filter(({ kind }) => kind !== 'message' || !options.brief);
     if (pending.length && !budget.isOver) {
       const onlyRequests = pending.every(({ kind }) => kind === 'request');
       if (grace?.isOver && onlyRequests) {
@@ -125,7 +133,10 @@ export async function settle(tab: Tab, deadline: Deadline, options: SettleOption
     const version = activity.version;
     const state = await settleDocuments(tab, options, budget, deadline);
     mutated ||= state.mutated;
-    if (state.isQuiet && activity.version === version && !pending.length) return { ...state, mutated };
+    if (state.isQuiet && activity.version === version && !pending.length) {
+      if (options.brief || budget.isOver || !(await isServerAtWork(tab, deadline))) return { ...state, mutated };
+      await tab.interruptible(activity.next(budget.within(PROGRESS_POLL_MS)));
+    }
     if (hasNewWrites()) continue;
     if (budget.isOver && !activity.isNavigating && activity.commits === commits) break;
   }

@@ -172,6 +172,8 @@ export interface ElementFacts {
   /** The first options of a native select; `optionCount` counts them all. */
   options?: SelectOption[];
   optionCount?: number;
+  /** All that a dropdown offers, if it shares its caption with a text field. Present when `aliases` is. */
+  choices?: string[];
   multiple?: boolean;
   /** The `type` of an input other than text: `date`, `email`, `password`, `range`… */
   inputType?: string;
@@ -311,7 +313,7 @@ export interface Observation {
   /** The error that stopped the app and left the page empty or stuck. It is for the caller, never for a model. */
   crash?: string;
   loading: boolean;
-  /** A new request of the page's has had no answer yet, so more may be drawn. */
+  /** A new request of the page's has had no answer yet, or a skeleton holds a place, so more may be drawn. */
   fetching?: boolean;
   /** Absent if the read named no baseline, or was that baseline's first read of the document. */
   delta?: Delta;

@@ -90,6 +90,7 @@ export interface FrameRead {
   overlay?: string;
   frames: ChildFrame[];
   isParsing: boolean;
+  showsSkeleton: boolean;
   changes?: FrameChanges;
 }
 

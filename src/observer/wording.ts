@@ -104,7 +104,7 @@ export function looseSpacing(words: string): RegExp {
 }
 
 const LOADING_TEXT =
-  /^(?:loading|please wait|searching|saving|processing|one moment)\b[^.!?]{0,30}(?:\.{3}|…)$|^(?:loading|please wait)$/i;
+  /^\[?(?:loading|please wait|searching|saving|processing|running|connecting|one moment)\b[^.!?]{0,30}(?:\.{3}|…)\]?$|^(?:loading|please wait)$/i;
 
 /** Whether a block of text is such as "Loading…". */
 export function saysLoading(text: string): boolean {

@@ -237,10 +237,13 @@ export class StepContext {
     let mostControls: number | undefined;
     const lookAtPage = async (): Promise<T | undefined> => {
       this.deadline.check('waiting for the page');
+      const askedAt = performance.now();
       const page = await this.snapshot();
+      const wasBlocked = performance.now() - askedAt > idleMs / 2;
       isBusy = this.#expectsMore(page);
-      // A page is not idle while it loads, waits for an answer or gains controls. A brief wait stays brief.
-      const isWorking = isBusy || page.fetching || page.total > (mostControls ?? page.total);
+      // A page is not idle while it loads, waits for an answer, gains controls or runs a long script. A brief wait
+      // stays brief.
+      const isWorking = isBusy || wasBlocked || page.fetching || page.total > (mostControls ?? page.total);
       mostControls = Math.max(mostControls ?? 0, page.total);
       if (isWorking && idleMs >= TIMEOUTS.idlePage) workingMs = performance.now() - startedAt;
       return look();

@@ -189,7 +189,11 @@ export class Reader {
         gaps.some(({ kind }) => kind === 'silent_frame') ||
         parts.some(({ answer }) => answer.isParsing) ||
         (tab.action.isUnsettled && tab.activity.pending().length > 0),
-      fetching: tab.activity.openRequests.isWaiting || undefined,
+      fetching:
+        tab.activity.openRequests.isWaiting ||
+        tab.activity.sockets.isWaiting ||
+        parts.some(({ answer }) => answer.showsSkeleton) ||
+        undefined,
       delta: before && top.changes && deltaOf(before, tab.url, parts, placed),
     };
   }

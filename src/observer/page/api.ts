@@ -16,7 +16,15 @@ import { sliderState } from './input/kinds/slider.js';
 import { commitField, returnToField } from './input/leave.js';
 import { listApi } from './input/lists/index.js';
 import { frameIds, mainFrameId, middle, revealText, scrollBy, scrollerIds } from './input/scrolling.js';
-import { beginInput, closeAction, looksBusy, openAction, settle, showsProgress } from './input/settle.js';
+import {
+  beginInput,
+  closeAction,
+  looksBusy,
+  openAction,
+  settle,
+  showsNewProgress,
+  showsProgress,
+} from './input/settle.js';
 import { expectPress, pointWithin, spotAt } from './input/spot.js';
 import { holdBackText, readBack } from './input/typed.js';
 import { blankOut, exposure, fetchText, vitals } from './snapshot/diagnostics.js';
@@ -101,6 +109,7 @@ export const api = {
   search,
   setPicker,
   settle,
+  showsNewProgress,
   showsProgress,
   sliderState,
   starPoint,

@@ -8,14 +8,15 @@ import type { StepContext } from '../step-context.js';
 import { fill } from '../values.js';
 
 /** A hidden value does not count, since another field could as well be meant. */
-function offers({ options = [] }: PageElement, value: string): boolean {
-  const labels = options.map(({ label }) => ({ label }));
+function offers({ options = [], choices }: PageElement, value: string): boolean {
+  const labels = (choices ?? options.map(({ label }) => label)).map((label) => ({ label }));
   return matchOptions(value, 'label', labels).length > 0;
 }
 
 /** False only where the field is known not to take the value. */
 function mayTake(field: PageElement, value: string): boolean {
   const { options, optionCount = 0, role, multiple } = field;
+  if (field.choices && !multiple) return offers(field, value);
   if (options)
     return offers(field, value) || optionCount > options.length || (multiple === true && /,| and /.test(value));
   return (role !== 'spinbutton' && role !== 'slider') || !/\p{L}{2}/u.test(value) || /\d/.test(value);

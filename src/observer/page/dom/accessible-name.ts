@@ -51,8 +51,11 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
 }
 
 function generatedText(element: Element, pseudo: string): string {
-  const { content } = getComputedStyle(element, pseudo);
-  if (!content.endsWith('"')) return '';
+  const style = getComputedStyle(element, pseudo);
+  const { content } = style;
+  if (!content.endsWith('"') || style.display === 'none') return '';
+  // A hidden copy of a link's words, in bold, keeps its width the same when it becomes the current one.
+  if (style.visibility !== 'visible' && getComputedStyle(element).visibility === 'visible') return '';
   // The last string is the alternative text, where there is one. Icon fonts use private code points.
   return (/"((?:[^"\\]|\\.)*)"$/.exec(content)?.[1] ?? '').replace(/\\[\da-f]+ ?|\p{Co}/gu, '').replace(/\\(.)/g, '$1');
 }
@@ -145,14 +148,20 @@ export function containerName(element: Element): string {
   return tidy(authoredName(element, { subject: element })) || (caption ? visibleText(caption) : '');
 }
 
-/** A widget that replaces a hidden native select goes by that select's label. */
-function replacedSelectName(element: Element): string {
+/** The hidden native select that a widget is drawn in place of. */
+export function replacedSelect(element: Element): HTMLSelectElement | undefined {
   let at: Element | null = element;
   for (let depth = 0; at && depth < 4; depth++, at = at.parentElement) {
     const twin = at.previousElementSibling;
-    if (twin instanceof HTMLSelectElement) return twin.clientHeight < 3 ? labelText(twin) || containerName(twin) : '';
+    if (twin instanceof HTMLSelectElement) return twin.clientHeight < 3 ? twin : undefined;
   }
-  return '';
+  return undefined;
+}
+
+/** A widget that replaces a hidden native select goes by that select's label. */
+function replacedSelectName(element: Element): string {
+  const twin = replacedSelect(element);
+  return twin ? labelText(twin) || containerName(twin) : '';
 }
 
 export function accessibleName(element: Element, role: Role | undefined = declaredRole(element)): string {

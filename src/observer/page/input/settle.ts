@@ -2,7 +2,7 @@
 
 import { difference } from '../../difference.js';
 import { HookEvent, LONGEST_TIMER_MS, USUAL_TIMER_MS } from '../../hook/events.js';
-import type { Scan } from '../dom/items.js';
+import type { Scan, TextBlock } from '../dom/items.js';
 import { forgetSampledMessages, noteScanBeforeInput, sampleMessage } from '../snapshot/form-feedback.js';
 import { expireScan, lastScan, scanPage } from '../snapshot/scan.js';
 import { actionPhase, isInAction, setActionPhase } from '../watch/action-phase.js';
@@ -25,6 +25,7 @@ const DRAWING_ROUNDS = 2;
 
 let mutationsAtStart = 0;
 let textAtStart: Scan | undefined;
+let spinnersAtStart: Element[] = [];
 let sampledAt = 0;
 let needsFrame = false;
 
@@ -50,6 +51,7 @@ export function beginInput(): void {
   mutationsAtStart = mutationCount();
   sampledAt = mutationsAtStart;
   textAtStart = lastScan();
+  spinnersAtStart = spinners();
   noteScanBeforeInput(lastScan());
   countInput();
   setActionPhase('input');
@@ -71,14 +73,29 @@ export function expectFrame(): void {
   needsFrame = true;
 }
 
+function spinners(): Element[] {
+  return [
+    ...document.querySelectorAll('[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])'),
+  ].filter((sign) => sign.checkVisibility());
+}
+
+function isNewText(text: string): boolean {
+  return !textAtStart?.blocks.some((old) => old.text === text);
+}
+
+function saysBusy({ text, owner, isPicture }: TextBlock): boolean {
+  return owner !== 'link' && soundsBusy(isPicture ? text.slice(1, -1) : text, () => isNewText(text));
+}
+
 /** A spinner shows, or words such as "Saving…". */
 export function showsProgress({ blocks }: Scan = scanPage()): boolean {
-  const hasSpinner = [
-    ...document.querySelectorAll('[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])'),
-  ].some((sign) => sign.checkVisibility());
-  const isBusy = (text: string): boolean =>
-    soundsBusy(text, () => !textAtStart?.blocks.some((old) => old.text === text));
-  return hasSpinner || blocks.some(({ text, owner }) => owner !== 'link' && isBusy(text));
+  return spinners().length > 0 || blocks.some(saysBusy);
+}
+
+/** As `showsProgress`, for signs that have come up since the input. "Save as…" in a menu that has opened is none. */
+export function showsNewProgress(): boolean {
+  const isSign = (block: TextBlock): boolean => block.owner === 'page' && saysBusy(block) && isNewText(block.text);
+  return spinners().some((sign) => !spinnersAtStart.includes(sign)) || scanPage().blocks.some(isSign);
 }
 
 export function looksBusy(): boolean {

@@ -4,8 +4,9 @@ import { LONGEST_TEXT_SENT, labelsOf, nameOf, visibleText } from '../dom/accessi
 import { closest, contains, matches, referencedBy, squeeze } from '../dom/dom.js';
 import type { Control, Scan, TextBlock } from '../dom/items.js';
 import { declaredRole, takesText } from '../dom/roles.js';
-import { isDrawnChoice } from './captions.js';
+import { isDrawnChoice, isNamedByValue, isPictureList } from './captions.js';
 import { captionsOf, legendOf } from './field-names.js';
+import { pairNamesOf } from './pairs.js';
 import { headsCheckboxes } from './positions.js';
 import { isSeen } from './seen.js';
 import { isSensitive } from './sensitive.js';
@@ -79,7 +80,8 @@ function aliasesOfField(
   value: () => string | undefined,
 ): [Words, Words] {
   const { element } = control;
-  const captions = isUnlabelled ? captionsOf(scan, control) : [];
+  const captions =
+    isUnlabelled && !isPictureList(control) ? [...captionsOf(scan, control), ...pairNamesOf(scan, control)] : [];
   const isForAll = CHECKABLE.test(control.role) && /\ball\b/i.test(nameOf(control));
   if (nameOf(control)) return [captions, [isForAll ? selectAllOf(element) : promptOf(element)]];
   if (CHECKABLE.test(control.role)) return [captions, [tooltipOf(element), selectAllOf(element)]];
@@ -125,7 +127,7 @@ export function aliasesWith(scan: Scan, control: Control, value: () => string | 
   const name = nameOf(control);
   const hints = ['placeholder', 'title'].map((attribute) => control.element.getAttribute(attribute) ?? undefined);
   const [before, after] = isField(control)
-    ? aliasesOfField(scan, control, !name || hints.includes(name), value)
+    ? aliasesOfField(scan, control, !name || hints.includes(name) || isNamedByValue(control), value)
     : [[], control.role === 'scroller' ? [] : aliasesOfPress(scan, control)];
   const whole = isField(control) || control.role === 'spinbutton' ? wholeFieldNames(scan, control) : [];
   return [...new Set([...before, ...whole, ...hints, ...after, legendOf(scan, control)])]

@@ -1,5 +1,5 @@
 // The words that label a field although no markup ties them to it. A caption is never taken from another field or row.
-import { nameOf } from '../dom/accessible-name.js';
+import { nameOf, visibleText } from '../dom/accessible-name.js';
 import { closest, contains, matches, parentOf } from '../dom/dom.js';
 import type { Control, Item, Scan, TextBlock } from '../dom/items.js';
 import { boxesOfText } from './geometry.js';
@@ -21,8 +21,22 @@ export function isField(item: Item | undefined): item is Control {
   return item?.kind === 'control' && /box$|radio|switch|spinbutton|slider|file/.test(item.role);
 }
 
+/** Whether a dropdown's name is only the choice that it shows, which says nothing of what it is for. */
+export function isNamedByValue(control: Control): boolean {
+  const { element, role } = control;
+  return role === 'combobox' && element.hasAttribute('aria-labelledby') && nameOf(control) === visibleText(element);
+}
+
+/** Whether the item is a list of unnamed pictures, such as a switch between two ways to enter a value. */
+export function isPictureList(item: Item): boolean {
+  if (item.kind !== 'control' || item.role !== 'listbox' || visibleText(item.element)) return false;
+  const { element } = item;
+  return element.querySelector('[role=option]') !== null && !element.querySelector('[aria-label], [title], [alt]');
+}
+
 function isUnlabelled(item: Item | undefined): boolean {
-  return isField(item) && (!nameOf(item) || nameOf(item) === item.element.getAttribute('placeholder'));
+  if (!isField(item)) return false;
+  return !nameOf(item) || nameOf(item) === item.element.getAttribute('placeholder') || isNamedByValue(item);
 }
 
 /** Whether the box is what a person sees of a dropdown whose real field lies inside it. */

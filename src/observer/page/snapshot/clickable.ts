@@ -6,6 +6,7 @@ import { hasPressListener } from '../watch/hook-link.js';
 import type { Inherited } from './inherited.js';
 
 const PRESS_CURSOR = /^(?:pointer|grab|move|zoom-in|\w+-resize)$/;
+const FIELD = 'input:not([type=hidden]), select, textarea, [role=combobox]';
 const LISTENING_MARKUP =
   '[onclick], [ondblclick], [onmousedown], [onmouseup], [onpointerdown], [data-action], [data-toggle], [data-dismiss], video[controls]';
 
@@ -59,6 +60,8 @@ export function isScroller(element: Element, style: CSSStyleDeclaration = getCom
 
 /** A widget's label listens for presses only to pass the focus on, as a native label does. */
 function labelsField(element: Element): boolean {
+  const next = element.nextElementSibling ?? element.parentElement?.nextElementSibling;
+  if (element.localName === 'label' && next?.querySelector(FIELD)) return true;
   const id = element.getAttribute('id');
   const labelled =
     id &&

@@ -37,6 +37,7 @@ import { termsOf } from './description-list.js';
 import { wrapperOf } from './geometry.js';
 import { listPlaceOf } from './list-place.js';
 import { multilineOf } from './multiline.js';
+import { choicesOf } from './pairs.js';
 import { columnsOf } from './row-columns.js';
 import { isSensitive } from './sensitive.js';
 import { columnOf, isInRow, placeNamesOf } from './surroundings.js';
@@ -294,6 +295,7 @@ export function addSurroundings(row: FrameRow, scan: Scan, control: Control): Fr
   row.term = description && termsOf(scan, control, description)[0]?.text;
   row.aliases = aliasesOf(scan, control);
   row.icons = iconsOf(control);
+  row.choices = choicesOf(scan, control);
   if (!row.name)
     row.adjacentText = textNextTo(scan, control, CHECKABLE.test(control.role) ? undefined : columnOf(control.element));
   row.hints = {

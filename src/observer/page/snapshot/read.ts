@@ -13,6 +13,7 @@ import { addSurroundings, describe, optionsOf } from './element-state.js';
 import { describeFrame } from './frames.js';
 import { withRowLinks } from './row-links.js';
 import { currentScan } from './scan.js';
+import { showsSkeleton } from './skeletons.js';
 import { Visibility } from './visibility.js';
 
 /** Controls of a role that has no more members than this rank above the many links of a long page. */
@@ -252,6 +253,7 @@ export function read(request: FrameReadRequest): FrameRead {
     overlay: visibility.overlay(),
     frames: scan.frames.flatMap((frame) => describeFrame(frame) ?? []),
     isParsing: document.readyState === 'loading',
+    showsSkeleton: showsSkeleton(),
     changes,
   };
 }

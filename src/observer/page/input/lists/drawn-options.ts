@@ -87,7 +87,10 @@ function mayBeOption(item: Item): boolean {
 function optionItems(control: Element, scan: Scan, isTouched: boolean): Item[] {
   if (declaredRole(control) === 'radio') return radiosWith(control, scan);
   const focused = focusedElement();
-  const owners = [control, ...(focused && (isFresh(focused) || contains(control, focused)) ? [focused] : [])];
+  // A box that holds the focus, such as a row of tabs, is no item, and so always seems new.
+  const hasOpened = isTouched || isTrue(control, 'aria-expanded');
+  const isOwn = focused && ((hasOpened && isFresh(focused)) || contains(control, focused));
+  const owners = isOwn ? [control, focused] : [control];
   const lists = [
     ...owners.flatMap((owner) => listsNamedBy(owner, control)),
     ...control.querySelectorAll(LIST),
