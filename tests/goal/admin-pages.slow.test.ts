@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { useProduct } from '../support/harness.js';
+import { useMacros } from '../macros/support.js';
 
-const { goal, site } = await useProduct();
+const { goal, site, replay } = await useMacros();
 
 type Case = [name: string, html: string, steps: string[], ...reports: string[]];
 
@@ -91,6 +91,26 @@ describe('the controls over and under a table', () => {
     ],
     ['lists with other options are not', bar('top') + table('') + bar('bottom', 'Keep'), ['set Action to Prune']],
   ]);
+});
+
+describe('a panel that has just opened', () => {
+  const html = `<button aria-expanded=true>Settings</button>
+    <button aria-expanded=false onclick="ariaExpanded = true; panel.hidden = false">Share</button>
+    <div id=panel hidden style="position:fixed;inset:0 0 0 70%"><button onclick="report('shared')">Share</button></div>`;
+
+  plays([
+    ['goes by its opener', html, ['click Share', 'click Share in the share panel'], 'shared'],
+    ['does not go by a button that was open before', html, ['click Share', 'click Share in the settings panel']],
+  ]);
+
+  test('is found again by a macro', async () => {
+    const steps = ['click Share', 'click Share in the share panel'];
+    const learned = await goal({ url: html, steps, expect: 'Settings', macro: 'share' });
+    expect(learned.field('macro')).toMatch(/^learned/);
+    site.reset();
+    await replay('share', html);
+    expect(site.reports()).toEqual(['shared']);
+  });
 });
 
 describe('a name from further off', () => {

@@ -1,5 +1,6 @@
 // What ties a control to the last action: a list that the action opened, or a box that it shares with the last field.
-import { closest, contains, focusedElement, matches, parentOf } from '../dom/dom.js';
+import { nameOf } from '../dom/accessible-name.js';
+import { closest, contains, focusedElement, isTrue, matches, parentOf } from '../dom/dom.js';
 import type { Control, Scan } from '../dom/items.js';
 import { inputCount } from '../watch/transient-changes.js';
 
@@ -9,13 +10,16 @@ const ENCLOSURE =
   'tr, li, article, section, fieldset, form, dialog, nav, aside, [role=row], [role=listitem], [role=dialog]';
 const WIDEST_GAP_PX = 24;
 
-let latest: { scan: Scan; inputs: number } | undefined;
+let latest: { scan: Scan; inputs: number; expanded: Control[] } | undefined;
 /** The page as it was last scanned before the latest input. */
-let earlier: { scan: Scan; shown?: Set<Element> } | undefined;
+let earlier: { scan: Scan; expanded: Control[]; shown?: Set<Element> } | undefined;
 
 export function noteScan(scan: Scan): void {
-  if (latest && latest.inputs !== inputCount()) earlier = { scan: latest.scan };
-  latest = { scan, inputs: inputCount() };
+  if (latest && latest.inputs !== inputCount()) earlier = { scan: latest.scan, expanded: latest.expanded };
+  const expanded = scan.controls.filter(
+    ({ role, isFar, element }) => role === 'button' && !isFar && isTrue(element, 'aria-expanded'),
+  );
+  latest = { scan, inputs: inputCount(), expanded };
 }
 
 function touches(one: DOMRect, other: DOMRect): boolean {
@@ -45,6 +49,18 @@ export function isJustOpened({ element }: Control): boolean {
     return closest(list, (at) => /absolute|fixed/.test(getComputedStyle(at).position)) !== undefined || isNew(list);
   const box = floatingBoxOf(element);
   return box !== undefined && isNew(box);
+}
+
+/** The name of the one button that the last action expanded, if the control is in a floating box that came with it. */
+export function openerOf({ element }: Control): string | undefined {
+  const { scan, expanded = [] } = earlier ?? {};
+  const isSame = (one: Control) => (other: Control) => one.element === other.element;
+  const [opener, other] = (latest?.expanded ?? []).filter(
+    (button) => !expanded.some(isSame(button)) && scan?.controls.some(isSame(button)),
+  );
+  if (!opener || other || closest(element, (at) => matches(at, NOTICE))) return undefined;
+  const box = closest(parentOf(element), (at) => /absolute|fixed/.test(getComputedStyle(at).position));
+  return box && isNew(box) ? nameOf(opener) : undefined;
 }
 
 /** Whether nothing in the box showed before. */

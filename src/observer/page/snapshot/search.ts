@@ -28,7 +28,7 @@ import { mentionTest } from './mentions.js';
 import { plainControl, plainControls } from './plain-controls.js';
 import { positionsOf } from './positions.js';
 import { textAsShown } from './read.js';
-import { distanceFrom, isJustOpened } from './recent.js';
+import { distanceFrom, isJustOpened, openerOf } from './recent.js';
 import { currentScan, scanAround, scanPage } from './scan.js';
 import { isOutOfReach, isSeen } from './seen.js';
 import { isSensitive } from './sensitive.js';
@@ -157,6 +157,8 @@ export function search({ description, most, among, view, seenOnly, beside }: Sea
   for (const [index, { control, grade }] of kept.entries()) {
     const row = found.rows[index] as FrameRow;
     if (isMention?.(control)) row.mention = within;
+    const opener = within && openerOf(control);
+    if (opener) row.phrases = { ...row.phrases, sections: [...(row.phrases?.sections ?? []), opener] };
     if (kept.length === 1 || grade < Grade.lead || !description.label) continue;
     row.effect = effectOf(control.element, row.name);
     row.namedAfterLink = isNamedAfterLink(control) || undefined;
