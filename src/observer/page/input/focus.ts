@@ -11,6 +11,7 @@ import { refusalFor, scrollIntoReach } from './actionability.js';
 import { editorFor } from './backing.js';
 import { buttonsAfter, controlWithShortcut, itemToDelete, optionsReached, type Shortcut } from './key-effects.js';
 import { editorAround } from './kinds/proxy.js';
+import { isBehindThumb } from './kinds/slider.js';
 import { beginInput, expectFrame } from './settle.js';
 
 /** Room for an editor's toolbar and status line. */
@@ -43,6 +44,7 @@ export function assertUncovered(field: Element): void {
   if (scrolled) expectFrame();
   if (found.kind !== 'covered') return;
   if (contains(editorAround(field) ?? field, found.cover)) return;
+  if (isBehindThumb(field) && contains(field.closest('[role=group]') ?? field, found.cover)) return;
   const layer = layerOf(found.cover);
   const isOwnLayer = contains(layer, field) && layer !== document.documentElement;
   const isSuggestions = closest(found.cover, (at) => matches(at, '[role=listbox], [role=tooltip]')) !== undefined;

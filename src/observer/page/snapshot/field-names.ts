@@ -10,6 +10,7 @@ import { CELL, columnOf, itemsInside, MOST_ROW_ITEMS } from './surroundings.js';
 const INITIALS = /^\p{Lu}{1,2}$/u;
 /** A number or a code, such as "#1042" or "SKU-7". */
 const CODE = /^\S*\d\S*$/;
+const GROUP = 'fieldset, [role=group]';
 const MOST_SETTING_ITEMS = 6;
 /** A checkbox's label that leaves it to the legend to say what is ticked: "Yes", or a count such as "24 rows". */
 const BARE_ANSWER = /^(?:yes|on|enabled?|(?:~ ?)?\d[\d,. ]* \p{L}+)?$/iu;
@@ -126,7 +127,9 @@ export function captionsOf(scan: Scan, control: Control): string[] {
  */
 export function legendOf(scan: Scan, control: Control): string | undefined {
   const isBare = control.role === 'file' || (control.role === 'checkbox' && BARE_ANSWER.test(nameOf(control)));
-  const group = isBare ? closest(control.element, (at) => matches(at, 'fieldset, [role=group]')) : undefined;
+  // A drop zone often has the name, and the input inside it only says "file upload".
+  const groups = control.role === 'file' ? `${GROUP}, [role=presentation][aria-label]` : GROUP;
+  const group = isBare ? closest(parentOf(control.element), (at) => matches(at, groups)) : undefined;
   const items = (group && itemsInside(scan, control, group)) ?? [];
   if (!group || items.filter(isField).length !== 1) return undefined;
   const legend = containerName(group);

@@ -1,6 +1,7 @@
 // A skeleton is an empty box that pulses or shimmers where content is about to be drawn.
 
-const NARROWEST_PX = 60;
+/** As wide as a checkbox. A dot that pulses to say "live" is smaller. */
+const NARROWEST_PX = 14;
 
 function isSkeleton(box: Element): boolean {
   if (box.firstElementChild || box.textContent?.trim() || !box.matches('div, span')) return false;

@@ -6,8 +6,8 @@ import type { DatePopup, Turner } from '../../../observer/page/input/date-popup.
 import type { OpContext } from '../../op-context.js';
 import { enterText } from '../enter-text.js';
 import { press, pressAnd } from '../pointer.js';
+import { fillSegments } from './fill-segments.js';
 import { picker } from './picker.js';
-import { fillSegments } from './segments.js';
 import type { Field } from './writer.js';
 
 /** A hundred years, a month at a time. */

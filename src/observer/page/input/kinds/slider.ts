@@ -26,6 +26,14 @@ function read(element: Element): string {
   return rawValueOf({ element, role: 'slider' }) ?? '';
 }
 
+/**
+ * Whether this is the hidden input of a drawn thumb. Such a slider commits its value when a key or the pointer is let
+ * go, and would only show one that is set whole.
+ */
+export function isBehindThumb(field: Element): boolean {
+  return field.matches('[type=range]') && (field.parentElement?.getBoundingClientRect().width ?? 2) === 1;
+}
+
 export function sliderState(id: number): SliderState {
   const element = elementOf(id);
   return { value: Number(read(element)), words: element.ariaValueText ?? '' };
@@ -45,9 +53,10 @@ export const slider: FieldKind<SliderPlan> = {
     if (role !== 'slider' && role !== 'spinbutton') return undefined;
     const wanted = numberFor(field, text);
     const isInWords = wanted === undefined && !!field.ariaValueText && text.trim() !== '';
-    if (takesText(field) && !(isInWords && field.matches('[type=range]'))) return undefined;
-    const min = Number(field.ariaValueMin ?? (role === 'slider' ? 0 : -1e9));
-    const max = Number(field.ariaValueMax ?? (role === 'slider' ? 100 : 1e9));
+    const isNative = field instanceof HTMLInputElement && field.type === 'range';
+    if (takesText(field) && !(isNative && (isInWords || isBehindThumb(field)))) return undefined;
+    const min = Number(field.ariaValueMin ?? field.getAttribute('min') ?? (role === 'slider' ? 0 : -1e9));
+    const max = Number(field.ariaValueMax ?? field.getAttribute('max') ?? (role === 'slider' ? 100 : 1e9));
     if (isInWords || (wanted !== undefined && wanted >= min && wanted <= max)) {
       const isUpright = role === 'spinbutton' || field.ariaOrientation === 'vertical';
       return { kind: 'slider', id: idOf(field), wanted, isUpright };
