@@ -6,12 +6,13 @@ import type { Control, Scan, TextBlock } from '../dom/items.js';
 import { declaredRole, takesText } from '../dom/roles.js';
 import { isDrawnChoice, isNamedByValue, isPictureList } from './captions.js';
 import { captionsOf, legendOf } from './field-names.js';
+import { isPaintedField } from './painted-grid.js';
 import { pairNamesOf } from './pairs.js';
 import { headsCheckboxes } from './positions.js';
 import { isSeen } from './seen.js';
 import { isSensitive } from './sensitive.js';
 import { glyphOf, signsOf, tooltipOf, wordsOfToken } from './signs.js';
-import { iconOf } from './surroundings.js';
+import { columnOf, iconOf } from './surroundings.js';
 import { wholeFieldNames } from './whole-field.js';
 
 export const CHECKABLE = /^(?:checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
@@ -124,6 +125,7 @@ function aliasesOfPress(scan: Scan, control: Control): Words {
 
 /** `value` reads what a field holds, by which it goes if it has no other words. */
 export function aliasesWith(scan: Scan, control: Control, value: () => string | undefined): string[] {
+  if (isPaintedField(control.element)) return [columnOf(control.element)].filter(Boolean);
   const name = nameOf(control);
   const hints = ['placeholder', 'title'].map((attribute) => control.element.getAttribute(attribute) ?? undefined);
   const [before, after] = isField(control)

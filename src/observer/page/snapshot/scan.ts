@@ -19,6 +19,7 @@ import {
 } from './clickable.js';
 import { boxesOf } from './geometry.js';
 import { type Inherited, inherit, inside, OPAQUE, PAGE } from './inherited.js';
+import { paintedCellsOf } from './painted-grid.js';
 import { rememberText } from './past-text.js';
 import { noteScan } from './recent.js';
 import { layoutOf, sightInSkippable } from './sight.js';
@@ -185,6 +186,7 @@ class Walk {
     if (control?.role === 'button' && tag === 'input' && showsText && this.#judge.namesSeenControl(inner))
       this.#addText((element as HTMLInputElement).value, element, inner);
     if (isUsable && tag === 'img') this.items.push(...areasOf(element).map((area) => newControl(area, 'link')));
+    if (isUsable && showsText && tag === 'canvas') this.items.push(...paintedCellsOf(element));
     // Most cells of a big table have no attributes, and so cannot be pictures.
     if (showsText && inner.owner === 'page' && element.hasAttributes()) this.#addPicture(element, tag, inner);
     // The property does not apply to a run of text or to the rows of a table.

@@ -1,5 +1,6 @@
 import type { FieldPlan } from '../../../observer/page/input/kinds/index.js';
 import { boxes } from './boxes.js';
+import { cellWriter } from './cell.js';
 import { date } from './date.js';
 import { decimal } from './decimal.js';
 import { drawnEditor } from './drawn-editor.js';
@@ -17,6 +18,7 @@ import type { Writer } from './writer.js';
 
 const WRITERS: { [Kind in FieldPlan['kind']]: Writer<Extract<FieldPlan, { kind: Kind }>> } = {
   boxes,
+  cell: cellWriter(writerFor),
   date,
   decimal,
   drawnEditor,

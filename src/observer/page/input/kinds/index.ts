@@ -1,4 +1,5 @@
 import { type BoxesPlan, boxes } from './boxes.js';
+import { type CellPlan, cell } from './cell.js';
 import { type DatePlan, date } from './date.js';
 import { type DecimalPlan, decimal } from './decimal.js';
 import { type DrawnEditorPlan, drawnEditor } from './drawn-editor.js';
@@ -15,6 +16,7 @@ import { type SliderPlan, slider } from './slider.js';
 import { type TextPlan, text } from './text.js';
 
 export type FieldPlan =
+  | CellPlan
   | SliderPlan
   | EditorPlan
   | PickerPlan
@@ -32,6 +34,7 @@ export type FieldPlan =
 
 /** The first kind that recognises a field has it, so plain text comes last. */
 export const KINDS: Record<FieldPlan['kind'], FieldKind<FieldPlan>> = {
+  cell,
   rating,
   segments,
   range,

@@ -1,0 +1,41 @@
+// A cell of a painted grid, which opens an editor at Enter.
+
+import { Failure } from '../../../../core/failure.js';
+import { closest, contains, elementAt, focusedElement, parentOf, squeeze } from '../../dom/dom.js';
+import { elementOf, idOf } from '../../dom/registry.js';
+import { takesText } from '../../dom/roles.js';
+import { isPaintedField } from '../../snapshot/painted-grid.js';
+import type { FieldKind } from './kind.js';
+
+export interface CellPlan {
+  kind: 'cell';
+  id: number;
+}
+
+/** Gives the cell's text. A grid lays a box of its own over its canvas, but anything from further out covers it. */
+export function revealCell(id: number): string {
+  const canvas = elementOf(id).closest('canvas') ?? elementOf(id);
+  canvas.scrollIntoView({ block: 'center', behavior: 'instant' });
+  const { x, y, width, height } = canvas.getBoundingClientRect();
+  const hit = elementAt(x + width / 2, y + height / 2);
+  const shared = closest(parentOf(canvas), (at) => hit !== undefined && contains(at, hit));
+  const box = shared?.getBoundingClientRect();
+  if (!box || shared === document.body || box.height > height * 1.5)
+    throw new Failure('occluded', 'the grid is covered', 'Close what lies over it first');
+  return cell.read(elementOf(id));
+}
+
+/** The editor that has opened over the cell's grid and taken the focus. */
+export function editorOfCell(id: number): number | undefined {
+  const [editor, canvas] = [focusedElement(), elementOf(id).closest('canvas')];
+  if (!editor || !canvas || !takesText(editor)) return undefined;
+  const [field, grid] = [editor.getBoundingClientRect(), canvas.getBoundingClientRect()];
+  const isOver =
+    field.top < grid.bottom && field.bottom > grid.top && field.left < grid.right && field.right > grid.left;
+  return isOver ? idOf(editor) : undefined;
+}
+
+export const cell: FieldKind<CellPlan> = {
+  recognise: (field) => (isPaintedField(field) ? { kind: 'cell', id: idOf(field) } : undefined),
+  read: (field) => squeeze(field.textContent ?? ''),
+};
