@@ -49,6 +49,11 @@ export class SocketExchanges {
     return waitMs;
   }
 
+  /** The page has sent a message since it loaded. */
+  get isInUse(): boolean {
+    return this.#latest.size > 0;
+  }
+
   get isWaiting(): boolean {
     return [...this.#latest].some(([socket, { endsAt }]) => !this.#silent.has(socket) && performance.now() < endsAt);
   }

@@ -139,6 +139,8 @@ export async function resolveTarget(ctx: StepContext, search: TargetSearch): Pro
   }
 
   const page = await ctx.fullSnapshot();
+  // A long script may have held that read up and drawn the control meanwhile.
+  if (match.kind === 'none' && !ctx.decider && (await look()).kind === 'one') return resolveTarget(ctx, search);
   const blocker = match.kind === 'none' && detectBlocker(page, ctx.run.log.history, ctx.step.text);
   if (blocker) throw new Halted(blocker);
   const among =

@@ -192,6 +192,8 @@ export class Reader {
       fetching:
         tab.activity.openRequests.isWaiting ||
         tab.activity.sockets.isWaiting ||
+        // The shell of an app has a menu and no text until its server has drawn the rest.
+        (tab.activity.sockets.isInUse && parts.every(({ answer }) => !answer.text.length && answer.total <= 2)) ||
         parts.some(({ answer }) => answer.showsSkeleton) ||
         undefined,
       delta: before && top.changes && deltaOf(before, tab.url, parts, placed),

@@ -4,8 +4,24 @@ import { Failure } from '../../../core/failure.js';
 import { TIMEOUTS } from '../../../core/timeouts.js';
 import type { CellPlan } from '../../../observer/page/input/kinds/cell.js';
 import type { FieldPlan } from '../../../observer/page/input/kinds/index.js';
+import type { OpContext } from '../../op-context.js';
 import { pressKey } from '../keys.js';
-import { readBack, type Writer } from './writer.js';
+import { type Field, readBack, type Writer } from './writer.js';
+
+/** A grid answers the focus from outside by selecting its first cell, so it takes a second try to reach another. */
+const TRIES = 2;
+
+/** Enter edits the selected cell, so nothing is pressed until the grid says that it is this one. */
+async function selectCell(ctx: OpContext, { document, id }: Field): Promise<void> {
+  const { deadline, session } = ctx;
+  for (let tries = 0; tries < TRIES; tries++) {
+    await ctx.send(() => document.call(deadline, 'focusCell', id), document);
+    await ctx.settle(document);
+    const look = (): Promise<boolean> => document.call(deadline, 'isCellSelected', id);
+    if (await pollTab(session, look, { deadline, timeoutMs: TIMEOUTS.optionalTarget, until: Boolean })) return;
+  }
+  throw new Failure('not_applied', 'the grid did not select the cell', 'Take a screenshot, and double-click the cell');
+}
 
 /** Enter opens the cell's editor, which is written by the writer of its own kind, and Enter closes it again. */
 export function cellWriter(writerFor: (plan: FieldPlan) => Writer<FieldPlan>): Writer<CellPlan> {
@@ -15,8 +31,7 @@ export function cellWriter(writerFor: (plan: FieldPlan) => Writer<FieldPlan>): W
       const pressEnter = (): Promise<void> => pressKey(ctx, parseChord('Enter', false));
       const limits = { deadline, timeoutMs: TIMEOUTS.idlePage };
       const before = await document.call(deadline, 'revealCell', id);
-      await document.call(deadline, 'focusElement', id);
-      await ctx.settle(document);
+      await selectCell(ctx, { document, id });
       await pressEnter();
       const editor = await pollTab(session, () => document.call(deadline, 'editorOfCell', id), {
         ...limits,

@@ -1,10 +1,11 @@
 // A cell of a painted grid, which opens an editor at Enter.
 
 import { Failure } from '../../../../core/failure.js';
-import { closest, contains, elementAt, focusedElement, parentOf, squeeze } from '../../dom/dom.js';
+import { closest, contains, elementAt, focusedElement, isTrue, parentOf, squeeze } from '../../dom/dom.js';
 import { elementOf, idOf } from '../../dom/registry.js';
 import { takesText } from '../../dom/roles.js';
 import { isPaintedField } from '../../snapshot/painted-grid.js';
+import { beginInput } from '../settle.js';
 import type { FieldKind } from './kind.js';
 
 export interface CellPlan {
@@ -23,6 +24,15 @@ export function revealCell(id: number): string {
   if (!box || shared === document.body || box.height > height * 1.5)
     throw new Failure('occluded', 'the grid is covered', 'Close what lies over it first');
   return cell.read(elementOf(id));
+}
+
+export function focusCell(id: number): void {
+  beginInput();
+  (elementOf(id) as HTMLElement).focus({ preventScroll: true });
+}
+
+export function isCellSelected(id: number): boolean {
+  return isTrue(elementOf(id), 'aria-selected');
 }
 
 /** The editor that has opened over the cell's grid and taken the focus. */
