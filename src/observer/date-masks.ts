@@ -9,9 +9,12 @@ export interface DateMask {
   order: string;
   separator: string;
   hasShortYear: boolean;
+  /** How a time is written after the day, if the mask has one. */
+  clock?: { hasSeconds: boolean; hasHalves: boolean };
 }
 
 const MASK = /(?<![\p{L}\d])(?:(\p{L})\1{0,3})( ?[-/.] ?)(?:(\p{L})\3{0,3})(?:\2(\p{L})\4{0,3})?(?![\p{L}\d])/iu;
+const CLOCK_MASK = /^,? hh?:mm(:ss)?( ?(?:aa?|am|tt|xm)\b)?/i;
 const IN_FIGURES = /^(\d{1,4}) ?([-/. ]) ?(\d{1,4})(?: ?\2 ?(\d{1,4}))?\.?$/;
 
 /** J is the year in TT.MM.JJJJ, and the day in JJ/MM/AAAA. */
@@ -28,7 +31,9 @@ export function dateMaskIn(words: string): DateMask | undefined {
   const parts = text.split(separator);
   const order = parts.map((letters) => partOf(letters, text)).join('');
   if (!/^(?:mdy|dmy|ymd|my|ym)$/.test(order)) return undefined;
-  return { text, order, separator, hasShortYear: parts[order.indexOf('y')]?.length === 2 };
+  const [time, seconds, halves] = CLOCK_MASK.exec(words.slice(words.indexOf(text) + text.length)) ?? [];
+  const clock = time ? { hasSeconds: !!seconds, hasHalves: !!halves } : undefined;
+  return { text, order, separator, hasShortYear: parts[order.indexOf('y')]?.length === 2, clock };
 }
 
 function exists(date: string): boolean {

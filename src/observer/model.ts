@@ -194,6 +194,8 @@ export interface ElementFacts {
   disabled?: boolean;
   sensitive?: boolean;
   opensMenu?: boolean;
+  /** It is laid out as the input of a row of chips. Present when `aliases` is. */
+  isChipBox?: boolean;
   /** It has no role that says so, but its markup calls it a tab. */
   isTablike?: boolean;
   /** What it opens is a dialog or a grid, as a calendar is. */

@@ -27,6 +27,8 @@ export interface OpOptions {
   dryRun?: boolean;
   /** For `select`: take only an option whose whole label is the one given. */
   exactOption?: boolean;
+  /** For `select`: the field may have no list, and is left as it is unless a press brings up options. */
+  onlyIfListed?: boolean;
   /** For `type`: no field was named, and `element` is the one that has the focus. */
   intoFocus?: boolean;
   /** The op before this one closed a list, which a press on a sentence of the page may have been meant to do. */

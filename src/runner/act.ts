@@ -21,9 +21,10 @@ import { fillOp, fillUrl, placeholdersOf } from './values.js';
 export interface Decision extends Action {
   by: DecidedBy;
   confidence?: number;
-  /** `foundAt` and `exactOption` are passed on to the driver. See `OpOptions`. */
+  /** These three are passed on to the driver. See `OpOptions`. */
   foundAt?: number;
   exactOption?: boolean;
+  onlyIfListed?: boolean;
   /** The step named no field. See `OpOptions`. */
   intoFocus?: boolean;
   /** The op's text came from the page, so anything in it that looks like `{{name}}` is not filled in. */
@@ -148,6 +149,7 @@ async function dispatch(
   const isDialogNext = ctx.nextOp === 'dialog';
   const result = await ctx.driver.run(confirm ? ({ ...op, confirm } as Op) : op, {
     ...options,
+    onlyIfListed: decision.onlyIfListed,
     ...forTyping,
     isDialogNext,
     isAfterClosing: ctx.run.log.history.at(-1)?.result.hasClosedList,

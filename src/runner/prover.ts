@@ -80,7 +80,7 @@ export class Prover {
 
   /** `last` is the last finished step, and `skipped` the halt of the first that failed under `no_fail`. */
   async judge(ctx: StepContext, last?: Step, skipped?: Halt): Promise<{ ending: Ending; verdict?: Verdict }> {
-    const verdict = await this.verify(TIMEOUTS.proof);
+    const verdict = await this.#awaitProof(ctx);
     if (!verdict?.pass)
       return { ending: skipped ?? (await endingWithoutProof(ctx, this.#submits, verdict, last)), verdict };
     const halt = await haltDespiteProof(ctx, this.#submits, this.#filledChecks);
@@ -89,6 +89,20 @@ export class Prover {
     verdict.heldBefore = this.#heldBefore || undefined;
     verdict.onlyTypedInto = await onlyTypedInto(ctx, this.#filledChecks);
     return { ending: { status: 'done', proof: 'verify' }, verdict };
+  }
+
+  /** A page may fetch what it shows only once it has loaded. The wait goes on while such a request is unanswered. */
+  async #awaitProof(ctx: StepContext): Promise<Verdict | undefined> {
+    // A script may change the page, so it is not run more often than the caller expects.
+    if (this.#checks.some(({ type }) => type === 'js')) return this.verify(TIMEOUTS.proof);
+    let verdict = await this.verify();
+    for (let waited = 0; verdict?.pass === false && waited < TIMEOUTS.loadingPage; waited += TIMEOUTS.proof) {
+      if (waited && ctx.deadline.remainingMs < TIMEOUTS.proof * 2) break;
+      const { fetching } = await ctx.snapshot();
+      verdict = await this.verify(TIMEOUTS.proof);
+      if (!fetching) break;
+    }
+    return verdict;
   }
 
   get #filledChecks(): Check[] {

@@ -12,6 +12,9 @@ const PLACE_WORDS = 'in|inside|within|for|next to|beside|under|on|of';
 const PLACE_OPENING = /^(?:the\s+)?(?:row|line|card|item|entry|section)\s+(?:for|of|with|named|called|containing)\s+/i;
 const PLACE_NOUN = /\s(?:row|line|section|dialog|modal|form|card|panel|group|menu|list|table|frame|item)$/i;
 const THING_NOUN = /\s(?:column|list|section|area|zone|card|item|image|row|heading)$/i;
+/** What a tree or a list of links holds. A button of the same name is a command, and no such thing. */
+const ENTRY_NOUN = /\s(?:folder|directory|mailbox|file|channel|category)$/i;
+const ENTRY_ROLES: readonly Role[] = ['link', 'treeitem', 'option', 'tab', 'gridcell', 'clickable'];
 const THE_DIALOG = /^(?:the\s+)?(?:confirmation\s+)?(?:dialog|modal|pop-?up|overlay)$/i;
 const LEADING_ORDINAL = new RegExp(`^(?:${ORDINAL})(?:\\s+|$)`, 'i');
 const POSSESSIVE = /(?<=\S)['’]s\s|(?<=s)['’]\s/i;
@@ -70,6 +73,8 @@ function labelQueries(phrase: Phrase, isCounted: boolean = false): Description[]
   // "the Delete row" may mean "Delete", but "Delete row" with no article is a label of its own.
   const thing = plain !== phrase && plain.without(THING_NOUN);
   if (thing) queries.push({ label: thing.text });
+  const entry = plain !== phrase && plain.without(ENTRY_NOUN);
+  if (entry) queries.push({ label: entry.text, roles: ENTRY_ROLES });
   // With no article, "Editor" is a label that the page may lack, and not a kind.
   const isNoun = plain !== phrase || isCounted || phrase.has(/^text ?area$|^check ?box$/);
   const { nth, rest } = ordinalOf(plain) ?? {};

@@ -194,6 +194,8 @@ export async function chooseDrawn(
   ctx.hasMoreToSend = true;
   try {
     await dropdown.show();
+    if (ctx.options.onlyIfListed && !dropdown.drawn.options.some(({ role }) => role === 'option'))
+      throw new Failure('no_match', `${quote(target.element.name)} offers no options`, 'Type the text');
     const parts = asked[0] && asked.length === 1 ? await partsOf(dropdown, asked[0]) : undefined;
     const all = parts ?? asked;
     for (const wanted of all) {

@@ -33,6 +33,12 @@ function suggests(element: PageElement): boolean {
   return isDropdown(element) && !element.inSearch && element.role !== 'searchbox';
 }
 
+/** Whether the field may drop a list down although its markup does not say so. Only a press can tell. */
+function mayHideList(element: PageElement): boolean {
+  const { role, isChipBox = false, inSearch, inputType, multiline, sensitive } = element;
+  return isChipBox && role === 'textbox' && !isDropdown(element) && !inSearch && !inputType && !multiline && !sensitive;
+}
+
 function opToSet(ctx: StepContext, element: PageElement, value: string, verb: Verb): Op {
   const text = fill(value, ctx.run.values);
   const { role, name, group, editable, inputType } = element;
@@ -51,7 +57,10 @@ function opToSet(ctx: StepContext, element: PageElement, value: string, verb: Ve
     isQuoted && listedIn(text).length ? { op: 'select', values: [value] } : { op: 'select', label: value };
   const mayList = !inputType && role !== 'slider' && role !== 'spinbutton';
   const wantsList =
-    text !== '' && (verb === 'select' ? mayList : verb === 'set' && suggests(element) && !text.includes('\n'));
+    text !== '' &&
+    (verb === 'select'
+      ? mayList
+      : verb === 'set' && (suggests(element) || mayHideList(element)) && !text.includes('\n'));
   return (editable || TYPED_ROLES.includes(role)) && !wantsList ? { op: 'type', text: value } : choice;
 }
 
@@ -69,7 +78,8 @@ export async function setValue(ctx: StepContext, found: Found, value: string, ve
   const maySuggest = op.op === 'type' && suggests(element) && value !== '';
   try {
     const intoFocus = ctx.step.kind === 'set' && !ctx.step.queries[0]?.label;
-    await act(ctx, { ...found, op, given: value, intoFocus });
+    const onlyIfListed = verb === 'set' && mayHideList(element);
+    await act(ctx, { ...found, op, given: value, intoFocus, onlyIfListed });
   } catch (error) {
     const offersNothing = error instanceof OpRefused && error.code === 'no_match' && !error.result.options?.length;
     // An editor that suggests words draws its text over its field, so no press reaches the field to open a list.

@@ -153,7 +153,7 @@ export function readDatePopup(id: number, date: string = ''): DatePopup {
   const time = inside.find(isTime);
   const popup = {
     isOpen: layer !== undefined || (!all.length && isTrue(field, 'aria-expanded') && field.ariaHasPopup === 'dialog'),
-    isInvalid: isTrue(field, 'aria-invalid'),
+    isInvalid: isTrue(field, 'aria-invalid') || field.matches('.invalid, .is-invalid'),
     time: time && idOf(time.element),
     confirm: confirm && idOf(confirm.element),
   };

@@ -5,6 +5,7 @@ import { contains, focusedElement } from '../dom/dom.js';
 import { elementOf, findElement } from '../dom/registry.js';
 import { declaredRole, isDisabled, isTextInput, takesText } from '../dom/roles.js';
 import { checkedOf, isReadOnly, rawValueOf } from '../snapshot/element-state.js';
+import { noteWritten } from '../snapshot/outputs.js';
 import { askHook } from '../watch/hook-link.js';
 import { mutationCount } from '../watch/mutations.js';
 import { isUnreachable } from './backing.js';
@@ -28,6 +29,7 @@ function placementIn(field: Element, asked: AskedPlacement): Placement {
 export function planTyping(id: number, text: string, asked: AskedPlacement): FieldPlan {
   const field = innerField(elementOf(id));
   if (isDisabled(field)) throw new Failure('disabled', 'the field is disabled', 'Do what the page asks for first');
+  noteWritten(field);
   const request = { text, placement: placementIn(field, asked) };
   // A read-only field may still be set through its calendar.
   const picked = isReadOnly(field) && KINDS.date.recognise(field, request);

@@ -1,6 +1,6 @@
 // Where files can go when the element that was named is no file input.
 
-import { closest, elementAt, parentOf } from '../dom/dom.js';
+import { closest, contains, elementAt, parentOf } from '../dom/dom.js';
 import { elementOf, idOf } from '../dom/registry.js';
 import { centreOf } from '../snapshot/geometry.js';
 import { scrollIntoReach } from './actionability.js';
@@ -19,7 +19,18 @@ export function uploadSpotFor(id: number): number | undefined {
   const { found } = scrollIntoReach(element, {});
   const { x, y } = centreOf(element.getBoundingClientRect());
   const hit = found.kind === 'covered' ? found.cover : elementAt(x, y);
-  return hit?.matches(FILE_INPUT) && Number(getComputedStyle(hit).opacity) < 0.1 ? idOf(hit) : undefined;
+  if (hit?.matches(FILE_INPUT) && Number(getComputedStyle(hit).opacity) < 0.1) return idOf(hit);
+  const under = hit && zoneUnder(element, hit);
+  return under && idOf(under);
+}
+
+/** The zone on which a caption is drawn. It holds the only file input of the box that the two share. */
+function zoneUnder(caption: Element, hit: Element): Element | undefined {
+  if (getComputedStyle(caption).pointerEvents !== 'none') return undefined;
+  const zone = closest(hit, (at) => at.querySelector(FILE_INPUT) !== null);
+  const box = closest(zone, (at) => contains(at, caption));
+  const isShared = box && box !== zone && box !== document.body && box.querySelectorAll(FILE_INPUT).length === 1;
+  return isShared ? zone : undefined;
 }
 
 /** Who took a drag's event: a part of the page around the pointer, the page as a whole, or nobody. */

@@ -32,6 +32,7 @@ import {
 import { ratingOf, starsIn } from '../dom/stars.js';
 import { textNextTo } from './adjacent-text.js';
 import { aliasesWith, CHECKABLE, iconsOf } from './aliases.js';
+import { isChipBox } from './chip-box.js';
 import { holdsHiddenMenu } from './clickable.js';
 import { termsOf } from './description-list.js';
 import { wrapperOf } from './geometry.js';
@@ -296,6 +297,7 @@ export function addSurroundings(row: FrameRow, scan: Scan, control: Control): Fr
   row.aliases = aliasesOf(scan, control);
   row.icons = iconsOf(control);
   row.choices = choicesOf(scan, control);
+  row.isChipBox = isChipBox(control.element) || undefined;
   if (!row.name)
     row.adjacentText = textNextTo(scan, control, CHECKABLE.test(control.role) ? undefined : columnOf(control.element));
   row.hints = {

@@ -13,6 +13,7 @@ import { takesText } from '../dom/roles.js';
 import { watchedShadowRoots } from '../watch/mutations.js';
 import { checkedOf, rawValueOf } from './element-state.js';
 import { describeFrame } from './frames.js';
+import { outputOf } from './outputs.js';
 import { wasShownHere } from './past-text.js';
 import { scanPage } from './scan.js';
 import { selectAll } from './selected.js';
@@ -120,7 +121,7 @@ export function extract({ kind, selector, within, whole, leaving }: ExtractReque
   const ordered = whole ? items.toSorted((a, b) => Number(isPicture(a)) - Number(isPicture(b))) : items;
   const lines = ordered.flatMap((item): FrameText['lines'] => {
     if (item.kind === 'frame') return selector ? [] : frames.filter(({ order }) => order === item.index);
-    if (kind === 'text') return item.kind === 'text' ? [item.text] : [];
+    if (kind === 'text') return item.kind === 'text' ? [item.text] : (outputOf(item)?.split('\n') ?? []);
     return item.kind === 'control' && item.element instanceof HTMLAnchorElement && item.element.href
       ? [`${nameOf(item)} → ${item.element.href}`]
       : [];

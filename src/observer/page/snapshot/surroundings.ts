@@ -323,7 +323,7 @@ export function placeNamesOf(
     .flatMap((piece, at) =>
       typeof piece === 'string' ? [] : [...markedPhrasesOf(piece, at > 0), ...withHeader(piece)],
     )
-    .concat(valuesNaming(scan, control))
+    .concat(valuesNaming(scan, control), control.element.getAttribute('download') || [])
     .filter(isSent);
   const sections = headings.flatMap((heading) => markedPhrasesOf(heading)).filter(isSent);
   return {

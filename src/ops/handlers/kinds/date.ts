@@ -44,7 +44,7 @@ interface Typed {
 async function typeAll(
   ctx: OpContext,
   document: FrameDocument,
-  { entries, moments }: DatePlan,
+  { entries, moments, lacksTime }: DatePlan,
   typing: Typing,
   calendar: Calendar,
 ): Promise<Typed> {
@@ -52,6 +52,8 @@ async function typeAll(
   for (const [at, { field, text, kind }] of entries.entries()) {
     typed.reading = await writeText(ctx, document, field, { ...typing, text }, kind);
     const { isOpen, isInvalid = false, cell, monthsAway = 0 } = await calendar.awaitOpening(moments[at]?.date);
+    if (isInvalid && lacksTime && !isOpen)
+      throw new Failure('not_applied', 'the field does not accept a day without a time', 'Give the time too');
     typed.hasPopup ||= isOpen;
     typed.isInvalid ||= isInvalid && isOpen;
     typed.isFollowed &&= monthsAway === 0 && !cell?.isClosed;

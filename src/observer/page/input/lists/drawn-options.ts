@@ -5,12 +5,13 @@ import { closest, contains, focusedElement, isRendered, isTrue, matches, parentO
 import type { Control, Item, Scan } from '../../dom/items.js';
 import { elementOf, idOf } from '../../dom/registry.js';
 import { declaredRole, isDisabled, takesText } from '../../dom/roles.js';
+import { isChipBox } from '../../snapshot/chip-box.js';
 import { checkedOf } from '../../snapshot/element-state.js';
 import { wrapperOf } from '../../snapshot/geometry.js';
 import { recentScan, scanPage } from '../../snapshot/scan.js';
 import { hasShrunk, isFresh } from './before-choice.js';
 import { LIST, listsNamedBy, paneOf, popupOf, rememberPopup } from './popup.js';
-import { chipsOf, isChipBox } from './shown-choice.js';
+import { chipsOf } from './shown-choice.js';
 
 const OPTION_ROLE = /^(?:option|menuitem|menuitemradio|menuitemcheckbox|treeitem)$/;
 const ICON = 'svg, i, img, [role=img], button, [role=button]';

@@ -63,15 +63,6 @@ function isInChipRow(control: Element, chip: Element): boolean {
   return (chip.compareDocumentPosition(control) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
 }
 
-/** Whether the control is an input at the end of a wrapping row inside a drawn box, which is how chips are laid out. */
-export function isChipBox(control: Element): boolean {
-  if (!isTextInput(control) || getComputedStyle(control).borderBottomWidth !== '0px') return false;
-  return boxesAround(control).some((box) => {
-    const { display, flexWrap } = getComputedStyle(box);
-    return display.endsWith('flex') && flexWrap === 'wrap';
-  });
-}
-
 export interface Echoes {
   isChip: boolean;
   /** How often the words stand by themselves around the control, outside its list. */
