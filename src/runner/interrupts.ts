@@ -48,7 +48,10 @@ const STALE: readonly FailureCode[] = ['detached', 'target_changed', 'page_chang
 
 /** Whether the page changed between finding an element and acting on it. Nothing was sent, so a retry is safe. */
 export function isStale(error: unknown): boolean {
-  return error instanceof Failure && STALE.includes(error.code) && !(error instanceof OpRefused && error.result.sent);
+  if (!(error instanceof OpRefused)) return error instanceof Failure && STALE.includes(error.code);
+  // A script that starts late may hide a native field and draw a widget in its place.
+  const isReplaced = error.code === 'hidden' && ['select', 'type'].includes(error.result.op.op);
+  return (isReplaced || STALE.includes(error.code)) && !error.result.sent;
 }
 
 export function failed(reason: FailureCode | Obstacle, cause: string, next: string): Halt {

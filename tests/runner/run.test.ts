@@ -252,6 +252,17 @@ describe('a stale element', () => {
     expect(page.sent).toEqual(['click Save']);
   });
 
+  test('includes a field that is hidden for a widget just before it is set', async () => {
+    const page = new FakeDriver(field('Name'));
+    vi.spyOn(page, 'run').mockImplementationOnce(async (op, { element }) => {
+      page.redraw();
+      const failure = { code: 'hidden', cause: 'the element is no longer shown', next: 'Observe again' } as const;
+      return { op, element, ok: false, failure, ms: 0, fromUrl: page.url, url: page.url, notices: [] };
+    });
+    expect(await runOf(page, ['set Name to Ada']).start()).toMatchObject({ status: 'done' });
+    expect(page.sent).toEqual(['type Name = Ada']);
+  });
+
   test('fails the step after three retries', async () => {
     const page = form();
     page.beforeOp = vi.fn(() => page.redraw());
