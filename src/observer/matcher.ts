@@ -23,6 +23,8 @@ const ICON = /[\p{So}←-⇿]/u;
  * because they add a second action: "Cancel, and lose my order".
  */
 const ASIDE = / ?[([].*$|(?: [-|·•]|,) (?!(?:and|but|or|then) ).*$/;
+/** A mailbox, as in "Ann Lee <ann@example.com>", goes by its name and by its address. */
+const MAILBOX = /^(.+) <(\S+@\S+)>$/;
 const TRAILING_COUNT = / \d{1,3}\+?$/;
 const OPTION_ROLES: readonly Role[] = ['option', 'radio', 'menuitemradio'];
 
@@ -52,6 +54,7 @@ export function labelGrader(label: string): (name: string) => Grade {
     if (!foldedName || !folded) return Grade.none;
     if (foldedName === folded || foldedName.replace(FIELD_MARKS, '') === folded) return Grade.exact;
     if (!plain) return foldedName.includes(folded) ? Grade.resembles : Grade.none;
+    if (MAILBOX.exec(foldedName)?.includes(folded)) return Grade.lead;
     const plainName = bare(foldedName.replaceAll(' & ', ' and '));
     const hasOtherIcon = icon !== undefined && ICON.test(foldedName) && !foldedName.includes(icon);
     if (plainName === plain) return hasOtherIcon || isSpelledOtherwise(label, name) ? Grade.resembles : Grade.same;

@@ -6,7 +6,9 @@ import { phrasesOf } from './phrases.js';
 import { hasSameAccents, isSpelledOtherwise } from './spelling.js';
 import { bare, fold, hasWords, indexOfWords, wordsOf } from './wording.js';
 
-export type Placed = Pick<ElementFacts, 'row' | 'sections' | 'context' | 'group' | 'phrases' | 'mention' | 'positions'>;
+export type Placed = Partial<
+  Pick<ElementFacts, 'role' | 'row' | 'sections' | 'context' | 'group' | 'phrases' | 'mention' | 'positions'>
+>;
 
 const CONTAINER_WORD =
   /^the | (?:rows?|line|entry|column|section|dialog|modal|form|card|panel|group|menu|list|table|frame|item)$/g;
@@ -116,7 +118,8 @@ function isAtPosition(within: string, element: Placed): boolean {
 export function gradeWithin(within: string, element: Placed): Within {
   if (element.mention === within) return Within.rowPart;
   if (isAtPosition(within, element)) return Within.row;
-  const asTyped = gradeWords(within, element);
+  const isListed = element.role === 'option' && fold(within) === 'the list';
+  const asTyped = Math.max(gradeWords(within, element), isListed ? Within.together : Within.none) as Within;
   const shortened = fold(within).replace(CONTAINER_WORD, '');
   return asTyped >= Within.section || shortened === fold(within)
     ? asTyped

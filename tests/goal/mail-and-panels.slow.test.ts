@@ -81,6 +81,12 @@ describe('a row of chips', () => {
       ['set Note to Ann and Omar', 'click Save'],
       'Ann and Omar',
     ],
+    [
+      'is reached through the hidden field that has its label',
+      `<label for=to>To</label><div><textarea id=to role=combobox tabindex=-1 style="position:absolute;left:-999em" onfocus="f.focus()"></textarea>${box('role=combobox onkeydown="if (event.key === \'Enter\') add(value)"')}</div>${CHIPS}`,
+      ['set To to ann@example.test and bob@example.test', 'click Save'],
+      'ann@example.test+bob@example.test',
+    ],
   ]);
 });
 
@@ -104,4 +110,47 @@ test('a file goes to the zone on which its caption is drawn', async () => {
   writeFileSync(join(product.cwd, 'prices.csv'), 'A4,0.10');
   await goal({ url, steps: ['upload prices.csv to Price list'] });
   expect(site.reports()).toEqual(['prices.csv']);
+});
+
+describe('other words for a control', () => {
+  const link = (file: string) =>
+    `<tr><td>${file}<td><a href=/x download=${file} onclick="report(download); return false">71 B</a>`;
+  const files = `<table>${link('stock.csv')}${link('stock.tsv')}</table>`;
+  const mailboxes = `<p onclick="report('header')">ann@example.test</p><ul role=listbox onclick="report(event.target.id)">
+    <li id=ann role=option>Ann &lt;ann@example.test><li id=joann role=option>Jo &lt;jo.ann@example.test></ul>`;
+
+  plays([
+    [
+      'a label that ARIA overrides',
+      `<label for=f>Discount</label><input id=f type=range aria-label="range slider for Discount" onchange="report(value)">`,
+      ['set Discount to 15'],
+      '15',
+    ],
+    ['a link that saves a file', files, ['click the download link of stock.tsv'], 'stock.tsv'],
+    ['but not one of two', files, ['click the download link']],
+    ['the address of a mailbox', mailboxes, ['click ann@example.test in the list'], 'ann'],
+    ['but not its domain', mailboxes, ['click example.test in the list']],
+  ]);
+});
+
+describe('a cell of a grid', () => {
+  const grid = (commit: string, readOnly = false) => `<form onsubmit="report('sent'); return false"><table role=grid>
+    <tr><th>Item<th>Quantity
+    <tr><td>Paper<td role=gridcell aria-readonly=${readOnly} id=paper>120
+    <tr><td>Canvas<td role=gridcell aria-readonly=${readOnly} id=canvas>8</table></form>
+    <button onclick="report(paper.textContent + ' ' + canvas.textContent)">Save</button>
+    <script>ondblclick = ({ target: cell }) => {
+      const old = cell.textContent;
+      const editor = Object.assign(document.createElement('input'), { value: old });
+      editor.onkeydown = ({ key }) => void (key === 'Enter' && setTimeout(() => cell.replaceChildren(${commit})));
+      cell.replaceChildren(editor);
+      editor.focus();
+    }</script>`;
+  const steps = ['set Quantity in the Canvas row to 14', 'click Save'];
+
+  plays([
+    ['is edited after a double click', grid('editor.value'), steps, '120 14'],
+    ['that goes back to its value stops the run', grid('old'), steps],
+    ['that is read-only is left alone', grid('editor.value', true), steps],
+  ]);
 });

@@ -1,5 +1,6 @@
 import { pressAccessibilitySwitch } from './input/accessibility-switch.js';
 import { boxOf, clickablePoint, dragState } from './input/actionability.js';
+import { editorIdFor } from './input/backing.js';
 import { drawsLastLine, offerPaste, pasteOver, readSelection } from './input/clipboard.js';
 import { dropFocus, pressBeside, returnFocus } from './input/commit.js';
 import { calendarButtonOf, endsOfDate, markBeforePopup, readDatePopup } from './input/date-popup.js';
@@ -91,6 +92,7 @@ export const api = {
   parsed,
   pasteOver,
   pickerValue,
+  editorIdFor,
   editorOfCell,
   focusCell,
   isCellSelected,

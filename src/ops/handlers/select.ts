@@ -102,7 +102,10 @@ export async function select(ctx: OpContext, op: OpOf<'select'>): Promise<void> 
   const areAllListed = element.options?.length === element.optionCount;
   const options = areAllListed ? element.options : await document.call(ctx.deadline, 'nativeOptions', id);
   if (options) await chooseNative(ctx, target, await filledOptions(ctx, target, options, wanted), wanted);
-  const shown = options ? [] : await chooseEachDrawn(ctx, target, wanted);
+  // A hidden field may have the label, while the list belongs to the visible editor that stands for it.
+  const editor = element.editable ? await document.call(ctx.deadline, 'editorIdFor', id) : undefined;
+  const operated = editor === undefined ? target : await ctx.inspect(document, editor);
+  const shown = options ? [] : await chooseEachDrawn(ctx, operated, wanted);
   if (!ctx.isDry) document.post(ctx.deadline, 'keepChoice', id, shown);
 }
 

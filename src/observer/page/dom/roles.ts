@@ -68,11 +68,20 @@ function nativeRole(element: Element, tag: string): Role | undefined {
   }
 }
 
+/** Whether the element is a cell of a grid that says that it takes a value, and shows only text until it is edited. */
+export function isEditableCell(element: Element): boolean {
+  if (!matches(element, ':is([role=grid], [role=treegrid]) :is(td, [role=gridcell])')) return false;
+  const saysSo = matches(element, '[aria-readonly=false], [data-editable=true], :has([data-editable=true])');
+  if (!saysSo || element.closest('canvas, [aria-hidden=true]')) return false;
+  return !takesText(element) && !element.querySelector('input, select, textarea, [contenteditable], a[href]');
+}
+
 /** The role that markup declares, if it is one that a person operates. */
 export function declaredRole(element: Element, tag: string = element.localName): Role | undefined {
   const native = nativeRole(element, tag);
   if (native === 'file') return native;
   const words = element.getAttribute('role')?.toLowerCase().split(/\s+/);
+  if ((tag === 'td' || words?.[0] === 'gridcell') && isEditableCell(element)) return 'textbox';
   const aria = words?.find((word) => Object.hasOwn(ROLE_CODES, word) && !OWN_ROLES.includes(word));
   return (aria as Role | undefined) ?? native;
 }

@@ -3,6 +3,7 @@
 
 import { labelsOf } from '../dom/accessible-name.js';
 import { focusedElement, isRendered } from '../dom/dom.js';
+import { elementOf, idOf } from '../dom/registry.js';
 import { isEditingHost, isTextInput, takesText } from '../dom/roles.js';
 import { editorAround } from './kinds/proxy.js';
 
@@ -27,6 +28,11 @@ function editorsBeside(field: Element): Element[] {
 export function editorFor(field: Element): Element | undefined {
   const [editor, other] = editorsBeside(field);
   return other ? undefined : editor;
+}
+
+export function editorIdFor(id: number): number | undefined {
+  const editor = editorFor(elementOf(id));
+  return editor && idOf(editor);
 }
 
 /** Whether a person can neither see the field nor get to it. An editor's or a console's proxy is reached by keys. */

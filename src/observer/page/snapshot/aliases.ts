@@ -3,7 +3,7 @@ import { clip } from '../../../core/text.js';
 import { LONGEST_TEXT_SENT, labelsOf, nameOf, visibleText } from '../dom/accessible-name.js';
 import { closest, contains, matches, referencedBy, squeeze } from '../dom/dom.js';
 import type { Control, Scan, TextBlock } from '../dom/items.js';
-import { declaredRole, takesText } from '../dom/roles.js';
+import { declaredRole, isEditableCell, takesText } from '../dom/roles.js';
 import { isDrawnChoice, isNamedByValue, isPictureList } from './captions.js';
 import { captionsOf, legendOf } from './field-names.js';
 import { isPaintedField } from './painted-grid.js';
@@ -74,6 +74,18 @@ function promptOf(field: Element): string | undefined {
   return isPrompt && !labelsOf(field).some(isSeen) ? squeeze(first.label) : undefined;
 }
 
+/** The words of a field's one visible label, where ARIA gives it another name. */
+function labelShownOf(field: Element): string | undefined {
+  const [label, other] = field.hasAttribute('aria-label') ? labelsOf(field).filter(isSeen) : [];
+  return label && !other && !contains(label, field) ? visibleText(label) : undefined;
+}
+
+/** A link that saves a file goes by that, whatever it shows. */
+function downloadNamesOf(link: Element): string[] {
+  const file = link.matches('a[href]') ? link.getAttribute('download') : null;
+  return file === null ? [] : [`download ${file}`.trim(), 'download'];
+}
+
 function aliasesOfField(
   scan: Scan,
   control: Control,
@@ -84,7 +96,7 @@ function aliasesOfField(
   const captions =
     isUnlabelled && !isPictureList(control) ? [...captionsOf(scan, control), ...pairNamesOf(scan, control)] : [];
   const isForAll = CHECKABLE.test(control.role) && /\ball\b/i.test(nameOf(control));
-  if (nameOf(control)) return [captions, [isForAll ? selectAllOf(element) : promptOf(element)]];
+  if (nameOf(control)) return [captions, [isForAll ? selectAllOf(element) : promptOf(element), labelShownOf(element)]];
   if (CHECKABLE.test(control.role)) return [captions, [tooltipOf(element), selectAllOf(element)]];
   // A dropdown that is no input often shows what it is for, until something is chosen.
   const showsWords = !captions.length || (control.role === 'combobox' && !element.matches('input, select'));
@@ -96,7 +108,7 @@ function aliasesOfField(
 function aliasesOfPress(scan: Scan, control: Control): Words {
   const { element, role } = control;
   const name = nameOf(control);
-  const aliases: Words = [];
+  const aliases: Words = downloadNamesOf(element);
   if (element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby') || !name)
     aliases.push(visibleText(element));
   // A drop zone keeps a button out of sight for the keyboard, which has the zone's words as a part of its name.
@@ -125,7 +137,8 @@ function aliasesOfPress(scan: Scan, control: Control): Words {
 
 /** `value` reads what a field holds, by which it goes if it has no other words. */
 export function aliasesWith(scan: Scan, control: Control, value: () => string | undefined): string[] {
-  if (isPaintedField(control.element)) return [columnOf(control.element)].filter(Boolean);
+  if (isPaintedField(control.element) || isEditableCell(control.element))
+    return [columnOf(control.element)].filter(Boolean);
   const name = nameOf(control);
   const hints = ['placeholder', 'title'].map((attribute) => control.element.getAttribute(attribute) ?? undefined);
   const [before, after] = isField(control)

@@ -68,7 +68,7 @@ function withLabel(scan: Scan, { label, roles, isIcon, checkable }: Description)
     const isPlainPress =
       name &&
       /^(?:link|button)$/.test(control.role) &&
-      !control.element.matches('[title], [aria-label], [aria-labelledby]');
+      !control.element.matches('[title], [aria-label], [aria-labelledby], [download]');
     const mayHaveAlias = !isPlainPress || stems.every((stem) => fold(name).includes(stem));
     const worded = gradeOf({ name, aliases: mayHaveAlias ? aliasesOf(scan, control) : [] });
     const mayBeIcon = worded < Grade.lead && (isIcon || /^(?:[a-z_]*|\P{L}{1,3})$/u.test(name));

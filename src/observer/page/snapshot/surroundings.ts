@@ -5,7 +5,7 @@ import { containerName, LONGEST_TEXT_SENT, nameOf, visibleText } from '../dom/ac
 import { fromAncestry, oncePerCall } from '../dom/ancestor-cache.js';
 import { closest, contains, matches, parentOf, tagOf } from '../dom/dom.js';
 import type { Control, Item, Scan, TextBlock } from '../dom/items.js';
-import { declaredRole, isDialog, isTextInput } from '../dom/roles.js';
+import { declaredRole, isDialog, isEditableCell, isTextInput } from '../dom/roles.js';
 import { termsOf } from './description-list.js';
 import { boxesOfText } from './geometry.js';
 import { markedPhrasesOf } from './marked-phrases.js';
@@ -144,7 +144,7 @@ export function columnOf(element: Element): string {
 
 const topRowOf = oncePerCall((table: Element): Element | null | undefined =>
   table instanceof HTMLTableElement
-    ? (table.tHead?.lastElementChild ?? table.rows[0])
+    ? ([...(table.tHead?.rows ?? [])].at(-1) ?? table.rows[0])
     : table.querySelector('[role=row]'),
 );
 
@@ -216,6 +216,9 @@ function flatRow(scan: Scan, control: Control, container: Element): Piece[] {
 
 /** The control's row is the largest box around it that holds no twin of it, or the first true row. */
 function piecesOfRow(scan: Scan, control: Control): Piece[] {
+  // The other cells of an editable row are fields as well, and still they are what names it.
+  const cells = isEditableCell(control.element) ? [...(parentOf(control.element)?.children ?? [])] : undefined;
+  if (cells) return cells.slice(0, MOST_PIECES).flatMap((cell) => clip(visibleText(cell), LONGEST_TEXT_SENT) || []);
   let pieces: Piece[] = [];
   /** The texts of the first box that looks like an item of a list. That box is the row unless a twin turns up. */
   let listed: Piece[] | undefined;

@@ -6,6 +6,7 @@ import type { CellPlan } from '../../../observer/page/input/kinds/cell.js';
 import type { FieldPlan } from '../../../observer/page/input/kinds/index.js';
 import type { OpContext } from '../../op-context.js';
 import { pressKey } from '../keys.js';
+import { press } from '../pointer.js';
 import { type Field, readBack, type Writer } from './writer.js';
 
 /** A grid answers the focus from outside by selecting its first cell, so it takes a second try to reach another. */
@@ -23,22 +24,26 @@ async function selectCell(ctx: OpContext, { document, id }: Field): Promise<void
   throw new Failure('not_applied', 'the grid did not select the cell', 'Take a screenshot, and double-click the cell');
 }
 
-/** Enter opens the cell's editor, which is written by the writer of its own kind, and Enter closes it again. */
+async function openEditor(ctx: OpContext, { document, id }: Field, isPainted: boolean): Promise<void> {
+  if (!isPainted) return press(ctx, await ctx.inspect(document, id), { count: 2 });
+  await selectCell(ctx, { document, id });
+  await pressKey(ctx, parseChord('Enter', false));
+}
+
+/** The cell's editor is written by the writer of its own kind, and Enter closes it again. */
 export function cellWriter(writerFor: (plan: FieldPlan) => Writer<FieldPlan>): Writer<CellPlan> {
   return {
-    async write(ctx, document, { id }, typing) {
+    async write(ctx, document, { id, isPainted }, typing) {
       const { deadline, session } = ctx;
-      const pressEnter = (): Promise<void> => pressKey(ctx, parseChord('Enter', false));
       const limits = { deadline, timeoutMs: TIMEOUTS.idlePage };
       const before = await document.call(deadline, 'revealCell', id);
-      await selectCell(ctx, { document, id });
-      await pressEnter();
+      await openEditor(ctx, { document, id }, isPainted);
       const editor = await pollTab(session, () => document.call(deadline, 'editorOfCell', id), {
         ...limits,
         until: (found) => found !== undefined,
       });
       if (editor === undefined)
-        throw new Failure('not_applied', 'the cell opened no text editor at Enter', 'Read the page for what it opened');
+        throw new Failure('not_applied', 'the cell opened no text editor', 'Read the page for what it opened');
       const text = typing.placement === 'append' ? before + typing.text : typing.text;
       const plan = await document.call(deadline, 'planTyping', editor, text, 'replace');
       const writer = writerFor(plan);
@@ -48,7 +53,8 @@ export function cellWriter(writerFor: (plan: FieldPlan) => Writer<FieldPlan>): W
         await pressKey(ctx, parseChord('Escape', false));
         return typed;
       }
-      await pressEnter();
+      await document.call(deadline, 'holdBackSubmit', true);
+      await pressKey(ctx, parseChord('Enter', false)).finally(() => document.post(deadline, 'holdBackSubmit', false));
       // The table for screen readers follows the canvas a little later.
       return pollTab(session, () => readBack(ctx, document, { kind: 'cell', ids: [id], typed: text }), {
         ...limits,

@@ -1,9 +1,10 @@
-// A cell of a painted grid, which opens an editor at Enter.
+// A cell of a grid, which opens an editor: at Enter if the grid is painted, and else at a double click.
 
 import { Failure } from '../../../../core/failure.js';
+import { visibleText } from '../../dom/accessible-name.js';
 import { closest, contains, elementAt, focusedElement, isTrue, parentOf, squeeze } from '../../dom/dom.js';
 import { elementOf, idOf } from '../../dom/registry.js';
-import { takesText } from '../../dom/roles.js';
+import { isEditableCell, takesText } from '../../dom/roles.js';
 import { isPaintedField } from '../../snapshot/painted-grid.js';
 import { beginInput } from '../settle.js';
 import type { FieldKind } from './kind.js';
@@ -11,11 +12,13 @@ import type { FieldKind } from './kind.js';
 export interface CellPlan {
   kind: 'cell';
   id: number;
+  isPainted: boolean;
 }
 
 /** Gives the cell's text. A grid lays a box of its own over its canvas, but anything from further out covers it. */
 export function revealCell(id: number): string {
-  const canvas = elementOf(id).closest('canvas') ?? elementOf(id);
+  const canvas = elementOf(id).closest('canvas');
+  if (!canvas) return cell.read(elementOf(id));
   canvas.scrollIntoView({ block: 'center', behavior: 'instant' });
   const { x, y, width, height } = canvas.getBoundingClientRect();
   const hit = elementAt(x + width / 2, y + height / 2);
@@ -35,17 +38,24 @@ export function isCellSelected(id: number): boolean {
   return isTrue(elementOf(id), 'aria-selected');
 }
 
-/** The editor that has opened over the cell's grid and taken the focus. */
+/** The editor that has opened over the cell, or over its painted grid, and taken the focus. */
 export function editorOfCell(id: number): number | undefined {
-  const [editor, canvas] = [focusedElement(), elementOf(id).closest('canvas')];
-  if (!editor || !canvas || !takesText(editor)) return undefined;
-  const [field, grid] = [editor.getBoundingClientRect(), canvas.getBoundingClientRect()];
+  const [editor, area] = [focusedElement(), elementOf(id).closest('canvas') ?? elementOf(id)];
+  if (!editor || !takesText(editor)) return undefined;
+  const [field, grid] = [editor.getBoundingClientRect(), area.getBoundingClientRect()];
   const isOver =
     field.top < grid.bottom && field.bottom > grid.top && field.left < grid.right && field.right > grid.left;
   return isOver ? idOf(editor) : undefined;
 }
 
 export const cell: FieldKind<CellPlan> = {
-  recognise: (field) => (isPaintedField(field) ? { kind: 'cell', id: idOf(field) } : undefined),
-  read: (field) => squeeze(field.textContent ?? ''),
+  recognise(field) {
+    const isPainted = isPaintedField(field);
+    return isPainted || isEditableCell(field) ? { kind: 'cell', id: idOf(field), isPainted } : undefined;
+  },
+  read(field) {
+    if (isPaintedField(field)) return squeeze(field.textContent ?? '');
+    // A selected cell may draw buttons beside its value.
+    return visibleText(field.querySelector('[data-editable=true]') ?? field);
+  },
 };
