@@ -1,4 +1,5 @@
 // The one owner of "an action is under way" in a tab. `Activity`, the observer and the hook only mirror it.
+import type { FormMessage } from '../observer/form-feedback.js';
 import type { Activity } from './activity.js';
 import type { Dialogs } from './dialogs.js';
 
@@ -19,6 +20,8 @@ export class Action {
   blocked: string | undefined;
   /** The last action ran out of time with work still under way. */
   isUnsettled = false;
+  /** What the page said between the last start and leaving for another page. */
+  partingMessages: FormMessage[] = [];
   readonly #documents = new Set<ActionMirror>();
   /** Actions can overlap, as when an op acts on a popup that is still loading. The last to end closes for all. */
   readonly #holders = new Set<object>();
@@ -60,6 +63,7 @@ export class Action {
     if (!this.#holders.size) return;
     this.#isUnderWay = true;
     this.blocked = undefined;
+    this.partingMessages = [];
     this.#commitsAtStart = this.activity.commits;
     this.activity.begin();
     for (const document of this.allDocuments()) this.#add(document);

@@ -156,8 +156,17 @@ export function showsNothingNew(before: FormFeedback, after: FormFeedback, typed
   return !after.brief?.length && keyOf(before) === keyOf(after);
 }
 
-/** The message with `words` that came and went, unless the page has since taken it back or complained. */
-export function findBriefMessage({ messages, brief = [] }: FormFeedback, words: string): string | undefined {
+/**
+ * The message with `words` that came and went, unless the page has since taken it back or complained. `parting` are
+ * the messages of the page before this one.
+ */
+export function findBriefMessage(
+  feedback: FormFeedback,
+  words: string,
+  parting: FormMessage[] = [],
+): string | undefined {
+  const { messages } = feedback;
+  const brief = [...parting, ...(feedback.brief ?? [])];
   const isNotice = (each: FormMessage): boolean =>
     !each.isInRow && !isProgress(each) && (each.isLive || isSuccess(each));
   const found = brief.findLast((each) => isNotice(each) && findWholeWords([each.text], words));
@@ -168,7 +177,7 @@ export function findBriefMessage({ messages, brief = [] }: FormFeedback, words: 
     (!each.isInRow && speaksOfRefusal(each.text)) ||
     describeNegation([each.text], words) !== undefined ||
     // A status line that has moved on, from "Connected" to "Offline", is no toast that has gone.
-    (each.isLive && !isSuccess(each));
+    (each.isLive && !isSuccess(each) && parting.includes(each) === parting.includes(found));
   return later.some(takesBack) ? undefined : found.text;
 }
 

@@ -54,7 +54,9 @@ export function labelGrader(label: string): (name: string) => Grade {
     if (!foldedName || !folded) return Grade.none;
     if (foldedName === folded || foldedName.replace(FIELD_MARKS, '') === folded) return Grade.exact;
     if (!plain) return foldedName.includes(folded) ? Grade.resembles : Grade.none;
-    if (MAILBOX.exec(foldedName)?.includes(folded)) return Grade.lead;
+    const [, person, address] = MAILBOX.exec(foldedName) ?? [];
+    if (folded === address) return Grade.alias;
+    if (folded === person) return Grade.lead;
     const plainName = bare(foldedName.replaceAll(' & ', ' and '));
     const hasOtherIcon = icon !== undefined && ICON.test(foldedName) && !foldedName.includes(icon);
     if (plainName === plain) return hasOtherIcon || isSpelledOtherwise(label, name) ? Grade.resembles : Grade.same;

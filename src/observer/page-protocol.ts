@@ -2,6 +2,7 @@
 
 import type { FailureReport } from '../core/failure.js';
 import type { Fingerprint } from '../core/fingerprint.js';
+import type { FormMessage } from './form-feedback.js';
 import type { Gap } from './gaps.js';
 import type { Prompt } from './hook/events.js';
 import type { ElementFacts } from './model.js';
@@ -114,8 +115,13 @@ export type PageSignal =
   | { kind: 'download' }
   | { kind: 'other_program'; url: string }
   | { kind: 'prompt'; prompt: Prompt }
+  /** What the page had said since the input, as it left for another. */
+  | { kind: 'parting'; messages: FormMessage[] }
   /** The hook is not running in this document, so its listeners have to be asked of the browser. */
   | { kind: 'no_hook' };
+
+/** The function by which the observer sends a reply that no call waits for. Only its own world has it. */
+export const OBSERVER_BINDING = 'jevTell';
 
 /** A method of the observer, and its arguments by position: an array would turn one that was left out into null. */
 export type PageCall = [method: string, args: Record<number, unknown>];

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { useProduct } from '../support/harness.js';
 
-const { goal, product, site } = await useProduct();
+const { goal, product, site, urlOf } = await useProduct();
 
 type Case = [name: string, html: string, steps: string[], ...reports: string[]];
 
@@ -49,6 +49,18 @@ describe('proof', () => {
     const url = run('<input id=out aria-label=Name>', 'out.disabled = true');
     const reply = await goal({ url, steps: ['set Name to Dora', 'click Run'], expect: 'Dora' });
     expect(reply.status).toMatch(/^unconfirmed/);
+  });
+
+  test.each([
+    ['is what a page said just before it moved on', '<p role=status>18 messages', true],
+    ['unless the next page complains', '<p role=alert class=error>The message could not be delivered', false],
+  ])('%s', async (_, next, isDone) => {
+    const url = `<p role=alert id=out></p><button onclick="fetch('/slow?ms=1', { method: 'POST' }).then(() => {
+      out.textContent = 'Note saved';
+      setTimeout(() => location.assign('${urlOf(next)}'), 300);
+    })">Run</button>`;
+    const reply = await goal({ url, steps: ['click Run'], expect: 'Note saved' });
+    expect(reply.status?.startsWith('done')).toBe(isDone);
   });
 
   test('is waited for while a new page fetches it', async () => {
@@ -138,11 +150,14 @@ describe('a cell of a grid', () => {
     <tr><th>Item<th>Quantity
     <tr><td>Paper<td role=gridcell aria-readonly=${readOnly} id=paper>120
     <tr><td>Canvas<td role=gridcell aria-readonly=${readOnly} id=canvas>8</table></form>
-    <button onclick="report(paper.textContent + ' ' + canvas.textContent)">Save</button>
+    <button onclick="report(paper.innerText + ' ' + canvas.textContent)">Save</button>
     <script>ondblclick = ({ target: cell }) => {
       const old = cell.textContent;
       const editor = Object.assign(document.createElement('input'), { value: old });
-      editor.onkeydown = ({ key }) => void (key === 'Enter' && setTimeout(() => cell.replaceChildren(${commit})));
+      editor.onkeydown = ({ key }) => void (key === 'Enter' && setTimeout(() => {
+        cell.replaceChildren(${commit});
+        cell.replaceWith(cell.cloneNode(true));
+      }));
       cell.replaceChildren(editor);
       editor.focus();
     }</script>`;

@@ -139,7 +139,7 @@ export class FrameDocument {
     const params = { expression, uniqueContextId: this.context.uniqueId, awaitPromise: true, timeout: LIMITS.regexMs };
     try {
       const { result } = await this.host.interruptible(this.cdp.send('Runtime.evaluate', params, deadline));
-      return resultOf(this.#parse(result.value), 0) as string | null;
+      return resultOf(this.receive(result.value), 0) as string | null;
     } catch (error) {
       if (!(error instanceof ProtocolFailure)) throw error;
       if (CONTEXT_GONE.test(error.reason)) throw pageChanged();
@@ -194,7 +194,7 @@ export class FrameDocument {
       await this.#callFunction(`function () { ${OBSERVER_SCRIPT} }`, [], true, deadline, isAwaited);
       reply = await this.#callFunction(CALL, calls, true, deadline, isAwaited);
     }
-    return this.#parse(reply.value);
+    return this.receive(reply.value);
   }
 
   async #callFunction(
@@ -224,7 +224,7 @@ export class FrameDocument {
   }
 
   /** Page data comes in only here, so this is where it is redacted. */
-  #parse(json: string): PageReply {
+  receive(json: string): PageReply {
     const { secrets } = this.host;
     const redact = (key: string, value: unknown): unknown =>
       typeof value === 'string' && !STRUCTURAL_KEYS.has(key) ? secrets.redact(value) : value;

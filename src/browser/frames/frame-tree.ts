@@ -1,6 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { type CdpSession, ProtocolFailure } from '../../cdp/session.js';
 import type { Deadline } from '../../core/deadline.js';
+import { OBSERVER_BINDING } from '../../observer/page-protocol.js';
 import { type DocumentHost, type Frame, FrameDocument, pageChanged } from './frame-document.js';
 
 const WORLD = 'jev-cdp-mcp';
@@ -41,6 +42,11 @@ export class FrameTree {
       this.#forget((document) => document.context.uniqueId === executionContextUniqueId),
     );
     cdp.on('Runtime.executionContextsCleared', () => this.#forget((document) => document.cdp === cdp));
+    cdp.on('Runtime.bindingCalled', ({ name, payload, executionContextId }) => {
+      const { document } = this.main;
+      if (name === OBSERVER_BINDING && document?.cdp === cdp && document.context.id === executionContextId)
+        document.receive(payload);
+    });
     cdp.closed.on(() => this.#forget((document) => document.cdp === cdp));
     const noteTree = ({ frame, childFrames = [] }: Protocol.Page.FrameTree): void => {
       this.#note(frame, cdp).wasMissed ??= /^(?:https?|file):/.test(frame.url);
@@ -50,6 +56,7 @@ export class FrameTree {
       cdp.send('Page.enable', undefined, deadline),
       cdp.send('Page.getFrameTree', undefined, deadline).then(({ frameTree }) => noteTree(frameTree)),
       cdp.send('Runtime.enable', undefined, deadline),
+      cdp.send('Runtime.addBinding', { name: OBSERVER_BINDING, executionContextName: WORLD }, deadline),
       cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: OBSERVER_SCRIPT, worldName: WORLD }, deadline),
       cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: PAGE_HOOK_SCRIPT, runImmediately: true }, deadline),
     ]);

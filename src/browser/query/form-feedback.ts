@@ -29,7 +29,11 @@ export async function readFormFeedback(
 
 /** Says so if a message with `words` came and went while the last input settled. */
 export async function shownBriefly(session: Session, words: string, deadline: Deadline): Promise<string | undefined> {
-  const text = findBriefMessage(await readFormFeedback(session, deadline), words);
+  const text = findBriefMessage(
+    await readFormFeedback(session, deadline),
+    words,
+    session.requireTab().action.partingMessages,
+  );
   return text && `shown briefly: ${quote(text, 300)}`;
 }
 

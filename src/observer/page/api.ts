@@ -10,7 +10,7 @@ import { dragTaker, uploadSpotFor, watchDrag } from './input/file-drop.js';
 import { focusElement, keyTarget } from './input/focus.js';
 import { collectHitTarget, isHovered } from './input/hit-target.js';
 import { keepChoice, keepText, readKeptValues } from './input/kept.js';
-import { editorOfCell, focusCell, isCellSelected, revealCell } from './input/kinds/cell.js';
+import { editedCell, editorOfCell, focusCell, isCellSelected, revealCell } from './input/kinds/cell.js';
 import { pickerValue, setPicker } from './input/kinds/picker.js';
 import { starPoint } from './input/kinds/rating.js';
 import { valueLeftFor } from './input/kinds/segments.js';
@@ -92,6 +92,7 @@ export const api = {
   parsed,
   pasteOver,
   pickerValue,
+  editedCell,
   editorIdFor,
   editorOfCell,
   focusCell,

@@ -1,6 +1,6 @@
 // The observer's entry point. It runs in each frame's isolated world, before the page's own scripts.
 import { Failure, toFailure } from '../../core/failure.js';
-import { OBSERVER_GLOBAL, type PageCall, type PageReply, STRUCTURAL_KEYS } from '../page-protocol.js';
+import { OBSERVER_BINDING, OBSERVER_GLOBAL, type PageCall, type PageReply, STRUCTURAL_KEYS } from '../page-protocol.js';
 import { api, type PageApi } from './api.js';
 import { clearAncestorCache } from './dom/ancestor-cache.js';
 import { elementOf, idOf } from './dom/registry.js';
@@ -9,6 +9,7 @@ import { echoMasker, takeFingerprints } from './snapshot/sensitive.js';
 import { hasClosedRootCandidates, noteFoundRoot, takeClosedRootCandidates } from './watch/closed-roots.js';
 import { adopt, listenToHook } from './watch/hook-link.js';
 import { listenForNavigations, takeSignals } from './watch/navigations.js';
+import { listenForParting } from './watch/parting.js';
 
 function serialize(reply: PageReply): string {
   const mask = echoMasker();
@@ -45,6 +46,10 @@ async function call(calls: string): Promise<string> {
   return serialize({ ...reply, hasClosedRootCandidates: hasClosedRootCandidates(), signals: takeSignals() });
 }
 
+function sendSignals(): void {
+  Reflect.get(globalThis, OBSERVER_BINDING)(serialize({ results: [], signals: takeSignals() }));
+}
+
 function adoptAll(...nodes: unknown[]): void {
   for (const node of nodes) {
     adopt(node);
@@ -62,4 +67,5 @@ if (!(OBSERVER_GLOBAL in globalThis)) {
   listenToHook();
   listenForInput();
   listenForNavigations();
+  listenForParting(sendSignals);
 }

@@ -57,6 +57,10 @@ export function beginInput(): void {
   setActionPhase('input');
 }
 
+export function hasMutatedSinceInput(): boolean {
+  return mutationCount() !== mutationsAtStart;
+}
+
 /** The awaited timer may be the one that removes a message, so the text is sampled first. The wait hides the cost. */
 function sampleTransientText(): void {
   if (!textAtStart || sampledAt === mutationCount() || askHook(READABLE_MS)) return;

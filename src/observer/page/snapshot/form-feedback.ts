@@ -163,6 +163,13 @@ export function formFeedback(about?: number | 'focus'): FormFeedback & { frames:
   };
 }
 
+/** The messages that the last input brought up, whether or not they still show. */
+export function messagesSinceInput(): FormMessage[] {
+  if (!scanBeforeInput) return [];
+  const { brief = [], messages } = formFeedback();
+  return [...brief, ...messages.filter(({ isOld }) => !isOld)].slice(-MOST_SAMPLED);
+}
+
 /** The page's text without what stands in editors, which shows whether or not it has been saved. */
 export function textOutsideEditors(): { lines: FrameText['lines'] } {
   const { blocks, frames } = currentScan();

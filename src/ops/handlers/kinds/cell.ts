@@ -7,7 +7,7 @@ import type { FieldPlan } from '../../../observer/page/input/kinds/index.js';
 import type { OpContext } from '../../op-context.js';
 import { pressKey } from '../keys.js';
 import { press } from '../pointer.js';
-import { type Field, readBack, type Writer } from './writer.js';
+import { type Field, readBack, type Writer, type Written } from './writer.js';
 
 /** A grid answers the focus from outside by selecting its first cell, so it takes a second try to reach another. */
 const TRIES = 2;
@@ -55,11 +55,16 @@ export function cellWriter(writerFor: (plan: FieldPlan) => Writer<FieldPlan>): W
       }
       await document.call(deadline, 'holdBackSubmit', true);
       await pressKey(ctx, parseChord('Enter', false)).finally(() => document.post(deadline, 'holdBackSubmit', false));
-      // The table for screen readers follows the canvas a little later.
-      return pollTab(session, () => readBack(ctx, document, { kind: 'cell', ids: [id], typed: text }), {
-        ...limits,
-        until: (reading) => reading?.verdict !== 'different',
-      });
+      const read = async (): Promise<Written> => {
+        const now = isPainted ? id : await document.call(deadline, 'editedCell', id);
+        return now === undefined ? null : readBack(ctx, document, { kind: 'cell', ids: [now], typed: text });
+      };
+      // A grid may draw the new value a little later.
+      const isFinal = (reading: Written): boolean => (reading ? reading.verdict !== 'different' : isPainted);
+      const reading = await pollTab(session, read, { ...limits, until: isFinal });
+      if (reading || isPainted) return reading;
+      const cause = 'the text was entered, and the cell cannot be found again to read it back';
+      throw new Failure('not_applied', cause, 'Read the grid for what it now holds');
     },
   };
 }

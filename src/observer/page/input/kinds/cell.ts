@@ -3,7 +3,7 @@
 import { Failure } from '../../../../core/failure.js';
 import { visibleText } from '../../dom/accessible-name.js';
 import { closest, contains, elementAt, focusedElement, isTrue, parentOf, squeeze } from '../../dom/dom.js';
-import { elementOf, idOf } from '../../dom/registry.js';
+import { elementOf, findElement, idOf } from '../../dom/registry.js';
 import { isEditableCell, takesText } from '../../dom/roles.js';
 import { isPaintedField } from '../../snapshot/painted-grid.js';
 import { beginInput } from '../settle.js';
@@ -15,10 +15,28 @@ export interface CellPlan {
   isPainted: boolean;
 }
 
+let editedPlace = '';
+
+/** A cell's column, and what the rest of its row says. */
+function placeOf(own: Element): string {
+  return JSON.stringify([...(parentOf(own)?.children ?? [])].map((each) => each !== own && cell.read(each)));
+}
+
+/** The cell that was edited, or the one that a redraw has put in its place. */
+export function editedCell(id: number): number | undefined {
+  if (findElement(id)) return id;
+  const cells = [...document.querySelectorAll('td, [role=gridcell]')].filter(isEditableCell);
+  const [successor, other] = cells.filter((each) => placeOf(each) === editedPlace);
+  return successor && !other ? idOf(successor) : undefined;
+}
+
 /** Gives the cell's text. A grid lays a box of its own over its canvas, but anything from further out covers it. */
 export function revealCell(id: number): string {
   const canvas = elementOf(id).closest('canvas');
-  if (!canvas) return cell.read(elementOf(id));
+  if (!canvas) {
+    editedPlace = placeOf(elementOf(id));
+    return cell.read(elementOf(id));
+  }
   canvas.scrollIntoView({ block: 'center', behavior: 'instant' });
   const { x, y, width, height } = canvas.getBoundingClientRect();
   const hit = elementAt(x + width / 2, y + height / 2);
