@@ -166,7 +166,8 @@ export function findBriefMessage(
   parting: FormMessage[] = [],
 ): string | undefined {
   const { messages } = feedback;
-  const brief = [...parting, ...(feedback.brief ?? [])];
+  // A page that is leaving may well say "Loading…", which takes nothing back.
+  const brief = [...parting.filter((each) => !isProgress(each)), ...(feedback.brief ?? [])];
   const isNotice = (each: FormMessage): boolean =>
     !each.isInRow && !isProgress(each) && (each.isLive || isSuccess(each));
   const found = brief.findLast((each) => isNotice(each) && findWholeWords([each.text], words));

@@ -57,6 +57,7 @@ describe('proof', () => {
   ])('%s', async (_, next, isDone) => {
     const url = `<p role=alert id=out></p><button onclick="fetch('/slow?ms=1', { method: 'POST' }).then(() => {
       out.textContent = 'Note saved';
+      out.insertAdjacentHTML('afterend', '<p role=status>Loading...</p>');
       setTimeout(() => location.assign('${urlOf(next)}'), 300);
     })">Run</button>`;
     const reply = await goal({ url, steps: ['click Run'], expect: 'Note saved' });
