@@ -25,6 +25,8 @@ const ICON = /[\p{So}←-⇿]/u;
 const ASIDE = / ?[([].*$|(?: [-|·•]|,) (?!(?:and|but|or|then) ).*$/;
 /** A mailbox, as in "Ann Lee <ann@example.com>", goes by its name and by its address. */
 const MAILBOX = /^(.+) <(\S+@\S+)>$/;
+/** The number that a record has before its title, as in "Bug #12 (New): Crash on start". */
+const RECORD_NUMBER = /^(?:\p{L}+ )?#\d+(?: \([^)]*\))?: /u;
 const TRAILING_COUNT = / \d{1,3}\+?$/;
 const OPTION_ROLES: readonly Role[] = ['option', 'radio', 'menuitemradio'];
 
@@ -61,7 +63,11 @@ export function labelGrader(label: string): (name: string) => Grade {
     const hasOtherIcon = icon !== undefined && ICON.test(foldedName) && !foldedName.includes(icon);
     if (plainName === plain) return hasOtherIcon || isSpelledOtherwise(label, name) ? Grade.resembles : Grade.same;
     if (indexOfWords(plainName, plain) >= 0) {
-      const leads = [foldedName.replace(ASIDE, ''), plainName.replace(TRAILING_COUNT, '')];
+      const leads = [
+        foldedName.replace(ASIDE, ''),
+        plainName.replace(TRAILING_COUNT, ''),
+        foldedName.replace(RECORD_NUMBER, ''),
+      ];
       if (isSpelledOtherwise(label, name)) return Grade.resembles;
       return leads.some((lead) => bare(lead.replaceAll(' & ', ' and ')) === plain) ? Grade.lead : Grade.part;
     }
@@ -171,6 +177,10 @@ export function matchElement(description: Description, elements: readonly PageEl
     const whole = clear.filter(({ grade }) => grade >= Grade.alias);
     const opened = keepElements(whole, inOpenList);
     if (opened.length < whole.length) clear = opened;
+  }
+  if (prefer?.includes('file') && clear.some(({ element, grade }) => element.role === 'file' && grade >= Grade.alias)) {
+    // A link or a tab that has the name of a file input leads away from it.
+    clear = clear.filter(({ element }) => element.role !== 'link' && element.role !== 'tab');
   }
   clear = keepBest(clear, ({ grade }) => grade);
   clear = keepBest(clear, (each) => each.within ?? Within.none);

@@ -122,6 +122,8 @@ export interface SetStep extends Worded {
   isLiteral?: boolean;
   /** The text is added to the end of the field's own. */
   appends?: boolean;
+  /** The step ended in a full stop that may belong to its value, which reads as a sentence. */
+  hasFullStop?: boolean;
 }
 
 export interface LoopStep extends Worded {

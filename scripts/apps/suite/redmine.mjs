@@ -194,7 +194,10 @@ export const tasks = [
     'lock a user',
     '/',
     ['click Administration', 'click Users', 'click Lock in the anna row'],
-    'locked (1)',
+    [
+      { type: 'text_contains', text: 'ann@example.test' },
+      { type: 'text_absent', text: 'anna@example.test' },
+    ],
     sql('select login from users where status = 3', 'anna'),
     { consents: true },
   ),

@@ -38,6 +38,7 @@ const TYPING_VERB =
 const OPEN_CONDITION = /^if\s[^,]*$/i;
 /** The comma of a point, as in "at 120,40", joins no list. */
 const LIST_JOINT = /(?<!\d),|,(?!\s*-?\d)|\sand\s(?!hold\s|drop\s)/i;
+const SENTENCE = /^\p{Lu}\S*\s(?:.*\s)?\p{Ll}/su;
 const MOST_BREAKS = 400;
 
 type Source = 'goal' | 'step';
@@ -196,10 +197,19 @@ function parseClauses(whole: Phrase, source: Source, leniency?: Leniency): Step[
   return steps;
 }
 
+/** Notes a full stop that ends both the step and a sentence that it enters. The kind of field decides whose it is. */
+function withFullStop(step: Step, phrase: Phrase): Step {
+  const value = step.kind === 'set' ? (step.queries[0]?.value ?? '') : '';
+  return step.kind === 'set' && SENTENCE.test(value) && phrase.raw.endsWith(`${value}.`)
+    ? { ...step, hasFullStop: true }
+    : step;
+}
+
 /** Parses one entry of `steps`. A sentence that fits no form becomes a sub-goal for Jev. */
 export function parseStep(text: string): Step[] {
   const phrase = Phrase.of(text);
-  return parseClauses(unquoted(phrase), 'step') ?? [{ kind: 'goal', text: phrase.raw }];
+  const steps = parseClauses(unquoted(phrase), 'step');
+  return steps?.map((step) => withFullStop(step, phrase)) ?? [{ kind: 'goal', text: phrase.raw }];
 }
 
 /**

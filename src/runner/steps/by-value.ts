@@ -1,4 +1,5 @@
 // Lets a step's value say which field is meant, where its words fit several or name only a section.
+import { Within } from '../../observer/grades.js';
 import { gradeWithin, matchOptions } from '../../observer/matcher.js';
 import { isDropdown, type Match, type PageElement } from '../../observer/model.js';
 import { isSureWithin } from '../../observer/sure.js';
@@ -39,6 +40,12 @@ export function narrowByValue(match: Match, value: string, verb: SetStep['verb']
   return fields.length && fields.length < match.count ? matchAmong(fields, match.evidence) : match;
 }
 
+/** Whether a list with no label is in the row that the words name, as the lists of "the Status filter" are. */
+function isInRowOf(label: string, { name, inRow, row, options }: PageElement): boolean {
+  const title = label.replace(/\s(?:filter|condition|rule)$/i, '');
+  return !name && inRow === true && options !== undefined && gradeWithin(title, { row }) === Within.row;
+}
+
 /** The lists that have the value and stand under a heading that the step names, as in "select Spade in Spare tools". */
 export async function listsUnder(
   ctx: StepContext,
@@ -53,7 +60,9 @@ export async function listsUnder(
     // A list that the page draws does not tell its options here. The op refuses if it lacks the value.
     const mayOffer = (list: PageElement): boolean =>
       list.options ? offers(list, fill(query.value, ctx.run.values)) : verb === 'select' && !list.name;
-    const found = lists.filter((list) => (verb === 'select' || !list.name) && isUnder(list) && mayOffer(list));
+    const found = lists.filter(
+      (list) => (verb === 'select' || !list.name) && (isUnder(list) || isInRowOf(label, list)) && mayOffer(list),
+    );
     if (found.length) return { match: matchAmong(found), query };
   }
   return { match: matchAmong([]) };

@@ -1,9 +1,18 @@
 // Follows a path such as "File > New > Text File", opening each menu in turn.
-import { gradeWithin } from '../../observer/matcher.js';
+import { gradeWithin, matchElement } from '../../observer/matcher.js';
 import type { Match, PageElement } from '../../observer/model.js';
+import { bestMatch } from '../../observer/naming/best-match.js';
 import { isSureWithin } from '../../observer/sure.js';
 import { act } from '../act.js';
-import { elementsOf, type Found, matchAmong, matchQueries, resolveTarget, wordingOf } from '../resolve-target.js';
+import {
+  elementsOf,
+  type Found,
+  filled,
+  matchAmong,
+  matchQueries,
+  resolveTarget,
+  wordingOf,
+} from '../resolve-target.js';
 import type { PathStep, StepTarget } from '../step.js';
 import type { StepContext } from '../step-context.js';
 
@@ -16,11 +25,23 @@ interface Parent {
 
 const MENU_ROLES = ['menuitem', 'menuitemcheckbox', 'menuitemradio'] as const;
 
-/** Every control that carries the label, also those that a better-placed namesake would outrank. */
+/** Every control in sight that carries the label, also those that a better-placed namesake would outrank. */
 async function namesakesOf(ctx: StepContext, { queries }: StepTarget): Promise<PageElement[]> {
   const asItems = queries.map((query) => ({ ...query, roles: MENU_ROLES }));
   const found = [await matchQueries(ctx, asItems), await matchQueries(ctx, queries, true)];
-  return [...new Map(found.flatMap(({ match }) => elementsOf(match)).map((each) => [each.ref, each])).values()];
+  const all = found.flatMap(({ match }) => elementsOf(match));
+  for (const query of queries.map((each) => filled(ctx, each))) {
+    const near = await ctx.driver.candidates(query, ctx.deadline);
+    all.unshift(...near.filter((each) => matchElement(query, [each]).kind === 'one'));
+  }
+  return [...new Map(all.map((each) => [each.ref, each])).values()].filter(({ unseen }) => !unseen);
+}
+
+/** The namesakes that carry the label best. */
+async function bestOf(ctx: StepContext, { queries }: StepTarget, namesakes: PageElement[]): Promise<Match> {
+  const { match } = await bestMatch(queries, async (query) => matchElement(filled(ctx, query), namesakes));
+  const isCounted = queries.some(({ nth }) => nth);
+  return matchAmong(match.kind === 'none' || isCounted ? namesakes : elementsOf(match));
 }
 
 /** A part is what its parent revealed, or what stands under its parent. A namesake elsewhere is only a candidate. */
@@ -35,7 +56,7 @@ async function lookForPart(ctx: StepContext, part: StepTarget, parent: Parent | 
   const under = all.filter((each) => isSureWithin(gradeWithin(parent.element.name, { sections: each.sections })));
   const inOpenMenu = parent.wasOpen ? all.filter(isItem) : [];
   const found = [revealed, under, inOpenMenu].find(({ length }) => length);
-  if (found) return matchAmong(found);
+  if (found) return bestOf(ctx, part, found);
   const { match } = await matchQueries(ctx, part.queries);
   return { kind: 'none', candidates: match.kind === 'none' ? match.candidates : all };
 }

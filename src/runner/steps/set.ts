@@ -132,13 +132,15 @@ export async function doSet(ctx: StepContext, step: SetStep): Promise<void> {
   if (!found) return;
   if (several.length) await chooseEach(ctx, several);
   else if (place?.isOption) await act(ctx, { ...found, op: choosing(found.element) });
-  else
-    await setValue(
-      ctx,
-      found,
-      valueMeant(ctx, step, place && (await readingFor(ctx, place, found.element))),
-      step.verb,
-    );
+  else {
+    const value = valueMeant(ctx, step, place && (await readingFor(ctx, place, found.element)));
+    await setValue(ctx, found, keepsFullStop(step, value, found.element) ? `${value}.` : value, step.verb);
+  }
+}
+
+/** A sentence keeps its full stop in a field that is made for prose. */
+function keepsFullStop({ hasFullStop, text }: SetStep, value: string, { multiline }: PageElement): boolean {
+  return hasFullStop === true && text.endsWith(value) && (multiline === 'plain' || multiline === 'rich');
 }
 
 /**

@@ -8,6 +8,8 @@ interface BaseItem {
   index: number;
   /** The item is known to lie outside the viewport, so it need not be measured. */
   isFar: boolean;
+  /** The item is in a box that waits far beyond the page's edge, as a closed menu may. */
+  isAway?: boolean;
 }
 
 export interface Control extends BaseItem {

@@ -5,9 +5,11 @@ import { closest, isRendered, parentOf } from '../dom/dom.js';
 import { idOf } from '../dom/registry.js';
 import { hasPressListener } from '../watch/hook-link.js';
 import { bulkEffectOf } from './bulk-controls.js';
+import { isInRow } from './surroundings.js';
 
 /** Attributes that only say how a control looks or is found. Any other may change what it does. */
 const INERT_ATTRIBUTE = /^(?:id|class|style|title|tabindex|accesskey|rel|href|form|aria-.*|data-(?:testid|v-.*))$/;
+const RECORD_PATH = /\/\d+$/;
 
 function attributesOf(element: Element): string[] {
   const names = element.getAttributeNames().filter((name) => !INERT_ATTRIBUTE.test(name));
@@ -41,6 +43,25 @@ function regionOf(link: Element): string | undefined {
   return box && !/\d/.test(box.id) && !isRepeated(box) ? box.id : undefined;
 }
 
+/** Whether the link is a command for the record that the page shows, as `/orders/4/edit` is on `/orders/4`. */
+function isForShownRecord(link: HTMLAnchorElement): boolean {
+  const { pathname } = location;
+  const isBarOfRecord = link.parentElement?.parentElement?.querySelector(':scope > :is(h1, h2)') != null;
+  return RECORD_PATH.test(pathname) && link.pathname.startsWith(`${pathname}/`) && isBarOfRecord && !isInRow(link);
+}
+
+/** The effect of a control in a record's bar of commands, if the page has that bar over the record and again under it. */
+function effectInRepeatedBar(element: Element): Effect | undefined {
+  const linksOf = (box: Element): HTMLAnchorElement[] => [...box.querySelectorAll<HTMLAnchorElement>(':scope > a')];
+  if (!RECORD_PATH.test(location.pathname)) return undefined;
+  const bar = closest(parentOf(element), (at) => linksOf(at).some(isForShownRecord));
+  if (!bar?.parentElement) return undefined;
+  const contentOf = (box: Element): string => `${box.textContent} ${linksOf(box).map(({ href }) => href)}`;
+  const copies = [...bar.parentElement.children].filter((box) => contentOf(box) === contentOf(bar));
+  const key = `${idOf(bar.parentElement)} ${contentOf(bar)}`;
+  return copies.length === 2 ? { key, end: copies[0] === bar ? 'top' : 'bottom' } : undefined;
+}
+
 export function effectOf(element: Element, name: string): Effect | undefined {
   if (element.matches('select, input[type=checkbox]')) return bulkEffectOf(element);
   const handler = element.getAttribute('onclick');
@@ -49,7 +70,8 @@ export function effectOf(element: Element, name: string): Effect | undefined {
   if (element instanceof HTMLAnchorElement) {
     const address = wordsOf(element.pathname + element.search);
     const isHere = element.href === location.href;
-    const namesItsTarget = address.length > 1 && wordsOf(name).every((word) => address.slice(1).includes(word));
+    const hasName = address.length > 1 && wordsOf(name).every((word) => address.slice(1).includes(word));
+    const namesItsTarget = hasName || isForShownRecord(element);
     return isHere || (handler && isScripted)
       ? undefined
       : {
@@ -60,7 +82,8 @@ export function effectOf(element: Element, name: string): Effect | undefined {
         };
   }
   const { form, type } = element as HTMLButtonElement;
-  if (!(form instanceof HTMLFormElement) || !(type === 'submit' || (type === 'button' && handler))) return undefined;
+  if (!(form instanceof HTMLFormElement) || !(type === 'submit' || (type === 'button' && handler)))
+    return effectInRepeatedBar(element);
   const key = [idOf(form), type, ...attributesOf(element).filter((each) => !each.startsWith('type='))].join(' ');
   return { key, isScripted, end: endOf(element, form) };
 }

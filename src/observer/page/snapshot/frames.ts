@@ -6,6 +6,7 @@ import type { Region } from '../dom/items.js';
 import { elementOf, idOf } from '../dom/registry.js';
 import { isDialog } from '../dom/roles.js';
 import { centreOf, clipOf, describeCover, intersect, viewport } from './geometry.js';
+import { isInFloatingWindow } from './undeclared-places.js';
 
 /** The matrix that maps the frame's own coordinates to this document's viewport. */
 function matrixOf(frame: HTMLElement): DOMMatrix {
@@ -48,7 +49,7 @@ export function describeFrame({ element, index, isUnseen }: Region): ChildFrame 
     order: index,
     name: containerName(element) || (element.getAttribute('title') ?? ''),
     view: corners && { left: Math.min(...xs), top: Math.min(...ys), right: Math.max(...xs), bottom: Math.max(...ys) },
-    inDialog: closest(element, isDialog) !== undefined,
+    inDialog: closest(element, isDialog) !== undefined || isInFloatingWindow(element),
     isUnseen: isUnseen || undefined,
   };
 }

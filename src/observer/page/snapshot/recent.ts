@@ -42,7 +42,7 @@ function floatingBoxOf(element: Element): Element | undefined {
 /** Whether the control is in a list or menu that did not show before the last action. */
 export function isJustOpened({ element }: Control): boolean {
   if (!earlier) return false;
-  earlier.shown ??= new Set(earlier.scan.controls.map((control) => control.element));
+  earlier.shown ??= new Set(earlier.scan.controls.flatMap((control) => (control.isAway ? [] : control.element)));
   if (earlier.shown.has(element)) return false;
   const list = closest(parentOf(element), (at) => matches(at, LIST));
   if (list)
@@ -66,7 +66,7 @@ export function openerOf({ element }: Control): string | undefined {
 /** Whether nothing in the box showed before. */
 function isNew(box: Element): boolean {
   const { controls = [] } = earlier?.scan ?? {};
-  return !controls.some(({ element }) => contains(box, element));
+  return !controls.some(({ element, isAway }) => !isAway && contains(box, element));
 }
 
 /** How many boxes lie between the field and the smallest box that it shares with the control, if that box is their own. */

@@ -196,6 +196,8 @@ class Walk {
       this.#readChildren(element, tag, style, forChildren, showsText);
     if (breaksText) this.endRun();
     if (sign && !delegates) this.#addClickable(element, sign, start);
+    if (this.items.length > start && layout.position === 'absolute' && isFarBeyondPage(element))
+      for (const item of this.items.slice(start)) item.isAway = true;
     if (!isInline && this.items.length > start && layout.position === 'fixed')
       this.#pinned.add(this.items[start] as Item);
     return !isInline;
@@ -280,6 +282,11 @@ function isListed(element: Element): boolean {
   return (
     matches(element, 'tr, li, [role=row], [role=listitem]') || (element.classList.length > 0 && hasLikeSibling(element))
   );
+}
+
+function isFarBeyondPage(element: Element): boolean {
+  const { right, bottom } = element.getBoundingClientRect();
+  return right + scrollX < -innerWidth || bottom + scrollY < -innerHeight;
 }
 
 /** Whether the text box only shows what is chosen in the dropdown around it. */

@@ -33,6 +33,7 @@ import { currentScan, scanAround, scanPage } from './scan.js';
 import { isOutOfReach, isSeen } from './seen.js';
 import { isSensitive } from './sensitive.js';
 import { MOST_ROW_ITEMS, placeNamesOf, placeTextsOf, rowOf, subjectOf } from './surroundings.js';
+import { isInToolbar } from './undeclared-places.js';
 import { Visibility } from './visibility.js';
 
 export interface SearchRequest {
@@ -157,12 +158,13 @@ export function search({ description, most, among, view, seenOnly, beside }: Sea
   for (const [index, { control, grade }] of kept.entries()) {
     const row = found.rows[index] as FrameRow;
     if (isMention?.(control)) row.mention = within;
-    const opener = within && openerOf(control);
-    if (opener) row.phrases = { ...row.phrases, sections: [...(row.phrases?.sections ?? []), opener] };
-    if (kept.length === 1 || grade < Grade.lead || !description.label) continue;
+    const places = within ? [openerOf(control) ?? [], isInToolbar(control.element) ? 'toolbar' : []].flat() : [];
+    if (places.length) row.phrases = { ...row.phrases, sections: [...(row.phrases?.sections ?? []), ...places] };
+    if (grade < Grade.lead || !description.label) continue;
+    row.unseen = (row.offscreen && isOutOfReach(control.element)) || undefined;
+    if (kept.length === 1) continue;
     row.effect = effectOf(control.element, row.name);
     row.namedAfterLink = isNamedAfterLink(control) || undefined;
-    row.unseen = (row.offscreen && isOutOfReach(control.element)) || undefined;
     row.justOpened = isJustOpened(control) || undefined;
     row.distance = field && distanceFrom(field, control);
   }
