@@ -107,19 +107,25 @@ export function isTitleOfRow(within: string, { row = [] }: Placed): boolean {
   return isName(row.find((text) => isName(text) || /\p{L}{3}/u.test(text)) ?? '');
 }
 
-/** Whether the element stands where `within` says, as in "the second row of Variants". */
-function isAtPosition(within: string, element: Placed): boolean {
+/**
+ * The grade at which the element stands where `within` says, as in "the second row of Variants". "row 7" yields to a row
+ * that has those very words, and ties with one that starts with the number 7.
+ */
+function gradePosition(within: string, element: Placed): Within {
   const place = element.positions && positionedPlace(within);
-  if (!place || !standsAt(place, element.positions)) return false;
-  return !place.rest || gradeWithin(place.rest, element) > Within.rowPart;
+  if (!place) return Within.none;
+  const hasNumber = place.isNumbered && place.of === 'row' && keyOf(element.row?.[0] ?? '') === String(place.nth);
+  if (!hasNumber && !standsAt(place, element.positions)) return Within.none;
+  if (place.rest && gradeWithin(place.rest, element) <= Within.rowPart) return Within.none;
+  return place.isNumbered ? Within.rowPhrase : Within.row;
 }
 
 /** How well the element's row or sections carry the words of `within`. */
 export function gradeWithin(within: string, element: Placed): Within {
   if (element.mention === within) return Within.rowPart;
-  if (isAtPosition(within, element)) return Within.row;
   const isListed = element.role === 'option' && fold(within) === 'the list';
-  const asTyped = Math.max(gradeWords(within, element), isListed ? Within.together : Within.none) as Within;
+  const asListed = isListed ? Within.together : Within.none;
+  const asTyped = Math.max(gradePosition(within, element), gradeWords(within, element), asListed) as Within;
   const shortened = fold(within).replace(CONTAINER_WORD, '');
   return asTyped >= Within.section || shortened === fold(within)
     ? asTyped

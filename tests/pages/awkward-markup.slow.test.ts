@@ -230,6 +230,16 @@ describe('in a table', () => {
     await act(click('Edit', { within: 'Row 90' }), click('Edit', { within: '901' }));
     expect(site.reports()).toEqual(['90', '901']);
   });
+
+  test('“row 2” is the second row, unless another has the number 2', async () => {
+    const table = (...ids) =>
+      `<table>${ids.map((id) => `<tr><td>${id}<td>Mug<td><button onclick="report(${id})">Edit</button>`).join('')}</table>`;
+    await open(table(2, 5, 9));
+    expect((await attempt(click('Edit', { within: 'row 2' }))).codes).toEqual(['ambiguous']);
+    await open(table(1, 2, 9));
+    await act(click('Edit', { within: 'row 2' }), click('Edit', { within: 'row 3' }));
+    expect(site.reports()).toEqual(['2', '9']);
+  });
 });
 
 describe('scroll', () => {

@@ -18,6 +18,8 @@ export interface PositionedPlace {
   nth: number;
   /** The words for what holds it, or crosses it. */
   rest?: string;
+  /** Written as in "row 7", which may also be what the page calls a row. */
+  isNumbered?: boolean;
 }
 
 const ORDINAL_WORDS = 'first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth'.split(' ');
@@ -50,7 +52,7 @@ export function positionedPlace(within: string): PositionedPlace | undefined {
     return adjective && !ANY_LIST.test(adjective) ? undefined : placeAt(noun, numberOfOrdinal(ordinal), holder);
   }
   const [, numbered, number, rest] = BY_NUMBER.exec(within) ?? [];
-  if (numbered) return placeAt(numbered, Number(number), rest);
+  if (numbered) return { ...placeAt(numbered, Number(number), rest), isNumbered: true };
   const header = HEADER.exec(within);
   return header ? placeAt('row', 0, header[1]) : undefined;
 }
