@@ -12,6 +12,8 @@ export const TIMEOUTS = {
   beforeModel: 150,
   /** For what a step needs, on a page that is still loading. */
   loadingPage: 10_000,
+  /** As `loadingPage`, while what the loading page shows keeps changing, as a progress report does. */
+  progressingPage: 30_000,
   /** For a "checking your browser" page, which often lets the visitor through by itself. */
   browserCheck: 5_000,
   /** For a loop's control to come back, as a "Load more" button does after its rows. */

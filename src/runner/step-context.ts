@@ -12,7 +12,7 @@ import { signInBlocker } from './blockers.js';
 import type { Decider, Situation } from './decider.js';
 import { haltOf, isStale, OpRefused, ReplaceSteps, RetryStep, SkipStep } from './interrupts.js';
 import { LoopRows } from './loop-rows.js';
-import { hasChanged, isEmpty, isLoading } from './page-state.js';
+import { contentKeyOf, hasChanged, isEmpty, isLoading } from './page-state.js';
 import type { Halt, PauseOption, TraceEntry } from './result.js';
 import type { RunContext } from './run-context.js';
 import type { Step, StepEnv } from './step.js';
@@ -235,12 +235,17 @@ export class StepContext {
     let isBusy = false;
     let workingMs = 0;
     let mostControls: number | undefined;
+    let content: string | undefined;
+    let changedMs = 0;
     const lookAtPage = async (): Promise<T | undefined> => {
       this.deadline.check('waiting for the page');
       const askedAt = performance.now();
       const page = await this.snapshot();
       const wasBlocked = performance.now() - askedAt > idleMs / 2;
       isBusy = this.#expectsMore(page);
+      const shown = isBusy ? contentKeyOf(page) : undefined;
+      if (shown !== content) changedMs = askedAt - startedAt;
+      content = shown;
       // A page is not idle while it loads, waits for an answer, gains controls or runs a long script. A brief wait
       // stays brief.
       const isWorking = isBusy || wasBlocked || page.fetching || page.total > (mostControls ?? page.total);
@@ -251,7 +256,9 @@ export class StepContext {
     return poll(lookAtPage, {
       deadline: this.deadline,
       timeoutMs: () =>
-        isBusy ? TIMEOUTS.loadingPage : Math.max(idleMs, Math.min(workingMs + idleMs, TIMEOUTS.loadingPage)),
+        isBusy
+          ? Math.min(changedMs + TIMEOUTS.loadingPage, TIMEOUTS.progressingPage)
+          : Math.max(idleMs, Math.min(workingMs + idleMs, TIMEOUTS.loadingPage)),
       nextChange: (limit) => this.driver.nextChange(limit),
       until: (found) => found !== undefined,
     });
