@@ -41,8 +41,13 @@ describe('without a terminal', () => {
   });
 
   test('a task that is not done exits 1', async () => {
+    const { status, stdout } = await run(steps('set Postcode to LS1 4AP', 'click Pay now'));
+    expect([status, stdout]).toEqual([1, expect.stringContaining('status: failed')]);
+  });
+
+  test('a sentence that needs a key pauses, and shows how to word steps', async () => {
     const { status, stdout } = await run(['Book', 'the', 'cheaper', 'one']);
-    expect([status, stdout]).toEqual([1, expect.stringMatching(/status: needs_decision[\s\S]*--step "click/)]);
+    expect([status, stdout]).toEqual([3, expect.stringMatching(/status: needs_decision[\s\S]*--step "click/)]);
   });
 
   test('with no page to start on, it asks for --url', async () => {
