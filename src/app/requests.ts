@@ -1,6 +1,6 @@
 // What the browsing tools and the library take. Each shape feeds both validation and the advertised schema.
 // A description is sent to every client, and costs it tokens. `manual` words go into the reference only.
-import { z } from 'zod';
+import * as z from 'zod';
 import { CHECK_INPUT } from '../assertions/schema.js';
 import { flag, givenFields, label, listOf, numberBetween, oneOf, ref, textUpTo } from '../core/fields.js';
 import { LIMITS } from '../core/limits.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Failure } from '../core/failure.js';
 import { flag, givenFields, label, numberBetween, ref, textUpTo } from '../core/fields.js';
 import { LIMITS } from '../core/limits.js';

@@ -5,7 +5,7 @@ import { dialogFailure } from '../browser/dialogs.js';
 import { readKeptValues } from '../browser/input/kept-values.js';
 import { readFormFeedback, readTextOutsideEditors } from '../browser/query/form-feedback.js';
 import { lookUp, MatchFailure } from '../browser/query/locate.js';
-import { type LinesRequest, nextChange, readGaps, readLines, shortlist } from '../browser/query/search.js';
+import { nextChange, readGaps, readLines, shortlist } from '../browser/query/search.js';
 import { Reader } from '../browser/query/snapshot.js';
 import type { Session } from '../browser/session.js';
 import type { Deadline } from '../core/deadline.js';
@@ -14,6 +14,7 @@ import type { Unsubscribe } from '../core/signal.js';
 import type { FormFeedback } from '../observer/form-feedback.js';
 import type { Gap } from '../observer/gaps.js';
 import type { FocusMove, KeptValue, ValueReadings } from '../observer/kept-model.js';
+import type { LinesRequest } from '../observer/lines-request.js';
 import type {
   Description,
   Download,

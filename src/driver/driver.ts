@@ -1,11 +1,11 @@
 // The interface through which everything above this folder reads and acts on pages. `Dispatcher` implements it.
 import type { Check, Verdict } from '../assertions/schema.js';
-import type { LinesRequest } from '../browser/query/search.js';
 import type { Deadline } from '../core/deadline.js';
 import type { Unsubscribe } from '../core/signal.js';
 import type { FormFeedback } from '../observer/form-feedback.js';
 import type { Gap } from '../observer/gaps.js';
 import type { FocusMove, KeptValue, ValueReadings } from '../observer/kept-model.js';
+import type { LinesRequest } from '../observer/lines-request.js';
 import type {
   Description,
   Download,

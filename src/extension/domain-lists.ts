@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DomainPolicy } from '../safety/domains.js';
 
 const KEY = 'domains';

@@ -1,5 +1,5 @@
 // Input schemas in the small, flat subset of JSON Schema that every client and model API accepts.
-import { z } from 'zod';
+import * as z from 'zod';
 import { CHECK_INPUT, CHECKS } from '../assertions/schema.js';
 import { OP_INPUT, OPS } from '../ops/schema.js';
 

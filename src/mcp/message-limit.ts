@@ -1,6 +1,6 @@
 // The SDK stops reading for good at a message that is too large. This keeps such a message from it.
 import { Transform } from 'node:stream';
-import { z } from 'zod';
+import * as z from 'zod';
 import { jsonIn } from '../policy/providers/http.js';
 
 const NEWLINE = 0x0a;

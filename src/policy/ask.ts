@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
 import { fromJsonText, givenFields, recordOf } from '../core/fields.js';

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { get as httpGet, type IncomingMessage } from 'node:http';
 import { get as httpsGet } from 'node:https';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Deadline } from '../../core/deadline.js';
 import { quote } from '../../core/text.js';
 

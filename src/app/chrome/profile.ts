@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, readlinkSync, rmSync, statSync, 
 import { hostname } from 'node:os';
 import { join, sep } from 'node:path';
 import lockfile from 'proper-lockfile';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Deadline } from '../../core/deadline.js';
 import { Failure } from '../../core/failure.js';
 import type { Unsubscribe } from '../../core/signal.js';

@@ -1,5 +1,5 @@
 // The arguments of a goal: their schema, and how they are parsed into tasks and groups.
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Check, parseCheck } from '../../assertions/schema.js';
 import { DEFAULTS } from '../../core/defaults.js';
 import { Failure } from '../../core/failure.js';

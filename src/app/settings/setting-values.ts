@@ -1,7 +1,7 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { homedir } from 'node:os';
 import { delimiter, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { flag, numberBetween, oneOf, recordOf } from '../../core/fields.js';
 import { quote } from '../../core/text.js';
 import { compileConfirmPattern } from '../../safety/consent.js';

@@ -13,6 +13,7 @@ import {
 } from '../../observer/page-protocol.js';
 import type { Secrets } from '../../safety/secrets.js';
 import type { Action } from '../action.js';
+import { OBSERVER_SOURCE } from './observer-source.js';
 
 const CALL = `function (calls) { return globalThis.${OBSERVER_GLOBAL}?.call(calls); }`;
 /** For a message that no call waits for. */
@@ -191,7 +192,7 @@ export class FrameDocument {
     let reply = await this.#callFunction(CALL, calls, true, deadline, isAwaited);
     if (reply.value === undefined) {
       // A frame's first, empty document runs no injected script.
-      await this.#callFunction(`function () { ${OBSERVER_SCRIPT} }`, [], true, deadline, isAwaited);
+      await this.#callFunction(`function () { ${OBSERVER_SOURCE} }`, [], true, deadline, isAwaited);
       reply = await this.#callFunction(CALL, calls, true, deadline, isAwaited);
     }
     return this.receive(reply.value);

@@ -3,6 +3,7 @@ import { type CdpSession, ProtocolFailure } from '../../cdp/session.js';
 import type { Deadline } from '../../core/deadline.js';
 import { OBSERVER_BINDING } from '../../observer/page-protocol.js';
 import { type DocumentHost, type Frame, FrameDocument, pageChanged } from './frame-document.js';
+import { OBSERVER_SOURCE } from './observer-source.js';
 
 const WORLD = 'jev-cdp-mcp';
 
@@ -57,7 +58,7 @@ export class FrameTree {
       cdp.send('Page.getFrameTree', undefined, deadline).then(({ frameTree }) => noteTree(frameTree)),
       cdp.send('Runtime.enable', undefined, deadline),
       cdp.send('Runtime.addBinding', { name: OBSERVER_BINDING, executionContextName: WORLD }, deadline),
-      cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: OBSERVER_SCRIPT, worldName: WORLD }, deadline),
+      cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: OBSERVER_SOURCE, worldName: WORLD }, deadline),
       cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: PAGE_HOOK_SCRIPT, runImmediately: true }, deadline),
     ]);
   }

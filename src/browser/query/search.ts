@@ -5,9 +5,9 @@ import { Failure, hasCode } from '../../core/failure.js';
 import { type PollOptions, poll } from '../../core/poll.js';
 import { oneLine, quote } from '../../core/text.js';
 import { describeGaps, doubtAbsence, type Gap, warnOfGaps } from '../../observer/gaps.js';
+import type { LinesRequest } from '../../observer/lines-request.js';
 import { elementGrader } from '../../observer/matcher.js';
 import type { Description, Findings, LookUpOptions, PageElement } from '../../observer/model.js';
-import type { ExtractRequest } from '../../observer/page/snapshot/extract.js';
 import type { SearchRequest } from '../../observer/page/snapshot/search.js';
 import type { ChildFrame, FrameSearch, FrameText } from '../../observer/page-protocol.js';
 import { excerpt } from '../../observer/wording.js';
@@ -71,9 +71,6 @@ export interface PageLines {
   /** What the lines leave out. */
   gaps: Gap[];
 }
-
-/** `within` is a ref. */
-export type LinesRequest = Omit<ExtractRequest, 'within'> & { within?: string };
 
 export async function readLines(session: Session, request: LinesRequest, deadline: Deadline): Promise<PageLines> {
   const tab = session.requireTab();

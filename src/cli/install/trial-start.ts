@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import type { Writable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { z } from 'zod';
+import * as z from 'zod';
 import { findBrowser } from '../../app/chrome/find.js';
 import { loadSettings } from '../../app/settings/settings.js';
 import { describeFailure, messageOf, toFailure } from '../../core/failure.js';

@@ -1,7 +1,7 @@
 // Reads, validates and writes the JSON of a macro file.
 
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Check, parseCheck } from '../../assertions/schema.js';
 import { Failure, toFailure } from '../../core/failure.js';
 import { flag, givenFields, label, listOf, oneOf, textUpTo } from '../../core/fields.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { recordOf } from '../../core/fields.js';
 import { renderAnswers } from '../../report/answers.js';
 import { defineTool } from '../tool.js';

@@ -1,5 +1,5 @@
 // Reads the JSON answer to a write, which may say that the write failed although its status is 200.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { LoggedRequest } from '../../browser/devtools/network-log.js';
 import type { Deadline } from '../../core/deadline.js';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Failure } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import type { OpContext } from '../op-context.js';

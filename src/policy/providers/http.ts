@@ -1,6 +1,6 @@
 // Posts JSON to a model provider, retries, and turns each kind of failure into a `ModelUnavailable`.
 
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Deadline } from '../../core/deadline.js';
 import { messageOf } from '../../core/failure.js';
 import { clip, oneLine, quote } from '../../core/text.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Deadline } from '../../core/deadline.js';
 import { byteLength } from '../../core/text.js';
 import { type Endpoint, type Http, postJson } from './http.js';

@@ -1,7 +1,7 @@
 // The questions that Jev takes and the answers that it gives. A `choice` picks one option, a `score` picks a level on a
 // scale, and a `noul` is the probability that a statement is true.
 
-import { z } from 'zod';
+import * as z from 'zod';
 import { quote } from '../../core/text.js';
 import type { ModelUnavailable } from '../../runner/decider.js';
 import { unavailable } from './unavailable.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Deadline } from '../../core/deadline.js';
 import { type Endpoint, type Http, jsonIn, postJson } from './http.js';
 import { unavailable } from './unavailable.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Charge } from '../../runner/decider.js';
 
 export type Usage = Pick<Charge, 'tokens' | 'dollars' | 'estimated'>;

@@ -3,7 +3,8 @@
 import { Failure } from '../../../core/failure.js';
 import { MASK } from '../../../core/sensitive.js';
 import type { Gap } from '../../gaps.js';
-import type { FrameText, ReadKind } from '../../page-protocol.js';
+import type { ExtractRequest } from '../../lines-request.js';
+import type { FrameText } from '../../page-protocol.js';
 import { around } from '../../wording.js';
 import { containerName, nameOf } from '../dom/accessible-name.js';
 import { closest, contains, matches, shadowOf } from '../dom/dom.js';
@@ -22,17 +23,6 @@ import { undrawnRows } from './undrawn-rows.js';
 
 const CELL = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]';
 const TABLE = 'table, [role=table], [role=grid], [role=treegrid]';
-
-export interface ExtractRequest {
-  /** `values` gives the whole text of each field. */
-  kind: ReadKind | 'values';
-  selector?: string;
-  within?: number;
-  /** Rescan even the parts of the page that seem unchanged, as a check must. */
-  whole?: boolean;
-  /** Words that a wait expects to go. Each virtual list then says whether the page has lately shown them. */
-  leaving?: string;
-}
 
 /** What a field holds, in full. Undefined for any other item, and for a field whose value the page draws as text. */
 function heldBy(item: Item): string | undefined {
