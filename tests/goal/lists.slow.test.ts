@@ -62,6 +62,13 @@ const crew = (onPick: string, chosen = '') => `<aside>
     for (const entry of menu.querySelectorAll('a')) entry.onclick = () => { ${onPick} }</script>`;
 const LISTS = 'report((listed.textContent = entry.text))';
 
+const roleless = (onPick: string, shown?: string) =>
+  dropdown(
+    entries(['Red', 'Blue', 'Green'], 'style="cursor: pointer"'),
+    `pop.onclick = ({ target }) => ${onPick}`,
+    shown,
+  );
+
 const late = (event: string) => `
   <label>Branch <select id="branch" onchange="report(value)"><option value="">Choose</select></label>
   <script>branch.addEventListener('${event}', () => setTimeout(() => branch.append(new Option('Lakeside')), 100), { once: true })</script>`;
@@ -98,6 +105,15 @@ const DONE: Case[] = [
     'e',
   ],
   ['an option far down a list with no scroll bar', virtual, ['set Choice to Marsh'], 'Marsh'],
+  [
+    'two entries with no roles, in a list that stays open',
+    roleless(
+      `{ report(target.textContent); box.textContent = (box.textContent + ', ' + target.textContent).replace('None, ', '') }`,
+    ),
+    ['set Choice to Red and Blue'],
+    'Red',
+    'Blue',
+  ],
   ['a link in the list, shown elsewhere', crew(LISTS), ['set Crew to Ida'], 'Ida'],
   [
     'a list that commits only on a press outside',
@@ -179,6 +195,17 @@ const STOPPED: Case[] = [
     'two options of a list that takes one',
     dropdown(entries(['Red', 'Blue']), 'pop.onclick = ({ target }) => take(target.textContent)'),
     ['set Choice to Red and Blue'],
+  ],
+  [
+    'two entries with no roles, where one is held',
+    roleless('take(target.textContent)', 'Green'),
+    ['set Choice to Red and Blue'],
+  ],
+  [
+    'two entries with no roles, once the first is the whole value',
+    roleless('take(target.textContent)'),
+    ['set Choice to Red and Blue'],
+    'Red',
   ],
   [
     'a path in a flat list',

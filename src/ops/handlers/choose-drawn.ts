@@ -2,6 +2,7 @@
 
 import { Failure, hasCode, orNull } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
+import type { PageElement } from '../../observer/model.js';
 import type { DrawnOption } from '../../observer/page/input/lists/drawn-options.js';
 import type { Echoes } from '../../observer/page/input/lists/shown-choice.js';
 import { fold, hasWords } from '../../observer/wording.js';
@@ -128,6 +129,20 @@ async function take(dropdown: Dropdown, pick: Pick, isLast: boolean): Promise<vo
     (await orNull(target.document.call(ctx.deadline, 'isChecked', option.id), 'page_changed', 'detached')) === true;
 }
 
+/** Whether the control's whole value is one entry of its list, as that of a list which takes one is. */
+function holdsOneEntry({ value }: PageElement, entries: readonly { label: string }[]): boolean {
+  return Boolean(value) && entries.some(({ label }) => fold(label) === fold(value ?? ''));
+}
+
+/** A list with no sign of taking several takes one, if a pick closed it and became its whole value. */
+async function refuseIfTakesOne({ ctx, target, drawn }: Dropdown, first: Pick, next: Wanted): Promise<void> {
+  const { document, id } = target;
+  if (drawn.takesSeveral || (await document.call(ctx.deadline, 'openList', id))) return;
+  if (!holdsOneEntry((await ctx.inspect(document, id)).element, [first])) return;
+  const cause = `${quote(first.label)} was chosen, and the list seems to take only one, so ${quote(next.text)} was not pressed`;
+  throw new Failure('not_applied', cause, 'Choose one option in a step');
+}
+
 /** The options that "A and B" names, if the list has no such one option and takes several. */
 async function partsOf(dropdown: Dropdown, wanted: Wanted): Promise<Wanted[] | undefined> {
   const parts = listedIn(wanted.text).map((text) => ({ ...wanted, text }));
@@ -138,6 +153,7 @@ async function partsOf(dropdown: Dropdown, wanted: Wanted): Promise<Wanted[] | u
   const isUnmarked =
     dropdown.target.element.role !== 'button' &&
     options.length > 0 &&
+    !holdsOneEntry(dropdown.target.element, options) &&
     options.every(({ role = '' }) => /^(?:link|clickable|)$/.test(role));
   if (hasDatalist || !(takesSeveral || isUnmarked)) return undefined;
   const areListed = parts.every((part) => wholeMatches(part, asRead(part, options)).length === 1);
@@ -199,6 +215,7 @@ export async function chooseDrawn(
     const parts = asked[0] && asked.length === 1 ? await partsOf(dropdown, asked[0]) : undefined;
     const all = parts ?? asked;
     for (const wanted of all) {
+      if (parts && picks[0] && picks.length === 1) await refuseIfTakesOne(dropdown, picks[0], wanted);
       if (parts || picks.length) await dropdown.show();
       const pick = await locate(dropdown, wanted);
       picks.push(pick);
