@@ -35,7 +35,9 @@ const LAST_TABS_MS = 100;
 
 /** The waits that a batch asks for come on top of the usual time for a call. */
 function timeFor(ops: readonly Op[]): number {
-  const waits = ops.map((op) => ('timeout_ms' in op ? op.timeout_ms : 'ms' in op ? op.ms : 0) ?? 0);
+  const waits = ops.map(
+    (op) => ('timeout_ms' in op ? op.timeout_ms : 'ms' in op ? op.ms : 'hold_ms' in op ? op.hold_ms : 0) ?? 0,
+  );
   return Math.max(CALL_MS, Math.max(...waits) + CLOSING_MS);
 }
 
