@@ -91,6 +91,11 @@ export function matchQueries<R extends TargetQuery>(
   return bestMatch(queries, (query) => lookUp(ctx, filled(ctx, query), plainText));
 }
 
+/** Whether any of the queries finds a control, or several. */
+export async function isOnPage(ctx: StepContext, queries: readonly TargetQuery[] = []): Promise<boolean> {
+  return (await matchQueries(ctx, queries)).match.kind !== 'none';
+}
+
 /** The field to which the last action gave a value. */
 function lastSetField({ run }: StepContext): PageElement | undefined {
   const { op, element } = run.log.lastDone?.result ?? {};

@@ -4,7 +4,7 @@ import { quote } from '../../core/text.js';
 import { TIMEOUTS } from '../../core/timeouts.js';
 import { doubtAbsence } from '../../observer/gaps.js';
 import { showsWords } from '../../observer/whole-words.js';
-import { matchQueries } from '../resolve-target.js';
+import { isOnPage, matchQueries } from '../resolve-target.js';
 import type { ConditionalStep, Step, StepTarget } from '../step.js';
 import { StepContext } from '../step-context.js';
 import { fill } from '../values.js';
@@ -20,8 +20,8 @@ const LONGEST_BARE_LABEL = 3;
 /** Whether the page has the control that the step's words name. True for a step that names none. */
 export async function hasTarget(ctx: StepContext): Promise<boolean> {
   const { step } = ctx;
-  const isNamed = async (target?: StepTarget): Promise<boolean> =>
-    (await matchQueries(ctx, [...(target?.longer ?? []), ...(target?.queries ?? [])])).match.kind !== 'none';
+  const isNamed = (target?: StepTarget): Promise<boolean> =>
+    isOnPage(ctx, [...(target?.longer ?? []), ...(target?.queries ?? [])]);
   switch (step.kind) {
     case 'set':
       return (await lookForField(ctx, step)).match.kind !== 'none';

@@ -8,6 +8,7 @@ import {
   elementsOf,
   type Found,
   filled,
+  isOnPage,
   matchAmong,
   matchQueries,
   resolveTarget,
@@ -77,10 +78,8 @@ async function open(ctx: StepContext, found: Found, next: StepTarget): Promise<P
 }
 
 export async function doPath(ctx: StepContext, { path, target }: PathStep): Promise<void> {
-  const isNamed = async (each?: StepTarget): Promise<boolean> =>
-    (await matchQueries(ctx, each?.queries ?? [])).match.kind !== 'none';
   const look = async (): Promise<StepTarget[] | undefined> =>
-    (await isNamed(target)) ? [target] : (await isNamed(path[0])) ? path : undefined;
+    (await isOnPage(ctx, target.queries)) ? [target] : (await isOnPage(ctx, path[0]?.queries)) ? path : undefined;
   const parts = await ctx.attempt(async () => (await look()) ?? (await ctx.poll(ctx.targetTimeoutMs, look)) ?? path);
   let parent: Parent | undefined;
   for (const [index, part] of parts.entries()) {

@@ -9,6 +9,7 @@ import { detectBlocker } from '../blockers.js';
 import { failed, Halted, OpRefused, ReplaceSteps } from '../interrupts.js';
 import {
   elementsOf,
+  isOnPage,
   matchAmong,
   matchQueries,
   resolveTarget,
@@ -72,9 +73,7 @@ async function resolveElements(
  * control is labelled "Milk and Eggs".
  */
 export async function listOnPage(ctx: StepContext, { target, listed }: OpStep): Promise<StepTarget[] | undefined> {
-  const isNamed = async (each?: StepTarget): Promise<boolean> =>
-    (await matchQueries(ctx, each?.queries ?? [])).match.kind !== 'none';
-  if (!listed || (await isNamed(target))) return undefined;
+  if (!listed || (await isOnPage(ctx, target?.queries))) return undefined;
   // In "untick High chair and save", Save is the next thing to do.
   const isBox = async ({ queries }: StepTarget): Promise<boolean> =>
     elementsOf((await matchQueries(ctx, queries)).match).some(
