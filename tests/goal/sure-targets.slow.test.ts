@@ -38,11 +38,6 @@ describe('nothing is done on less than a sure match', () => {
 
   test.each([
     [
-      'the last cell of the row above',
-      `<table>${each(['Larch<td>conifer', 'Rowan<td>shrub'], (row) => `<tr><td><input type=checkbox onchange="report(1)"><th><a href=#>${row}`)}</table>`,
-      { op: 'toggle', target: 'conifer' },
-    ],
-    [
       'the label of a locked value',
       '<div><input placeholder=Website oninput="report(1)"></div><div><div>Title</div><i>Locked</i></div><div><input></div>',
       { op: 'type', target: 'Title', text: 'Sale' },
@@ -56,6 +51,14 @@ describe('nothing is done on less than a sure match', () => {
     await open(html);
     expect((await attempt(op)).codes).toEqual(['no_match']);
     expect(site.reports()).toEqual([]);
+  });
+
+  test('the last cell of a row names its own box, and not that of the row below', async () => {
+    const row = (name, kind) =>
+      `<tr><td><input type=checkbox onchange="report('${name}')"><th><a href=#>${name}</a><td>${kind}`;
+    await open(`<table>${row('Larch', 'conifer')}${row('Rowan', 'shrub')}</table>`);
+    await attempt({ op: 'toggle', target: 'conifer' });
+    expect(site.reports()).toEqual(['Larch']);
   });
 });
 
