@@ -3,9 +3,8 @@
 import { closest, focusedElement, parentOf } from '../dom/dom.js';
 import { elementOf, findElement } from '../dom/registry.js';
 import { isDialog } from '../dom/roles.js';
+import { withoutFocusEvents } from './leave.js';
 import { beginInput } from './settle.js';
-
-const FOCUS_EVENTS = ['focus', 'focusin'];
 
 let left: Element | undefined;
 
@@ -18,10 +17,8 @@ export function dropFocus(): void {
 /** The page is not told, or the field would open its popup again. A focus that the page has placed stays there. */
 export function returnFocus(id?: number): void {
   if (focusedElement()) return;
-  const hush = (event: Event): void => event.stopImmediatePropagation();
-  for (const type of FOCUS_EVENTS) window.addEventListener(type, hush, true);
-  ((id === undefined ? left : findElement(id)) as HTMLElement | undefined)?.focus({ preventScroll: true });
-  for (const type of FOCUS_EVENTS) window.removeEventListener(type, hush, true);
+  const field = (id === undefined ? left : findElement(id)) as HTMLElement | undefined;
+  withoutFocusEvents(() => field?.focus({ preventScroll: true }));
 }
 
 /** Tells the page of a press beside the field, which closes most popups. No click follows, so nothing is worked. */

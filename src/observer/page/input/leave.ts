@@ -75,7 +75,7 @@ export function commitField(): boolean {
   return field instanceof HTMLInputElement && field.form !== null && fireChange(field);
 }
 
-function withoutFocusEvents(move: () => void): void {
+export function withoutFocusEvents(move: () => void): void {
   const hush = (event: Event): void => event.stopImmediatePropagation();
   for (const type of FOCUS_EVENTS) window.addEventListener(type, hush, true);
   move();

@@ -2,7 +2,7 @@ import { chooseNative, nativeOptions, touchNative } from '../options.js';
 import { differsFromBeforeOpening, hasActedOn, markBeforeOpening } from './before-choice.js';
 import { holdBackSubmit } from './chip-entry.js';
 import { drawnOptions } from './drawn-options.js';
-import { dropFocus, openList, pressOutside, scrollList } from './popup.js';
+import { openList, pressOutside, scrollList } from './popup.js';
 import { echoesOf, showsChoice } from './shown-choice.js';
 
 /** The part of the observer's API that the `select` op calls. */
@@ -10,7 +10,6 @@ export const listApi = {
   chooseNative,
   differsFromBeforeOpening,
   drawnOptions,
-  dropFocus,
   echoesOf,
   hasActedOn,
   holdBackSubmit,

@@ -78,12 +78,6 @@ export function openList(id: number): OpenList | null {
   };
 }
 
-export function dropFocus(): void {
-  const focused = focusedElement();
-  beginInput();
-  if (focused instanceof HTMLElement) focused.blur();
-}
-
 /** Tells the page of a press beside the control. A real press could land on something, or close a dialog. */
 export function pressOutside(id: number): void {
   const around = closest(findElement(id), (at) => isDialog(at) || matches(at, 'form, body'));
