@@ -82,22 +82,39 @@ function purposeOf(box: Element): string {
   return `${first?.localName} ${label ?? (isAlone ? first.textContent : '')}`.replace(/\d+/g, '');
 }
 
-/** The boxes beside this one that repeat it. The fields of one row are built alike too, but differ in purpose. */
-function cardsLike(box: Element): Element[] {
-  const isLike = (other: Element): boolean =>
-    other.localName === box.localName &&
-    other.classList[0] === box.classList[0] &&
-    other.querySelector(CONTROL) !== null;
-  const like = [...(parentOf(box)?.children ?? [])].filter((other) => isLike(other) && isRendered(other));
-  const purpose = purposeOf(box);
-  const isRepeated = like.length > 1 && like.slice(0, MOST_COMPARED).every((other) => purposeOf(other) === purpose);
-  return isRepeated ? like : [];
+interface Cards {
+  purpose: string;
+  positions: Map<Element, Position>;
+}
+
+function buildOf(box: Element): string {
+  return `${box.localName} ${box.classList[0]}`;
+}
+
+/** The list's boxes of one build, if they repeat. The fields of one row are built alike too, but differ in purpose. */
+function cardsOfBuild(list: Element, build: string): Cards | undefined {
+  const like = [...list.children].filter(
+    (box) => buildOf(box) === build && box.querySelector(CONTROL) !== null && isRendered(box),
+  );
+  const [purpose, other] = new Set(like.slice(0, MOST_COMPARED).map(purposeOf));
+  return like.length > 1 && purpose && !other ? { purpose, positions: numberedIn(list, like) } : undefined;
+}
+
+/** Every card of a long list may be asked for its position, so the list is counted once. */
+const cardsByBuild = oncePerCall(() => new Map<string, Cards | undefined>());
+
+function cardsLike(box: Element): Cards | undefined {
+  const list = parentOf(box);
+  if (!list) return undefined;
+  const [known, build] = [cardsByBuild(list), buildOf(box)];
+  if (!known.has(build)) known.set(build, cardsOfBuild(list, build));
+  return known.get(build);
 }
 
 function cardPosition(element: Element): Position | undefined {
   for (let at = parentOf(element); at && !matches(at, 'body, main'); at = parentOf(at)) {
     const cards = cardsLike(at);
-    if (cards.length) return numberedIn(parentOf(at) ?? at, cards).get(at);
+    if (cards && cards.purpose === purposeOf(at)) return cards.positions.get(at);
   }
   return undefined;
 }
