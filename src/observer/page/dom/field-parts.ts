@@ -5,6 +5,8 @@ import { isRendered, parentOf } from './dom.js';
 import { segmentedFieldsAround } from './segments.js';
 
 const ENTRY = 'input:not([type=hidden], [type=button], [type=submit]), select, textarea, [role=slider]';
+/** These stand in a line too, but each is an answer of its own, which must not go by the name of its group. */
+const CHOICE = '[type=checkbox], [type=radio]';
 const THUMB = '[role=slider], input[type=range]';
 const END_OF_RANGE = /\b(?:end|to|until|max|maximum|check-?out|return|latest)\b/i;
 const MOST_LEVELS = 4;
@@ -55,6 +57,6 @@ export function endOfRange(start: Element): Element | undefined {
 export function fieldBeginningWith(first: Element): FieldParts | undefined {
   const segmented = segmentedFieldsAround(first).findLast(({ ends }) => ends[0]?.[0]?.element === first);
   if (segmented) return { box: segmented.box, parts: segmented.ends.flat().map(({ element }) => element) };
-  const line = first.matches(ENTRY) ? lineFrom(first) : undefined;
+  const line = first.matches(ENTRY) && !first.matches(CHOICE) ? lineFrom(first) : undefined;
   return line && (isCode(line) || isRange(line)) ? line : undefined;
 }
