@@ -11,7 +11,9 @@ import { popupOf } from './popup.js';
 
 const PROMPT = /^(?:choose|select|pick|add|insert|(?:go|jump|move) to|(?:bulk |more )?actions?)\b|^[-–—]|(?:…|\.{3})$/i;
 const DONE = /\b(?:added|applied|assigned|changed|copied|done|inserted|marked|moved|saved|sent|updated)\b/;
-const NOT_DONE = /\b(?:not?|cannot|never|nothing|unable|failed|error|already|first|only|must|until)\b|n't\b/;
+const NOT_DONE = /\b(?:not?|cannot|never|nothing|none|unable|failed|error|already|first|only|must|until)\b|n't\b|^0 /;
+/** "Pick the orders to be archived" does not say that any were. */
+const STILL_TO_DO = /\bbe \S+/g;
 
 let before = { scan: undefined as Scan | undefined, elements: new WeakSet<Element>(), url: '', rows: 0 };
 
@@ -69,10 +71,11 @@ export function hasActedOn(id: number, label: string): boolean {
   const pastForm = `${words.split(' ')[0]?.replace(/e$/, '').replace(/y$/, 'i')}ed`;
   const timesIn = (texts: string[]): number => texts.filter((text) => text === words).length;
   const saysDone = (text: string): boolean => hasWords(text, pastForm) || (DONE.test(text) && hasWords(text, words));
+  const isReported = fresh.some((text) => saysDone(text.replace(STILL_TO_DO, '')));
   const hasLostRows = control instanceof HTMLSelectElement && !fresh.length && rowCount() < before.rows;
   // An option that is a link to "#" changes the address by that sign alone.
   const hasMoved = location.href.replace(/#$/, '') !== before.url.replace(/#$/, '');
-  return hasMoved || timesIn(now) > timesIn(old) || fresh.some(saysDone) || hasLostRows;
+  return hasMoved || timesIn(now) > timesIn(old) || isReported || hasLostRows;
 }
 
 function rowCount(): number {
