@@ -14,6 +14,11 @@ import { addSurroundings, aliasesOf, describe } from './element-state.js';
 import { plainControl } from './plain-controls.js';
 import { selectAll } from './selected.js';
 
+/** The best fits of a kind must all be on the shortlist, or one would seem to be alone. A place still counts for more. */
+const SCORE_PER_FIT = 0.01;
+/** A namesake makes every match of its kind unsure, so it comes before them. */
+const NAMESAKE_FIT = 9;
+
 /** The elements of a selector that show. A part of a control stands for the control, so that the guards judge that. */
 function selectedControls(scan: Scan, selector: string): Control[] {
   const listed = new Map(scan.controls.map((control) => [control.element, control]));
@@ -42,7 +47,8 @@ function ofKind(scan: Scan, kind: Kind): Graded[] {
     const hasRole = rolesOfKind(kind).includes(control.role) || FIELD_ROLES.includes(control.role);
     if (!hasRole) return [];
     const facts = kind === 'search box' ? addSurroundings(describe(control), scan, control) : describe(control);
-    return fitAsKind(kind, facts) || isNamesake(kind, facts) ? [{ control, grade: Grade.lead, score: 0 }] : [];
+    const fit = isNamesake(kind, facts) ? NAMESAKE_FIT : fitAsKind(kind, facts);
+    return fit ? [{ control, grade: Grade.lead, score: fit * SCORE_PER_FIT }] : [];
   });
 }
 
