@@ -7,7 +7,7 @@ import { fitAsKind, isNamesake } from './naming/kinds.js';
 import { haveOneEffect, inFront, inOpenList } from './naming/rivals.js';
 import { hasSameAccents, isSpelledOtherwise } from './spelling.js';
 import { goesOnToDescribe, isSure, isSureWithin } from './sure.js';
-import { gradeWithin, isTitleOfRow } from './within.js';
+import { gradeWithin, isTitleOfRow, namesPlace } from './within.js';
 import { bare, fold, hasWords, indexOfWords, wordsOf } from './wording.js';
 
 export { FIELD_ROLES, fold, gradeWithin, hasWords };
@@ -94,8 +94,16 @@ export function isIconOf(label: string, { name, icons = [] }: Named, isIcon: boo
 /** As `labelGrader`, over an element's name and aliases. */
 export function elementGrader(label: string): (element: Named) => Grade {
   const grade = labelGrader(label);
+  // An icon's text may repeat the words beside it, and then those words are the whole name.
+  const most = (alias: string, name: string): Grade => (name === `${alias} ${alias}` ? Grade.exact : Grade.alias);
   return ({ name, aliases = [] }) =>
-    Math.max(grade(name), ...aliases.map((alias) => Math.min(grade(alias), Grade.alias))) as Grade;
+    Math.max(grade(name), ...aliases.map((alias) => Math.min(grade(alias), most(alias, name)))) as Grade;
+}
+
+/** Whether the name is the label and then the place, as "More options for Oak" is in the row of Oak. */
+function isLabelForPlace(label: string, within: string, name: string): boolean {
+  const [start, words] = [`${bare(label)} for `, bare(name)];
+  return words.startsWith(start) && namesPlace(within)(words.slice(start.length).replace(/^'(.+)'$/, '$1'));
 }
 
 function keepBest<T>(items: T[], score: (item: T) => number): T[] {
@@ -129,7 +137,8 @@ function gradeAll({ label, kind, isIcon, within }: Description, elements: readon
   return elements.flatMap((element): Graded[] => {
     const worded = byWords(element);
     const isByIcon = !kind && worded < Grade.lead && isIconOf(label, element, isIcon);
-    const grade = isByIcon ? Grade.lead : worded;
+    const isForPlace = worded === Grade.part && !!within && isLabelForPlace(label, within, element.name);
+    const grade = isByIcon || isForPlace ? Grade.lead : worded;
     return grade ? [{ element, grade, isByIcon, within: within ? gradeWithin(within, element) : undefined }] : [];
   });
 }
@@ -186,8 +195,11 @@ export function matchElement(description: Description, elements: readonly PageEl
   clear = keepBest(clear, (each) => each.within ?? Within.none);
   clear = keepBest(clear, ({ element }) => Number(!isUnaccented(element)));
   if (prefer) clear = keepBest(clear, ({ element }) => Number(prefer.includes(element.role)));
-  if (prefer?.includes('tab'))
-    clear = keepBest(clear, ({ element }) => Number(element.role === 'tab' || !!element.isTablike));
+  if (prefer?.includes('tab')) {
+    const fitAsTab = ({ role, isTablike, inTabRow }: PageElement): number =>
+      role === 'tab' || isTablike ? 2 : Number(!!inTabRow);
+    clear = keepBest(clear, ({ element }) => fitAsTab(element));
+  }
   clear = keepElements(clear, inFront);
   if (kind) clear = keepBest(clear, ({ element }) => fitAsKind(kind, element));
   // The filters above leave only elements of one grade.

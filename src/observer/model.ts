@@ -198,6 +198,8 @@ export interface ElementFacts {
   isChipBox?: boolean;
   /** It has no role that says so, but its markup calls it a tab. */
   isTablike?: boolean;
+  /** It stands in a line of like controls, of which one is the current one. Set only in a search for a tab. */
+  inTabRow?: boolean;
   /** What it opens is a dialog or a grid, as a calendar is. */
   opensDialog?: boolean;
   draggable?: boolean;

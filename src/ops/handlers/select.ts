@@ -8,11 +8,19 @@ import type { OpContext, ResolvedTarget } from '../op-context.js';
 import type { OpOf } from '../schema.js';
 import { chooseDrawn } from './choose-drawn.js';
 import { filledOptions } from './late-options.js';
-import { requireOption, type Wanted } from './options.js';
+import { matchesOf, requireOption, type Wanted } from './options.js';
 
 function noteChosen({ outcome }: OpContext, labels: string[]): void {
   outcome.chosen = labels;
   outcome.detail = labels.map((label) => quote(label)).join(', ');
+}
+
+/** A long list may repeat its common options outside its groups. A copy with the same label and value is no rival. */
+function withoutRepeats(wanted: Wanted, options: SelectOption[]): SelectOption[] {
+  const matches = matchesOf(wanted, options);
+  const common = matches.find(({ group, value, disabled }) => !group && value !== '' && !disabled);
+  if (!common || !matches.every(({ label, value }) => label === common.label && value === common.value)) return options;
+  return [matches.find(({ selected, disabled }) => selected && !disabled) ?? common];
 }
 
 async function chooseNative(
@@ -24,7 +32,7 @@ async function chooseNative(
   if (wanted.length !== 1 && !element.multiple) {
     throw new Failure('invalid_request', `${quote(element.name)} takes one option`, 'Give one value or label');
   }
-  const chosen = wanted.map((each) => requireOption(each, options));
+  const chosen = wanted.map((each) => requireOption(each, withoutRepeats(each, options)));
   const isChosen = (list: SelectOption[]): boolean =>
     options.every((option, index) => chosen.includes(option) === (list[index]?.selected ?? false));
   noteChosen(

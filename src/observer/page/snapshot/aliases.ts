@@ -5,7 +5,7 @@ import { closest, contains, matches, referencedBy, squeeze } from '../dom/dom.js
 import type { Control, Scan, TextBlock } from '../dom/items.js';
 import { declaredRole, isEditableCell, takesText } from '../dom/roles.js';
 import { isDrawnChoice, isNamedByValue, isPictureList } from './captions.js';
-import { captionsOf, legendOf } from './field-names.js';
+import { captionsOf, legendOf, regionNameOf } from './field-names.js';
 import { isPaintedField } from './painted-grid.js';
 import { pairNamesOf } from './pairs.js';
 import { headsCheckboxes } from './positions.js';
@@ -98,11 +98,12 @@ function aliasesOfField(
   const isForAll = CHECKABLE.test(control.role) && /\ball\b/i.test(nameOf(control));
   if (nameOf(control)) return [captions, [isForAll ? selectAllOf(element) : promptOf(element), labelShownOf(element)]];
   if (CHECKABLE.test(control.role)) return [captions, [tooltipOf(element), selectAllOf(element)]];
+  const region = captions.length ? undefined : regionNameOf(scan, control);
   // A dropdown that is no input often shows what it is for, until something is chosen.
   const showsWords = !captions.length || (control.role === 'combobox' && !element.matches('input, select'));
   const held = showsWords && !isSensitive(element, '') ? value()?.slice(0, 100) : undefined;
   const tokens = captions.length ? [] : ['name', 'data-testid'].map((name) => element.getAttribute(name) ?? '');
-  return [captions, [held, tooltipOf(element), ...tokens.map((token) => wordsOfToken(token).join(' '))]];
+  return [captions, [region, held, tooltipOf(element), ...tokens.map((token) => wordsOfToken(token).join(' '))]];
 }
 
 function aliasesOfPress(scan: Scan, control: Control): Words {

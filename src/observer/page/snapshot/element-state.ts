@@ -133,7 +133,7 @@ function inputDrawnBy(element: Element): HTMLInputElement | undefined {
   return input && !other && !isRendered(input) ? input : undefined;
 }
 
-function isCurrent({ element, role }: Control): boolean {
+export function isCurrent({ element, role }: Control): boolean {
   if (!/^(?:link|button|clickable|tab|menuitem|treeitem)$/.test(role)) return false;
   const declared = element.getAttribute('aria-current');
   if (declared) return declared !== 'false';

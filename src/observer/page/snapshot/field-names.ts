@@ -1,4 +1,5 @@
 // The names of an unlabelled field: the words next to it, and what its table, settings row or description list calls it.
+import { hasWords } from '../../wording.js';
 import { containerName, labelsOf, nameOf, visibleText } from '../dom/accessible-name.js';
 import { closest, contains, matches, parentOf } from '../dom/dom.js';
 import type { Control, Item, Scan, TextBlock } from '../dom/items.js';
@@ -11,6 +12,7 @@ const INITIALS = /^\p{Lu}{1,2}$/u;
 /** A number or a code, such as "#1042" or "SKU-7". */
 const CODE = /^\S*\d\S*$/;
 const GROUP = 'fieldset, [role=group]';
+const REGION = `section, [role=region], ${GROUP}`;
 const MOST_SETTING_ITEMS = 6;
 /** A checkbox's label that leaves it to the legend to say what is ticked: "Yes", or a count such as "24 rows". */
 const BARE_ANSWER = /^(?:yes|on|enabled?|(?:~ ?)?\d[\d,. ]* \p{L}+)?$/iu;
@@ -135,6 +137,18 @@ export function legendOf(scan: Scan, control: Control): string | undefined {
   const legend = containerName(group);
   const hasCaption = items.some((item) => isCaption(item) && item.text !== legend && item.text !== nameOf(control));
   return control.role === 'checkbox' && hasCaption ? undefined : legend;
+}
+
+/** The name of a section that holds this nameless text field and no other field, with no other words before it. */
+export function regionNameOf(scan: Scan, control: Control): string | undefined {
+  if (control.role !== 'textbox' || nameOf(control)) return undefined;
+  const region = closest(parentOf(control.element), (at) => matches(at, `${REGION}, li, tr`));
+  const name = region && matches(region, REGION) ? containerName(region) : '';
+  const items = (region && name && itemsInside(scan, control, region)) || [];
+  const isOtherWords = (item: Item): boolean =>
+    item.kind === 'text' && item.owner !== 'control' && /\p{L}/u.test(item.text) && !hasWords(name, item.text);
+  const hasCaption = items.some((item) => item.index < control.index && isOtherWords(item));
+  return items.filter(isField).length === 1 && !hasCaption ? name : undefined;
 }
 
 /** Whether the checkbox shows no words, and has those of a link in its row for its name. */

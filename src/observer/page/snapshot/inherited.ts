@@ -4,6 +4,7 @@ import type { Role } from '../../model.js';
 import { matches } from '../dom/dom.js';
 import type { Control, TextBlock } from '../dom/items.js';
 import { editContextOf, takesText } from '../dom/roles.js';
+import { editorAround } from '../input/kinds/proxy.js';
 import { flowsInSeenRow, type Layout, type Sight, sightInside, UNLIMITED } from './sight.js';
 
 /** Elements whose children are never drawn as page content. */
@@ -20,6 +21,7 @@ export const OPAQUE = new Set([
   'object',
 ]);
 const FAINTEST_OPACITY = 0.01;
+const WIDEST_CARET_PX = 4;
 /** Roles whose content is made of other controls. */
 const COMPOSITE = new Set<Role>(['listbox', 'scroller', 'gridcell', 'treeitem']);
 
@@ -77,7 +79,7 @@ export function inherit(element: Element, style: CSSStyleDeclaration, layout: La
   if (cutsOverflow && style.overflowY !== 'visible' && element !== document.body && !OPAQUE.has(element.localName)) {
     const { width, height } = element.getBoundingClientRect();
     // An editor's field may have no size of its own, since its text is drawn beside it.
-    if ((width === 0 || height === 0) && !editContextOf(element))
+    if ((width === 0 || height === 0) && !editContextOf(element) && !holdsEditorField(element, width))
       collapsed = position === 'static' && collapsed !== 'all' ? 'flow' : 'all';
   }
   const isSame =
@@ -91,6 +93,12 @@ export function inherit(element: Element, style: CSSStyleDeclaration, layout: La
   return isSame
     ? outer
     : { ...outer, cursor, isInert, isTransparent: transparent, isParked, collapsed, sight, isInSeenRow };
+}
+
+/** Whether the box is the speck at an editor's caret that hides the editor's text area. A folded panel is wider. */
+function holdsEditorField({ firstElementChild: field, childElementCount }: Element, width: number): boolean {
+  if (!(field instanceof HTMLTextAreaElement) || childElementCount > 1) return false;
+  return width > 0 && width <= WIDEST_CARET_PX && editorAround(field) !== undefined;
 }
 
 export function isTransparent(element: Element, style: CSSStyleDeclaration): boolean {

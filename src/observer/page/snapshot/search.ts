@@ -33,6 +33,7 @@ import { currentScan, scanAround, scanPage } from './scan.js';
 import { isOutOfReach, isSeen } from './seen.js';
 import { isSensitive } from './sensitive.js';
 import { MOST_ROW_ITEMS, placeNamesOf, placeTextsOf, rowOf, subjectOf } from './surroundings.js';
+import { isInTabRow } from './tab-row.js';
 import { isInToolbar } from './undeclared-places.js';
 import { Visibility } from './visibility.js';
 
@@ -166,6 +167,7 @@ export function search({ description, most, among, view, seenOnly, beside }: Sea
     row.effect = effectOf(control.element, row.name);
     row.namedAfterLink = isNamedAfterLink(control) || undefined;
     row.justOpened = isJustOpened(control) || undefined;
+    row.inTabRow = (description.prefer?.includes('tab') && isInTabRow(scan, control)) || undefined;
     row.distance = field && distanceFrom(field, control);
   }
   return withPositions(found, within);
