@@ -112,8 +112,8 @@ export class GoalRun {
       debug: request.debug ?? before.debug,
     };
     return this.#runCall(merged, driver, deadline, options, async (call) => {
-      this.#runDeps.consentTo = [...(this.#runDeps.consentTo ?? []), ...(request.consent_to ?? [])];
       const result = (this.#run as Run).resume(this.#answerIn(request, driver), call);
+      this.#runDeps.consentTo = [...(this.#runDeps.consentTo ?? []), ...(request.consent_to ?? [])];
       this.#request = merged;
       onAccepted();
       return result;
