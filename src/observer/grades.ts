@@ -50,4 +50,6 @@ export interface Evidence {
   grade: Grade;
   /** How well the element's row or section carries the words of `within`. Absent if no such words were given. */
   within?: Within;
+  /** The element only stands in for the kind that was named, as a text area does for an editor. */
+  isStandIn?: boolean;
 }

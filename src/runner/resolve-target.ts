@@ -129,6 +129,13 @@ export async function resolveTarget(ctx: StepContext, search: TargetSearch): Pro
     });
   if (match.kind === 'none') await wakePaintedApp(ctx);
   if (match.kind === 'none') await pollForMatch(ctx.targetTimeoutMs);
+  if (match.kind === 'one' && match.evidence?.isStandIn) {
+    // An editor often loads after its page, whose other text areas are there from the start.
+    await ctx.poll(TIMEOUTS.idlePage, async () => {
+      match = await look();
+      return match.kind === 'none' || match.evidence?.isStandIn ? undefined : true;
+    });
+  }
   if (match.kind === 'one' && (match.element.disabled || match.element.covered)) {
     // A control is often switched off, or under a spinner, only until the page is ready.
     await ctx.poll(match.element.disabled ? TIMEOUTS.idlePage : 0, async () => {

@@ -12,6 +12,11 @@ export function elementsOf(match: Match): PageElement[] {
   return match.kind === 'one' ? [match.element] : match.kind === 'ambiguous' ? match.candidates : [];
 }
 
+function markStandIn({ kind }: Description, match: Match): Match {
+  if (kind !== 'editor' || match.kind !== 'one' || match.element.multiline !== 'plain') return match;
+  return { ...match, evidence: { ...match.evidence, grade: gradeOf(match), isStandIn: true } };
+}
+
 /**
  * Tries each query and returns the best match. A control beats plain text, a whole name beats part of a name, and a
  * single match beats several.
@@ -24,7 +29,7 @@ export async function bestMatch<Query extends Description>(
   const near: PageElement[] = [];
   let best: { match: Match; query: Query; score: number } | undefined;
   for (const query of queries) {
-    const match = await look(query);
+    const match = markStandIn(query, await look(query));
     const [first] = elementsOf(match);
     if (match.kind === 'none') near[query.within ? 'unshift' : 'push'](...match.candidates);
     if (!first) continue;
