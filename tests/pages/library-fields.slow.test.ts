@@ -19,7 +19,8 @@ async function libraryState() {
 }
 
 async function saved(page: string, steps: string[], more = {}) {
-  const { status } = await goal({ url: `${apps.url}/${page}.html`, steps: [...steps, 'click Save'], ...more });
+  const url = `${apps.url}/${page}.html`;
+  const { status } = await goal({ url, steps: [...steps, 'click Save'], timeout_ms: 110_000, ...more });
   return { isDone: status === 'done', state: await libraryState() };
 }
 

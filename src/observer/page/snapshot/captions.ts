@@ -1,7 +1,8 @@
 // The words that label a field although no markup ties them to it. A caption is never taken from another field or row.
 import { nameOf, visibleText } from '../dom/accessible-name.js';
-import { closest, contains, matches, parentOf } from '../dom/dom.js';
+import { closest, contains, isTrue, matches, parentOf } from '../dom/dom.js';
 import type { Control, Item, Scan, TextBlock } from '../dom/items.js';
+import { takesText } from '../dom/roles.js';
 import { boxesOfText } from './geometry.js';
 import { lineOf } from './marked-phrases.js';
 
@@ -18,7 +19,14 @@ export function isCaption(item: Item | undefined): item is TextBlock {
 }
 
 export function isField(item: Item | undefined): item is Control {
-  return item?.kind === 'control' && /box$|radio|switch|spinbutton|slider|file/.test(item.role);
+  return item?.kind === 'control' && /box$|radio|switch|spinbutton|slider|file/.test(item.role) && !showsChoice(item);
+}
+
+/** Whether the item is a text box that only shows what is chosen in the dropdown around it. */
+export function showsChoice(item: Item | undefined): boolean {
+  if (item?.kind !== 'control' || item.role !== 'textbox') return false;
+  const { element } = item;
+  return isTrue(element, 'aria-readonly') && !takesText(element) && !!element.parentElement?.closest('[role=combobox]');
 }
 
 /** Whether a dropdown's name is only the choice that it shows, which says nothing of what it is for. */

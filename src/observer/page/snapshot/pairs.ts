@@ -3,7 +3,7 @@ import { containerName, nameOf, replacedSelect } from '../dom/accessible-name.js
 import { closest, contains, matches, squeeze } from '../dom/dom.js';
 import type { Control, Item, Scan } from '../dom/items.js';
 import { takesText } from '../dom/roles.js';
-import { isField, isNamedByValue, isPictureList } from './captions.js';
+import { isField, isNamedByValue, isPictureList, showsChoice } from './captions.js';
 import { captionsOf } from './field-names.js';
 import { itemsInside } from './surroundings.js';
 
@@ -18,6 +18,7 @@ interface Pair {
 function nextField(scan: Scan, { index }: Control, side: 1 | -1): Control | undefined {
   for (let step = 1; step <= MOST_ITEMS_BETWEEN; step++) {
     const item = scan.items[index + step * side];
+    if (showsChoice(item)) continue;
     if (item?.kind !== 'text' || item.owner !== 'control') return isField(item) ? item : undefined;
   }
   return undefined;

@@ -4,7 +4,7 @@ import { clip } from '../../../core/text.js';
 import { forgetLabels, LONGEST_TEXT_SENT, labelsOf } from '../dom/accessible-name.js';
 import { assignedTo, firstChildOf, isTrue, matches, shadowOf, squeeze, tagOf } from '../dom/dom.js';
 import { type Control, type Item, newControl, type Scan, type TextBlock } from '../dom/items.js';
-import { declaredRole, isDialog, takesText } from '../dom/roles.js';
+import { declaredRole, isDialog } from '../dom/roles.js';
 import { noteIfHidingRoot } from '../watch/closed-roots.js';
 import { learnListeners } from '../watch/hook-link.js';
 import { type Changes, mutationCount, takeChanges, watch } from '../watch/mutations.js';
@@ -218,7 +218,7 @@ class Walk {
       element.getAttribute('tabindex') === '-1' &&
       (element.clientHeight < 30 || (tag === 'textarea' && element.hasAttribute('readonly'))) &&
       !/^(?:button|link)$/.test(role);
-    return role && !isTwin && !(role === 'textbox' && showsChoice(element)) ? newControl(element, role) : undefined;
+    return role && !isTwin ? newControl(element, role) : undefined;
   }
 
   #readChildren(element: Element, tag: string, style: CSSStyleDeclaration, inner: Inherited, showsText: boolean): void {
@@ -287,11 +287,6 @@ function isListed(element: Element): boolean {
 function isFarBeyondPage(element: Element): boolean {
   const { right, bottom } = element.getBoundingClientRect();
   return right + scrollX < -innerWidth || bottom + scrollY < -innerHeight;
-}
-
-/** Whether the text box only shows what is chosen in the dropdown around it. */
-function showsChoice(box: Element): boolean {
-  return isTrue(box, 'aria-readonly') && !takesText(box) && box.parentElement?.closest('[role=combobox]') != null;
 }
 
 /** Whether the element is in a box that is hidden from both the eye and screen readers. */
