@@ -12,7 +12,7 @@ describe('a place by position', () => {
     ['the second row of Variants', { of: 'row', nth: 2, rest: 'Variants' }],
     ['the last line in the table', { of: 'row', nth: -1 }],
     ['the header row', { of: 'row', nth: 0 }],
-    ['column 3', { of: 'column', nth: 3 }],
+    ['column 3', { of: 'column', nth: 3, isNumbered: true }],
     ['the second Milk row', undefined],
     ['First aid', undefined],
   ])('%s', (words, place) => {
