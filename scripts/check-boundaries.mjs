@@ -16,6 +16,7 @@ const LAYERS = [
   'policy',
   'macros',
   'runner',
+  'rows',
   'driver',
   'assertions',
   'ops',

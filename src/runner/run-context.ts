@@ -3,6 +3,7 @@ import type { Deadline } from '../core/deadline.js';
 import type { Driver } from '../driver/driver.js';
 import type { Observation } from '../observer/model.js';
 import type { OpResult } from '../ops/types.js';
+import type { RowOutput } from '../rows/model.js';
 import type { Decider } from './decider.js';
 import type { RunWatcher } from './events.js';
 import type { Halt } from './result.js';
@@ -38,6 +39,7 @@ export interface ResumeInput {
 export interface RunDependencies {
   decider?: Decider;
   lock?: SiteLock;
+  rows?: RowOutput;
   watchers: readonly RunWatcher[];
   /** Who may give consent: the caller by resuming, or only a person whom the client asks. */
   confirm: 'caller' | 'person';
