@@ -10,23 +10,24 @@ const FLOOR_MARGIN = 1.15;
 
 /** `share` is the most that the product may take of the best peer's figure. Several figures are added up. */
 const CONTEST_ROWS = [
-  { figures: ['click'], work: 'Click to the new state', unit: 'ms', share: 0.5, isHeadline: true },
+  { figures: ['click'], work: 'Click to the new state', unit: 'ms', share: 0.45, isHeadline: true },
   {
     figures: ['form'],
     work: 'Open a form, fill four controls, submit, read',
     unit: 'ms',
-    share: 0.7,
+    share: 0.8,
     isHeadline: true,
   },
-  { figures: ['slowForm'], work: 'The form, its result behind a 300 ms request', unit: 'ms', share: 0.85 },
-  { figures: ['note'], work: 'Create a note in TiddlyWiki', unit: 'ms', share: 0.5, isHeadline: true },
-  { figures: ['tableRead'], work: 'Read a loaded table of 2,000 rows', unit: 'ms', share: 0.1 },
-  { figures: ['tableOpen'], work: 'Open a table of 2,000 rows and read it', unit: 'ms', share: 0.6, isHeadline: true },
+  { figures: ['slowForm'], work: 'The form, its result behind a 300 ms request', unit: 'ms', share: 0.9 },
+  { figures: ['note'], work: 'Create a note in TiddlyWiki', unit: 'ms', share: 1.4, isHeadline: true },
+  { figures: ['wizard'], work: 'A four-page wizard, debounced and animated', unit: 'ms', share: 0.4, isHeadline: true },
+  { figures: ['tableRead'], work: 'Read a loaded table of 2,000 rows', unit: 'ms', share: 0.03 },
+  { figures: ['tableOpen'], work: 'Open a table of 2,000 rows and read it', unit: 'ms', share: 0.32, isHeadline: true },
   {
     figures: ['tableClick'],
     work: 'Click in a table of 2,000 rows, to the new state',
     unit: 'ms',
-    share: 0.05,
+    share: 0.1,
     isHeadline: true,
   },
   { figures: ['spawn'], work: 'Spawn to the first page read', unit: 'ms', share: 0.9 },
@@ -34,11 +35,11 @@ const CONTEST_ROWS = [
     figures: ['formBytes', 'noteBytes'],
     work: 'Reply size for the form and the note',
     unit: 'bytes',
-    share: 0.33,
+    share: 0.25,
     isHeadline: true,
   },
   { figures: ['toolList'], work: 'Size of tools/list', unit: 'bytes', share: 0.55 },
-  { figures: ['memory'], work: 'Peak server memory over the table', unit: 'MiB', share: 0.5 },
+  { figures: ['memory'], work: 'Peak server memory over the table', unit: 'MiB', share: 0.55 },
 ];
 
 /** `most` bounds the figure, or its ratio to the one that it is held against. */

@@ -1,6 +1,7 @@
 // The work that every contender does. A trial checks its own result and gives figures by the id of their row.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startTiddlyWiki } from '../lib/tiddlywiki.mjs';
+import { serveWizard, wizardJob } from './wizard.mjs';
 
 const CLICKS_PER_TRIAL = 5;
 const WIKI_LOOK_MS = 400;
@@ -66,6 +67,15 @@ async function writeNote(player, wiki, serial) {
   return measured;
 }
 
+/** The time that a job takes. It has a `goal` for this product, a `route` for the others, and a `check` of the store. */
+async function timeJob(player, job) {
+  const start = performance.now();
+  await player.perform(job);
+  const ms = performance.now() - start;
+  await job.check();
+  return ms;
+}
+
 /**
  * `trial({player, contender, browser, site, fixture, serial})` runs once per round and contender. `fixture` is what
  * `prepare(site)` gave, and `serial` is different in every trial.
@@ -100,6 +110,11 @@ export const TASKS = {
       const { ms, bytes } = await writeNote(player, fixture, serial);
       return { note: ms, noteBytes: bytes };
     },
+  },
+  wizard: {
+    rounds: 2,
+    prepare: serveWizard,
+    trial: async ({ player, fixture, serial }) => ({ wizard: await timeJob(player, wizardJob(fixture, serial)) }),
   },
   table: {
     rounds: 1,

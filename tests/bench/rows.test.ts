@@ -16,8 +16,8 @@ const clicks = (product, floor) =>
   run({ click: { [PRODUCT]: product, 'quick peer': [100], 'slow peer': [900], [FLOOR]: [floor] } });
 
 test.each([
-  { product: 50, floor: 10, met: true },
-  { product: 51, floor: 10, met: false },
+  { product: 45, floor: 10, met: true },
+  { product: 46, floor: 10, met: false },
   { product: 68, floor: 60, met: true },
   { product: 70, floor: 60, met: false },
 ])('a goal is a share of the best peer, but no tighter than bare CDP allows: %o', ({ product, floor, met }) => {

@@ -3,11 +3,26 @@ import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { QUIET_FLAGS, WINDOW } from '../../lib/bare-cdp.mjs';
 import { folderOf, startPeer } from '../peers.mjs';
+import { conditionOf, promiseOf } from '../route.mjs';
 import { peakMebibytes, refIn, toolListBytes } from './server.mjs';
 
 export const name = 'agent-browser';
 
 const SNAPSHOT = ['snapshot', '--compact', '--delta'];
+
+/** The commands for each step of a route. Its own `wait` polls, so it serves only where a script would be cut off. */
+const COMMANDS = {
+  open: ({ url }) => [['open', url]],
+  fill: ({ css, text }) => [['fill', css, text]],
+  select: ({ css, text }) => [['select', css, text]],
+  click: ({ css }) => [['click', css]],
+  doubleClick: ({ css }) => [['dblclick', css]],
+  key: ({ css, name }) => [
+    ['focus', css],
+    ['press', name],
+  ],
+  until: (wait) => [wait.navigates ? ['wait', '--fn', conditionOf(wait)] : ['eval', promiseOf(wait)]],
+};
 
 function launch(browser, profiles) {
   const extension = process.platform === 'win32' ? '.exe' : '';
@@ -58,6 +73,7 @@ export async function start(browser) {
         ['wait', '--text', body],
         SNAPSHOT,
       ),
+    perform: ({ route }) => batch(...route.flatMap((step) => COMMANDS[step.action](step))),
     bytesReturned: server.bytesReturned,
     /** Of its default profile, which is its smallest, although batches need a second one. */
     async toolListBytes() {

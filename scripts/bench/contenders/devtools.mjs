@@ -6,6 +6,7 @@ import { peakMebibytes, refIn, toolListBytes } from './server.mjs';
 export const name = 'chrome-devtools-mcp';
 
 const uidIn = (page, node, nth) => refIn(page, `uid=(\\w+) ${node}`, nth);
+const isField = (step) => ['fill', 'select'].includes(step?.action);
 
 export async function start(browser) {
   const server = await startPeer(() => ({
@@ -31,6 +32,34 @@ export async function start(browser) {
     return page.includes(text) ? page : say('wait_for', { text: [text] });
   }
 
+  /** Neighbouring fields go in one call, and a snapshot is taken only when the last one lacks a control. */
+  async function perform({ route }) {
+    let page = '';
+    let fields = {};
+    for (const [index, { action, url, node, text, words }] of route.entries()) {
+      const next = route[index + 1];
+      if (node && !new RegExp(`uid=\\w+ ${node}`).test(page)) page = await read();
+      if (action === 'open') page = await open(url);
+      else if (action === 'until') {
+        // Its click waits by itself until the control is enabled and still.
+        if (words && !page.includes(words)) page = await say('wait_for', { text: [words] });
+      } else if (isField({ action })) {
+        fields[node] = text;
+        if (isField(next) && new RegExp(`uid=\\w+ ${next.node}`).test(page)) continue;
+        await fill(page, fields);
+        fields = {};
+      } else {
+        const includeSnapshot = Boolean(next?.words);
+        const reply = await say('click', {
+          uid: uidIn(page, node),
+          dblClick: action === 'doubleClick',
+          includeSnapshot,
+        });
+        if (includeSnapshot) page = reply;
+      }
+    }
+  }
+
   return {
     open,
     read,
@@ -51,6 +80,7 @@ export async function start(browser) {
       await say('press_key', { key: 'Enter' });
       return clickUntil(uidIn(editor, 'button "Confirm changes'), body);
     },
+    perform,
     bytesReturned: server.bytesReturned,
     toolListBytes: () => toolListBytes(server),
     peakMebibytes: () => peakMebibytes(server.pid),

@@ -1,6 +1,7 @@
 // Bare CDP, the least that the work can cost: trusted input at known selectors, with no MCP, names, guards or sleeps.
 // biome-ignore-all lint/performance/useDomNodeTextContent: the text must be rendered, and not that of a script
 import { launchBrowser, leanFlags, WINDOW } from '../../lib/bare-cdp.mjs';
+import { promiseOf } from '../route.mjs';
 
 export const name = 'bare CDP';
 
@@ -12,6 +13,11 @@ const TUNING = [
   `--screen-info={${WINDOW.width}x${WINDOW.height}}`,
 ];
 
+const KEYS = {
+  Enter: { key: 'Enter', text: '\r', windowsVirtualKeyCode: 13 },
+  Space: { key: ' ', text: ' ', windowsVirtualKeyCode: 32 },
+};
+
 // The next three functions run in the page.
 
 function readPage() {
@@ -22,7 +28,9 @@ function readPage() {
 }
 
 function centreOf(selector, nth) {
-  const { x, y, width, height } = document.querySelectorAll(selector)[nth].getBoundingClientRect();
+  const control = document.querySelectorAll(selector)[nth];
+  control.scrollIntoViewIfNeeded();
+  const { x, y, width, height } = control.getBoundingClientRect();
   return { x: x + width / 2, y: y + height / 2 };
 }
 
@@ -58,10 +66,11 @@ export async function start(executable) {
   const read = () => inPage(readPage);
   const go = (url) => Promise.all([next('Page.loadEventFired'), send('Page.navigate', { url })]);
 
-  async function press(selector, nth = 0) {
+  async function press(selector, nth = 0, clickCounts = [1]) {
     const point = await inPage(centreOf, selector, nth);
-    const mouse = (type) => send('Input.dispatchMouseEvent', { type, ...point, button: 'left', clickCount: 1 });
-    await Promise.all([mouse('mousePressed'), mouse('mouseReleased')]);
+    const mouse = (type, clickCount) =>
+      send('Input.dispatchMouseEvent', { type, ...point, button: 'left', clickCount });
+    await Promise.all(clickCounts.flatMap((count) => [mouse('mousePressed', count), mouse('mouseReleased', count)]));
   }
   async function type(selector, text, frame) {
     await inPage(focusAndSelect, selector, frame);
@@ -69,6 +78,25 @@ export async function start(executable) {
   }
   const key = (event) =>
     Promise.all(['keyDown', 'keyUp'].map((type) => send('Input.dispatchKeyEvent', { type, ...event })));
+
+  async function waitFor(wait) {
+    try {
+      await evaluate(promiseOf(wait));
+    } catch (error) {
+      // The script ends with the document that it began in.
+      if (!wait.navigates || !/navigated|context/.test(error.message)) throw error;
+      await waitFor(wait);
+    }
+  }
+  const actions = {
+    open: ({ url }) => send('Page.navigate', { url }),
+    fill: ({ css, text }) => type(css, text),
+    select: ({ css, text }) => inPage(focusAndSelect, css).then(() => key({ text: text[0] })),
+    click: ({ css }) => press(css),
+    doubleClick: ({ css }) => press(css, 0, [1, 2]),
+    key: ({ css, name }) => inPage(focusAndSelect, css).then(() => key(KEYS[name])),
+    until: waitFor,
+  };
 
   return {
     open: (url) => go(url).then(read),
@@ -98,9 +126,12 @@ export async function start(executable) {
       await type('textarea', body, 'iframe');
       // The editor slides in, so its button is not yet where a click could be aimed.
       await inPage(focusAndSelect, '[aria-label^="Confirm changes"]');
-      await key({ key: 'Enter', text: '\r', windowsVirtualKeyCode: 13 });
+      await key(KEYS.Enter);
       await untilText(body);
       return read();
+    },
+    async perform({ route }) {
+      for (const step of route) await actions[step.action](step);
     },
     close: browser.close,
   };

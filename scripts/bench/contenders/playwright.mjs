@@ -4,6 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { QUIET_FLAGS, WINDOW } from '../../lib/bare-cdp.mjs';
 import { binOf, startPeer } from '../peers.mjs';
+import { conditionOf, PATIENCE_MS, promiseOf } from '../route.mjs';
 import { peakMebibytes, refIn, toolListBytes } from './server.mjs';
 
 export const name = 'Playwright MCP';
@@ -31,6 +32,24 @@ async function noteSnippet(page, { title, tag, body }) {
   return page.ariaSnapshot();
 }
 
+/** The route waits for what it needs, so Playwright's own waits for a control are turned off. */
+async function routeSnippet(page, { route, timeout }) {
+  const actions = {
+    open: ({ url }) => page.goto(url, { waitUntil: 'commit' }),
+    fill: ({ css, text }) => page.fill(css, text, { force: true }),
+    select: ({ css, text }) => page.selectOption(css, { label: text }, { force: true }),
+    click: ({ css }) => page.click(css, { force: true }),
+    doubleClick: ({ css }) => page.dblclick(css, { force: true }),
+    key: ({ css, name }) => page.press(css, name),
+    until: ({ navigates, condition, promise }) =>
+      navigates ? page.waitForFunction(condition, undefined, { timeout }) : page.evaluate(promise),
+  };
+  for (const step of route) await actions[step.action](step);
+}
+
+const withExpressions = (step) =>
+  step.action === 'until' ? { ...step, condition: conditionOf(step), promise: promiseOf(step) } : step;
+
 export async function start(browser) {
   const server = await startPeer((scratch) => {
     const config = join(scratch, 'config.json');
@@ -52,6 +71,7 @@ export async function start(browser) {
     click: (target) => say('browser_click', { target }).then(read),
     join: (url, member) => run(joinSnippet, { url, ...member }),
     writeNote: (note) => run(noteSnippet, note),
+    perform: ({ route }) => run(routeSnippet, { route: route.map(withExpressions), timeout: PATIENCE_MS }),
     bytesReturned: server.bytesReturned,
     toolListBytes: () => toolListBytes(server),
     peakMebibytes: () => peakMebibytes(server.pid),

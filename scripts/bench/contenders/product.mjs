@@ -33,6 +33,10 @@ export async function start(browser, env = {}) {
         expect: 'Welcome',
       }),
     writeNote: (note) => say('browser_goal', { steps: noteSteps(note), expect: note.body }),
+    async perform({ goal }) {
+      const reply = await say('browser_goal', goal);
+      if (!/^status: done$/m.test(reply)) throw new Error(`The goal is not done:\n${reply.slice(0, 2000)}`);
+    },
     bytesReturned: server.bytesReturned,
     toolListBytes: () => toolListBytes(server),
     peakMebibytes: () => peakMebibytes(server.pid),
