@@ -21,6 +21,7 @@ export type { OpResult, PageError, SentRequest } from './ops/types.js';
 export type { AskResult } from './policy/ask.js';
 export type { ActResult, ObserveResult } from './report/browsing.js';
 export type { GoalResult, GroupsResult } from './report/goal.js';
+export type { Collection } from './report/rows.js';
 export type { Bill, GoalStatus, TraceEntry } from './runner/result.js';
 
 /** Runs the `jev-cdp-mcp` command. `argv` is as `process.argv`. */

@@ -93,7 +93,8 @@ export class JevBrowser {
   goal(input: GoalInput, options?: CallOptions): Promise<GoalOutcome> {
     // The tool reads `groups: []` as no groups. Here the overloads promise a `GroupsResult` for any list.
     const hasNoGroups = Array.isArray(input?.groups) && !input.groups.length;
-    return this.#use(async (app) => (hasNoGroups ? { status: 'done', groups: [] } : app.goals.run(input, options)));
+    const call = { ...options, rows: { replyBytes: Number.POSITIVE_INFINITY } };
+    return this.#use(async (app) => (hasNoGroups ? { status: 'done', groups: [] } : app.goals.run(input, call)));
   }
 
   open(input: OpenInput, options?: CallOptions): Promise<ObserveResult> {

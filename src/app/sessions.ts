@@ -9,6 +9,7 @@ import { Dispatcher } from '../driver/dispatcher.js';
 import type { Host } from '../ops/host.js';
 import type { AskPerson } from '../ops/types.js';
 import type { DomainPolicy } from '../safety/domains.js';
+import type { RowDelivery } from './exports/row-collector.js';
 
 export const DEFAULT_SESSION = 'default';
 /** Under the minute after which several clients give up on a tool. */
@@ -20,6 +21,7 @@ export interface SessionCallOptions {
   signal?: AbortSignal;
   askPerson?: AskPerson;
   onProgress?: (message: string) => void;
+  rows?: RowDelivery;
 }
 
 interface SessionEntry {

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { replayOf } from '../app/macros.js';
+import { DEFAULTS } from '../core/defaults.js';
 import { LIMITS } from '../core/limits.js';
 import { renderMacro, renderMacroList } from '../report/macros.js';
 import { withApp } from './lifetime.js';
@@ -15,6 +16,8 @@ interface ReplayFlags extends PrintFlags {
   expect?: string[];
   skipIfDone?: boolean;
   confirm?: string[];
+  output?: string;
+  maxRows?: number;
   timeoutMs?: number;
   dryRun?: boolean;
   verbose?: boolean;
@@ -40,6 +43,8 @@ function replay(name: string, flags: ReplayFlags): Promise<void> {
     verify: flags.expect?.map((text) => ({ type: 'text_contains', text, whole: true })),
     skip_if_done: flags.skipIfDone,
     consent_to: flags.confirm,
+    output: flags.output,
+    max_rows: flags.maxRows,
     timeout_ms: flags.timeoutMs,
     dry_run: flags.dryRun,
     verbose: flags.verbose,
@@ -76,6 +81,8 @@ export function registerMacro(program: Command): void {
     .option('--expect <words>', 'words that prove it, in place of the saved checks; repeatable', collect)
     .option('--skip-if-done', 'do nothing if the checks already hold')
     .option('--confirm <label>', 'consent to this control, or to leaving for this site; repeatable', collect)
+    .option('--output <file>', 'write collected rows to this .csv, .json or .jsonl file')
+    .option('--max-rows <count>', `rows to collect (${DEFAULTS.maxRows})`, countUpTo(LIMITS.collectedRows))
     .option('--timeout-ms <ms>', 'time allowed (50000)', countUpTo(LIMITS.goalMs))
     .option('--dry-run', 'find the first control, and do nothing')
     .option('--verbose', 'print a fuller trace')

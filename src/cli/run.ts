@@ -22,6 +22,8 @@ interface RunFlags {
   replayOnly?: boolean;
   confirm?: string[];
   allowDomain?: string[];
+  output?: string;
+  maxRows?: number;
   maxSteps?: number;
   maxRounds?: number;
   timeoutMs?: number;
@@ -73,6 +75,7 @@ export async function runGoal(
   const call = {
     onProgress: process.stderr.isTTY ? (line: string): void => console.error(`  ${line}`) : undefined,
     askPerson: terminal && ((pending: string): Promise<boolean> => terminal.agrees(pending)),
+    rows: { isAnyPath: true, replyBytes: json ? Number.POSITIVE_INFINITY : PRINTED_BYTES },
   };
   const { max_steps, max_rounds, timeout_ms } = input;
   const answerPauses = async (paused: GoalResult): Promise<GoalResult> => {
@@ -118,6 +121,8 @@ function run(words: string[], flags: RunFlags, command: Command): Promise<void> 
     skip_if_done: flags.skipIfDone,
     consent_to: flags.confirm,
     allow_domains: flags.allowDomain,
+    output: flags.output,
+    max_rows: flags.maxRows,
     max_steps: flags.maxSteps,
     max_rounds: flags.maxRounds,
     timeout_ms: flags.timeoutMs,
@@ -147,6 +152,8 @@ export function registerRun(program: Command): void {
     .option('--skip-if-done', 'do nothing if the checks already hold')
     .option('--confirm <label>', 'consent to this control, or to leaving for this site; repeatable', collect)
     .option('--allow-domain <host>', 'visit only these hosts; repeatable', collect)
+    .option('--output <file>', 'write collected rows to this .csv, .json or .jsonl file')
+    .option('--max-rows <count>', `rows to collect (${DEFAULTS.maxRows})`, countUpTo(LIMITS.collectedRows))
     .option('--max-steps <count>', 'actions that the model may choose (20)', countUpTo(LIMITS.stepsPerGoal))
     .option(
       '--max-rounds <count>',

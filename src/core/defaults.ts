@@ -6,6 +6,8 @@ export const DEFAULTS = {
   settleSeconds: 4,
   maxSteps: 20,
   maxRounds: 12,
+  /** Rows that one `collect` step takes. */
+  maxRows: 10_000,
   /** Rounds of a loop in a saved macro. A list may be longer at the replay than it was at the recording. */
   maxReplayRounds: 50,
 } as const;

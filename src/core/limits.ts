@@ -34,6 +34,10 @@ export const LIMITS = {
   valuesPerGoal: 200,
   /** Rounds of a loop. */
   rounds: 50,
+  /** Rows that `max_rows` may ask for. */
+  collectedRows: 100_000,
+  /** Bytes of the name of an `output` file. */
+  exportNameBytes: 200,
   /** Groups in a goal. */
   groups: 16,
   /** Milliseconds of a goal’s `timeout_ms`. */

@@ -9,14 +9,16 @@ import { renderVerdict } from './ops.js';
 import { renderProblems } from './problems.js';
 import { bytesOf, fitLines, type Reply } from './reply.js';
 import { inRow, renderRow } from './row.js';
+import { type CollectedResult, renderRows } from './rows.js';
 
-export type GoalResult = RunResult & {
-  /** The id by which to resume the run. A run that is done has none. */
-  resume?: string;
-  /** The id of the tab that the run ended in. */
-  tab?: string;
-  url?: string;
-};
+export type GoalResult = RunResult &
+  CollectedResult & {
+    /** The id by which to resume the run. A run that is done has none. */
+    resume?: string;
+    /** The id of the tab that the run ended in. */
+    tab?: string;
+    url?: string;
+  };
 
 export type GroupResult = GoalResult & { id: string };
 
@@ -134,6 +136,7 @@ export function renderGoal(result: GoalResult, style: GoalStyle, isGroup: boolea
     `status: ${renderStatus(result)}`,
     ...renderStop(result, style),
     ...renderProblems([result], maxBytes / 6, standing === 'notDone'),
+    ...renderRows(result, maxBytes, result.status === 'done'),
     `steps: ${result.steps}`,
     `turbo: ${renderBill(result.bill)}`,
   ];

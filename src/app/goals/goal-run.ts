@@ -12,6 +12,7 @@ import { SiteLock } from '../../runner/site-lock.js';
 import type { Step } from '../../runner/step.js';
 import type { Secrets } from '../../safety/secrets.js';
 import type { BrowserManager } from '../chrome/browser-manager.js';
+import { RowCollector } from '../exports/row-collector.js';
 import type { Macros } from '../macros.js';
 import type { Providers } from '../providers/providers.js';
 import { type SessionCallOptions, sessionName } from '../sessions.js';
@@ -20,7 +21,7 @@ import type { GoalRequest, Task } from './request.js';
 import { TraceWriter } from './trace-writer.js';
 
 export interface GoalRunDependencies {
-  settings: Pick<Settings, 'stateDir' | 'domainLock' | 'confirm'>;
+  settings: Pick<Settings, 'stateDir' | 'maxReply' | 'domainLock' | 'confirm'>;
   secrets: Pick<Secrets, 'redact' | 'redactDeep'>;
   browsers: Pick<BrowserManager, 'isAttached'>;
   providers: Pick<Providers, 'newDecider'>;
@@ -37,6 +38,7 @@ export class GoalRun {
   readonly #plan: Plan;
   readonly #runDeps: RunDependencies;
   readonly #trace: TraceWriter;
+  readonly #rows: RowCollector;
   readonly #defaultRounds: number;
   #request: GoalRequest;
   #run: Run | undefined;
@@ -75,7 +77,9 @@ export class GoalRun {
     this.session = sessionName(request.session);
     this.#plan = { goal, url, steps, values, verify, otherwise, interpret, skipIfDone: request.skip_if_done };
     this.#trace = new TraceWriter(deps, group);
+    this.#rows = new RowCollector(deps, group !== undefined);
     this.#runDeps = {
+      rows: this.#rows,
       decider: request.replay_only ? undefined : providers.newDecider(),
       lock: (settings.domainLock ?? browsers.isAttached) ? new SiteLock() : undefined,
       watchers: [progress, ...watchers, this.#trace],
@@ -146,6 +150,7 @@ export class GoalRun {
       no_fail = false,
       allow_domains = [],
     } = request;
+    await this.#rows.configure(request, options.rows);
     if (allow_domains.length) this.#runDeps.lock = undefined;
     const scope = { domainPolicy: driver.domainPolicy.narrow(allow_domains), lock: this.#runDeps.lock };
     this.#onProgress = options.onProgress;
@@ -160,7 +165,10 @@ export class GoalRun {
       // The reply lists these elements, so a later op by ref is checked against each element as it was listed.
       const listed = result.status === 'needs_decision' ? result.options.flatMap(({ element }) => element ?? []) : [];
       driver.session.refs.note(listed, true);
-      return { ...this.#redacted(result), tab: tab?.id, url: result.page?.url ?? tab?.url };
+      const isDone = result.status === 'done';
+      if (isDone) result.notes.push(...this.#rows.unusedOutput);
+      const rows = await this.#rows.result(isDone);
+      return { ...this.#redacted(result), ...rows, tab: tab?.id, url: result.page?.url ?? tab?.url };
     } finally {
       this.#onProgress = undefined;
     }

@@ -5,6 +5,7 @@ import type { Dispatcher } from '../../driver/dispatcher.js';
 import { type GoalOutcome, type GoalResult, type GroupResult, overallStatus } from '../../report/goal.js';
 import type { DomainPolicy } from '../../safety/domains.js';
 import { requireOk } from '../browsing.js';
+import { exportPathOf } from '../exports/export-path.js';
 import { type SessionCallOptions, type Sessions, sessionName } from '../sessions.js';
 import { GoalRun, type GoalRunDependencies } from './goal-run.js';
 import { PausedRuns } from './paused-runs.js';
@@ -34,6 +35,8 @@ export class Goals {
     const session = resume ? this.#pauses.get(resume).session : sessionName(request.session);
     // `narrow` throws on a malformed `allow_domains`, so a bad list is refused before the browser starts.
     this.#deps.domainPolicy.narrow(allow_domains);
+    if (request.output?.trim())
+      await exportPathOf(request.output.trim(), this.#deps.settings.stateDir, call.rows?.isAnyPath);
     return this.#deps.sessions.run(session, { ...call, timeoutMs: request.timeout_ms }, async (driver, deadline) => {
       if (headed) await this.#deps.showWindow(driver, deadline);
       if (resume) return this.#resume(resume, request, driver, deadline, call);

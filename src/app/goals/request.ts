@@ -44,6 +44,9 @@ export interface GoalInput extends TaskInput {
   confirm?: boolean;
   /** Labels of controls, or sites, to which consent is given beforehand. Each has to match exactly. */
   consent_to?: readonly string[];
+  /** A file name ending in `.csv`, `.json` or `.jsonl`, for collected rows. It is written under `<state>/exports`. */
+  output?: string;
+  max_rows?: number;
   max_steps?: number;
   max_rounds?: number;
   timeout_ms?: number;
@@ -110,6 +113,8 @@ export const GOAL_REQUEST = {
   consent_to: listOf(label, LIMITS.stepsPerGoal)
     .optional()
     .describe('Exact labels that the user wants pressed, e.g. Delete'),
+  output: label.optional().describe('For collected rows: name.csv|json|jsonl'),
+  max_rows: numberBetween(1, LIMITS.collectedRows).optional().meta({ manual: 'Rows that `collect` takes (10,000)' }),
   max_steps: numberBetween(1, LIMITS.stepsPerGoal)
     .optional()
     .meta({ manual: `Actions that Jev may choose (${DEFAULTS.maxSteps})` }),
@@ -225,6 +230,8 @@ export function parseGoalRequest(input: unknown): GoalRequest {
   if (groups.length && resume)
     refuse('groups cannot be given with resume', 'Resume each group by its own id, a call each');
   if (groups.length && macro) refuse('groups cannot be given with macro', 'Run the macro in a call of its own');
+  if (groups.length && given(options.output))
+    refuse('groups cannot share one output', 'Leave output out, and each group that collects gets a file of its own');
   if (!resume) {
     if (choice) refuse('choice answers a paused run, and none is named', 'Give the resume id from its reply too');
     if (!groups.length && !macro && isEmpty(task))
