@@ -11,8 +11,16 @@ export const folderOf = (name) => join(APPS_DIR, name);
 
 const run = (command, ...args) => execFileSync(command, args, { stdio: ['ignore', 'ignore', 'inherit'] });
 
+const isMissing = (name) => !spawnSync('dpkg-query', ['--status', name]).stdout?.includes('ok installed');
+
+const receiptOf = (name) => join(folderOf(name), 'installed.json');
+
+const hasReceipt = (name, needs) =>
+  existsSync(receiptOf(name)) && readFileSync(receiptOf(name), 'utf8') === JSON.stringify(needs);
+
+export const isInstalled = (name, { needs }) => hasReceipt(name, needs) && !needs.debian?.some(isMissing);
+
 function installDebian(packages) {
-  const isMissing = (name) => !spawnSync('dpkg-query', ['--status', name]).stdout?.includes('ok installed');
   const missing = packages.filter(isMissing);
   if (missing.length === 0) return;
   // Installing these may start their servers on every interface, which is for the machine's owner to allow.
@@ -28,15 +36,13 @@ function installDebian(packages) {
 export async function install(name, { needs, prepare }) {
   const { debian = [], conda = [], npm = [] } = needs;
   installDebian(debian);
+  if (hasReceipt(name, needs)) return;
   const dir = folderOf(name);
-  const receipt = join(dir, 'installed.json');
-  const wanted = JSON.stringify(needs);
-  if (existsSync(receipt) && readFileSync(receipt, 'utf8') === wanted) return;
   console.error(`installing ${name} in ${dir}`);
   mkdirSync(dir, { recursive: true });
   if (conda.length > 0)
     run('micromamba', 'create', '-y', '-q', '-p', join(dir, 'conda'), '-c', 'conda-forge', ...conda);
   if (npm.length > 0) run('npm', 'install', '--prefix', dir, '--no-audit', '--no-fund', ...npm);
   await prepare?.({ dir, sh: run });
-  writeFileSync(receipt, wanted);
+  writeFileSync(receiptOf(name), JSON.stringify(needs));
 }

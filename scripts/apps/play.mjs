@@ -9,7 +9,7 @@ const TIMEOUT_MS = 120_000;
 const field = (reply, name) => reply.match(RegExp(`^${name}: (.*)`, 'm'))?.[1];
 
 /** Some apps save just after the page says so. */
-async function comesToHold(holds, app, reply) {
+export async function comesToHold(holds, app, reply) {
   for (let tries = 0; tries < 10; tries++, await sleep(300)) {
     try {
       if (await holds(app, reply)) return true;
