@@ -50,7 +50,8 @@ export async function viewAfter(
   const news = async (): Promise<PageView> =>
     newsOf([...results, { ...(await driver.lateEffects(limit)), notices: driver.takeNotices() }]);
   try {
-    const observation = driver.session.current && (await driver.observe({ baseline: CALLER }, limit));
+    const observation =
+      driver.session.current && (await driver.observe({ baseline: CALLER, countsBehind: true }, limit));
     return { observation, ...(await news()) };
   } catch (error) {
     return { unobserved: toFailure(error).report(), ...(await news()) };
@@ -80,8 +81,9 @@ export async function observe(
     return { reading: { kind, url: session.requireTab().url, lines }, notices: driver.takeNotices() };
   }
   const maxText = include_text && !offset ? request.text_limit : 0;
+  const isWhole = request.mode === 'full' || request.text_limit !== undefined || request.include_json === true;
   const observation = await driver.observe(
-    { baseline: CALLER, within, offset: offset && Math.floor(offset), maxText },
+    { baseline: CALLER, within, offset: offset && Math.floor(offset), maxText, countsBehind: !isWhole },
     deadline,
   );
   if (maxText === 0) observation.textLeftOut = 0;

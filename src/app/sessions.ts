@@ -21,6 +21,8 @@ export interface SessionCallOptions {
   signal?: AbortSignal;
   askPerson?: AskPerson;
   onProgress?: (message: string) => void;
+  /** The result is for a reply in words, where a proven goal shows only what its last action brought. */
+  isBrief?: boolean;
   rows?: RowDelivery;
 }
 

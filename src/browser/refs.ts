@@ -51,6 +51,11 @@ export class Refs {
     }
   }
 
+  /** Records refs that a reply prints without their rows, as a trace does. */
+  notePrinted(refs: readonly string[]): void {
+    for (const ref of refs) if (this.#entries.has(ref)) this.#printed.add(ref);
+  }
+
   wasPrinted(ref: string): boolean {
     return this.#printed.has(ref);
   }

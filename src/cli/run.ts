@@ -73,6 +73,7 @@ export async function runGoal(
 ): Promise<void> {
   const terminal = process.stdin.isTTY && process.stderr.isTTY ? new Terminal() : undefined;
   const call = {
+    isBrief: !json,
     onProgress: process.stderr.isTTY ? (line: string): void => console.error(`  ${line}`) : undefined,
     askPerson: terminal && ((pending: string): Promise<boolean> => terminal.agrees(pending)),
     rows: { isAnyPath: true, replyBytes: json ? Number.POSITIVE_INFINITY : PRINTED_BYTES },
@@ -98,7 +99,7 @@ export async function runGoal(
   // The JSON leaves out `resume`, since the run ends with this process, and `image`, since the screenshot is on disk.
   const omitUnneeded = (key: string, value: unknown): unknown =>
     key === 'resume' || key === 'image' ? undefined : value;
-  const style = { maxBytes: PRINTED_BYTES, verbose: input.verbose === true, advise: adviceFor };
+  const style = { maxBytes: PRINTED_BYTES, verbose: input.verbose === true, advise: adviceFor, wholeTrace: true };
   console.log(json ? JSON.stringify(outcome, omitUnneeded, 2) : goalReply(outcome, style).text.toWellFormed());
   process.exitCode = ExitStatus[overallStanding(outcome)];
 }

@@ -256,6 +256,19 @@ export interface Delta {
   reordered: boolean;
   /** An action changed classes, styles or images. */
   restyled: boolean;
+  /** The refs of the rows that earlier replies only counted, as they were behind a dialog. */
+  withheld?: string[];
+}
+
+/** What the last action brought to the page. */
+export interface News {
+  /** The first few controls that came, were renamed or are invalid, in page order. */
+  elements: PageElement[];
+  /** Text that is marked as a message: a new one of any kind, or an error of any age. */
+  messages: string[];
+  text: string[];
+  /** Text that came with the action and has gone again. */
+  textPassed: string[];
 }
 
 export interface ScriptDialog {
@@ -321,6 +334,10 @@ export interface Observation {
   fetching?: boolean;
   /** Absent if the read named no baseline, or was that baseline's first read of the document. */
   delta?: Delta;
+  /** The refs of the rows behind the open dialog, which a reply only counts. */
+  behind?: string[];
+  /** Present if the read asked for it. */
+  news?: News;
 }
 
 /** The baseline of what the caller has been shown. A ref is checked against its row in the latest such read. */
@@ -339,6 +356,13 @@ export interface ReadRequest {
   within?: string;
   /** Add `row`, `sections` and `hints` to every element. */
   detailed?: boolean;
+  /** The reply will only count the rows behind an open dialog. The delta that uncovers them then lists them. */
+  countsBehind?: boolean;
+  /**
+   * The reply will show only the news, with at most this many rows. The caller then has no table to apply a delta to, so
+   * the baseline is dropped.
+   */
+  newsRows?: number;
 }
 
 /** How a caller, a step or a macro names an element. */

@@ -63,6 +63,7 @@ export interface FrameReadRequest {
   moreOptions?: number;
   within?: number;
   detailed?: boolean;
+  withNews?: boolean;
   /** For a child frame, its `ChildFrame.view` from the parent's read; null when the frame is out of sight. */
   view?: Box | null;
 }
@@ -79,6 +80,18 @@ export interface FrameChanges {
   restyled: boolean;
 }
 
+/** What a document's last input brought, or its loading if it has had no input. */
+export interface FrameNews {
+  hadInput: boolean;
+  /** The time of that input or load, in milliseconds since the epoch. */
+  since: number;
+  /** The ids of the controls that came or were renamed. */
+  ids: number[];
+  messages: string[];
+  text: string[];
+  textPassed: string[];
+}
+
 export interface FrameRead {
   title: string;
   scroll: { position: number; range: number };
@@ -93,6 +106,7 @@ export interface FrameRead {
   isParsing: boolean;
   showsSkeleton: boolean;
   changes?: FrameChanges;
+  news?: FrameNews;
 }
 
 export interface FrameSearch {

@@ -2,9 +2,10 @@
 import type { FailureReport } from '../core/failure.js';
 import { describeFailure } from '../core/failure.js';
 import { byteLength, oneLine } from '../core/text.js';
-import type { Findings, Notice, Observation, TabInfo } from '../observer/model.js';
+import type { Findings, Notice, Observation, PageElement, TabInfo } from '../observer/model.js';
 import type { Effects } from '../ops/types.js';
 import { renderView } from './delta.js';
+import { renderNews } from './news.js';
 import { renderDialog, renderNotice } from './notices.js';
 import { type Batch, renderBatch } from './ops.js';
 import { renderProblems } from './problems.js';
@@ -47,6 +48,13 @@ export interface ObserveStyle {
   text_limit?: number;
 }
 
+export interface ViewStyle extends ObserveStyle {
+  /** The rows that a table leads with. */
+  related?: readonly PageElement[];
+  /** The page's words that the reply gives elsewhere. */
+  quoted?: string;
+}
+
 export interface ReplyLimits {
   maxReply: number;
   maxText: number;
@@ -64,17 +72,22 @@ export function renderNotices(notices: Notice[], maxBytes: number): string[] {
 export function renderPageView(
   { notices, observation, unobserved, errors, requests }: PageView,
   maxBytes: number,
-  style: ObserveStyle = {},
+  style: ViewStyle = {},
 ): string[] {
   const warnings = [...renderProblems([{ errors, requests }], maxBytes / 4), ...renderNotices(notices, maxBytes / 4)];
   if (unobserved) warnings.push(`! the page could not be read: ${oneLine(describeFailure(unobserved))}`);
   if (!observation) return warnings;
-  const [header = '', ...rest] = renderView(observation, {
-    maxBytes: maxBytes - bytesOf(warnings),
-    mode: style.text_limit === undefined ? style.mode : 'full',
-    includeText: style.include_text,
-    isTextUncapped: style.text_limit !== undefined,
-  });
+  const room = maxBytes - bytesOf(warnings);
+  const { news } = observation;
+  const [header = '', ...rest] = news
+    ? renderNews(observation, news, room, style.quoted)
+    : renderView(observation, {
+        maxBytes: room,
+        related: style.related,
+        mode: style.text_limit === undefined ? style.mode : 'full',
+        includeText: style.include_text,
+        isTextUncapped: style.text_limit !== undefined,
+      });
   return [header, ...warnings, ...rest];
 }
 

@@ -6,7 +6,7 @@ import type { Delta, ElementChange, Observation, PageElement } from '../observer
 import { renderWarnings } from './notices.js';
 import { bytesOf, fitLines } from './reply.js';
 import { inRow, renderRow, renderRowHead, shownValue } from './row.js';
-import { fitRows, renderHeader, renderTable, textLine, type ViewOptions } from './table.js';
+import { behindNote, fitRows, renderHeader, renderTable, textLine, type ViewOptions } from './table.js';
 
 const GONE_ROWS_LISTED = 12;
 const GONE_TEXT_BYTES = 240;
@@ -41,14 +41,15 @@ interface Sorted {
  * Splits the changes into those to list and those only to count, because a scroll or a dialog changes the flags of
  * dozens of rows that the caller already has.
  */
-function sortChanges(changes: ElementChange[]): Sorted {
+function sortChanges(changes: ElementChange[], behind: ReadonlySet<string>): Sorted {
   const isOnlyPlace = (change: ElementChange): boolean =>
     changedFacts(change).every((fact) => fact === 'offscreen' || fact === 'covered');
   const moved = changes.filter(isOnlyPlace);
   const leftView = moved.filter(({ before, after }) => after.offscreen && !before.offscreen);
   const covers = moved.filter(({ before, after }) => !before.offscreen === !after.offscreen);
-  const counted = new Set([...leftView, ...(covers.length > COVER_CHANGES_LISTED ? covers : [])]);
-  const covered = covers.filter((change) => counted.has(change) && change.after.covered).length;
+  const hidden = moved.filter(({ after }) => after.covered && behind.has(after.ref));
+  const counted = new Set([...leftView, ...hidden, ...(covers.length > COVER_CHANGES_LISTED ? covers : [])]);
+  const covered = [...counted].filter((change) => change.after.covered && !leftView.includes(change)).length;
   return {
     listed: changes.filter((change) => !counted.has(change)),
     leftView: leftView.length,
@@ -82,15 +83,33 @@ function summarize(delta: Delta, { listed, leftView, covered, uncovered }: Sorte
   return focused ? `only the focus moved, to ${focused.ref}` : 'only the focus moved';
 }
 
+/** The delta against what the caller was shown: a row behind a dialog is left out, and is new once it is uncovered. */
+function asShown({ elements, behind }: Observation, delta: Delta): Delta {
+  const [hidden, withheld] = [new Set(behind), new Set(delta.withheld)];
+  const revealed = elements.filter(({ ref }) => withheld.has(ref));
+  return {
+    ...delta,
+    added: [...revealed, ...delta.added].filter(({ ref }) => !hidden.has(ref)),
+    changed: delta.changed.filter(({ after }) => !withheld.has(after.ref)),
+    removed: delta.removed.filter(({ ref }) => !withheld.has(ref)),
+  };
+}
+
 export function renderDelta(
   observation: Observation,
-  delta: Delta,
+  whole: Delta,
   { maxBytes, includeText = true }: ViewOptions,
 ): string[] {
   const head = [renderHeader('delta', observation), ...renderWarnings(observation)];
-  if (isUnchanged(delta) && !delta.restyled) return [...head, `= no change (${plural(observation.total, 'element')})`];
-  const sorted = sortChanges(delta.changed);
-  const room = Math.max(0, maxBytes - bytesOf(head) - SUMMARY_BYTES);
+  const delta = asShown(observation, whole);
+  const isAllBehind = isUnchanged(delta) && !isUnchanged(whole);
+  if (isUnchanged(delta) && !isAllBehind && !delta.restyled)
+    return [...head, `= no change (${plural(observation.total, 'element')})`];
+  const behind = new Set(observation.behind);
+  const arrivedBehind = whole.added.filter(({ ref }) => behind.has(ref)).length;
+  const note = arrivedBehind ? [behindNote(arrivedBehind)] : [];
+  const sorted = sortChanges(delta.changed, behind);
+  const room = Math.max(0, maxBytes - bytesOf([...head, ...note]) - SUMMARY_BYTES);
   const goneLine = (lead: string, blocks: string[]): string[] =>
     includeText && blocks.length ? [clipBytes(textLine(lead, blocks), Math.min(GONE_TEXT_BYTES, room / 8))] : [];
   const textGone = [...goneLine('- text', delta.textRemoved), ...goneLine('shown briefly', delta.textPassed)];
@@ -124,7 +143,8 @@ export function renderDelta(
     text.length > 1 && text,
     ...textGone,
     ...order,
-    summarize(delta, sorted, observation.elements),
+    isAllBehind ? 'only rows behind the dialog changed' : summarize(delta, sorted, observation.elements),
+    ...note,
     rowsLeft > 0 && `! ${plural(rowsLeft, 'more row')} left out: browser_observe with find="words", or mode="full"`,
     text.length < wholeText.length && '! more new text left out: browser_observe with read="text"',
   ].flatMap((line) => line || []);

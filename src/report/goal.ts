@@ -2,11 +2,12 @@
 
 import { clip, clipBytes, oneLine, plural, quote } from '../core/text.js';
 import type { GoalStatus, PauseOption, Proof, RunResult } from '../runner/result.js';
-import { renderPageView } from './browsing.js';
+import { renderPageView, type ViewStyle } from './browsing.js';
 import { renderBill, renderTrace } from './goal-trace.js';
 import { renderUrl } from './notices.js';
 import { renderVerdict } from './ops.js';
 import { renderProblems } from './problems.js';
+import { relatedRows } from './related-rows.js';
 import { bytesOf, fitLines, type Reply } from './reply.js';
 import { inRow, renderRow } from './row.js';
 import { type CollectedResult, renderRows } from './rows.js';
@@ -33,13 +34,15 @@ export type GoalOutcome = GoalResult | GroupsResult;
 export interface GoalStyle {
   maxBytes: number;
   verbose?: boolean;
+  /** The reader has not got the replies from before a resume, so their part of the trace is given too. */
+  wholeTrace?: boolean;
   /** Gives the advice that replaces the lines on how to resume, for a caller that cannot resume. */
   advise?(result: GoalResult): string;
 }
 
 const PAUSES: readonly GoalStatus[] = ['needs_value', 'needs_decision', 'needs_confirmation', 'blocked'];
 /** A finished task needs only a short view of the page. A task that waits for the caller needs enough to decide by. */
-const VIEW_BYTES = { done: 1_200, paused: 2_000, lost: 4_000 };
+const VIEW_BYTES = { done: 1_200, paused: 2_000, lost: 3_000 };
 /** With fewer bytes than this, a view of the page would hold only its header. */
 const LEAST_VIEW_BYTES = 450;
 const UNCHECKED: Partial<Record<Proof, string>> = {
@@ -148,10 +151,16 @@ export function renderGoal(result: GoalResult, style: GoalStyle, isGroup: boolea
   ];
   const room = maxBytes - bytesOf([...head, ...foot]) - 10;
   const viewBytes = verbose ? maxBytes : VIEW_BYTES[standing === 'notDone' ? 'lost' : standing];
-  const lines = trace.length ? ['trace:', ...renderTrace(trace, room - Math.min(viewBytes, room * 0.3), verbose)] : [];
+  const told = verbose || style.wholeTrace ? 0 : result.resumedAt;
+  const traceStyle = { verbose, told, isBrief: page?.news !== undefined };
+  const traceBytes = room - Math.min(viewBytes, room * 0.3);
+  const lines = trace.length > told ? ['trace:', ...renderTrace(trace, traceBytes, traceStyle)] : [];
   const left = Math.min(viewBytes, room - bytesOf(lines));
-  const mode = standing === 'notDone' ? 'full' : 'auto';
-  const view = renderPageView({ notices, observation: left < LEAST_VIEW_BYTES ? undefined : page }, left, { mode });
+  const viewStyle: ViewStyle =
+    standing === 'notDone'
+      ? { mode: 'full', related: relatedRows(result) }
+      : { mode: 'auto', quoted: result.verdict?.results.map(({ detail }) => detail).join('\n') };
+  const view = renderPageView({ notices, observation: left < LEAST_VIEW_BYTES ? undefined : page }, left, viewStyle);
   return [...head, ...lines, ...foot, ...view];
 }
 

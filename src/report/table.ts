@@ -8,6 +8,8 @@ import { renderRow } from './row.js';
 
 /** The largest share of a reply that page text may take when not all the rows fit. */
 const TEXT_SHARE = 0.4;
+/** The largest share of the rows' bytes that those which lead may take. */
+const RELATED_SHARE = 0.6;
 /** The bytes kept free for the lines that say what was left out. */
 const NOTE_BYTES = 190;
 
@@ -16,6 +18,8 @@ export interface ViewOptions {
   includeText?: boolean;
   /** The caller set the length of the text, so all of it is printed and only the rest has to fit. */
   isTextUncapped?: boolean;
+  /** The rows that a table leads with, best first. */
+  related?: readonly PageElement[];
 }
 
 export function renderHeader(kind: 'obs' | 'delta', observation: Observation): string {
@@ -61,26 +65,46 @@ export function textLine(lead: string, blocks: readonly string[]): string {
   return `${lead}: ${blocks.join(' | ')}`;
 }
 
+export function behindNote(count: number): string {
+  return `! ${plural(count, 'row')} behind the dialog left out: browser_observe with mode="full"`;
+}
+
 /** The whole table, as lines within `maxBytes`. */
 export function renderTable(
   observation: Observation,
-  { maxBytes, includeText = true, isTextUncapped }: ViewOptions,
+  { maxBytes, includeText = true, isTextUncapped, related = [] }: ViewOptions,
 ): string[] {
   const { elements, total, offset, text, textLeftOut } = observation;
   const head = [renderHeader('obs', observation), ...renderWarnings(observation)];
-  const room = Math.max(0, maxBytes - bytesOf(head) - NOTE_BYTES);
+  const behind = new Set(observation.behind);
+  const room = Math.max(0, maxBytes - bytesOf(head) - NOTE_BYTES * (behind.size ? 1.5 : 1));
   const wholeText = includeText && text.length ? textLine('text', text) : '';
   const reserved = isTextUncapped ? 0 : Math.min(byteLength(wholeText), room * TEXT_SHARE);
-  const rows = fitElements(elements, room - reserved);
+  const leading = fitLines(
+    related.map((element) => renderRow(element)),
+    (room - reserved) * RELATED_SHARE,
+  );
+  const led = new Set(related.slice(0, leading.length));
+  const others = elements.filter((element) => !led.has(element) && !behind.has(element.ref));
+  const lead = leading.length ? ['related:', ...leading, ...(others.length ? ['other rows:'] : [])] : [];
+  const fitting = fitElements(others, room - reserved - bytesOf(lead));
+  const rows = [...lead, ...fitting];
   const shownText = isTextUncapped ? wholeText : clipBytes(wholeText, Math.floor(room - bytesOf(rows)));
-  const rowsLeft = total - offset - rows.length;
+  const unlisted = total - offset - leading.length - fitting.length;
+  // The rows of a dialog rank first, so once they are all listed, the rest of the page is behind it.
+  const firstCut = others.toSorted((a, b) => a.rank - b.rank)[fitting.length];
+  const isRestBehind = behind.size > 0 && !firstCut;
+  const rowsBehind = isRestBehind ? unlisted : elements.length - led.size - others.length;
+  const rowsLeft = unlisted - rowsBehind;
+  const nextOffset = offset + elements.filter(({ rank }) => !firstCut || rank < firstCut.rank).length;
   const charactersLeft = includeText ? textLeftOut + wholeText.length - shownText.length : 0;
   return [
     ...head,
     ...rows,
     shownText.length > 1 && shownText,
+    rowsBehind > 0 && behindNote(rowsBehind),
     rowsLeft > 0 &&
-      `! ${plural(rowsLeft, 'more row')} left out: browser_observe with find="words", or offset=${offset + rows.length}`,
+      `! ${plural(rowsLeft, 'more row')} left out: browser_observe with find="words", or offset=${nextOffset}`,
     offset > 0 && !elements.length && `! no rows past offset=${offset}; the page has ${total}`,
     charactersLeft > 0 &&
       `! ${plural(charactersLeft, 'more character')} of text left out: browser_observe with read="text"`,

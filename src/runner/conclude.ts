@@ -9,6 +9,9 @@ import type { Step } from './step.js';
 /** The part of a call's time that is kept back to read the page and reply. */
 const RESERVE = { share: 0.1, mostMs: 2_000, leastMs: 150 };
 
+/** How many rows the brief reply of a proven run lists. */
+const NEWS_ROWS = 3;
+
 /** The part of a run that one call covers. */
 export interface CallState {
   startedAt: number;
@@ -34,10 +37,15 @@ export async function conclude(
   const { log } = run;
   const { driver, deadline } = run.call;
   const finalDeadline = new Deadline(Math.max(deadline.remainingMs, RESERVE.mostMs / 2), deadline.signal);
+  const isProven = ending.status === 'done' && (ending.proof === 'verify' || ending.proof === 'already');
+  const hasActed = log.trace.slice(callState.resumedAt).some((entry) => isAction(entry) && entry.op !== 'read');
+  const newsRows = isProven && run.call.isBrief ? (hasActed ? NEWS_ROWS : 0) : undefined;
   // A page that cannot be read must not cost the caller the trace.
   const page = await driver
-    .observe({ baseline: CALLER }, finalDeadline.within(RESERVE.mostMs * 2))
+    .observe({ baseline: CALLER, countsBehind: true, newsRows }, finalDeadline.within(RESERVE.mostMs * 2))
     .catch(() => undefined);
+  // What the page last brought is news only to the call whose action it followed.
+  if (page?.news && !hasActed) page.news = { ...page.news, text: [], textPassed: [] };
   log.bill.wallMs += performance.now() - callState.startedAt;
   const wentWrong = ['failed', 'unconfirmed', 'stopped'].includes(ending.status);
   const result: RunResult = {

@@ -20,6 +20,8 @@ export interface RunCall {
   maxRounds: number;
   dryRun: boolean;
   noFail: boolean;
+  /** If the run ends proven, its reply shows only what the last action brought, and no table. */
+  isBrief?: boolean;
 }
 
 /** What the caller brings to a paused run. */

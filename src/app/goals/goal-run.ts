@@ -153,11 +153,12 @@ export class GoalRun {
     await this.#rows.configure(request, options.rows);
     if (allow_domains.length) this.#runDeps.lock = undefined;
     const scope = { domainPolicy: driver.domainPolicy.narrow(allow_domains), lock: this.#runDeps.lock };
+    const isBrief = options.isBrief && !request.verbose;
     this.#onProgress = options.onProgress;
     this.#trace.follow(request.debug ? driver.session : undefined);
     try {
       const call = { driver, deadline, maxSteps: max_steps, maxRounds: max_rounds, dryRun: dry_run, noFail: no_fail };
-      const result = await withDomainScope(driver, scope, () => work(call));
+      const result = await withDomainScope(driver, scope, () => work({ ...call, isBrief }));
       const tabs = driver.tabs();
       const tab = tabs.find(({ current }) => current);
       this.tab = tab?.id;
@@ -165,6 +166,7 @@ export class GoalRun {
       // The reply lists these elements, so a later op by ref is checked against each element as it was listed.
       const listed = result.status === 'needs_decision' ? result.options.flatMap(({ element }) => element ?? []) : [];
       driver.session.refs.note(listed, true);
+      driver.session.refs.notePrinted(result.trace.flatMap(({ ref }) => ref ?? []));
       const isDone = result.status === 'done';
       if (isDone) result.notes.push(...this.#rows.unusedOutput);
       const rows = await this.#rows.result(isDone);

@@ -1,6 +1,7 @@
 import type { Deadline } from '../../core/deadline.js';
 import { hasCode } from '../../core/failure.js';
 import { clip, oneLine } from '../../core/text.js';
+import { refsBehindDialog } from '../../observer/behind-dialog.js';
 import { diffRows } from '../../observer/delta.js';
 import { CALLER, type Delta, type Observation, type PageElement, type ReadRequest } from '../../observer/model.js';
 import { type FrameRead, Tier } from '../../observer/page-protocol.js';
@@ -8,6 +9,7 @@ import type { FrameDocument } from '../frames/frame-document.js';
 import type { Session } from '../session.js';
 import type { Tab } from '../tab.js';
 import { type FrameAnswer, type FrameQuery, type PlacedRow, placeRows, toElements, walkFrames } from './frame-walk.js';
+import { newsOf } from './news.js';
 
 const BASELINES_KEPT = 8;
 /** How long a read waits for a document that is on its way. */
@@ -22,6 +24,8 @@ interface TabBaseline {
   url: string;
   title: string;
   elements: Map<string, PageElement>;
+  /** The refs of the rows that the caller has only been given a count of. */
+  withheld: Set<string>;
   /** The main document first. Each has the serial of the read that it keeps, and the text that it gave. */
   documents: Map<FrameDocument, { serial: number; text: string[] }>;
 }
@@ -35,6 +39,7 @@ function tidyText(blocks: string[]): string[] {
 function dropText(read: FrameRead): void {
   Object.assign(read, { text: [], textLeftOut: 0, headings: [] });
   if (read.changes) Object.assign(read.changes, { textAdded: [], textRemoved: [], textPassed: [] });
+  if (read.news) Object.assign(read.news, { messages: [], text: [], textPassed: [] });
 }
 
 /** Each frame's text under one limit. Frames in view get a fair share, however long the page around them is. */
@@ -96,6 +101,7 @@ function deltaOf(
     scrolled: changes.some(({ scrolled }) => scrolled),
     reordered: changes.some(({ reordered }) => reordered),
     restyled: changes.some(({ restyled }) => restyled),
+    withheld: before.withheld.size ? [...before.withheld] : undefined,
   };
 }
 
@@ -124,10 +130,10 @@ export class Reader {
   }
 
   async #read(tab: Tab, main: FrameDocument, request: ReadRequest, deadline: Deadline): Promise<Partial<Observation>> {
-    const { maxRows = this.limits.maxRows, maxText = this.limits.maxText, offset = 0, detailed } = request;
+    const { maxRows = this.limits.maxRows, maxText = this.limits.maxText, offset = 0, detailed, newsRows } = request;
     const scope = request.within === undefined ? undefined : this.session.refs.entryOf(request.within);
     // A part of the page, or a later page of rows, is no basis for the next delta.
-    const name = scope || offset ? undefined : request.baseline;
+    const name = scope || offset || newsRows !== undefined ? undefined : request.baseline;
     const before = name === undefined ? undefined : this.#baselines.get(name);
     const serials = new Map<FrameDocument, number>();
     const question: FrameQuery<FrameRead> = {
@@ -141,6 +147,7 @@ export class Reader {
           within: scope?.document === document ? scope.id : undefined,
           moreOptions: request.moreOptions,
           detailed,
+          withNews: newsRows !== undefined,
           view,
         });
       },
@@ -160,9 +167,18 @@ export class Reader {
       ranked.filter((each) => listed.has(each) || each.row.isNew),
     );
     const all = [...placed.values()];
-    this.session.refs.note(all, request.baseline === CALLER);
+    const news = newsRows === undefined ? undefined : newsOf(parts, placed, newsRows);
+    // An op by ref is checked against the row as the caller last saw it, so a row that is not shown must not count.
+    this.session.refs.note(all, request.baseline === CALLER && !news);
+    if (news) this.session.refs.note(news.elements, true);
+    if (news && request.baseline) this.#baselines.delete(request.baseline);
 
     const [{ answer: top }] = parts;
+    const elements = [...placed].flatMap(([each, element]) => (listed.has(each) ? [element] : []));
+    const delta = before && top.changes && deltaOf(before, tab.url, parts, placed);
+    const unseen = new Set(delta?.withheld);
+    const isCounted = request.countsBehind && name !== undefined && top.overlay !== undefined;
+    const behind = isCounted ? refsBehindDialog(all, delta, unseen) : [];
     if (!scope) tab.title = top.title;
     if (name !== undefined) {
       const documents = new Map(
@@ -172,13 +188,14 @@ export class Reader {
         url: tab.url,
         title: top.title,
         elements: new Map(all.map((element) => [element.ref, element])),
+        withheld: new Set(behind.filter((ref) => unseen.has(ref) || !before?.elements.has(ref))),
         documents,
       });
     }
     return {
       title: clip(oneLine(tab.options.secrets.redact(tab.title)), 150).toWellFormed(),
       scroll: top.scroll,
-      elements: [...placed].flatMap(([each, element]) => (listed.has(each) ? [element] : [])),
+      elements,
       total: parts.reduce((sum, { answer }) => sum + answer.total, 0),
       offset,
       ...shareText(parts, maxText),
@@ -196,7 +213,9 @@ export class Reader {
         (tab.activity.sockets.isInUse && parts.every(({ answer }) => !answer.text.length && answer.total <= 2)) ||
         parts.some(({ answer }) => answer.showsSkeleton) ||
         undefined,
-      delta: before && top.changes && deltaOf(before, tab.url, parts, placed),
+      delta,
+      behind: behind.length ? behind : undefined,
+      news,
     };
   }
 

@@ -45,7 +45,11 @@ export class ReplayView {
       const { page, ...result } = await replay
         .advance(answer, stop.signal)
         .finally(() => this.#answers.replaceChildren());
-      this.#report.textContent = renderGoal(result, { maxBytes: DEFAULTS.replyBytes, advise: adviceOn }).join('\n');
+      this.#report.textContent = renderGoal(result, {
+        maxBytes: DEFAULTS.replyBytes,
+        advise: adviceOn,
+        wholeTrace: true,
+      }).join('\n');
       if (page) this.table.show(page);
       if (result.status === 'done') return;
       const giveUp = button('Give up', () => this.#answers.replaceChildren());

@@ -9,7 +9,7 @@ export const goalTool = defineTool({
   annotations: { destructiveHint: true },
   input: GOAL_REQUEST,
   async run(app, request, call) {
-    const outcome = await app.goals.run(request, call);
+    const outcome = await app.goals.run(request, { ...call, isBrief: true });
     return goalReply(outcome, { maxBytes: app.settings.maxReply, verbose: request.verbose });
   },
 });

@@ -37,7 +37,7 @@ function recordOptions({ name, goal, start_url, params, verify = [] }: MacroTool
 async function replay(app: App, request: MacroToolRequest, call: SessionCallOptions): Promise<Reply> {
   const { name, params: values, start_url: url, verify, threshold, confirm, session } = request;
   const input = { ...replayOf(name), values, url, verify, threshold, confirm, session };
-  return goalReply(await app.goals.run(input, call), { maxBytes: app.settings.maxReply });
+  return goalReply(await app.goals.run(input, { ...call, isBrief: true }), { maxBytes: app.settings.maxReply });
 }
 
 async function run(app: App, request: MacroToolRequest, call: SessionCallOptions): Promise<Reply> {

@@ -20,18 +20,26 @@ const MARKING_ATTRIBUTES = ['class', 'id', 'data-type', 'data-status', 'data-var
 const ERROR_MARK =
   /(?<!no[-_]?)(?:error(?![-_]?(?:boundary|free|less))|danger|invalid|negative|critical|fail)|\berr\b/i;
 const SUCCESS_MARK = /(?<!un)success|positive/i;
+const NOTICE_MARK = /alert|warning|flash|toast|snackbar|notice|notification/i;
 const LIVE = '[role=alert], [role=alertdialog], [role=status], [aria-live=assertive], [aria-live=polite], output';
 const FIELD_ROLE = /box$|^(?:radio|switch|spinbutton|slider|file)$/;
 
 /** The text that appeared while the last input settled. */
 const sampled = new Map<string, FormMessage>();
 let scanBeforeInput: Scan | undefined;
+let inputAt: number | undefined;
 /** The form, or else the dialog, that is being submitted. */
 let submitted: Element | undefined;
 
 export function noteScanBeforeInput(scan: Scan | undefined): void {
   scanBeforeInput = scan;
+  inputAt = performance.timeOrigin + performance.now();
   forgetSampledMessages();
+}
+
+/** When this document last got input, and the scan from before that. */
+export function lastInput(): { at: number; before?: Scan } | undefined {
+  return inputAt === undefined ? undefined : { at: inputAt, before: scanBeforeInput };
 }
 
 export function forgetSampledMessages(): void {
@@ -103,6 +111,25 @@ function messageOf({ element, text }: TextBlock, notes: Element[], old: Set<stri
       (!isInside('a[href]') && isRed(getComputedStyle(element).color)) ||
       wrappers.some((at) => isRed(getComputedStyle(at).backgroundColor)),
   };
+}
+
+/** Whether the block is marked as an error, or is new and marked as any other message to the user. */
+export function isNotice(block: TextBlock, isNew: boolean): boolean {
+  const { element, level } = block;
+  if (!isMessage(block)) return false;
+  if (closest(element, (at) => matches(at, isNew ? LIVE : '[role=alert]'))) return true;
+  const marks = marksOf(wrappersOf(element));
+  const isMarked = ERROR_MARK.test(marks) || (isNew && (NOTICE_MARK.test(marks) || SUCCESS_MARK.test(marks)));
+  return isMarked && (isNew || level === 0) && (NOTICE_MARK.test(marks) || !isInDataRow(element));
+}
+
+/** The text that came with the last input and has gone again, with what looked like a message first. */
+export function briefMessages({ blocks }: Scan): string[] {
+  const merit = ({ isLive, isMarkedError, isRed }: FormMessage): number => Number(isLive || isMarkedError || isRed);
+  return [...sampled.values()]
+    .filter(({ text }) => !blocks.some((block) => block.text === text))
+    .sort((a, b) => merit(b) - merit(a))
+    .map(({ text }) => text);
 }
 
 /** The words beside or above a field that has no label. */

@@ -11,6 +11,7 @@ import { isDialog } from '../dom/roles.js';
 import { forgetTransientChanges, inputCount, transientChanges } from '../watch/transient-changes.js';
 import { addSurroundings, describe, optionsOf } from './element-state.js';
 import { describeFrame } from './frames.js';
+import { newsOf } from './news.js';
 import { withRowLinks } from './row-links.js';
 import { currentScan } from './scan.js';
 import { showsSkeleton } from './skeletons.js';
@@ -255,5 +256,6 @@ export function read(request: FrameReadRequest): FrameRead {
     isParsing: document.readyState === 'loading',
     showsSkeleton: showsSkeleton(),
     changes,
+    news: request.withNews ? newsOf(scan, visibility, [...tiers.keys()]) : undefined,
   };
 }
