@@ -19,7 +19,7 @@ describe('whole tasks, with no key', () => {
     ]);
     expect(reply.field('turbo')).toMatch(/^0 decisions/);
     expect(reply.text).toMatch(
-      /1\. SELECT e\d+ Passengers → ok: "3 adults" \(local \/ \d+ms browser\)\n {2}2\. TOGGLE .*\n {2}3\. CLICK/,
+      /1\. SELECT e\d+ Passengers → ok: "3 adults" \(local\)\n {2}2\. TOGGLE .*\n {2}3\. CLICK/,
     );
     expect(reply.field('verified')).toBe('PASS');
     expect(reply.field('resume')).toBeUndefined();
