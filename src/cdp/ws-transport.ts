@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import type { Socket } from 'node:net';
 import { WebSocket } from 'ws';
 import type { Deadline } from '../core/deadline.js';
 import type { Transport } from './transport.js';
@@ -25,6 +26,10 @@ export async function openWebSocket(
   socket.on('error', (error) => {
     lastError = error.message;
   });
+  let stream: Socket | undefined;
+  socket.once('upgrade', (response) => {
+    stream = response.socket;
+  });
   try {
     await deadline.race(once(socket, 'open'), 'connecting to the browser');
   } catch (error) {
@@ -45,7 +50,15 @@ export async function openWebSocket(
       });
       socket.once('close', () => listener.onClose(lastError));
     },
-    send: (message) => socket.send(JSON.stringify(message)),
-    close: () => socket.terminate(),
+    send(message): void {
+      // Commands that are sent together, such as the three events of a click, share one write to the socket.
+      stream?.cork();
+      socket.send(JSON.stringify(message));
+      process.nextTick(() => stream?.uncork());
+    },
+    close(): void {
+      while (stream?.writableCorked) stream.uncork();
+      socket.terminate();
+    },
   };
 }

@@ -138,7 +138,7 @@ export type PageSignal =
 export const OBSERVER_BINDING = 'jevTell';
 
 /** A method of the observer, and its arguments by position: an array would turn one that was left out into null. */
-export type PageCall = [method: string, args: Record<number, unknown>];
+export type PageCall = [method: string, args: Record<number, unknown>, mayFail?: 'may fail'];
 
 export interface PageReply {
   /** One result for each call, up to the first call that failed. */

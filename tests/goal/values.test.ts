@@ -41,3 +41,14 @@ test('the mask is not typed as if it were the text', async () => {
   expect(text).toContain('is the mask');
   expect(site.reports()).toEqual([]);
 });
+
+test('an option is chosen once on a page that never stops redrawing', async () => {
+  const url = `<label>Region <select onchange="report(value)"><option>North<option>South<option>West</select></label>
+    <p id="clock"></p><script>
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => { clock.title = performance.now(); port2.postMessage(0); };
+      port2.postMessage(0);
+    </script>`;
+  const reply = await goal({ url, steps: ['select West in Region'] });
+  expect([reply.field('status'), site.reports()]).toEqual(['done', ['West']]);
+});

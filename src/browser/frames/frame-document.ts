@@ -121,6 +121,12 @@ export class FrameDocument {
     this.call(deadline, method, ...args).catch(() => {});
   }
 
+  /** As `post`, but it travels with the next call if one follows at once, and its failure does not stop that call. */
+  postWithNext<M extends keyof PageApi>(method: M, ...args: Parameters<PageApi[M]>): void {
+    this.#queued.push([method, { ...args }, 'may fail']);
+    setTimeout(() => this.#flush());
+  }
+
   /** For `Action` only. The opening travels with the next call, or alone to a child frame that gets no call now. */
   openAction(): void {
     this.#queued.push(['openAction', {}]);

@@ -31,15 +31,20 @@ function nestedTooDeep(): Failure {
   );
 }
 
+async function run([method, args, mayFail]: PageCall): Promise<unknown> {
+  clearAncestorCache();
+  try {
+    return await Reflect.apply(api[method as keyof PageApi], undefined, Object.assign([], args));
+  } catch (error) {
+    if (!mayFail) throw error;
+  }
+}
+
 /** Runs the calls in order. */
 async function call(calls: string): Promise<string> {
   const reply: PageReply = { results: [] };
   try {
-    for (const [method, args] of JSON.parse(calls) as PageCall[]) {
-      clearAncestorCache();
-      const value = await Reflect.apply(api[method as keyof PageApi], undefined, Object.assign([], args));
-      reply.results.push({ value });
-    }
+    for (const each of JSON.parse(calls) as PageCall[]) reply.results.push({ value: await run(each) });
   } catch (error) {
     reply.failure = (isStackOverflow(error) ? nestedTooDeep() : toFailure(error)).report();
   }

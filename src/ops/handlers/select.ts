@@ -23,12 +23,13 @@ function withoutRepeats(wanted: Wanted, options: SelectOption[]): SelectOption[]
   return [matches.find(({ selected, disabled }) => selected && !disabled) ?? common];
 }
 
+/** Gives `recheck`, with nothing chosen, if the search that stood in for the re-check no longer does. */
 async function chooseNative(
   ctx: OpContext,
-  { document, id, element }: ResolvedTarget,
+  { document, id, element, foundAt }: ResolvedTarget,
   options: SelectOption[],
   wanted: Wanted[],
-): Promise<void> {
+): Promise<'recheck' | undefined> {
   if (wanted.length !== 1 && !element.multiple) {
     throw new Failure('invalid_request', `${quote(element.name)} takes one option`, 'Give one value or label');
   }
@@ -44,15 +45,21 @@ async function chooseNative(
     return;
   }
   const consequential = chosen.find(({ label }) => ctx.host.consent.isConsequential(label, false));
+  // A person is asked once, so the re-check has to come first.
+  if (consequential && foundAt !== undefined) return 'recheck';
   if (consequential)
     await ctx.consent.requireAt({ document, id, element }, { kind: 'choose', label: consequential.label });
   if (!(await ctx.begin())) return;
   // Only a select that stands at its first option can be a menu of actions, which goes back there.
   const mayReset = !element.multiple && options[0]?.selected === true;
-  await Promise.all([
-    document.call(ctx.deadline, 'focusElement', id),
-    mayReset && document.call(ctx.deadline, 'markBeforeOpening', id),
-  ]);
+  const [isRedrawn] = await document.together(ctx.deadline, () =>
+    Promise.all([
+      foundAt !== undefined && document.call(ctx.deadline, 'isRedrawnSince', foundAt),
+      document.call(ctx.deadline, 'focusElement', id),
+      mayReset && document.call(ctx.deadline, 'markBeforeOpening', id),
+    ]),
+  );
+  if (isRedrawn) return 'recheck';
   const indexes = chosen.map((option) => options.indexOf(option));
   await ctx.send(() => document.call(ctx.deadline, 'chooseNative', id, indexes), document);
   const now = await ctx.settleAndAsk(document, () =>
@@ -96,7 +103,11 @@ async function findControl(ctx: OpContext, op: OpOf<'select'>): Promise<Resolved
       return target;
     }
   }
-  return ctx.target(op, { prefer: ['combobox', 'listbox'] });
+  const { options = [], optionCount } = ctx.options.element ?? {};
+  // A list with several options, all of them read, is chosen from at once, which is where a redraw is noticed.
+  const watchesRedraw =
+    options.filter(({ value, disabled }) => value && !disabled).length > 1 && options.length === optionCount;
+  return ctx.target(op, { prefer: ['combobox', 'listbox'], watchesRedraw });
 }
 
 export async function select(ctx: OpContext, op: OpOf<'select'>): Promise<void> {
@@ -109,12 +120,15 @@ export async function select(ctx: OpContext, op: OpOf<'select'>): Promise<void> 
     throw new Failure('disabled', `${quote(element.name)} is disabled`, 'Do what the page asks for first');
   const areAllListed = element.options?.length === element.optionCount;
   const options = areAllListed ? element.options : await document.call(ctx.deadline, 'nativeOptions', id);
-  if (options) await chooseNative(ctx, target, await filledOptions(ctx, target, options, wanted), wanted);
+  const outcome =
+    options && (await chooseNative(ctx, target, await filledOptions(ctx, target, options, wanted), wanted));
+  // The search vouches for the first try only, so the second begins with a re-check.
+  if (outcome === 'recheck') return select(ctx, op);
   // A hidden field may have the label, while the list belongs to the visible editor that stands for it.
   const editor = element.editable ? await document.call(ctx.deadline, 'editorIdFor', id) : undefined;
   const operated = editor === undefined ? target : await ctx.inspect(document, editor);
   const shown = options ? [] : await chooseEachDrawn(ctx, operated, wanted);
-  if (!ctx.isDry) document.post(ctx.deadline, 'keepChoice', id, shown);
+  if (!ctx.isDry) document.postWithNext('keepChoice', id, shown);
 }
 
 /** Gives the words by which the control shows what was chosen. */

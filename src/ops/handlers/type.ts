@@ -128,8 +128,7 @@ export async function type(ctx: OpContext, op: OpOf<'type'>): Promise<void> {
   const value = refuseIfDifferent(reading, hasSecret);
   if (reading?.verdict === 'consumed') ctx.outcome.detail = 'the page took the text';
   else if (reading?.verdict === 'reformatted' || typing.text !== given) ctx.outcome.detail = `now ${value}`;
-  if (reading)
-    document.post(ctx.deadline, 'keepText', id, reading.verdict === 'consumed' ? undefined : reading.request);
+  if (reading) document.postWithNext('keepText', id, reading.verdict === 'consumed' ? undefined : reading.request);
   if (reading && op.submit) await checkBeforeEnter(ctx, target, reading, hasSecret);
   ctx.hasMoreToSend = false;
   if (!reading) ctx.outcome.detail = 'the field has since left the page';

@@ -17,18 +17,22 @@ const MOST_LEVELS = 4;
 const MOST_PARTS = 14;
 const TALLEST_PX = 160;
 
-let unitsByWord: Map<string, Unit> | undefined;
+/** The names that `Intl.DisplayNames` has in 13 languages. Asking it for them would cost every page 4 ms. */
+const WORDS: Record<Unit, string> = {
+  year: 'yyyy|yy|year|jahr|année|año|anno|ano|jaar|rok|år|год|年|년',
+  month: 'month|monat|mois|mes|mese|mês|maand|miesiąc|månad|месяц|月|월',
+  day: 'dd|day|tag|jour|día|giorno|dia|dag|dzień|день|日|일',
+  hour: 'hh|hour|stunde|heure|hora|ora|uur|godzina|timme|час|時|小时|시',
+  minute: 'minute|minuto|minuut|minuta|minut|минута|分|分钟|분',
+  second: 'ss|second|sekunde|seconde|segundo|secondo|sekunda|sekund|секунда|秒|초',
+  dayPeriod:
+    'meridiem|am/pm|tageshälfte|cadran|a.m./p.m.|a. m./p. m.|rano / po południu / wieczorem|fm/em|午前/午後|上午/下午|오전/오후',
+};
+
+const UNIT_BY_WORD = new Map(UNITS.flatMap((unit) => WORDS[unit].split('|').map((word) => [word, unit] as const)));
 
 function unitNamed(word: string): Unit | undefined {
-  if (!unitsByWord) {
-    const short = { dd: 'day', yyyy: 'year', yy: 'year', hh: 'hour', ss: 'second', meridiem: 'dayPeriod' } as const;
-    unitsByWord = new Map(Object.entries(short));
-    for (const language of ['de', 'fr', 'es', 'it', 'pt', 'nl', 'pl', 'sv', 'ru', 'ja', 'zh', 'ko', 'en']) {
-      const names = new Intl.DisplayNames(language, { type: 'dateTimeField' });
-      for (const unit of UNITS) unitsByWord.set(names.of(unit)?.toLowerCase() ?? unit, unit);
-    }
-  }
-  return unitsByWord.get(word) ?? unitsByWord.get(word.replace(/s$/, ''));
+  return UNIT_BY_WORD.get(word.replace(/\s/g, ' ')) ?? UNIT_BY_WORD.get(word.replace(/s$/, ''));
 }
 
 function isHalfOfDay(part: Element): boolean {

@@ -2,6 +2,7 @@
 import type { SelectOption } from '../../model.js';
 import { elementOf } from '../dom/registry.js';
 import { optionsOf } from '../snapshot/element-state.js';
+import { mutationCount } from '../watch/mutations.js';
 import { announceChange } from './kinds/picker.js';
 import { beginInput } from './settle.js';
 
@@ -9,6 +10,11 @@ import { beginInput } from './settle.js';
 export function nativeOptions(id: number): SelectOption[] | null {
   const element = elementOf(id);
   return element instanceof HTMLSelectElement ? optionsOf(element) : null;
+}
+
+/** Whether the DOM has changed since a search found its mutation count to be `foundAt`. */
+export function isRedrawnSince(foundAt: number): boolean {
+  return mutationCount() !== foundAt;
 }
 
 /** The browser draws a select's list outside the page, where no input reaches, so the choice is set directly. */

@@ -1,4 +1,4 @@
-import { chooseNative, nativeOptions, touchNative } from '../options.js';
+import { chooseNative, isRedrawnSince, nativeOptions, touchNative } from '../options.js';
 import { differsFromBeforeOpening, hasActedOn, markBeforeOpening } from './before-choice.js';
 import { holdBackSubmit } from './chip-entry.js';
 import { drawnOptions } from './drawn-options.js';
@@ -14,6 +14,7 @@ export const listApi = {
   hasActedOn,
   holdBackSubmit,
   markBeforeOpening,
+  isRedrawnSince,
   nativeOptions,
   openList,
   pressOutside,
