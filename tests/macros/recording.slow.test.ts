@@ -224,5 +224,7 @@ describe('parameters', () => {
     expect(site.reports()).toEqual([]);
     expect((await replay('pay', undefined, { confirm: true })).status).toBe('done');
     expect(site.reports()).toEqual(['paid']);
+    expect((await replay('pay', undefined, { consent_to: ['Pay'] })).status).toBe('needs_confirmation');
+    expect((await replay('pay', undefined, { consent_to: ['Pay now'] })).status).toBe('done');
   });
 });

@@ -4,7 +4,8 @@ import { GOAL_REQUEST } from '../../app/goals/request.js';
 import { type RecordOptions, replayOf } from '../../app/macros.js';
 import { checks, type RequestOf, session, url } from '../../app/requests.js';
 import { type SessionCallOptions, sessionName } from '../../app/sessions.js';
-import { flag, label, numberBetween, oneOf } from '../../core/fields.js';
+import { flag, label, listOf, numberBetween, oneOf } from '../../core/fields.js';
+import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/text.js';
 import { parseName } from '../../macros/file/names.js';
 import { goalReply } from '../../report/goal.js';
@@ -26,6 +27,7 @@ const MACRO_REQUEST = {
     .meta({ manual: 'From 0.9, a label may not differ even in a count or a date' }),
   verify: checks.optional(),
   confirm: flag.optional().meta({ manual: 'Consent to the first consequential step of this replay' }),
+  consent_to: listOf(label, LIMITS.stepsPerGoal).optional().meta({ manual: 'As for `browser_goal`' }),
 };
 
 type MacroToolRequest = RequestOf<typeof MACRO_REQUEST>;
@@ -35,8 +37,8 @@ function recordOptions({ name, goal, start_url, params, verify = [] }: MacroTool
 }
 
 async function replay(app: App, request: MacroToolRequest, call: SessionCallOptions): Promise<Reply> {
-  const { name, params: values, start_url: url, verify, threshold, confirm, session } = request;
-  const input = { ...replayOf(name), values, url, verify, threshold, confirm, session };
+  const { name, params: values, start_url: url, verify, threshold, confirm, consent_to, session } = request;
+  const input = { ...replayOf(name), values, url, verify, threshold, confirm, consent_to, session };
   return goalReply(await app.goals.run(input, { ...call, isBrief: true }), { maxBytes: app.settings.maxReply });
 }
 
