@@ -27,6 +27,8 @@ import { loadSettings } from './settings/settings.js';
 export interface BrowserOptions {
   /** Settings by their variables' names, which override the environment. `undefined` unsets a variable. */
   env?: Readonly<Record<string, string | undefined>>;
+  /** `fast` skips a page's idle time, and `real` waits it out. It overrides `JEVMCP_PACE`. */
+  pace?: 'fast' | 'real';
 }
 
 export interface CallOptions {
@@ -82,8 +84,8 @@ export class JevBrowser {
   };
 
   /** Throws `invalid_request`, naming the variable, on a bad setting. */
-  constructor({ env }: BrowserOptions = {}) {
-    this.#app = new App(loadSettings({ ...process.env, ...env }));
+  constructor({ env, pace }: BrowserOptions = {}) {
+    this.#app = new App(loadSettings({ ...process.env, ...env, ...(pace && { JEVMCP_PACE: pace }) }));
   }
 
   /** Runs or resumes a task. Bad input throws; every other ending, a failed one too, is a result. */

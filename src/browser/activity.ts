@@ -4,9 +4,11 @@ import type { Deadline } from '../core/deadline.js';
 import { Signal } from '../core/signal.js';
 import { LONGEST_TIMER_MS } from '../observer/hook/events.js';
 import { OpenRequests } from './open-requests.js';
+import { Pace } from './pace.js';
 import { RequestHistory } from './request-history.js';
 import { type RequestTraits, traitsOf } from './request-traits.js';
 import { SocketExchanges } from './socket-exchanges.js';
+import { Traffic } from './traffic.js';
 import { Uploads } from './uploads.js';
 
 /** Images, fonts and beacons do not decide what can be done next. */
@@ -56,6 +58,8 @@ export class Activity {
   readonly uploads = new Uploads(() => this.changed.emit());
   readonly openRequests = new OpenRequests();
   readonly sockets = new SocketExchanges();
+  readonly traffic: Traffic;
+  readonly pace: Pace;
   /** The action has sent a message over a socket that answers. */
   hasSentMessage = false;
   /** Grows whenever something that counts starts or ends. */
@@ -75,7 +79,11 @@ export class Activity {
   constructor(
     private readonly mainFrameId: string,
     private readonly settleMs: number,
-  ) {}
+    skipsIdleTime: boolean = false,
+  ) {
+    this.traffic = new Traffic(mainFrameId);
+    this.pace = new Pace(this.traffic, skipsIdleTime);
+  }
 
   watch(cdp: CdpSession): void {
     const isMain = (frameId: string): boolean => frameId === this.mainFrameId;
@@ -126,6 +134,7 @@ export class Activity {
     });
     cdp.on('Network.webSocketClosed', ({ requestId }) => this.finish(requestId));
     this.uploads.watch(cdp);
+    this.traffic.watch(cdp);
     this.#mainSession ??= cdp;
   }
 
@@ -135,6 +144,13 @@ export class Activity {
     this.#hasDownloadBegun = false;
     this.#lastCauseAt = performance.now();
     this.#forgetAction();
+    this.pace.beginAction();
+  }
+
+  /** The pause between two writes is judged by the page's time. */
+  noteSkip(ms: number): void {
+    this.#lastCauseAt -= ms;
+    if (this.#writes) this.#writes.lastAt -= ms;
   }
 
   end(): void {

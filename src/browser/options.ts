@@ -10,6 +10,8 @@ export interface DownloadFolder {
 export interface BrowserSettings {
   secrets: Secrets;
   settleMs: number;
+  /** The fast pace. Without it, a page's timers and animations are waited out. */
+  skipsIdleTime?: boolean;
   headless: boolean;
   foreground: boolean;
   window?: { width: number; height: number };

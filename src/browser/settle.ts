@@ -3,6 +3,7 @@ import type { Deadline } from '../core/deadline.js';
 import { Failure, hasCode } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import type { Settled } from '../observer/page/input/settle.js';
+import type { SkipOffer } from '../observer/page/input/skipping.js';
 import { NAVIGATION_MS, WRITES_MS } from './activity.js';
 import type { FrameDocument } from './frames/frame-document.js';
 import type { Tab } from './tab.js';
@@ -34,8 +35,11 @@ async function settleDocuments(
   { actedIn, brief, askAlong }: SettleOptions,
   budget: Deadline,
   deadline: Deadline,
+  offer: SkipOffer | undefined,
 ): Promise<SettleOutcome> {
-  const request = { maxMs: budget.remainingMs, brief };
+  const skipping = brief ? undefined : tab.activity.pace.skipping(tab.frames.all().length, offer);
+  if (offer && skipping?.turn === 'skip') tab.activity.noteSkip(offer.ms);
+  const request = { maxMs: budget.remainingMs, brief, skipping };
   try {
     const documents = new Set([await tab.document(deadline), ...(actedIn && !actedIn.isGone ? [actedIn] : [])]);
     // Where two documents settle, the later one could still change the answers.
@@ -47,12 +51,13 @@ async function settleDocuments(
         return settling;
       });
     const calls = Promise.all([...documents].map(settleIn));
-    const states = (await deadline.within(request.maxMs + REPLY_MS).allow(calls)) ?? [
+    const states: Settled[] = (await deadline.within(request.maxMs + REPLY_MS).allow(calls)) ?? [
       { isQuiet: false, mutated: true },
     ];
     return {
       isQuiet: states.every(({ isQuiet }) => isQuiet),
       mutated: states.some(({ mutated }) => mutated),
+      offer: states.find((state) => state.offer)?.offer,
       isAnswered,
     };
   } catch (error) {
@@ -103,6 +108,7 @@ export async function settle(tab: Tab, deadline: Deadline, options: SettleOption
   let writeCount = 0;
   const hasNewWrites = (): boolean => !options.brief && (activity.isWriting || activity.writeCount > writeCount);
   let mutated = false;
+  let offered: { offer?: SkipOffer; version: number } | undefined;
   for (;;) {
     while (activity.isNavigating && !navigation.isOver) await tab.interruptible(activity.next(navigation));
     if (activity.commits !== commits) {
@@ -131,7 +137,14 @@ export async function settle(tab: Tab, deadline: Deadline, options: SettleOption
       continue;
     }
     const version = activity.version;
-    const state = await settleDocuments(tab, options, budget, deadline);
+    const state = await settleDocuments(
+      tab,
+      options,
+      budget,
+      deadline,
+      offered?.version === version ? offered.offer : undefined,
+    );
+    offered = { offer: state.offer, version: activity.version };
     mutated ||= state.mutated;
     if (state.isQuiet && activity.version === version && !pending.length) {
       if (options.brief || budget.isOver || !(await isServerAtWork(tab, deadline))) return { ...state, mutated };

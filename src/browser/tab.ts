@@ -74,7 +74,7 @@ export class Tab {
     this.options = { ...setup.options, secrets: setup.opener?.options.secrets ?? setup.options.secrets.forTab() };
     this.#connection = setup.connection;
     const interruptible = <T>(work: Promise<T>): Promise<T> => this.interruptible(work);
-    this.activity = new Activity(this.id, this.options.settleMs);
+    this.activity = new Activity(this.id, this.options.settleMs, this.options.skipsIdleTime);
     this.dialogs = new Dialogs(this.options.secrets);
     this.action = new Action(this.activity, this.dialogs, () =>
       this.frames.all().flatMap(({ document }) => document ?? []),
@@ -151,6 +151,7 @@ export class Tab {
     );
     const setup = Promise.all([
       this.#watch(cdp, deadline),
+      this.activity.pace.start(cdp, deadline),
       cdp.send('Emulation.setFocusEmulationEnabled', { enabled: true }, deadline),
       this.options.ignoreCertErrors && cdp.send('Security.setIgnoreCertificateErrors', { ignore: true }, deadline),
     ]);

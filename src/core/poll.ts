@@ -15,6 +15,8 @@ export interface PollOptions<T> {
   stillMs?: number;
   /** Resolves true when the page changes, or false when `limit` ends first. */
   nextChange(limit: Deadline): Promise<boolean>;
+  /** Whether nothing is pending that could change the page. Then one more look ends the poll. */
+  isAtRest?(): Promise<boolean>;
   /** Whether a look has found what the poll waits for. */
   until(seen: T): boolean;
 }
@@ -31,6 +33,8 @@ export async function poll<T>(look: () => Promise<T>, options: PollOptions<T>): 
     const endsAt = Math.min(startedAt + (typeof timeoutMs === 'number' ? timeoutMs : timeoutMs()), changedAt + stillMs);
     const left = deadline.within(endsAt - now);
     if (options.until(seen) || left.remainingMs === 0) return seen;
+    // The page may have made its last change since the look.
+    if (await options.isAtRest?.()) return look();
     if (!(await options.nextChange(left.within(LONGEST_PAUSE_MS)))) continue;
     changedAt = performance.now();
     // On a page that never stops changing, resting as long as the look took leaves the page half of the time to run.

@@ -26,6 +26,12 @@ test('a time-out of 0 looks once', async () => {
   expect(await lastSeen(1, { timeoutMs: 0 })).toBe(0);
 });
 
+test('a page that comes to rest gets one more look, and no more time', async () => {
+  const start = performance.now();
+  const isAtRest = async () => performance.now() - start >= 400;
+  expect(await lastSeen(9_000, { timeoutMs: 5_000, isAtRest })).toBeLessThan(500);
+});
+
 test('it finds what comes with no event to announce it', async () => {
   expect(await lastSeen(500, { timeoutMs: 5_000 })).toBeLessThan(750);
 });

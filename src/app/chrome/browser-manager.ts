@@ -3,7 +3,7 @@ import { Deadline } from '../../core/deadline.js';
 import { Failure, toFailure } from '../../core/failure.js';
 import { TaskQueue } from '../../core/task-queue.js';
 import type { Secrets } from '../../safety/secrets.js';
-import type { Settings } from '../settings/settings.js';
+import { paceOf, type Settings } from '../settings/settings.js';
 import { downloadFolderOf } from '../storage/files.js';
 import type { BrowserLink } from './browser-link.js';
 import { closeUnused } from './launched-link.js';
@@ -197,6 +197,7 @@ export class BrowserManager {
     const browser = new Browser(link.connection, {
       secrets,
       settleMs: settings.settleTimeoutMs,
+      skipsIdleTime: paceOf(settings, link.headless && link.kind !== 'attached') === 'fast',
       headless: link.headless,
       foreground: settings.foreground,
       window: settings.window,

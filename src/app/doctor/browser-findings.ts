@@ -8,7 +8,7 @@ import { profileDirOf } from '../chrome/own-folders.js';
 import { hasDisplay, thisMachine } from '../chrome/places.js';
 import { usesProfile } from '../chrome/processes.js';
 import { Profile } from '../chrome/profile.js';
-import type { Settings } from '../settings/settings.js';
+import { paceOf, type Settings } from '../settings/settings.js';
 import { examine } from './finding.js';
 
 export const ALL_BROWSING = 'everything that needs a page';
@@ -17,13 +17,18 @@ export const ALL_BROWSING = 'everything that needs a page';
 export async function browserFindings(settings: Settings, deadline: Deadline): Promise<Finding[]> {
   if (settings.mode === 'attach') {
     const check = async (): Promise<{ found: string }> => ({
-      found: `attaches to ${new URL(await findAttachAddress(settings, deadline)).origin}`,
+      found: `attaches to ${new URL(await findAttachAddress(settings, deadline)).origin} (${paceOf(settings, false)} pace)`,
     });
     return [await examine('browser', ALL_BROWSING, check)];
   }
   const program = await examine('browser', ALL_BROWSING, () => {
     const { path, confinement } = findBrowser(settings.chrome);
-    const traits = [confinement?.kind, thisMachine().isWsl && 'inside WSL', settings.headless ? 'headless' : 'headed'];
+    const traits = [
+      confinement?.kind,
+      thisMachine().isWsl && 'inside WSL',
+      settings.headless ? 'headless' : 'headed',
+      `${paceOf(settings, settings.headless)} pace`,
+    ];
     return { found: `launches ${path} (${traits.filter(Boolean).join(', ')})` };
   });
   if (program.level === 'problem') return [program];

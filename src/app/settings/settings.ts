@@ -64,6 +64,8 @@ export interface Settings {
   maxText: number;
   maxReply: number;
   settleTimeoutMs: number;
+  /** Unset, it depends on the browser: see `paceOf`. */
+  pace: 'fast' | 'real' | undefined;
   askTool: boolean;
   /** Every variable that is not blank, from the environment or else from `<state>/.env`. */
   variables: Variables;
@@ -108,9 +110,15 @@ export function loadSettings(env: Environment = process.env): Settings {
     maxText: read('JEVMCP_MAX_TEXT', asCount(0, 1_000_000)) ?? DEFAULTS.textCharacters,
     maxReply: read('JEVMCP_MAX_REPLY', asCount(500, 10_000_000)) ?? DEFAULTS.replyBytes,
     settleTimeoutMs: (read('JEVMCP_SETTLE_TIMEOUT', asNumber(0, 120)) ?? DEFAULTS.settleSeconds) * 1000,
+    pace: read('JEVMCP_PACE', asWord('fast', 'real')),
     askTool: read('JEVMCP_ASK_TOOL', asSwitch) ?? false,
     variables,
   };
+}
+
+/** A browser that a person may be watching or using keeps real time, unless the setting says otherwise. */
+export function paceOf({ pace }: Settings, isLaunchedHeadless: boolean): 'fast' | 'real' {
+  return pace ?? (isLaunchedHeadless ? 'fast' : 'real');
 }
 
 /** The state folder holds the `.env` file, so only the environment can move it. */

@@ -71,6 +71,11 @@ export const VARIABLES = [
     String(DEFAULTS.settleSeconds),
     'The most seconds to wait for a page to settle after an action',
   ),
+  variable(
+    'JEVMCP_PACE',
+    '`fast` in a launched headless browser, else `real`',
+    '`fast` skips the time in which a page only waits for its own timers and animations. `real` waits it out',
+  ),
   variable('JEVMCP_SETTLE_POLL_MS', 'none', 'Accepted and ignored: settling is driven by events'),
   variable('JEVMCP_ASK_TOOL', '0', '1 adds the `jev_ask` tool and its how-to resource'),
   variable('JEVMCP_MODEL_TIMEOUT', '10 for Jev, 60 for a chat model', 'Seconds for one request to a model'),

@@ -19,6 +19,7 @@ import { queriesOf } from '../../observer/naming/queries.js';
 import { isRef, selectorIn } from '../../observer/naming/selectors.js';
 import { descriptionOf } from '../../observer/naming/wordings.js';
 import { isSureWithin } from '../../observer/sure.js';
+import { isAtRest } from '../rest.js';
 import type { Session } from '../session.js';
 import type { Tab } from '../tab.js';
 import { elementByRef } from './by-ref.js';
@@ -188,6 +189,7 @@ export async function lookUp(
     deadline,
     timeoutMs: options.waitMs ?? usualMs(session),
     until: isFinal,
+    isAtRest: () => isAtRest(session, deadline),
   });
   const match = text && text.kind !== 'none' ? text : control;
   const isDescribed = match.kind === 'one' && isMoreThanLabel(description);
@@ -221,7 +223,12 @@ export function lookUpWording(
     ).match;
   };
   const timeoutMs = options.waitMs ?? usualMs(session);
-  return pollTab(session, look, { deadline, timeoutMs, until: ({ kind }) => kind !== 'none' });
+  return pollTab(session, look, {
+    deadline,
+    timeoutMs,
+    until: ({ kind }) => kind !== 'none',
+    isAtRest: () => isAtRest(session, deadline),
+  });
 }
 
 /** For a label that matched nothing: throws if it names a control that shows only on hover or in a closed menu. */

@@ -1,6 +1,7 @@
 // Which action the running code follows from. Timers and requests pass their cause on to their callbacks.
 import { HookEvent } from './events.js';
-import { addEventListener, apply, emit, now } from './natives.js';
+import { addEventListener, apply, emit } from './natives.js';
+import { addLead, pageTime } from './page-time.js';
 
 /** Actions that send input are numbered from 1. */
 export const LOAD = 0;
@@ -20,6 +21,10 @@ export interface Cause {
   isTyping: boolean;
   /** How many timers lead here from an earlier one that the action took over, if it did. */
   sinceAdoption?: number;
+  /** It follows from a response, so a timer may be giving the server time. */
+  followsResponse?: boolean;
+  /** When the outside work began that it may be watching over. */
+  watchesSince?: number;
   /** The callback has read a clock. */
   hasReadClock?: boolean;
   /** The address of the write that the callback has sent, or an empty one if the hook did not see it. */
@@ -33,7 +38,7 @@ export interface Cause {
  * so it begins in `LOAD`.
  */
 export let action = LOAD;
-/** When the action's last input came. */
+/** When the action's last input came, in the page's time. */
 export let inputAt = 0;
 let lastAction = LOAD;
 let isTyping = false;
@@ -42,7 +47,8 @@ const requestCauses = new WeakMap<EventTarget, Cause>();
 
 export function beginAction(): void {
   if (action <= LOAD) action = ++lastAction;
-  inputAt = now();
+  addLead(0);
+  inputAt = pageTime();
 }
 
 export function endAction(): void {
@@ -57,7 +63,7 @@ export function resumeLoad(): void {
 /** An editor in a frame often hands its text to the page around it, so that page is told too. */
 export function noteTyping(): void {
   isTyping = action > LOAD;
-  inputAt = now();
+  inputAt = pageTime();
   if (frameElement) emit(frameElement.ownerDocument.defaultView, new CustomEvent(HookEvent.ask, { detail: 'typing' }));
 }
 

@@ -1,7 +1,8 @@
 // A debounce that keeps time by the clock sets no timer while it has one running: it only notes the time. So reading
 // the clock at the place where an earlier timer's setter read it is the sign that an action relies on that timer.
 import { inputAt, knownCause } from './causes.js';
-import { apply, type CallStack, callersOf, now, type Wrapper, wrap } from './natives.js';
+import { apply, type CallStack, callersOf, type Wrapper, wrap } from './natives.js';
+import { pageDate, pageTime } from './page-time.js';
 
 /** A call stack takes microseconds, so a page that reads a clock in a tight loop gets only so many in each period. */
 const STACKS_PER_PERIOD = 40;
@@ -20,14 +21,14 @@ export function siteOf({ stack }: CallStack): string | undefined {
 export function takeClockSite(): string | undefined {
   const reading = lastReading;
   lastReading = undefined;
-  return reading && now() - reading.at <= JUST_BEFORE_MS ? siteOf(reading.callers) : undefined;
+  return reading && pageTime() - reading.at <= JUST_BEFORE_MS ? siteOf(reading.callers) : undefined;
 }
 
-function watchClock(owner: object, onReading: (callers: CallStack) => void): void {
+function watchClock(owner: object, move: (real: number) => number, onReading: (callers: CallStack) => void): void {
   let periodStart = 0;
   let stacks = 0;
   const read: Wrapper = (native, self, args) => {
-    const at = now();
+    const at = pageTime();
     if (at - periodStart > PERIOD_MS || inputAt > periodStart) [periodStart, stacks] = [at, 0];
     if (stacks++ < STACKS_PER_PERIOD) {
       const cause = knownCause();
@@ -35,12 +36,12 @@ function watchClock(owner: object, onReading: (callers: CallStack) => void): voi
       lastReading = { at, callers: callersOf(read) };
       onReading(lastReading.callers);
     }
-    return apply(native, self, args);
+    return move(apply(native, self, args) as number);
   };
   wrap(owner, 'now', read);
 }
 
 export function watchClocks(onReading: (callers: CallStack) => void): void {
-  watchClock(Date, onReading);
-  watchClock(Performance.prototype, onReading);
+  watchClock(Date, pageDate, onReading);
+  watchClock(Performance.prototype, pageTime, onReading);
 }

@@ -11,15 +11,28 @@ export const HookEvent = {
   /** The page has asked for something that the browser prompts for. Its detail is a `Prompt`. */
   prompts: 'jevcdp:prompts',
   probeInside: 'jevcdp:inside',
+  /** Server to hook, as a document starts at the fast pace. Its detail is the `Lead` to start with, if any. */
+  ahead: 'jevcdp:ahead',
+  /** The answer to the request `idle`. Its detail is the three numbers of an `IdleTime`, with spaces between. */
+  idle: 'jevcdp:idle',
+  /** Observer to hook. Its detail is how many milliseconds to skip. */
+  skip: 'jevcdp:skip',
 } as const;
 
 /**
  * A number asks whether the action has a timer of at most that many milliseconds pending, and `loop` whether it has a
  * loop of short timers or frames that may be watching the clock. `load` makes the page's start-up the action.
- * `keys` asks whether the focused input has a key listener of its own.
+ * `keys` asks whether the focused input has a key listener of its own, and `rest` whether nothing at all is pending.
  */
 export type HookRequest =
-  'listeners' | 'keys' | 'begin' | 'end' | 'load' | 'loop' | 'typing' | 'cancel_passkey' | number;
+  'listeners' | 'keys' | 'begin' | 'end' | 'load' | 'loop' | 'typing' | 'cancel_passkey' | 'idle' | 'rest' | number;
+
+/** How long the page has nothing to do, its lead, and a count that grows whenever its code runs. */
+export type IdleTime = [idleMs: number, leadMs: number, steps: number];
+/** In place of an idle time: the page's time has to pass as real time does. */
+export const REAL_TIME = -2;
+/** In place of an idle time: the page has work to do in the next frame. */
+export const NEXT_FRAME = -1;
 
 /** But for `passkey`, these are the names of the Permissions API. */
 export const PROMPTS = ['passkey', 'clipboard-read', 'geolocation', 'notifications', 'camera', 'microphone'] as const;

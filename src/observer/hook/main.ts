@@ -2,12 +2,16 @@
 // action caused, press listeners and closed shadow roots. A page can fool it, so no guard relies on it.
 import { beginAction, endAction, noteTyping, resumeLoad, watchInput } from './causes.js';
 import { watchClocks } from './clocks.js';
-import { HookEvent, type HookRequest, PRESS_EVENTS } from './events.js';
+import { HookEvent, type HookRequest, type IdleTime, PRESS_EVENTS } from './events.js';
 import { focusReadsKeys, noteKeyListener } from './key-listeners.js';
-import { addEventListener, apply, emit, NativeEvent, wrap } from './natives.js';
+import type { Lead } from './lead.js';
+import { addEventListener, apply, emit, NativeCustomEvent, NativeEvent, wrap, wrapAccessor } from './natives.js';
+import { mayBeCalled, stepCount, watchOutsideWork } from './outside-work.js';
+import { lead, startAhead } from './page-time.js';
 import { cancelPasskey, watchPrompts } from './prompts.js';
 import { watchRequests } from './requests.js';
-import { adoptTimers, hasLoop, hasTimer, watchTimers } from './timers.js';
+import { skip } from './schedule.js';
+import { adoptTimers, hasAnyTimer, hasLoop, hasTimer, idleMs, markTimeOuts, watchTimers } from './timers.js';
 
 const [NativeFocusEvent, NativeComment, NativeWeakRef] = [FocusEvent, Comment, WeakRef];
 
@@ -16,6 +20,7 @@ watchTimers();
 watchClocks(adoptTimers);
 watchRequests();
 watchPrompts();
+watchOutsideWork(markTimeOuts);
 
 let listening: WeakRef<Element>[] = [];
 
@@ -31,12 +36,10 @@ wrap(EventTarget.prototype, 'addEventListener', (native, self, args) => {
 });
 
 for (const type of PRESS_EVENTS) {
-  const property = Object.getOwnPropertyDescriptor(HTMLElement.prototype, `on${type}`) ?? {};
-  wrap(property, 'set', (native, self, args) => {
+  wrapAccessor(HTMLElement.prototype, `on${type}`, 'set', (native, self, args) => {
     if (args[0]) noteListener(self);
     return apply(native, self, args);
   });
-  Object.defineProperty(HTMLElement.prototype, `on${type}`, property);
 }
 
 wrap(Element.prototype, 'attachShadow', (native, self, args) => {
@@ -60,11 +63,18 @@ function reportListeners(): void {
   });
 }
 
+function reportIdleTime(): void {
+  const [ms, leadMs, steps]: IdleTime = [idleMs(), lead(), stepCount()];
+  emit(window, new NativeCustomEvent(HookEvent.idle, { detail: `${ms} ${leadMs} ${steps}` }));
+}
+
 function answer(request: HookRequest): boolean {
   if (typeof request === 'number') return hasTimer(request);
   if (request === 'loop') return hasLoop();
   if (request === 'keys') return focusReadsKeys();
+  if (request === 'rest') return !hasAnyTimer() && !mayBeCalled();
   if (request === 'listeners') reportListeners();
+  else if (request === 'idle') reportIdleTime();
   else if (request === 'typing') noteTyping();
   else if (request === 'begin') beginAction();
   else if (request === 'load') resumeLoad();
@@ -79,3 +89,5 @@ apply(addEventListener, window, [
     if (answer(event.detail)) event.preventDefault();
   },
 ]);
+apply(addEventListener, window, [HookEvent.ahead, ({ detail }: CustomEvent<Lead | null>): void => startAhead(detail)]);
+apply(addEventListener, window, [HookEvent.skip, ({ detail }: CustomEvent<number>): void => skip(detail)]);

@@ -2,6 +2,7 @@
 export const { apply } = Reflect;
 export const { addEventListener } = EventTarget.prototype;
 export const NativeEvent = Event;
+export const NativeCustomEvent = CustomEvent;
 export const now: () => number = performance.now.bind(performance);
 
 const { dispatchEvent } = EventTarget.prototype;
@@ -15,6 +16,13 @@ export type Wrapper = (native: Callback, self: unknown, args: unknown[]) => unkn
 /** A proxy keeps the function's name, length and native source text. */
 export function wrap(owner: object, name: string, wrapper: Wrapper): void {
   Reflect.set(owner, name, new NativeProxy(Reflect.get(owner, name), { apply: wrapper }));
+}
+
+/** As `wrap`, for one half of a property. */
+export function wrapAccessor(owner: object, name: string, half: 'get' | 'set', wrapper: Wrapper): void {
+  const property = Object.getOwnPropertyDescriptor(owner, name) ?? {};
+  wrap(property, half, wrapper);
+  Object.defineProperty(owner, name, property);
 }
 
 export function emit(target: unknown, event: Event): void {

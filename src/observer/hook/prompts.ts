@@ -1,8 +1,8 @@
 // Requests that the browser answers with a prompt of its own, which no page shows.
 import { HookEvent, type Prompt } from './events.js';
-import { apply, emit, wrap } from './natives.js';
+import { apply, emit, NativeCustomEvent, wrap } from './natives.js';
 
-const [NativeCustomEvent, NativeController, NativeException] = [CustomEvent, AbortController, DOMException];
+const [NativeController, NativeException] = [AbortController, DOMException];
 
 let passkeyRequests = new NativeController();
 

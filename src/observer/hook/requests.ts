@@ -2,6 +2,7 @@
 import { action, type Cause, currentCause, enter, LOAD, NO_ACTION, passOn } from './causes.js';
 import { RequestCause } from './events.js';
 import { apply, type Wrapper, wrap } from './natives.js';
+import { countStep } from './outside-work.js';
 
 const { then } = Promise.prototype;
 const BODY_READERS = ['json', 'text', 'blob', 'arrayBuffer'];
@@ -13,6 +14,7 @@ const SENDERS: Record<(typeof RequestCause)[keyof typeof RequestCause], Wrapper>
 };
 
 function senderFor(cause: Cause): Wrapper {
+  countStep();
   if (cause.action !== action || action === NO_ACTION) return SENDERS[RequestCause.background];
   return action === LOAD ? SENDERS[RequestCause.load] : apply;
 }
@@ -21,7 +23,7 @@ function senderFor(cause: Cause): Wrapper {
 function afterRequest(cause: Cause, isWrite: boolean, url: string = ''): Cause {
   if (isWrite) cause.wroteTo = url;
   const { action, depth, delays, sinceAdoption } = cause;
-  return { action, depth, delays, sinceAdoption, isTyping: cause.isTyping && !isWrite };
+  return { action, depth, delays, sinceAdoption, followsResponse: true, isTyping: cause.isTyping && !isWrite };
 }
 
 /** A promise that settles as `promise` does, and whose callbacks have this cause. */

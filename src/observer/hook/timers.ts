@@ -1,44 +1,41 @@
 // The page's timers, intervals, frames and idle callbacks, and which of them the action is to wait for.
-import {
-  action,
-  type Cause,
-  currentCause,
-  enter,
-  inputAt,
-  isInInputEvent,
-  knownCause,
-  LOAD,
-  NO_ACTION,
-} from './causes.js';
+import { action, currentCause, enter, inputAt, isInInputEvent, knownCause, LOAD, NO_ACTION } from './causes.js';
 import { siteOf, takeClockSite } from './clocks.js';
-import { HookEvent, LONGEST_TIMER_MS, USUAL_TIMER_MS } from './events.js';
-import { apply, type CallStack, callersOf, emit, NativeEvent, newTable, now, type Wrapper, wrap } from './natives.js';
+import { HookEvent, LONGEST_TIMER_MS, NEXT_FRAME, REAL_TIME, USUAL_TIMER_MS } from './events.js';
+import {
+  apply,
+  type Callback,
+  type CallStack,
+  callersOf,
+  emit,
+  NativeEvent,
+  newTable,
+  now,
+  type Wrapper,
+  wrap,
+} from './natives.js';
+import { countStep, isScrolling, LONGEST_WORK_MS, mayBeWorking, msSinceWork, noteWork } from './outside-work.js';
+import { canMoveClocks, pageTime } from './page-time.js';
+import {
+  childOf,
+  isRepeating,
+  type Kind,
+  LONGEST_TIMER_CHAIN,
+  POLLING_ROUNDS,
+  SHORTEST_ROUND_MS,
+  type Timer,
+  waitForRound,
+  waitForTick,
+} from './repeating.js';
+import { nextDueMs, schedule, unschedule } from './schedule.js';
 
-const LONGEST_TIMER_CHAIN = 8;
-const LONGEST_FRAME_CHAIN = 4;
-/** A timer that follows from this many with the same delay is repeating. */
-const POLLING_ROUNDS = 3;
-/** Shorter timers only defer work, so their delays say nothing of repeating. */
-const SHORTEST_ROUND_MS = 20;
-/** An interval this short that input starts is often a countdown or an animation, which clears itself. */
-const COUNTDOWN = { stepMs: 120, lastsMs: 700 };
-/** A loop with steps this short may be a debounce that keeps looking at the time. It ends up to a step late. */
-const LOOP_STEP_MS = 250;
 /** Idle time is waited for as a timer of this length is. */
 const IDLE_MS = 50;
 /** A framework's scheduler has run the input's effects by then. */
 const EFFECTS_MS = 100;
 const PATHS_KEPT = 500;
-
-type Kind = 'timeout' | 'interval' | 'frame' | 'idle';
-
-interface Timer {
-  delay: number;
-  /** The cause of its callback. */
-  cause: Cause;
-  /** How its action waits for it: until it fires, only while it draws nothing, or not at all. */
-  wait: 'timer' | 'loop' | 'none';
-}
+/** A timer that is set this close to the start of outside work may be its time-out. */
+const BESIDE_WORK_MS = 50;
 
 /** Timeouts and intervals share their ids, and either function clears both. */
 const ID_PREFIX: Record<Kind, string> = { timeout: 't', interval: 't', frame: 'f', idle: 'i' };
@@ -50,7 +47,7 @@ let pathCount = 0;
 
 /** A socket's messages, or a framework's scheduler, hide why the running code runs. */
 function isCauseHidden(): boolean {
-  return !knownCause() && !isInInputEvent() && (action <= LOAD || now() - inputAt > EFFECTS_MS);
+  return !knownCause() && !isInInputEvent() && (action <= LOAD || pageTime() - inputAt > EFFECTS_MS);
 }
 
 /** A timer whose cause is hidden is judged by the earlier ones with the same call stack. */
@@ -61,41 +58,6 @@ function recordOf(delay: number, callers: CallStack): (typeof paths)[string] {
   const record = paths[path];
   if (record.action !== action) [record.action, record.rounds] = [action, 0];
   return record;
-}
-
-function childOf({ action, depth, delays, isTyping, sinceAdoption }: Cause, delay: number): Cause {
-  return {
-    action,
-    depth: depth + 1,
-    delays: [delay, ...delays.slice(0, LONGEST_TIMER_CHAIN)],
-    isTyping,
-    sinceAdoption: sinceAdoption === undefined ? undefined : sinceAdoption + 1,
-  };
-}
-
-function isRepeating({ depth, delays, sinceAdoption }: Cause, kind: Kind, delay: number): boolean {
-  // A timer that was taken over is set once more, for the time that is left.
-  if (sinceAdoption === 0) return false;
-  if (depth >= (kind === 'frame' ? LONGEST_FRAME_CHAIN : LONGEST_TIMER_CHAIN)) return true;
-  return delay >= SHORTEST_ROUND_MS && delays.filter((earlier) => earlier === delay).length >= POLLING_ROUNDS;
-}
-
-/** How to wait for one more round of something that repeats. */
-function waitForRound({ action, isTyping, sinceAdoption }: Cause, delay: number, keepsTime: boolean): Timer['wait'] {
-  if (action <= LOAD || sinceAdoption !== undefined || delay > LOOP_STEP_MS || !(isTyping || keepsTime)) return 'none';
-  if (now() - inputAt > (isTyping ? LONGEST_TIMER_MS : USUAL_TIMER_MS) + LOOP_STEP_MS) return 'none';
-  return isTyping && keepsTime ? 'timer' : 'loop';
-}
-
-/**
- * An interval that outlives its first tick repeats. One that writes counts until the server knows its pace, which
- * takes two writes to one address, or three to several.
- */
-function waitForTick({ delay, cause }: Timer, tick: Cause, ticks: number, wroteTo?: string): Timer['wait'] {
-  if (cause.action <= LOAD) return 'none';
-  if (tick.wroteTo !== undefined && tick.wroteTo !== wroteTo && ticks < POLLING_ROUNDS) return 'timer';
-  if (delay <= COUNTDOWN.stepMs && ticks * Math.max(delay, 4) < COUNTDOWN.lastsMs) return 'timer';
-  return waitForRound(cause, delay, tick.hasReadClock === true);
 }
 
 function isAwaited({ cause, wait }: Timer): boolean {
@@ -120,17 +82,23 @@ function newTimer(kind: Kind, delay: number, takesTime: boolean): Timer {
     const site = takeClockSite();
     if (site) cause.clockSites = [site, ...(parent.clockSites?.slice(-1) ?? [])];
   }
+  if (msSinceWork() < BESIDE_WORK_MS) cause.watchesSince = now();
+  const timer = { kind, delay, cause, setAt: now() };
   // What a page repeats or leaves for idle time as it starts is not part of its start-up.
-  if (parent.action === LOAD && (kind === 'interval' || kind === 'idle')) return { delay, cause, wait: 'none' };
-  if (!isRepeating(parent, kind, delay)) return { delay, cause, wait: 'timer' };
-  return { delay, cause, wait: waitForRound(parent, delay, takesTime || parent.hasReadClock === true) };
+  if (parent.action === LOAD && (kind === 'interval' || kind === 'idle')) return { ...timer, wait: 'none' };
+  if (!isRepeating(parent, kind, delay)) return { ...timer, wait: 'timer' };
+  return { ...timer, wait: waitForRound(parent, delay, takesTime || parent.hasReadClock === true) };
 }
 
 function watch(kind: Kind, start: string, cancel: string): void {
   const set: Wrapper = (native, self, args) => {
     const callback = args[0];
     const delay = kind === 'frame' ? 0 : kind === 'idle' ? IDLE_MS : Number(args[1]) || 0;
-    if (typeof callback !== 'function') return apply(native, self, args);
+    if (typeof callback !== 'function') {
+      // A timer that is given source text cannot be followed.
+      if (callback) noteWork();
+      return apply(native, self, args);
+    }
     // A frame's callback is handed the time, and need not read a clock.
     const timer = newTimer(kind, delay, kind === 'frame' && callback.length > 0);
     const isRound = delay >= SHORTEST_ROUND_MS && delay <= LONGEST_TIMER_MS;
@@ -144,13 +112,14 @@ function watch(kind: Kind, start: string, cancel: string): void {
     const startedIdle = action === NO_ACTION;
     let ticks = 0;
     let wroteTo: string | undefined;
-    args[0] = function (this: unknown, ...given: unknown[]): void {
+    const run = (given: unknown[]): void => {
+      countStep();
       if (record) record[startedIdle ? 'idleRounds' : 'rounds']++;
       // What an interval's later ticks start repeats as the interval does.
       const cause = { ...timer.cause, depth: ticks && !isAwaited(timer) ? LONGEST_TIMER_CHAIN : timer.cause.depth };
       enter(cause);
       try {
-        apply(callback, this, given);
+        apply(callback, kind === 'frame' || kind === 'idle' ? undefined : window, given);
       } finally {
         if (kind !== 'interval') end(key);
         else {
@@ -160,7 +129,14 @@ function watch(kind: Kind, start: string, cancel: string): void {
         }
       }
     };
-    const id = apply(native, self, args);
+    const begin = (first: Callback): number => apply(native, self, [first, args[1]]) as number;
+    const keepsLead = kind === 'timeout' && timer.wait !== 'none' && delay <= LONGEST_TIMER_MS;
+    // The browser takes a delay as a 32-bit integer, and a negative one as none.
+    const how = { delay: Math.max(delay | 0, 0), repeats: kind === 'interval', keepsLead };
+    const id =
+      kind === 'frame' || kind === 'idle'
+        ? begin((given) => run([kind === 'frame' ? pageTime(given as number) : given]))
+        : schedule(() => run(args.slice(2)), how, begin);
     const key = `${ID_PREFIX[kind]}${id}`;
     timers[key] = timer;
     return id;
@@ -168,6 +144,7 @@ function watch(kind: Kind, start: string, cancel: string): void {
   wrap(window, start, set);
   wrap(window, cancel, (native, self, args) => {
     end(`${ID_PREFIX[kind]}${Number(args[0])}`);
+    if (ID_PREFIX[kind] === 't') unschedule(Number(args[0]));
     return apply(native, self, args);
   });
 }
@@ -213,4 +190,38 @@ export function hasTimer(longestMs: number): boolean {
 export function hasLoop(): boolean {
   for (const key in timers) if (isAwaited(timers[key] as Timer) && timers[key]?.wait === 'loop') return true;
   return false;
+}
+
+export function hasAnyTimer(): boolean {
+  for (const _ in timers) return true;
+  return false;
+}
+
+/** Outside work has begun, and the timers that were set just before it may be its time-outs. */
+export function markTimeOuts(): void {
+  const at = now();
+  const running = knownCause();
+  if (running) running.watchesSince = at;
+  for (const key in timers) {
+    const { setAt, cause } = timers[key] as Timer;
+    if (at - setAt < BESIDE_WORK_MS) cause.watchesSince = at;
+  }
+}
+
+function needsRealTime({ delay, cause: { followsResponse, watchesSince } }: Timer): boolean {
+  if (delay < SHORTEST_ROUND_MS) return false;
+  if (watchesSince !== undefined && now() - watchesSince < LONGEST_WORK_MS) return true;
+  return followsResponse === true && delay <= LONGEST_TIMER_MS;
+}
+
+/** How long the page has nothing to do but wait for a timer; or `REAL_TIME`, or `NEXT_FRAME`. */
+export function idleMs(): number {
+  if (!canMoveClocks() || mayBeWorking()) return REAL_TIME;
+  let isDrawing = isScrolling();
+  for (const key in timers) {
+    const timer = timers[key] as Timer;
+    if (timer.kind === 'frame' || timer.kind === 'idle') isDrawing = true;
+    else if (needsRealTime(timer)) return REAL_TIME;
+  }
+  return isDrawing ? NEXT_FRAME : nextDueMs();
 }

@@ -21,6 +21,7 @@ import { frameIds, mainFrameId, middle, revealText, scrollBy, scrollerIds } from
 import {
   beginInput,
   closeAction,
+  isAtRest,
   looksBusy,
   openAction,
   settle,
@@ -72,6 +73,7 @@ export const api = {
   holdsValue,
   insertText,
   inspect,
+  isAtRest,
   isChecked,
   isHovered,
   keepChoice,

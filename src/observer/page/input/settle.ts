@@ -9,11 +9,13 @@ import { actionPhase, isInAction, setActionPhase } from '../watch/action-phase.j
 import { allEnded, transitions } from '../watch/animations.js';
 import { askHook } from '../watch/hook-link.js';
 import { mutationCount, watch } from '../watch/mutations.js';
+import { staysStill } from '../watch/rest.js';
 import { countInput, noteTransientText } from '../watch/transient-changes.js';
 import { atMost, nextFrame, nextTask } from '../watch/waiting.js';
 import { soundsBusy } from './busy-words.js';
 import { isInViewTransition, outlastViewTransition } from './moving.js';
 import { awaitPictures } from './pictures.js';
+import { offerSkip, type SkipOffer, type Skipping, takeSkip } from './skipping.js';
 
 /** Timers this short only defer work to a later task. */
 const DEFERRAL_MS = 20;
@@ -61,7 +63,7 @@ export function hasMutatedSinceInput(): boolean {
   return mutationCount() !== mutationsAtStart;
 }
 
-/** The awaited timer may be the one that removes a message, so the text is sampled first. The wait hides the cost. */
+/** The awaited timer may be the one that removes a message, so the text is sampled first. */
 function sampleTransientText(): void {
   if (!textAtStart || sampledAt === mutationCount() || askHook(READABLE_MS)) return;
   sampledAt = mutationCount();
@@ -107,19 +109,34 @@ export function looksBusy(): boolean {
   return !scan.controls.length || showsProgress(scan);
 }
 
+/** Nothing in the document is pending, and it does not say that it is busy. */
+export async function isAtRest(): Promise<boolean> {
+  return (await staysStill()) && !showsProgress();
+}
+
+/** A page that shows progress may be waiting for something unseen, so its time is not skipped. */
+function needsRealTime(): boolean {
+  if (!textAtStart) return showsProgress();
+  return hasMutatedSinceInput() && showsNewProgress();
+}
+
 export interface SettleRequest {
   maxMs: number;
   /** Wait for deferred work only. Longer timers stay counted for the next settle. */
   brief?: boolean;
+  /** Absent where time is to be waited out. */
+  skipping?: Skipping;
 }
 
 export interface Settled {
   isQuiet: boolean;
   /** The DOM has changed since the action began. */
   mutated: boolean;
+  /** The wait has stopped early, to offer this. */
+  offer?: SkipOffer;
 }
 
-export async function settle({ maxMs, brief }: SettleRequest): Promise<Settled> {
+export async function settle({ maxMs, brief, skipping }: SettleRequest): Promise<Settled> {
   const endsAt = performance.now() + maxMs;
   const left = (): number => endsAt - performance.now();
   // With no input, as in `wait_for_load`, what is waited for is the page's start-up, whoever loaded it.
@@ -127,7 +144,14 @@ export async function settle({ maxMs, brief }: SettleRequest): Promise<Settled> 
   let drawingRounds = 0;
   let hasSeenTransition = false;
   let isQuiet = false;
-  while (!isQuiet && left() > 0) {
+  let offer: SkipOffer | undefined;
+  const skipOr = async (wait: () => Promise<unknown>): Promise<void> => {
+    const outcome = skipping && (await offerSkip(skipping, needsRealTime));
+    if (!outcome) await wait();
+    else if (outcome !== 'waited') offer = outcome;
+  };
+  if (skipping?.turn === 'skip') await takeSkip(skipping);
+  while (!isQuiet && !offer && left() > 0) {
     // A framework renders in one task and runs its effects in the next.
     await nextTask();
     await nextTask();
@@ -135,9 +159,8 @@ export async function settle({ maxMs, brief }: SettleRequest): Promise<Settled> 
       needsFrame = false;
       await nextFrame();
     } else if (askHook(brief ? DEFERRAL_MS : USUAL_TIMER_MS) || (!brief && askHook(LONGEST_TIMER_MS) && looksBusy())) {
-      const tick = nextTick(left());
       if (!brief) sampleTransientText();
-      await tick;
+      await skipOr(() => nextTick(left()));
     } else if (!brief && drawingRounds < DRAWING_ROUNDS && askHook('loop')) {
       const before = mutationCount();
       await nextTick(left());
@@ -148,12 +171,12 @@ export async function settle({ maxMs, brief }: SettleRequest): Promise<Settled> 
     } else {
       const running = brief ? [] : transitions(LONGEST_TRANSITION_MS);
       isQuiet = !running.length;
-      if (running.length && (await atMost(left(), allEnded(running)))) expectFrame();
+      if (running.length) await skipOr(async () => (await atMost(left(), allEnded(running))) && expectFrame());
     }
   }
   if (isQuiet && !brief && mutationCount() !== mutationsAtStart) await awaitPictures(left());
   expireScan();
-  return { isQuiet, mutated: mutationCount() !== mutationsAtStart };
+  return { isQuiet, mutated: mutationCount() !== mutationsAtStart, offer };
 }
 
 function nextTick(ms: number): Promise<boolean> {

@@ -5,12 +5,26 @@ const MOVES =
   /^(?:transform|translate|scale|rotate|left|top|right|bottom|inset|margin|(?:max|min)?(?:width|height)|grid|flex|offset[A-Z])/i;
 const REVEALS = /^(?:opacity|visibility|display|clip|contentVisibility)/;
 
-function remainingMs(animation: Animation): number {
+export function remainingMs(animation: Animation): number {
   const { endTime } = animation.effect?.getComputedTiming() ?? {};
-  const isRunning = animation.playState === 'running' && animation.timeline === document.timeline;
-  return isRunning
-    ? (Number(endTime) - Number(animation.currentTime)) / Math.abs(animation.playbackRate || 1)
-    : Number.POSITIVE_INFINITY;
+  const isRunning = animation.playState === 'running' && typeof animation.timeline?.currentTime === 'number';
+  if (!isRunning || !animation.playbackRate) return Number.POSITIVE_INFINITY;
+  const endsAt = animation.playbackRate > 0 ? Number(endTime) : 0;
+  return (endsAt - Number(animation.currentTime)) / animation.playbackRate;
+}
+
+/** Every animation in the documents that will end by itself. */
+export function finiteAnimations(documents: Document[]): Animation[] {
+  const all = [...documents, ...watchedShadowRoots()].flatMap((root) => root.getAnimations());
+  return all.filter((animation) => Number.isFinite(remainingMs(animation)));
+}
+
+/** Moves the animation on by `ms`. Returns whether that has ended it. */
+export function advance(animation: Animation, ms: number): boolean {
+  const ends = remainingMs(animation) <= ms + 1;
+  if (ends) animation.finish();
+  else animation.currentTime = Number(animation.currentTime) + ms * animation.playbackRate;
+  return ends;
 }
 
 /** Animations that will end within `withinMs` and that pass `matters`. Endless ones never do. */

@@ -8,8 +8,8 @@ const pressListeners = new WeakSet<Element>();
 let probe: EventTarget | null = null;
 
 /** The hook's yes or no; no where there is no hook. */
-export function askHook(request: HookRequest): boolean {
-  return !window.dispatchEvent(new CustomEvent(HookEvent.ask, { detail: request, cancelable: true }));
+export function askHook(request: HookRequest, view: Window = window): boolean {
+  return !view.dispatchEvent(new CustomEvent(HookEvent.ask, { detail: request, cancelable: true }));
 }
 
 let lastRoot: Element | undefined;

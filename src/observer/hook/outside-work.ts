@@ -1,0 +1,136 @@
+// Work that goes on outside the page's event loop, and whose end the hook does not see. It takes real time, so a
+// page's time-out must not be brought closer while it may be under way. The server watches the network.
+import { action, NO_ACTION } from './causes.js';
+import { addEventListener, apply, type Callback, now, wrap } from './natives.js';
+
+const { construct } = Reflect;
+/** Work that no timer watches over is taken to have ended after this long, if its action has. */
+const USUAL_WORK_MS = 2_000;
+/** Work is taken to have ended after this long in any case. */
+export const LONGEST_WORK_MS = 30_000;
+/** A scroll that is still gliding sends an event in every frame. */
+const SCROLL_PAUSE_MS = 50;
+
+/** The methods that start such work, by their interface. */
+const STARTERS: Record<string, string> = {
+  Blob: 'arrayBuffer bytes stream text',
+  BroadcastChannel: 'postMessage',
+  Cache: 'add addAll delete keys match matchAll put',
+  CacheStorage: 'delete has keys match open',
+  Clipboard: 'read readText write writeText',
+  CookieStore: 'delete get getAll set',
+  CredentialsContainer: 'create get store',
+  FileReader: 'readAsArrayBuffer readAsBinaryString readAsDataURL readAsText',
+  FileSystemDirectoryHandle: 'getDirectoryHandle getFileHandle removeEntry',
+  FileSystemFileHandle: 'createWritable getFile',
+  FontFace: 'load',
+  Geolocation: 'getCurrentPosition watchPosition',
+  HTMLCanvasElement: 'toBlob',
+  HTMLImageElement: 'decode',
+  HTMLMediaElement: 'load play',
+  IDBDatabase: 'transaction',
+  IDBFactory: 'databases deleteDatabase open',
+  LockManager: 'request',
+  MediaDevices: 'enumerateDevices getUserMedia',
+  OffscreenCanvas: 'convertToBlob',
+  Permissions: 'query',
+  RTCDataChannel: 'send',
+  ServiceWorkerContainer: 'register',
+  StorageManager: 'estimate getDirectory persist',
+  SubtleCrypto:
+    'decrypt deriveBits deriveKey digest encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey',
+  WebSocket: 'send',
+  Worker: 'postMessage',
+};
+/** Making one of these starts work, and its other end can speak at any later time. */
+const CHANNELS = ['BroadcastChannel', 'RTCPeerConnection', 'SharedWorker', 'WebTransport', 'Worker'];
+
+let work = { at: Number.NEGATIVE_INFINITY, action: NO_ACTION };
+let scrolledAt = Number.NEGATIVE_INFINITY;
+let hasChannel = false;
+let steps = 0;
+let onWork = (): void => {};
+
+/** Notes that the page's code has run, or has queued a task or a request. */
+export function countStep(): void {
+  steps++;
+}
+
+export function stepCount(): number {
+  return steps;
+}
+
+export function noteWork(): void {
+  work = { at: now(), action };
+  onWork();
+}
+
+export function msSinceWork(): number {
+  return now() - work.at;
+}
+
+export function mayBeWorking(): boolean {
+  return (work.action === action && action !== NO_ACTION) || msSinceWork() < USUAL_WORK_MS;
+}
+
+export function isScrolling(): boolean {
+  return now() - scrolledAt < SCROLL_PAUSE_MS;
+}
+
+/** Whether something outside may yet call the page's code. */
+export function mayBeCalled(): boolean {
+  return hasChannel || msSinceWork() < LONGEST_WORK_MS || isScrolling();
+}
+
+/** An interface or a method is absent in some browsers, and on a page that is not served securely. */
+function before(owner: object | undefined, names: string, note: (args: unknown[]) => unknown): void {
+  for (const name of names.split(' ')) {
+    if (!owner || !(name in owner)) continue;
+    wrap(owner, name, (native, self, args) => {
+      note(args);
+      return apply(native, self, args);
+    });
+  }
+}
+
+function openChannel(): void {
+  hasChannel = true;
+  noteWork();
+}
+
+function watchChannel(name: string): void {
+  const Native: Callback | undefined = Reflect.get(window, name);
+  if (!Native) return;
+  const Watched: Callback = new Proxy(Native, {
+    construct(target, args, newTarget): object {
+      openChannel();
+      return construct(target, args, newTarget === Watched ? target : newTarget);
+    },
+  });
+  Native.prototype.constructor = Watched;
+  Reflect.set(window, name, Watched);
+}
+
+/** `onStart` is called whenever such work starts. */
+export function watchOutsideWork(onStart: () => void): void {
+  onWork = onStart;
+  const prototypeOf = (name: string): object | undefined => Reflect.get(window, name)?.prototype;
+  for (const [name, methods] of Object.entries(STARTERS)) before(prototypeOf(name), methods, noteWork);
+  before(window, 'createImageBitmap', noteWork);
+  before(Reflect.get(window, 'WebAssembly'), 'compile compileStreaming instantiate instantiateStreaming', noteWork);
+  before(AbortSignal, 'timeout', () => (hasChannel = true));
+  before(prototypeOf('Scheduler'), 'postTask', ([, options]) =>
+    (options as { delay?: number } | undefined)?.delay ? noteWork() : countStep(),
+  );
+  for (const owner of [window, Element.prototype])
+    before(owner, 'scroll scrollBy scrollIntoView scrollTo', () => (scrolledAt = now()));
+  apply(addEventListener, window, ['scroll', () => (scrolledAt = now()), true]);
+
+  for (const name of CHANNELS) watchChannel(name);
+  before(window, 'open', openChannel);
+  // Wrapping `postMessage` would make a window the source of every message that it gets.
+  apply(addEventListener, window, ['message', countStep, true]);
+  // A scheduler yields with an empty message to a port of its own. One with content may be for a worker.
+  before(MessagePort.prototype, 'postMessage', ([message]) => (hasChannel && message ? noteWork() : countStep()));
+  before(prototypeOf('ServiceWorker'), 'postMessage', openChannel);
+}
