@@ -29,13 +29,29 @@ const { metafile } = await build({
   logLevel: 'warning',
   metafile: true,
 });
+// The PDF library is as large as all the rest, and only a worker thread loads it.
+const { metafile: pdfWorker } = await build({
+  absWorkingDir: ROOT,
+  entryPoints: ['src/app/pdf/worker.ts'],
+  outfile: join(DIST, 'pdf-worker.js'),
+  bundle: true,
+  minify: true,
+  platform: 'node',
+  format: 'esm',
+  target: 'node20',
+  logLevel: 'warning',
+  metafile: true,
+});
 const exported = Object.keys(writeCodeCache(PROGRAM));
 writeFileSync(join(DIST, 'cli.js'), COMMAND_SOURCE, { mode: 0o755 });
 writeFileSync(
   join(DIST, 'jev-cdp-mcp.js'),
   `import program from './program.cjs';\nexport const { ${exported.join(', ')} } = program;\n`,
 );
-writeFileSync(join(DIST, 'third-party-licenses.txt'), noticesOf(metafile));
+writeFileSync(
+  join(DIST, 'third-party-licenses.txt'),
+  noticesOf({ outputs: { ...metafile.outputs, ...pdfWorker.outputs } }),
+);
 
 if (!process.argv.includes('--no-types')) {
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], { cwd: ROOT, stdio: 'inherit' });

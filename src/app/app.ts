@@ -16,6 +16,7 @@ import { runLighthouse } from './chrome/lighthouse.js';
 import { Goals } from './goals/goals.js';
 import { showWindow } from './hand-over.js';
 import { Macros } from './macros.js';
+import { parsePdf } from './pdf/parse-pdf.js';
 import { Providers } from './providers/providers.js';
 import type {
   ACT_REQUEST,
@@ -68,6 +69,7 @@ export class App {
       allowJs,
       allowUploads,
       files: filesOf(settings, () => this.clientFolders()),
+      parsePdf,
       lighthouse: (request, deadline) => runLighthouse(settings, this.browsers.link, request, deadline),
       maxRows: settings.maxActions,
       maxText: settings.maxText,

@@ -1,6 +1,6 @@
 // Runs checks against the current page and gives the verdict.
 import { shownBriefly } from '../browser/query/form-feedback.js';
-import { type PageLines, pollTab, readLines } from '../browser/query/search.js';
+import { latestPdfs, type PageLines, pollTab, readLines } from '../browser/query/search.js';
 import { describeFailure, hasCode } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import { doubtAbsence } from '../observer/gaps.js';
@@ -34,13 +34,11 @@ async function unlessBroken(ctx: CheckContext, finding: CheckFinding, source: Te
   return why ? { ok: false, detail: `cannot tell: ${finding.detail}, but ${why}` } : finding;
 }
 
-async function textCheck(
-  ctx: CheckContext,
-  check: CheckOf<'text_contains' | 'text_absent'>,
-  source: TextSource,
-): Promise<CheckFinding> {
+type TextCheck = CheckOf<'text_contains' | 'text_absent'>;
+
+/** Undefined if the lines have no trace of the words. */
+async function findingIn(lines: string[], ctx: CheckContext, check: TextCheck): Promise<CheckFinding | undefined> {
   const { session, host, deadline } = ctx;
-  const { lines, gaps } = await source();
   const { text = '' } = check;
   const found = check.regex
     ? await session
@@ -49,10 +47,27 @@ async function textCheck(
     : excerpt(lines.join(' '), host.secrets.redact(text));
   if (found && !check.regex && check.type === 'text_contains')
     return findingOfPart(lines, host.secrets.redact(text), found, 'whole' in check && check.whole === true);
-  if (found) return { ok: check.type === 'text_contains', detail: quote(found, 300) };
-  const doubt = doubtAbsence(quote(text), gaps);
+  return found ? { ok: check.type === 'text_contains', detail: quote(found, 300) } : undefined;
+}
+
+async function textCheck(ctx: CheckContext, check: TextCheck, source: TextSource): Promise<CheckFinding> {
+  const { lines, gaps } = await source();
+  const { text = '', type } = check;
+  const onPage = await findingIn(lines, ctx, check);
+  if (onPage && (onPage.ok || type === 'text_absent')) return onPage;
+  const pdfs = await latestPdfs(ctx.session, 'proving', ctx.deadline);
+  let partial = onPage;
+  for (const pdf of pdfs) {
+    const found = await findingIn(pdf.lines, ctx, check);
+    const finding = found && { ok: found.ok, detail: `in the downloaded ${quote(pdf.name)}: ${found.detail}` };
+    if (finding?.ok) return finding;
+    partial ??= finding;
+  }
+  if (partial) return partial;
+  const doubt = doubtAbsence(quote(text), [...gaps, ...pdfs.flatMap((pdf) => pdf.gaps)]);
   if (doubt) return { ok: false, detail: doubt };
-  return { ok: check.type === 'text_absent', detail: `${quote(text)} is not on the page` };
+  const orIn = pdfs.length ? ` or in ${pdfs.map(({ name }) => quote(name)).join(', ')}` : '';
+  return { ok: type === 'text_absent', detail: `${quote(text)} is not on the page${orIn}` };
 }
 
 function decoded(url: string): string {

@@ -6,6 +6,8 @@ import { quote } from '../core/text.js';
 import type { Download, Notice, TabInfo } from '../observer/model.js';
 import type { DomainPolicy } from '../safety/domains.js';
 import type { Browser } from './browser.js';
+import { LatestDownloads } from './latest-downloads.js';
+import type { PdfParser } from './pdf/pdf-text.js';
 import { Refs } from './refs.js';
 import type { Tab } from './tab.js';
 import type { TabOwner } from './tab-owner.js';
@@ -35,6 +37,10 @@ class SharedState {
 
 /** A set of tabs, and one of them as the current. A fork shares the set and has a current tab of its own. */
 export class Session implements TabOwner {
+  /** A fork has its own, so that one group's download proves nothing for another. */
+  readonly latestDownloads = new LatestDownloads();
+  /** The dispatcher lends its host's. The extension has none. */
+  parsePdf: PdfParser | undefined;
   readonly #source: BrowserSource;
   readonly #shared: SharedState;
   #domainPolicy: DomainPolicy;
@@ -235,6 +241,7 @@ export class Session implements TabOwner {
     this.#shared.tabs.clear();
     this.#current = undefined;
     this.#notices = [];
+    this.latestDownloads.drop(this.latestDownloads.all);
     await Promise.all(tabs.map((tab) => browser?.release(tab, deadline)));
     contextId?.then((id) => browser?.disposeContext(id)).catch(() => {});
     this.#shared.stopWatching();
@@ -259,6 +266,7 @@ export class Session implements TabOwner {
   notify(notice: Notice | Tab): void {
     if ('kind' in notice && notice.kind === 'download') {
       const { download } = notice;
+      if (!this.#shared.downloads.includes(download)) this.latestDownloads.add(download);
       this.#shared.downloads = [...this.#shared.downloads.filter((other) => other !== download), download].slice(
         -DOWNLOADS_KEPT,
       );

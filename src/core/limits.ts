@@ -54,6 +54,12 @@ export const LIMITS = {
   countedByRow: 10_000,
   /** Levels of nested frames that are read. */
   frameDepth: 8,
+  /** Bytes of a PDF that is read. */
+  pdfBytes: 50_000_000,
+  /** Pages of a PDF that is read. */
+  pdfPages: 2_000,
+  /** Milliseconds that a PDF may take to load, and again to parse. */
+  pdfMs: 60_000,
   /** Bytes of traces kept; the oldest go first. */
   traceFolderBytes: 200_000_000,
   /** Steps in a macro. */

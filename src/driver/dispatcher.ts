@@ -3,9 +3,10 @@ import { runChecks } from '../assertions/checks.js';
 import type { Check, Verdict } from '../assertions/schema.js';
 import { dialogFailure } from '../browser/dialogs.js';
 import { readKeptValues } from '../browser/input/kept-values.js';
+import type { DownloadedPdf } from '../browser/pdf/read-pdf.js';
 import { readFormFeedback, readTextOutsideEditors } from '../browser/query/form-feedback.js';
 import { lookUp, MatchFailure } from '../browser/query/locate.js';
-import { nextChange, readGaps, readLines, shortlist } from '../browser/query/search.js';
+import { latestPdfs, nextChange, readGaps, readLines, shortlist } from '../browser/query/search.js';
 import { Reader } from '../browser/query/snapshot.js';
 import type { Session } from '../browser/session.js';
 import type { Deadline } from '../core/deadline.js';
@@ -82,6 +83,8 @@ const HANDLERS: Handlers = {
 
 /** These ops do not need the page to answer, so they can run while a dialog is open. */
 const ALLOWED_UNDER_DIALOG: readonly OpName[] = ['dialog', 'tab', 'nav', 'wait', 'inspect'];
+/** After these ops the last download is still the matter at hand. */
+const KEEPING_DOWNLOADS: readonly OpName[] = ['scroll', 'hover', 'screenshot', 'inspect', 'emulate'];
 const MOST_CANDIDATES = 300;
 /** How often a write that settling has given up on is looked at. */
 const WRITE_POLL_MS = 50;
@@ -102,6 +105,7 @@ export class Dispatcher implements Driver {
     readonly host: Host,
   ) {
     this.#reader = new Reader(session, host);
+    session.parsePdf = host.parsePdf;
   }
 
   get domainPolicy(): DomainPolicy {
@@ -127,7 +131,10 @@ export class Dispatcher implements Driver {
     const from = session.current;
     const [commits, messages = 0] = [from?.activity.commits, from?.devtools.console.count];
     this.#problems.begin(from, options.deadline);
+    const earlierDownloads = session.latestDownloads.all;
     const failure = await this.#attempt(ctx).finally(() => ctx.end());
+    if ((ctx.outcome.sent && !KEEPING_DOWNLOADS.includes(op.op)) || session.current !== from)
+      session.latestDownloads.drop(earlierDownloads);
     if (ctx.outcome.sent) session.returnToOpener();
     const notices = session.takeNotices();
     const opened = notices.findLast((notice) => notice.kind === 'new_tab')?.tab;
@@ -206,6 +213,14 @@ export class Dispatcher implements Driver {
 
   downloads(): readonly Download[] {
     return this.session.downloads;
+  }
+
+  downloadedPdfs(deadline: Deadline): Promise<DownloadedPdf[]> {
+    return latestPdfs(this.session, 'all', deadline);
+  }
+
+  retireDownloads(): void {
+    this.session.latestDownloads.retire();
   }
 
   check(

@@ -1,5 +1,6 @@
 // The interface through which everything above this folder reads and acts on pages. `Dispatcher` implements it.
 import type { Check, Verdict } from '../assertions/schema.js';
+import type { DownloadedPdf } from '../browser/pdf/read-pdf.js';
 import type { Deadline } from '../core/deadline.js';
 import type { Unsubscribe } from '../core/signal.js';
 import type { FormFeedback } from '../observer/form-feedback.js';
@@ -48,6 +49,10 @@ export interface Driver {
   lateEffects(deadline: Deadline, waitMs?: number): Promise<Effects & { unanswered: number }>;
   /** The session's downloads so far. */
   downloads(): readonly Download[];
+  /** The text of the PDFs that the last input downloaded. */
+  downloadedPdfs(deadline: Deadline): Promise<DownloadedPdf[]>;
+  /** From now on, the text of the downloads so far makes no check hold and ends no wait. */
+  retireDownloads(): void;
   /** The downloads in `earlier` prove nothing. */
   check(checks: readonly Check[], deadline: Deadline, waitMs?: number, earlier?: readonly Download[]): Promise<Verdict>;
   /** Resolves true as soon as the page changes or finishes something, or false when the deadline ends. */

@@ -1,9 +1,11 @@
 // The parts of a page that a read could not cover. While there is one, nothing can be called absent.
 import { LIMITS } from '../core/limits.js';
-import { plural } from '../core/text.js';
+import { plural, quote } from '../core/text.js';
 
 export type Gap =
-  | { kind: 'pdf' | 'silent_frame' | 'deep_frame' }
+  | { kind: 'silent_frame' | 'deep_frame' }
+  /** `doubt` completes "the PDF …", and `name` is a download's. The observer knows neither, as it cannot read a PDF. */
+  | { kind: 'pdf'; doubt?: string; name?: string }
   /**
    * A virtual list. `total` is known only if the page declares it. `sawItGo` says that the words that a wait expects to
    * go were on show, and went although nothing was scrolled.
@@ -13,7 +15,7 @@ export type Gap =
 function describeGap(gap: Gap, count: number): string {
   switch (gap.kind) {
     case 'pdf':
-      return 'the text of a PDF cannot be read (take a screenshot)';
+      return `the PDF ${gap.name ? `${quote(gap.name)} ` : ''}${gap.doubt ?? 'was not read'}`;
     case 'silent_frame':
       return `${plural(count, 'frame')} could not be read`;
     case 'deep_frame':

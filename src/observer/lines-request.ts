@@ -12,5 +12,5 @@ export interface ExtractRequest {
   leaving?: string;
 }
 
-/** `within` is a ref. */
-export type LinesRequest = Omit<ExtractRequest, 'within'> & { within?: string };
+/** `within` is a ref. `onlyPdfs` leaves out the page around the PDFs that it shows. */
+export type LinesRequest = Omit<ExtractRequest, 'within'> & { within?: string; onlyPdfs?: boolean };

@@ -1,3 +1,4 @@
+import type { PdfParser } from '../browser/pdf/pdf-text.js';
 import type { ReadLimits } from '../browser/query/snapshot.js';
 import type { Deadline } from '../core/deadline.js';
 import type { ConsentRules } from '../safety/consent.js';
@@ -35,6 +36,7 @@ export interface Host extends ReadLimits {
   allowJs: boolean;
   allowUploads: boolean;
   files?: Files;
+  parsePdf?: PdfParser;
   /** Gives the report as JSON text. */
   lighthouse?(request: LighthouseRequest, deadline: Deadline): Promise<string>;
 }

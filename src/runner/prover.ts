@@ -37,6 +37,7 @@ export class Prover {
   ) {
     this.#checks = checks;
     this.#earlierDownloads = run.call.driver.downloads();
+    run.call.driver.retireDownloads();
   }
 
   /** As they were given, with `{{name}}` left in. */

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { useProduct } from '../support/harness.js';
+import { makePdf } from '../support/pdf.js';
 
 const { site, open, act, attempt, check, observe, goal } = await useProduct();
 const absence = async () => (await check({ type: 'text_absent', text: 'Member 401' })).text;
@@ -107,13 +108,9 @@ describe('a virtual list', () => {
   });
 });
 
-describe('a PDF', () => {
+describe('a scanned PDF', () => {
   const pdf = site.route('/statement', (_, response) =>
-    response
-      .writeHead(200, { 'content-type': 'application/pdf' })
-      .end(
-        '%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]>>endobj\ntrailer<</Root 1 0 R>>',
-      ),
+    response.writeHead(200, { 'content-type': 'application/pdf' }).end(makePdf([{ isScan: true }])),
   );
 
   test.each([
@@ -124,7 +121,7 @@ describe('a PDF', () => {
   ])('in %s is said to be unread', async (_, page) => {
     await open(page);
     await act({ op: 'wait_for_load' });
-    expect(await absence()).toMatch(/^FAIL.*PDF cannot be read/s);
+    expect(await absence()).toMatch(/^FAIL.*the PDF has a picture in place of text/s);
   });
 
   test('that is only linked hides nothing', async () => {

@@ -140,6 +140,12 @@ export class FakeDriver implements Driver {
     return { unanswered: 0 };
   }
 
+  async downloadedPdfs() {
+    return [];
+  }
+
+  retireDownloads() {}
+
   downloads() {
     return [];
   }

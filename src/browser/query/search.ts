@@ -12,6 +12,7 @@ import type { SearchRequest } from '../../observer/page/snapshot/search.js';
 import type { ChildFrame, FrameSearch, FrameText } from '../../observer/page-protocol.js';
 import { excerpt } from '../../observer/wording.js';
 import type { FrameDocument } from '../frames/frame-document.js';
+import { type DownloadedPdf, readDownloadedPdfs, readShownPdf } from '../pdf/read-pdf.js';
 import type { Session } from '../session.js';
 import type { Tab } from '../tab.js';
 import { type FrameAnswer, type FrameQuery, placeRows, toElements, walkFrames } from './frame-walk.js';
@@ -72,6 +73,22 @@ export interface PageLines {
   gaps: Gap[];
 }
 
+export function noMatchOf(selector: string): Failure {
+  const cause = `nothing on the page matches the selector ${quote(selector)}`;
+  return new Failure('no_match', cause, 'Correct it, or leave selector out');
+}
+
+/** The observer sees only the wrapper around the browser's viewer, so the PDF's own text takes its place. */
+async function fillWithPdf(
+  session: Session,
+  { document, answer }: FrameAnswer<FrameText>,
+  { kind, selector }: LinesRequest,
+  deadline: Deadline,
+): Promise<void> {
+  if (kind === 'text' && !selector) Object.assign(answer, await readShownPdf(session, document, deadline));
+  else answer.gaps = selector ? [] : [{ kind: 'pdf', doubt: 'is read only as text' }];
+}
+
 export async function readLines(session: Session, request: LinesRequest, deadline: Deadline): Promise<PageLines> {
   const tab = session.requireTab();
   const scope = request.within === undefined ? undefined : session.refs.entryOf(request.within);
@@ -83,12 +100,12 @@ export async function readLines(session: Session, request: LinesRequest, deadlin
   const { parts, gaps } = await tab.withDocument(deadline, (main) =>
     walkFrames(tab, scope?.document ?? main, question, deadline),
   );
-  if (request.selector && parts.every(({ answer }) => !answer.matched)) {
-    throw new Failure(
-      'no_match',
-      `nothing on the page matches the selector ${quote(request.selector)}`,
-      'Correct it, or leave selector out',
-    );
+  if (request.selector && parts.every(({ answer }) => !answer.matched)) throw noMatchOf(request.selector);
+  const pdfs = parts.filter(({ answer }) => answer.gaps.some(({ kind }) => kind === 'pdf'));
+  await Promise.all(pdfs.map((part) => fillWithPdf(session, part, request, deadline)));
+  if (request.onlyPdfs) {
+    const lines = pdfs.flatMap(({ answer }) => answer.lines.filter((line) => typeof line === 'string'));
+    return { lines, gaps: pdfs.flatMap(({ answer }) => answer.gaps) };
   }
   const partOf = (frame: ChildFrame): FrameAnswer<FrameText> | undefined =>
     parts.find(({ path }) => path.at(-1) === frame);
@@ -117,9 +134,16 @@ export async function doubtGoing(session: Session, words: string, deadline: Dead
 /** As `readLines`, for lines that go to the caller: the reply gets a warning if they are not the whole page. */
 export async function readForCaller(session: Session, request: LinesRequest, deadline: Deadline): Promise<string[]> {
   const { lines, gaps } = await readLines(session, request, deadline);
-  const text = warnOfGaps(gaps);
+  const isAllText = request.kind === 'text' && !request.selector && !request.within;
+  const pdfs = isAllText ? await latestPdfs(session, 'all', deadline) : [];
+  const text = warnOfGaps([...gaps, ...pdfs.flatMap((pdf) => pdf.gaps)]);
   if (text) session.notify({ kind: 'note', text });
-  return lines;
+  return [...lines, ...pdfs.flatMap((pdf) => [`[downloaded ${quote(pdf.name, 200)}]`, ...pdf.lines])];
+}
+
+/** The PDFs that the session's last input downloaded: `all`, or those that a check may rest on. */
+export function latestPdfs(session: Session, which: 'all' | 'proving', deadline: Deadline): Promise<DownloadedPdf[]> {
+  return readDownloadedPdfs(session, session.latestDownloads[which], deadline);
 }
 
 export async function findWords(session: Session, words: string, deadline: Deadline): Promise<Findings> {

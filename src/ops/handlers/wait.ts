@@ -1,9 +1,10 @@
 import { shownBriefly } from '../../browser/query/form-feedback.js';
 import { lookUp, parseRole } from '../../browser/query/locate.js';
-import { doubtGoing, pollTab, readLines } from '../../browser/query/search.js';
+import { doubtGoing, latestPdfs, pollTab, readLines } from '../../browser/query/search.js';
 import { settle } from '../../browser/settle.js';
 import { Failure, hasCode } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
+import { describeGaps, type Gap } from '../../observer/gaps.js';
 import { describeNegation, findWholeWords } from '../../observer/whole-words.js';
 import { wholeExcerpt } from '../../observer/wording.js';
 import { whyBroken } from '../inspect/broken-page.js';
@@ -53,17 +54,28 @@ export function waitForText(
   if (!text.trim()) throw new Failure('invalid_request', 'text is empty', 'Give the words to wait for');
   const wanted = ctx.host.secrets.redact(text);
   let lines: string[] = [];
+  let gaps: Gap[] = [];
+  const isIn = (each: string[]): boolean =>
+    (whole ? findWholeWords(each, wanted) : wholeExcerpt(each.join(' '), wanted)) !== undefined;
+  const isInDownload = async (): Promise<boolean> => {
+    const pdfs = await latestPdfs(ctx.session, 'proving', ctx.deadline);
+    gaps.push(...pdfs.flatMap((pdf) => pdf.gaps));
+    const holder = pdfs.find((pdf) => isIn(pdf.lines));
+    if (holder) ctx.outcome.detail = `in the downloaded ${quote(holder.name)}`;
+    return holder !== undefined;
+  };
   const what = (): string => {
-    const negation = whole && !gone && describeNegation(lines, wanted);
-    return `${quote(text)} ${gone ? 'is still there' : 'has not appeared'}${negation ? ` (${negation})` : ''}`;
+    const unread = describeGaps(gaps.filter(({ kind }) => kind === 'pdf'));
+    const why = !gone && ((whole && describeNegation(lines, wanted)) || unread);
+    return `${quote(text)} ${gone ? 'is still there' : 'has not appeared'}${why ? ` (${why})` : ''}`;
   };
   return waitUntil(
     ctx,
     timeout_ms,
     what,
     async () => {
-      ({ lines } = await readLines(ctx.session, { kind: 'text' }, ctx.deadline));
-      const isShown = (whole ? findWholeWords(lines, wanted) : wholeExcerpt(lines.join(' '), wanted)) !== undefined;
+      ({ lines, gaps } = await readLines(ctx.session, { kind: 'text' }, ctx.deadline));
+      const isShown = isIn(lines) || (!gone && (await isInDownload()));
       if (!isShown && !gone && whole && ctx.options.trustsBrief) {
         ctx.outcome.detail = await shownBriefly(ctx.session, wanted, ctx.deadline);
         return ctx.outcome.detail !== undefined;

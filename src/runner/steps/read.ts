@@ -1,3 +1,4 @@
+import type { DownloadedPdf } from '../../browser/pdf/read-pdf.js';
 import { quote } from '../../core/text.js';
 import { warnOfGaps } from '../../observer/gaps.js';
 import { Grade } from '../../observer/grades.js';
@@ -12,6 +13,7 @@ import type { TraceEntry } from '../result.js';
 import type { PhraseStep } from '../step.js';
 import type { StepContext } from '../step-context.js';
 import { fill } from '../values.js';
+import { pdfLines } from './read-pdf.js';
 import { tableRows } from './read-table.js';
 
 const WHOLE_PAGE = /^(?:(?:whole|entire|this)\s+)?(?:page|text|article|contents?)(?:\s+text)?$/i;
@@ -106,10 +108,16 @@ export async function doRead(ctx: StepContext, step: PhraseStep): Promise<void> 
   const words = fill(step.words, ctx.run.values);
   let blocks: string[] = [];
   let rows: string[] | undefined;
+  let pdfs: DownloadedPdf[] = [];
   const look = async (): Promise<string[][] | undefined> => {
     const page = await ctx.snapshot();
     blocks = await ctx.driver.text(ctx.deadline);
     if (WHOLE_PAGE.test(words)) return blocks.length ? [blocks] : undefined;
+    pdfs = await ctx.driver.downloadedPdfs(ctx.deadline);
+    const ofPdf = await pdfLines(ctx, words, pdfs);
+    // No other words may stand in for a PDF that has none, such as those of the link to it.
+    blocks = ofPdf ?? [...blocks, ...pdfs.flatMap(({ lines }) => lines)];
+    if (ofPdf) return ofPdf.length ? [ofPdf] : undefined;
     rows = await tableRows(ctx, words);
     if (rows) return [rows];
     const kind = kindNamed(words);
@@ -134,9 +142,11 @@ export async function doRead(ctx: StepContext, step: PhraseStep): Promise<void> 
   };
   const { decider } = ctx;
   const passages = (await look()) ?? (await ctx.poll(ctx.targetTimeoutMs, look)) ?? [];
-  const warning = warnOfGaps(await ctx.driver.gaps(ctx.deadline));
+  const warning = warnOfGaps([...(await ctx.driver.gaps(ctx.deadline)), ...pdfs.flatMap(({ gaps }) => gaps)]);
   const report = (output: string[], facts: Partial<TraceEntry> = {}): void => {
-    const detail = [facts.detail, warning].filter(Boolean).join('; ') || undefined;
+    const sources = pdfs.filter(({ lines }) => lines.some((line) => output.includes(line)));
+    const from = sources.map(({ name }) => `from the downloaded ${quote(name)}`);
+    const detail = [facts.detail, ...from, warning].filter(Boolean).join('; ') || undefined;
     ctx.run.log.add(ctx.entry({ op: 'read', subject: step.words, output, ...facts, detail }));
   };
   if (rows) return report(rows, { by: 'local', isRows: true });

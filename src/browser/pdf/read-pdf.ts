@@ -1,0 +1,76 @@
+// The text of the PDFs that a session shows or has downloaded. Each is parsed once, when its text is first wanted.
+import { Deadline } from '../../core/deadline.js';
+import { LIMITS } from '../../core/limits.js';
+import type { Gap } from '../../observer/gaps.js';
+import type { Download } from '../../observer/model.js';
+import type { FrameDocument } from '../frames/frame-document.js';
+import type { Session } from '../session.js';
+import type { Tab } from '../tab.js';
+import { maskedLines, type PdfText, unread } from './pdf-text.js';
+import { shownBytes } from './shown-bytes.js';
+
+/** Reads wait this long from the start of the work, so that a slow PDF does not hold up every look at its page. */
+const PATIENCE_MS = 20_000;
+const NO_PARSER = 'cannot be read by the extension';
+
+export interface PdfLines {
+  lines: string[];
+  gaps: Gap[];
+}
+
+export interface DownloadedPdf extends PdfLines {
+  name: string;
+}
+
+const readings = new WeakMap<FrameDocument | Download, { text: Promise<PdfText>; patience: Deadline }>();
+
+async function readOnce(
+  key: FrameDocument | Download,
+  read: () => Promise<PdfText>,
+  deadline: Deadline,
+): Promise<PdfText> {
+  const reading = readings.get(key) ?? { text: read(), patience: new Deadline(PATIENCE_MS) };
+  readings.set(key, reading);
+  // The call keeps some of its time for the reply.
+  const limit = deadline.within(Math.min(reading.patience.remainingMs, deadline.remainingMs * 0.8));
+  return (await limit.allow(reading.text)) ?? unread('is still being read (try again)');
+}
+
+function linesOf({ pages, doubt }: PdfText, tab: Tab, name?: string): PdfLines {
+  return { lines: maskedLines(pages, tab.options.secrets), gaps: doubt ? [{ kind: 'pdf', doubt, name }] : [] };
+}
+
+export async function readShownPdf(session: Session, document: FrameDocument, deadline: Deadline): Promise<PdfLines> {
+  const tab = session.requireTab();
+  const read = async (): Promise<PdfText> => {
+    const { parsePdf } = session;
+    if (!parsePdf) return unread(NO_PARSER);
+    const bytes = await shownBytes(tab, document, new Deadline(LIMITS.pdfMs));
+    return 'doubt' in bytes ? unread(bytes.doubt) : parsePdf(bytes);
+  };
+  return linesOf(await readOnce(document, read, deadline), tab);
+}
+
+async function textOfDownload({ parsePdf }: Session, download: Download, deadline: Deadline): Promise<PdfText> {
+  const { state, path } = download;
+  if (state !== 'completed') return unread(state === 'cancelled' ? 'did not arrive' : 'has not arrived yet');
+  if (!parsePdf) return unread(NO_PARSER);
+  if (!path) return unread('is in a folder that the browser did not name');
+  return readOnce(download, () => parsePdf({ path }), deadline);
+}
+
+/** The PDFs among `downloads`. */
+export function readDownloadedPdfs(
+  session: Session,
+  downloads: readonly Download[],
+  deadline: Deadline,
+): Promise<DownloadedPdf[]> {
+  const tab = session.requireTab();
+  const pdfs = downloads.filter(({ name }) => /\.pdf$/i.test(name));
+  return Promise.all(
+    pdfs.map(async (pdf) => ({
+      name: pdf.name,
+      ...linesOf(await textOfDownload(session, pdf, deadline), tab, pdf.name),
+    })),
+  );
+}

@@ -1,0 +1,22 @@
+// Reads the PDF that a `read` step names: the one just downloaded, or else the one on show.
+import type { DownloadedPdf } from '../../browser/pdf/read-pdf.js';
+import type { StepContext } from '../step-context.js';
+
+const PDF =
+  /^(?:(?:text|contents?) of (?:the )?)?(?:whole |entire )?(?:(?:downloaded )?pdf(?: file| document| text)?|downloaded (?:file|document))$/i;
+/** These may as well be the label of something on the page. */
+const MAYBE_PDF = /^(?:whole |entire )?(?:document|download|file)$/i;
+
+/** Undefined if `words` name no PDF. Empty if they name one that is not there, or that has no text. */
+export async function pdfLines(
+  { driver, deadline }: StepContext,
+  words: string,
+  downloaded: readonly DownloadedPdf[],
+): Promise<string[] | undefined> {
+  const named = downloaded.find(({ name }) => name.toLowerCase() === words.toLowerCase());
+  if (named) return named.lines;
+  if (!PDF.test(words) && !MAYBE_PDF.test(words)) return undefined;
+  if (downloaded.length) return downloaded.flatMap(({ lines }) => lines);
+  const shown = await driver.text(deadline, { kind: 'text', onlyPdfs: true });
+  return shown.length || PDF.test(words) ? shown : undefined;
+}

@@ -1,0 +1,48 @@
+// The built worker, on PDFs whose text a careless reader would take for complete.
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { maskedLines, type PdfText } from '../../src/browser/pdf/pdf-text.js';
+import { makePdf } from '../support/pdf.js';
+
+async function parse(bytes: Buffer): Promise<PdfText> {
+  const workerData = { base64: [bytes.toString('base64')] };
+  const worker = new Worker(new URL('../../dist/pdf-worker.js', import.meta.url), { workerData, execArgv: [] });
+  const [text] = await once(worker, 'message');
+  await worker.terminate();
+  return text;
+}
+
+test('pages keep their lines and filled fields, and a blank page raises no doubt', async () => {
+  const pdf = makePdf([['Grüße (a\\b)', 'Total 3'], [], { lines: ['Name'], fields: ['Ada Lovelace'] }]);
+  expect(await parse(pdf)).toEqual({ pages: [['Grüße (a\\b)', 'Total 3'], [], ['Name', 'Ada Lovelace']] });
+});
+
+const JAPANESE =
+  '/Subtype/Type0/BaseFont/HeiseiMin-W3/Encoding/90ms-RKSJ-H/DescendantFonts[<</Subtype/CIDFontType0/BaseFont/HeiseiMin-W3/CIDSystemInfo<</Registry(Adobe)/Ordering(Japan1)/Supplement 2>>/FontDescriptor<</FontName/HeiseiMin-W3/Flags 6>>>>]';
+
+test.each([
+  ['a scanned page among others', makePdf([['Cover'], { isScan: true }]), /picture in place of text on page 2/],
+  ['a scan with a stamp', makePdf([{ isScan: true, lines: ['Scanned 1/1'] }]), /picture in place of text on page 1/],
+  ['letters drawn as outlines', makePdf([{ content: '9 9 m 20 20 l 9 20 l f '.repeat(9) }]), /picture in place/],
+  ['a part that is missing', makePdf([{ content: 'BT /F 9 Tf 9 9 Td (Seen) Tj ET /Gone Do' }]), /damaged on page 1/],
+  ['a font without its character map', makePdf([['\x82\xa0']], { font: JAPANESE }), /character map/],
+  ['too many pages', makePdf(Array(2001).fill([])), /limit of 2,000 pages/],
+  ['an empty file', Buffer.alloc(0), /damaged or is no PDF/],
+  ['a sign-in page saved under its name', Buffer.from('<h1>Sign in</h1>'), /damaged or is no PDF/],
+])('%s is a doubt', async (_, bytes, doubt) => {
+  expect((await parse(bytes)).doubt).toMatch(doubt);
+});
+
+test('a secret is masked wherever a line breaks in it', () => {
+  const secret = 'horse battery9';
+  const secrets = { isEmpty: false, redact: (text: string) => text.replaceAll(secret, '•••') };
+  const text = `Your key is ${secret} today`;
+  fc.assert(
+    fc.property(fc.nat(text.length), (at) => {
+      expect(maskedLines([[text.slice(0, at)], [text.slice(at)]], secrets).join('\n')).toContain('•••');
+    }),
+    { seed: 1 },
+  );
+});
