@@ -82,9 +82,10 @@ export interface FrameChanges {
 
 /** What a document's last input brought, or its loading if it has had no input. */
 export interface FrameNews {
-  hadInput: boolean;
-  /** The time of that input or load, in milliseconds since the epoch. */
-  since: number;
+  /** These times are in milliseconds since the epoch. */
+  loadedAt: number;
+  inputAt?: number;
+  previousInputAt?: number;
   /** The ids of the controls that came or were renamed. */
   ids: number[];
   messages: string[];

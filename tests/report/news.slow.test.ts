@@ -27,11 +27,11 @@ describe('a proven done', () => {
   });
 
   test('gives the content of a new page, without its navigation', async () => {
-    const next = site.page(`<header><a href="#">Home</a></header>${NAV}<p class="alert-warning">2 lines were skipped</p>
-      <main><h1>Stored</h1>${times(9, (n) => `<button>Print ${n}</button>`)}</main>`);
+    const next = site.page(`<header><a href="#">Home</a></header>${NAV}<ul><li class="error">2 lines were skipped</ul>
+      <p>${'Words that keep the message out of the proof. '.repeat(2)}</p><main><a href="#">Back</a><h1>Stored</h1>${times(9, (n) => `<button>Print ${n}</button>`)}</main>`);
     const reply = await goal({ ...SAVE, url: `<a href="${next}">Save</a>` });
     expect(reply.names).toEqual(['Print 0', 'Print 1', 'Print 2']);
-    expect(reply.text).toContain('2 lines were skipped');
+    expect(reply.field('message')).toBe('2 lines were skipped');
   });
 
   test('takes its news from the frame that got the action', async () => {

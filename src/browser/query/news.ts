@@ -11,9 +11,12 @@ export function newsOf(
   mostRows: number,
 ): News {
   const all = parts.flatMap(({ answer }) => answer.news ?? []);
-  const lastInputAt = Math.max(0, ...all.map(({ hadInput, since }) => (hadInput ? since : 0)));
-  // A frame has news if it got the last input, or was loaded after it.
-  const recent = all.filter(({ since }) => since >= lastInputAt);
+  const main = parts[0]?.answer.news;
+  // The main document is told of each input to a frame just after that frame is.
+  const recent = all.filter(
+    (news) =>
+      news === main || news.loadedAt >= (main?.inputAt ?? 0) || (news.inputAt ?? 0) > (main?.previousInputAt ?? 0),
+  );
   const isBrought = ({ row, part }: PlacedRow): boolean =>
     parts.some(
       ({ document, answer: { news } }) =>

@@ -2,6 +2,7 @@
 import { clip } from '../../../core/text.js';
 import type { FormFeedback, FormField, FormMessage } from '../../form-feedback.js';
 import type { ChildFrame, FrameText } from '../../page-protocol.js';
+import { UNSPACED } from '../../wording.js';
 import { accessibleName } from '../dom/accessible-name.js';
 import { closest, contains, focusedElement, isTrue, matches, parentOf, referencedBy } from '../dom/dom.js';
 import type { Scan, TextBlock } from '../dom/items.js';
@@ -20,26 +21,27 @@ const MARKING_ATTRIBUTES = ['class', 'id', 'data-type', 'data-status', 'data-var
 const ERROR_MARK =
   /(?<!no[-_]?)(?:error(?![-_]?(?:boundary|free|less))|danger|invalid|negative|critical|fail)|\berr\b/i;
 const SUCCESS_MARK = /(?<!un)success|positive/i;
-const NOTICE_MARK = /alert|warning|flash|toast|snackbar|notice|notification/i;
+const NOTICE_MARK = /alert|warning|flash|toast|snackbar|notice|notif/i;
 const LIVE = '[role=alert], [role=alertdialog], [role=status], [aria-live=assertive], [aria-live=polite], output';
 const FIELD_ROLE = /box$|^(?:radio|switch|spinbutton|slider|file)$/;
 
 /** The text that appeared while the last input settled. */
 const sampled = new Map<string, FormMessage>();
 let scanBeforeInput: Scan | undefined;
-let inputAt: number | undefined;
+/** The times of the last two inputs, the latest first. */
+let inputTimes: number[] = [];
 /** The form, or else the dialog, that is being submitted. */
 let submitted: Element | undefined;
 
 export function noteScanBeforeInput(scan: Scan | undefined): void {
   scanBeforeInput = scan;
-  inputAt = performance.timeOrigin + performance.now();
+  inputTimes = [performance.timeOrigin + performance.now(), ...inputTimes.slice(0, 1)];
   forgetSampledMessages();
 }
 
-/** When this document last got input, and the scan from before that. */
-export function lastInput(): { at: number; before?: Scan } | undefined {
-  return inputAt === undefined ? undefined : { at: inputAt, before: scanBeforeInput };
+/** When this document got its last input and the one before, and the scan from before the last. */
+export function lastInput(): { at?: number; previousAt?: number; before?: Scan } {
+  return { at: inputTimes[0], previousAt: inputTimes[1], before: scanBeforeInput };
 }
 
 export function forgetSampledMessages(): void {
@@ -115,12 +117,14 @@ function messageOf({ element, text }: TextBlock, notes: Element[], old: Set<stri
 
 /** Whether the block is marked as an error, or is new and marked as any other message to the user. */
 export function isNotice(block: TextBlock, isNew: boolean): boolean {
-  const { element, level } = block;
+  const { element, level, text } = block;
   if (!isMessage(block)) return false;
   if (closest(element, (at) => matches(at, isNew ? LIVE : '[role=alert]'))) return true;
   const marks = marksOf(wrappersOf(element));
-  const isMarked = ERROR_MARK.test(marks) || (isNew && (NOTICE_MARK.test(marks) || SUCCESS_MARK.test(marks)));
-  return isMarked && (isNew || level === 0) && (NOTICE_MARK.test(marks) || !isInDataRow(element));
+  if (ERROR_MARK.test(marks)) return isNew || (level === 0 && !isInDataRow(element));
+  // One word with such a mark is a badge or a caption.
+  const isSentence = text.includes(' ') || UNSPACED.test(text);
+  return isNew && isSentence && (NOTICE_MARK.test(marks) || SUCCESS_MARK.test(marks));
 }
 
 /** The text that came with the last input and has gone again, with what looked like a message first. */
