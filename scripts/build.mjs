@@ -11,6 +11,13 @@ import { noticesOf } from './lib/notices.mjs';
 const DIST = join(ROOT, 'dist');
 const PROGRAM = join(DIST, 'program.cjs');
 
+/** Leaves the libraries that read tables out of the bundle, since few runs need them. */
+const parsersApart = {
+  name: 'parsers-apart',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^\.\/parsers\.js$/ }, () => ({ path: './parsers.cjs', external: true })),
+};
+
 const { metafile } = await build({
   absWorkingDir: ROOT,
   entryPoints: ['src/index.ts'],
@@ -26,6 +33,9 @@ const { metafile } = await build({
   // jsonc-parser's default entry loads its own parts in a way that a bundler cannot follow.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   external: ['bufferutil', 'utf-8-validate', 'lighthouse'],
+  plugins: [parsersApart],
+  // The command runs the bundle as a script, where only `require` loads a file.
+  supported: { 'dynamic-import': false },
   logLevel: 'warning',
   metafile: true,
 });
@@ -42,6 +52,18 @@ const { metafile: pdfWorker } = await build({
   logLevel: 'warning',
   metafile: true,
 });
+const { metafile: parsers } = await build({
+  absWorkingDir: ROOT,
+  entryPoints: ['src/app/each/read/parsers.ts'],
+  outfile: join(DIST, 'parsers.cjs'),
+  bundle: true,
+  minify: true,
+  platform: 'node',
+  format: 'cjs',
+  target: 'node20',
+  logLevel: 'warning',
+  metafile: true,
+});
 const exported = Object.keys(writeCodeCache(PROGRAM));
 writeFileSync(join(DIST, 'cli.js'), COMMAND_SOURCE, { mode: 0o755 });
 writeFileSync(
@@ -50,7 +72,7 @@ writeFileSync(
 );
 writeFileSync(
   join(DIST, 'third-party-licenses.txt'),
-  noticesOf({ outputs: { ...metafile.outputs, ...pdfWorker.outputs } }),
+  noticesOf({ outputs: { ...metafile.outputs, ...pdfWorker.outputs, ...parsers.outputs } }),
 );
 
 if (!process.argv.includes('--no-types')) {

@@ -20,6 +20,7 @@ export type { Op } from './ops/schema.js';
 export type { OpResult, PageError, SentRequest } from './ops/types.js';
 export type { AskResult } from './policy/ask.js';
 export type { ActResult, ObserveResult } from './report/browsing.js';
+export type { EachCounts, EachRow, EachSummary } from './report/each.js';
 export type { GoalResult, GroupsResult } from './report/goal.js';
 export type { Collection } from './report/rows.js';
 export type { Bill, GoalStatus, TraceEntry } from './runner/result.js';

@@ -6,6 +6,7 @@ import type { Op } from '../ops/schema.js';
 import type { AskResult } from '../policy/ask.js';
 import type { QuestionContent, Questions } from '../policy/providers/questions.js';
 import type { ActResult, CloseResult, ObserveResult, TabsResult } from '../report/browsing.js';
+import type { EachCounts } from '../report/each.js';
 import type { GoalOutcome, GoalResult, GroupsResult } from '../report/goal.js';
 import { App } from './app.js';
 import { parseChecks } from './browsing.js';
@@ -35,6 +36,8 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** Gets each line of a goal's trace as it happens. */
   onProgress?: (line: string) => void;
+  /** Gets the counts of a goal with `each`, before its first row and after every row. */
+  onRows?: (counts: EachCounts) => void;
   /** Gives or withholds consent under `JEVMCP_CONFIRM=person`. */
   askPerson?: (pending: string) => Promise<boolean>;
 }

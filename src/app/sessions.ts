@@ -8,6 +8,7 @@ import { TaskQueue } from '../core/task-queue.js';
 import { Dispatcher } from '../driver/dispatcher.js';
 import type { Host } from '../ops/host.js';
 import type { AskPerson } from '../ops/types.js';
+import type { EachCounts } from '../report/each.js';
 import type { DomainPolicy } from '../safety/domains.js';
 import type { RowDelivery } from './exports/row-collector.js';
 
@@ -21,6 +22,8 @@ export interface SessionCallOptions {
   signal?: AbortSignal;
   askPerson?: AskPerson;
   onProgress?: (message: string) => void;
+  /** Gets the counts of a goal with `each`, before its first row and after every row. */
+  onRows?: (counts: EachCounts) => void;
   /** The result is for a reply in words, where a proven goal shows only what its last action brought. */
   isBrief?: boolean;
   rows?: RowDelivery;

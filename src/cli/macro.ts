@@ -3,6 +3,7 @@ import { replayOf } from '../app/macros.js';
 import { DEFAULTS } from '../core/defaults.js';
 import { LIMITS } from '../core/limits.js';
 import { renderMacro, renderMacroList } from '../report/macros.js';
+import { addEachFlags, type EachFlags, eachInput } from './each.js';
 import { withApp } from './lifetime.js';
 import { collect, collectValue, countUpTo, runGoal } from './run.js';
 
@@ -10,7 +11,7 @@ interface PrintFlags {
   json?: boolean;
 }
 
-interface ReplayFlags extends PrintFlags {
+interface ReplayFlags extends PrintFlags, EachFlags {
   url?: string;
   value?: Record<string, string>;
   expect?: string[];
@@ -40,6 +41,7 @@ function replay(name: string, flags: ReplayFlags): Promise<void> {
     ...replayOf(name),
     url: flags.url,
     values: flags.value,
+    ...eachInput(flags),
     verify: flags.expect?.map((text) => ({ type: 'text_contains', text, whole: true })),
     skip_if_done: flags.skipIfDone,
     consent_to: flags.confirm,
@@ -72,7 +74,7 @@ export function registerMacro(program: Command): void {
     .action((name: string, flags: PrintFlags) =>
       withApp(async ({ macros }) => print(await macros.inspect(name), renderMacro, flags)),
     );
-  macro
+  const run = macro
     .command('run')
     .description('replay a macro, with no model')
     .argument('<name>')
@@ -88,8 +90,8 @@ export function registerMacro(program: Command): void {
     .option('--verbose', 'print a fuller trace')
     .option('--debug', 'write a trace and a report')
     .option('--headed', 'show the window')
-    .option('--json', 'print data')
-    .action(replay);
+    .option('--json', 'print data');
+  addEachFlags(run).action(replay);
   macro
     .command('delete')
     .description('remove a macro, and the version before it')

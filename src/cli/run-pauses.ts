@@ -5,6 +5,7 @@ import { Prompt } from './prompt.js';
 
 /** Says how to change the command, for a run that stopped with nobody there to answer it. */
 export function adviceFor(result: GoalResult): string {
+  if (result.each && !result.resume && result.status !== 'done') return result.next;
   switch (result.status) {
     case 'needs_value':
       return `Run it again with ${(result.names.length ? result.names : ['<label>']).map((name) => `--value "${name}=…"`).join(' ')}`;

@@ -5,11 +5,12 @@ import type { GoalInput } from '../app/goals/request.js';
 import { DEFAULTS } from '../core/defaults.js';
 import { LIMITS } from '../core/limits.js';
 import { type GoalOutcome, type GoalResult, goalReply, overallStanding, overallStatus } from '../report/goal.js';
+import { addEachFlags, type EachFlags, eachInput, RowBar } from './each.js';
 import { ExitStatus } from './exit-status.js';
 import { withApp } from './lifetime.js';
 import { adviceFor, Terminal } from './run-pauses.js';
 
-interface RunFlags {
+interface RunFlags extends EachFlags {
   url?: string;
   step?: string[];
   value?: Record<string, string>;
@@ -72,14 +73,22 @@ export async function runGoal(
   json: boolean = false,
 ): Promise<void> {
   const terminal = process.stdin.isTTY && process.stderr.isTTY ? new Terminal() : undefined;
+  const bar = new RowBar();
   const call = {
+    onRows: bar.show,
     isBrief: !json,
     onProgress: process.stderr.isTTY ? (line: string): void => console.error(`  ${line}`) : undefined,
-    askPerson: terminal && ((pending: string): Promise<boolean> => terminal.agrees(pending)),
+    askPerson:
+      terminal &&
+      ((pending: string): Promise<boolean> => {
+        bar.hide();
+        return terminal.agrees(pending);
+      }),
     rows: { isAnyPath: true, replyBytes: json ? Number.POSITIVE_INFINITY : PRINTED_BYTES },
   };
   const { max_steps, max_rounds, timeout_ms } = input;
   const answerPauses = async (paused: GoalResult): Promise<GoalResult> => {
+    bar.hide();
     const answer = await terminal?.answer(paused, () => app.open({ headed: true }));
     if (!answer) return paused;
     const next = await app.goals.run({ ...answer, resume: paused.resume, max_steps, max_rounds, timeout_ms }, call);
@@ -124,6 +133,7 @@ function run(words: string[], flags: RunFlags, command: Command): Promise<void> 
     allow_domains: flags.allowDomain,
     output: flags.output,
     max_rows: flags.maxRows,
+    ...eachInput(flags),
     max_steps: flags.maxSteps,
     max_rounds: flags.maxRounds,
     timeout_ms: flags.timeoutMs,
@@ -137,7 +147,7 @@ function run(words: string[], flags: RunFlags, command: Command): Promise<void> 
 }
 
 export function registerRun(program: Command): void {
-  program
+  const command = program
     .command('run')
     .description('do one browser task, and prove it')
     .argument('[goal...]', 'the task in a sentence; with --step, their motive')
@@ -171,6 +181,6 @@ export function registerRun(program: Command): void {
     .addHelpText(
       'after',
       '\nExample:\n  jev-cdp-mcp run --url localhost:3000 --step "set Email to ada@example.com" --step submit --expect Thanks',
-    )
-    .action(run);
+    );
+  addEachFlags(command).action(run);
 }

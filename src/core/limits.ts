@@ -38,6 +38,12 @@ export const LIMITS = {
   collectedRows: 100_000,
   /** Bytes of the name of an `output` file. */
   exportNameBytes: 200,
+  /** Rows of a file for `each`. */
+  eachRows: 10_000,
+  /** Bytes of a file for `each`. */
+  eachBytes: 20_000_000,
+  /** Bytes that a workbook for `each` unpacks to. */
+  eachUnpackedBytes: 30_000_000,
   /** Groups in a goal. */
   groups: 16,
   /** Milliseconds of a goal’s `timeout_ms`. */

@@ -21,6 +21,7 @@ import type { AskPerson } from '../ops/types.js';
 import { failureReply, outgoingText, type Reply } from '../report/reply.js';
 import { INSTRUCTIONS } from './instructions.js';
 import { inputSchema } from './json-schema.js';
+import { progressOf } from './progress.js';
 import { clientFolders } from './roots.js';
 import type { Tool } from './tool.js';
 import { ASK_GUIDE, askTool } from './tools/ask.js';
@@ -133,13 +134,11 @@ export async function serve(app: App | Failure): Promise<void> {
   }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
     const progressToken = params._meta?.progressToken;
-    let progress = 0;
-    const onProgress = (message: string): void => {
+    const progress = progressOf((update) => {
       if (progressToken === undefined) return;
-      const update = { progressToken, progress: ++progress, message: message.toWellFormed() };
-      sendNotification({ method: 'notifications/progress', params: update }).catch(() => {});
-    };
-    const options = { signal, askPerson: askPersonVia(server, signal), onProgress };
+      sendNotification({ method: 'notifications/progress', params: { progressToken, ...update } }).catch(() => {});
+    });
+    const options = { signal, askPerson: askPersonVia(server, signal), ...progress };
     return toResult(await answer(tools, app, params.name, params.arguments, options), maxBytes);
   });
   if (!(app instanceof Failure)) app.clientFolders = (): Promise<string[]> => clientFolders(server);

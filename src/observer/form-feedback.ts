@@ -146,6 +146,17 @@ export function complaintsOf({ before, after, isNewPage, hasWritten, typedInto }
   ];
 }
 
+/** Whether most of a form's values still stand after its submit, with no new word that they were saved. */
+export function keepsForm(before: FormFeedback, after: FormFeedback): boolean {
+  const filledIn = ({ fields }: FormFeedback): string[] => fields.flatMap(({ name, isEmpty }) => (isEmpty ? [] : name));
+  const [earlier, later] = [filledIn(before), filledIn(after)];
+  const isNew = ({ text }: FormMessage): boolean => !before.messages.some((each) => each.text === text);
+  const saysSaved = (each: FormMessage): boolean =>
+    isSuccess(each) || (SUCCESS.test(each.text) && !NEGATION.test(each.text) && !/\bbe \w+ed\b/.test(each.text));
+  if (after.messages.some((each) => !each.isInRow && isNew(each) && saysSaved(each))) return false;
+  return earlier.filter((name) => later.includes(name)).length * 2 >= earlier.length;
+}
+
 /** Whether the page has the same words and fields as before a submit, apart from words such as "Saving…". */
 export function showsNothingNew(before: FormFeedback, after: FormFeedback, typedInto?: string): boolean {
   const keyOf = ({ messages, fields }: FormFeedback): string =>

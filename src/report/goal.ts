@@ -3,6 +3,7 @@
 import { clip, clipBytes, oneLine, plural, quote } from '../core/text.js';
 import type { GoalStatus, PauseOption, Proof, RunResult } from '../runner/result.js';
 import { renderPageView, type ViewStyle } from './browsing.js';
+import { type EachSummary, renderEach } from './each.js';
 import { renderBill, renderTrace } from './goal-trace.js';
 import { renderUrl } from './notices.js';
 import { renderVerdict } from './ops.js';
@@ -19,6 +20,8 @@ export type GoalResult = RunResult &
     /** The id of the tab that the run ended in. */
     tab?: string;
     url?: string;
+    /** With `each`: what has come of every row. */
+    each?: EachSummary;
   };
 
 export type GroupResult = GoalResult & { id: string };
@@ -98,7 +101,7 @@ function renderStop(result: GoalResult, { maxBytes, advise }: GoalStyle): string
   const words = (text: string): string => clipBytes(oneLine(text), Math.min(600, Math.floor(maxBytes / 6)));
   const remaining = result.remaining.map((step) => `  - ${clip(oneLine(step), 200)}`);
   return [
-    ...(advise ? [] : [`resume: ${result.resume}`]),
+    ...(advise || !result.resume ? [] : [`resume: ${result.resume}`]),
     ...(result.status === 'unconfirmed' ? [] : [`why: ${words(result.cause)}`]),
     ...(result.status === 'needs_confirmation' ? [`pending: ${words(result.pending)}`] : []),
     ...(result.status === 'needs_decision'
@@ -137,6 +140,7 @@ export function renderGoal(result: GoalResult, style: GoalStyle, isGroup: boolea
   const head = [
     `goal: ${clipBytes(oneLine(task) || '(none given)', Math.min(400, Math.floor(maxBytes / 10)))}`,
     `status: ${renderStatus(result)}`,
+    ...renderEach(result.each, maxBytes / 2),
     ...renderStop(result, style),
     ...renderProblems([result], maxBytes / 6, standing === 'notDone'),
     ...renderRows(result, maxBytes, result.status === 'done'),

@@ -9,7 +9,7 @@ import type { Ending, Halt } from './result.js';
 import type { RunContext } from './run-context.js';
 import type { Action, Step } from './step.js';
 import type { StepContext } from './step-context.js';
-import { Submits } from './submits.js';
+import { type SubmitSetback, Submits } from './submits.js';
 import { fillCheck } from './values.js';
 
 /** Ops that only look at the page or wait for it. */
@@ -77,6 +77,10 @@ export class Prover {
   /** Takes in the errors and answers that have come since the last op, for the reply. */
   async catchUp(ctx: StepContext): Promise<void> {
     await this.#submits.catchUp(ctx, 0);
+  }
+
+  submitSetback(ctx: StepContext): Promise<SubmitSetback | undefined> {
+    return this.#submits.setback(ctx, Math.min(TIMEOUTS.write, ctx.deadline.remainingMs / 2));
   }
 
   /** `last` is the last finished step, and `skipped` the halt of the first that failed under `no_fail`. */

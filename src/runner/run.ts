@@ -18,6 +18,7 @@ import type { Action, Step, Values } from './step.js';
 import { StepContext } from './step-context.js';
 import { StepQueue } from './step-queue.js';
 import { perform } from './steps/perform.js';
+import type { SubmitSetback } from './submits.js';
 import { ValueRecord } from './value-record.js';
 import { placeholdersIn, placeholdersOf, placeholdersOfStep } from './values.js';
 
@@ -163,6 +164,11 @@ export class Run implements RunContext {
 
   afterAction(result: OpResult, step: Step): Promise<void> {
     return this.#prover.afterAction(new StepContext(this, step), result);
+  }
+
+  /** What speaks against the run's submits, once it has ended or paused. */
+  submitSetback(): Promise<SubmitSetback | undefined> {
+    return this.#prover.submitSetback(new StepContext(this, { kind: 'goal', text: 'verify' }));
   }
 
   finishStep(): void {

@@ -5,6 +5,7 @@ import {
   complaintsOf,
   describeComplaints,
   type FormFeedback,
+  keepsForm,
   showsNothingNew,
   speaksOfRefusal,
 } from '../observer/form-feedback.js';
@@ -46,6 +47,8 @@ interface Input {
   hasMoved?: boolean;
   requests: SentRequest[];
   complaints: Complaint[];
+  /** The form still held its values afterwards, and the page did not say that it had saved them. */
+  isFormKept?: boolean;
   /** The first uncaught error that followed it. */
   thrown?: string;
   /** It was a submit, and the page showed nothing new after it. */
@@ -54,6 +57,13 @@ interface Input {
   isTold?: boolean;
   /** The run has said that it went on past it. */
   isPassed?: boolean;
+}
+
+/** What speaks against a run's submits, whatever its checks say. */
+export interface SubmitSetback {
+  cause: string;
+  /** Nothing was stored, so the run can safely be done again. */
+  isRefused: boolean;
 }
 
 /** An input that went wrong, and that nothing later has made good. */
@@ -103,6 +113,17 @@ function describe({ input, request }: Setback): string {
       ? 'ended on an error page'
       : 'was not accepted';
   return `${quote(input.step)} ${what}: ${describeRequest(request)}${complaints && `, and ${complaints}`}`;
+}
+
+/** Whether the app plainly turned the input down, so that nothing of it was stored. */
+function isTurnedDown({ requests, complaints, isFormKept, hasMoved }: Input): boolean {
+  const writes = requests.filter(({ isWrite }) => isWrite);
+  const isRejected = ({ status = 0, refusal }: SentRequest): boolean =>
+    refusal !== undefined || (status >= 400 && status < 500 && status !== 408);
+  if (writes.length && writes.every(isRejected)) return true;
+  // A page also complains of an answer that was lost, and of a record that it has stored and gone on to show.
+  const isAboutForm = isFormKept === true && (!hasMoved || complaints.some(({ kind }) => kind === 'field'));
+  return complaints.length > 0 && isAboutForm && writes.every((write) => !write.hasFailed || isRejected(write));
 }
 
 export class Submits {
@@ -173,6 +194,21 @@ export class Submits {
     return setback && this.#tell(setback);
   }
 
+  /** Waits up to `waitMs` for the answers to writes. Undefined if nothing speaks against the submits. */
+  async setback(ctx: StepContext, waitMs: number): Promise<SubmitSetback | undefined> {
+    const { unanswered } = await this.catchUp(ctx, waitMs);
+    if (unanswered) return { cause: 'the server has not answered what was sent', isRefused: false };
+    await this.lastComplaints(ctx);
+    const [setback] = this.#setbacks();
+    if (!setback) return undefined;
+    const maySend = (input: Input): boolean =>
+      (input.isSubmit && !input.element?.inSearch) || input.requests.some(({ isWrite }) => isWrite);
+    const isRefused = this.#inputs.every(
+      (input) => isTurnedDown(input) || (input !== setback.input && !maySend(input)),
+    );
+    return { cause: describe(setback), isRefused };
+  }
+
   /** As `refusal`, if the last input was a submit that led to an error page, in the tab or in a frame. */
   errorPage(): { halt(): Halt; status?: number } | undefined {
     const last = this.#inputs.findLast(({ op }) => op.op !== 'scroll' && op.op !== 'hover');
@@ -224,6 +260,7 @@ export class Submits {
     const typedInto = op.op === 'type' ? labelOf(input) : undefined;
     input.isSilent = before !== undefined && !isNewPage && !input.hasMoved && showsNothingNew(before, after, typedInto);
     const complaints = complaintsOf({ before, after, isNewPage, hasWritten: hasWritten(input), typedInto });
+    input.isFormKept = before !== undefined && keepsForm(before, after);
     // A toast that has gone was a complaint all the same.
     if (complaints.length) input.complaints = complaints;
   }

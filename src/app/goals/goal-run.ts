@@ -10,6 +10,7 @@ import { type Plan, Run } from '../../runner/run.js';
 import type { ResumeInput, RunCall, RunDependencies } from '../../runner/run-context.js';
 import { SiteLock } from '../../runner/site-lock.js';
 import type { Step } from '../../runner/step.js';
+import type { SubmitSetback } from '../../runner/submits.js';
 import type { Secrets } from '../../safety/secrets.js';
 import type { BrowserManager } from '../chrome/browser-manager.js';
 import { RowCollector } from '../exports/row-collector.js';
@@ -122,6 +123,11 @@ export class GoalRun {
       onAccepted();
       return result;
     });
+  }
+
+  /** What speaks against the run's submits, once it has ended or paused. */
+  submitSetback(): Promise<SubmitSetback | undefined> {
+    return (this.#run as Run).submitSetback();
   }
 
   /** Callers often repeat their first arguments with the answer. A repeated goal or url must not start the run over. */

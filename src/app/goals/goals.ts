@@ -5,22 +5,30 @@ import type { Dispatcher } from '../../driver/dispatcher.js';
 import { type GoalOutcome, type GoalResult, type GroupResult, overallStatus } from '../../report/goal.js';
 import type { DomainPolicy } from '../../safety/domains.js';
 import { requireOk } from '../browsing.js';
+import { type EachDependencies, EachRun } from '../each/each-run.js';
 import { exportPathOf } from '../exports/export-path.js';
 import { type SessionCallOptions, type Sessions, sessionName } from '../sessions.js';
-import { GoalRun, type GoalRunDependencies } from './goal-run.js';
+import { GoalRun } from './goal-run.js';
 import { PausedRuns } from './paused-runs.js';
 import { type GoalInput, type GoalRequest, type Group, parseGoalRequest } from './request.js';
 
-export interface GoalsDependencies extends GoalRunDependencies {
+export interface GoalsDependencies extends EachDependencies {
   domainPolicy: Pick<DomainPolicy, 'narrow'>;
   sessions: Pick<Sessions, 'run'>;
   showWindow(driver: Dispatcher, deadline: Deadline): Promise<void>;
 }
 
+/** With no `timeout_ms`, a goal with `each` goes on to its last row. */
+const ALL_ROWS_MS = 7 * 24 * 3_600_000;
+
+async function switchTo(driver: Dispatcher, tab: string, deadline: Deadline): Promise<void> {
+  requireOk(await driver.run({ op: 'tab', action: 'switch', target_id: tab }, { deadline }));
+}
+
 /** Starts goal runs, keeps the paused runs for a resume, and runs groups side by side. */
 export class Goals {
   readonly #deps: GoalsDependencies;
-  readonly #pauses = new PausedRuns<GoalRun>();
+  readonly #pauses = new PausedRuns<GoalRun | EachRun>();
   /** For each session, the tab that each group last ran in. */
   readonly #groupTabs = new WeakMap<Dispatcher, Map<string, string>>();
 
@@ -31,16 +39,19 @@ export class Goals {
   /** Throws `invalid_request` on bad input. Every other ending is a result. */
   async run(input: GoalInput | Record<string, unknown>, call: SessionCallOptions = {}): Promise<GoalOutcome> {
     const request = parseGoalRequest(input);
-    const { resume, groups, headed, allow_domains = [] } = request;
+    const { resume, groups, each, headed, allow_domains = [] } = request;
     const session = resume ? this.#pauses.get(resume).session : sessionName(request.session);
     // `narrow` throws on a malformed `allow_domains`, so a bad list is refused before the browser starts.
     this.#deps.domainPolicy.narrow(allow_domains);
     if (request.output?.trim())
       await exportPathOf(request.output.trim(), this.#deps.settings.stateDir, call.rows?.isAnyPath);
-    return this.#deps.sessions.run(session, { ...call, timeoutMs: request.timeout_ms }, async (driver, deadline) => {
+    const hasRows = resume ? this.#pauses.get(resume) instanceof EachRun : each !== undefined;
+    const timeoutMs = request.timeout_ms ?? (hasRows ? ALL_ROWS_MS : undefined);
+    return this.#deps.sessions.run(session, { ...call, timeoutMs }, async (driver, deadline) => {
       if (headed) await this.#deps.showWindow(driver, deadline);
       if (resume) return this.#resume(resume, request, driver, deadline, call);
       if (groups.length) return this.#runGroups(request, driver, deadline, call);
+      if (each) return this.#runEach(new EachRun(this.#deps, { ...request, each }), request, driver, deadline, call);
       const run = await GoalRun.plan(this.#deps, request, request.task);
       return this.#keepIfPaused(run, await run.start(driver, deadline, call));
     });
@@ -48,6 +59,12 @@ export class Goals {
 
   #keepIfPaused(run: GoalRun, result: GoalResult): GoalResult {
     return result.status === 'done' ? result : { ...result, resume: this.#pauses.add(run) };
+  }
+
+  /** Only a run that waits for an answer needs an id. Any other goes on from its record, when the call is repeated. */
+  async #runEach(run: EachRun, ...call: Parameters<EachRun['run']>): Promise<GoalResult> {
+    const result = await run.run(...call);
+    return run.isPaused ? { ...result, resume: this.#pauses.add(run) } : result;
   }
 
   async #resume(
@@ -59,6 +76,10 @@ export class Goals {
   ): Promise<GoalResult> {
     const run = this.#pauses.get(id);
     const tab = own.tabs().find(({ id: each }) => each === run.tab);
+    if (run instanceof EachRun) {
+      if (tab && !tab.current) await switchTo(own, tab.id, deadline);
+      return this.#runEach(run, request, own, deadline, call, () => this.#pauses.markAnswered(id));
+    }
     const current = own.tabs().find((each) => each.current);
     const goesElsewhere = request.task.url !== undefined;
     if (run.tab && !tab && !goesElsewhere && current && run.otherTabs.includes(current.id)) {
@@ -72,8 +93,7 @@ export class Goals {
     const isGroup = run.group !== undefined && (tab !== undefined || !run.tab);
     const needsOwnDriver = isGroup || (!tab && goesElsewhere && current !== undefined);
     const driver = needsOwnDriver && !tab?.current ? await own.fork(tab?.id, deadline) : own;
-    if (driver === own && tab && !tab.current)
-      requireOk(await own.run({ op: 'tab', action: 'switch', target_id: tab.id }, { deadline }));
+    if (driver === own && tab && !tab.current) await switchTo(own, tab.id, deadline);
     return this.#keepIfPaused(
       run,
       await run.resume(request, driver, deadline, call, () => this.#pauses.markAnswered(id)),

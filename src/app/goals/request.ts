@@ -47,6 +47,12 @@ export interface GoalInput extends TaskInput {
   /** A file name ending in `.csv`, `.json` or `.jsonl`, for collected rows. It is written under `<state>/exports`. */
   output?: string;
   max_rows?: number;
+  /** A CSV, XLSX or JSON file in an upload folder. The task runs once for each row, with the columns as `values`. */
+  each?: string;
+  /** With `each`: names the record of the rows that were sent. A new name sends every row again. */
+  batch?: string;
+  /** With `each`: the numbers of uncertain rows to send again. */
+  resend?: readonly number[];
   max_steps?: number;
   max_rounds?: number;
   timeout_ms?: number;
@@ -60,6 +66,8 @@ export interface GoalInput extends TaskInput {
   /** How strictly a macro's names have to match, from 0 to 1. */
   threshold?: number;
 }
+
+const LAST_SHEET_ROW = 1_048_576;
 
 const sentence = textUpTo(LIMITS.stepCharacters);
 const valueText = z.preprocess(
@@ -115,6 +123,11 @@ export const GOAL_REQUEST = {
     .describe('Exact labels that the user wants pressed, e.g. Delete'),
   output: label.optional().describe('For collected rows: name.csv|json|jsonl'),
   max_rows: numberBetween(1, LIMITS.collectedRows).optional().meta({ manual: 'Rows that `collect` takes (10,000)' }),
+  each: url.optional().describe('CSV, XLSX or JSON file: run once per row, columns as values'),
+  batch: label.optional().meta({ manual: 'With `each`: names the [record](rows.md#entering-rows) of sent rows' }),
+  resend: listOf(numberBetween(1, LAST_SHEET_ROW), LIMITS.eachRows)
+    .optional()
+    .meta({ manual: 'With `each`: the numbers of uncertain rows to send again' }),
   max_steps: numberBetween(1, LIMITS.stepsPerGoal)
     .optional()
     .meta({ manual: `Actions that Jev may choose (${DEFAULTS.maxSteps})` }),
@@ -232,14 +245,18 @@ export function parseGoalRequest(input: unknown): GoalRequest {
   if (groups.length && macro) refuse('groups cannot be given with macro', 'Run the macro in a call of its own');
   if (groups.length && given(options.output))
     refuse('groups cannot share one output', 'Leave output out, and each group that collects gets a file of its own');
+  const [each, batch] = [given(options.each), given(options.batch)];
+  if (each && (groups.length || given(options.output)))
+    refuse(`each cannot be given with ${groups.length ? 'groups' : 'output'}`, 'Make a call for each');
   if (!resume) {
+    if (!each && (batch || options.resend?.length)) refuse('batch and resend need each', 'Give the file as each');
     if (choice) refuse('choice answers a paused run, and none is named', 'Give the resume id from its reply too');
     if (!groups.length && !macro && isEmpty(task))
       refuse('there is nothing to do', 'Give a goal or steps, such as steps: ["click Search"]');
     if (!macro && options.relearn) refuse('relearn needs a macro', 'Name the macro to learn anew');
-    if (skips && !macro && (groups.length ? groups : [task]).some((each) => !each.verify.length)) {
+    if (skips && !macro && (groups.length ? groups : [task]).some(({ verify: proof }) => !proof.length)) {
       refuse('skip_if_done has nothing to tell by', 'Give verify or expect');
     }
   }
-  return { ...options, resume, macro, choice: choice || undefined, task, groups };
+  return { ...options, resume, macro, each, batch, choice: choice || undefined, task, groups };
 }

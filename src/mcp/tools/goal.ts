@@ -1,4 +1,5 @@
 import { GOAL_REQUEST } from '../../app/goals/request.js';
+import { CALL_MS } from '../../app/sessions.js';
 import { goalReply } from '../../report/goal.js';
 import { defineTool } from '../tool.js';
 
@@ -9,7 +10,7 @@ export const goalTool = defineTool({
   annotations: { destructiveHint: true },
   input: GOAL_REQUEST,
   async run(app, request, call) {
-    const outcome = await app.goals.run(request, { ...call, isBrief: true });
+    const outcome = await app.goals.run({ timeout_ms: CALL_MS, ...request }, { ...call, isBrief: true });
     return goalReply(outcome, { maxBytes: app.settings.maxReply, verbose: request.verbose });
   },
 });

@@ -23,7 +23,9 @@ const TYPED_ROLES: readonly Role[] = ['textbox', 'searchbox', 'spinbutton', 'sli
 
 type Verb = SetStep['verb'];
 
+/** No text at all, as in a spreadsheet's empty cell, means off. */
 export function stateOf(text: string): boolean | undefined {
+  if (!text) return false;
   const [, not, on] = /^(?:(un|dis)|en)?(checked|ticked|abled)$/i.exec(text.trim()) ?? [];
   return on ? !not : flag.safeParse(text.trim()).data;
 }

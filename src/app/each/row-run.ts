@@ -1,0 +1,87 @@
+// Runs the task for one row, and decides what its record says afterwards.
+import type { Deadline } from '../../core/deadline.js';
+import type { Dispatcher } from '../../driver/dispatcher.js';
+import type { GoalResult } from '../../report/goal.js';
+import type { GoalRun } from '../goals/goal-run.js';
+import type { Batch, BatchRow } from './batch.js';
+import { SendWatcher } from './send-watcher.js';
+
+/** The drivers whose page may still hold what a row typed. */
+const unfinished = new WeakSet<Dispatcher>();
+
+/**
+ * Leaves the page where loading `start` would not give a fresh form: a page with unsaved values may hold the tab, and
+ * an address with a # may not load anything.
+ */
+export async function leavePage(driver: Dispatcher, start: string, deadline: Deadline): Promise<void> {
+  const isUnfinished = unfinished.delete(driver);
+  if (!(isUnfinished || start.includes('#')) || !driver.tabs().some(({ current }) => current)) return;
+  const { dialog } = await driver.run({ op: 'nav', url: 'about:blank' }, { deadline, isDialogNext: isUnfinished });
+  if (isUnfinished && dialog?.type === 'beforeunload') await driver.run({ op: 'dialog', accept: true }, { deadline });
+}
+
+/** One attempt at one row. It lasts across the pauses of its run. */
+export class RowRun {
+  readonly #watcher = new SendWatcher();
+  readonly #wasUncertain: boolean;
+
+  constructor(
+    public row: BatchRow,
+    readonly run: GoalRun,
+    readonly usesMacro: boolean,
+  ) {
+    this.#wasUncertain = row.status === 'uncertain';
+  }
+
+  /** Runs `work`, which starts or resumes the run, with the record following its ops. */
+  async watch(batch: Batch, driver: Dispatcher, work: () => Promise<GoalResult>): Promise<GoalResult> {
+    this.#watcher.record = (isSent): void => {
+      if (isSent || !this.#wasUncertain) batch.mark(this.row, isSent ? 'sent' : 'open');
+    };
+    unfinished.add(driver);
+    const stop = driver.watch(this.#watcher);
+    return work().finally(stop);
+  }
+
+  /** Finds the row in the batch as a later call has read it. False if it is gone, or no longer as this run left it. */
+  rejoin(batch: Batch): boolean {
+    const { identity, status, cause, id } = this.row;
+    const isSame = (row: BatchRow): boolean =>
+      row.identity.exact === identity.exact &&
+      row.status === status &&
+      row.cause === cause &&
+      (status === 'left' || row.id === id);
+    const row = batch.rows.find(isSame);
+    if (row) this.row = row;
+    return row !== undefined;
+  }
+
+  /** For a row that the end of the call stopped before it was sent. */
+  putBack(batch: Batch): void {
+    if (!this.#wasUncertain) batch.mark(this.row, 'open');
+  }
+
+  wasSent(result: GoalResult): boolean {
+    return this.#watcher.wasSent(result.remaining.length > 0);
+  }
+
+  /**
+   * A row is `failed`, and so tried again by the next call, only if it was never sent or the app plainly refused it.
+   * Checks that pass do not outweigh a refusal, since they may hold on any page of the app.
+   */
+  async finish(batch: Batch, driver: Dispatcher, result: GoalResult, redact: (text: string) => string): Promise<void> {
+    const { row } = this;
+    const wasSent = this.wasSent(result);
+    const setback = wasSent ? await this.run.submitSetback() : undefined;
+    const output = result.trace.flatMap((entry) => (entry.op === 'read' ? (entry.output ?? []) : []));
+    row.output = output.length ? output : undefined;
+    if (result.status === 'done' && !setback) {
+      unfinished.delete(driver);
+      return batch.mark(row, 'done');
+    }
+    const cause = redact(setback?.cause ?? (result.status === 'done' ? '' : result.cause));
+    // A row that was uncertain stays so: its first submit may be the reason why the second is refused.
+    const mayBeStored = this.#wasUncertain || (wasSent && !setback?.isRefused);
+    batch.mark(row, mayBeStored ? 'sent' : 'failed', cause);
+  }
+}
