@@ -31,7 +31,13 @@ export async function runContest({ contenders, taskNames, rounds, browser, site 
     }
     for (const taskName of taskNames) {
       console.error(`Running ${taskName}`);
-      const fixture = await TASKS[taskName].prepare?.(site);
+      let fixture;
+      try {
+        fixture = await TASKS[taskName].prepare?.(site);
+      } catch (error) {
+        failures.push(`the benchmark failed to set up "${taskName}": ${error.message}`);
+        continue;
+      }
       for (let round = 0; round < (rounds ?? TASKS[taskName].rounds); round++) {
         const first = round % contenders.length;
         for (const contender of [...contenders.slice(first), ...contenders.slice(0, first)]) {

@@ -65,9 +65,12 @@ function failureCounts(runs) {
   });
 }
 
+const skips = (runs) => Object.entries(runs.at(-1).skipped ?? {}).map(([task, lack]) => `Skipped "${task}": ${lack}`);
+
 /** What docs/performance.md shows: the measurements, without the goals or the text of errors. */
 export function measurementsOf(runs) {
-  return [setting(runs), contestTable(runs), table(soloRows(runs), SOLO_COLUMNS), failureCounts(runs)]
+  const growth = soloRows(runs).filter(({ isInternal }) => !isInternal);
+  return [setting(runs), contestTable(runs), table(growth, SOLO_COLUMNS), failureCounts(runs), skips(runs)]
     .flat()
     .join('\n\n');
 }
@@ -95,6 +98,7 @@ export function figuresOf(runs) {
       Result: verdict,
     }),
     runs.flatMap((run) => run.failures).map((failure) => `Not counted: ${failure.split('\n')[0]}`),
+    skips(runs),
   ]
     .flat()
     .join('\n\n');

@@ -59,7 +59,11 @@ async function measure({ peers, only = TASK_NAMES, rounds }) {
   const setting = await describeSetting(browser, peers);
   const contenders = [product, ...(peers ? [playwright, devtools, agentBrowser] : []), floor];
   const site = await startPages();
-  const taskNames = Object.keys(TASKS).filter((name) => only.includes(name));
+  const wanted = Object.keys(TASKS).filter((name) => only.includes(name));
+  const lacks = wanted.map((name) => [name, TASKS[name].lack?.()]);
+  const skipped = Object.fromEntries(lacks.filter(([, lack]) => lack));
+  for (const [name, lack] of Object.entries(skipped)) console.error(`Skipping ${name}: ${lack}`);
+  const taskNames = wanted.filter((name) => !skipped[name]);
   const { samples, failures } = await runContest({ contenders, taskNames, rounds, browser, site });
 
   const solo = {};
@@ -76,7 +80,7 @@ async function measure({ peers, only = TASK_NAMES, rounds }) {
     }
   }
   await site.close();
-  return { ...setting, contenders: contenders.map(({ name }) => name), samples, solo, failures };
+  return { ...setting, contenders: contenders.map(({ name }) => name), samples, solo, failures, skipped };
 }
 
 function save(run, file = join(ROOT, '.cache', 'bench', `${run.date.replaceAll(':', '-')}.json`)) {

@@ -4,12 +4,19 @@ import { startSite } from '../lib/site.mjs';
 
 const CITIES = ['Lisbon', 'Nairobi', 'Osaka', 'Quito', 'Tallinn', 'Utrecht', 'Zagreb'];
 
+/** The cells of a table's row, by their columns. */
+export const orderOf = (index) => ({
+  Order: `Order ${index + 1}`,
+  City: CITIES[index % CITIES.length],
+  Amount: String(((index * 7919) % 90_000) / 100),
+});
+
 function tableOf(rows) {
-  const row = (
-    _,
-    index,
-  ) => `<tr><td><a href="#order-${index + 1}">Order ${index + 1}</a><td>${CITIES[index % CITIES.length]}
-<td>${((index * 7919) % 90_000) / 100}<td>Waiting<td><button>Approve</button>`;
+  function row(_, index) {
+    const { Order, City, Amount } = orderOf(index);
+    return `<tr><td><a href="#order-${index + 1}">${Order}</a><td>${City}
+<td>${Amount}<td>Waiting<td><button>Approve</button>`;
+  }
   return `<!doctype html><html lang="en"><meta charset="utf-8"><title>Orders</title><h1>Orders</h1>
 <table><thead><tr><th>Order<th>City<th>Amount<th>Status<th>Action<tbody>${Array.from({ length: rows }, row).join('')}</table>
 <script>

@@ -21,6 +21,7 @@ const CONTEST_ROWS = [
   { figures: ['slowForm'], work: 'The form, its result behind a 300 ms request', unit: 'ms', share: 0.9 },
   { figures: ['note'], work: 'Create a note in TiddlyWiki', unit: 'ms', share: 1.4, isHeadline: true },
   { figures: ['wizard'], work: 'A four-page wizard, debounced and animated', unit: 'ms', share: 0.4, isHeadline: true },
+  { figures: ['realTasks'], work: 'Five tasks in five real apps', unit: 'ms', share: 0.9, isHeadline: true },
   { figures: ['tableRead'], work: 'Read a loaded table of 2,000 rows', unit: 'ms', share: 0.03 },
   { figures: ['tableOpen'], work: 'Open a table of 2,000 rows and read it', unit: 'ms', share: 0.32, isHeadline: true },
   {
@@ -42,19 +43,29 @@ const CONTEST_ROWS = [
   { figures: ['memory'], work: 'Peak server memory over the table', unit: 'MiB', share: 0.55 },
 ];
 
-/** `most` bounds the figure, or its ratio to the one that it is held against. */
+/** `most` bounds the figure, or its ratio to the one that it is held against. The docs leave internal rows out. */
 const SOLO_ROWS = {
   bigOpen: { work: 'Open and read 20,000 rows, against 2,000', unit: 'ms', most: 10 },
   bigRead: { work: 'Read 20,000 loaded rows, against 2,000', unit: 'ms', most: 10 },
   bigMemory: { work: 'Peak server memory at 20,000 rows, against 2,000', unit: 'MiB', most: 10 },
-  bigDelta: { work: 'A delta at 20,000 rows, against a read that reuses nothing', unit: 'ms', most: 0.5 },
-  bigClick: { work: 'The same with its click, and Chrome’s new layout of the table', unit: 'ms', most: 0.5 },
+  bigDelta: {
+    work: 'A delta at 20,000 rows, against a read that reuses nothing',
+    unit: 'ms',
+    most: 0.5,
+    isInternal: true,
+  },
+  bigClick: {
+    work: 'The same with its click, and Chrome’s new layout of the table',
+    unit: 'ms',
+    most: 0.5,
+    isInternal: true,
+  },
   oldSession: { work: "A session's thousandth click, against its tenth", unit: 'ms', most: 1.2 },
   fourSessions: { work: 'Four sessions open a page that takes a second, against one', unit: 'ms', most: 1.5 },
   ownTime: { work: 'Own time per decision', unit: 'ms', most: 15 },
-  turnaround: { work: 'From an answer to the next question, with the click', unit: 'ms' },
-  connections: { work: 'Connections to the model over one goal', most: 1 },
-  lateConnections: { work: 'Of those, opened after the page arrived', most: 0 },
+  turnaround: { work: 'From an answer to the next question, with the click', unit: 'ms', isInternal: true },
+  connections: { work: 'Connections to the model over one goal', most: 1, isInternal: true },
+  lateConnections: { work: 'Of those, opened after the page arrived', most: 0, isInternal: true },
 };
 
 function figureOf(runs, figures, contender) {

@@ -1,6 +1,8 @@
 // The work that every contender does. A trial checks its own result and gives figures by the id of their row.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startTiddlyWiki } from '../lib/tiddlywiki.mjs';
+import { realTasks } from './real-tasks.mjs';
+import { timeJob } from './route.mjs';
 import { serveWizard, wizardJob } from './wizard.mjs';
 
 const CLICKS_PER_TRIAL = 5;
@@ -67,18 +69,9 @@ async function writeNote(player, wiki, serial) {
   return measured;
 }
 
-/** The time that a job takes. It has a `goal` for this product, a `route` for the others, and a `check` of the store. */
-async function timeJob(player, job) {
-  const start = performance.now();
-  await player.perform(job);
-  const ms = performance.now() - start;
-  await job.check();
-  return ms;
-}
-
 /**
  * `trial({player, contender, browser, site, fixture, serial})` runs once per round and contender. `fixture` is what
- * `prepare(site)` gave, and `serial` is different in every trial.
+ * `prepare(site)` gave, and `serial` is different in every trial. `lack()` may give a reason to skip the task.
  */
 export const TASKS = {
   click: {
@@ -112,10 +105,14 @@ export const TASKS = {
     },
   },
   wizard: {
-    rounds: 2,
+    rounds: 3,
     prepare: serveWizard,
-    trial: async ({ player, fixture, serial }) => ({ wizard: await timeJob(player, wizardJob(fixture, serial)) }),
+    async trial({ player, site, fixture, serial }) {
+      await player.installClock?.(`${site.url}/counter.html`);
+      return { wizard: await timeJob(player, wizardJob(fixture, serial)) };
+    },
   },
+  'real-tasks': realTasks,
   table: {
     rounds: 1,
     prepare: (site) => ({ url: site.table(2000) }),

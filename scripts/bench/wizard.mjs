@@ -4,10 +4,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ROOT } from '../lib/paths.mjs';
-import { click, fill, key, onNextPage, open, see, select, until } from './route.mjs';
+import { click, fill, key, onNextPage, open, see, select, skip, until } from './route.mjs';
 
 const LODASH = join(ROOT, 'fixtures', 'apps', 'node_modules', 'lodash', 'lodash.min.js');
 const LATENCY_MS = 50;
+const DEBOUNCE_MS = 300;
 
 /** Adds the wizard's server to the site. Gives its `url`, and the `workspaces` that it has stored. */
 export function serveWizard(site) {
@@ -31,7 +32,7 @@ export function serveWizard(site) {
   return { url: `${site.url}/wizard.html`, workspaces };
 }
 
-const NEXT = [until('#next:enabled'), click('#next', 'button "Next"')];
+const NEXT = [skip(DEBOUNCE_MS), until('#next:enabled'), click('#next', 'button "Next"')];
 
 /** The job of signing up with answers that carry `serial`. Its `check` throws unless the server stored just those. */
 export function wizardJob({ url, workspaces }, serial) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { figuresOf } from '../../scripts/bench/figures.mjs';
+import { figuresOf, measurementsOf } from '../../scripts/bench/figures.mjs';
 import { contestRows, FLOOR, PRODUCT, soloRows } from '../../scripts/bench/rows.mjs';
 
 const run = (samples, rest = {}) => ({
@@ -47,4 +47,11 @@ test('the figures name a lost row and a failed trial', () => {
   const figures = figuresOf([{ ...clicks([120], 10), failures: ['slow peer failed "note": no reply\nmore'] }]);
   expect(figures).toMatch(/Click to the new state.*missed.*a peer wins/);
   expect(figures).toContain('Not counted: slow peer failed "note": no reply');
+});
+
+test('the docs leave out internal rows, and say what was skipped', () => {
+  const runs = [run({}, { solo: { bigRead: [[9, 1]], connections: [[1]] }, skipped: { 'real-tasks': 'no apps' } })];
+  expect(figuresOf(runs)).toContain('Connections to the model');
+  expect(measurementsOf(runs)).not.toContain('Connections to the model');
+  expect(measurementsOf(runs)).toMatch(/Read 20,000 loaded rows.*Skipped "real-tasks": no apps/s);
 });

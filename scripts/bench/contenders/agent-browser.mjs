@@ -16,11 +16,26 @@ const COMMANDS = {
   fill: ({ css, text }) => [['fill', css, text]],
   select: ({ css, text }) => [['select', css, text]],
   click: ({ css }) => [['click', css]],
-  doubleClick: ({ css }) => [['dblclick', css]],
+  // Its `dblclick` sends only the second of the two presses.
+  doubleClick: ({ css }) => [
+    ['click', css],
+    ['dblclick', css],
+  ],
   key: ({ css, name }) => [
     ['focus', css],
     ['press', name],
   ],
+  // It sends a function key with no key code, so a page's shortcut does not fire.
+  press: ({ name, menuItem }) =>
+    menuItem
+      ? [
+          ['mouse', 'down', 'right'],
+          ['mouse', 'up', 'right'],
+          ['eval', promiseOf({ css: menuItem })],
+          ['click', menuItem],
+        ]
+      : [['press', name]],
+  skip: () => [],
   until: (wait) => [wait.navigates ? ['wait', '--fn', conditionOf(wait)] : ['eval', promiseOf(wait)]],
 };
 
@@ -67,10 +82,11 @@ export async function start(browser) {
         ['fill', '[placeholder="tag name"]', tag],
         ['press', 'Enter'],
         // Its `frame` command does not find a frame that has neither a name nor a URL.
-        ['click', 'iframe'],
+        ['eval', "document.querySelector('iframe').contentDocument.querySelector('textarea').focus()"],
         ['keyboard', 'inserttext', body],
-        ['click', '[aria-label^="Confirm changes"]'],
-        ['wait', '--text', body],
+        ['focus', '[aria-label^="Confirm changes"]'],
+        ['press', 'Enter'],
+        ['eval', promiseOf({ words: body })],
         SNAPSHOT,
       ),
     perform: ({ route }) => batch(...route.flatMap((step) => COMMANDS[step.action](step))),

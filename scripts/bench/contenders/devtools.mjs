@@ -1,11 +1,13 @@
 // chrome-devtools-mcp, with `fill_form` for several fields and snapshots folded into the action's own call.
 import { QUIET_FLAGS, WINDOW } from '../../lib/bare-cdp.mjs';
 import { binOf, startPeer } from '../peers.mjs';
+import { PATIENCE_MS } from '../route.mjs';
 import { peakMebibytes, refIn, toolListBytes } from './server.mjs';
 
 export const name = 'chrome-devtools-mcp';
 
 const uidIn = (page, node, nth) => refIn(page, `uid=(\\w+) ${node}`, nth);
+const uidOf = (page, { node, nth = 0 }) => [...page.matchAll(new RegExp(`uid=(\\w+) ${node}`, 'gi'))].at(nth)?.[1];
 const isField = (step) => ['fill', 'select'].includes(step?.action);
 
 export async function start(browser) {
@@ -35,28 +37,35 @@ export async function start(browser) {
   /** Neighbouring fields go in one call, and a snapshot is taken only when the last one lacks a control. */
   async function perform({ route }) {
     let page = '';
-    let fields = {};
-    for (const [index, { action, url, node, text, words }] of route.entries()) {
-      const next = route[index + 1];
-      if (node && !new RegExp(`uid=\\w+ ${node}`).test(page)) page = await read();
-      if (action === 'open') page = await open(url);
+    let elements = [];
+    const steps = route.filter(({ action }) => action !== 'skip');
+    async function find(step) {
+      for (
+        const end = Date.now() + PATIENCE_MS;
+        !uidOf(page, step);
+        page = await say('take_snapshot', { verbose: step.verbose })
+      ) {
+        if (Date.now() > end) throw new Error(`Nothing matches ${step.node} in:\n${page}`);
+      }
+      return uidOf(page, step);
+    }
+    for (const [index, step] of steps.entries()) {
+      const { action, words } = step;
+      const next = steps[index + 1];
+      const includeSnapshot = Boolean(next?.words);
+      let reply;
+      if (action === 'open') page = await open(step.url);
       else if (action === 'until') {
         // Its click waits by itself until the control is enabled and still.
-        if (words && !page.includes(words)) page = await say('wait_for', { text: [words] });
-      } else if (isField({ action })) {
-        fields[node] = text;
-        if (isField(next) && new RegExp(`uid=\\w+ ${next.node}`).test(page)) continue;
-        await fill(page, fields);
-        fields = {};
-      } else {
-        const includeSnapshot = Boolean(next?.words);
-        const reply = await say('click', {
-          uid: uidIn(page, node),
-          dblClick: action === 'doubleClick',
-          includeSnapshot,
-        });
-        if (includeSnapshot) page = reply;
-      }
+        if (words && !page.includes(words)) page = await say('wait_for', { text: [words], timeout: PATIENCE_MS });
+      } else if (isField(step)) {
+        elements.push({ uid: await find(step), value: step.text });
+        if (isField(next) && uidOf(page, next)) continue;
+        await say('fill_form', { elements });
+        elements = [];
+      } else if (action === 'press') reply = await say('press_key', { key: step.name, includeSnapshot });
+      else reply = await say('click', { uid: await find(step), dblClick: action === 'doubleClick', includeSnapshot });
+      if (reply && includeSnapshot) page = reply;
     }
   }
 

@@ -15,16 +15,17 @@ const TUNING = [
 
 const KEYS = {
   Enter: { key: 'Enter', text: '\r', windowsVirtualKeyCode: 13 },
+  F2: { key: 'F2', code: 'F2', windowsVirtualKeyCode: 113 },
   Space: { key: ' ', text: ' ', windowsVirtualKeyCode: 32 },
 };
 
-// The next three functions run in the page.
+// The next four functions run in the page.
 
 function readPage() {
   const labels = [...document.querySelectorAll('a, button, input, select, textarea')]
     .filter((control) => control.getBoundingClientRect().width)
     .flatMap((control) => control.ariaLabel ?? []);
-  return `${labels}\n${document.body.innerText.slice(0, 6000)}`;
+  return `${labels}\n${document.body?.innerText.slice(0, 6000)}`;
 }
 
 function centreOf(selector, nth) {
@@ -38,6 +39,30 @@ function focusAndSelect(selector, frame) {
   const field = (frame ? document.querySelector(frame).contentDocument : document).querySelector(selector);
   field.focus();
   field.select?.();
+}
+
+/** Adds `skipTime(ms)`, which moves the clock on and runs the timers that are pending. */
+function installClock() {
+  const { setTimeout: realTimeout } = window;
+  const realNow = Date.now;
+  const pending = new Map();
+  let lead = 0;
+  function run(id) {
+    const callback = pending.get(id);
+    pending.delete(id);
+    callback?.();
+  }
+  Date.now = () => realNow() + lead;
+  window.clearTimeout = (id) => pending.delete(id);
+  window.setTimeout = (callback, ms) => {
+    const id = realTimeout(() => run(id), ms);
+    pending.set(id, callback);
+    return id;
+  };
+  window.skipTime = (ms) => {
+    lead += ms;
+    for (const id of [...pending.keys()]) run(id);
+  };
 }
 
 export async function start(executable) {
@@ -62,7 +87,7 @@ export async function start(executable) {
       observer.observe(document, { subtree: true, childList: true, attributes: true });
       look();
     })`);
-  const untilText = (text) => until(`document.body.innerText.includes(${JSON.stringify(text)})`);
+  const untilText = (text) => until(`document.body?.innerText.includes(${JSON.stringify(text)})`);
   const read = () => inPage(readPage);
   const go = (url) => Promise.all([next('Page.loadEventFired'), send('Page.navigate', { url })]);
 
@@ -95,6 +120,9 @@ export async function start(executable) {
     click: ({ css }) => press(css),
     doubleClick: ({ css }) => press(css, 0, [1, 2]),
     key: ({ css, name }) => inPage(focusAndSelect, css).then(() => key(KEYS[name])),
+    press: ({ name }) => key(KEYS[name]),
+    skip: ({ ms }) =>
+      Promise.all([evaluate(`skipTime(${ms})`), send('Animation.setPlaybackRate', { playbackRate: 1000 })]),
     until: waitFor,
   };
 
@@ -131,7 +159,18 @@ export async function start(executable) {
       return read();
     },
     async perform({ route }) {
-      for (const step of route) await actions[step.action](step);
+      const needsClock = route.some(({ action }) => action === 'skip');
+      const clock =
+        needsClock && (await send('Page.addScriptToEvaluateOnNewDocument', { source: `(${installClock})()` }));
+      try {
+        for (const step of route) await actions[step.action](step);
+      } finally {
+        if (clock)
+          await Promise.all([
+            send('Page.removeScriptToEvaluateOnNewDocument', clock),
+            send('Animation.setPlaybackRate', { playbackRate: 1 }),
+          ]);
+      }
     },
     close: browser.close,
   };
