@@ -18,8 +18,9 @@ async function bundle(options) {
   return outputFiles[0].text;
 }
 
-async function observerScript() {
-  const plain = await bundle({ entryPoints: ['src/observer/page/main.ts'], minify: false, format: 'esm' });
+/** A script for the isolated world. */
+async function observerScript(entry) {
+  const plain = await bundle({ entryPoints: [entry], minify: false, format: 'esm' });
   const contents = `import { UNSHADOWED } from './src/observer/page/dom/unshadowed.ts';
     ${wrapPropertyReads(plain, 'UNSHADOWED')}`;
   return bundle({ stdin: { contents, resolveDir: ROOT } });
@@ -28,13 +29,15 @@ async function observerScript() {
 /** The values that `src/core/build-constants.d.ts` declares, as esbuild's `define` takes them. */
 export async function buildConstants() {
   const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
-  const [observer, hook] = await Promise.all([
-    observerScript(),
+  const [observer, article, hook] = await Promise.all([
+    observerScript('src/observer/page/main.ts'),
+    observerScript('src/observer/page/article/main.ts'),
     bundle({ entryPoints: ['src/observer/hook/main.ts'] }),
   ]);
   return {
     PACKAGE_VERSION: JSON.stringify(version),
     OBSERVER_SCRIPT: JSON.stringify(observer),
+    ARTICLE_SCRIPT: JSON.stringify(article),
     PAGE_HOOK_SCRIPT: JSON.stringify(hook),
   };
 }

@@ -2,6 +2,7 @@
 
 import type { Check } from '../assertions/schema.js';
 import { parseCheck } from '../assertions/schema.js';
+import { readMarkdown } from '../browser/markdown/read-markdown.js';
 import { findWords, readForCaller } from '../browser/query/search.js';
 import { Deadline } from '../core/deadline.js';
 import { Failure, toFailure } from '../core/failure.js';
@@ -77,7 +78,10 @@ export async function observe(
     return { findings, notices: driver.takeNotices() };
   }
   if (kind) {
-    const lines = await readForCaller(session, { kind, selector: selector || undefined, within }, deadline);
+    const scope = { selector: selector || undefined, within };
+    const lines = await (kind === 'markdown'
+      ? readMarkdown(session, scope, deadline)
+      : readForCaller(session, { kind, ...scope }, deadline));
     return { reading: { kind, url: session.requireTab().url, lines }, notices: driver.takeNotices() };
   }
   const maxText = include_text && !offset ? request.text_limit : 0;

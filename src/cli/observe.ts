@@ -6,7 +6,7 @@ import { withApp } from './lifetime.js';
 
 interface ObserveFlags {
   find?: string;
-  read?: 'text' | 'links' | 'tables' | 'html';
+  read?: 'text' | 'markdown' | 'links' | 'tables' | 'html';
   headed?: boolean;
   json?: boolean;
 }
@@ -33,7 +33,9 @@ export function registerObserve(program: Command): void {
     .description('print a page as an agent sees it')
     .argument('<url>')
     .option('--find <words>', 'list the controls and text with these words')
-    .addOption(new Option('--read <what>', 'print all of the page').choices(['text', 'links', 'tables', 'html']))
+    .addOption(
+      new Option('--read <what>', 'print all of the page').choices(['text', 'markdown', 'links', 'tables', 'html']),
+    )
     .option('--headed', 'show the window')
     .option('--json', 'print data')
     .addHelpText('after', '\nExample:\n  jev-cdp-mcp observe localhost:3000 --find "sign in"')

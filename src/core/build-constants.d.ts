@@ -3,5 +3,7 @@
 declare const PACKAGE_VERSION: string;
 /** The bundle of `observer/page/main.ts`, for a frame's isolated world. */
 declare const OBSERVER_SCRIPT: string;
+/** The bundle of `observer/page/article/main.ts`, which extends the observer on demand. */
+declare const ARTICLE_SCRIPT: string;
 /** The bundle of `observer/hook/main.ts`, for the page's own world. */
 declare const PAGE_HOOK_SCRIPT: string;

@@ -3,7 +3,8 @@ import { type CdpSession, ProtocolFailure } from '../../cdp/session.js';
 import { Deadline } from '../../core/deadline.js';
 import { Failure } from '../../core/failure.js';
 import { LIMITS } from '../../core/limits.js';
-import type { PageApi } from '../../observer/page/api.js';
+import type { PageApi as ObserverApi } from '../../observer/page/api.js';
+import type { OnDemandApi } from '../../observer/page/lent.js';
 import {
   OBSERVER_GLOBAL,
   type PageCall,
@@ -14,6 +15,8 @@ import {
 import type { Secrets } from '../../safety/secrets.js';
 import type { Action } from '../action.js';
 import { OBSERVER_SOURCE } from './observer-source.js';
+
+type PageApi = ObserverApi & OnDemandApi;
 
 const CALL = `function (calls) { return globalThis.${OBSERVER_GLOBAL}?.call(calls); }`;
 /** For a message that no call waits for. */
@@ -78,6 +81,7 @@ export class FrameDocument {
   /** The observer has met elements that may hold closed shadow roots. */
   hasClosedRootCandidates = false;
 
+  readonly #extensions = new Set<string>();
   /** The calls that the next message will carry. */
   #queued: PageCall[] = [];
   /** The reply to come, while `together` gathers calls. */
@@ -156,6 +160,15 @@ export class FrameDocument {
         'Avoid nested repeats such as (a+)+',
       );
     }
+  }
+
+  /** Loads a script that adds to the observer, once. Few calls need it, so no page load pays for it. */
+  async extend(script: string, deadline: Deadline): Promise<void> {
+    if (this.#extensions.has(script)) return;
+    // A message puts the observer into a document that has none yet.
+    await this.#sendQueued(deadline);
+    await this.#callFunction(`function () { ${script} }`, [], true, deadline);
+    this.#extensions.add(script);
   }
 
   /** Calls one of the observer's functions that take or give live nodes. */

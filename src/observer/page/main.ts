@@ -5,6 +5,7 @@ import { api, type PageApi } from './api.js';
 import { clearAncestorCache } from './dom/ancestor-cache.js';
 import { elementOf, idOf } from './dom/registry.js';
 import { listenForInput } from './input/hit-target.js';
+import { type Lent, lent, type OnDemandApi } from './lent.js';
 import { echoMasker, takeFingerprints } from './snapshot/sensitive.js';
 import { hasClosedRootCandidates, noteFoundRoot, takeClosedRootCandidates } from './watch/closed-roots.js';
 import { adopt, listenToHook } from './watch/hook-link.js';
@@ -62,8 +63,13 @@ function adoptAll(...nodes: unknown[]): void {
   }
 }
 
-/** Beside `call`, the functions that take or give live nodes. */
-const observer = { call, adoptAll, elementOf, idOf, takeClosedRootCandidates };
+/** A script that is loaded on demand adds its functions to those that the server can call. */
+function extend(make: (lent: Lent) => Partial<OnDemandApi>): void {
+  Object.assign(api, make(lent));
+}
+
+/** Beside `call` and `extend`, the functions that take or give live nodes. */
+const observer = { call, extend, adoptAll, elementOf, idOf, takeClosedRootCandidates };
 
 export type Observer = typeof observer;
 
