@@ -3,6 +3,7 @@
 import type { Check } from '../assertions/schema.js';
 import { parseCheck } from '../assertions/schema.js';
 import { readMarkdown } from '../browser/markdown/read-markdown.js';
+import { announcePdf } from '../browser/pdf/read-pdf.js';
 import { findWords, readForCaller } from '../browser/query/search.js';
 import { Deadline } from '../core/deadline.js';
 import { Failure, toFailure } from '../core/failure.js';
@@ -53,6 +54,7 @@ export async function viewAfter(
   try {
     const observation =
       driver.session.current && (await driver.observe({ baseline: CALLER, countsBehind: true }, limit));
+    announcePdf(driver.session);
     return { observation, ...(await news()) };
   } catch (error) {
     return { unobserved: toFailure(error).report(), ...(await news()) };
@@ -90,6 +92,7 @@ export async function observe(
     { baseline: CALLER, within, offset: offset && Math.floor(offset), maxText, countsBehind: !isWhole },
     deadline,
   );
+  announcePdf(session);
   if (maxText === 0) observation.textLeftOut = 0;
   return { observation, notices: driver.takeNotices() };
 }

@@ -65,6 +65,11 @@ describe('a PDF on show', () => {
     expect(reply.text).not.toContain('Preview |');
   });
 
+  test('is pointed out by the first table', async () => {
+    expect((await open(url)).warnings).toContain('a PDF is on show');
+    expect((await observe()).text).not.toContain('a PDF is on show');
+  });
+
   test('is read whole when it comes in several blocks', async () => {
     await open(serve(makePdf([['The end']], { padding: 17_000_000 })));
     expect(await has('The end')).toMatch(/^PASS/);

@@ -42,6 +42,7 @@ export interface Frame {
   /** The session of the process that holds the frame. It changes when the frame crosses to another site. */
   cdp: CdpSession;
   url: string;
+  mimeType?: string;
   document?: FrameDocument;
   /** The page's own world. Its origin is the browser's word for whose document this is. */
   pageWorld?: Protocol.Runtime.ExecutionContextDescription;

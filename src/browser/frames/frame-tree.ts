@@ -95,9 +95,12 @@ export class FrameTree {
     return frame;
   }
 
-  #note({ id, parentId, url, urlFragment = '', unreachableUrl }: Protocol.Page.Frame, cdp: CdpSession): Frame {
+  #note(
+    { id, parentId, url, urlFragment = '', unreachableUrl, mimeType }: Protocol.Page.Frame,
+    cdp: CdpSession,
+  ): Frame {
     const frame = this.#frame(id, cdp, parentId);
-    return Object.assign(frame, { cdp, url: unreachableUrl ?? (url + urlFragment || frame.url) });
+    return Object.assign(frame, { cdp, mimeType, url: unreachableUrl ?? (url + urlFragment || frame.url) });
   }
 
   #onContext(context: Protocol.Runtime.ExecutionContextDescription, cdp: CdpSession): void {

@@ -51,6 +51,20 @@ export async function readShownPdf(session: Session, document: FrameDocument, de
   return linesOf(await readOnce(document, read, deadline), tab);
 }
 
+const announced = new WeakSet<FrameDocument>();
+
+/** A table shows nothing of a PDF, so the first one says how to read it. */
+export function announcePdf(session: Session): void {
+  const frames = session.current?.frames.all() ?? [];
+  // The viewer has a frame of that type inside it.
+  const shown = frames.filter(
+    ({ mimeType, parent }) => mimeType === 'application/pdf' && !parent?.url.startsWith('chrome-'),
+  );
+  const news = shown.flatMap(({ document }) => (document && !announced.has(document) ? document : []));
+  for (const document of news) announced.add(document);
+  if (news.length) session.notify({ kind: 'note', text: 'a PDF is on show; read=text, find and checks see its text' });
+}
+
 async function textOfDownload({ parsePdf }: Session, download: Download, deadline: Deadline): Promise<PdfText> {
   const { state, path } = download;
   if (state !== 'completed') return unread(state === 'cancelled' ? 'did not arrive' : 'has not arrived yet');

@@ -1,11 +1,11 @@
 // Gets the bytes of a PDF that a frame shows, without a request. Asking the server again could repeat a POST, use up a
 // one-time link, or bring another document than the one on show. CDP's own copy of the response is only the HTML that
 // wraps the viewer.
-import type { Protocol } from 'devtools-protocol';
+import type { CdpSession } from '../../cdp/session.js';
 import type { Deadline } from '../../core/deadline.js';
 import { LIMITS } from '../../core/limits.js';
 import { poll } from '../../core/poll.js';
-import type { Frame, FrameDocument } from '../frames/frame-document.js';
+import type { FrameDocument } from '../frames/frame-document.js';
 import type { Tab } from '../tab.js';
 import { BROKEN, ENCRYPTED, TOO_LARGE } from './pdf-text.js';
 
@@ -68,14 +68,15 @@ async function askCache(encode: typeof toBase64, maxBytes: number): Promise<Answ
   return !response.ok ? 'unknown' : bytes.size > maxBytes ? 'large' : [await encode(bytes)];
 }
 
+/** Without a `uniqueContextId`, it asks the session's top frame. */
 async function answerOf(
-  { cdp }: Frame,
-  { uniqueId }: Protocol.Runtime.ExecutionContextDescription,
+  cdp: CdpSession,
   ask: typeof askViewer,
   deadline: Deadline,
+  uniqueContextId?: string,
 ): Promise<Answer> {
   const expression = `(${ask})(${toBase64}, ${LIMITS.pdfBytes})`;
-  const params = { expression, uniqueContextId: uniqueId, awaitPromise: true, returnByValue: true };
+  const params = { expression, uniqueContextId, awaitPromise: true, returnByValue: true };
   const { result, exceptionDetails } = await cdp.send('Runtime.evaluate', params, deadline);
   return exceptionDetails ? 'unknown' : result.value;
 }
@@ -85,9 +86,9 @@ function fromViewer(tab: Tab, document: FrameDocument, deadline: Deadline): Prom
   const look = async (): Promise<Answer> => {
     if (document.isGone) return 'unknown';
     const viewer = tab.frames.all().find(({ parent, url }) => parent === document.frame && url.startsWith(VIEWER_URL));
-    if (!viewer?.pageWorld) return opening.isOver ? 'unknown' : 'loading';
-    // The frame's first world goes when the viewer's own document arrives.
-    return answerOf(viewer, viewer.pageWorld, askViewer, deadline).catch(() => 'loading');
+    if (!viewer || viewer.cdp === document.cdp) return opening.isOver ? 'unknown' : 'loading';
+    // A question fails if it comes as the viewer's document arrives.
+    return answerOf(viewer.cdp, askViewer, deadline).catch(() => 'loading');
   };
   return poll(look, {
     deadline,
@@ -108,6 +109,8 @@ const DOUBTS: Record<Extract<Answer, string>, string> = {
 export async function shownBytes(tab: Tab, document: FrameDocument, deadline: Deadline): Promise<ShownBytes> {
   let answer = await fromViewer(tab, document, deadline);
   if (answer === 'unknown')
-    answer = await answerOf(document.frame, document.context, askCache, deadline).catch(() => 'unknown' as const);
+    answer = await answerOf(document.cdp, askCache, deadline, document.context.uniqueId).catch(
+      () => 'unknown' as const,
+    );
   return typeof answer === 'string' ? { doubt: DOUBTS[answer] } : { base64: answer };
 }
