@@ -1,6 +1,7 @@
 // Runs checks against the current page and gives the verdict.
 import { shownBriefly } from '../browser/query/form-feedback.js';
 import { latestPdfs, type PageLines, pollTab, readLines } from '../browser/query/search.js';
+import { isAtRest } from '../browser/rest.js';
 import { describeFailure, hasCode } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import { doubtAbsence } from '../observer/gaps.js';
@@ -160,5 +161,8 @@ export function runChecks(checks: readonly Check[], ctx: CheckContext, waitMs: n
     deadline: ctx.deadline,
     timeoutMs: waitMs,
     until: isFinal,
+    // A script may read the clock, and a download goes on outside the page.
+    isAtRest: async () =>
+      checks.every(({ type }) => type !== 'js' && type !== 'downloaded') && isAtRest(ctx.session, ctx.deadline),
   });
 }

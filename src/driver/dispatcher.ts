@@ -8,6 +8,7 @@ import { readFormFeedback, readTextOutsideEditors } from '../browser/query/form-
 import { lookUp, MatchFailure } from '../browser/query/locate.js';
 import { latestPdfs, nextChange, readGaps, readLines, shortlist } from '../browser/query/search.js';
 import { Reader } from '../browser/query/snapshot.js';
+import { isAtRest } from '../browser/rest.js';
 import type { Session } from '../browser/session.js';
 import type { Deadline } from '../core/deadline.js';
 import { type Failure, toFailure } from '../core/failure.js';
@@ -236,6 +237,10 @@ export class Dispatcher implements Driver {
 
   readValues(values: readonly KeptValue[], move: FocusMove | undefined, deadline: Deadline): Promise<ValueReadings> {
     return readKeptValues(this.session, values, move, deadline);
+  }
+
+  isAtRest(deadline: Deadline): Promise<boolean> {
+    return isAtRest(this.session, deadline);
   }
 
   nextChange(deadline: Deadline): Promise<boolean> {

@@ -57,6 +57,8 @@ export interface Driver {
   check(checks: readonly Check[], deadline: Deadline, waitMs?: number, earlier?: readonly Download[]): Promise<Verdict>;
   /** Resolves true as soon as the page changes or finishes something, or false when the deadline ends. */
   nextChange(deadline: Deadline): Promise<boolean>;
+  /** Whether nothing is pending that could change the page, so that waiting for it is in vain. */
+  isAtRest(deadline: Deadline): Promise<boolean>;
   tabs(): TabInfo[];
   /** What has happened beside the page since the last op's result or the last call of this method. */
   takeNotices(): Notice[];

@@ -260,6 +260,7 @@ export class StepContext {
           ? Math.min(changedMs + TIMEOUTS.loadingPage, TIMEOUTS.progressingPage)
           : Math.max(idleMs, Math.min(workingMs + idleMs, TIMEOUTS.loadingPage)),
       nextChange: (limit) => this.driver.nextChange(limit),
+      isAtRest: async () => !isBusy && this.driver.isAtRest(this.deadline),
       until: (found) => found !== undefined,
     });
   }

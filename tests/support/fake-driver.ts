@@ -174,6 +174,10 @@ export class FakeDriver implements Driver {
     return false;
   }
 
+  async isAtRest() {
+    return false;
+  }
+
   tabs() {
     return [{ id: 'tab', index: 0, url: this.url, title: 'Fake', current: true }];
   }

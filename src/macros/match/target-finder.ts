@@ -73,6 +73,7 @@ export class TargetFinder implements ElementFinder {
       timeoutMs: this.#hasWaited ? 0 : timeoutMs,
       stillMs: TIMEOUTS.idlePage,
       nextChange: (limit) => env.driver.nextChange(limit),
+      isAtRest: () => env.driver.isAtRest(env.deadline),
       until: ({ kind }) => kind !== 'none',
     });
     this.#hasWaited = match.kind === 'none';
