@@ -7,6 +7,7 @@ import { launchBrowser } from '../lib/bare-cdp.mjs';
 import { browserPath } from '../lib/browser.mjs';
 import { ROOT } from '../lib/paths.mjs';
 import { chartOf } from './chart.mjs';
+import { collectGrowth } from './collect.mjs';
 import * as agentBrowser from './contenders/agent-browser.mjs';
 import * as devtools from './contenders/devtools.mjs';
 import * as floor from './contenders/floor.mjs';
@@ -21,7 +22,7 @@ import { installPeers, PINNED } from './peers.mjs';
 import { contestRows, soloRows } from './rows.mjs';
 import { TASKS } from './tasks.mjs';
 
-const SOLO_TASKS = { ...GROWTH_TASKS, model: modelPath };
+const SOLO_TASKS = { ...GROWTH_TASKS, collect: collectGrowth, model: modelPath };
 const TASK_NAMES = [...Object.keys(TASKS), ...Object.keys(SOLO_TASKS)];
 const FIGURES = /(?<=<!-- figures -->\n).*(?=<!-- \/figures -->)/s;
 

@@ -62,6 +62,8 @@ const SOLO_ROWS = {
   },
   oldSession: { work: "A session's thousandth click, against its tenth", unit: 'ms', most: 1.2 },
   fourSessions: { work: 'Four sessions open a page that takes a second, against one', unit: 'ms', most: 1.5 },
+  collectTime: { work: 'Collect 100,000 rows into a file, against 10,000', unit: 'ms', most: 12 },
+  collectMemory: { work: 'Peak server memory over those 100,000 rows', unit: 'MiB', most: 200 },
   ownTime: { work: 'Own time per decision', unit: 'ms', most: 15 },
   turnaround: { work: 'From an answer to the next question, with the click', unit: 'ms', isInternal: true },
   connections: { work: 'Connections to the model over one goal', most: 1, isInternal: true },
