@@ -80,6 +80,13 @@ test('cells stay text', async () => {
   expect(stored).toEqual(names.map((name) => `${name} 1`));
 });
 
+test('a cell that names a control is never a selector', async () => {
+  const reply = await goal(
+    task('Name,Price,Button\nA,1,css=button\nB,2,Save', { steps: [...STEPS.slice(0, 2), 'click {{Button}}'] }),
+  );
+  expect([reply.field('each'), stored]).toEqual(['1 done, 1 failed, 0 left', ['B 2']]);
+});
+
 test.each([
   ['fill the form', ['fill the form', 'submit']],
   ['named columns', [...STEPS.slice(0, 2), 'set Size to {{size}}', 'set Gift to {{gift}}', 'click Save']],

@@ -16,6 +16,7 @@ test.each<[string, Row, string]>([
   ['columns in another order and case', { day: '2027-03-01', PRICE: '12.50', code: '007', name: 'Apron' }, 'same'],
   ['a spreadsheet’s spelling', { Name: 'Apron', Code: '7', Price: '12,5', Day: '3/1/27' }, 'same'],
   ['a new column', { ...APRON, Note: 'new' }, 'same'],
+  ['its day and month swapped', { ...APRON, Day: '2027-01-03' }, 'changed'],
   ['an edited cell', { ...APRON, Name: 'Linen apron' }, 'changed'],
   ['another product', { ...APRON, Name: 'Mug', Code: '8', Price: '3' }, 'new'],
 ])('an entered row with %s', (_, row, expected) => {

@@ -25,7 +25,7 @@ export interface BatchSource {
   stateDir: string;
   file: TableFile;
   table: Table;
-  task: Pick<RowTask, 'site' | 'fingerprint'>;
+  task: Pick<RowTask, 'site' | 'fingerprint' | 'checked'>;
   /** The batch's name, if the caller gave one. */
   name?: string;
 }
@@ -65,7 +65,11 @@ export class Batch {
     const folder = ensurePrivateDir(join(records, source.task.site.replace(NOT_IN_NAME, '-').slice(0, 200) || 'any'));
     const journal = await Journal.open(folder, name, deadline);
     try {
-      const batch = new Batch(name, journal, source.table);
+      const batch = new Batch(
+        name,
+        journal,
+        source.table.rows.map((row) => source.task.checked(row)),
+      );
       if (source.name === undefined) batch.#requireOwnRows(otherBatches(folder, name));
       return batch;
     } catch (error) {
@@ -77,11 +81,11 @@ export class Batch {
   private constructor(
     readonly name: string,
     private readonly journal: Journal,
-    table: Table,
+    rows: readonly TableRow[],
   ) {
-    const identities = table.rows.map(({ cells }) => identityOf(cells));
+    const identities = rows.map(({ cells }) => identityOf(cells));
     const pairings = pairRows(identities, journal.entries);
-    this.rows = table.rows.map((row, at) => {
+    this.rows = rows.map((row, at) => {
       const pairing = pairings[at];
       // A changed row that is sent after all is a row of its own, and the earlier one stays on record.
       const id = pairing && !pairing.isChanged ? pairing.entry.id : randomUUID();

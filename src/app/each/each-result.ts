@@ -44,7 +44,10 @@ export class EachTally {
     this.#bill = add(this.#bill, result.bill);
     this.#steps += result.steps;
     this.#last = result;
-    if (result.status === 'done') this.note(...result.notes);
+    if (result.status !== 'done') return;
+    this.note(...result.notes);
+    if (result.verdict?.heldBefore || result.verdict?.onlyTypedInto !== undefined)
+      this.note('! the checks would have held before a row was saved, so they do not show that it was');
   }
 
   /** With `halt`, the call stopped short of the last row. If that is the last run's doing, `shown` is its result. */
@@ -69,7 +72,7 @@ export class EachTally {
     if (!failed && !uncertain) return { status: 'done', proof: last?.status === 'done' ? last.proof : 'already' };
     const first = rows.find(({ status }) => status === 'uncertain')?.number;
     const next = [
-      failed && 'Correct the failed rows in the file, and make the same call again; it does only those',
+      failed && 'Correct the failed rows in the file, and make the same call again; it repeats no other row',
       uncertain &&
         `Look for each uncertain row in the app. If it is missing, make the same call with resend: [${first}] (on the command line, --resend ${first})`,
     ]

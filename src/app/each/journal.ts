@@ -22,6 +22,8 @@ const entrySchema = z.object({
   exact: z.string(),
   /** For each column, a hash of its cell that a spreadsheet's way of saving does not change. */
   cells: z.record(z.string(), z.string()),
+  /** A hash of how the row writes its dates, and one of the dates themselves. */
+  dates: z.tuple([z.string(), z.string()]),
   cause: z.string().optional(),
 });
 

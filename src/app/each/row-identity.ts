@@ -5,7 +5,7 @@ import { fold } from '../../observer/wording.js';
 import type { Entry } from './journal.js';
 import { columnKey } from './read/table.js';
 
-export type Identity = Pick<Entry, 'exact' | 'cells'>;
+export type Identity = Pick<Entry, 'exact' | 'cells' | 'dates'>;
 
 export interface Pairing {
   entry: Entry;
@@ -34,10 +34,20 @@ export function identityOf(row: Readonly<Record<string, string>>): Identity {
   const cells = Object.entries(row)
     .map(([name, text]) => [columnKey(name), text] as const)
     .sort(([a], [b]) => (a < b ? -1 : 1));
+  const dates = cells.flatMap(([, text]) => DATE.exec(fold(text))?.slice(1) ?? []);
+  const forms = cells.flatMap(([, text]) =>
+    DATE.test(fold(text)) ? text.replace(/\d{4}/, 'y').replace(/\d/g, '') : [],
+  );
   return {
     exact: hashOf(cells),
+    dates: [hashOf(forms), hashOf(dates.map(Number))],
     cells: Object.fromEntries(cells.map(([key, text]) => [key, text && hashOf(asResaved(text))])),
   };
+}
+
+/** 2027-01-03 may be saved again as 3/1/27, but never as 2027-03-01. */
+function hasOtherDates({ dates: [form, dates] }: Identity, other: Identity): boolean {
+  return form === other.dates[0] && dates !== other.dates[1];
 }
 
 function groupBy<Item>(items: Iterable<Item>, keysOf: (item: Item) => string[]): Map<string, Item[]> {
@@ -61,7 +71,8 @@ export function pairRows(rows: readonly Identity[], entries: readonly Entry[]): 
   const pairBy = (candidates: Entry[], keyOf: (identity: Identity) => string): void => {
     const groups = groupBy(candidates, (entry) => [keyOf(entry)]);
     for (const [at, row] of rows.entries()) {
-      const entry = pairings[at] ? undefined : groups.get(keyOf(row))?.shift();
+      const group = pairings[at] ? [] : groups.get(keyOf(row));
+      const entry = group?.find((each) => free.has(each) && !hasOtherDates(row, each));
       if (entry && free.delete(entry)) pairings[at] = { entry };
     }
   };

@@ -1,6 +1,8 @@
 // What a goal's task needs of a table, and the goal that it makes of one row.
 import { Failure, hasCode } from '../../core/failure.js';
+import { quote } from '../../core/text.js';
 import type { MacroSummary } from '../../macros/summary.js';
+import { isRef, selectorIn } from '../../observer/naming/selectors.js';
 import type { Step, Values } from '../../runner/step.js';
 import { fillUrl, placeholdersIn, placeholdersOf, placeholdersOfStep } from '../../runner/values.js';
 import { toUrl } from '../../safety/domains.js';
@@ -12,6 +14,18 @@ import { hashOf } from './row-identity.js';
 function takesAllValues(step: Step): boolean {
   if ('body' in step) return step.body.some(takesAllValues);
   return step.kind === 'fill';
+}
+
+/** The placeholders that stand for a control's label or place. */
+function namingsIn(step: Step): string[] {
+  if ('body' in step) return step.body.flatMap(namingsIn);
+  if (step.kind === 'recorded') return [];
+  if (step.kind === 'set') return placeholdersOf(step.queries.map(({ label, within }) => [label, within]));
+  return placeholdersOf([
+    'target' in step && step.target,
+    'dropOn' in step && step.dropOn,
+    'path' in step && step.path,
+  ]);
 }
 
 function startOf({ task: { url, steps } }: GoalRequest, saved: MacroSummary | undefined): string {
@@ -32,6 +46,7 @@ export class RowTask {
   /** Tells this task from another that is run over the same rows. Checks are left out, since they enter nothing. */
   readonly fingerprint: string;
   readonly #names: string[];
+  readonly #namings: Set<string>;
   #saved: MacroSummary | undefined;
   #mustRelearn: boolean;
 
@@ -56,6 +71,7 @@ export class RowTask {
     const { url = '', steps, verify, values } = task;
     const own = [...placeholdersIn(url), ...steps.flatMap(placeholdersOfStep), ...placeholdersOf(verify)];
     this.#names = [...new Set([...own, ...(relearn && steps.length ? [] : (saved?.parameters ?? []))])];
+    this.#namings = new Set([...steps.flatMap(namingsIn), ...(saved?.parameters ?? [])].map(columnKey));
     this.#saved = saved;
     this.#mustRelearn = relearn;
     const isGiven = (name: string): boolean => Object.hasOwn(values, name);
@@ -67,13 +83,23 @@ export class RowTask {
       takesAll: steps.some(takesAllValues) || isFree || fillsForm,
     };
     this.start = startOf(request, saved);
-    this.fingerprint = hashOf([macro ?? [url, steps.map(({ text }) => text)], Object.entries(values).sort()]);
+    this.fingerprint = hashOf([this.start, macro ?? steps.map(({ text }) => text), Object.entries(values).sort()]);
   }
 
   /** The origin that the rows go to, or nothing if a column names it. */
   get site(): string {
     const address = fillUrl(this.start, this.request.task.values).replace(/\{\{.*/s, '');
     return /^(?:\w+:\/*)?$/.test(address) ? '' : new URL(toUrl(address)).origin;
+  }
+
+  /** The row, with a fault if a cell that names a control would be taken for a selector or a ref. */
+  checked(row: TableRow): TableRow {
+    const code = Object.entries(row.cells).find(
+      ([column, text]) => (selectorIn(text) !== undefined || isRef(text)) && this.#namings.has(columnKey(column)),
+    );
+    return code && !row.fault
+      ? { ...row, fault: `${quote(code[1])} would be read as a selector or a ref, and not as a label` }
+      : row;
   }
 
   /** `extra` are the values that resumes have brought. A cell wins over a value of the same name. */
