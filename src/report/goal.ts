@@ -164,7 +164,8 @@ export function renderGoal(result: GoalResult, style: GoalStyle, isGroup: boolea
     standing === 'notDone'
       ? { mode: 'full', related: relatedRows(result) }
       : { mode: 'auto', quoted: result.verdict?.results.map(({ detail }) => detail).join('\n') };
-  const view = renderPageView({ notices, observation: left < LEAST_VIEW_BYTES ? undefined : page }, left, viewStyle);
+  const hasRoom = page?.news !== undefined || left >= LEAST_VIEW_BYTES;
+  const view = renderPageView({ notices, observation: hasRoom ? page : undefined }, left, viewStyle);
   return [...head, ...lines, ...foot, ...view];
 }
 

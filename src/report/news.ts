@@ -25,7 +25,7 @@ export function renderNews(observation: Observation, news: News, maxBytes: numbe
   };
   const lines = [
     ...renderWarnings(observation),
-    ...line('message', news.messages, MESSAGE_BYTES),
+    ...line('message', news.messages, Math.min(MESSAGE_BYTES, Math.floor(maxBytes / 2))),
     ...line('shown briefly', news.textPassed, MESSAGE_BYTES / 2),
     ...news.elements.map(renderNewRow),
     ...line('+ text', news.text, TEXT_BYTES),

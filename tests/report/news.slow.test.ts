@@ -51,6 +51,12 @@ describe('a proven done', () => {
     expect(reply.warnings).toMatch(/already held[\s\S]*overlay open: "Survey"/);
   });
 
+  test('keeps a message for each of many groups', async () => {
+    const url = site.page(adds(`<p>Stored</p><p>${'.'.repeat(60)}</p><p role=alert>No mail was sent</p>`));
+    const reply = await goal({ ...SAVE, groups: Array.from({ length: 12 }, (_, n) => ({ id: `g${n}`, url })) });
+    expect(reply.lines.filter((line) => line === 'message: No mail was sent')).toHaveLength(12);
+  });
+
   test('masks a secret that the page repeats', async () => {
     const url = `<label>Password <input type="password" id="word"></label><p id="out" role="status"></p><p id="sign"></p>
       <button onclick="out.textContent = 'Your word is ' + word.value + '.'.repeat(60); sign.textContent = 'Stored'">Save</button>`;
