@@ -29,15 +29,17 @@ async function observerScript(entry) {
 /** The values that `src/core/build-constants.d.ts` declares, as esbuild's `define` takes them. */
 export async function buildConstants() {
   const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
-  const [observer, article, hook] = await Promise.all([
+  const [observer, article, lists, hook] = await Promise.all([
     observerScript('src/observer/page/main.ts'),
     observerScript('src/observer/page/article/main.ts'),
+    observerScript('src/observer/page/lists/main.ts'),
     bundle({ entryPoints: ['src/observer/hook/main.ts'] }),
   ]);
   return {
     PACKAGE_VERSION: JSON.stringify(version),
     OBSERVER_SCRIPT: JSON.stringify(observer),
     ARTICLE_SCRIPT: JSON.stringify(article),
+    LIST_READER_SCRIPT: JSON.stringify(lists),
     PAGE_HOOK_SCRIPT: JSON.stringify(hook),
   };
 }

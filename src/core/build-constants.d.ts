@@ -7,3 +7,5 @@ declare const OBSERVER_SCRIPT: string;
 declare const ARTICLE_SCRIPT: string;
 /** The bundle of `observer/hook/main.ts`, for the page's own world. */
 declare const PAGE_HOOK_SCRIPT: string;
+/** The bundle of `observer/page/lists/main.ts`, which a document gets when one of its lists is read. */
+declare const LIST_READER_SCRIPT: string;

@@ -5,6 +5,7 @@ import { dialogFailure } from '../browser/dialogs.js';
 import { readKeptValues } from '../browser/input/kept-values.js';
 import type { DownloadedPdf } from '../browser/pdf/read-pdf.js';
 import { readFormFeedback, readTextOutsideEditors } from '../browser/query/form-feedback.js';
+import { findLists, type PageList } from '../browser/query/lists.js';
 import { lookUp, MatchFailure } from '../browser/query/locate.js';
 import { latestPdfs, nextChange, readGaps, readLines, shortlist } from '../browser/query/search.js';
 import { Reader } from '../browser/query/snapshot.js';
@@ -125,7 +126,7 @@ export class Dispatcher implements Driver {
   async run(op: Op, options: OpOptions): Promise<OpResult> {
     const started = performance.now();
     const { session, host, askPerson } = this;
-    const watchers = [...this.#watchers];
+    const watchers = options.isPaging ? [] : [...this.#watchers];
     const trustsBrief = op.op === 'wait_for_text' && this.#problems.hasSoundInput(options.deadline);
     const ctx = new OpContext(op, { ...options, trustsBrief }, { session, host, watchers, askPerson });
     const fromUrl = session.current?.url ?? '';
@@ -193,6 +194,10 @@ export class Dispatcher implements Driver {
 
   gaps(deadline: Deadline): Promise<Gap[]> {
     return readGaps(this.session, deadline);
+  }
+
+  lists(deadline: Deadline, words?: string): Promise<PageList[]> {
+    return findLists(this.session, words, deadline);
   }
 
   textOutsideEditors(deadline: Deadline): Promise<string[]> {

@@ -1,6 +1,7 @@
 // The interface through which everything above this folder reads and acts on pages. `Dispatcher` implements it.
 import type { Check, Verdict } from '../assertions/schema.js';
 import type { DownloadedPdf } from '../browser/pdf/read-pdf.js';
+import type { PageList } from '../browser/query/lists.js';
 import type { Deadline } from '../core/deadline.js';
 import type { Unsubscribe } from '../core/signal.js';
 import type { FormFeedback } from '../observer/form-feedback.js';
@@ -39,6 +40,8 @@ export interface Driver {
   text(deadline: Deadline, request?: LinesRequest): Promise<string[]>;
   /** What `text` leaves out, such as the rows that a virtual list has not drawn. */
   gaps(deadline: Deadline): Promise<Gap[]>;
+  /** The page's tables, lists and cards. Each says whether one of its rows has `words`. */
+  lists(deadline: Deadline, words?: string): Promise<PageList[]>;
   /** Reads again values that ops have set. With `move`, also after the focus has left the field that it is in. */
   readValues(values: readonly KeptValue[], move: FocusMove | undefined, deadline: Deadline): Promise<ValueReadings>;
   /** As `text`, without what stands in editors. */

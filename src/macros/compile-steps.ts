@@ -41,7 +41,8 @@ export class StepCompiler {
   #learned(log: StepLog): SavedStep[] {
     const { step, actions: recordedActions, isFinished, loop } = log;
     // These do other things on another page, or in another state of this one.
-    if (step.kind === 'if' || step.kind === 'expand') return isFinished ? this.#sentence(log) : [];
+    if (step.kind === 'if' || step.kind === 'collect' || step.kind === 'expand')
+      return isFinished ? this.#sentence(log) : [];
     if (loop) return isFinished ? (this.#loop(log, loop) ?? this.#sentence(log)) : [];
     // The step was only the end of the previous step's label, like "submit" in "click Review and submit".
     if (step.tail && !recordedActions.length && step.kind !== 'read') return [];
@@ -61,7 +62,9 @@ export class StepCompiler {
     const rounds = loop.rounds.map((round) => round.flatMap(({ actions }) => actions)).filter(({ length }) => length);
     const [first] = rounds;
     const isUniform = rounds.every((round) => round.every(({ op }, at) => op.op === first?.[at]?.op.op));
-    const isPlain = loop.step.body.every(({ kind }) => !['goal', 'read', 'if', 'expand', 'path'].includes(kind));
+    const isPlain = loop.step.body.every(
+      ({ kind }) => !['goal', 'read', 'collect', 'if', 'expand', 'path'].includes(kind),
+    );
     if (!first || !isUniform || !isPlain || loop.step.body.some(isOrdinal) || loop.rounds.flat().some(isByPosition))
       return undefined;
     const items = rounds.flatMap(([lead]) => (lead?.result.element ? rowTextsOf(lead.result.element).slice(0, 1) : []));

@@ -35,6 +35,8 @@ export interface OpOptions {
   isAfterClosing?: boolean;
   /** For `type` with `submit`: other values, which must still stand when Enter is pressed. */
   keptValues?: readonly KeptValue[];
+  /** The op turns a list's page for a step that is saved by its words, so no watcher is told of it. */
+  isPaging?: boolean;
   /** Make a tab that the op opens the current one. */
   followNewTab?: boolean;
   /** The next op answers a dialog, so a navigation that the page holds up with its question has not failed. */

@@ -42,7 +42,7 @@ function renderEntry(entry: TraceEntry, isFull: boolean, isBrief: boolean = fals
   const what = op === 'step' ? quote(subject, 100) : named.filter(Boolean).join(' ');
 
   const remark = file ? `saved ${file.path}` : failure ? isFull && failure.cause : detail;
-  const isUntimed = op === 'step' || op === 'read' || (isBrief && entry.by !== 'jev');
+  const isUntimed = ['step', 'read', 'collect'].includes(op) || (isBrief && entry.by !== 'jev');
   const cost = isUntimed ? deciderOf(entry) : `${deciderOf(entry)} / ${pageMs}ms browser`;
   return `${what} → ${failure?.code ?? outcome}${remark ? `: ${clip(oneLine(remark), 400)}` : ''} (${cost})`;
 }

@@ -5,6 +5,8 @@ import type { Columns, Row } from './model.js';
 export interface ListQuery {
   /** Words of its caption, its heading or the page's title. */
   name?: string;
+  /** Which of the lists that fit is meant, counted from 1; -1 is the last. */
+  nth?: number;
   /** The step said "table" or "grid", so one of those is preferred to a list or cards. */
   isTable?: boolean;
   /** The list must have these columns, and only they are read. */

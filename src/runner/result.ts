@@ -57,7 +57,7 @@ export interface TraceEntry {
   step: string;
   /** The round of the enclosing loop, from 1. */
   round?: number;
-  op: OpName | 'read' | 'step';
+  op: OpName | 'read' | 'collect' | 'step';
   ref?: string;
   /** The element's name, or the op's address, key or text. */
   subject: string;

@@ -6,6 +6,7 @@ import type { Driver } from '../driver/driver.js';
 import type { Description, Match, PageElement } from '../observer/model.js';
 import type { Op } from '../ops/schema.js';
 import type { OpResult } from '../ops/types.js';
+import type { ListQuery } from '../rows/list.js';
 import type { LoopRows } from './loop-rows.js';
 
 /**
@@ -146,6 +147,14 @@ export interface PhraseStep extends Worded {
   words: string;
 }
 
+export interface CollectStep extends Worded {
+  kind: 'collect';
+  words: string;
+  /** The ways to read the words, likeliest first. The first that fits a list of the page is taken. */
+  queries: ListQuery[];
+  isEveryPage: boolean;
+}
+
 /** Picks a result, reaches a page, or chooses an option whose field is not named. */
 export interface PickStep extends Worded {
   kind: 'open_result' | 'open_page' | 'choose';
@@ -200,6 +209,7 @@ export type Step =
   | SetStep
   | LoopStep
   | PhraseStep
+  | CollectStep
   | PickStep
   | FormStep
   | PathStep

@@ -128,6 +128,10 @@ export class FakeDriver implements Driver {
     return [...this.blocks];
   }
 
+  async lists(): Promise<never[]> {
+    return [];
+  }
+
   async textOutsideEditors() {
     return [...this.blocks];
   }

@@ -6,6 +6,7 @@ import { ARTICLE, queriesOf } from '../../observer/naming/queries.js';
 import { type Op, parseOp } from '../../ops/schema.js';
 import type { Step } from '../step.js';
 import { loosely, type Parsed, plain, targeted } from './builders.js';
+import { parseCollect } from './collecting.js';
 import { choose, parseToggle, parseUpload, setting, typing, valueThenField, writing } from './fields.js';
 import { FILE_NAME, parsePlace, parseResult, parseSearch } from './places.js';
 import { parseAtPoint, parseDrag, parseHold, parsePath } from './presses.js';
@@ -154,6 +155,7 @@ const VERBS: [string, (rest: Phrase) => Parsed][] = [
   ['scroll', (rest) => parseScroll(rest.has(INTO_VIEW) ? Phrase.of(`to ${rest.trim(INTO_VIEW).raw}`) : rest)],
   [`(?:accept|answer)\\s+${THE_DIALOG}\\s+with`, (rest) => plain({ op: 'dialog', accept: true, text: rest.text })],
   ['inspect', inspect],
+  ['collect', parseCollect],
   ['(?:take\\s+)?(?:a\\s+)?screenshot\\s+of', (rest) => targeted({ op: 'screenshot' }, rest)],
   [
     'search(?:\\s+(?:the\\s+(?:site|shop|store|page|catalog(?:ue)?)\\s+)?for)?',

@@ -8,6 +8,7 @@ import { isOnPage, matchQueries } from '../resolve-target.js';
 import type { ConditionalStep, Step, StepTarget } from '../step.js';
 import { StepContext } from '../step-context.js';
 import { fill } from '../values.js';
+import { hasList } from './collect.js';
 import { hasCookieNotice } from './cookies.js';
 import { listOnPage } from './op.js';
 import { lookForSearchBox } from './search.js';
@@ -31,6 +32,8 @@ export async function hasTarget(ctx: StepContext): Promise<boolean> {
       return (await lookForSearchBox(ctx)).kind !== 'none';
     case 'cookies':
       return hasCookieNotice(ctx);
+    case 'collect':
+      return hasList(ctx, step);
     case 'sort':
       return (await lookForSorter(ctx, step)).kind !== 'none';
     case 'path':

@@ -7,6 +7,7 @@ import type { ConditionalStep, Step } from '../step.js';
 import { StepContext } from '../step-context.js';
 import { doAppend } from './append.js';
 import { doClear } from './clear.js';
+import { doCollect } from './collect.js';
 import { hasTarget, whySkipped } from './conditional.js';
 import { doCookies } from './cookies.js';
 import { doExpand } from './expand.js';
@@ -96,6 +97,8 @@ function performByKind(ctx: StepContext, step: Step): Promise<void> {
       return ctx.attempt(() => doSearch(ctx, step));
     case 'read':
       return ctx.attempt(() => doRead(ctx, step));
+    case 'collect':
+      return doCollect(ctx, step);
     case 'open_page':
     case 'open_result':
       return ctx.attempt(() => doOpen(ctx, step));

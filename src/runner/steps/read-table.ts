@@ -1,24 +1,41 @@
-// Reads the tables that a `read` step names, a row to a line.
+// Reads the tables that a `read` step names, a row to a line. The rows are those that `collect` takes.
+import type { PageList } from '../../browser/query/lists.js';
 import { hasWords } from '../../observer/matcher.js';
+import { listsThatFit } from '../../rows/choose-list.js';
+import { ColumnSet } from '../../rows/columns.js';
 import type { StepContext } from '../step-context.js';
 
 const TABLE = /^(?:(?:whole|entire|data)\s+)?(?:(.+?)\s+)?(table|grid|list)(?:\s+of\s+(?:the\s+)?(.+))?$/i;
-const OPENING = '[table]';
+/** A reply has room for far fewer. */
+const MOST_ROWS = 2_000;
+
+const lineOf = (cells: readonly string[]): string => cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ');
+
+async function linesOf({ deadline }: StepContext, list: PageList): Promise<string[]> {
+  const pulled = await list.pull({ most: MOST_ROWS, scroll: 'none', takesEmpty: true }, deadline);
+  if (!pulled) return [];
+  const columns = new ColumnSet();
+  const rows = columns.arrange(pulled.columns, pulled.rows);
+  const rest = pulled.stop === 'more' ? [[`[the first ${MOST_ROWS} rows; collect takes more]`]] : [];
+  return [...rest, columns.names, ...rows, ...list.offer.notes].map(lineOf);
+}
 
 /** The rows of the tables that `words` name by caption or by a column. Undefined if they name none. */
-export async function tableRows({ driver, deadline }: StepContext, words: string): Promise<string[] | undefined> {
+export async function tableRows(ctx: StepContext, words: string): Promise<string[] | undefined> {
   const [, before, noun, after] = TABLE.exec(words) ?? [];
   const name = before ?? after;
   // A list may be no table at all, so only a table's own name makes it that list.
   const isList = noun?.toLowerCase() === 'list';
   if (!noun || (isList && !name) || /^table of contents$/i.test(words)) return undefined;
-  const tables: string[][] = [];
-  for (const line of await driver.text(deadline, { kind: 'tables' })) {
-    if (line.startsWith(OPENING)) tables.push([line]);
-    else tables.at(-1)?.push(line);
+  const tables = (await ctx.driver.lists(ctx.deadline)).filter(
+    ({ offer }) => offer.shape.kind === 'table' && (!isList || offer.names.some((each) => hasWords(each, name ?? ''))),
+  );
+  const offers = tables.map(({ offer }) => offer);
+  const fitting = listsThatFit(offers, { name });
+  const lines: string[] = [];
+  for (const list of tables.filter(({ offer }) => fitting.includes(offer))) {
+    if (fitting.length > 1) lines.push(`[table] ${list.offer.names[0] ?? ''}`.trim());
+    lines.push(...(await linesOf(ctx, list)));
   }
-  const byLine = (at: number): string[][] => tables.filter((lines) => !name || hasWords(lines[at] ?? '', name));
-  const named = [byLine(0), isList ? [] : byLine(1)].find((found) => found.length) ?? [];
-  const lines = named.flat().filter((line, at) => at > 0 || line !== OPENING);
   return lines.length ? lines : undefined;
 }

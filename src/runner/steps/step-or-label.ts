@@ -12,7 +12,7 @@ import { dialogStepFor, lookForLabel, mayBeLabel } from './sentence.js';
 export type Reading = 'step' | 'label' | 'sentence' | Step;
 
 /** These verbs take any words, so only a button that is spelled just so, such as "Read more", outranks them. */
-const TAKES_ANY_WORDS: readonly Step['kind'][] = ['read', 'search', 'choose', 'sort', 'expand'];
+const TAKES_ANY_WORDS: readonly Step['kind'][] = ['read', 'collect', 'search', 'choose', 'sort', 'expand'];
 /** Buttons are often labelled with these verbs: "Turn on notifications", "Toggle theme". */
 const TOGGLE_IN_LABEL = /^(?:turn|switch|toggle|deselect|unselect)\s/i;
 
