@@ -9,6 +9,7 @@ import { findLists, type PageList } from '../browser/query/lists.js';
 import { lookUp, MatchFailure } from '../browser/query/locate.js';
 import { latestPdfs, nextChange, readGaps, readLines, shortlist } from '../browser/query/search.js';
 import { Reader } from '../browser/query/snapshot.js';
+import { findTexts } from '../browser/query/texts.js';
 import { isAtRest } from '../browser/rest.js';
 import type { Session } from '../browser/session.js';
 import type { Deadline } from '../core/deadline.js';
@@ -29,6 +30,7 @@ import type {
   ReadRequest,
   TabInfo,
 } from '../observer/model.js';
+import type { FoundText, TextQuery } from '../observer/scope.js';
 import { click, hover, toggle } from '../ops/handlers/click.js';
 import { dialog } from '../ops/handlers/dialog.js';
 import { drag } from '../ops/handlers/drag.js';
@@ -198,6 +200,10 @@ export class Dispatcher implements Driver {
 
   lists(deadline: Deadline, words?: string): Promise<PageList[]> {
     return findLists(this.session, words, deadline);
+  }
+
+  findTexts(query: TextQuery, deadline: Deadline): Promise<FoundText[]> {
+    return findTexts(this.session, query, deadline);
   }
 
   textOutsideEditors(deadline: Deadline): Promise<string[]> {

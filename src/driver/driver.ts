@@ -19,6 +19,7 @@ import type {
   ReadRequest,
   TabInfo,
 } from '../observer/model.js';
+import type { FoundText, TextQuery } from '../observer/scope.js';
 import type { Op } from '../ops/schema.js';
 import type { AskPerson, Effects, OpOptions, OpResult, OpWatcher } from '../ops/types.js';
 import type { DomainPolicy } from '../safety/domains.js';
@@ -38,6 +39,8 @@ export interface Driver {
   candidates(description: Description, deadline: Deadline, most?: number): Promise<PageElement[]>;
   /** All visible text, frames included, a block each, unless `request` asks for something else. */
   text(deadline: Deadline, request?: LinesRequest): Promise<string[]>;
+  /** The values under a label, or the texts of a part of the page, in page order. */
+  findTexts(query: TextQuery, deadline: Deadline): Promise<FoundText[]>;
   /** What `text` leaves out, such as the rows that a virtual list has not drawn. */
   gaps(deadline: Deadline): Promise<Gap[]>;
   /** The page's tables, lists and cards. Each says whether one of its rows has `words`. */

@@ -41,7 +41,7 @@ export class StepCompiler {
   #learned(log: StepLog): SavedStep[] {
     const { step, actions: recordedActions, isFinished, loop } = log;
     // These do other things on another page, or in another state of this one.
-    if (step.kind === 'if' || step.kind === 'collect' || step.kind === 'expand')
+    if (['if', 'collect', 'expand', 'keep', 'each_row'].includes(step.kind))
       return isFinished ? this.#sentence(log) : [];
     if (loop) return isFinished ? (this.#loop(log, loop) ?? this.#sentence(log)) : [];
     // The step was only the end of the previous step's label, like "submit" in "click Review and submit".
@@ -63,7 +63,7 @@ export class StepCompiler {
     const [first] = rounds;
     const isUniform = rounds.every((round) => round.every(({ op }, at) => op.op === first?.[at]?.op.op));
     const isPlain = loop.step.body.every(
-      ({ kind }) => !['goal', 'read', 'collect', 'if', 'expand', 'path'].includes(kind),
+      ({ kind }) => !['goal', 'read', 'keep', 'each_row', 'collect', 'if', 'expand', 'path'].includes(kind),
     );
     if (!first || !isUniform || !isPlain || loop.step.body.some(isOrdinal) || loop.rounds.flat().some(isByPosition))
       return undefined;

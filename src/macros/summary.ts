@@ -1,7 +1,7 @@
 import type { Check } from '../assertions/schema.js';
 import type { FailureReport } from '../core/failure.js';
 import type { Macro } from './file/macro.js';
-import { parametersOf, secretsOf } from './file/parameters.js';
+import { requiredParametersOf, secretsOf } from './file/parameters.js';
 import { wordsOfStep } from './wording.js';
 
 /** A description of a saved macro, for listings and replies. */
@@ -45,7 +45,7 @@ export function summarize(macro: Macro, path: string): MacroSummary {
     startUrl: macro.start_url,
     saved: macro.updated ?? macro.created,
     steps: macro.steps.map(wordsOfStep),
-    parameters: parametersOf(macro).filter((name) => !Object.hasOwn(macro.defaults ?? {}, name)),
+    parameters: requiredParametersOf(macro).filter((name) => !Object.hasOwn(macro.defaults ?? {}, name)),
     secrets: secretsOf(macro),
     verify: macro.verify ?? [],
   };

@@ -1,6 +1,7 @@
 // The model of a page that all other folders share: its elements, an observation of it, and a delta between two.
 import type { Evidence } from './grades.js';
 import type { Positions } from './naming/positions.js';
+import type { Scope } from './scope.js';
 
 /** Roles, with the code that stands for each in the table. */
 export const ROLE_CODES = {
@@ -384,6 +385,8 @@ export interface Description {
   prefer?: readonly Role[];
   /** Words from the element's row, dialog or section. */
   within?: string;
+  /** Only the elements in this part of the page can match. */
+  scope?: Scope;
 }
 
 /** What `find` found: the matching controls, and quotes of the matching text. */

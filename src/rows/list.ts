@@ -34,10 +34,14 @@ export interface ListView {
 /** What came of asking for more rows. With `more`, the earlier rows may still be drawn beside the new ones. */
 export type Advance = { kind: 'page' | 'more' | 'end' } | { kind: 'stuck'; why: string };
 
-/** Follows one list through redraws, reloads and pages. Both methods throw `Failure`. */
+/** Follows one list through redraws, reloads and pages. Its methods throw `Failure`. */
 export interface ListCursor {
   /** The rows that are drawn now, or undefined if the page does not have the list. It does not wait or scroll. */
   read(): Promise<ListView | undefined>;
   /** Scrolls on, or presses "Load more" or the pager, and waits for the rows that this brings. */
   advance(): Promise<Advance>;
+  /** Goes to the list's first row, as far as its pager and its scroll bar allow. */
+  rewind(): Promise<void>;
+  /** Lets pages that have been read come again, for a list that has gone back by itself. */
+  forgetPages(): void;
 }

@@ -115,9 +115,9 @@ async function inPlaceOfRepeat(ctx: StepContext, action: Action, earlier: OpResu
 }
 
 /** Whether the step has nothing left to send once this action is sent. */
-function isLastOfStep({ step, loop }: StepContext): boolean {
+function isLastOfStep({ step, loop, run }: StepContext): boolean {
   const isOneAction = ['submit', 'recorded', 'set', 'choose', 'open_page', 'open_result'].includes(step.kind);
-  return !loop && (isOneAction || (step.kind === 'op' && !step.listed));
+  return !loop && !run.row && (isOneAction || (step.kind === 'op' && !step.listed));
 }
 
 /** The call ended between an action's input and its outcome. The run pauses here, and a resume goes on from here. */

@@ -10,7 +10,7 @@ import type { RunContext } from './run-context.js';
 import type { Action, Step } from './step.js';
 import type { StepContext } from './step-context.js';
 import { type SubmitSetback, Submits } from './submits.js';
-import { fillCheck } from './values.js';
+import { fillCheck, placeholdersOf } from './values.js';
 
 /** Ops that only look at the page or wait for it. */
 const LOOKING: readonly OpName[] = [
@@ -49,9 +49,10 @@ export class Prover {
     [this.#checks, this.#heldBefore] = [checks, false];
   }
 
-  /** Undefined if there are no checks. */
+  /** Undefined if there are no checks, or they use a value that has yet to be read. */
   async verify(waitMs: number = 0): Promise<Verdict | undefined> {
-    if (!this.#checks.length) return undefined;
+    const isKnown = (name: string): boolean => Object.hasOwn(this.run.values, name);
+    if (!this.#checks.length || !placeholdersOf(this.#checks).every(isKnown)) return undefined;
     const { driver, deadline } = this.run.call;
     return driver.check(
       this.#filledChecks,

@@ -107,10 +107,11 @@ function lastSetField({ run }: StepContext): PageElement | undefined {
  * the best match for Milk, but is not what the loop began on. `wanted` tells a step's targets apart.
  */
 function heldToFirstRound(ctx: StepContext, wanted: string, match: Match): Match {
-  if (!ctx.loop || match.kind === 'none' || !match.evidence || ctx.step.kind === 'recorded') return match;
+  const loop = ctx.loop ?? ctx.run.row?.loop;
+  if (!loop || match.kind === 'none' || !match.evidence || ctx.step.kind === 'recorded') return match;
   const key = `${ctx.step.text}\n${wanted}`;
-  const first = ctx.loop.evidence.get(key) ?? match.evidence;
-  ctx.loop.evidence.set(key, first);
+  const first = loop.evidence.get(key) ?? match.evidence;
+  loop.evidence.set(key, first);
   if (isAsSure(match.evidence, first)) return match;
   return { kind: 'none', candidates: match.kind === 'one' ? [match.element] : match.candidates };
 }

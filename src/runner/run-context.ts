@@ -7,6 +7,7 @@ import type { RowOutput } from '../rows/model.js';
 import type { Decider } from './decider.js';
 import type { RunWatcher } from './events.js';
 import type { Halt } from './result.js';
+import type { RowRound } from './row-round.js';
 import type { RunLog } from './run-log.js';
 import type { SiteLock } from './site-lock.js';
 import type { Action, Step, Values } from './step.js';
@@ -18,6 +19,8 @@ export interface RunCall {
   deadline: Deadline;
   maxSteps: number;
   maxRounds: number;
+  /** Bounds `for each row`, which a list's end bounds well enough unless the caller asks for less. */
+  maxRowRounds?: number;
   dryRun: boolean;
   noFail: boolean;
   /** If the run ends proven, its reply shows only what the last action brought, and no table. */
@@ -61,7 +64,14 @@ export interface RunContext {
   readonly valueRecord: ValueRecord;
   readonly call: RunCall;
   readonly goal: string;
+  /** The caller's values, and those in `found`. */
   readonly values: Values;
+  /** What the run has taken from the page, by name. */
+  readonly found: Map<string, string>;
+  /** The names that the run's steps keep, sooner or later. */
+  readonly keptNames: string[];
+  /** The round of `for each row` that is under way. */
+  row?: RowRound;
   /** The steps after the current step. */
   readonly ahead: readonly Step[];
   /** False while the run opens its address or checks its proof. */

@@ -2,15 +2,17 @@
 
 import type { Check, Verdict } from '../assertions/schema.js';
 import { Failure } from '../core/failure.js';
-import { plural, quote } from '../core/text.js';
+import { plural } from '../core/text.js';
 import type { Observation } from '../observer/model.js';
 import type { OpResult } from '../ops/types.js';
 import { Secrets } from '../safety/secrets.js';
 import { openStart } from './act.js';
 import { type CallState, conclude, withoutReserve } from './conclude.js';
-import { Halted, ReplaceSteps, SkipStep } from './interrupts.js';
+import { NOT_READ, namesKeptBy, namesNeededBy, requireValues, withFound } from './found-values.js';
+import { ReplaceSteps, SkipStep } from './interrupts.js';
 import { Prover } from './prover.js';
 import type { Ending, Halt, RunResult } from './result.js';
+import type { RowRound } from './row-round.js';
 import type { ResumeInput, RunCall, RunContext, RunDependencies } from './run-context.js';
 import { RunLog } from './run-log.js';
 import { sensitiveTextsIn } from './sensitive.js';
@@ -47,12 +49,14 @@ export class Run implements RunContext {
   readonly log: RunLog;
   readonly valueRecord = new ValueRecord();
   goal: string;
-  values: Values;
+  readonly found = new Map<string, string>();
+  row: RowRound | undefined;
   movesLeft = 0;
   beforeSearch: Observation | undefined;
   wasDoneRefuted = false;
   readonly #plan: Plan;
   readonly #secrets = new Secrets([]);
+  #given: Values;
   #call: RunCall;
   #callState: CallState = { startedAt: 0, resumedAt: 0, notes: [] };
   readonly #prover: Prover;
@@ -71,7 +75,7 @@ export class Run implements RunContext {
     this.#plan = plan;
     this.#call = call;
     this.goal = plan.goal;
-    this.values = plan.values;
+    this.#given = plan.values;
     this.#prover = new Prover(this, plan.verify);
     this.#queue = new StepQueue(plan.steps);
     this.#otherwise = deps.decider && plan.otherwise;
@@ -82,6 +86,14 @@ export class Run implements RunContext {
 
   get call(): RunCall {
     return this.#call;
+  }
+
+  get values(): Values {
+    return this.found.size ? withFound(this.#given, this.found) : this.#given;
+  }
+
+  get keptNames(): string[] {
+    return namesKeptBy([...this.#queue.finished, ...this.#queue.remaining]);
   }
 
   get ahead(): readonly Step[] {
@@ -134,7 +146,8 @@ export class Run implements RunContext {
     this.#paused = undefined;
     const result = this.#begin(call);
     this.goal = answer.goal || this.goal;
-    this.values = { ...this.values, ...answer.values };
+    this.#given = { ...this.#given, ...answer.values };
+    for (const name of Object.keys(answer.values ?? {})) if (this.keptNames.includes(name)) this.found.delete(name);
     if (answer.verify?.length) this.#prover.replaceChecks(answer.verify);
     const steps = this.#replacementSteps(answer, paused.halt);
     this.#hasOpened ||= answer.opening !== undefined;
@@ -145,7 +158,7 @@ export class Run implements RunContext {
   }
 
   async pause(halt: Halt): Promise<ResumeInput> {
-    const result = await this.#conclude(halt);
+    const result = await this.#conclude(this.row ? { ...halt, cause: this.row.placed(halt.cause) } : halt);
     const answer = await new Promise<ResumeInput>((wake) => {
       this.#paused = { halt, wake };
       this.#reply?.resolve(result);
@@ -273,11 +286,10 @@ export class Run implements RunContext {
   }
 
   #requireValues(): void {
-    const names = [...new Set(this.namedValues)].filter((name) => !Object.hasOwn(this.values, name));
-    if (!names.length) return;
-    const cause = `no value is given for ${names.map((name) => quote(`{{${name}}}`)).join(', ')}`;
-    const next = `Resume with values: ${JSON.stringify(Object.fromEntries(names.map((name) => [name, '…'])))}`;
-    throw new Halted({ status: 'needs_value', names, cause, next });
+    const kept = new Set<string>();
+    const inSteps = namesNeededBy(this.#queue.ahead, kept);
+    const inChecks = placeholdersOf(this.#prover.checks).filter((name) => !kept.has(name));
+    requireValues([...placeholdersIn(this.#plan.url ?? ''), ...inSteps, ...inChecks], this.values);
   }
 
   async #open(ctx: StepContext): Promise<void> {
@@ -303,6 +315,7 @@ export class Run implements RunContext {
 
   async #checkOutcome(ctx: StepContext): Promise<Ending> {
     const { skipped, finished } = this.#queue;
+    requireValues(placeholdersOf(this.#prover.checks), this.values, NOT_READ);
     const { ending, verdict } = await this.#prover.judge(ctx, finished.at(-1), skipped[0]?.halt);
     this.#callState.verdict = verdict;
     if (ending.status !== 'done' || !verdict) return ending;

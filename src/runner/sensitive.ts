@@ -14,7 +14,7 @@ export function soundsSensitive(label: string): boolean {
 /** The texts that the steps will type into fields whose labels sound sensitive, found before any step runs. */
 export function sensitiveTextsIn(steps: readonly Step[]): string[] {
   return steps.flatMap((step) => {
-    if (step.kind === 'loop' || step.kind === 'if') return sensitiveTextsIn(step.body);
+    if ('body' in step) return sensitiveTextsIn(step.body);
     return step.kind === 'set'
       ? step.queries.filter(({ label }) => soundsSensitive(label)).map(({ value }) => value)
       : [];

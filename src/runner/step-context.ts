@@ -10,12 +10,14 @@ import type { Observation, PageElement, ReadRequest, Role } from '../observer/mo
 import type { OpName } from '../ops/schema.js';
 import { signInBlocker } from './blockers.js';
 import type { Decider, Situation } from './decider.js';
+import { includingFound } from './found-values.js';
 import { haltOf, isStale, OpRefused, ReplaceSteps, RetryStep, SkipStep } from './interrupts.js';
 import { LoopRows } from './loop-rows.js';
 import { contentKeyOf, hasChanged, isEmpty, isLoading } from './page-state.js';
 import type { Halt, PauseOption, TraceEntry } from './result.js';
 import type { RunContext } from './run-context.js';
 import type { Step, StepEnv } from './step.js';
+import { placeholdersIn } from './values.js';
 
 /** What a loop keeps from round to round. */
 export interface LoopMemory {
@@ -62,7 +64,8 @@ export class StepContext {
   ) {}
 
   get driver(): Driver {
-    return this.run.call.driver;
+    const { row, call } = this.run;
+    return row ? row.confine(call.driver) : call.driver;
   }
 
   get deadline(): Deadline {
@@ -214,7 +217,7 @@ export class StepContext {
       return await question({
         goal: this.step.text === goal.trim() ? this.step.text : this.run.conceal(goal),
         step: this.step.kind === 'goal' ? this.step.text : this.run.conceal(this.step.text),
-        values,
+        values: includingFound(values, placeholdersIn(this.step.text)),
         entered: log.entered,
         page,
         tabs: this.driver.tabs(),
@@ -281,7 +284,7 @@ export class StepContext {
     const modelMs = this.#modelMs;
     this.#modelMs = 0;
     const by = modelMs ? 'jev' : this.step.kind === 'recorded' ? 'macro' : 'local';
-    const round = this.loop?.round;
+    const round = this.loop?.round ?? this.run.row?.number;
     return { step, round, op: 'step', subject: step, outcome: 'ok', by, modelMs, pageMs: 0, notices: [], ...facts };
   }
 

@@ -155,6 +155,25 @@ export interface CollectStep extends Worded {
   isEveryPage: boolean;
 }
 
+/** Reads one value, and keeps it as `{{name}}`. */
+export interface KeepStep extends Worded {
+  kind: 'keep';
+  words: string;
+  name: string;
+  /** The words of a plain `read`, which is meant if the page shows them all, as in "read Known as Bob". */
+  literal?: string;
+}
+
+/** Steps to do once in each row of a list. */
+export interface EachRowStep extends Worded {
+  kind: 'each_row';
+  /** Words that name the list. */
+  list?: string;
+  /** Words that a row must have. */
+  having?: string;
+  body: readonly Step[];
+}
+
 /** Picks a result, reaches a page, or chooses an option whose field is not named. */
 export interface PickStep extends Worded {
   kind: 'open_result' | 'open_page' | 'choose';
@@ -209,6 +228,8 @@ export type Step =
   | SetStep
   | LoopStep
   | PhraseStep
+  | KeepStep
+  | EachRowStep
   | CollectStep
   | PickStep
   | FormStep

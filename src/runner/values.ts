@@ -22,6 +22,7 @@ export function spaced(name: string): string {
 
 export function placeholdersOfStep(step: Step): string[] {
   if (step.kind === 'recorded') return placeholdersOf(step.op);
+  if (step.kind === 'keep') return placeholdersIn(step.words);
   return [...placeholdersIn(step.text), ...(step.kind === 'loop' ? step.body.flatMap(placeholdersOfStep) : [])];
 }
 

@@ -3,9 +3,11 @@ import type { Check, Verdict } from '../../src/assertions/schema.js';
 import type { Deadline } from '../../src/core/deadline.js';
 import { Failure, type FailureCode } from '../../src/core/failure.js';
 import type { Driver } from '../../src/driver/driver.js';
+import { inlineValues } from '../../src/observer/inline-values.js';
 import type { KeptValue, ValueReading, ValueReadings } from '../../src/observer/kept-model.js';
 import { elementGrader, matchElement } from '../../src/observer/matcher.js';
 import type { Description, ElementFacts, Observation, PageElement } from '../../src/observer/model.js';
+import type { FoundText, TextQuery } from '../../src/observer/scope.js';
 import type { Op } from '../../src/ops/schema.js';
 import type { OpOptions, OpResult } from '../../src/ops/types.js';
 import { DomainPolicy } from '../../src/safety/domains.js';
@@ -57,6 +59,10 @@ export class FakeDriver implements Driver {
   redraw(controls: FakeControl[] = this.#controls): void {
     this.#controls = [];
     this.add(...controls);
+  }
+
+  async findTexts({ label }: TextQuery): Promise<FoundText[]> {
+    return this.blocks.flatMap((text) => (label ? inlineValues(text, label) : { text }));
   }
 
   async run(op: Op, { element, deadline, dryRun }: OpOptions): Promise<OpResult> {

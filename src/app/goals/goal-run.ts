@@ -164,7 +164,9 @@ export class GoalRun {
     this.#trace.follow(request.debug ? driver.session : undefined);
     try {
       const call = { driver, deadline, maxSteps: max_steps, maxRounds: max_rounds, dryRun: dry_run, noFail: no_fail };
-      const result = await withDomainScope(driver, scope, () => work({ ...call, isBrief }));
+      const result = await withDomainScope(driver, scope, () =>
+        work({ ...call, isBrief, maxRowRounds: request.max_rounds }),
+      );
       const tabs = driver.tabs();
       const tab = tabs.find(({ current }) => current);
       this.tab = tab?.id;

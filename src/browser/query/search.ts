@@ -16,6 +16,7 @@ import { type DownloadedPdf, readDownloadedPdfs, readShownPdf } from '../pdf/rea
 import type { Session } from '../session.js';
 import type { Tab } from '../tab.js';
 import { type FrameAnswer, type FrameQuery, placeRows, toElements, walkFrames } from './frame-walk.js';
+import { scopeIn } from './texts.js';
 
 const FOUND_ROWS = 60;
 const FOUND_QUOTES = 30;
@@ -61,7 +62,13 @@ export function shortlist(
   return gather(
     session,
     (document, view, limit) =>
-      document.call(limit, 'search', { description, ...request, view, beside: besideIn(document) }),
+      document.call(limit, 'search', {
+        description: { ...description, scope: undefined },
+        ...request,
+        view,
+        beside: besideIn(document),
+        scope: scopeIn(session, document, description.scope),
+      }),
     description.label,
     deadline,
   );

@@ -2,7 +2,7 @@ import { describeFailure, toFailure } from '../../core/failure.js';
 import { plural } from '../../core/text.js';
 import type { Macro } from '../../macros/file/macro.js';
 import { fileNameOf } from '../../macros/file/names.js';
-import { parametersOf } from '../../macros/file/parameters.js';
+import { requiredParametersOf } from '../../macros/file/parameters.js';
 import { wordsOfStep } from '../../macros/wording.js';
 import { soundsSensitive } from '../../runner/sensitive.js';
 import type { Values } from '../../runner/step.js';
@@ -18,7 +18,7 @@ function exportLink(label: string, name: string, source: string): HTMLElement {
 }
 
 function replayForm(macro: Macro, replay: StartReplay): HTMLElement {
-  const fields = parametersOf(macro).map((name) => {
+  const fields = requiredParametersOf(macro).map((name) => {
     const value = Object.hasOwn(macro.defaults ?? {}, name) ? macro.defaults?.[name] : undefined;
     const type = soundsSensitive(name.replaceAll('_', ' ')) ? 'password' : 'text';
     return create('input', { name, type, value: value ?? '', required: value === undefined, autocomplete: 'off' });

@@ -3,6 +3,8 @@
 import type { Check } from '../../assertions/schema.js';
 import { Failure } from '../../core/failure.js';
 import { escapeRegExp, quote } from '../../core/text.js';
+import { namesNeededBy } from '../../runner/found-values.js';
+import { parseStep } from '../../runner/grammar/parse.js';
 import type { Values } from '../../runner/step.js';
 import { stateOf } from '../../runner/steps/set-value.js';
 import { fill, placeholdersIn } from '../../runner/values.js';
@@ -49,6 +51,17 @@ export function parametersOf(macro: Macro): string[] {
   return [...new Set(textsOf(macro).flatMap(placeholdersIn))];
 }
 
+/** The parameters that a replay has to be given: not the names that its steps read, nor those of a row's cells. */
+export function requiredParametersOf({ start_url = '', verify = [], steps }: Macro): string[] {
+  const kept = new Set<string>();
+  const needed = (texts: string[]): string[] => texts.flatMap(placeholdersIn).filter((name) => !kept.has(name));
+  const neededBy = (step: SavedStep): string[] => {
+    if (step.kind === 'step') return namesNeededBy(parseStep(step.text), kept);
+    return [...(step.kind === 'repeat' ? step.steps.flatMap(neededBy) : []), ...needed(textsOfStep(step))];
+  };
+  return [...new Set([...needed([start_url]), ...steps.flatMap(neededBy), ...needed(verify.flatMap(stringsIn))])];
+}
+
 /** The parameters that decide what these steps do. */
 export function parametersOfActions(actions: readonly SavedAction[]): string[] {
   return actions.flatMap((action) => textsOfStep({ ...action, caused: undefined })).flatMap(placeholdersIn);
@@ -90,7 +103,7 @@ function valueIn(template: string, sentence: string): Values {
  * from the call's `sentences` where they still spell it out. Throws `invalid_request` if any parameter has no value.
  */
 export function valuesFor(macro: Macro, given: Values, sentences: readonly string[] = []): Values {
-  const needed = parametersOf(macro);
+  const needed = requiredParametersOf(macro);
   const values: Record<string, string> = { ...macro.defaults, ...given };
   const missing = (): string[] => needed.filter((name) => !Object.hasOwn(values, name));
   for (const template of new Set([macro.goal, ...allSteps(macro.steps).map((step) => step.for)])) {

@@ -6,6 +6,7 @@ import { CHECKABLE_ROLES } from '../../observer/matcher.js';
 import { type PageElement, roleNamed } from '../../observer/model.js';
 import type { Op, OpOf } from '../../ops/schema.js';
 import type { OpResult } from '../../ops/types.js';
+import { namesKeptBy } from '../../runner/found-values.js';
 import type { Step, Values } from '../../runner/step.js';
 import { stateOf } from '../../runner/steps/set-value.js';
 import { fill, fillUrl, placeholdersIn, placeholdersOf } from '../../runner/values.js';
@@ -57,7 +58,8 @@ export function templatesFor(
   const stepTexts = stepLogs.flatMap(({ step }) =>
     step.kind === 'recorded' || step.kind === 'goal' ? [] : [step.text],
   );
-  const byName = [...placeholdersOf([stepTexts, learnedFor, startUrl]), ...enteredBy('set', stepLogs)];
+  const kept = namesKeptBy(stepLogs.map(({ step }) => step));
+  const byName = [...placeholdersOf([stepTexts, learnedFor, startUrl]), ...enteredBy('set', stepLogs), ...kept];
   const isOfGoal = (name: string): boolean => !Object.hasOwn(params, name);
   const templates = new Templates(
     values,

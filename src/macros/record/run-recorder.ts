@@ -2,6 +2,7 @@
 
 import type { PageElement } from '../../observer/model.js';
 import type { LoopEnd, RunEvent, RunWatcher } from '../../runner/events.js';
+import { includingFound } from '../../runner/found-values.js';
 import type { DecidedBy } from '../../runner/result.js';
 import type { Action, LoopStep, Step, StepEnv, Values } from '../../runner/step.js';
 import { nameWithoutRow } from '../match/surroundings.js';
@@ -117,7 +118,7 @@ export class RunRecorder implements RunWatcher {
    * runs just before the next action and at the end of the run.
    */
   async #catchUp(env: StepEnv): Promise<void> {
-    this.values = env.values;
+    this.values = includingFound(env.values);
     await this.recorder.after(env.driver, env.deadline);
     const loop = this.#endedLoop;
     this.#endedLoop = undefined;

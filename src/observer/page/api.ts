@@ -38,6 +38,7 @@ import { pageBeforePress, questionAnswered } from './snapshot/question.js';
 import { read } from './snapshot/read.js';
 import { findControls, hiddenBeside, inspect, search } from './snapshot/search.js';
 import { masked } from './snapshot/sensitive.js';
+import { findTexts } from './snapshot/texts.js';
 import { cancelPasskey } from './watch/hook-link.js';
 import { nextChange, nextFrame, parsed } from './watch/waiting.js';
 
@@ -64,6 +65,7 @@ export const api = {
   extract,
   fetchText,
   findControls,
+  findTexts,
   focusElement,
   formFeedback,
   frameIds,

@@ -8,6 +8,7 @@ import type { Step } from '../step.js';
 import { loosely, type Parsed, plain, targeted } from './builders.js';
 import { parseCollect } from './collecting.js';
 import { choose, parseToggle, parseUpload, setting, typing, valueThenField, writing } from './fields.js';
+import { parseKeep } from './found.js';
 import { FILE_NAME, parsePlace, parseResult, parseSearch } from './places.js';
 import { parseAtPoint, parseDrag, parseHold, parsePath } from './presses.js';
 import { expectation, parseScroll, parseWait } from './waits.js';
@@ -165,6 +166,7 @@ const VERBS: [string, (rest: Phrase) => Parsed][] = [
     'clear(?:\\s+out)?|empty|(?:remove|delete)\\s+(?:everything|(?:all|every)(?:\\s+(?:of\\s+)?the)?\\s+(?:items?|rows?|products?|entr(?:y|ies)))\\s+(?:from|in)',
     (rest) => ({ kind: 'clear', words: rest.trim(ARTICLE).text }),
   ],
+  ['read', parseKeep],
   [
     'read(?:\\s+(?:out|me))?|(?:tell\\s+me|extract)(?=\\s+the\\s)',
     (rest) => ({ kind: 'read', words: rest.trim(ARTICLE).text }),

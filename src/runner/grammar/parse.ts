@@ -7,6 +7,7 @@ import { Phrase } from '../../observer/naming/phrase.js';
 import type { LoopStep, Step } from '../step.js';
 import { cutCondition, IF_CLAUSE, IF_IT_IS_THERE } from './conditions.js';
 import { parseForm, startsAsStep } from './forms.js';
+import { cutEachRow, EACH_ROW } from './found.js';
 import { awaitedWords, speaksOfPage } from './waits.js';
 
 const OPENING =
@@ -95,9 +96,22 @@ function parseConditional(phrase: Phrase): Step[] | undefined {
   return [{ kind: 'if', text: phrase.raw, body, condition, literal }];
 }
 
+function parseEachRow(phrase: Phrase): Step[] | undefined {
+  const cut = cutEachRow(phrase);
+  if (!cut || cut.body.has(/\bfor\s+(?:each|every)\s+row\b/i)) return undefined;
+  // A clause that is no step, such as a bare label, must not take the others with it.
+  const body =
+    parseClauses(cut.body, 'step') ??
+    cut.body
+      .pieces(/,?\s+(?:and\s+)?then\s+/gi)
+      .flatMap((piece) => parseClauses(piece, 'step') ?? { kind: 'goal', text: tidy(piece).raw });
+  return [{ kind: 'each_row', text: phrase.raw, ...cut, body }];
+}
+
 /** The step that one clause makes, repeated if the clause says how often, as in "click Next twice". */
 function parseClause(clause: Phrase): Step[] | undefined {
   const phrase = tidy(clause);
+  if (phrase.has(EACH_ROW)) return parseEachRow(phrase);
   if (phrase.has(LOOP)) return phrase.trim(LOOP).has(LOOP) ? undefined : parseLoop(phrase);
   const conditional = parseConditional(phrase);
   if (conditional) return conditional;
@@ -179,8 +193,10 @@ function parseClauses(whole: Phrase, source: Source, leniency?: Leniency): Step[
   for (const { 0: joint, index } of [...whole.outline.matchAll(BREAK)].slice(0, MOST_BREAKS)) {
     const rest = whole.slice(index + joint.length).trim(OPENING);
     const clause = clauseUpTo(index);
+    // The steps of a `for each row` run to the end of the entry, or in a goal to the end of the sentence.
+    if (tidy(clause).has(EACH_ROW) && !(source === 'step' ? /\n/ : /[.;\n]/).test(joint)) continue;
     const parsed = rest.raw && index > start ? parse(clause) : undefined;
-    const isStep = startsAsStep(rest) || rest.has(LOOP) || rest.has(IF_CLAUSE);
+    const isStep = startsAsStep(rest) || rest.has(LOOP) || rest.has(IF_CLAUSE) || rest.has(EACH_ROW);
     const isSequel = isStep && /^,?\s*(?:and\s+)?then|\n/.test(joint);
     if (!parsed || (source === 'step' && !isSequel && endsInFreeText(parsed, clause))) continue;
     if (runsOn(parsed, clause, joint, rest, source) || (leniency && rest.raw && clause.has(OPEN_CONDITION))) continue;

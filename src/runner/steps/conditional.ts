@@ -68,6 +68,21 @@ async function whyAbsent(ctx: StepContext, first: Step): Promise<string | undefi
   return ((await look()) ?? (await ctx.poll(TIMEOUTS.optionalTarget, look))) ? undefined : 'skipped: it is not there';
 }
 
+/** In `for each row`, another row's words meet no condition. Undefined elsewhere, and on a page without the list. */
+async function showsInRow(ctx: StepContext, words: string, shown: string): Promise<boolean | undefined> {
+  const { row } = ctx.run;
+  if (!row || (await ctx.snapshot()).dialog) return undefined;
+  const read = (): ReturnType<typeof row.texts> => row.texts(ctx.driver, ctx.deadline);
+  const texts = await read();
+  if (!texts || showsWords(texts.own, words)) return texts && true;
+  if (!row.hasActed) return false;
+  if (await ctx.poll(TIMEOUTS.optionalTarget, async () => showsWords((await read())?.own ?? [], words) || undefined))
+    return true;
+  if (!showsWords(texts.earlier, words)) return false;
+  const cause = `${shown} shows outside the row, and did so before the row's steps began`;
+  return ctx.ask(cause, [true, false], (counts) => ({ does: counts ? 'count it as shown' : 'count it as not shown' }));
+}
+
 /** Why the step has nothing to do, or undefined if its body is to run. */
 export async function whySkipped(
   ctx: StepContext,
@@ -75,12 +90,15 @@ export async function whySkipped(
 ): Promise<string | undefined> {
   if (!condition) return first && whyAbsent(ctx, first);
   const words = fill(condition.words, ctx.run.values);
+  const shown = quote(ctx.run.conceal(words));
+  const inRow = await showsInRow(ctx, words, shown);
+  if (inRow !== undefined)
+    return inRow === condition.gone ? `skipped: the row ${inRow ? 'shows' : 'does not show'} ${shown}` : undefined;
   const look = async (): Promise<true | undefined> => {
     const { dialog } = await ctx.snapshot();
     return showsWords(dialog ? [dialog.message] : await ctx.driver.text(ctx.deadline), words) || undefined;
   };
   const isShown = (await look()) ?? (await ctx.poll(TIMEOUTS.optionalTarget, look)) ?? false;
-  const shown = quote(ctx.run.conceal(words));
   const doubt = !isShown && !(await ctx.snapshot()).dialog && doubtAbsence(shown, await ctx.driver.gaps(ctx.deadline));
   if (doubt) throw new Failure('no_match', doubt, 'Resume with the step alone, or with the steps after it');
   return isShown === condition.gone ? `skipped: the page ${isShown ? 'shows' : 'does not show'} ${shown}` : undefined;

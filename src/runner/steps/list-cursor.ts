@@ -1,5 +1,6 @@
 // Finds the list that a step names, and gives the step a way to follow it.
 import type { PageList } from '../../browser/query/lists.js';
+import { Failure } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import { chooseList } from '../../rows/choose-list.js';
 import { ColumnSet } from '../../rows/columns.js';
@@ -59,6 +60,21 @@ export function listCursor(ctx: StepContext, query: ListQuery): ListCursor {
       const cells = columns.arrange(pulled.columns, pulled.rows);
       const rows = pulled.rows.map(({ refs = [], place }, at) => ({ cells: cells[at] ?? [], refs, place }));
       return { columns: columns.names, rows, total: state?.totals.length === 1 ? state.totals[0] : undefined };
+    },
+    async rewind(): Promise<void> {
+      if (!walker) return;
+      try {
+        await walker.rewind();
+        this.forgetPages();
+        await walker.take(1, 'virtual');
+      } catch (error) {
+        throw error instanceof Stuck
+          ? new Failure('not_applied', error.message, 'Go to the list’s first page, and resume')
+          : error;
+      }
+    },
+    forgetPages(): void {
+      walker &&= new ListWalker(listEnvOf(ctx), walker.list, query.name);
     },
     async advance(): Promise<Advance> {
       if (!walker) return { kind: 'stuck', why: 'the page has no such list' };

@@ -2,6 +2,7 @@
 import { quote } from '../../core/text.js';
 import { TIMEOUTS } from '../../core/timeouts.js';
 import { fold } from '../../observer/matcher.js';
+import { requireFound } from '../found-values.js';
 import { clausesOf } from '../grammar/parse.js';
 import type { ConditionalStep, Step } from '../step.js';
 import { StepContext } from '../step-context.js';
@@ -10,9 +11,11 @@ import { doClear } from './clear.js';
 import { doCollect } from './collect.js';
 import { hasTarget, whySkipped } from './conditional.js';
 import { doCookies } from './cookies.js';
+import { EachRow } from './each-row.js';
 import { doExpand } from './expand.js';
 import { FormFiller } from './fill.js';
 import { FreeGoal } from './free-goal.js';
+import { doKeep } from './keep.js';
 import { Loop } from './loop.js';
 import { doPath } from './menu-path.js';
 import { doOp, doRecorded } from './op.js';
@@ -47,13 +50,16 @@ function labelThatIncludes({ step, run }: StepContext): string | undefined {
 async function performPart(ctx: StepContext): Promise<void> {
   const label = labelThatIncludes(ctx);
   if (label) return ctx.alreadyDone(`it is part of the label ${quote(label)}`);
-  const reading = await ctx.attempt(() => readingOf(ctx));
+  const reading = await ctx.attempt(async () => {
+    requireFound(ctx.step, ctx.run.values, ctx.run.keptNames);
+    return readingOf(ctx);
+  });
   if (reading === 'step') return performByKind(ctx, ctx.step);
   if (reading === 'sentence') return workOut(ctx);
   if (reading !== 'label') return performInside(ctx, [reading]);
   await ctx.attempt(() => pressLabel(ctx));
   // A goal such as "Check out" may only begin with the button of that name.
-  const isLast = ctx.decider && !ctx.run.ahead.length && !ctx.loop;
+  const isLast = ctx.decider && !ctx.run.ahead.length && !ctx.loop && !ctx.run.row;
   if (isLast && (await ctx.attempt(() => ctx.run.verify(TIMEOUTS.proof)))?.pass === false) await workOut(ctx);
 }
 
@@ -99,6 +105,10 @@ function performByKind(ctx: StepContext, step: Step): Promise<void> {
       return ctx.attempt(() => doRead(ctx, step));
     case 'collect':
       return doCollect(ctx, step);
+    case 'keep':
+      return ctx.attempt(() => doKeep(ctx, step));
+    case 'each_row':
+      return new EachRow(ctx, step).run((body) => performInside(ctx, body));
     case 'open_page':
     case 'open_result':
       return ctx.attempt(() => doOpen(ctx, step));

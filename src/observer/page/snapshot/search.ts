@@ -10,6 +10,7 @@ import { positionedPlace, standsAt } from '../../naming/positions.js';
 import { selectorIn } from '../../naming/selectors.js';
 import type { Box, FrameRow, FrameSearch } from '../../page-protocol.js';
 import { isOtherSubject } from '../../row-context.js';
+import type { FrameScope } from '../../scope.js';
 import { type Structure, selectorOf } from '../../structures.js';
 import { placeFilter } from '../../within.js';
 import { bare, fold, hasWords } from '../../wording.js';
@@ -30,6 +31,7 @@ import { positionsOf } from './positions.js';
 import { textAsShown } from './read.js';
 import { distanceFrom, isJustOpened, openerOf } from './recent.js';
 import { currentScan, scanAround, scanPage } from './scan.js';
+import { scopeTest } from './scope.js';
 import { isOutOfReach, isSeen } from './seen.js';
 import { isSensitive } from './sensitive.js';
 import { MOST_ROW_ITEMS, placeNamesOf, placeTextsOf, rowOf, subjectOf } from './surroundings.js';
@@ -47,6 +49,7 @@ export interface SearchRequest {
   seenOnly?: boolean;
   /** The id of a field, from which each row gets its `distance`. */
   beside?: number;
+  scope?: FrameScope;
 }
 
 function groupedRadios(scan: Scan, label: string): Control[] {
@@ -103,16 +106,18 @@ function report(scan: Scan, controls: Control[], count: number, view: Box | null
   };
 }
 
-export function search({ description, most, among, view, seenOnly, beside }: SearchRequest): FrameSearch {
+export function search({ description, most, among, view, seenOnly, beside, scope }: SearchRequest): FrameSearch {
   const { roles, within } = description;
   const label = description.kind || selectorIn(description.label) ? '' : description.label;
   const scan = currentScan();
+  const isInScope = scopeTest(scope);
   if (among === 'text' || among === 'groups') {
-    const found = among === 'text' ? plainControls(scan, label) : groupedRadios(scan, label);
+    const named = among === 'text' ? plainControls(scan, label) : groupedRadios(scan, label);
+    const found = named.filter(({ element }) => isInScope(element));
     return withPositions(report(scan, found.slice(0, most), found.length, view), within);
   }
   if (among) return report(scan, ...structures(scan, among, label, most), view);
-  const graded = gradeControls(scan, description);
+  const graded = gradeControls(scan, description).filter(({ control }) => isInScope(control.element));
   // A wrapper and the control inside it, under one label, are one thing to a person.
   const innermost = graded.filter(({ control, grade }, index) => {
     if (seenOnly && !isSeen(control.element)) return false;
@@ -163,7 +168,7 @@ export function search({ description, most, among, view, seenOnly, beside }: Sea
     if (places.length) row.phrases = { ...row.phrases, sections: [...(row.phrases?.sections ?? []), ...places] };
     if (grade < Grade.lead || !description.label) continue;
     row.unseen = (row.offscreen && isOutOfReach(control.element)) || undefined;
-    if (kept.length === 1) continue;
+    if (kept.length === 1 && !scope) continue;
     row.effect = effectOf(control.element, row.name);
     row.namedAfterLink = isNamedAfterLink(control) || undefined;
     row.justOpened = isJustOpened(control) || undefined;
