@@ -104,15 +104,6 @@ export const TASKS = {
       return { note: ms, noteBytes: bytes };
     },
   },
-  wizard: {
-    rounds: 3,
-    prepare: serveWizard,
-    async trial({ player, site, fixture, serial }) {
-      await player.installClock?.(`${site.url}/counter.html`);
-      return { wizard: await timeJob(player, wizardJob(fixture, serial)) };
-    },
-  },
-  'real-tasks': realTasks,
   table: {
     rounds: 1,
     prepare: (site) => ({ url: site.table(2000) }),
@@ -124,6 +115,16 @@ export const TASKS = {
       return { tableOpen: open, tableRead: read, tableClick: click, memory };
     },
   },
+  // These two follow the table, so that they add nothing to its peak memory.
+  wizard: {
+    rounds: 3,
+    prepare: serveWizard,
+    async trial({ player, site, fixture, serial }) {
+      await player.installClock?.(`${site.url}/counter.html`);
+      return { wizard: await timeJob(player, wizardJob(fixture, serial)) };
+    },
+  },
+  'real-tasks': realTasks,
   spawn: {
     rounds: 5,
     async trial({ contender, browser, site }) {
