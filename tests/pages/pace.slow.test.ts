@@ -62,6 +62,17 @@ describe('a skip', () => {
     expect(site.reports()).toEqual(['tick,early,tick,first,second,animation']);
   });
 
+  test('comes after the observers of size, and lets a loop of frames finish', async () => {
+    await typeInto(`const log = [];
+      new ResizeObserver(() => log.push('resized')).observe(out); out.style.width = '90px';
+      let [last, moved] = [performance.now(), 0];
+      const step = (at) => { moved += Math.min(at - last, 40); last = at; out.title = moved;
+        if (moved < 600) requestAnimationFrame(step); else report('arrived') };
+      setTimeout(() => { log.push('timer'); report(log); requestAnimationFrame(step) }, 500);
+      setTimeout(() => {}, 2900)`);
+    expect(site.reports()).toEqual(['resized,timer', 'arrived']);
+  });
+
   test('moves every clock alike', async () => {
     await typeInto(
       `class Stamp extends Date {}
@@ -178,16 +189,17 @@ describe('a miss', () => {
   const COUNTS_LOOKS = `<button onclick="report(looks)">Count</button><script>let looks = 0;
     addEventListener('${HookEvent.ask}', ({ detail }) => detail === 'rest' && (looks += 1))</script>`;
 
-  test.each([['of an op’s label', () => attempt(click('Absent'))]])(
-    '%s ends the wait on a page at rest',
-    async (_, miss) => {
-      await open(`<h1>Shop</h1>${COUNTS_LOOKS}`);
-      expect((await miss()).text).toContain('Absent');
-      await act(click('Count'));
-      expect(Number(site.reports()[0])).toBeGreaterThan(0);
-      expect(Number(site.reports()[0])).toBeLessThan(7);
-    },
-  );
+  test.each([
+    ['of an op’s label', () => attempt(click('Absent'))],
+    ['of a step’s label', () => goal({ steps: ['click Absent'] })],
+    ['of a check', () => goal({ steps: ['hover over Count'], expect: 'Absent' })],
+  ])('%s ends the wait on a page at rest', async (_, miss) => {
+    await open(`<h1>Shop</h1>${COUNTS_LOOKS}`);
+    expect((await miss()).text).toContain('Absent');
+    await act(click('Count'));
+    expect(Number(site.reports()[0])).toBeGreaterThan(0);
+    expect(Number(site.reports()[0])).toBeLessThan(7);
+  });
 
   site.route('/push', (_, response) => {
     response.writeHead(200, { 'content-type': 'text/event-stream' }).write('\n');

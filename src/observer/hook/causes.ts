@@ -25,6 +25,8 @@ export interface Cause {
   followsResponse?: boolean;
   /** When the outside work began that it may be watching over. */
   watchesSince?: number;
+  /** The callback is a frame's, in a loop that goes by the time and so can do with fewer frames. */
+  isTimedFrame?: boolean;
   /** The callback has read a clock. */
   hasReadClock?: boolean;
   /** The address of the write that the callback has sent, or an empty one if the hook did not see it. */

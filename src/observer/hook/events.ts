@@ -23,9 +23,23 @@ export const HookEvent = {
  * A number asks whether the action has a timer of at most that many milliseconds pending, and `loop` whether it has a
  * loop of short timers or frames that may be watching the clock. `load` makes the page's start-up the action.
  * `keys` asks whether the focused input has a key listener of its own, and `rest` whether nothing at all is pending.
+ * `behind` asks whether a loop of frames may lag behind the time that was skipped, and `frames` whether the page
+ * listens for anything that comes with a frame.
  */
 export type HookRequest =
-  'listeners' | 'keys' | 'begin' | 'end' | 'load' | 'loop' | 'typing' | 'cancel_passkey' | 'idle' | 'rest' | number;
+  | 'listeners'
+  | 'keys'
+  | 'begin'
+  | 'end'
+  | 'load'
+  | 'loop'
+  | 'typing'
+  | 'cancel_passkey'
+  | 'idle'
+  | 'behind'
+  | 'frames'
+  | 'rest'
+  | number;
 
 /** How long the page has nothing to do, its lead, and a count that grows whenever its code runs. */
 export type IdleTime = [idleMs: number, leadMs: number, steps: number];

@@ -3,6 +3,7 @@
 import { beginAction, endAction, noteTyping, resumeLoad, watchInput } from './causes.js';
 import { watchClocks } from './clocks.js';
 import { HookEvent, type HookRequest, type IdleTime, PRESS_EVENTS } from './events.js';
+import { listensToFrames, noteFrameListener, watchFrameListeners } from './frame-listeners.js';
 import { focusReadsKeys, noteKeyListener } from './key-listeners.js';
 import type { Lead } from './lead.js';
 import { addEventListener, apply, emit, NativeCustomEvent, NativeEvent, wrap, wrapAccessor } from './natives.js';
@@ -10,8 +11,17 @@ import { mayBeCalled, stepCount, watchOutsideWork } from './outside-work.js';
 import { lead, startAhead } from './page-time.js';
 import { cancelPasskey, watchPrompts } from './prompts.js';
 import { watchRequests } from './requests.js';
-import { skip } from './schedule.js';
-import { adoptTimers, hasAnyTimer, hasLoop, hasTimer, idleMs, markTimeOuts, watchTimers } from './timers.js';
+import {
+  adoptTimers,
+  hasAnyTimer,
+  hasLoop,
+  hasTimer,
+  idleMs,
+  isLoopBehind,
+  markTimeOuts,
+  skipIdleTime,
+  watchTimers,
+} from './timers.js';
 
 const [NativeFocusEvent, NativeComment, NativeWeakRef] = [FocusEvent, Comment, WeakRef];
 
@@ -20,6 +30,7 @@ watchTimers();
 watchClocks(adoptTimers);
 watchRequests();
 watchPrompts();
+watchFrameListeners();
 watchOutsideWork(markTimeOuts);
 
 let listening: WeakRef<Element>[] = [];
@@ -32,6 +43,7 @@ function noteListener(target: unknown): void {
 wrap(EventTarget.prototype, 'addEventListener', (native, self, args) => {
   if (PRESS_EVENTS.includes(args[0] as string)) noteListener(self);
   else noteKeyListener(self, args[0]);
+  noteFrameListener(args[0]);
   return apply(native, self, args);
 });
 
@@ -71,6 +83,8 @@ function reportIdleTime(): void {
 function answer(request: HookRequest): boolean {
   if (typeof request === 'number') return hasTimer(request);
   if (request === 'loop') return hasLoop();
+  if (request === 'behind') return isLoopBehind();
+  if (request === 'frames') return listensToFrames();
   if (request === 'keys') return focusReadsKeys();
   if (request === 'rest') return !hasAnyTimer() && !mayBeCalled();
   if (request === 'listeners') reportListeners();
@@ -90,4 +104,4 @@ apply(addEventListener, window, [
   },
 ]);
 apply(addEventListener, window, [HookEvent.ahead, ({ detail }: CustomEvent<Lead | null>): void => startAhead(detail)]);
-apply(addEventListener, window, [HookEvent.skip, ({ detail }: CustomEvent<number>): void => skip(detail)]);
+apply(addEventListener, window, [HookEvent.skip, ({ detail }: CustomEvent<number>): void => skipIdleTime(detail)]);

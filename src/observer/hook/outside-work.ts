@@ -1,6 +1,6 @@
 // Work that goes on outside the page's event loop, and whose end the hook does not see. It takes real time, so a
 // page's time-out must not be brought closer while it may be under way. The server watches the network.
-import { action, NO_ACTION } from './causes.js';
+import { action, knownCause, NO_ACTION } from './causes.js';
 import { addEventListener, apply, type Callback, now, wrap } from './natives.js';
 
 const { construct } = Reflect;
@@ -47,6 +47,8 @@ const CHANNELS = ['BroadcastChannel', 'RTCPeerConnection', 'SharedWorker', 'WebT
 
 let work = { at: Number.NEGATIVE_INFINITY, action: NO_ACTION };
 let scrolledAt = Number.NEGATIVE_INFINITY;
+/** The last scroll was a step of the page's own animation, and does not glide. */
+let isScrollScripted = false;
 let hasChannel = false;
 let steps = 0;
 let onWork = (): void => {};
@@ -74,7 +76,7 @@ export function mayBeWorking(): boolean {
 }
 
 export function isScrolling(): boolean {
-  return now() - scrolledAt < SCROLL_PAUSE_MS;
+  return !isScrollScripted && now() - scrolledAt < SCROLL_PAUSE_MS;
 }
 
 /** Whether something outside may yet call the page's code. */
@@ -123,8 +125,12 @@ export function watchOutsideWork(onStart: () => void): void {
     (options as { delay?: number } | undefined)?.delay ? noteWork() : countStep(),
   );
   for (const owner of [window, Element.prototype])
-    before(owner, 'scroll scrollBy scrollIntoView scrollTo', () => (scrolledAt = now()));
+    before(owner, 'scroll scrollBy scrollIntoView scrollTo', () => {
+      scrolledAt = now();
+      isScrollScripted = knownCause()?.isTimedFrame === true;
+    });
   apply(addEventListener, window, ['scroll', () => (scrolledAt = now()), true]);
+  apply(addEventListener, window, ['wheel', () => (isScrollScripted = false), { capture: true, passive: true }]);
 
   for (const name of CHANNELS) watchChannel(name);
   before(window, 'open', openChannel);

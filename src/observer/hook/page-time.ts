@@ -27,6 +27,11 @@ export function pageTime(at: number = now()): number {
   return at + leadAt(at);
 }
 
+/** A frame's timestamp, as the page gets it. The frame may have been planned before the skip that it is drawn after. */
+export function frameTime(at: number): number {
+  return at + max(leadAt(at), lead());
+}
+
 let lastDate = 0;
 
 /** A reading of `Date.now`, as the page gets it. It and the lead are rounded apart, which must not turn it back. */
@@ -70,9 +75,11 @@ function moveDates(): void {
 }
 
 function moveTimestamps(): void {
-  const moved = (at: unknown): unknown => (typeof at === 'number' ? pageTime(at) : at);
-  wrapAccessor(Event.prototype, 'timeStamp', 'get', (native, self) => moved(apply(native, self, [])));
-  wrapAccessor(AnimationTimeline.prototype, 'currentTime', 'get', (native, self) => moved(apply(native, self, [])));
+  wrapAccessor(Event.prototype, 'timeStamp', 'get', (native, self) => pageTime(apply(native, self, []) as number));
+  wrapAccessor(AnimationTimeline.prototype, 'currentTime', 'get', (native, self) => {
+    const at = apply(native, self, []);
+    return typeof at === 'number' ? frameTime(at) : at;
+  });
   // Libraries start an animation at a time that they read from a clock.
   const shifted = (at: unknown, ms: number): unknown => (typeof at === 'number' ? at + ms : at);
   wrapAccessor(Animation.prototype, 'startTime', 'get', (native, self) => shifted(apply(native, self, []), lead()));

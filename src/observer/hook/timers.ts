@@ -15,7 +15,7 @@ import {
   wrap,
 } from './natives.js';
 import { countStep, isScrolling, LONGEST_WORK_MS, mayBeWorking, msSinceWork, noteWork } from './outside-work.js';
-import { canMoveClocks, pageTime } from './page-time.js';
+import { canMoveClocks, frameTime, pageTime } from './page-time.js';
 import {
   childOf,
   isRepeating,
@@ -27,7 +27,7 @@ import {
   waitForRound,
   waitForTick,
 } from './repeating.js';
-import { nextDueMs, schedule, unschedule } from './schedule.js';
+import { nextDueMs, schedule, skip, unschedule } from './schedule.js';
 
 /** Idle time is waited for as a timer of this length is. */
 const IDLE_MS = 50;
@@ -36,6 +36,8 @@ const EFFECTS_MS = 100;
 const PATHS_KEPT = 500;
 /** A timer that is set this close to the start of outside work may be its time-out. */
 const BESIDE_WORK_MS = 50;
+/** While time is skipped, a loop that goes by the time gets a frame this often, as on a slow machine. */
+const FRAME_GAP_MS = 100;
 
 /** Timeouts and intervals share their ids, and either function clears both. */
 const ID_PREFIX: Record<Kind, string> = { timeout: 't', interval: 't', frame: 'f', idle: 'i' };
@@ -44,6 +46,9 @@ const timers = newTable<Timer>();
 /** How often each path of calls has led to a timer that fired: between actions, and in the latest action. */
 let paths = newTable<{ idleRounds: number; action: number; rounds: number }>();
 let pathCount = 0;
+/** Whether time has been skipped since the last frame, and when real time will have made up for the frames left out. */
+let hasSkippedSinceFrame = false;
+let caughtUpAt = 0;
 
 /** A socket's messages, or a framework's scheduler, hide why the running code runs. */
 function isCauseHidden(): boolean {
@@ -82,6 +87,7 @@ function newTimer(kind: Kind, delay: number, takesTime: boolean): Timer {
     const site = takeClockSite();
     if (site) cause.clockSites = [site, ...(parent.clockSites?.slice(-1) ?? [])];
   }
+  if (kind === 'frame') cause.isTimedFrame = parent.depth > 0 && (takesTime || parent.hasReadClock === true);
   if (msSinceWork() < BESIDE_WORK_MS) cause.watchesSince = now();
   const timer = { kind, delay, cause, setAt: now() };
   // What a page repeats or leaves for idle time as it starts is not part of its start-up.
@@ -114,6 +120,7 @@ function watch(kind: Kind, start: string, cancel: string): void {
     let wroteTo: string | undefined;
     const run = (given: unknown[]): void => {
       countStep();
+      if (kind === 'frame') hasSkippedSinceFrame = false;
       if (record) record[startedIdle ? 'idleRounds' : 'rounds']++;
       // What an interval's later ticks start repeats as the interval does.
       const cause = { ...timer.cause, depth: ticks && !isAwaited(timer) ? LONGEST_TIMER_CHAIN : timer.cause.depth };
@@ -135,7 +142,7 @@ function watch(kind: Kind, start: string, cancel: string): void {
     const how = { delay: Math.max(delay | 0, 0), repeats: kind === 'interval', keepsLead };
     const id =
       kind === 'frame' || kind === 'idle'
-        ? begin((given) => run([kind === 'frame' ? pageTime(given as number) : given]))
+        ? begin((given) => run([kind === 'frame' ? frameTime(given as number) : given]))
         : schedule(() => run(args.slice(2)), how, begin);
     const key = `${ID_PREFIX[kind]}${id}`;
     timers[key] = timer;
@@ -218,10 +225,28 @@ function needsRealTime({ delay, cause: { followsResponse, watchesSince } }: Time
 export function idleMs(): number {
   if (!canMoveClocks() || mayBeWorking()) return REAL_TIME;
   let isDrawing = isScrolling();
+  let ms = nextDueMs();
   for (const key in timers) {
     const timer = timers[key] as Timer;
-    if (timer.kind === 'frame' || timer.kind === 'idle') isDrawing = true;
+    if (timer.cause.isTimedFrame && !hasSkippedSinceFrame) ms = Math.min(ms, FRAME_GAP_MS);
+    else if (timer.kind === 'frame' || timer.kind === 'idle') isDrawing = true;
     else if (needsRealTime(timer)) return REAL_TIME;
   }
-  return isDrawing ? NEXT_FRAME : nextDueMs();
+  return isDrawing ? NEXT_FRAME : ms;
+}
+
+function hasFrame(): boolean {
+  for (const key in timers) if (timers[key]?.kind === 'frame') return true;
+  return false;
+}
+
+export function skipIdleTime(ms: number): void {
+  hasSkippedSinceFrame = hasFrame();
+  caughtUpAt = hasSkippedSinceFrame ? Math.max(caughtUpAt, now()) + ms : 0;
+  skip(ms);
+}
+
+/** A loop may limit its steps, and then needs the frames that a skip left out. */
+export function isLoopBehind(): boolean {
+  return now() < caughtUpAt && hasFrame();
 }

@@ -4,7 +4,7 @@ import { difference } from '../../difference.js';
 import { HookEvent, LONGEST_TIMER_MS, USUAL_TIMER_MS } from '../../hook/events.js';
 import type { Scan, TextBlock } from '../dom/items.js';
 import { forgetSampledMessages, noteScanBeforeInput, sampleMessage } from '../snapshot/form-feedback.js';
-import { expireScan, lastScan, scanPage } from '../snapshot/scan.js';
+import { currentScan, expireScan, lastScan, scanPage } from '../snapshot/scan.js';
 import { actionPhase, isInAction, setActionPhase } from '../watch/action-phase.js';
 import { allEnded, transitions } from '../watch/animations.js';
 import { askHook } from '../watch/hook-link.js';
@@ -29,6 +29,7 @@ let mutationsAtStart = 0;
 let textAtStart: Scan | undefined;
 let spinnersAtStart: Element[] = [];
 let sampledAt = 0;
+let progress: { at: number; isShown: boolean } | undefined;
 let needsFrame = false;
 
 /** The server has opened an action in this document. */
@@ -52,6 +53,7 @@ export function beginInput(): void {
   askHook('begin');
   mutationsAtStart = mutationCount();
   sampledAt = mutationsAtStart;
+  progress = undefined;
   textAtStart = lastScan();
   spinnersAtStart = spinners();
   noteScanBeforeInput(lastScan());
@@ -67,7 +69,7 @@ export function hasMutatedSinceInput(): boolean {
 function sampleTransientText(): void {
   if (!textAtStart || sampledAt === mutationCount() || askHook(READABLE_MS)) return;
   sampledAt = mutationCount();
-  for (const added of difference(textAtStart.blocks, scanPage().blocks, (block) => block.text).added) {
+  for (const added of difference(textAtStart.blocks, currentScan().blocks, (block) => block.text).added) {
     if (soundsBusy(added.text, () => true)) continue;
     noteTransientText(added.text);
     if (actionPhase() === 'input') sampleMessage(added);
@@ -101,7 +103,7 @@ export function showsProgress({ blocks }: Scan = scanPage()): boolean {
 /** As `showsProgress`, for signs that have come up since the input. "Save as…" in a menu that has opened is none. */
 export function showsNewProgress(): boolean {
   const isSign = (block: TextBlock): boolean => block.owner === 'page' && saysBusy(block) && isNewText(block.text);
-  return spinners().some((sign) => !spinnersAtStart.includes(sign)) || scanPage().blocks.some(isSign);
+  return spinners().some((sign) => !spinnersAtStart.includes(sign)) || currentScan().blocks.some(isSign);
 }
 
 export function looksBusy(): boolean {
@@ -116,8 +118,11 @@ export async function isAtRest(): Promise<boolean> {
 
 /** A page that shows progress may be waiting for something unseen, so its time is not skipped. */
 function needsRealTime(): boolean {
-  if (!textAtStart) return showsProgress();
-  return hasMutatedSinceInput() && showsNewProgress();
+  if (progress?.at !== mutationCount()) {
+    const isShown = textAtStart ? hasMutatedSinceInput() && showsNewProgress() : showsProgress();
+    progress = { at: mutationCount(), isShown };
+  }
+  return progress.isShown;
 }
 
 export interface SettleRequest {
@@ -165,6 +170,8 @@ export async function settle({ maxMs, brief, skipping }: SettleRequest): Promise
       const before = mutationCount();
       await nextTick(left());
       if (mutationCount() !== before) drawingRounds++;
+    } else if (!brief && askHook('behind')) {
+      await nextFrame();
     } else if (!brief && !hasSeenTransition && isInViewTransition()) {
       hasSeenTransition = true;
       await outlastViewTransition(left());

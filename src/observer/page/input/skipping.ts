@@ -1,6 +1,6 @@
 // The page's part in skipping idle time. It offers one skip at a time, and the server allows it in its next call.
 import { NEXT_FRAME } from '../../hook/events.js';
-import { idleness, SHORTEST_SKIP_MS, skipTime } from '../watch/idle-time.js';
+import { idleness, reactsToFrames, SHORTEST_SKIP_MS, skipTime } from '../watch/idle-time.js';
 import { mutationCount } from '../watch/mutations.js';
 import { nextFrame } from '../watch/waiting.js';
 
@@ -20,7 +20,7 @@ export interface SkipOffer {
 let offeredIn: string | undefined;
 let drawnAt: number | undefined;
 
-export async function drawFrame(): Promise<void> {
+async function drawFrame(): Promise<void> {
   drawnAt = mutationCount();
   await nextFrame();
 }
@@ -30,7 +30,7 @@ export async function takeSkip({ frameCount }: Skipping): Promise<void> {
   const idle = idleness(frameCount);
   const isUnchanged = idle !== undefined && idle.ms > 0 && idle.state === offeredIn;
   offeredIn = undefined;
-  if (isUnchanged && skipTime(idle)) await drawFrame();
+  if (isUnchanged && skipTime(idle) && reactsToFrames(idle)) await drawFrame();
 }
 
 /**
@@ -45,7 +45,7 @@ export async function offerSkip(skipping: Skipping, isBusy: () => boolean): Prom
     return 'waited';
   }
   // Observers of size and visibility run with a frame, which would have come before the timer.
-  if (idle.ms === NEXT_FRAME || skipping.turn === 'wait' || drawnAt !== mutationCount()) {
+  if (idle.ms === NEXT_FRAME || skipping.turn === 'wait' || (drawnAt !== mutationCount() && reactsToFrames(idle))) {
     skipping.turn = 'offer';
     await drawFrame();
     return 'waited';

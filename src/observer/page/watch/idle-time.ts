@@ -55,6 +55,13 @@ export function idleness(frameCount: number): Idleness | undefined {
   return { ms, leadMs, state: [mutationCount(), ...times.map(([, , steps]) => steps)].join(), views, animations };
 }
 
+/** Whether drawing a frame may run the page's code: an observer of size or visibility, or an animation's listener. */
+export function reactsToFrames({ views }: Idleness): boolean {
+  return views.some(
+    (view) => askHook('frames', view) || view.document.querySelector('[ontransitionend], [onanimationend]'),
+  );
+}
+
 /** Returns whether an animation has ended, whose events come with the next frame. */
 export function skipTime({ ms, views, animations }: Idleness): boolean {
   for (const view of views) view.dispatchEvent(new CustomEvent(HookEvent.skip, { detail: ms }));
