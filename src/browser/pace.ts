@@ -51,9 +51,10 @@ export class Pace {
     // The page that answers a write may be giving the server time, and a request's real answer may come by socket.
     const awaitsServer = this.#followsWrite || (hasSocket && lastRequestAt >= this.#actionAt);
     if (!this.isFast || awaitsServer || (oldestRequestMs ?? 0) > LASTING_REQUEST_MS) return undefined;
-    if (oldestRequestMs !== undefined) return { frameCount, turn: 'wait' };
+    if (oldestRequestMs !== undefined) return { turn: 'wait' };
+    if (offer && offer.frameCount !== frameCount) return undefined;
     if (offer) this.#handOn(offer.leadMs + offer.ms, offer.origin);
-    return { frameCount, turn: offer ? 'skip' : 'offer' };
+    return { turn: offer ? 'skip' : 'offer' };
   }
 
   /** The origin's next documents start with the lead, or their clocks would be behind what this one has stored. */

@@ -142,6 +142,11 @@ describe('a page’s time-out does not beat', () => {
     ['a worker', `const worker = ${WORKER}; worker.onmessage = done; worker.postMessage(1)`],
     ['a frame of its origin', byFrame, `<iframe src="${site.page(echo)}"></iframe>`],
     ['a frame of another site', byFrame, `<iframe src="${site.page(echo, { origin: site.other })}"></iframe>`],
+    [
+      'a frame in a shadow root',
+      `onmessage = done; host.shadowRoot.firstChild.contentWindow.postMessage(1, '*')`,
+      `<p id="host"><template shadowrootmode="open"><iframe src="${site.page(echo)}"></iframe></template></p>`,
+    ],
     ['IndexedDB', `indexedDB.open('notes' + Math.random()).onsuccess = done`],
     [
       'crypto.subtle',

@@ -155,7 +155,7 @@ export async function settle({ maxMs, brief, skipping }: SettleRequest): Promise
     if (!outcome) await wait();
     else if (outcome !== 'waited') offer = outcome;
   };
-  if (skipping?.turn === 'skip') await takeSkip(skipping);
+  if (skipping?.turn === 'skip') await takeSkip();
   while (!isQuiet && !offer && left() > 0) {
     // A framework renders in one task and runs its effects in the next.
     await nextTask();

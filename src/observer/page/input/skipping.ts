@@ -5,8 +5,6 @@ import { mutationCount } from '../watch/mutations.js';
 import { nextFrame } from '../watch/waiting.js';
 
 export interface Skipping {
-  /** How many frames the tab has, the main one included. */
-  frameCount: number;
   /** `skip` allows the last offer. `wait` says that a request is open, so the next offer is to come a little later. */
   turn: 'offer' | 'skip' | 'wait';
 }
@@ -15,6 +13,8 @@ export interface SkipOffer {
   ms: number;
   leadMs: number;
   origin: string;
+  /** How many frames would skip. One in a shadow root is not among a window's frames, and the server counts them all. */
+  frameCount: number;
 }
 
 let offeredIn: string | undefined;
@@ -26,8 +26,8 @@ async function drawFrame(): Promise<void> {
 }
 
 /** Skips what was offered, unless the page has done something since: it may have sent a request. */
-export async function takeSkip({ frameCount }: Skipping): Promise<void> {
-  const idle = idleness(frameCount);
+export async function takeSkip(): Promise<void> {
+  const idle = idleness();
   const isUnchanged = idle !== undefined && idle.ms > 0 && idle.state === offeredIn;
   offeredIn = undefined;
   if (isUnchanged && skipTime(idle) && reactsToFrames(idle)) await drawFrame();
@@ -38,7 +38,7 @@ export async function takeSkip({ frameCount }: Skipping): Promise<void> {
  * pass in real time. `isBusy` is costly, and is asked last.
  */
 export async function offerSkip(skipping: Skipping, isBusy: () => boolean): Promise<SkipOffer | 'waited' | undefined> {
-  const idle = idleness(skipping.frameCount);
+  const idle = idleness();
   if (!idle) return undefined;
   if (idle.ms >= 0 && idle.ms < SHORTEST_SKIP_MS) {
     await new Promise((resolve) => setTimeout(resolve, idle.ms));
@@ -52,5 +52,5 @@ export async function offerSkip(skipping: Skipping, isBusy: () => boolean): Prom
   }
   if (isBusy()) return undefined;
   offeredIn = idle.state;
-  return { ms: idle.ms, leadMs: idle.leadMs, origin };
+  return { ms: idle.ms, leadMs: idle.leadMs, origin, frameCount: idle.views.length };
 }

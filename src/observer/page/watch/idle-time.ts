@@ -41,11 +41,10 @@ function idleTimeOf(view: Window): IdleTime {
   return time;
 }
 
-/** The time that could be skipped now, in a tab that has this many frames. Undefined if it has to pass in real time. */
-export function idleness(frameCount: number): Idleness | undefined {
+/** The time that could be skipped now. Undefined if it has to pass in real time. */
+export function idleness(): Idleness | undefined {
   const views = top ? windowsFrom(top) : undefined;
-  // A frame in a shadow root is not among a window's frames.
-  if (views?.length !== frameCount || top?.opener) return undefined;
+  if (!views || top?.opener) return undefined;
   const times = views.map(idleTimeOf);
   if (!times.every(([idleMs]) => idleMs > REAL_TIME)) return undefined;
   const animations = finiteAnimations(views.map((view) => view.document));
