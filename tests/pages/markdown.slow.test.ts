@@ -19,7 +19,7 @@ async function markdownOf(page: string, input = {}): Promise<string> {
 const ARTICLE = `
   <header><a href="/">Home</a></header><nav><a href="/a">Products</a></nav>
   <main><article>
-    <header><h1>Tea <a href="#tea">¶</a></h1><p>By Ada</p></header>
+    <header><h1>Tea <a href="#tea">¶</a></h1><p style="display:flex;gap:4px"><span>By</span><span>Ada</span></p></header>
     <nav>On this page</nav>
     <p>Use <b>fresh</b> water,
       <a href="/kettle">a kettle</a> and <code>2 * 3</code> leaves.<br>1. Not a *list* <s>$9</s>$7</p>

@@ -1,4 +1,5 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { startProduct } from '../../scripts/lib/product.mjs';
 import { useProduct } from '../support/harness.js';
 import { click } from '../support/ops.js';
 import { makePdf } from '../support/pdf.js';
@@ -89,6 +90,18 @@ describe('a PDF on show', () => {
     expect(text).toMatch(/> Key \{\{.*\n> Again \{\{/);
     expect(text).not.toMatch(/tr0ub|and_more/);
   });
+});
+
+test('a PDF in a viewer that does not hand it over is read from the cache', async () => {
+  const product = await startProduct({ env: { JEVMCP_CHROME_ARGS: '--disable-features=PdfOopif' } });
+  onTestFinished(() => product.close());
+  const url = serve(INVOICE, { 'cache-control': 'private' });
+  const verify = [
+    { type: 'text_contains', text: '4711' },
+    { type: 'text_absent', text: 'Overdue' },
+  ];
+  expect((await product.call('browser_goal', { url, steps: ['read the PDF'], verify })).text).toContain('status: done');
+  expect(site.requests(new URL(url).pathname)).toHaveLength(1);
 });
 
 describe('a downloaded PDF', () => {

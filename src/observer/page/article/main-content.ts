@@ -70,18 +70,22 @@ export function mainContent(lent: Lent, scan: Scan): Scope {
     // A wrapper may be named after what stands beside the content, as in "with-sidebar".
     if (size.hasTitle || (proseOf(element) > prose / 2 && size.characters > characters / 2)) return false;
     // Inside the content, these hold its byline, its notes and its footnotes.
-    const isInContent = closest(parentOf(element), (at) => at.matches(`${MAIN}, ${ARTICLE}, section, blockquote`));
-    if (element.matches(SURROUNDING)) return !isInContent || (element.matches('aside') && isMostlyLinks(size, element));
+    if (element.matches(SURROUNDING))
+      return !isInContent(element) || (element.matches('aside') && isMostlyLinks(size, element));
     if (!element.matches('div, ul, ol, td, section')) return false;
     if (!CLUTTER_NAME.test(`${element.id} ${element.getAttribute('class') ?? ''}`)) return false;
     // A name alone may mislead: a restaurant's menu is content.
     return (
       isMostlyLinks(size, element) ||
       isFloating(element) ||
-      (!isInContent && /^footer$/i.test(element.id || element.className))
+      (!isInContent(element) && /^footer$/i.test(element.id || element.className))
     );
   };
   return { roots: isTitleOutside ? [title, ...content] : content, isClutter };
+}
+
+function isInContent(element: Element): boolean {
+  return closest(parentOf(element), (at) => at.matches(`${MAIN}, ${ARTICLE}, section, blockquote`)) !== undefined;
 }
 
 function isMostlyLinks({ characters }: Size, element: Element): boolean {

@@ -2,7 +2,7 @@
 // the same words as any other read.
 import type { ArticleNode } from '../../article.js';
 import type { ChildFrame } from '../../page-protocol.js';
-import { forEachChild, rememberClosedRoot } from '../dom/dom.js';
+import { forEachChild, parentOf, rememberClosedRoot } from '../dom/dom.js';
 import type { Scan } from '../dom/items.js';
 import type { Lent } from '../lent.js';
 import { type Inherited, inherit, OPAQUE, PAGE } from '../snapshot/inherited.js';
@@ -13,7 +13,6 @@ import type { Scope } from './main-content.js';
 import { meaningOf } from './meaning.js';
 
 const UNDRAWN = /^(?:script|style|template|noscript|head|datalist|title|defs|desc|rt|rp)$/;
-/** These take words, and blocks of their own need nothing around them. */
 const INLINE_KINDS = /^(?:link|image|checkbox|strong|emphasis|struck|code)$/;
 const WORDED_BUTTON_PLACES = 'h1, h2, h3, h4, h5, h6, [role=heading], th, [role=columnheader], p, dt';
 
@@ -24,6 +23,17 @@ function isPermalink(element: Element): boolean {
 
 function isControl(element: Element): boolean {
   return element.matches('button') && !element.closest(WORDED_BUTTON_PLACES);
+}
+
+/** A flex row makes blocks of what reads as one line, such as an author and a date. */
+function isInFlexRow(element: Element): boolean {
+  const parent = element.localName === 'p' ? undefined : parentOf(element);
+  const style = parent && getComputedStyle(parent);
+  return style?.display.endsWith('flex') === true && style.flexDirection === 'row';
+}
+
+function isInLine(node: ArticleNode): boolean {
+  return typeof node === 'string' || (INLINE_KINDS.test(node.kind) && node.children.every(isInLine));
 }
 
 export class ArticleWalk {
@@ -72,7 +82,10 @@ export class ArticleWalk {
     const isInline = /^(?:inline|contents|ruby|math)/.test(style.display) && !isRoot;
     const nodes = meaning ? [{ ...meaning, children }] : children;
     if (isWanted && !isInline && (!meaning || INLINE_KINDS.test(meaning.kind))) {
-      if (nodes.length) into.push({ kind: 'block', children: nodes });
+      if (!nodes.length) return;
+      const gap = /^pre/.test(style.whiteSpace) ? '' : ' ';
+      if (!isRoot && isInFlexRow(element) && nodes.every(isInLine)) into.push(gap, ...nodes, gap);
+      else into.push({ kind: 'block', children: nodes });
     } else for (const node of nodes) into.push(node);
   }
 

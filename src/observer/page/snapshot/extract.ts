@@ -85,6 +85,9 @@ function markupOf(element: Element): string {
 }
 
 export function extract({ kind, selector, within, whole, leaving }: ExtractRequest): FrameText & { matched: number } {
+  // This document only wraps the browser's viewer. The server reads the PDF itself.
+  if (document.contentType === 'application/pdf')
+    return { matched: selector ? 0 : 1, gaps: [{ kind: 'pdf' }], lines: [] };
   const scan = scanPage(whole);
   const scopes = selector
     ? selectAll(selector, 'Correct it, or leave selector out')
@@ -97,7 +100,7 @@ export function extract({ kind, selector, within, whole, leaving }: ExtractReque
   const frames = (selector ? scan.frames : items).flatMap(
     (item) => (item.kind === 'frame' && (kind !== 'text' || !item.isUnseen) && describeFrame(item)) || [],
   );
-  const gaps: Gap[] = document.contentType === 'application/pdf' ? [{ kind: 'pdf' }] : undrawnRows(scopes);
+  const gaps: Gap[] = undrawnRows(scopes);
   for (const gap of gaps) if (leaving && gap.kind === 'rows') gap.sawItGo = wasShownHere(leaving);
   if (kind === 'html') {
     const outermost = (scopes ?? [document.documentElement]).filter(
