@@ -43,7 +43,7 @@ export const LIMITS = {
   /** Bytes of a file for `each`. */
   eachBytes: 20_000_000,
   /** Bytes that a workbook for `each` unpacks to. */
-  eachUnpackedBytes: 30_000_000,
+  eachUnpackedBytes: 20_000_000,
   /** Groups in a goal. */
   groups: 16,
   /** Milliseconds of a goal’s `timeout_ms`. */

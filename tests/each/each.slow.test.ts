@@ -100,6 +100,16 @@ test.each([
   expect(stored).toEqual([...rows, ...rows]);
 });
 
+test('an empty cell picks nothing from a drawn list, and a name that a step reads needs no column', async () => {
+  const page = site.page(`<p>Ticket: T7</p><label>Name <input id="who"></label>
+    <div role="combobox" tabindex="0" aria-label="Size" aria-expanded="false" aria-controls="list" id="size" style="height:20px" onclick="list.hidden = false"></div>
+    <ul role="listbox" id="list" hidden><li role="option" onclick="size.textContent = 'S'; list.hidden = true">S</li></ul>
+    <button onclick="report(who.value + size.textContent); document.body.append('was added')">Save</button>`);
+  const steps = ['read Ticket as ticket', 'set Name to {{Name}}{{ticket}}', 'set Size to {{Size}}', 'click Save'];
+  expect((await goal(task('Name,Size\nA,\nB,S', { url: page, steps }))).field('status')).toBe('done');
+  await expect.poll(() => site.reports()).toEqual(['AT7', 'BT7S']);
+});
+
 test('a row whose answer is an error is uncertain, and is sent again only when asked', async () => {
   onPost = (name) => (({ Item1: 'crash', Item3: 'drop' }) as const)[name];
   const input = task(csvOf(numbered(4)));

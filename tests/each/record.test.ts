@@ -3,12 +3,13 @@ import { appendFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { type Entry, Journal } from '../../src/app/each/journal.js';
-import { identityOf, pairRows } from '../../src/app/each/row-identity.js';
+import { type Identity, identitiesOf, pairRows } from '../../src/app/each/row-identity.js';
 import { Deadline } from '../../src/core/deadline.js';
 import { scratchFolder } from '../support/scratch.js';
 
 type Row = Record<string, string>;
 
+const identityOf = (row: Row): Identity => identitiesOf([row])[0];
 const entryOf = (row: Row, id = 'a', state: Entry['state'] = 'done'): Entry => ({ id, state, ...identityOf(row) });
 const APRON = { Name: 'Apron', Code: '007', Price: '12.50', Day: '2027-03-01' };
 

@@ -9,7 +9,7 @@ import { type Entry, Journal, otherBatches } from './journal.js';
 import { refuse } from './read/sheet.js';
 import type { Table, TableRow } from './read/table.js';
 import type { TableFile } from './read/table-file.js';
-import { hashOf, type Identity, identityOf, type Pairing, pairRows, wasSent } from './row-identity.js';
+import { hashOf, type Identity, identitiesOf, type Pairing, pairRows, wasSent } from './row-identity.js';
 import type { RowTask } from './row-task.js';
 
 export interface BatchRow extends TableRow {
@@ -83,7 +83,7 @@ export class Batch {
     private readonly journal: Journal,
     rows: readonly TableRow[],
   ) {
-    const identities = rows.map(({ cells }) => identityOf(cells));
+    const identities = identitiesOf(rows.map(({ cells }) => cells));
     const pairings = pairRows(identities, journal.entries);
     this.rows = rows.map((row, at) => {
       const pairing = pairings[at];

@@ -15,7 +15,7 @@ export interface Pairing {
 
 /** Of equal rows, as many as were entered count as entered, even if some have since been deleted. */
 const PRECEDENCE: readonly Entry['state'][] = ['done', 'sent', 'failed', 'open'];
-const DATE = /^(\d{1,4})[-/.](\d{1,2})[-/.](\d{1,4})(?:[ t]0?0:00(?::00)?)?$/;
+const DATE = /^(\d{1,4})[-/.](\d{1,2})[-/.](\d{1,4})(?:[ t]0?0:00(?::00)?)?$/i;
 
 export function hashOf(data: unknown): string {
   return createHash('sha256').update(JSON.stringify(data)).digest('hex').slice(0, 16);
@@ -30,19 +30,33 @@ function asResaved(text: string): string {
   return readings?.['.'] ?? readings?.[','] ?? folded;
 }
 
-export function identityOf(row: Readonly<Record<string, string>>): Identity {
-  const cells = Object.entries(row)
-    .map(([name, text]) => [columnKey(name), text] as const)
-    .sort(([a], [b]) => (a < b ? -1 : 1));
-  const dates = cells.flatMap(([, text]) => DATE.exec(fold(text))?.slice(1) ?? []);
-  const forms = cells.flatMap(([, text]) =>
-    DATE.test(fold(text)) ? text.replace(/\d{4}/, 'y').replace(/\d/g, '') : [],
-  );
+function identityOf(cells: (readonly [key: string, text: string])[], hashCell: (text: string) => string): Identity {
+  const dates = cells.flatMap(([, text]) => (DATE.test(text) ? text : []));
+  const forms = dates.map((text) => text.replace(/\d{4}/, 'y').replace(/\d/g, ''));
   return {
     exact: hashOf(cells),
-    dates: [hashOf(forms), hashOf(dates.map(Number))],
-    cells: Object.fromEntries(cells.map(([key, text]) => [key, text && hashOf(asResaved(text))])),
+    dates: [hashOf(forms), hashOf(dates.map((text) => DATE.exec(text)?.slice(1).map(Number)))],
+    cells: Object.fromEntries(cells.map(([key, text]) => [key, text && hashCell(text)])),
   };
+}
+
+/** The rows of one table, which all have the same columns. */
+export function identitiesOf(rows: readonly Readonly<Record<string, string>>[]): Identity[] {
+  const columns = Object.keys(rows[0] ?? {})
+    .map((name) => ({ name, key: columnKey(name) }))
+    .sort((a, b) => (a.key < b.key ? -1 : 1));
+  const hashes = new Map<string, string>();
+  const hashCell = (text: string): string => {
+    const hash = hashes.get(text) ?? hashOf(asResaved(text));
+    hashes.set(text, hash);
+    return hash;
+  };
+  return rows.map((row) =>
+    identityOf(
+      columns.map(({ name, key }) => [key, row[name] ?? '']),
+      hashCell,
+    ),
+  );
 }
 
 /** 2027-01-03 may be saved again as 3/1/27, but never as 2027-03-01. */
@@ -91,7 +105,7 @@ export function pairRows(rows: readonly Identity[], entries: readonly Entry[]): 
   // one that no other entry has.
   const owners = groupBy(entries, filledCells);
   for (const [at, row] of rows.entries()) {
-    if (pairings[at]) continue;
+    if (pairings[at] || !free.size) continue;
     const cells = filledCells(row);
     const isLike = (entry: Entry): boolean =>
       free.has(entry) &&

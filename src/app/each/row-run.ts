@@ -1,10 +1,13 @@
 // Runs the task for one row, and decides what its record says afterwards.
 import type { Deadline } from '../../core/deadline.js';
+import { quote } from '../../core/text.js';
 import type { Dispatcher } from '../../driver/dispatcher.js';
 import type { GoalResult } from '../../report/goal.js';
 import type { GoalRun } from '../goals/goal-run.js';
 import type { Batch, BatchRow } from './batch.js';
 import { SendWatcher } from './send-watcher.js';
+
+const MOST_RIVALS = 3;
 
 /** The drivers whose page may still hold what a row typed. */
 const unfinished = new WeakSet<Dispatcher>();
@@ -18,6 +21,18 @@ export async function leavePage(driver: Dispatcher, start: string, deadline: Dea
   if (!(isUnfinished || start.includes('#')) || !driver.tabs().some(({ current }) => current)) return;
   const { dialog } = await driver.run({ op: 'nav', url: 'about:blank' }, { deadline, isDialogNext: isUnfinished });
   if (isUnfinished && dialog?.type === 'beforeunload') await driver.run({ op: 'dialog', accept: true }, { deadline });
+}
+
+/** A row's line has no trace or options beside it, so its cause names the field and the rivals itself. */
+function causeOf(result: GoalResult): string {
+  if (result.status === 'done') return '';
+  if (result.status === 'needs_decision')
+    return `${result.cause}: ${result.options
+      .slice(0, MOST_RIVALS)
+      .map(({ does, element }) => (element ? quote(element.name) : does))
+      .join(', ')}`;
+  const last = result.trace.at(-1);
+  return last?.outcome === 'failed' && last.ref ? `at ${quote(last.subject)}, ${result.cause}` : result.cause;
 }
 
 /** One attempt at one row. It lasts across the pauses of its run. */
@@ -79,7 +94,7 @@ export class RowRun {
       unfinished.delete(driver);
       return batch.mark(row, 'done');
     }
-    const cause = redact(setback?.cause ?? (result.status === 'done' ? '' : result.cause));
+    const cause = redact(setback?.cause ?? causeOf(result));
     // A row that was uncertain stays so: its first submit may be the reason why the second is refused.
     const mayBeStored = this.#wasUncertain || (wasSent && !setback?.isRefused);
     batch.mark(row, mayBeStored ? 'sent' : 'failed', cause);

@@ -3,6 +3,7 @@ import { Failure, hasCode } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import type { MacroSummary } from '../../macros/summary.js';
 import { isRef, selectorIn } from '../../observer/naming/selectors.js';
+import { namesNeededBy } from '../../runner/found-values.js';
 import type { Step, Values } from '../../runner/step.js';
 import { fillUrl, placeholdersIn, placeholdersOf, placeholdersOfStep } from '../../runner/values.js';
 import { toUrl } from '../../safety/domains.js';
@@ -46,11 +47,17 @@ export class RowTask {
   /** Tells this task from another that is run over the same rows. Checks are left out, since they enter nothing. */
   readonly fingerprint: string;
   readonly #names: string[];
-  readonly #namings: Set<string>;
+  readonly #namings: string[];
   #saved: MacroSummary | undefined;
   #mustRelearn: boolean;
 
   static async of(request: GoalRequest, macros: Pick<Macros, 'inspect'>): Promise<RowTask> {
+    if (request.task.steps.some(({ kind }) => kind === 'collect'))
+      throw new Failure(
+        'invalid_request',
+        'each cannot be given with a collect step',
+        'Use read, or collect in a call of its own',
+      );
     const canLearn = request.task.steps.length > 0 && !request.replay_only;
     const saved =
       request.macro === undefined
@@ -70,16 +77,21 @@ export class RowTask {
     const { macro, relearn = false, task } = request;
     const { url = '', steps, verify, values } = task;
     const own = [...placeholdersIn(url), ...steps.flatMap(placeholdersOfStep), ...placeholdersOf(verify)];
-    this.#names = [...new Set([...own, ...(relearn && steps.length ? [] : (saved?.parameters ?? []))])];
-    this.#namings = new Set([...steps.flatMap(namingsIn), ...(saved?.parameters ?? [])].map(columnKey));
+    const parameters = relearn && steps.length ? [] : (saved?.parameters ?? []);
+    // A name that a step reads from the page needs no column.
+    const kept = new Set<string>();
+    const needed = [...placeholdersIn(url), ...namesNeededBy(steps, kept), ...parameters];
+    if (steps.length) needed.push(...placeholdersOf(verify).filter((name) => !kept.has(name)));
+    this.#names = [...new Set([...own, ...parameters])];
+    this.#namings = steps.flatMap(namingsIn);
     this.#saved = saved;
     this.#mustRelearn = relearn;
     const isGiven = (name: string): boolean => Object.hasOwn(values, name);
     const isFree = steps.some(({ kind }) => kind === 'goal') && this.#names.every(isGiven);
     const fillsForm = saved?.steps.some((words) => /^\W*fill\b.*\bform\b/i.test(words)) ?? false;
     this.needs = {
-      required: this.#names.filter((name) => !isGiven(name)),
-      optional: this.#names.filter(isGiven),
+      required: [...new Set(needed)].filter((name) => !isGiven(name)),
+      optional: this.#names,
       takesAll: steps.some(takesAllValues) || isFree || fillsForm,
     };
     this.start = startOf(request, saved);
@@ -94,9 +106,14 @@ export class RowTask {
 
   /** The row, with a fault if a cell that names a control would be taken for a selector or a ref. */
   checked(row: TableRow): TableRow {
-    const code = Object.entries(row.cells).find(
-      ([column, text]) => (selectorIn(text) !== undefined || isRef(text)) && this.#namings.has(columnKey(column)),
-    );
+    const isCode = ([column, text]: [string, string]): boolean => {
+      const isSelector = selectorIn(text) !== undefined;
+      if (!isSelector && !isRef(text)) return false;
+      // Any parameter of a macro may name a control, and a macro takes selectors but no refs.
+      const names = [...this.#namings, ...(isSelector ? (this.#saved?.parameters ?? []) : [])];
+      return names.some((name) => columnKey(name) === columnKey(column));
+    };
+    const code = Object.entries(row.cells).find(isCode);
     return code && !row.fault
       ? { ...row, fault: `${quote(code[1])} would be read as a selector or a ref, and not as a label` }
       : row;

@@ -142,6 +142,13 @@ async function chooseEachDrawn(ctx: OpContext, target: ResolvedTarget, wanted: W
       'Click it if it opens a menu, then click the option',
     );
   }
+  // No text at all, as in a spreadsheet's empty cell, would fit every option that has no value.
+  if (wanted.every(({ text }) => !text)) {
+    if (element.value || element.role === 'radio')
+      throw new Failure('no_match', 'an empty text names no option', 'Give an option, or leave the step out');
+    ctx.outcome.unchanged = true;
+    return [];
+  }
   if (element.role !== 'radio') await ctx.permitPress(target);
   if (!(await ctx.begin())) return [];
   const { chosen, shown } = await chooseDrawn(ctx, target, wanted);

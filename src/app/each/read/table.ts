@@ -11,7 +11,7 @@ import { findTotals } from './totals.js';
 export interface ColumnNeeds {
   /** The names that it uses as `{{name}}`, and that nothing else gives a value. */
   required: readonly string[];
-  /** The names that it uses, and that have a value unless a column has their name. */
+  /** The other names that it uses, which take a column if there is one. */
   optional: readonly string[];
   /** It takes every column, as "fill the form" does. */
   takesAll: boolean;
@@ -168,12 +168,10 @@ function overflowOf({ cells }: SheetRow, width: number, shortest: number): strin
 export function tableIn(sheet: Sheet, needs: ColumnNeeds): Table {
   const header = sheet.header ? undefined : headerOf(sheet, needs);
   const names = sheet.header ?? (header ? textsOf(header) : []);
-  const keyOf = (texts: string[]): string => texts.filter(Boolean).map(columnKey).join('\n');
-  const headerKey = keyOf(names);
+  const isHeaderAgain = ({ cells }: SheetRow): boolean =>
+    names.every((name, at) => name.toLowerCase() === (cells[at]?.text ?? '').toLowerCase());
   const under = sheet.rows.filter(({ number }) => number > (header?.number ?? 0));
-  const repeats = new Set(
-    header && widthOf(header) > 1 ? under.filter((row) => keyOf(textsOf(row)) === headerKey) : [],
-  );
+  const repeats = new Set(header && widthOf(header) > 1 ? under.filter(isHeaderAgain) : []);
   const rest = under.filter((row) => !repeats.has(row));
   if (!rest.length) refuse('the file has no rows under a header', 'Name the columns in its first row');
   const totals = header ? findTotals(rest) : new Set<SheetRow>();

@@ -40,8 +40,9 @@ export function findTotals(rows: readonly SheetRow[]): Set<SheetRow> {
   const data: SheetRow[] = [];
   let groupStart = 0;
   for (const row of rows) {
-    const [label, ...words] = row.cells.filter(({ text }) => text && !numbersIn(text).length);
     const isLast = row === rows.at(-1);
+    const isSuspect = isLast || row.cells.some(({ text }) => TOTAL_WORD.test(text));
+    const [label, ...words] = isSuspect ? row.cells.filter(({ text }) => text && !numbersIn(text).length) : [];
     const isLabelled = label !== undefined && !words.length && TOTAL_WORD.test(label.text);
     const isBare = !label && isLast && data.length > 1 && lacksWords(row, data);
     const addsUp = (above: readonly SheetRow[]): boolean => sumsIn(row, above).includes(true);
