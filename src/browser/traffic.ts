@@ -51,11 +51,11 @@ export class Traffic {
     });
     cdp.on('Network.loadingFinished', ({ requestId }) => this.#requests.delete(requestId));
     cdp.on('Network.loadingFailed', ({ requestId }) => this.#requests.delete(requestId));
-    cdp.on('Network.webSocketCreated', ({ requestId }) => this.#sockets.add(requestId));
-    cdp.on('Network.webSocketClosed', ({ requestId }) => this.#sockets.delete(requestId));
-    cdp.on('Network.webSocketWillSendHandshakeRequest', () => {
+    cdp.on('Network.webSocketCreated', ({ requestId }) => {
+      this.#sockets.add(requestId);
       this.lastRequestAt = performance.now();
     });
+    cdp.on('Network.webSocketClosed', ({ requestId }) => this.#sockets.delete(requestId));
     cdp.on('Page.frameDetached', ({ frameId }) => this.#forget((request) => request.frameId === frameId));
     cdp.on('Page.frameNavigated', ({ frame: { id, loaderId } }) => {
       const isMain = id === this.mainFrameId;

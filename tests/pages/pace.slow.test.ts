@@ -206,6 +206,10 @@ describe('a miss', () => {
     expect(Number(site.reports()[0])).toBeLessThan(7);
   });
 
+  let tries = 0;
+  site.route('/retry', (_, response) =>
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).end(tries++ ? 'data: 1\n\n' : 'retry: 700\n\n'),
+  );
   site.route('/push', (_, response) => {
     response.writeHead(200, { 'content-type': 'text/event-stream' }).write('\n');
     setTimeout(() => response.write('data: 1\n\n'), 700);
@@ -215,6 +219,7 @@ describe('a miss', () => {
     ['a long timer', 'setTimeout(show, 1200)'],
     ['a poll', 'let rounds = 0; setInterval(() => ++rounds === 4 && show(), 250)'],
     ['a stream', `new EventSource('/push').onmessage = show`],
+    ['a stream’s next try', `new EventSource('/retry').onmessage = show`],
     ['an animation', 'go.animate({ color: ["red", "blue"] }, 900).onfinish = show'],
     [
       'a worker',

@@ -1,7 +1,7 @@
 // Work that goes on outside the page's event loop, and whose end the hook does not see. It takes real time, so a
 // page's time-out must not be brought closer while it may be under way. The server watches the network.
 import { action, knownCause, NO_ACTION } from './causes.js';
-import { addEventListener, apply, type Callback, now, wrap } from './natives.js';
+import { addEventListener, apply, type Callback, now, wrap, wrapAccessor } from './natives.js';
 
 const { construct } = Reflect;
 /** Work that no timer watches over is taken to have ended after this long, if its action has. */
@@ -43,7 +43,7 @@ const STARTERS: Record<string, string> = {
   Worker: 'postMessage',
 };
 /** Making one of these starts work, and its other end can speak at any later time. */
-const CHANNELS = ['BroadcastChannel', 'RTCPeerConnection', 'SharedWorker', 'WebTransport', 'Worker'];
+const CHANNELS = ['BroadcastChannel', 'EventSource', 'RTCPeerConnection', 'SharedWorker', 'WebTransport', 'Worker'];
 
 let work = { at: Number.NEGATIVE_INFINITY, action: NO_ACTION };
 let scrolledAt = Number.NEGATIVE_INFINITY;
@@ -134,6 +134,12 @@ export function watchOutsideWork(onStart: () => void): void {
 
   for (const name of CHANNELS) watchChannel(name);
   before(window, 'open', openChannel);
+  // A page that takes up its service worker may be listening to it.
+  if ('serviceWorker' in Navigator.prototype)
+    wrapAccessor(Navigator.prototype, 'serviceWorker', 'get', (native, self) => {
+      hasChannel = true;
+      return apply(native, self, []);
+    });
   // Wrapping `postMessage` would make a window the source of every message that it gets.
   apply(addEventListener, window, ['message', countStep, true]);
   // A scheduler yields with an empty message to a port of its own. One with content may be for a worker.
