@@ -21,11 +21,17 @@ export async function comesToHold(holds, app, reply) {
 }
 
 /** Gives the `reply`, a `verdict` of PASS, FAIL or WRONG, and `why` unless it passed. */
-export async function play(product, app, { path, steps, values, proof, holds, files, consents, reads }) {
+export async function play(product, app, { path, steps, values, output, proof, holds, files, consents, reads }) {
   for (const [name, content] of Object.entries({ ...UPLOADS, ...files }))
     writeFileSync(join(product.cwd, name), content);
   const goal = async (input) => (await product.call('browser_goal', { ...input, timeout_ms: TIMEOUT_MS })).text;
-  let reply = await goal({ url: app.url + path, steps, values, [Array.isArray(proof) ? 'verify' : 'expect']: proof });
+  let reply = await goal({
+    url: app.url + path,
+    steps,
+    values,
+    output,
+    [Array.isArray(proof) ? 'verify' : 'expect']: proof,
+  });
   if (consents && field(reply, 'status') === 'needs_confirmation') {
     reply = await goal({ resume: field(reply, 'resume'), confirm: true });
   }

@@ -12,7 +12,7 @@ export const UPLOADS = {
 
 /**
  * One `browser_goal` call that starts at `path`. `proof` is `expect` words or a list of `verify` checks, and
- * `holds(app, reply)` asks the app's own store. `more` may have `values`; `files`, further uploads by name; `reads`,
+ * `holds(app, reply)` asks the app's own store. `more` may have `values` and `output`; `files`, further uploads by name; `reads`,
  * when `holds` judges the reply; and `consents`, when the task may answer one `needs_confirmation`.
  */
 export const task = (name, path, steps, proof, holds, more) => ({ name, path, steps, proof, holds, ...more });
@@ -30,6 +30,14 @@ export const downloaded = (pattern) => [{ type: 'downloaded', pattern }];
 /** Holds when the file that the reply names matches. */
 export const download = (pattern) => (_app, reply) =>
   pattern.test(readFileSync(reply.match(/download completed: .* at (.*)/)[1], 'latin1'));
+
+/** Holds when the reply says `complete`, and the file that it names has just the rows of `query`, as `line` joins them. */
+export const collected = (query, line) => (app, reply) =>
+  /^rows: \d+, complete$/m.test(reply) &&
+  JSON.parse(readFileSync(reply.match(/^file: (.*)/m)[1], 'utf8'))
+    .map(line)
+    .sort()
+    .join('\n') === app.sql(query).split('\n').sort().join('\n');
 
 /** Holds when the reply matches `row(n)` for each n from 1 to `count`. */
 export const rows = (count, row) => (_app, reply) =>

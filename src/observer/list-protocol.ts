@@ -51,6 +51,8 @@ export interface Mark {
   index: number;
   id: number;
   hash: number;
+  /** The hash of the few rows before it. */
+  tailHash: number;
   /** The hash of the first row that was drawn at the time. */
   firstHash: number;
   /** From the top of all that scrolls. */

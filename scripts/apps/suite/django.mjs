@@ -1,6 +1,6 @@
 // The Django admin, over the three small models of django-shop.py.
 import { fileURLToPath } from 'node:url';
-import { download, downloaded, rows, signIn, sql, task } from '../task.mjs';
+import { collected, download, downloaded, rows, signIn, sql, task } from '../task.mjs';
 
 export const round = 0;
 export const needs = { debian: ['python3-django', 'sqlite3'] };
@@ -38,6 +38,16 @@ export const tasks = [
     '55 products',
     rows(55, (n) => RegExp(`\\b${n}\\.50\\W+(Stock\\W+)?${n}\\b`)),
     { reads: true },
+  ),
+  task(
+    'collect every product with its stock',
+    PRODUCTS,
+    ['collect the table from every page'],
+    '55 products',
+    collected('select name, stock, id from shop_product', (row) =>
+      [row.Name, row.Stock, row['Name url'].match(/(\d+)\/change/)[1]].join('|'),
+    ),
+    { output: 'products.json' },
   ),
   task(
     'add a record with a file',

@@ -1,6 +1,6 @@
 // Gitea, with one repository and 25 issues.
 import { join } from 'node:path';
-import { download, downloaded, PASSWORD, rows, signIn, sql, task } from '../task.mjs';
+import { collected, download, downloaded, PASSWORD, rows, signIn, sql, task } from '../task.mjs';
 
 export const round = 0;
 export const needs = { debian: ['git', 'sqlite3'], conda: ['gitea=1.25'] };
@@ -59,6 +59,14 @@ export const tasks = [
     '25 Open',
     rows(25, (n) => RegExp(`in module ${n}\\b`)),
     { reads: true },
+  ),
+  task(
+    'collect every issue',
+    ISSUES,
+    ['collect the list of issues from every page'],
+    '25 Open',
+    collected('select name, "index" from issue', (row) => `${row.Title}|${row['Title url'].split('/').at(-1)}`),
+    { output: 'issues.json' },
   ),
   task(
     'create a repository',

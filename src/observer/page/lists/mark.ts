@@ -7,6 +7,7 @@ import { hashOf } from './tree.js';
 
 /** Past this many rows, a list is not searched for a row that has moved. */
 const MOST_SEARCHED = 2_000;
+const TAIL_ROWS = 5;
 
 /** The rows that a list draws at one moment. */
 export interface Drawn {
@@ -20,13 +21,24 @@ export function hashOfRow(list: List, entry: Entry | undefined): number {
   return entry ? hashOf([...list.read(entry).values()].map(({ text, url = '' }) => text + url).join('\n')) : 0;
 }
 
-export function markAt({ list, entries, scroller }: Drawn, index: number): Mark | undefined {
+function tailHashAt({ list, entries }: Drawn, index: number): number {
+  return hashOf(
+    entries
+      .slice(Math.max(0, index - TAIL_ROWS), index)
+      .map((entry) => hashOfRow(list, entry))
+      .join(),
+  );
+}
+
+export function markAt(drawn: Drawn, index: number): Mark | undefined {
+  const { list, entries, scroller } = drawn;
   const entry = entries[index];
   if (!entry) return undefined;
   return {
     index,
     id: observer.idOf(entry.element),
     hash: hashOfRow(list, entry),
+    tailHash: drawn.isVirtual ? 0 : tailHashAt(drawn, index),
     firstHash: hashOfRow(list, entries[0]),
     top: topOf(entry, scroller),
     height: entry.element.getBoundingClientRect().height,
@@ -67,7 +79,7 @@ function afterOffset({ list, entries, scroller }: Drawn, mark: Mark): number | u
 }
 
 function afterElement(drawn: Drawn, mark: Mark): number | undefined {
-  const { list, entries, scroller } = drawn;
+  const { list, entries } = drawn;
   const isSame = (entry: Entry | undefined): boolean => hashOfRow(list, entry) === mark.hash;
   const element = observer.findElement(mark.id);
   const index =
@@ -77,9 +89,9 @@ function afterElement(drawn: Drawn, mark: Mark): number | undefined {
   // The list was drawn anew, with more rows at its end.
   if (hasSameStart && isSame(entries[mark.index])) return mark.index + 1;
   if (entries.length > MOST_SEARCHED) return undefined;
-  const alike = entries.filter(isSame);
-  const moved = alike.length === 1 ? alike[0] : alike.find((entry) => Math.abs(topOf(entry, scroller) - mark.top) < 2);
-  return moved && entries.indexOf(moved) + 1;
+  // It was also moved. One equal row proves little, so the rows before it must be equal too.
+  const alike = entries.flatMap((entry, at) => (isSame(entry) && tailHashAt(drawn, at) === mark.tailHash ? at : []));
+  return alike.length === 1 && mark.index > 0 ? (alike[0] ?? 0) + 1 : undefined;
 }
 
 /** The index of the first drawn row after the mark, which may be past the last. Undefined if that cannot be told. */

@@ -12,6 +12,8 @@ import type { Value } from './value.js';
 const BATCH_MS = 500;
 /** A list may take this many frames to draw what a scroll asked for. */
 const DRAWING_FRAMES = 3;
+/** A grid with live values is never still. */
+const MOST_FILLING_FRAMES = 20;
 const LONGEST_STRIDE_PANES = 4;
 const KEY_ATTRIBUTES = ['data-id', 'data-key', 'data-row-key', 'id'];
 
@@ -27,6 +29,21 @@ function isEmpty(values: Map<string, Value>): boolean {
 function isLoading({ element }: Entry, values: Map<string, Value>): boolean {
   const texts = [...values.values()].filter(({ text, isBox }) => text && !isBox);
   return element.matches('[aria-busy=true]') || (texts.length > 0 && texts.every(({ text }) => saysLoading(text)));
+}
+
+function hasEmptyCell(list: List, rows: Taken[]): boolean {
+  const width = list.undrawnColumns() ? 0 : list.columns.size;
+  return rows.some(({ values }) => values.size < width || [...values.values()].some(({ text }) => !text));
+}
+
+/** A grid may draw its cells first and fill them over the next frames. True if anything changed. */
+async function outlastDrawing(): Promise<boolean> {
+  for (let frames = 0; frames < MOST_FILLING_FRAMES; frames++) {
+    const before = observer.mutationCount();
+    await observer.nextFrame();
+    if (observer.mutationCount() === before) return frames > 0;
+  }
+  return true;
 }
 
 class Batch {
@@ -95,7 +112,7 @@ class Batch {
   }
 
   /** Takes the drawn rows after the mark. */
-  async #take(drawn: Drawn): Promise<Pulled['stop']> {
+  async #take(drawn: Drawn, isQuiet: boolean = false): Promise<Pulled['stop']> {
     const { list, entries, isVirtual } = drawn;
     const start = indexAfter(drawn, this.mark);
     if (start === undefined) return 'lost';
@@ -119,12 +136,14 @@ class Batch {
       }
       if (!isEmpty(values) || !isSpacer) fresh.push({ entry, values });
     }
-    const mark = end > start ? markAt(drawn, end - 1) : this.mark;
-    if (fresh.length && !(await this.#addUndrawnColumns(fresh))) return 'unready';
-    for (const each of fresh) this.taken.push(each);
+    if (isVirtual && !isQuiet && hasEmptyCell(list, fresh) && (await outlastDrawing()))
+      return this.#take(this.#look(), true);
     // A spacer moves as the list scrolls, so it makes no mark.
     const last = fresh.at(-1);
-    if (last) this.mark = last.entry === entries[end - 1] ? mark : markAt(drawn, entries.indexOf(last.entry));
+    const mark = last ? markAt(drawn, entries.lastIndexOf(last.entry, end)) : this.mark;
+    if (fresh.length && !(await this.#addUndrawnColumns(fresh))) return 'unready';
+    for (const each of fresh) this.taken.push(each);
+    this.mark = mark;
     return stop;
   }
 
@@ -160,6 +179,7 @@ class Batch {
     for (const left of scroller.scrollLeft > range / 2 ? lefts.reverse() : lefts) {
       if (!(await this.#scroll(scroller, { left }))) continue;
       for (let frames = 0; !merge() && frames < DRAWING_FRAMES; frames++) await observer.nextFrame();
+      if (hasEmptyCell(list, rows) && (await outlastDrawing())) merge();
     }
     const widest = Math.max(...rows.map(({ values }) => values.size));
     const isWhole = rows.every(({ values }) => values.size === widest) && widest >= list.columns.size;

@@ -9,7 +9,7 @@ import { observer } from './observer.js';
 import { mayPage, NEAR_PX, pagerAmong } from './pager.js';
 import { labelOf } from './pager-words.js';
 import { orderedEntries, scrollerOf } from './scroller.js';
-import { type Neighbour, neighboursOf, ownerTest } from './surroundings.js';
+import { looseTextsOf, type Neighbour, neighboursOf, ownerTest } from './surroundings.js';
 import { ancestorsOf, classOf, hashOf } from './tree.js';
 import { addressOf } from './value.js';
 
@@ -17,7 +17,7 @@ const PRINTED_ROWS = 100;
 const LONGEST_STATEMENT = 100;
 const SPINNER = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])';
 
-/** The element's text, and each piece of it. Spaces that do not break are kept, since they may group digits. */
+/** The element's text, and each piece of it. */
 function textsOf(element: Element): string[] {
   const pieces: string[] = [];
   const gather = (at: Element): void =>
@@ -28,12 +28,15 @@ function textsOf(element: Element): string[] {
     });
   gather(element);
   const own = [...element.childNodes].flatMap((node) => (node instanceof Text ? node.data : []));
-  return [pieces.join(' '), ...own].map((text) =>
-    text
-      .replace(/[ \t\r\n]+|(?<!\d)\s|\s(?!\d)/g, ' ')
-      .replace(/ +/g, ' ')
-      .trim(),
-  );
+  return [pieces.join(' '), ...own].map(tidy);
+}
+
+/** Spaces that do not break are kept between digits, since they may group them. */
+function tidy(text: string): string {
+  return text
+    .replace(/[ \t\r\n]+|(?<!\d)\s|\s(?!\d)/g, ' ')
+    .replace(/ +/g, ' ')
+    .trim();
 }
 
 function mayState(element: Element): boolean {
@@ -49,13 +52,14 @@ function statementsOf(
 ): Statement[] {
   const { names, pageNames } = namesOf(list);
   const nouns = new Set([noun, ...names, ...pageNames].flatMap(wordsOf).map(singular));
-  return neighbours.flatMap(({ element, gap, isInPager }) => {
+  const inElements = neighbours.flatMap(({ element, gap, isInPager }) => {
     if (!isInPager && gap > NEAR_PX) return [];
     const found = textsOf(element).flatMap((text) => statementIn(text, nouns, isInPager) ?? []);
     // A count in the site's header is that of a basket or an inbox.
     const isElsewhere = !isInPager && element.closest('body > header, body > * > header:has(nav), nav') !== null;
     return found.length && !isElsewhere && isOwn(element) ? found : [];
   });
+  return [...inElements, ...looseTextsOf(list, NEAR_PX).flatMap((text) => statementIn(tidy(text), nouns, false) ?? [])];
 }
 
 function showsWork(element: Element): boolean {

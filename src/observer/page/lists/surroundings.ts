@@ -87,3 +87,16 @@ export function neighboursOf(list: List, test: (element: Element) => boolean): N
   });
   return found;
 }
+
+/** The texts near the list that stand directly in a box around it, and so have no element of their own. */
+export function looseTextsOf(list: List, nearPx: number): string[] {
+  const box = boxOf(list);
+  const range = document.createRange();
+  return ancestorsOf(list.root).flatMap((ancestor) =>
+    [...ancestor.childNodes].flatMap((node) => {
+      if (!(node instanceof Text) || !/\d/.test(node.data)) return [];
+      range.selectNode(node);
+      return gapBetween(box, range.getBoundingClientRect()) <= nearPx ? node.data : [];
+    }),
+  );
+}

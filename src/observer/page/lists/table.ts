@@ -109,7 +109,9 @@ function countHeaderRows(rows: Entry[]): number {
     const isBeside = count > 0 && element.parentElement === boxOf(0) && element.localName !== 'tr';
     const isApart = boxOf(0) !== boxOf(-1) || /header/i.test(element.className);
     const isGroupTitle = count > 0 && element.childElementCount === 1 && element.parentElement?.localName === 'tbody';
-    if (isGroupTitle || !(elements.some(isHeaderRow) || (isBeside && isApart))) break;
+    // A row of group headers is empty while none of its groups is in view.
+    const isBare = !outermost(element, CELL, ROW).length && element.localName !== 'tr';
+    if (isGroupTitle || !(isBare || elements.some(isHeaderRow) || (isBeside && isApart))) break;
     count++;
   }
   return count;
@@ -187,7 +189,10 @@ export function tableList(root: Element): List {
       const name = stacked.replaceAll('\n', ' ');
       const twins = names.slice(0, at).filter((other) => other === stacked).length;
       const key = isIndexed || !name ? `@${at}` : `${twins} ${name}`;
-      if (name) columns.set(key, { key, name, aliases: stacked.split('\n').slice(-1), isDeclared: true, order: at });
+      // While a grid scrolls sideways, only a part of a stacked header may be drawn.
+      const known = columns.get(key);
+      if (name && !(known?.isDeclared && known.name.length > name.length))
+        columns.set(key, { key, name, aliases: stacked.split('\n').slice(-1), isDeclared: true, order: at });
       return key;
     });
   });
