@@ -73,13 +73,17 @@ export class RowLedger {
     return this.#memory.identity.nameOf(cells);
   }
 
-  beginRound(row: KnownRow): void {
-    Object.assign(row, { state: 'current', isOutdated: true });
+  /** Notes that a step has acted for the current row, and what it typed. */
+  noteAction(typed: string | undefined): void {
+    const { current } = this;
+    if (current)
+      Object.assign(current, { isOutdated: true, typed: [...(current.typed ?? []), ...(typed ? [typed] : [])] });
   }
 
   /** Finds the current row in the middle of its round, and notes what its cells have become. */
   locate(view: ListView): Whereabouts {
-    const { rows } = new RowPairing(this.#memory, view, 'round');
+    // What becomes of a row in the end says nothing of the middle of its round.
+    const { rows } = new RowPairing({ ...this.#memory, fate: undefined }, view, 'round');
     const row = rows.find(({ known }) => known?.state === 'current');
     const [some] = this.known;
     const hasColumns = [...(some?.cells.keys() ?? [])].every((column) => view.columns.includes(column));
@@ -108,7 +112,7 @@ export class RowLedger {
     this.#vacancies = Math.max(0, vacancies - rows.filter(({ known }) => !known).length);
     for (const known of gone) known.hasLeft = true;
     const { current } = this;
-    if (current && page === current.page) memory.fate = gone.includes(current) ? 'leaves' : 'stays';
+    if (current?.isOutdated && page === current.page) memory.fate = gone.includes(current) ? 'leaves' : 'stays';
     memory.hasMoved ||=
       gone.length > 0 || strangers.length > 0 || rows.some(({ known }) => known && known.page !== page);
     const drawn = rows.map((row) => row.known ?? this.#admit(row, strangers.includes(row)));

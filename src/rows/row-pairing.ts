@@ -15,7 +15,7 @@ export interface KnownRow {
   state: 'waiting' | 'current' | 'done' | 'passed';
   /** It went from its page while the rows around it stayed. */
   hasLeft?: boolean;
-  /** It has not been seen since its round began, so its cells may be others by now. */
+  /** It has not been seen since a step acted for it, so its cells may be others by now. */
   isOutdated?: boolean;
   /** The texts that its round typed, by which it may have been renamed. */
   typed?: readonly string[];
@@ -139,7 +139,10 @@ export class RowPairing {
     if (drawn.length !== equals.length) return drawn.length < equals.length;
     const isAloneRedrawn =
       !reusesElements && equals.length > 1 && equals.every((each) => refs.has(each.ref) === (each !== acted));
-    return isAloneRedrawn || fate === 'leaves' || (this.#total ?? total) < total;
+    // An equal row from the next page may have made up the count.
+    const hasKeptPlace =
+      equals.length === 1 && this.rows.indexOf(drawn[0] as DrawnRow) === this.#memory.drawn.indexOf(acted);
+    return isAloneRedrawn || (fate === 'leaves' && !hasKeptPlace) || (this.#total ?? total) < total;
   }
 
   #pairEqual(): void {

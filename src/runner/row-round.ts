@@ -43,7 +43,6 @@ export class RowRound {
   hasLoaded = false;
   /** How many times an op has changed the address. */
   moves = 0;
-  readonly typed: string[] = [];
   /** The text outside the list before the round first acted. */
   #textBefore: string[] | undefined;
   /** The last look at the list, which holds until something may have changed the page. */
@@ -195,7 +194,7 @@ export class RowRound {
     this.hasActed ||= result.sent === true || hasMoved || (result.ok && !options.dryRun && element !== undefined);
     this.hasLoaded ||= result.isNewPage === true;
     this.moves += Number(hasMoved);
-    if (op.op === 'type' && op.text) this.typed.push(op.text);
+    if (this.hasActed) this.loop.ledger.noteAction(op.op === 'type' ? op.text : undefined);
     return result;
   }
 }

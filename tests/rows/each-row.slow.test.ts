@@ -41,7 +41,7 @@ test.each([
 test('equal rows each have their turn', async () => {
   const url = app(`report(row.id); row.state = 'Done'`, { names: ['Tea', 'Tea', 'Tea', 'Tea', 'Tea'] });
   expect((await goal({ url, steps: ['for each row with Open, click Go'] })).status).toBe('done');
-  expect(site.reports()).toEqual([0, 2, 4]);
+  expect(site.reports()).toEqual(['0', '2', '4']);
 });
 
 test('words that are only a part of a cell pause', async () => {
@@ -67,11 +67,11 @@ test('the steps may leave the page, and use the cells there', async () => {
 
 test.each(['', 'target=_blank'])('a link %s to another document is followed for each row', async (target) => {
   const rows = ['Milk', 'Tea'].map((name) => {
-    const details = site.page(`<h1>${name}</h1><button onclick="report('${name}')">Order</button>`);
+    const details = site.page(`<h1>${name}</h1><button onclick="report('${name}')">Watch</button>`);
     return `<tr><td><a href="${details}" ${target}>${name}</a><td>1`;
   });
   const url = `<table><thead><tr><th>Name<th>Stock<tbody>${rows.join('')}</table>`;
-  expect((await goal({ url, steps: ['for each row, click {{Name}}, then click Order'] })).status).toBe('done');
+  expect((await goal({ url, steps: ['for each row, click {{Name}}, then click Watch'] })).status).toBe('done');
   expect(site.reports()).toEqual(['Milk', 'Tea']);
 });
 

@@ -52,7 +52,8 @@ function play(world: World): { turns: number[]; meant: number[]; asked?: string 
       page++;
       continue;
     }
-    ledger.beginRound(next);
+    next.state = 'current';
+    ledger.noteAction(undefined);
     const row = shown()[view().rows.findIndex(({ refs: [ref] }) => ref === next.ref)] as (typeof list)[number];
     turns.push(row.id);
     if (['goes', 'to the end', 'to the front'].includes(reaction)) list.splice(list.indexOf(row), 1);

@@ -77,7 +77,7 @@ export class EachRow {
     for (let row = await this.#nextRow(); row; row = await this.#nextRow()) {
       const round = new RowRound(this.#loop, ++progress.rounds, progress.ledger.nameOf(row));
       progress.open = { round, place: placeOfList(ctx), row };
-      progress.ledger.beginRound(row);
+      row.state = 'current';
       await this.#inRound(round, row, () => perform(this.#step.body));
       await this.#endRound(progress.open);
     }
@@ -227,7 +227,6 @@ export class EachRow {
   async #endRound({ round, place, row }: NonNullable<Progress['open']>): Promise<void> {
     const ctx = this.#ctx;
     const { ledger } = this.#loop;
-    row.typed = round.typed;
     await ctx.attempt(async () => {
       const view = await returnToList(ctx, this.#loop, place, round);
       if (!view && !ledger.isOnLastRow && (ledger.waiting.length || ledger.unseen !== 0)) {
