@@ -227,8 +227,8 @@ export class Dispatcher implements Driver {
     return this.session.downloads;
   }
 
-  downloadedPdfs(deadline: Deadline): Promise<DownloadedPdf[]> {
-    return latestPdfs(this.session, 'all', deadline);
+  downloadedPdfs(which: 'all' | 'proving', deadline: Deadline): Promise<DownloadedPdf[]> {
+    return latestPdfs(this.session, which, deadline);
   }
 
   retireDownloads(): void {

@@ -55,8 +55,8 @@ export interface Driver {
   lateEffects(deadline: Deadline, waitMs?: number): Promise<Effects & { unanswered: number }>;
   /** The session's downloads so far. */
   downloads(): readonly Download[];
-  /** The text of the PDFs that the last input downloaded. */
-  downloadedPdfs(deadline: Deadline): Promise<DownloadedPdf[]>;
+  /** The text of the PDFs that the last input downloaded. `proving` leaves out those from before the run. */
+  downloadedPdfs(which: 'all' | 'proving', deadline: Deadline): Promise<DownloadedPdf[]>;
   /** From now on, the text of the downloads so far makes no check hold and ends no wait. */
   retireDownloads(): void;
   /** The downloads in `earlier` prove nothing. */

@@ -116,6 +116,13 @@ describe('a downloaded PDF', () => {
     expect(await has('bill.pdf')).toMatch(/^FAIL/);
   });
 
+  test('gives a later step a value, and meets a condition', async () => {
+    const url = `${shop(INVOICE)} <input aria-label="Amount" onchange="report(this.value)">`;
+    const steps = ['click Get the PDF', 'read the total as sum', 'if "Terms apply" shows, set Amount to {{sum}}'];
+    expect((await goal({ url, steps: [...steps, 'click Send'] })).text).toContain('status: done');
+    expect(site.reports()).toEqual(['120.50 EUR']);
+  });
+
   test('proves nothing for a later run, which can still read it', async () => {
     await open(shop(INVOICE));
     await act(click('Get the PDF'), { op: 'wait_for_text', text: '4711' });

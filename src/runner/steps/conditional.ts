@@ -1,4 +1,5 @@
 // Decides whether a step that may have nothing to do is to be done.
+import type { DownloadedPdf } from '../../browser/pdf/read-pdf.js';
 import { Failure } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import { TIMEOUTS } from '../../core/timeouts.js';
@@ -94,12 +95,19 @@ export async function whySkipped(
   const inRow = await showsInRow(ctx, words, shown);
   if (inRow !== undefined)
     return inRow === condition.gone ? `skipped: the row ${inRow ? 'shows' : 'does not show'} ${shown}` : undefined;
+  let pdfs: DownloadedPdf[] = [];
   const look = async (): Promise<true | undefined> => {
     const { dialog } = await ctx.snapshot();
-    return showsWords(dialog ? [dialog.message] : await ctx.driver.text(ctx.deadline), words) || undefined;
+    if (dialog) return showsWords([dialog.message], words) || undefined;
+    if (showsWords(await ctx.driver.text(ctx.deadline), words)) return true;
+    pdfs = await ctx.driver.downloadedPdfs('proving', ctx.deadline);
+    return pdfs.some(({ lines }) => showsWords(lines, words)) || undefined;
   };
   const isShown = (await look()) ?? (await ctx.poll(TIMEOUTS.optionalTarget, look)) ?? false;
-  const doubt = !isShown && !(await ctx.snapshot()).dialog && doubtAbsence(shown, await ctx.driver.gaps(ctx.deadline));
+  const doubt =
+    !isShown &&
+    !(await ctx.snapshot()).dialog &&
+    doubtAbsence(shown, [...(await ctx.driver.gaps(ctx.deadline)), ...pdfs.flatMap(({ gaps }) => gaps)]);
   if (doubt) throw new Failure('no_match', doubt, 'Resume with the step alone, or with the steps after it');
   return isShown === condition.gone ? `skipped: the page ${isShown ? 'shows' : 'does not show'} ${shown}` : undefined;
 }

@@ -16,6 +16,7 @@ import type { KeepStep } from '../step.js';
 import type { StepContext } from '../step-context.js';
 import { fill } from '../values.js';
 import { doRead } from './read.js';
+import { valuesInPdfs } from './read-pdf.js';
 
 const PAGE_PART = /^(?:current )?(page(?:['’]s)? )?(title|(?:main )?heading|headline|url|address)( of the page)?$/i;
 const VALUE_OF = /^(?:value|text|contents?) (?:of|in) (?:the )?/i;
@@ -66,6 +67,7 @@ async function readingsOf(ctx: StepContext, given: string): Promise<Reading[]> {
     const query = { label: fill(label, run.values), within: within && fill(within, run.values) };
     found.push(...(await driver.findTexts(query, deadline)));
   }
+  found.push(...(await valuesInPdfs(ctx, fill(words, run.values))));
   return part && !found.length ? [{ text: part.text }] : found;
 }
 
@@ -99,7 +101,8 @@ export async function doKeep(ctx: StepContext, step: KeepStep): Promise<void> {
   const [first] = rivals;
   if (!first) {
     const page = await ctx.snapshot();
-    const warning = warnOfGaps(await ctx.driver.gaps(ctx.deadline));
+    const pdfs = await ctx.driver.downloadedPdfs('proving', ctx.deadline);
+    const warning = warnOfGaps([...(await ctx.driver.gaps(ctx.deadline)), ...pdfs.flatMap(({ gaps }) => gaps)]);
     const value = `a value for ${wanted}${warning ? ` (${warning})` : ''}`;
     throw new Halted(detectBlocker(page, run.log.history, step.text) ?? explain(page, value, 'no_match'));
   }

@@ -1,5 +1,7 @@
-// Reads the PDF that a `read` step names: the one just downloaded, or else the one on show.
+// What `read` steps take from a PDF that was just downloaded, or that is on show.
 import type { DownloadedPdf } from '../../browser/pdf/read-pdf.js';
+import { inlineValues } from '../../observer/inline-values.js';
+import type { FoundText } from '../../observer/scope.js';
 import type { StepContext } from '../step-context.js';
 
 const PDF =
@@ -19,4 +21,12 @@ export async function pdfLines(
   if (downloaded.length) return downloaded.flatMap(({ lines }) => lines);
   const shown = await driver.text(deadline, { kind: 'text', onlyPdfs: true });
   return shown.length || PDF.test(words) ? shown : undefined;
+}
+
+/** The values that the lines of those PDFs give after `label`. */
+export async function valuesInPdfs({ driver, deadline }: StepContext, label: string): Promise<FoundText[]> {
+  const shown = await driver.text(deadline, { kind: 'text', onlyPdfs: true });
+  const downloaded = await driver.downloadedPdfs('proving', deadline);
+  const lines = [...shown, ...downloaded.flatMap((pdf) => pdf.lines)];
+  return lines.flatMap((line) => inlineValues(line, label));
 }

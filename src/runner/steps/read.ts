@@ -113,7 +113,7 @@ export async function doRead(ctx: StepContext, step: PhraseStep): Promise<void> 
     const page = await ctx.snapshot();
     blocks = await ctx.driver.text(ctx.deadline);
     if (WHOLE_PAGE.test(words)) return blocks.length ? [blocks] : undefined;
-    pdfs = await ctx.driver.downloadedPdfs(ctx.deadline);
+    pdfs = await ctx.driver.downloadedPdfs('all', ctx.deadline);
     const ofPdf = await pdfLines(ctx, words, pdfs);
     // No other words may stand in for a PDF that has none, such as those of the link to it.
     blocks = ofPdf ?? [...blocks, ...pdfs.flatMap(({ lines }) => lines)];
