@@ -20,6 +20,8 @@ export interface RowLoop {
   evidence: Map<string, Evidence>;
   /** The labels that have been found in a row. A row that lacks one does not borrow it from the page. */
   labelsInRows: Set<string>;
+  /** A field that a round has set, where nothing has been pressed or stored since. */
+  unsent?: PageElement;
   /** The steps use the row's cells, so they may do all their work outside the list. */
   usesCells: boolean;
 }
@@ -194,6 +196,9 @@ export class RowRound {
     this.hasActed ||= result.sent === true || hasMoved || (result.ok && !options.dryRun && element !== undefined);
     this.hasLoaded ||= result.isNewPage === true;
     this.moves += Number(hasMoved);
+    const isEntry = ['select', 'toggle'].includes(op.op) || (op.op === 'type' && !op.submit);
+    const isStored = result.isNewPage || result.requests?.some(({ isWrite }) => isWrite);
+    if (result.sent) this.loop.unsent = isEntry && !isStored ? element : undefined;
     if (this.hasActed) this.loop.ledger.noteAction(op.op === 'type' ? op.text : undefined);
     return result;
   }

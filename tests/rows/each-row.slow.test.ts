@@ -109,6 +109,13 @@ test('fields and boxes are those of the row', async () => {
   expect(site.reports()).toEqual(['Milk 4', 'Milk', 'Tea 3', 'Tea']);
 });
 
+test('entries that a turn of the page throws away are not done', async () => {
+  const table = (name: string) =>
+    `<table><thead><tr><th>Name<th>Stock<tbody><tr><td>${name} A<td><input><tr><td>${name} B<td><input></table>`;
+  const url = `${table('Milk')}<nav><a rel=next href="${site.page(table('Tea'))}">Next</a></nav>`;
+  expect((await goal({ url, steps: ['for each row, set Stock to 5'] })).status).toBe('failed: not_applied');
+});
+
 test('rows that the steps make get no turn unasked', async () => {
   const url = app(`${REPORT}; rows.push({ name: 'Copy', id: 9, state: 'Open' })`, { names: ['Milk', 'Tea'] });
   const reply = await goal({ url, steps: ['for each row, click Go'] });

@@ -1,5 +1,6 @@
 // `for each row`: gives each row of a list one round of the steps, across the list's pages.
 import { DEFAULTS } from '../../core/defaults.js';
+import { hasCode } from '../../core/failure.js';
 import { plural, quote } from '../../core/text.js';
 import { TIMEOUTS } from '../../core/timeouts.js';
 import { bare } from '../../observer/wording.js';
@@ -10,6 +11,7 @@ import type { Arrival, KnownRow } from '../../rows/row-pairing.js';
 import { detectBlocker } from '../blockers.js';
 import { namesKeptBy, namesNeededBy, requireValues } from '../found-values.js';
 import { failed, Halted, stopped } from '../interrupts.js';
+import { nameFor } from '../page-state.js';
 import { explain } from '../resolve-target.js';
 import { type RowLoop, RowRound } from '../row-round.js';
 import type { RunCall, RunContext } from '../run-context.js';
@@ -156,7 +158,8 @@ export class EachRow {
         return row;
       }
       if (row) row.state = 'passed';
-      else if (!(await ctx.attempt(() => this.#advance()))) return undefined;
+      else if (await ctx.attempt(() => this.#advance())) await this.#reportLostEntries();
+      else return undefined;
     }
   }
 
@@ -206,6 +209,22 @@ export class EachRow {
     const choice = await ctx.ask(`after ${plural(rounds, 'row')}, ${why}`, options, (does) => ({ does }));
     if (choice === options[0]) await this.#start();
     return choice === options[0];
+  }
+
+  /** A pager that loads another document throws away what was entered in the rows and not yet saved. */
+  async #reportLostEntries(): Promise<void> {
+    const ctx = this.#ctx;
+    const { unsent } = this.#loop;
+    if (!unsent) return;
+    const isLost = await ctx.driver.findTexts({ isWhole: true, scope: { refs: [unsent.ref] } }, ctx.deadline).then(
+      () => false,
+      (error) => hasCode(error, 'page_changed'),
+    );
+    if (!isLost) return;
+    this.#loop.unsent = undefined;
+    const cause = `the next page has loaded, and nothing had saved what was set on the page before, such as ${quote(nameFor(unsent))}`;
+    const next = 'Start a new goal whose loop saves each row; or resume, if the page keeps such entries';
+    await ctx.haltOnce(failed('not_applied', cause, next));
   }
 
   async #inRound(round: RowRound, { cells }: KnownRow, work: () => Promise<void>): Promise<void> {
