@@ -19,6 +19,8 @@ await build({
   outfile: BUNDLE,
   bundle: true,
   packages: 'external',
+  // Bundled, this lazily loaded file would have its libraries imported at once.
+  external: ['./parsers.js'],
   platform: 'node',
   format: 'esm',
   define: await buildConstants(),
