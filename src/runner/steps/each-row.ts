@@ -247,7 +247,10 @@ export class EachRow {
     const ctx = this.#ctx;
     const { ledger } = this.#loop;
     await ctx.attempt(async () => {
-      const view = await returnToList(ctx, this.#loop, place, round);
+      const view = await returnToList(ctx, this.#loop, place, round).catch((error) => {
+        // Leaving a form is where the run learns that the form was refused.
+        throw error instanceof Halted ? new Halted({ ...error.halt, cause: round.placed(error.halt.cause) }) : error;
+      });
       if (!view && !ledger.isOnLastRow && (ledger.waiting.length || ledger.unseen !== 0)) {
         const cause = `after the steps for ${quote(round.name)}, the list is not on the page`;
         throw new Halted(
