@@ -59,9 +59,10 @@ function renderOutput(blocks: string[], maxBytes: number): string[] {
 }
 
 /** The output of `inspect`, and a table, keep their lines. Each starts with `>`, so that it cannot pass for part of the reply. */
-function renderLines(output: string[], maxBytes: number, isRows?: boolean): string[] {
+function renderLines(output: string[], maxBytes: number, { isRows, shorterOutput }: Partial<TraceEntry>): string[] {
   const lines = output.map((line) => clipBytes(`     > ${oneLine(line)}`, Math.floor(maxBytes)));
   const shown = fitLines(lines, maxBytes);
+  if (shown.length < lines.length && shorterOutput) return renderLines(shorterOutput, maxBytes, { isRows });
   const source = isRows ? 'browser_observe with read="tables"' : 'the inspect op of browser_act';
   const leftOut = `     ! ${plural(lines.length - shown.length, 'more line')} left out: ${source}`;
   return shown.length < lines.length ? [...shown, leftOut] : shown;
@@ -125,7 +126,7 @@ export function renderTrace(
     const lines = [
       `  ${isAction(entry) ? `${++number}.` : '-'} ${renderEntry(entry, verbose || isPassedOver, isBrief)}${origin}`,
       ...(output.length
-        ? (op === 'inspect' || entry.isRows ? renderLines : renderOutput)(output, outputBytes, entry.isRows)
+        ? (op === 'inspect' || entry.isRows ? renderLines : renderOutput)(output, outputBytes, entry)
         : []),
       ...notices.slice(0, 3).map((notice) => `     ${renderNotice(notice)}`),
     ];

@@ -74,6 +74,8 @@ export interface TraceEntry {
   output?: string[];
   /** Each piece of `output` is a row of a table. */
   isRows?: boolean;
+  /** The rows without their links' addresses. */
+  shorterOutput?: string[];
   file?: SavedFile;
   notices: Notice[];
 }

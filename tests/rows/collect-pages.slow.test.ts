@@ -52,7 +52,7 @@ describe('pagers', () => {
       (page: number) =>
         `<ul class=pagination><li class="${page < 3 ? '' : 'disabled'}"><a href="?p=${page + 1}">»</a></ul>`,
     ],
-    ['another language', (page: number) => (page < 3 ? `<a rel=next href="?p=${page + 1}">Seuraava</a>` : '')],
+    ['another language', (page: number) => (page < 3 ? `<a href="?p=${page + 1}">Seuraava</a>` : '')],
     ['a Next that starts over', (page: number) => `Page ${page} of 3 <a href="?p=${(page % 3) + 1}">Next</a>`],
   ])('%s', async (_, pager) => {
     expectAll(await collect(paged((page) => pageOf(page) + pager(page))), items(9));
@@ -69,6 +69,13 @@ describe('pagers', () => {
     const other =
       '<section><h2>Log</h2><table><tr><th>When<tr><td>Noon</table><a href="/report?value=wrong">Next</a></section>';
     expectAll(await collect(paged((page) => `<section>${pageOf(page)}${next(page)}</section>${other}`)), items(9));
+    expect(site.reports()).toEqual([]);
+  });
+
+  test('presses no link that only has an arrow beside its words', async () => {
+    const links =
+      '<a href="/report?value=wrong">Checkout <i class=arrow-right></i></a> <a rel=next href="/report?value=wrong">On tea</a>';
+    expectAll(await collect(pageOf(1) + links), items(4));
     expect(site.reports()).toEqual([]);
   });
 
@@ -112,6 +119,16 @@ describe('pagers', () => {
       'a pager that it cannot work',
       (page: number) => `${pageOf(page)}<p>Page 1 of 3 <select><option>Go</select>`,
       /^4, incomplete: the page says that more/,
+    ],
+    [
+      'a list that shows only its start',
+      (page: number) => `${pageOf(page)}<a href=/report>View all orders</a>`,
+      /^4, incomplete/,
+    ],
+    [
+      'a pager whose buttons have no names',
+      (page: number) => `${pageOf(page)}<p class=pager><button disabled></button><button></button>`,
+      /^4, incomplete/,
     ],
     [
       'a Next that does nothing',

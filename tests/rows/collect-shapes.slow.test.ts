@@ -49,6 +49,13 @@ describe('tables', () => {
       expect(text).toContain(`> ${cells.join(' | ').replace(/ +/g, ' ').trim()}`);
   });
 
+  test('`read the table` leaves out addresses before it leaves out rows', async () => {
+    const rows = upTo(60).map((n) => `<tr><td><a href="/${'far/'.repeat(40)}">Seed ${n}</a>`);
+    expect(
+      (await goal({ url: `<table><tr><th>Seed${rows.join('')}</table>`, steps: ['read the table'] })).text,
+    ).toMatch(/> Seed 60$/m);
+  });
+
   test('joins stacked headers, and repeats a cell that spans rows', async () => {
     const page = `<table><thead><tr><th colspan=4>Sales<tr><th rowspan=2>Region<th rowspan=2>Town<th colspan=2>2026<tr><th>Q1<th>Q2
       <tbody><tr><td rowspan=2>North<td>Ayr<td>1<td>2<tr><td>Oban<td colspan=2>closed<tr><td>South<td>Rye<td>5<td>6</table>`;

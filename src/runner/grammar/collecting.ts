@@ -64,3 +64,11 @@ export function parseCollect(rest: Phrase): Parsed {
     loose: !list && !isEveryPage && !phrase.has(/,|\sand\s/i),
   };
 }
+
+/** Whether words that start as a step does are more columns, as in "collect Name and Type from every page". */
+export function namesColumns(rest: Phrase): boolean {
+  const isLast = rest.has(EVERY_PAGE) && !rest.has(/\b(?:collect|then)\s/i);
+  return (
+    isLast || rest.has(/^\p{Lu}/u) || rest.has(/^(?!submit|re(?:load|fresh)|screenshot)\w+(?:$|,|\s(?:and|from|of)\s)/)
+  );
+}

@@ -5,6 +5,7 @@ import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/text.js';
 import { Phrase } from '../../observer/naming/phrase.js';
 import type { LoopStep, Step } from '../step.js';
+import { namesColumns } from './collecting.js';
 import { cutCondition, IF_CLAUSE, IF_IT_IS_THERE } from './conditions.js';
 import { parseForm, startsAsStep } from './forms.js';
 import { cutEachRow, EACH_ROW } from './found.js';
@@ -24,7 +25,6 @@ const FIRM_BREAK = /[.;\n]|then/i;
 const TASK_VERB =
   /^(?:accept|add|apply|book|buy|cancel|change|check|choose|close|compare|complete|confirm|continue|copy|create|delete|download|edit|ensure|enter|fill|filter|find|finish|follow|get|give|go|leave|list|log|look|make|mark|move|note|order|pay|place|post|proceed|publish|put|remove|rename|reply|report|return|save|search|see|send|set|share|show|sign|sort|start|stop|submit|summari[sz]e|switch|take|tell|try|turn|type|update|use|verify|view|write)\s*(?:$|\s)/;
 const NEVER_IN_LABEL = /^(?:click|tap|hover|press|type|tick|untick|wait)\s/i;
-const LAST_COLUMN = /^\w+(?:$|,|\s(?:and|from|of)\s)/;
 const ABBREVIATION = /\s(?:Dr|Mrs?|Ms|Prof|St|Mt|Inc|Ltd|Co|Jr|Sr|vs|\p{Lu})$/u;
 const LOOP = /^(?:repeat(?:edly)?|keep\s+(?:on\s+)?(?:clicking|pressing|scrolling)):?\s/i;
 const GERUNDS: Record<string, string> = { clicking: 'click', pressing: 'press', scrolling: 'scroll' };
@@ -141,9 +141,7 @@ function endsInFreeText(steps: Step[], clause: Phrase): boolean {
 function runsOn([step]: Step[], clause: Phrase, joint: string, rest: Phrase, source: Source): boolean {
   if (step?.kind === 'if')
     return tidy(clause).has(IF_CLAUSE) && !(source === 'step' ? /[.;\n]/ : FIRM_BREAK).test(joint);
-  // In "collect Name and Type from every page", the capital makes Type a column and no verb.
-  if (step?.kind === 'collect')
-    return !step.isEveryPage && !FIRM_BREAK.test(joint) && (rest.has(/^\p{Lu}/u) || rest.has(LAST_COLUMN));
+  if (step?.kind === 'collect') return !step.isEveryPage && !FIRM_BREAK.test(joint) && namesColumns(rest);
   if (step?.kind !== 'set' || step.queries[0]?.label || tidy(clause).has(/[\ue000\ue001]$/)) return false;
   const [untilNextTyping = ''] = rest.outline.slice(0, 2000).split(TYPING_VERB);
   return (startsAsStep(rest) ? /\sinto\s/i : /^into\s|\sin(?:to)?\s/i).test(untilNextTyping);

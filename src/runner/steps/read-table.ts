@@ -11,17 +11,25 @@ const MOST_ROWS = 2_000;
 
 const lineOf = (cells: readonly string[]): string => cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ');
 
-async function linesOf({ deadline }: StepContext, list: PageList): Promise<string[]> {
+/** The lines, and the same lines without the links' addresses, for a reply that has no room for those. */
+export interface TableLines {
+  lines: string[];
+  shorter: string[];
+}
+
+async function linesOf({ deadline }: StepContext, list: PageList): Promise<TableLines> {
   const pulled = await list.pull({ most: MOST_ROWS, scroll: 'none', takesEmpty: true }, deadline);
-  if (!pulled) return [];
+  if (!pulled) return { lines: [], shorter: [] };
   const columns = new ColumnSet();
   const rows = columns.arrange(pulled.columns, pulled.rows);
   const rest = pulled.stop === 'more' ? [[`[the first ${MOST_ROWS} rows; collect takes more]`]] : [];
-  return [...rest, columns.names, ...rows, ...list.offer.notes].map(lineOf);
+  const upTo = (width: number): string[] =>
+    [...rest, ...[columns.names, ...rows].map((cells) => cells.slice(0, width)), ...list.offer.notes].map(lineOf);
+  return { lines: upTo(columns.names.length), shorter: upTo(pulled.columns.length) };
 }
 
 /** The rows of the tables that `words` name by caption or by a column. Undefined if they name none. */
-export async function tableRows(ctx: StepContext, words: string): Promise<string[] | undefined> {
+export async function tableRows(ctx: StepContext, words: string): Promise<TableLines | undefined> {
   const [, before, noun, after] = TABLE.exec(words) ?? [];
   const name = before ?? after;
   // A list may be no table at all, so only a table's own name makes it that list.
@@ -32,10 +40,12 @@ export async function tableRows(ctx: StepContext, words: string): Promise<string
   );
   const offers = tables.map(({ offer }) => offer);
   const fitting = listsThatFit(offers, { name });
-  const lines: string[] = [];
+  const all: TableLines = { lines: [], shorter: [] };
   for (const list of tables.filter(({ offer }) => fitting.includes(offer))) {
-    if (fitting.length > 1) lines.push(`[table] ${list.offer.names[0] ?? ''}`.trim());
-    lines.push(...(await linesOf(ctx, list)));
+    const opening = fitting.length > 1 ? [`[table] ${list.offer.names[0] ?? ''}`.trim()] : [];
+    const { lines, shorter } = await linesOf(ctx, list);
+    all.lines.push(...opening, ...lines);
+    all.shorter.push(...opening, ...shorter);
   }
-  return lines.length ? lines : undefined;
+  return all.lines.length ? all : undefined;
 }

@@ -14,7 +14,7 @@ import type { PhraseStep } from '../step.js';
 import type { StepContext } from '../step-context.js';
 import { fill } from '../values.js';
 import { pdfLines } from './read-pdf.js';
-import { tableRows } from './read-table.js';
+import { type TableLines, tableRows } from './read-table.js';
 
 const WHOLE_PAGE = /^(?:(?:whole|entire|this)\s+)?(?:page|text|article|contents?)(?:\s+text)?$/i;
 const PART_NOUN = /\s(?:section|message|text|paragraph|table|list|value|row|details|number)$/i;
@@ -107,7 +107,7 @@ function partsNamed(words: string, page: Observation): string[] | undefined {
 export async function doRead(ctx: StepContext, step: PhraseStep): Promise<void> {
   const words = fill(step.words, ctx.run.values);
   let blocks: string[] = [];
-  let rows: string[] | undefined;
+  let rows: TableLines | undefined;
   let pdfs: DownloadedPdf[] = [];
   const look = async (): Promise<string[][] | undefined> => {
     const page = await ctx.snapshot();
@@ -119,7 +119,7 @@ export async function doRead(ctx: StepContext, step: PhraseStep): Promise<void> 
     blocks = ofPdf ?? [...blocks, ...pdfs.flatMap(({ lines }) => lines)];
     if (ofPdf) return ofPdf.length ? [ofPdf] : undefined;
     rows = await tableRows(ctx, words);
-    if (rows) return [rows];
+    if (rows) return [rows.lines];
     const kind = kindNamed(words);
     const queries = [{ label: step.words }, ...(kind ? [{ label: words, kind }] : [])];
     const { match, query } = await matchQueries(
@@ -149,7 +149,7 @@ export async function doRead(ctx: StepContext, step: PhraseStep): Promise<void> 
     const detail = [facts.detail, ...from, warning].filter(Boolean).join('; ') || undefined;
     ctx.run.log.add(ctx.entry({ op: 'read', subject: step.words, output, ...facts, detail }));
   };
-  if (rows) return report(rows, { by: 'local', isRows: true });
+  if (rows) return report(rows.lines, { by: 'local', isRows: true, shorterOutput: rows.shorter });
   if (decider && blocks.length && (!passages.length || passages.length > CLEAR_PLACES)) {
     const picked = await ctx.askModel(await ctx.fullSnapshot(), (situation) => decider.pickText(situation, blocks));
     if (picked.length) return report(picked);

@@ -1,10 +1,10 @@
 // The words and the markup that pagers and "Load more" buttons go by.
 import { classOf } from './tree.js';
-import { squeeze } from './value.js';
+import { addressOf, squeeze } from './value.js';
 
 export const PRESSABLE = 'a, button, [role=button], [role=link], input[type=button], input[type=submit]';
 
-export type Way = 'forward' | 'previous' | 'first' | 'last' | 'more' | 'retry';
+export type Way = 'forward' | 'previous' | 'first' | 'last' | 'more' | 'all' | 'retry';
 
 const THINGS = String.raw`(?: \d+)?(?: (?:page|results?|posts|entries|items|rows|seite|página|pagina))?`;
 const WORDS: [Way, string][] = [
@@ -22,6 +22,7 @@ const WORDS: [Way, string][] = [
     'more',
     String.raw`(?:load|show|see|view|get|fetch)(?: \d+)? (?:more|older|next|earlier)(?: [\p{L}\d]+){0,2}|more(?: (?:results|items|posts|rows))?|mehr (?:laden|anzeigen)|weitere(?: \p{L}+)? (?:laden|anzeigen)|(?:voir|afficher|charger) plus|(?:cargar|ver|mostrar) más|(?:carregar|ver) mais|(?:carica|mostra) altr[io]|meer (?:laden|tonen)|показать (?:ещё|еще)|もっと見る|加载更多|더 ?보기`,
   ],
+  ['all', String.raw`(?:show|see|view|load) all(?: [\p{L}\d]+){0,2}`],
   ['retry', 'retry|try again'],
 ];
 const PATTERNS = WORDS.map(([way, source]): [Way, RegExp] => [way, new RegExp(`^(?:${source})$`, 'iu')]);
@@ -50,6 +51,16 @@ export function wayByWords(control: Element): Way | undefined {
     if (way) return way;
   }
   return undefined;
+}
+
+const PAGE_IN_ADDRESS = /([?&](?:p|pg|paged?|page[_-]?(?:no|num|number))=|\/page[/-])(\d+)\/?/i;
+
+/** Whether a link leads to this same address with the next page's number. */
+export function linksToNextPage(control: Element): boolean {
+  const address = addressOf(control) ?? '';
+  const pageOf = (url: string): number => Number(PAGE_IN_ADDRESS.exec(url)?.[2] ?? 1);
+  const restOf = (url: string): string => url.replace(PAGE_IN_ADDRESS, '').replace(/#.*|[?&/]/g, '');
+  return pageOf(address) === pageOf(location.href) + 1 && restOf(address) === restOf(location.href);
 }
 
 /** The way that a control's arrow, icon or class says it leads. */

@@ -1,6 +1,6 @@
 // Finds the controls that lead to a list's other rows, and the number of the page that shows.
 
-import { labelOf, PRESSABLE, type Way, wayBySign, wayByWords } from './pager-words.js';
+import { labelOf, linksToNextPage, PRESSABLE, type Way, wayBySign, wayByWords } from './pager-words.js';
 import type { Neighbour } from './surroundings.js';
 import { ancestorsOf, classOf } from './tree.js';
 import { addressOf } from './value.js';
@@ -100,19 +100,27 @@ export function pagerAmong(neighbours: Neighbour[], counted: number): Pager {
     numbers[0] && ancestorsOf(numbers[0].element).find((each) => each.contains(numbers.at(-1)?.element ?? null));
   const ways = new Map<Way, Element[]>();
   let isUnsure = false;
+  let hasUnknown = false;
   for (const { element, gap, isBelow, isInPager } of neighbours.toSorted(
     (a, b) => Number(b.isInPager) - Number(a.isInPager) || a.gap - b.gap,
   )) {
     const isPaging = isInPager || numbersBox?.parentElement?.contains(element) === true;
-    const isLinked = element.matches('[rel~=next]');
+    const isLinked = linksToNextPage(element) && !/^\d+$/.test(labelOf(element));
     if (!isPaging && !isLinked && gap > NEAR_PX) continue;
-    const way = wayByWords(element) ?? (isPaging || isBelow ? wayBySign(element) : undefined);
+    // An arrow beside other words, as in "Checkout →", turns no page.
+    const isBare = !/\p{L}/u.test(
+      labelOf(element).replace(/^\w+_\w+$/, '') + (element.getAttribute('aria-label') ?? ''),
+    );
+    const bySign = isPaging || (isBelow && isBare) ? wayBySign(element) : undefined;
+    const way = wayByWords(element) ?? (isLinked ? 'forward' : bySign);
+    if (!way && isInPager && !labelOf(element) && element.matches(PRESSABLE) && !isOff(element)) hasUnknown = true;
     if (!way || (!isPressable(element) && !isPaging)) continue;
     if (
       way === 'more' &&
       (!isBelow || element.matches('[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded=true]'))
     )
       continue;
+    if (way === 'all' && !isBelow) continue;
     if (way === 'forward' && !isPaging && mayBeWizard(element)) isUnsure = true;
     else ways.set(way, [...(ways.get(way) ?? []), element]);
   }
@@ -125,6 +133,9 @@ export function pagerAmong(neighbours: Neighbour[], counted: number): Pager {
   const isLast = nexts?.length && !usable(nexts);
   const hasHigher = page !== undefined && numbers.some(({ number }) => number > page);
   const forward = usable(nexts) ?? (page === undefined ? undefined : numbered(page + 1));
+  // "View all", or a pager of buttons with no names, shows that there may be more and not how to page to it.
+  isUnsure ||=
+    !nexts && page === undefined && !ways.has('previous') && (hasUnknown || usable(ways.get('all')) !== undefined);
   const back = page === 1 ? undefined : (numbered(1) ?? usable(ways.get('first')) ?? usable(ways.get('previous')));
   return {
     forward: forward ?? (hasHigher || page === undefined ? undefined : usable(ways.get('last')?.filter(isArrow))),

@@ -5,11 +5,20 @@ import { listOf } from './find.js';
 import type { Entry, List } from './list.js';
 import { type Drawn, indexAfter, isAfterGap, markAt } from './mark.js';
 import { observer } from './observer.js';
-import { isVirtual, orderedEntries, rangeOf, scrollerOf, scrollTo, sidewaysScrollerOf, topOf } from './scroller.js';
+import {
+  isVirtual,
+  leavesColumnsOut,
+  orderedEntries,
+  rangeOf,
+  scrollerOf,
+  scrollTo,
+  sidewaysScrollerOf,
+  topOf,
+} from './scroller.js';
 import type { Value } from './value.js';
 
 /** A batch ends after this long, so that the server hears of progress and can stop. */
-const BATCH_MS = 500;
+const BATCH_MS = 1_000;
 /** A list may take this many frames to draw what a scroll asked for. */
 const DRAWING_FRAMES = 3;
 /** A grid with live values is never still. */
@@ -36,14 +45,11 @@ function hasEmptyCell(list: List, rows: Taken[]): boolean {
   return rows.some(({ values }) => values.size < width || [...values.values()].some(({ text }) => !text));
 }
 
-/** A grid may draw its cells first and fill them over the next frames. True if anything changed. */
-async function outlastDrawing(): Promise<boolean> {
-  for (let frames = 0; frames < MOST_FILLING_FRAMES; frames++) {
-    const before = observer.mutationCount();
-    await observer.nextFrame();
-    if (observer.mutationCount() === before) return frames > 0;
-  }
-  return true;
+/** A grid may draw its cells first, and fill them over the next frames. */
+async function changesInFrame(): Promise<boolean> {
+  const before = observer.mutationCount();
+  await observer.nextFrame();
+  return observer.mutationCount() !== before;
 }
 
 class Batch {
@@ -73,7 +79,7 @@ class Batch {
       const drawn = this.#look();
       const stop = await this.#take(drawn);
       const hasGained = this.taken.length > before;
-      if (this.taken.length >= most || (hasGained && performance.now() > endsAt)) return 'more';
+      if (this.taken.length >= most) return 'more';
       if (!scrolls || !this.mark) return stop;
       const { scroller, entries } = drawn;
       if (hasGained) [frames, isBackAtMark] = [0, false];
@@ -84,7 +90,8 @@ class Batch {
           scroller.clientHeight * LONGEST_STRIDE_PANES,
         );
         await this.#scroll(scroller, { top: scroller.scrollTop + stride });
-      } else if (this.#isVirtual && this.hasScrolled && frames++ < DRAWING_FRAMES) {
+        if (performance.now() > endsAt) return 'more';
+      } else if (this.#isVirtual && frames++ < DRAWING_FRAMES) {
         await observer.nextFrame();
       } else if (!isBackAtMark) {
         [frames, isBackAtMark] = [0, true];
@@ -112,7 +119,7 @@ class Batch {
   }
 
   /** Takes the drawn rows after the mark. */
-  async #take(drawn: Drawn, isQuiet: boolean = false): Promise<Pulled['stop']> {
+  async #take(drawn: Drawn, waited: number = 0): Promise<Pulled['stop']> {
     const { list, entries, isVirtual } = drawn;
     const start = indexAfter(drawn, this.mark);
     if (start === undefined) return 'lost';
@@ -136,8 +143,8 @@ class Batch {
       }
       if (!isEmpty(values) || !isSpacer) fresh.push({ entry, values });
     }
-    if (isVirtual && !isQuiet && hasEmptyCell(list, fresh) && (await outlastDrawing()))
-      return this.#take(this.#look(), true);
+    if (isVirtual && waited < MOST_FILLING_FRAMES && hasEmptyCell(list, fresh) && (await changesInFrame()))
+      return this.#take(this.#look(), waited + 1);
     // A spacer moves as the list scrolls, so it makes no mark.
     const last = fresh.at(-1);
     const mark = last ? markAt(drawn, entries.lastIndexOf(last.entry, end)) : this.mark;
@@ -157,6 +164,8 @@ class Batch {
     const { list } = this;
     const count = list.undrawnColumns();
     const scroller = count === undefined ? undefined : sidewaysScrollerOf(list);
+    if (!list.root.hasAttribute('aria-colcount') && !this.taken.length && leavesColumnsOut(list))
+      this.doubt = 'the grid draws only the columns in view, and does not number them';
     if (!count || !scroller) return true;
     if (this.request.scroll === 'none' || rows.some(({ entry }) => entry.place === undefined)) {
       this.doubt = `the grid draws only some of its ${count} columns`;
@@ -179,7 +188,12 @@ class Batch {
     for (const left of scroller.scrollLeft > range / 2 ? lefts.reverse() : lefts) {
       if (!(await this.#scroll(scroller, { left }))) continue;
       for (let frames = 0; !merge() && frames < DRAWING_FRAMES; frames++) await observer.nextFrame();
-      if (hasEmptyCell(list, rows) && (await outlastDrawing())) merge();
+      for (
+        let frames = 0;
+        frames < MOST_FILLING_FRAMES && hasEmptyCell(list, rows) && (await changesInFrame());
+        frames++
+      )
+        merge();
     }
     const widest = Math.max(...rows.map(({ values }) => values.size));
     const isWhole = rows.every(({ values }) => values.size === widest) && widest >= list.columns.size;

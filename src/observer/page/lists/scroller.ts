@@ -1,11 +1,12 @@
 // What scrolls a list, and whether the list draws only the rows in view.
 import type { Entry, List } from './list.js';
 import { observer } from './observer.js';
-import { ancestorsOf } from './tree.js';
+import { ancestorsOf, childrenOf } from './tree.js';
 
 /** A margin or two can give a box that fits this much to scroll. */
 const SLACK_PX = 4;
 const FEWEST_PLACED_ROWS = 2;
+const LEAST_COVER = 0.8;
 const MOST_DRAWN_ROWS = 500;
 
 const virtual = new WeakSet<List>();
@@ -37,6 +38,14 @@ export function sidewaysScrollerOf(list: List): Element | undefined {
   const scrolls = (each: Element): boolean =>
     each.scrollWidth > each.clientWidth + SLACK_PX && getComputedStyle(each).overflowX !== 'visible';
   return parts.flatMap(ancestorsOf).find(scrolls);
+}
+
+/** Whether a row's cells are placed one by one, and leave much of the width that scrolls empty. */
+export function leavesColumnsOut(list: List): boolean {
+  const cells = list.entries()[0]?.elements.flatMap((row) => childrenOf(row)) ?? [];
+  if (!cells.length || cells.some((cell) => getComputedStyle(cell).position !== 'absolute')) return false;
+  const width = cells.reduce((sum, cell) => sum + cell.getBoundingClientRect().width, 0);
+  return width < (sidewaysScrollerOf(list)?.scrollWidth ?? 0) * LEAST_COVER;
 }
 
 /** How far the row is from the top of all that scrolls. */

@@ -7,7 +7,7 @@ import type { List } from './list.js';
 import { hashOfRow } from './mark.js';
 import { observer } from './observer.js';
 import { mayPage, NEAR_PX, pagerAmong } from './pager.js';
-import { labelOf } from './pager-words.js';
+import { labelOf, linksToNextPage } from './pager-words.js';
 import { orderedEntries, scrollerOf } from './scroller.js';
 import { looseTextsOf, type Neighbour, neighboursOf, ownerTest } from './surroundings.js';
 import { ancestorsOf, classOf, hashOf } from './tree.js';
@@ -79,7 +79,7 @@ export function listState({ shape, noun, counted }: StateRequest): ListState | n
   const neighbours = neighboursOf(list, (element) => mayPage(element) || mayState(element) || showsWork(element));
   const controls = neighbours.filter(
     ({ element, gap, isInPager }) =>
-      (isInPager || gap <= NEAR_PX || element.matches('[rel~=next]')) && mayPage(element) && isOwn(element),
+      (isInPager || gap <= NEAR_PX || linksToNextPage(element)) && mayPage(element) && isOwn(element),
   );
   const pager = pagerAmong(controls, counted);
   const statements = statementsOf(
