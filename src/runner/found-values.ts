@@ -2,7 +2,7 @@
 import { Failure } from '../core/failure.js';
 import { MASK } from '../core/sensitive.js';
 import { quote } from '../core/text.js';
-import { selectorIn } from '../observer/naming/selectors.js';
+import { isRef, selectorIn } from '../observer/naming/selectors.js';
 import { Halted } from './interrupts.js';
 import type { Step, Values } from './step.js';
 import { fill, placeholdersIn, placeholdersOfStep } from './values.js';
@@ -89,7 +89,12 @@ export function requireFound(step: Step, values: Values, kept: readonly string[]
     refuse('holds the mask of a secret in place of its text');
   const queries =
     step.kind === 'set' ? step.queries : 'target' in step && step.kind !== 'recorded' ? step.target?.queries : [];
-  const labels = queries?.length ? queries.map(({ label }) => label) : ['words' in step ? step.words : step.text];
-  if (labels.some((label) => selectorIn(fill(label, values)) && !selectorIn(fill(label, given))))
-    refuse('would be taken for a selector');
+  const labels = queries?.length
+    ? queries.map(({ label }) => label)
+    : step.kind === 'keep'
+      ? [step.words]
+      : [step.text];
+  const isCode = (words: string): boolean => isRef(words) || selectorIn(words) !== undefined;
+  if (labels.some((label) => isCode(fill(label, values)) && !isCode(fill(label, given))))
+    refuse('would be taken for a selector or a ref');
 }

@@ -47,6 +47,11 @@ test.each([
   expect(site.reports()).toEqual([]);
 });
 
+test('words from the page are no selector', async () => {
+  const reply = await goal({ url: `<p>Next: css=button</p>${FORM}`, steps: ['read Next as label', 'click {{label}}'] });
+  expect([reply.status, site.reports()]).toEqual(['failed: blocked_by_policy', []]);
+});
+
 test('a check on a name that was never read does not pass', async () => {
   const verify = [{ type: 'text_absent', text: '{{code}}' }];
   const reply = await goal({ url: '<p>Code: 1</p>', steps: ['if "Sale" shows, read Code as code'], verify });
