@@ -1,5 +1,5 @@
-import { expect, test } from 'vitest';
-import { runCli } from '../../scripts/lib/product.mjs';
+import { expect, onTestFinished, test } from 'vitest';
+import { makeScratch, productEnv, removeScratch, runCli } from '../../scripts/lib/product.mjs';
 import { useProduct } from '../support/harness.js';
 import { makePdf } from '../support/pdf.js';
 
@@ -83,6 +83,17 @@ test('an article keeps its structure, and loses what is around it or hidden', as
 test('the command line prints the same', async () => {
   const { stdout } = await runCli(['observe', site.page(ARTICLE), '--read', 'markdown']);
   expect(quoted(stdout).replaceAll(site.url, '')).toBe(MARKDOWN);
+});
+
+test('the library returns the same lines', async () => {
+  const { JevBrowser } = await import(new URL('../../dist/jev-cdp-mcp.js', import.meta.url).href);
+  const stateDir = makeScratch();
+  const unset = Object.fromEntries(Object.keys(process.env).map((name) => [name, undefined]));
+  const browser = new JevBrowser({ env: { ...unset, ...productEnv(stateDir) } });
+  onTestFinished(() => browser.close().finally(() => removeScratch(stateDir)));
+  await browser.open({ url: site.page(ARTICLE) });
+  const { reading } = await browser.observe({ read: 'markdown' });
+  expect(reading.lines.join('\n').replaceAll(site.url, '')).toBe(MARKDOWN);
 });
 
 test('its pages add up to the whole', async () => {

@@ -116,6 +116,19 @@ describe('a downloaded PDF', () => {
     expect(await has('bill.pdf')).toMatch(/^FAIL/);
   });
 
+  test('that is still on its way after the click is waited for', async () => {
+    let finish = (): void => {};
+    const url = site.route('/slow-bill', (_, response) => {
+      response.writeHead(200, { ...PDF, 'content-disposition': 'attachment; filename=bill.pdf' }).write(INVOICE);
+      finish = () => response.end();
+    });
+    await open(`<a href="${url}">Get the PDF</a>`);
+    expect((await act(click('Get the PDF'))).text).toContain('download in progress');
+    const verdict = has('4711');
+    finish();
+    expect(await verdict).toMatch(/^PASS/);
+  });
+
   test('gives a later step a value, and meets a condition', async () => {
     const url = `${shop(INVOICE)} <input aria-label="Amount" onchange="report(this.value)">`;
     const steps = ['click Get the PDF', 'read the total as sum', 'if "Terms apply" shows, set Amount to {{sum}}'];
@@ -153,10 +166,10 @@ describe.each([
   });
 
   test('fails a check and says why, when it was downloaded', async () => {
-    const verify = [{ type: 'text_absent', text: 'Overdue' }];
     await open(shop(bytes));
     await act(click('Get the PDF'));
-    await expect.poll(async () => (await check(...verify)).text, { timeout: 30_000 }).toMatch(why);
-    expect(await lacks('Overdue')).toMatch(/^FAIL.*"bill.pdf"/s);
+    const verdict = await lacks('Overdue');
+    expect(verdict).toMatch(/^FAIL.*"bill.pdf"/s);
+    expect(verdict).toMatch(why);
   });
 });

@@ -11,6 +11,7 @@ import { shownBytes } from './shown-bytes.js';
 
 /** Reads wait this long from the start of the work, so that a slow PDF does not hold up every look at its page. */
 const PATIENCE_MS = 20_000;
+const ARRIVAL_POLL_MS = 200;
 const NO_PARSER = 'cannot be read by the extension';
 
 export interface PdfLines {
@@ -24,6 +25,11 @@ export interface DownloadedPdf extends PdfLines {
 
 const readings = new WeakMap<FrameDocument | Download, { text: Promise<PdfText>; patience: Deadline }>();
 
+/** The call keeps some of its time for the reply. */
+function limitOf(patience: Deadline, call: Deadline): Deadline {
+  return call.within(Math.min(patience.remainingMs, call.remainingMs * 0.8));
+}
+
 async function readOnce(
   key: FrameDocument | Download,
   read: () => Promise<PdfText>,
@@ -31,9 +37,7 @@ async function readOnce(
 ): Promise<PdfText> {
   const reading = readings.get(key) ?? { text: read(), patience: new Deadline(PATIENCE_MS) };
   readings.set(key, reading);
-  // The call keeps some of its time for the reply.
-  const limit = deadline.within(Math.min(reading.patience.remainingMs, deadline.remainingMs * 0.8));
-  return (await limit.allow(reading.text)) ?? unread('is still being read (try again)');
+  return (await limitOf(reading.patience, deadline).allow(reading.text)) ?? unread('is still being read (try again)');
 }
 
 function linesOf({ pages, doubt }: PdfText, tab: Tab, name?: string): PdfLines {
@@ -65,8 +69,21 @@ export function announcePdf(session: Session): void {
   if (news.length) session.notify({ kind: 'note', text: 'a PDF is on show; read=text, find and checks see its text' });
 }
 
-async function textOfDownload({ parsePdf }: Session, download: Download, deadline: Deadline): Promise<PdfText> {
+const arrivals = new WeakMap<Download, Deadline>();
+
+/** An action gives up on a slow download, but whoever wants its text waits longer. */
+async function letArrive(tab: Tab, download: Download, deadline: Deadline): Promise<void> {
+  const patience = arrivals.get(download) ?? new Deadline(PATIENCE_MS);
+  arrivals.set(download, patience);
+  const limit = limitOf(patience, deadline);
+  // The download may belong to another tab, whose activity this one does not hear.
+  while (download.state === 'in progress' && !limit.isOver) await tab.activity.next(limit.within(ARRIVAL_POLL_MS));
+}
+
+async function textOfDownload(session: Session, download: Download, deadline: Deadline): Promise<PdfText> {
+  await letArrive(session.requireTab(), download, deadline);
   const { state, path } = download;
+  const { parsePdf } = session;
   if (state !== 'completed') return unread(state === 'cancelled' ? 'did not arrive' : 'has not arrived yet');
   if (!parsePdf) return unread(NO_PARSER);
   if (!path) return unread('is in a folder that the browser did not name');
