@@ -33,12 +33,9 @@ export const OBSERVE_REQUEST = {
   include_json: flag.optional().meta({ manual: 'Add the rows as JSON' }),
   find: label.optional().describe('Controls and text with these words, anywhere on the page'),
   within: ref.optional().describe('Ref: only its scroller, dialog, form or row'),
-  read: oneOf(['text', 'markdown', 'links', 'tables', 'html'])
-    .optional()
-    .meta({
-      manual:
-        'Return this of the whole page, in place of the table; `markdown` is [its main content](rows.md#articles)',
-    }),
+  read: oneOf(['text', 'markdown', 'links', 'tables', 'html']).optional().meta({
+    manual: 'Return this of the whole page, in place of the table; `markdown` is [its main content](rows.md#articles)',
+  }),
   selector: label.optional().describe('CSS, narrows read'),
   offset: numberBetween(0, 1e9).optional().meta({ manual: 'Where to go on, as the last reply gave it' }),
   text_limit: numberBetween(0, LIMITS.textLimit)
