@@ -55,7 +55,8 @@ export class Collector {
   async run(): Promise<Shortfall | undefined> {
     const { walker } = this;
     const { isEveryPage } = this.request;
-    if (!this.#hasBegun && isEveryPage) await walker.rewind();
+    if (this.#hasBegun) await walker.requireSamePage();
+    else if (isEveryPage) await walker.rewind();
     this.#hasBegun = true;
     for (;;) {
       if (!walker.isTurning && !(await this.#takePage()))

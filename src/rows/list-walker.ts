@@ -109,6 +109,17 @@ export class ListWalker {
     }
   }
 
+  /** The caller may have used the page during a pause. On another page of the list, rows would be missed or taken twice. */
+  async requireSamePage(): Promise<void> {
+    const before = this.state;
+    if (!before || this.#pending) return;
+    const now = await this.list.state(this.noun, this.pages, this.env.deadline);
+    const isMoved = before.position
+      ? JSON.stringify(now?.position) !== JSON.stringify(before.position)
+      : !this.mark && this.pages > 1 && now?.print !== before.print;
+    if (now && isMoved) throw new Stuck(`the list no longer shows page ${this.pages}, where collecting stopped`);
+  }
+
   /** Asks for more rows. `isTotalMet` says whether the rows so far are as many as a state gives. */
   async turn(isTotalMet: (state: State) => boolean): Promise<'page' | 'more' | 'end'> {
     if (this.#pending) {

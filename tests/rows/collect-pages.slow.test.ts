@@ -156,6 +156,17 @@ describe('pagers', () => {
     expectAll(await goal({ resume: paused.field('resume') }), items(9));
   });
 
+  test('a resume with a step that clears the way goes on, and takes no row twice', async () => {
+    const cover =
+      '<div style="position:fixed;inset:0;background:#fff8"><button onclick="parentNode.remove()">Got it</button></div>';
+    const paused = await collect(paged((page) => pageOf(page) + next(page) + (page === 2 ? cover : '')));
+    expect([paused.status, paused.field('rows')]).toEqual([
+      'failed: occluded',
+      expect.stringMatching(/^8, incomplete/),
+    ]);
+    expectAll(await goal({ resume: paused.field('resume'), steps: ['click Got it', ALL] }), items(9));
+  });
+
   test('a resume after a time-out does not press Next again', async () => {
     const url = `<table><thead><tr><th>Name<tbody id=body><tr><td>Item 1</table><button id=on>Next</button><script>let page = 1;
       on.onclick = async () => { report('next'); await fetch('/held'); body.innerHTML = '<tr><td>Item ' + ++page; on.disabled = page === 3 }</script>`;
@@ -257,10 +268,10 @@ describe('virtual lists', () => {
     expectAll(await collect(url, { steps: ['collect the list'] }), NAMES);
   });
 
-  test.each(['rows=1000', 'rows=90&columns=20', 'rows=250&page=100'])(
+  test.each(['rows=10000', 'rows=90&columns=20', 'rows=250&page=100'])(
     'AG Grid with %s',
     async (size) => {
-      const reply = await collect(`${apps.url}/ag-grid-large.html?${size}`, { timeout_ms: 120_000 });
+      const reply = await collect(`${apps.url}/ag-grid-large.html?${size}`, { timeout_ms: 240_000 });
       await act({
         op: 'eval',
         js: "fetch('/report', { method: 'POST', body: JSON.stringify(libraryState().rows) }).then(() => 0)",
@@ -269,6 +280,6 @@ describe('virtual lists', () => {
       expect(reply.field('rows')).toBe(`${held.length}, complete`);
       expect(rowsIn(reply)).toEqual(held);
     },
-    150_000,
+    270_000,
   );
 });

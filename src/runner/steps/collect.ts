@@ -6,15 +6,26 @@ import { describeLists, listsThatFit } from '../../rows/choose-list.js';
 import { Collector, type Shortfall } from '../../rows/collector.js';
 import type { ListQuery } from '../../rows/list.js';
 import { ListWalker, Stuck } from '../../rows/list-walker.js';
+import type { RowSink } from '../../rows/model.js';
 import { detectBlocker } from '../blockers.js';
 import { failed, Halted, requireNoDialog, stopped } from '../interrupts.js';
 import { explain } from '../resolve-target.js';
+import type { RunContext } from '../run-context.js';
 import type { CollectStep } from '../step.js';
 import type { StepContext } from '../step-context.js';
 import { fill } from '../values.js';
 import { listAmong, listEnvOf } from './list-cursor.js';
 
 type Found = NonNullable<ReturnType<typeof listAmong>>;
+
+interface Work {
+  text: string;
+  sink: RowSink;
+  collector: Collector;
+}
+
+/** The collection that a resume's new steps broke off. If they have the same step, it goes on and takes no row twice. */
+const UNFINISHED = new WeakMap<RunContext, Work>();
 
 function queriesOf({ run }: StepContext, step: CollectStep): ListQuery[] {
   return step.queries.map(({ name, columns, ...rest }) => ({
@@ -54,20 +65,23 @@ async function findList(ctx: StepContext, step: CollectStep): Promise<Found> {
   );
 }
 
-export async function doCollect(ctx: StepContext, step: CollectStep): Promise<void> {
+async function begin(ctx: StepContext, step: CollectStep): Promise<Work> {
   const output = ctx.run.deps.rows;
-  const { list, query } = await ctx.attempt(async () => {
-    if (!output)
-      throw new Failure('invalid_request', 'rows cannot be collected here', 'Run the step with browser_goal');
-    const found = await findList(ctx, step);
-    if (ctx.run.call.dryRun)
-      throw new Halted(stopped('dry_run', 'the list was found, and nothing was done', 'Resume to collect it'));
-    return found;
-  });
-  if (!output) return;
+  if (!output) throw new Failure('invalid_request', 'rows cannot be collected here', 'Run the step with browser_goal');
+  const { list, query } = await findList(ctx, step);
+  if (ctx.run.call.dryRun)
+    throw new Halted(stopped('dry_run', 'the list was found, and nothing was done', 'Resume to collect it'));
   const sink = output.open();
   const walker = new ListWalker(listEnvOf(ctx), list, query.name);
-  const collector = new Collector(walker, { columns: query.columns, isEveryPage: step.isEveryPage }, output, sink);
+  const request = { columns: query.columns, isEveryPage: step.isEveryPage };
+  return { text: step.text, sink, collector: new Collector(walker, request, output, sink) };
+}
+
+export async function doCollect(ctx: StepContext, step: CollectStep): Promise<void> {
+  const earlier = UNFINISHED.get(ctx.run);
+  const work = earlier?.text === step.text ? earlier : await ctx.attempt(() => begin(ctx, step));
+  const { sink, collector } = work;
+  UNFINISHED.set(ctx.run, work);
   const collect = async (): Promise<Shortfall | undefined> => {
     try {
       const shortfall = await collector.run();
@@ -92,6 +106,7 @@ export async function doCollect(ctx: StepContext, step: CollectStep): Promise<vo
     }
   };
   const shortfall = await ctx.attempt(collect);
+  UNFINISHED.delete(ctx.run);
   ctx.run.log.add(ctx.entry({ op: 'collect', subject: step.words, detail: collector.summary, by: 'local' }));
   if (!shortfall || shortfall.isAsked) return;
   await ctx.haltOnce({
