@@ -199,7 +199,7 @@ describe('lists that grow', () => {
   const growing = (
     draw: string,
     wiring: string,
-  ): string => `<style>li { height: 60px }</style><ul id=list></ul><div id=foot></div><script>
+  ): string => `<style>li { height: 60px } ul { min-height: 1200px }</style><ul id=list></ul><div id=foot></div><script>
     const names = ${JSON.stringify(NAMES)}, html = (from, to) => names.slice(from, to).map((name) => '<li>' + name).join('');
     let count = 0, isBusy = false;
     async function more() { if (isBusy || count === 60) return; isBusy = true;
@@ -248,7 +248,7 @@ describe('lists that grow', () => {
 
   test('the first batch of a feed is not complete', async () => {
     const reply = await collect(growing(APPEND, SENTINEL), { steps: ['collect the list'] });
-    expect(reply.field('rows')).toMatch(/^[24]0, incomplete: the list loads more/);
+    expect(reply.field('rows')).toMatch(/^20, incomplete: the list loads more/);
   });
 });
 
