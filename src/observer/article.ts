@@ -4,7 +4,7 @@ import type { Gap } from './gaps.js';
 import type { ChildFrame } from './page-protocol.js';
 
 export type InlineMark = 'strong' | 'emphasis' | 'struck' | 'code';
-export type PlainKind = 'block' | 'item' | 'quote' | 'table' | 'row' | 'break' | 'rule' | InlineMark;
+export type PlainKind = 'block' | 'item' | 'quote' | 'table' | 'row' | 'break' | 'rule' | 'sup' | 'sub' | InlineMark;
 
 /** What an element means, apart from its content. */
 export type Meaning =

@@ -132,3 +132,10 @@ test('an embedded PDF stands in its place', async () => {
   );
   expect(await markdownOf(`<p>Before</p><embed src="${url}"><p>After`)).toBe('Before\n\n\\# 1 Terms\n\nAfter');
 });
+
+test('powers, formulas and prices that a style strikes out keep their sense', async () => {
+  const page = `<p>10<sup>3</sup> ml H<sub>2</sub>O, <span style="text-decoration:line-through">$40</span>
+    $29<span style="vertical-align:super">99</span>,
+    <math><mfrac><mn>1</mn><mrow><mi>a</mi><mo>+</mo><mn>2</mn></mrow></mfrac><msup><mi>v</mi><mn>2</mn></msup></math>`;
+  expect(await markdownOf(page)).toBe('10<sup>3</sup> ml H<sub>2</sub>O, ~~$40~~ $29<sup>99</sup>, `1/(a + 2) v^2`');
+});

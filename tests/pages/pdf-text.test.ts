@@ -19,6 +19,20 @@ test('pages keep their lines and filled fields, and a blank page raises no doubt
   expect(await parse(pdf)).toEqual({ pages: [['Grüße (a\\b)', 'Total 3'], [], ['Name', 'Ada Lovelace']] });
 });
 
+const at = (x: number, y: number, text: string, size = 10): string => `BT /F ${size} Tf ${x} ${y} Td (${text}) Tj ET `;
+const column = (x: number, lines: string[]): string => lines.map((line, row) => at(x, 700 - row * 14, line)).join('');
+const PROSE = ['The first column of the text runs', 'on and on, until it comes to its', 'end.'];
+
+test.each([
+  ['a table drawn by columns', column(40, ['Net', 'Total']) + column(300, ['100', '120']), ['Net 100', 'Total 120']],
+  ['a value drawn before its label', at(300, 700, '120') + at(40, 700, 'Total'), ['Total 120']],
+  ['two columns of running text', column(40, PROSE) + column(300, PROSE), [...PROSE, ...PROSE]],
+  ['a raised digit', at(40, 700, '12') + at(51.2, 704, '1', 6), ['12¹']],
+  ['words drawn twice as bold', at(40, 700, 'Total 450') + at(40.3, 700, 'Total 450'), ['Total 450']],
+])('lines are as printed: %s', async (_, content, lines) => {
+  expect((await parse(makePdf([{ content }]))).pages).toEqual([lines]);
+});
+
 const JAPANESE =
   '/Subtype/Type0/BaseFont/HeiseiMin-W3/Encoding/90ms-RKSJ-H/DescendantFonts[<</Subtype/CIDFontType0/BaseFont/HeiseiMin-W3/CIDSystemInfo<</Registry(Adobe)/Ordering(Japan1)/Supplement 2>>/FontDescriptor<</FontName/HeiseiMin-W3/Flags 6>>>>]';
 

@@ -4,6 +4,7 @@ import { getDocumentProxy, getResolvedPDFJS } from 'unpdf';
 import { BROKEN, ENCRYPTED, type PdfText, unread } from '../../browser/pdf/pdf-text.js';
 import { LIMITS } from '../../core/limits.js';
 import { plural } from '../../core/text.js';
+import { printedLines } from './printed-lines.js';
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 type Page = Awaited<ReturnType<Pdf['getPage']>>;
@@ -45,8 +46,8 @@ async function filledLines(page: Page): Promise<string[]> {
 
 async function linesOf(page: Page): Promise<string[]> {
   const { items } = await page.getTextContent();
-  const text = items.map((item) => ('str' in item ? item.str + (item.hasEOL ? '\n' : '') : '')).join('');
-  return [...text.split('\n'), ...(await filledLines(page))].filter((line) => line.trim());
+  const printed = printedLines(items.filter((item) => 'str' in item));
+  return [...printed, ...(await filledLines(page))].filter((line) => line.trim());
 }
 
 /** Whether a page that has little or no text draws something that may be words. */

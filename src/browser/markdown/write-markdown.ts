@@ -73,6 +73,13 @@ class Blocks {
       case 'code':
         this.#addAll(node.children, { ...style, marks: [...style.marks, node.kind] });
         return true;
+      case 'sup':
+      case 'sub':
+        if (!node.children.length) return true;
+        this.#spans.push({ ...style, text: `<${node.kind}>`, isWritten: true });
+        this.#addAll(node.children, style);
+        this.#spans.push({ ...style, text: `</${node.kind}>`, isWritten: true });
+        return true;
       case 'link':
         this.#addAll(node.children, { ...style, href: this.ctx.shown(node.href) });
         return true;

@@ -13,6 +13,8 @@ const BY_NAME = new Map<string, PlainKind>(
       ['strong', 'b strong'],
       ['emphasis', 'i em emphasis'],
       ['struck', 's del strike deletion'],
+      ['sup', 'sup superscript'],
+      ['sub', 'sub subscript'],
       ['code', 'code kbd samp tt'],
     ] as const
   ).flatMap(([kind, names]) => names.split(' ').map((name) => [name, kind] as const)),

@@ -1,6 +1,6 @@
 // Walks the flattened tree into an article. It judges what is visible by the rules of the scan, so that Markdown has
 // the same words as any other read.
-import type { ArticleNode } from '../../article.js';
+import type { ArticleNode, Meaning } from '../../article.js';
 import type { ChildFrame } from '../../page-protocol.js';
 import { forEachChild, parentOf, rememberClosedRoot } from '../dom/dom.js';
 import type { Scan } from '../dom/items.js';
@@ -9,11 +9,12 @@ import { type Inherited, inherit, OPAQUE, PAGE } from '../snapshot/inherited.js'
 import { layoutOf, sightInSkippable } from '../snapshot/sight.js';
 import { TextJudge } from '../snapshot/text-judge.js';
 import { areDrawnApart } from '../snapshot/word-gaps.js';
+import { formulaOf } from './formula.js';
 import type { Scope } from './main-content.js';
 import { meaningOf } from './meaning.js';
 
 const UNDRAWN = /^(?:script|style|template|noscript|head|datalist|title|defs|desc|rt|rp)$/;
-const INLINE_KINDS = /^(?:link|image|checkbox|strong|emphasis|struck|code)$/;
+const INLINE_KINDS = /^(?:link|image|checkbox|strong|emphasis|struck|code|sup|sub)$/;
 const WORDED_BUTTON_PLACES = 'h1, h2, h3, h4, h5, h6, [role=heading], th, [role=columnheader], p, dt';
 
 /** A sign beside a heading that only links to that heading. */
@@ -34,6 +35,13 @@ function isInFlexRow(element: Element): boolean {
 
 function isInLine(node: ArticleNode): boolean {
   return typeof node === 'string' || (INLINE_KINDS.test(node.kind) && node.children.every(isInLine));
+}
+
+/** A style may strike out an old price or raise its cents, which changes the sense as the tags for that do. */
+function styled(children: ArticleNode[], style: CSSStyleDeclaration, meaning: Meaning | undefined): ArticleNode[] {
+  if (!children.length || /^(?:struck|sup|sub|table|row|list)$/.test(meaning?.kind ?? '')) return children;
+  if (style.textDecorationLine.includes('line-through')) return [{ kind: 'struck', children }];
+  return style.verticalAlign === 'super' && children.every(isInLine) ? [{ kind: 'sup', children }] : children;
 }
 
 export class ArticleWalk {
@@ -71,6 +79,12 @@ export class ArticleWalk {
       isWanted && style.visibility === 'visible' && !here.collapsed && !here.isParked && !here.isTransparent;
     if (isShown && element.matches('iframe, frame, object, embed')) this.#addFrame(element, into);
 
+    if (element.localName === 'math') {
+      if (isShown && this.#judge.isSeen(element.getBoundingClientRect(), here))
+        into.push({ kind: 'code', children: [formulaOf(element)] });
+      return;
+    }
+
     const meaning = isWanted ? meaningOf(element) : undefined;
     const isLeaf = meaning !== undefined && /^(?:image|checkbox|rule|break)$/.test(meaning.kind);
     if (
@@ -78,8 +92,8 @@ export class ArticleWalk {
       !(isShown && (/rule|break/.test(meaning.kind) || this.#judge.isSeen(element.getBoundingClientRect(), here)))
     )
       return;
-    const children = isLeaf ? [] : this.#childrenOf(element, style, here, isWanted, isShown);
-    const isInline = /^(?:inline|contents|ruby|math)/.test(style.display) && !isRoot;
+    const children = isLeaf ? [] : styled(this.#childrenOf(element, style, here, isWanted, isShown), style, meaning);
+    const isInline = /^(?:inline|contents|ruby)/.test(style.display) && !isRoot;
     const nodes = meaning ? [{ ...meaning, children }] : children;
     if (isWanted && !isInline && (!meaning || INLINE_KINDS.test(meaning.kind))) {
       if (!nodes.length) return;
