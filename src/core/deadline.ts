@@ -1,5 +1,19 @@
 import { Failure } from './failure.js';
 
+const waitsBySignal = new WeakMap<AbortSignal, Set<() => void>>();
+
+/** All waits share one listener, since Node warns of a leak when a caller's signal has more than ten. */
+function waitsOn(signal: AbortSignal): Set<() => void> {
+  const known = waitsBySignal.get(signal);
+  if (known) return known;
+  const waits = new Set<() => void>();
+  waitsBySignal.set(signal, waits);
+  signal.addEventListener('abort', () => {
+    for (const giveUp of waits) giveUp();
+  });
+  return waits;
+}
+
 /** The time left to one call, and the caller's signal to cancel. Every wait goes through a deadline. */
 export class Deadline {
   readonly #endsAt: number;
@@ -49,10 +63,11 @@ export class Deadline {
   }
 
   #until<T>(work: Promise<T>): Promise<T | undefined> {
+    const waits = this.signal && waitsOn(this.signal);
     return new Promise((resolve, reject) => {
       const release = (): void => {
         clearTimeout(timer);
-        this.signal?.removeEventListener('abort', giveUp);
+        waits?.delete(giveUp);
       };
       const giveUp = (): void => {
         release();
@@ -60,7 +75,7 @@ export class Deadline {
       };
       // Timers round down; the extra millisecond makes `isOver` true by the time the timer fires.
       const timer = setTimeout(giveUp, Math.ceil(this.remainingMs) + 1);
-      this.signal?.addEventListener('abort', giveUp);
+      waits?.add(giveUp);
       if (this.signal?.aborted) giveUp();
       work.then(resolve, reject).finally(release);
     });

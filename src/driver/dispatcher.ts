@@ -91,6 +91,7 @@ const ALLOWED_UNDER_DIALOG: readonly OpName[] = ['dialog', 'tab', 'nav', 'wait',
 const KEEPING_DOWNLOADS: readonly OpName[] = ['scroll', 'hover', 'screenshot', 'inspect', 'emulate'];
 const MOST_CANDIDATES = 300;
 /** How often a write that settling has given up on is looked at. */
+const LATE_WRITE_POLL_MS = 100;
 const WRITE_POLL_MS = 50;
 
 function handle<Name extends OpName>(ctx: OpContext, op: OpOf<Name>): Promise<void> {
@@ -221,6 +222,14 @@ export class Dispatcher implements Driver {
       await limit.sleep(WRITE_POLL_MS);
     const { errors, requests } = await this.#problems.take(current, deadline);
     return { errors, requests, unanswered: this.#problems.unansweredWrites };
+  }
+
+  /** Waits until the last input has caused a write. False once the page is at rest, or the time is over, with none. */
+  async nextWrite(deadline: Deadline): Promise<boolean> {
+    const isAtRest = (): Promise<boolean> => this.isAtRest(deadline).catch(() => false);
+    while (!this.#problems.hasWritten && deadline.remainingMs > 0 && !(await isAtRest()))
+      await deadline.sleep(LATE_WRITE_POLL_MS);
+    return this.#problems.hasWritten;
   }
 
   downloads(): readonly Download[] {

@@ -81,7 +81,7 @@ export class Prover {
   }
 
   submitSetback(ctx: StepContext): Promise<SubmitSetback | undefined> {
-    return this.#submits.setback(ctx, Math.min(TIMEOUTS.write, ctx.deadline.remainingMs / 2));
+    return this.#submits.setback(ctx, Math.min(TIMEOUTS.write, ctx.deadline.remainingMs / 2), this.#heldBefore);
   }
 
   /** `last` is the last finished step, and `skipped` the halt of the first that failed under `no_fail`. */

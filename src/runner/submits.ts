@@ -53,6 +53,8 @@ interface Input {
   thrown?: string;
   /** It was a submit, and the page showed nothing new after it. */
   isSilent?: boolean;
+  /** It was a submit, and the page had no new words after it, even if it loaded anew. */
+  isUnremarked?: boolean;
   /** The caller has been told that it went wrong. */
   isTold?: boolean;
   /** The run has said that it went on past it. */
@@ -195,11 +197,13 @@ export class Submits {
   }
 
   /** Waits up to `waitMs` for the answers to writes. Undefined if nothing speaks against the submits. */
-  async setback(ctx: StepContext, waitMs: number): Promise<SubmitSetback | undefined> {
+  async setback(ctx: StepContext, waitMs: number, heldBefore: boolean): Promise<SubmitSetback | undefined> {
     const { unanswered } = await this.catchUp(ctx, waitMs);
     if (unanswered) return { cause: 'the server has not answered what was sent', isRefused: false };
     await this.lastComplaints(ctx);
     const [setback] = this.#setbacks();
+    if (!setback && heldBefore && this.#inputs.at(-1)?.isUnremarked)
+      return { cause: 'the checks held before it was sent, and the page shows nothing new', isRefused: false };
     if (!setback) return undefined;
     const maySend = (input: Input): boolean =>
       (input.isSubmit && !input.element?.inSearch) || input.requests.some(({ isWrite }) => isWrite);
@@ -260,6 +264,8 @@ export class Submits {
     const typedInto = op.op === 'type' ? labelOf(input) : undefined;
     input.isSilent = before !== undefined && !isNewPage && !input.hasMoved && showsNothingNew(before, after, typedInto);
     const complaints = complaintsOf({ before, after, isNewPage, hasWritten: hasWritten(input), typedInto });
+    input.isUnremarked =
+      before !== undefined && !input.hasMoved && showsNothingNew({ ...before, fields: [] }, { ...after, fields: [] });
     input.isFormKept = before !== undefined && keepsForm(before, after);
     // A toast that has gone was a complaint all the same.
     if (complaints.length) input.complaints = complaints;

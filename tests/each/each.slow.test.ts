@@ -74,6 +74,60 @@ test('checks that hold on any page do not make a refused row done', async () => 
   expect(reply.field('each')).toBe('0 done, 1 failed, 0 left');
 });
 
+test('checks that held before, on a page that shows nothing new, do not make a row done', async () => {
+  const page = site.route('/forgetful', (_, response) =>
+    response.writeHead(200, { 'content-type': 'text/html' }).end(`${form()}<p>Last week a mug was added`),
+  );
+  expect((await goal(task(csvOf(numbered(1)), { url: page }))).text).toMatch(/row 2 .* uncertain: the checks held/);
+});
+
+const scripted = (script: string): string =>
+  site.page(`${form()}<script>const form = document.forms[0];
+    const send = () => fetch('${url}', { method: 'POST', body: new URLSearchParams(new FormData(form)) });
+    form.onsubmit = (event) => { event.preventDefault(); document.body.append('was added'); saved(); };
+    ${script}</script>`);
+
+test('a row that the page sends only after its offer to undo is waited for', async () => {
+  onPost = (name) => (name === 'Item2' ? 'drop' : undefined);
+  const reply = await goal(task(csvOf(numbered(2)), { url: scripted('saved = () => setTimeout(send, 2000)') }));
+  expect([reply.field('each'), stored]).toEqual(['1 done, 0 failed, 1 uncertain, 0 left', ['Item1 1']]);
+});
+
+test('a row does not send the draft that a failed row left', async () => {
+  const page = scripted(`form.gift.checked = localStorage.gift === 'true';
+    form.onchange = () => { localStorage.gift = form.gift.checked; }; saved = () => { localStorage.clear(); send(); }`);
+  const steps = ['set Gift to {{Gift}}', 'fill the form', 'click Save'];
+  const named = await goal(task('Name,Price,Gift\nA,1,x\nB,2,N', { url: page, steps }));
+  expect([named.field('status'), stored.splice(0)]).toEqual(['done', ['A 1 on', 'B 2']]);
+  const draft = scripted(`form.price.value = localStorage.price ?? '';
+    form.oninput = () => { localStorage.price = form.price.value; }; saved = () => { localStorage.clear(); send(); }`);
+  const file = 'Name,Price,Size\nC,3,XXL\nD,,S\nE,5,';
+  const reply = await goal(task(file, { url: draft, steps: steps.slice(1), batch: 'drafts' }));
+  expect(reply.text).toMatch(/row 3 "D" failed: .*"Price" still holds what an earlier row entered/);
+  expect(stored).toEqual(['E 5']);
+});
+
+test('an answer that is only an error fails its row, whatever its status', async () => {
+  url = site.route('/quota', (_, response) =>
+    response.writeHead(200, { 'content-type': 'text/html' }).end('{"error":"Quota reached"}'),
+  );
+  const reply = await goal(task(csvOf(numbered(1)), { url: scripted('saved = send') }));
+  expect(reply.field('each')).toBe('0 done, 1 failed, 0 left');
+});
+
+test('a second batch does not start on rows that a running one has yet to send', async () => {
+  const input = task(csvOf(['Sock 1', 'Shoe 2']), { batch: undefined });
+  const other = { ...input, each: join(product.cwd, 'part.csv'), session: 'other' };
+  writeFileSync(other.each, csvOf(['Shoe 2']));
+  let refusal = '';
+  onPost = async (name) => {
+    if (name === 'Sock') refusal = (await goal(other)).text;
+  };
+  await goal(input);
+  expect(refusal).toContain('another call is entering 1 row of this file');
+  expect(stored).toEqual(['Sock 1', 'Shoe 2']);
+});
+
 test('cells stay text', async () => {
   const names = ['x, then click Save', '{{Price}}', 'css=button', '=1+1', 'e1'];
   await goal(task(`Name,Price\n${names.map((name) => `"${name}",1`).join('\n')}`));

@@ -160,6 +160,16 @@ describe('XLSX', () => {
     expect(cellsOf(await read(file, named('Gross'), 'a.xlsx'))[0]).toContain('formula with no saved result');
   });
 
+  test('the zeros that a program saves in place of results fail their rows', async () => {
+    const zeros = await edited((xml) => xml.replace(/ t="\w+"(><f[^>]*>[^<]*<\/f><v>)[^<]*/g, '$10'));
+    expect(cellsOf(await read(zeros, named('Gross'), 'a.xlsx'))[0]).toEqual(['0.00']);
+    const archive = new ZipArchive(new Uint8Array(zeros).buffer);
+    const book = (await archive.readText('xl/workbook.xml')) ?? '';
+    await archive.write('xl/workbook.xml', book.replace('<calcPr ', '<calcPr fullCalcOnLoad="1" '));
+    const table = await read(new Uint8Array(archive.toArrayBuffer()), named('Name', 'Gross'), 'a.xlsx');
+    expect(cellsOf(table)[0]).toContain('formula with no saved result');
+  });
+
   test('hidden rows, a sheet that unpacks past the limit, and another kind of file are refused', async () => {
     const hidden = await edited((xml) => xml.replace(/(<row r="5"[^>]*hidden=")false/, '$1true'));
     await expect(read(hidden, named('Name'), 'a.xlsx')).rejects.toThrow('the sheet hides row 5');

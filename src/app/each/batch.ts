@@ -5,6 +5,7 @@ import type { Deadline } from '../../core/deadline.js';
 import { plural, quote } from '../../core/text.js';
 import type { EachCounts, EachStatus } from '../../report/each.js';
 import { ensurePrivateDir } from '../storage/private-dir.js';
+import { claim, otherClaims } from './claims.js';
 import { type Entry, Journal, otherBatches } from './journal.js';
 import { refuse } from './read/sheet.js';
 import type { Table, TableRow } from './read/table.js';
@@ -54,9 +55,14 @@ function standingOf(row: TableRow, pairing: Pairing | undefined): Pick<BatchRow,
   return state === 'failed' ? { status: 'failed', cause } : { status: 'left' };
 }
 
+function isUnsent({ status }: BatchRow): boolean {
+  return status === 'left' || status === 'failed';
+}
+
 export class Batch {
   readonly rows: BatchRow[];
   readonly doneBefore: number;
+  #unclaim = (): void => {};
 
   /** Takes the batch's lock, which `close` gives back. Throws if the rows may belong to another batch. */
   static async open(source: BatchSource, deadline: Deadline): Promise<Batch> {
@@ -64,15 +70,24 @@ export class Batch {
     const records = ensurePrivateDir(join(ensurePrivateDir(source.stateDir), 'each'));
     const folder = ensurePrivateDir(join(records, source.task.site.replace(NOT_IN_NAME, '-').slice(0, 200) || 'any'));
     const journal = await Journal.open(folder, name, deadline);
+    let unclaim = (): void => {};
     try {
       const batch = new Batch(
         name,
         journal,
         source.table.rows.map((row) => source.task.checked(row)),
       );
-      if (source.name === undefined) batch.#requireOwnRows(otherBatches(folder, name));
+      // Each call claims before it looks, so of two that start at once at least one sees the other.
+      const unsent = batch.rows.filter(isUnsent).map(({ id, identity }): Entry => ({ id, state: 'sent', ...identity }));
+      unclaim = claim(folder, name, unsent);
+      batch.#unclaim = unclaim;
+      if (source.name === undefined) {
+        batch.#requireOwnRows(otherClaims(folder, name), (rows) => `another call is entering ${rows} of this file`);
+        batch.#requireOwnRows(otherBatches(folder, name), (rows) => `this site has had ${rows} of this file already`);
+      }
       return batch;
     } catch (error) {
+      unclaim();
       await journal.close();
       throw error;
     }
@@ -124,13 +139,13 @@ export class Batch {
   }
 
   close(): Promise<void> {
+    this.#unclaim();
     return this.journal.close();
   }
 
   /** A copy of a file, or reworded steps, may be the same job or a new one. Only the caller knows which. */
-  #requireOwnRows(others: Map<string, Entry[]>): void {
+  #requireOwnRows(others: Map<string, Entry[]>, say: (rows: string) => string): void {
     const identities = this.rows.map(({ identity }) => identity);
-    const isUnsent = ({ status }: BatchRow): boolean => status === 'left' || status === 'failed';
     const overlaps = [...others].map(([name, entries]) => {
       const pairings = pairRows(identities, entries.filter(wasSent));
       const isShared = (row: BatchRow, at: number): boolean =>
@@ -140,7 +155,7 @@ export class Batch {
     const [most] = overlaps.sort((a, b) => b.count - a.count);
     if (most?.count)
       refuse(
-        `this site has had ${plural(most.count, 'row')} of this file already, from another file or by other steps`,
+        `${say(plural(most.count, 'row'))}, from another file or by other steps`,
         `To send only the rest, give batch: ${quote(most.name)} (on the command line, --batch). To send them all, give a new name as batch`,
       );
   }

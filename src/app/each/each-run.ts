@@ -13,6 +13,8 @@ import { CALL_MS, type SessionCallOptions, sessionName } from '../sessions.js';
 import { Answers } from './answers.js';
 import { Batch, type BatchRow } from './batch.js';
 import { EachTally } from './each-result.js';
+import { LateWrites } from './late-writes.js';
+import { Leftovers } from './leftovers.js';
 import { refuse } from './read/sheet.js';
 import { parseTableFile, readTable, type TableFile } from './read/table-file.js';
 import { leavePage, RowRun } from './row-run.js';
@@ -72,6 +74,7 @@ async function locate(given: string, driver: Dispatcher, options: SessionCallOpt
 export class EachRun {
   readonly session: string;
   readonly #answers = new Answers();
+  readonly #earlier = { leftovers: new Leftovers(), lateWrites: new LateWrites() };
   #paused: Paused | undefined;
   #resend: readonly number[];
 
@@ -152,7 +155,7 @@ export class EachRun {
       }
       const isCutOff = result.status !== 'done' && deadline.isOver && (at > 0 || deadline.signal?.aborted === true);
       if (isCutOff && !run.wasSent(result) && result.status === 'stopped') run.putBack(batch);
-      else await run.finish(batch, call.driver, result, (text) => this.deps.secrets.redact(text));
+      else await run.finish(rowCall, result, (text) => this.deps.secrets.redact(text));
       this.#resend = this.#resend.filter((number) => number !== row.number);
       await this.#noteMacro(call, run, result);
       quickestMs = Math.min(quickestMs || Number.POSITIVE_INFINITY, performance.now() - began);
@@ -186,7 +189,7 @@ export class EachRun {
       return undefined;
     }
     await leavePage(driver, task.start, deadline);
-    const run = new RowRun(row, planned, request.macro !== undefined);
+    const run = new RowRun(row, planned, request.macro !== undefined, this.#earlier);
     const result = await run.watch(batch, driver, () => planned.start(driver, deadline, quiet(options)));
     return { run, result: await this.#answerAsBefore(call, run, result) };
   }

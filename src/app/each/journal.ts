@@ -29,7 +29,11 @@ const entrySchema = z.object({
 
 export type Entry = z.output<typeof entrySchema>;
 
-function entriesIn(text: string, path: string): Entry[] {
+export function lineOf(entry: Entry): string {
+  return `\n${JSON.stringify(entry)}\t`;
+}
+
+export function entriesIn(text: string, path: string): Entry[] {
   const entries = new Map<string, Entry>();
   // A line that lacks its end was being written at a crash, so what it announced never happened.
   for (const line of text.split('\n').filter((each) => each.endsWith('\t'))) {
@@ -52,6 +56,10 @@ export function otherBatches(folder: string, except: string): Map<string, Entry[
   const names = readdirSync(folder).filter((file) => file.endsWith(ENDING) && file !== except + ENDING);
   const read = (path: string): Entry[] => entriesIn(readFileSync(path, 'utf8'), path);
   return new Map(names.map((file) => [file.slice(0, -ENDING.length), read(join(folder, file))]));
+}
+
+export function isHeld(folder: string, batch: string): boolean {
+  return lockfile.checkSync(join(folder, batch + ENDING), LOCK);
 }
 
 function inUse(batch: string): Failure {
@@ -104,7 +112,7 @@ export class Journal {
 
   /** Returns once the entry is on the disk. If it throws, the row must not be sent. */
   write(entry: Entry): void {
-    const line = Buffer.from(`\n${JSON.stringify(entry)}\t`);
+    const line = Buffer.from(lineOf(entry));
     // A process that was suspended loses its lock unawares. Another's lines then show in the file's size.
     this.#requireOwn();
     try {

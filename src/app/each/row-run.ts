@@ -5,6 +5,8 @@ import type { Dispatcher } from '../../driver/dispatcher.js';
 import type { GoalResult } from '../../report/goal.js';
 import type { GoalRun } from '../goals/goal-run.js';
 import type { Batch, BatchRow } from './batch.js';
+import type { LateWrites } from './late-writes.js';
+import type { Leftovers } from './leftovers.js';
 import { SendWatcher } from './send-watcher.js';
 
 const MOST_RIVALS = 3;
@@ -44,6 +46,7 @@ export class RowRun {
     public row: BatchRow,
     readonly run: GoalRun,
     readonly usesMacro: boolean,
+    private readonly earlier: { leftovers: Leftovers; lateWrites: LateWrites },
   ) {
     this.#wasUncertain = row.status === 'uncertain';
   }
@@ -54,8 +57,12 @@ export class RowRun {
       if (isSent || !this.#wasUncertain) batch.mark(this.row, isSent ? 'sent' : 'open');
     };
     unfinished.add(driver);
-    const stop = driver.watch(this.#watcher);
-    return work().finally(stop);
+    const stops = [this.earlier.leftovers.watcherFor(this.row, driver), this.#watcher].map((each) =>
+      driver.watch(each),
+    );
+    return work().finally(() => {
+      for (const stop of stops) stop();
+    });
   }
 
   /** Finds the row in the batch as a later call has read it. False if it is gone, or no longer as this run left it. */
@@ -84,14 +91,21 @@ export class RowRun {
    * A row is `failed`, and so tried again by the next call, only if it was never sent or the app plainly refused it.
    * Checks that pass do not outweigh a refusal, since they may hold on any page of the app.
    */
-  async finish(batch: Batch, driver: Dispatcher, result: GoalResult, redact: (text: string) => string): Promise<void> {
+  async finish(
+    { batch, driver, deadline }: { batch: Batch; driver: Dispatcher; deadline: Deadline },
+    result: GoalResult,
+    redact: (text: string) => string,
+  ): Promise<void> {
     const { row } = this;
     const wasSent = this.wasSent(result);
-    const setback = wasSent ? await this.run.submitSetback() : undefined;
+    const mayBeLate = wasSent && result.status === 'done' && !this.#watcher.hasWritten;
+    const doubt = mayBeLate ? await this.earlier.lateWrites.doubt(driver, deadline) : undefined;
+    const setback = doubt ? { cause: doubt, isRefused: false } : wasSent ? await this.run.submitSetback() : undefined;
     const output = result.trace.flatMap((entry) => (entry.op === 'read' ? (entry.output ?? []) : []));
     row.output = output.length ? output : undefined;
     if (result.status === 'done' && !setback) {
       unfinished.delete(driver);
+      this.earlier.leftovers.forget();
       return batch.mark(row, 'done');
     }
     const cause = redact(setback?.cause ?? causeOf(result));

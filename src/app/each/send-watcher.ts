@@ -3,7 +3,7 @@ import type { PageElement, Role } from '../../observer/model.js';
 import type { Op, OpName } from '../../ops/schema.js';
 import type { OpResult, OpWatcher } from '../../ops/types.js';
 
-const ENTRIES: readonly OpName[] = ['type', 'select', 'toggle', 'upload'];
+export const ENTRIES: readonly OpName[] = ['type', 'select', 'toggle', 'upload'];
 /** Any op that is in neither list may send, so a new op is safe before it is listed. */
 const LOOKING: readonly OpName[] = [
   'nav',
@@ -22,7 +22,7 @@ const LOOKING: readonly OpName[] = [
 ];
 const FIELD_PARTS: readonly Role[] = ['textbox', 'searchbox', 'combobox', 'option', 'tab'];
 
-function maySend(op: Op, element: PageElement | undefined): boolean {
+export function maySend(op: Op, element: PageElement | undefined): boolean {
   if (op.op === 'type') return op.submit === true && !element?.inSearch;
   if (op.op === 'click') return !element || !(FIELD_PARTS.includes(element.role) || element.opensMenu);
   if (op.op === 'keys') return ![op.key ?? [], op.keys ?? []].flat().every((key) => /^(?:tab|escape)$/i.test(key));
@@ -33,6 +33,8 @@ function maySend(op: Op, element: PageElement | undefined): boolean {
 export class SendWatcher implements OpWatcher {
   /** Records a change of `isSent`. If it throws, the op sends nothing. */
   record: (isSent: boolean) => void = () => {};
+  /** A write has been answered since the last value was entered. */
+  hasWritten = false;
   #isSent = false;
   #hasEntered = false;
   /** The row may be stored, whatever follows. */
@@ -55,7 +57,9 @@ export class SendWatcher implements OpWatcher {
 
   async after({ op, element, sent, requests, url, fromUrl }: OpResult): Promise<void> {
     const isPress = maySend(op, element);
+    if (sent && ENTRIES.includes(op.op)) this.hasWritten = false;
     if (requests?.some(({ isWrite }) => isWrite)) {
+      this.hasWritten = true;
       this.#isForGood = true;
       this.#set(true);
     } else if (isPress && sent) {

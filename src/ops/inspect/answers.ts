@@ -15,6 +15,14 @@ const GraphQlErrors = z.strictObject({
   data: z.record(z.string(), z.null()).nullish(),
   extensions: z.unknown().optional(),
 });
+/** An answer with more than this may be a stored record that has an error of its own. */
+const OnlyError = z.strictObject({
+  error: z.union([z.string().regex(/\S\s+\S/), z.literal(true), z.object({ message: z.string().min(1) })]),
+  message: z.unknown().optional(),
+  code: z.unknown().optional(),
+});
+/** Many servers send JSON under their default type. */
+const MAYBE_JSON = /[/+]json$|^text\/(?:html|plain)$/;
 /** The server asks for a query's text in place of its hash, and the page then sends that. */
 const ASKS_FOR_QUERY = /^persisted_?query_?not/i;
 
@@ -29,6 +37,7 @@ function refusalIn(json: unknown): string | undefined {
   const flags = Flags.safeParse(json).data;
   if (flags?.success === false) return '"success": false';
   if (flags?.ok === false) return '"ok": false';
+  if (OnlyError.safeParse(json).success) return 'only an "error"';
   const errors = GraphQlErrors.safeParse(json).data?.errors;
   return errors?.some(({ message }) => !ASKS_FOR_QUERY.test(message)) ? '"errors" and no data' : undefined;
 }
@@ -42,7 +51,7 @@ export function parseAnswer(body: string): Answer {
 /** Undefined if the answer is not JSON with a 2xx status, or cannot be read. */
 export async function readAnswer(entry: LoggedRequest, deadline: Deadline): Promise<Answer | undefined> {
   const { response, requestId, type } = entry;
-  if (!response || response.status >= 300 || type === 'Document' || !/[/+]json$/.test(response.mimeType))
+  if (!response || response.status >= 300 || type === 'Document' || !MAYBE_JSON.test(response.mimeType))
     return undefined;
   try {
     const limit = deadline.within(BODY_MS);

@@ -163,6 +163,12 @@ export class ProblemWatcher {
     return this.#cause?.writes.every((each) => hasWorked(each) || Object.keys(weigh(each)).length > 0) === true;
   }
 
+  /** Whether the last input has caused a write. */
+  get hasWritten(): boolean {
+    this.#gather();
+    return Boolean(this.#cause?.writes.length);
+  }
+
   /** How many writes have had no answer yet. */
   get unansweredWrites(): number {
     this.#gather();

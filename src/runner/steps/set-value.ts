@@ -21,11 +21,16 @@ import { fill } from '../values.js';
 export const VALUE_ROLES: readonly Role[] = [...FIELD_ROLES, ...CHECKABLE_ROLES, 'file'];
 const TYPED_ROLES: readonly Role[] = ['textbox', 'searchbox', 'spinbutton', 'slider'];
 
+/** How people, and spreadsheets in other languages, mark a column of boxes. */
+const ON_MARKS = /^(?:[yx✓✔☑]|ja|wahr|oui|vrai|s[iíì]|verdadero)$/i;
+const OFF_MARKS = /^(?:[n☐]|nein|falsch|non|faux|falso)$/i;
+
 type Verb = SetStep['verb'];
 
 /** No text at all, as in a spreadsheet's empty cell, means off. */
 export function stateOf(text: string): boolean | undefined {
-  if (!text) return false;
+  if (!text || OFF_MARKS.test(text.trim())) return false;
+  if (ON_MARKS.test(text.trim())) return true;
   const [, not, on] = /^(?:(un|dis)|en)?(checked|ticked|abled)$/i.exec(text.trim()) ?? [];
   return on ? !not : flag.safeParse(text.trim()).data;
 }

@@ -37,7 +37,10 @@ function xlsxCell(parsers: Parsers, book: Workbook, { v: value, f: formula, t: t
     return numberCell(parsers, value, pattern, book.calculationProperties?.epoch === 1904);
   }
   if (typeof value === 'string' || formula === undefined) return cellOf(value ?? '');
-  return { text: '', fault: 'has a formula with no saved result; open the file in a spreadsheet and save it' };
+  return {
+    text: '',
+    fault: 'has a formula with no saved result; open the file in a spreadsheet, recalculate and save it',
+  };
 }
 
 /** A cell merged down a column belongs to each of its rows. One merged across columns belongs to none for sure. */
@@ -52,6 +55,12 @@ function applyMerge(rows: Map<number, SheetRow>, range: string): void {
     for (let column = from.column + 1; column <= Math.min(to.column, LIMITS.valuesPerGoal); column++)
       cells[column] = { text: '', fault: merged.fault };
   }
+}
+
+/** A program that writes workbooks but cannot calculate saves 0 for each formula, and asks for a calculation on opening. */
+function dropStandInResults({ cells }: Worksheet): void {
+  const formulas = Object.values(cells).filter(({ f }) => f !== undefined);
+  if (formulas.every(({ v }) => v === 0)) for (const cell of formulas) delete cell.v;
 }
 
 function sheetOf(parsers: Parsers, book: Workbook, sheet: Worksheet): Sheet {
@@ -115,5 +124,7 @@ export async function readXlsx(file: Uint8Array, only?: string): Promise<{ sheet
     refuse(`the workbook unpacks to more than ${LIMITS.eachUnpackedBytes / 1e6} MB`, 'Save the sheet alone, or as CSV');
   const book = await convert(parsers, archive).catch(refuseUnreadable);
   const wanted = book.sheets.filter(({ name, hidden }) => (only ? name.toLowerCase() === only.toLowerCase() : !hidden));
+  if (/\bfullCalcOnLoad="(?:1|true)"/.test((await archive.readText('xl/workbook.xml')) ?? ''))
+    wanted.forEach(dropStandInResults);
   return { sheets: wanted.map((sheet) => sheetOf(parsers, book, sheet)), names: book.sheets.map(({ name }) => name) };
 }
