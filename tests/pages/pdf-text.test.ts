@@ -27,7 +27,7 @@ test.each([
   ['a table drawn by columns', column(40, ['Net', 'Total']) + column(300, ['100', '120']), ['Net 100', 'Total 120']],
   ['a value drawn before its label', at(300, 700, '120') + at(40, 700, 'Total'), ['Total 120']],
   ['two columns of running text', column(40, PROSE) + column(300, PROSE), [...PROSE, ...PROSE]],
-  ['a raised digit', at(40, 700, '12') + at(51.2, 704, '1', 6), ['12¹']],
+  ['a raised digit', at(40, 700, '12') + at(51.2, 704, '1', 6), ['12^1']],
   ['words drawn twice as bold', at(40, 700, 'Total 450') + at(40.3, 700, 'Total 450'), ['Total 450']],
 ])('lines are as printed: %s', async (_, content, lines) => {
   expect((await parse(makePdf([{ content }]))).pages).toEqual([lines]);

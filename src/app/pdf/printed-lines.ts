@@ -23,7 +23,6 @@ interface Run {
 const NEAR = 0.15;
 /** A column whose usual line is this long is running text, and a shorter one holds labels or values. */
 const PROSE_CHARACTERS = 25;
-const RAISED_DIGITS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
 
 function runOf({ str, dir, width, transform: [a = 1, b = 0, c = 0, d = 1, x = 0, y = 0] }: TextPiece): Run {
   const angle = Math.atan2(b, a);
@@ -44,8 +43,7 @@ function overlaps(a: Run, b: Run): boolean {
 /** A footnote's mark, a power or raised cents would otherwise become more digits of the number before them. */
 function textAfter(last: Run, run: Run): string {
   const isRaised = run.size < last.size && run.baseline - last.baseline > last.size * NEAR;
-  if (!isRaised || !/\d$/.test(last.text)) return run.text;
-  return run.text.replace(/^\d+/, (digits) => [...digits].map((digit) => RAISED_DIGITS[Number(digit)]).join(''));
+  return isRaised && /\d$/.test(last.text) && /^\d/.test(run.text) ? `^${run.text}` : run.text;
 }
 
 /** The lines in the order in which they are drawn. */

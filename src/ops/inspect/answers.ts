@@ -21,8 +21,8 @@ const OnlyError = z.strictObject({
   message: z.unknown().optional(),
   code: z.unknown().optional(),
 });
-/** Many servers send JSON under their default type. */
-const MAYBE_JSON = /[/+]json$|^text\/(?:html|plain)$/;
+/** Many servers send JSON under their default type, or none. */
+const MAYBE_JSON = /[/+]json$|^(?:text\/(?:html|plain))?$/;
 /** The server asks for a query's text in place of its hash, and the page then sends that. */
 const ASKS_FOR_QUERY = /^persisted_?query_?not/i;
 
