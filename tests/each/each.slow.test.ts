@@ -108,9 +108,7 @@ test('a row does not send the draft that a failed row left', async () => {
 });
 
 test('an answer that is only an error fails its row, whatever its status', async () => {
-  url = site.route('/quota', (_, response) =>
-    response.writeHead(200, { 'content-type': 'text/html' }).end('{"error":"Quota reached"}'),
-  );
+  url = site.route('/quota', (_, response) => response.end('{"error":"Quota reached"}'));
   const reply = await goal(task(csvOf(numbered(1)), { url: scripted('saved = send') }));
   expect(reply.field('each')).toBe('0 done, 1 failed, 0 left');
 });

@@ -57,8 +57,12 @@ export async function readAnswer(entry: LoggedRequest, deadline: Deadline): Prom
     const limit = deadline.within(BODY_MS);
     while (entry.bytes === undefined && !entry.error && !limit.isOver) await limit.sleep(POLL_MS);
     if ((entry.bytes ?? 0) > LONGEST_BODY) return undefined;
-    const { body } = await entry.cdp.send('Network.getResponseBody', { requestId }, deadline.within(READ_MS));
-    return parseAnswer(body);
+    const { body, base64Encoded } = await entry.cdp.send(
+      'Network.getResponseBody',
+      { requestId },
+      deadline.within(READ_MS),
+    );
+    return parseAnswer(base64Encoded ? atob(body) : body);
   } catch {
     // The browser drops a body when its page goes. The status then stands alone.
     return undefined;
