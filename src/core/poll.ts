@@ -26,10 +26,14 @@ export async function poll<T>(look: () => Promise<T>, options: PollOptions<T>): 
   const { deadline, timeoutMs, stillMs = Number.POSITIVE_INFINITY } = options;
   const startedAt = performance.now();
   let changedAt = startedAt;
+  let lastLookMs = LONGEST_PAUSE_MS;
   for (;;) {
     const lookedAt = performance.now();
     const seen = await look();
     const now = performance.now();
+    // One slow look may only have queued behind the page's own work, so the cost is the lesser of two.
+    const costMs = Math.min(now - lookedAt, lastLookMs);
+    lastLookMs = now - lookedAt;
     const endsAt = Math.min(startedAt + (typeof timeoutMs === 'number' ? timeoutMs : timeoutMs()), changedAt + stillMs);
     const left = deadline.within(endsAt - now);
     if (options.until(seen) || left.remainingMs === 0) return seen;
@@ -37,7 +41,7 @@ export async function poll<T>(look: () => Promise<T>, options: PollOptions<T>): 
     if (await options.isAtRest?.()) return look();
     if (!(await options.nextChange(left.within(LONGEST_PAUSE_MS)))) continue;
     changedAt = performance.now();
-    // On a page that never stops changing, resting as long as the look took leaves the page half of the time to run.
-    if (now - lookedAt > CHEAP_LOOK_MS) await left.sleep(now - lookedAt);
+    // On a page that never stops changing, resting as long as a look costs leaves the page half of the time to run.
+    if (costMs > CHEAP_LOOK_MS) await left.sleep(costMs);
   }
 }

@@ -44,6 +44,24 @@ test.each([
   expect(await lastSeen(Infinity, options)).toBeCloseTo(endMs, -1);
 });
 
+test.each([
+  ['briefly after a look that the page held up', [2_000, 10, 10], [200, 10]],
+  ['as long as a look takes where each is slow', [600, 600, 600], [200, 600]],
+])('it rests %s', async (_, looksMs, restsMs) => {
+  const rests: number[] = [];
+  let endedAt: number | undefined;
+  const look = async () => {
+    if (endedAt !== undefined) rests.push(performance.now() - endedAt);
+    await new Promise((resolve) => setTimeout(resolve, looksMs[rests.length]));
+    endedAt = performance.now();
+  };
+  const until = () => rests.length === restsMs.length;
+  const polling = poll(look, { deadline: new Deadline(60_000), timeoutMs: 9_000, nextChange: async () => true, until });
+  await vi.runAllTimersAsync();
+  await polling;
+  expect(rests).toEqual(restsMs.map((ms) => expect.closeTo(ms, -1)));
+});
+
 test('the call’s deadline ends it sooner', async () => {
   expect(await lastSeen(Infinity, { timeoutMs: 5_000, deadline: new Deadline(300) })).toBeCloseTo(300, -1);
 });

@@ -110,8 +110,25 @@ describe.each(['fast', 'real'])('at the %s pace', async (pace) => {
     });
   });
 
+  test('opening a page does not wait for the refresh of a relative time', async () => {
+    const page = await open(`<button id="age"></button><script>let seconds = 0; (function refresh() {
+      age.textContent = 'Saved ' + new Intl.RelativeTimeFormat('en').format(-seconds++, 'second');
+      setTimeout(refresh, 1000) })()</script>`);
+    // Waiting for it would take three rounds.
+    expect(page.text).toMatch(/Saved [012] seconds? ago/);
+  });
+
   describe('opening a page waits for', () => {
+    const WORDING = `new Intl.RelativeTimeFormat('en').format(-1, 'day'); const boot = () => (app.innerHTML = '<button>Start</button>')`;
     test.each([
+      [
+        'a shell that boots on a timer after it has worded a time',
+        `<div id="app"></div><script>${WORDING}; setTimeout(boot, 1000)</script>`,
+      ],
+      [
+        'a timer that follows the refresh of a relative time',
+        `<a href="#">Home</a><div id="app"></div><script>${WORDING}; setTimeout(() => {}, 1000); setTimeout(boot, 1000)</script>`,
+      ],
       [
         'a shell that boots on a timer',
         `<div id="app"></div><script>setTimeout(() => (app.innerHTML = '<button>Start</button>'), 700)</script>`,

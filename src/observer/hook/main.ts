@@ -10,6 +10,7 @@ import { addEventListener, apply, emit, NativeCustomEvent, NativeEvent, wrap, wr
 import { mayBeCalled, stepCount, watchOutsideWork } from './outside-work.js';
 import { lead, startAhead } from './page-time.js';
 import { cancelPasskey, watchPrompts } from './prompts.js';
+import { watchRelativeTimes } from './relative-times.js';
 import { watchRequests } from './requests.js';
 import {
   adoptTimers,
@@ -28,6 +29,7 @@ const [NativeFocusEvent, NativeComment, NativeWeakRef] = [FocusEvent, Comment, W
 watchInput();
 watchTimers();
 watchClocks(adoptTimers);
+watchRelativeTimes();
 watchRequests();
 watchPrompts();
 watchFrameListeners();

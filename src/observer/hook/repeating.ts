@@ -23,6 +23,8 @@ export interface Timer {
   delay: number;
   /** The cause of its callback. */
   cause: Cause;
+  /** It keeps a relative time up to date, so it counts only while the page says that it is busy. */
+  isRefresh: boolean;
   /** How its action waits for it: until it fires, only while it draws nothing, or not at all. */
   wait: 'timer' | 'loop' | 'none';
 }

@@ -16,6 +16,7 @@ import {
 } from './natives.js';
 import { countStep, isScrolling, LONGEST_WORK_MS, mayBeWorking, msSinceWork, noteWork } from './outside-work.js';
 import { canMoveClocks, frameTime, pageTime } from './page-time.js';
+import { takeRefresh } from './relative-times.js';
 import {
   childOf,
   isRepeating,
@@ -89,7 +90,7 @@ function newTimer(kind: Kind, delay: number, takesTime: boolean): Timer {
   }
   if (kind === 'frame') cause.isTimedFrame = parent.depth > 0 && (takesTime || parent.hasReadClock === true);
   if (msSinceWork() < BESIDE_WORK_MS) cause.watchesSince = now();
-  const timer = { kind, delay, cause, setAt: now() };
+  const timer = { kind, delay, cause, setAt: now(), isRefresh: parent.action === LOAD && takeRefresh(delay) };
   // What a page repeats or leaves for idle time as it starts is not part of its start-up.
   if (parent.action === LOAD && (kind === 'interval' || kind === 'idle')) return { ...timer, wait: 'none' };
   if (!isRepeating(parent, kind, delay)) return { ...timer, wait: 'timer' };
@@ -181,6 +182,7 @@ export function adoptTimers(callers: CallStack): void {
     if (isOwn && cause.sinceAdoption === undefined) timer.cause.delays = [delay];
     else timer.cause.sinceAdoption = 0;
     timer.wait = 'timer';
+    timer.isRefresh = false;
   }
 }
 
@@ -188,6 +190,7 @@ export function adoptTimers(callers: CallStack): void {
 export function hasTimer(longestMs: number): boolean {
   for (const key in timers) {
     const timer = timers[key] as Timer;
+    if (timer.isRefresh && longestMs <= USUAL_TIMER_MS) continue;
     const limit = timer.cause.isTyping && longestMs >= USUAL_TIMER_MS ? LONGEST_TIMER_MS : longestMs;
     if (isAwaited(timer) && timer.wait === 'timer' && timer.delay <= limit) return true;
   }

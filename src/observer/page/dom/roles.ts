@@ -19,7 +19,7 @@ const OWN_ROLES = ['file', 'clickable', 'scroller'];
 export const PICKER_TYPES = ['date', 'time', 'datetime-local', 'month', 'week', 'color', 'range'];
 
 export function isEditingHost(element: Element): boolean {
-  if (element === document.body && document.designMode === 'on') return true;
+  if (element instanceof HTMLBodyElement && element === document.body && document.designMode === 'on') return true;
   const editable = element.getAttribute('contenteditable');
   return (
     editable !== null &&

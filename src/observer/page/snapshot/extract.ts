@@ -8,7 +8,7 @@ import type { FrameText } from '../../page-protocol.js';
 import { around } from '../../wording.js';
 import { containerName, nameOf } from '../dom/accessible-name.js';
 import { closest, contains, matches, shadowOf } from '../dom/dom.js';
-import type { Item } from '../dom/items.js';
+import type { Item, Scan } from '../dom/items.js';
 import { elementOf } from '../dom/registry.js';
 import { takesText } from '../dom/roles.js';
 import { watchedShadowRoots } from '../watch/mutations.js';
@@ -16,7 +16,7 @@ import { checkedOf, rawValueOf } from './element-state.js';
 import { describeFrame } from './frames.js';
 import { outputOf } from './outputs.js';
 import { wasShownHere } from './past-text.js';
-import { scanPage } from './scan.js';
+import { withCurrentScan } from './scan.js';
 import { selectAll } from './selected.js';
 import { isSensitive } from './sensitive.js';
 import { undrawnRows } from './undrawn-rows.js';
@@ -84,11 +84,16 @@ function markupOf(element: Element): string {
   return markup.replace(/(<(script|style)\b[^>]*>).*?(<\/\2>)/gs, '$1…$3');
 }
 
-export function extract({ kind, selector, within, whole, leaving }: ExtractRequest): FrameText & { matched: number } {
+type Extracted = FrameText & { matched: number };
+
+export function extract(request: ExtractRequest): Extracted {
   // This document only wraps the browser's viewer. The server reads the PDF itself.
   if (document.contentType === 'application/pdf')
-    return { matched: selector ? 0 : 1, gaps: [{ kind: 'pdf' }], lines: [] };
-  const scan = scanPage(whole);
+    return { matched: request.selector ? 0 : 1, gaps: [{ kind: 'pdf' }], lines: [] };
+  return withCurrentScan((scan) => extractFrom(scan, request), request.whole);
+}
+
+function extractFrom(scan: Scan, { kind, selector, within, whole, leaving }: ExtractRequest): Extracted {
   const scopes = selector
     ? selectAll(selector, 'Correct it, or leave selector out')
     : within === undefined

@@ -10,7 +10,7 @@ import { elementOf } from '../dom/registry.js';
 import { isDialog } from '../dom/roles.js';
 import { aliasesOf, groupOf, invalidOf, rawValueOf } from './element-state.js';
 import { describeFrame } from './frames.js';
-import { currentScan } from './scan.js';
+import { currentScan, withCurrentScan } from './scan.js';
 
 const LONGEST_MESSAGE = 400;
 const MOST_BLOCKS = 600;
@@ -176,12 +176,15 @@ export function formFeedback(about?: number | 'focus'): FormFeedback & { frames:
     const control = about === 'focus' ? focusedElement() : elementOf(about);
     submitted = (control as HTMLInputElement | undefined)?.form ?? closest(control, isDialog);
   }
-  const scan = currentScan();
+  return withCurrentScan((scan) => feedbackIn(scan, about === undefined ? scanBeforeInput : undefined));
+}
+
+function feedbackIn(scan: Scan, before: Scan | undefined): FormFeedback & { frames: ChildFrame[] } {
   const fields = fieldsIn(scan);
   const notes = fields.flatMap((field) =>
     invalidOf(field) === undefined ? [] : referencedBy(field, 'aria-errormessage'),
   );
-  const old = new Set(about === undefined ? scanBeforeInput?.blocks.map(({ text }) => text) : []);
+  const old = new Set(before?.blocks.map(({ text }) => text));
   const blocks = scan.blocks.filter(isMessage);
   // On a long page, a message is new, or it stands near the top or the end.
   const isAtAnEnd = (index: number): boolean => Math.min(index, blocks.length - index) < MOST_BLOCKS / 4;

@@ -62,6 +62,20 @@ function isOneOfPair(scan: Scan, control: Control): boolean {
   });
 }
 
+/** A step's words are read in several ways, each with its own search of the same scan. */
+function oncePerScan<T>(question: (scan: Scan, control: Control) => T): (scan: Scan, control: Control) => T {
+  const answers = new WeakMap<Scan, Map<Control, T>>();
+  return (scan, control) => {
+    const known = answers.get(scan) ?? new Map<Control, T>();
+    answers.set(scan, known);
+    if (!known.has(control)) known.set(control, question(scan, control));
+    return known.get(control) as T;
+  };
+}
+
+const aliasesIn = oncePerScan((scan, control) => aliasesOf(scan, control));
+const iconsIn = oncePerScan((_, control) => iconsOf(control));
+
 function withLabel(scan: Scan, { label, roles, isIcon, checkable }: Description): Graded[] {
   const gradeOf = elementGrader(label);
   const stems = wordsOf(label).map((word) => word.slice(0, 4));
@@ -76,9 +90,9 @@ function withLabel(scan: Scan, { label, roles, isIcon, checkable }: Description)
       /^(?:link|button)$/.test(control.role) &&
       !control.element.matches('[title], [aria-label], [aria-labelledby], [download]');
     const mayHaveAlias = !isPlainPress || stems.every((stem) => fold(name).includes(stem));
-    const worded = gradeOf({ name, aliases: mayHaveAlias ? aliasesOf(scan, control) : [] });
+    const worded = gradeOf({ name, aliases: mayHaveAlias ? aliasesIn(scan, control) : [] });
     const mayBeIcon = worded < Grade.lead && (isIcon || /^(?:[a-z_]*|\P{L}{1,3})$/u.test(name));
-    const grade = mayBeIcon && isIconOf(label, { name, icons: iconsOf(control) }, isIcon) ? Grade.lead : worded;
+    const grade = mayBeIcon && isIconOf(label, { name, icons: iconsIn(scan, control) }, isIcon) ? Grade.lead : worded;
     return grade > Grade.none ? [{ control, grade, score: grade + (hasRole && grade >= Grade.part ? 10 : 0) }] : [];
   });
 }

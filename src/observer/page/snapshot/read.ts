@@ -2,7 +2,14 @@
 import { clip } from '../../../core/text.js';
 import { difference } from '../../difference.js';
 import { CALLER } from '../../model.js';
-import { type FrameChanges, type FrameRead, type FrameReadRequest, type FrameRow, Tier } from '../../page-protocol.js';
+import {
+  type FrameChanges,
+  type FrameNews,
+  type FrameRead,
+  type FrameReadRequest,
+  type FrameRow,
+  Tier,
+} from '../../page-protocol.js';
 import { LONGEST_TEXT_SENT, nameOf } from '../dom/accessible-name.js';
 import { closest, contains, focusedElement, matches } from '../dom/dom.js';
 import type { Control, Item, Scan, TextBlock } from '../dom/items.js';
@@ -172,7 +179,14 @@ function compare(
   };
 }
 
-function describeAll(tiers: Map<Control, number>, scan: Scan, visibility: Visibility, detailed: boolean): FrameRow[] {
+/** With `news`, only its rows and the invalid ones can be shown, so the others need no context. */
+function describeAll(
+  tiers: Map<Control, number>,
+  scan: Scan,
+  visibility: Visibility,
+  detailed: boolean,
+  news?: FrameNews,
+): FrameRow[] {
   const keyOf = (control: Control): string => `${control.role} ${nameOf(control)}`;
   const twins = new Map<string, number>();
   for (const control of tiers.keys()) twins.set(keyOf(control), (twins.get(keyOf(control)) ?? 0) + 1);
@@ -182,7 +196,8 @@ function describeAll(tiers: Map<Control, number>, scan: Scan, visibility: Visibi
     row.tier = tier === Tier.inView && !row.point && !row.disabled ? Tier.rare : tier;
     if (!row.name || (twins.get(keyOf(control)) ?? 0) > 1) sentWithContext.add(control.element);
     row.needsContext = sentWithContext.has(control.element) || undefined;
-    return detailed || row.needsContext ? addSurroundings(row, scan, control) : row;
+    const mayBeShown = !news || row.invalid !== undefined || news.ids.includes(row.id);
+    return detailed || (row.needsContext && mayBeShown) ? addSurroundings(row, scan, control) : row;
   });
 }
 
@@ -215,7 +230,8 @@ export function read(request: FrameReadRequest): FrameRead {
     if (!tiers.has(control) && tiers.size < listed + MOST_EXTRA_ROWS) tiers.set(control, Tier.fresh);
   }
   const fresh = new Set(controls?.added.map(({ index }) => index));
-  const rows = describeAll(tiers, whole, visibility, request.detailed ?? false);
+  const news = request.withNews ? newsOf(scan, visibility, [...tiers.keys()]) : undefined;
+  const rows = describeAll(tiers, whole, visibility, request.detailed ?? false, news);
   listMoreOptions(rows, request.moreOptions ?? 0);
   rows.forEach((row, place) => {
     row.isNew = fresh.has(row.order) || undefined;
@@ -256,6 +272,6 @@ export function read(request: FrameReadRequest): FrameRead {
     isParsing: document.readyState === 'loading',
     showsSkeleton: showsSkeleton(),
     changes,
-    news: request.withNews ? newsOf(scan, visibility, [...tiers.keys()]) : undefined,
+    news,
   };
 }

@@ -64,11 +64,12 @@ interface Memo {
 }
 
 let memos = new WeakMap<Element, Memo>();
-let latest: { scan: Scan; mutations: number; at: number } | undefined;
+let latest: { scan: Scan; mutations: number; at: number; isWhole: boolean } | undefined;
 
 class Walk {
   readonly items: Item[] = [];
   elements = 0;
+  hasReused = false;
   readonly #changes: Changes = takeChanges();
   readonly #listedInputs = new Set<Element>();
   /** The first item of each fixed box. A fixed box shows wherever its ancestors are, so those are never cached. */
@@ -123,6 +124,7 @@ class Walk {
       return false;
     this.endRun();
     this.elements += memo.elements;
+    this.hasReused = true;
     for (const item of memo.items) {
       item.isFar = true;
       this.items.push(item);
@@ -331,21 +333,36 @@ export function scanPage(whole: boolean = false): Scan {
       if (item.level) scan.headings.push(item);
     } else (item.kind === 'frame' ? scan.frames : scan.dialogs).push(item);
   }
-  latest = { scan, mutations: mutationCount(), at: performance.now() };
+  latest = { scan, mutations: mutationCount(), at: performance.now(), isWhole: !walk.hasReused };
   rememberText(scan, latest.mutations);
   noteScan(scan);
   return scan;
 }
 
+function isFresh(withinMs: number): boolean {
+  return latest?.mutations === mutationCount() && performance.now() - latest.at < withinMs;
+}
+
 /** The last scan, if it was a moment ago and the DOM has not changed; else a new one. */
 export function recentScan(withinMs: number = RECENT_MS): Scan {
-  const isFresh = latest && latest.mutations === mutationCount() && performance.now() - latest.at < withinMs;
-  return isFresh && latest ? latest.scan : scanPage();
+  return latest && isFresh(withinMs) ? latest.scan : scanPage();
 }
 
 /** The page as it is now. Calls that follow each other at once share one scan. */
 export function currentScan(): Scan {
   return recentScan(SAME_MOMENT_MS);
+}
+
+/**
+ * Gives the page as it is now to a reader that changes nothing. The page cannot run meanwhile, so the reader's own time
+ * does not age the scan, and the next call may share it.
+ */
+export function withCurrentScan<T>(reader: (scan: Scan) => T, whole: boolean = false): T {
+  const scan = whole && !(latest?.isWhole && isFresh(SAME_MOMENT_MS)) ? scanPage(true) : currentScan();
+  const startedAt = performance.now();
+  const result = reader(scan);
+  if (latest?.scan === scan && latest.at <= startedAt) latest.at += performance.now() - startedAt;
+  return result;
 }
 
 /** A scan in which to look the element up. The last scan serves while the DOM is unchanged and the element is drawn. */

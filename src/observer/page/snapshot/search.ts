@@ -30,7 +30,7 @@ import { plainControl, plainControls } from './plain-controls.js';
 import { positionsOf } from './positions.js';
 import { textAsShown } from './read.js';
 import { distanceFrom, isJustOpened, openerOf } from './recent.js';
-import { currentScan, scanAround, scanPage } from './scan.js';
+import { scanAround, scanPage, withCurrentScan } from './scan.js';
 import { scopeTest } from './scope.js';
 import { isOutOfReach, isSeen } from './seen.js';
 import { isSensitive } from './sensitive.js';
@@ -106,10 +106,13 @@ function report(scan: Scan, controls: Control[], count: number, view: Box | null
   };
 }
 
-export function search({ description, most, among, view, seenOnly, beside, scope }: SearchRequest): FrameSearch {
+export function search(request: SearchRequest): FrameSearch {
+  return withCurrentScan((scan) => searchIn(scan, request));
+}
+
+function searchIn(scan: Scan, { description, most, among, view, seenOnly, beside, scope }: SearchRequest): FrameSearch {
   const { roles, within } = description;
   const label = description.kind || selectorIn(description.label) ? '' : description.label;
-  const scan = currentScan();
   const isInScope = scopeTest(scope);
   if (among === 'text' || among === 'groups') {
     const named = among === 'text' ? plainControls(scan, label) : groupedRadios(scan, label);
