@@ -29,6 +29,8 @@ export interface ListView {
   rows: ListRow[];
   /** How many rows the page says that the whole list has. */
   total?: number;
+  /** The number of the page, or of its first row, where the pager gives one. */
+  position?: number;
 }
 
 /** What came of asking for more rows. With `more`, the earlier rows may still be drawn beside the new ones. */

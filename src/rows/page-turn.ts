@@ -4,7 +4,7 @@ import type { ListState } from '../observer/list-protocol.js';
 /** `more`: rows were added under the old ones. `skip`: a later page than the next came. `repeat`: an earlier one did. */
 export type Turn = 'page' | 'more' | 'skip' | 'repeat';
 
-function numberOf({ position }: ListState<string>): number | undefined {
+export function numberOf({ position }: ListState<string>): number | undefined {
   return position && ('page' in position ? position.page : position.row);
 }
 

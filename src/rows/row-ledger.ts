@@ -3,9 +3,9 @@ import type { ListRow, ListView } from './list.js';
 import { type Cells, RowIdentity } from './row-identity.js';
 import { type Arrival, type DrawnRow, type KnownRow, type ListMemory, RowPairing } from './row-pairing.js';
 
-/** What the page leaves open: a row is `like` one that has had its turn, or is `new` to the list. */
+/** What the page leaves open: a row is `like` one that has had its turn, or is `new` to the list, or its `page` looks like an earlier one. */
 export interface RowDoubt {
-  kind: 'like' | 'new';
+  kind: 'like' | 'new' | 'page';
   name: string;
 }
 
@@ -97,6 +97,7 @@ export class RowLedger {
     const memory = this.#memory;
     const pairing = new RowPairing(memory, view, arrival);
     const { rows, page } = pairing;
+    if (pairing.isPageUnsure && rows[0]) return { kind: 'page', name: memory.identity.nameOf(rows[0].values) };
     // Rows that scroll out of a list's view have not left it.
     const isScrolled = rows.some(({ place }) => place !== undefined);
     const gone = pairing.missing.filter(({ state }) => arrival === 'round' && (!isScrolled || state === 'current'));
@@ -113,6 +114,7 @@ export class RowLedger {
     for (const known of gone) known.hasLeft = true;
     const { current } = this;
     if (current?.isOutdated && page === current.page) memory.fate = gone.includes(current) ? 'leaves' : 'stays';
+    if (current?.isOutdated && current.page > 0) memory.startsOver = page < current.page;
     memory.hasMoved ||=
       gone.length > 0 || strangers.length > 0 || rows.some(({ known }) => known && known.page !== page);
     const drawn = rows.map((row) => row.known ?? this.#admit(row, strangers.includes(row)));
@@ -121,7 +123,7 @@ export class RowLedger {
       const [before, after] = [drawn[at - 1], drawn[at + 1]];
       Object.assign(known, { cells, place, ref: refs[0], page, before, after, hasLeft: false, isOutdated: false });
     }
-    Object.assign(memory, { drawn, page, total: view.total, isAllSeen: this.unseen === 0 });
+    Object.assign(memory, { drawn, page, total: view.total, position: view.position, isAllSeen: this.unseen === 0 });
     return undefined;
   }
 
@@ -129,6 +131,11 @@ export class RowLedger {
   settle({ kind }: RowDoubt, getsTurn: boolean): void {
     if (kind === 'new') this.#takesNew = getsTurn;
     else this.#memory.isLikeSame = !getsTurn;
+  }
+
+  /** Takes the caller's word on whether a round sends the list back to an earlier page. */
+  settlePage(startsOver: boolean): void {
+    this.#memory.startsOver = startsOver;
   }
 
   #admit({ values: cells }: DrawnRow, isStranger: boolean): KnownRow {

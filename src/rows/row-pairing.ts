@@ -31,6 +31,9 @@ export interface ListMemory {
   drawn: KnownRow[];
   page: number;
   total?: number;
+  position?: number;
+  /** Whether a round on a later page sends the list back, as one has shown or the caller has said. */
+  startsOver?: boolean;
   /** Rows have left their places, so that a row may turn up on another page. */
   hasMoved: boolean;
   /** As many rows are known as the page stated. */
@@ -60,6 +63,8 @@ export class RowPairing {
   readonly rows: DrawnRow[];
   /** The page that the view is of. After a round it need not be the last, since some lists start over. */
   readonly page: number;
+  /** An earlier page looks the same, and nothing shows whether the list has gone back to it. */
+  isPageUnsure = false;
   readonly #memory: ListMemory;
   readonly #arrival: Arrival;
   readonly #total: number | undefined;
@@ -67,11 +72,11 @@ export class RowPairing {
   /** The rows of the last view, if this is the same page. */
   readonly #recent: ReadonlySet<KnownRow>;
 
-  constructor(memory: ListMemory, { columns, rows, total }: ListView, arrival: Arrival) {
+  constructor(memory: ListMemory, { columns, rows, total, position }: ListView, arrival: Arrival) {
     [this.#memory, this.#arrival, this.#total] = [memory, arrival, total];
     this.rows = rows.map((row) => ({ ...row, values: cellsOf(columns, row.cells) }));
     if (arrival === 'round') this.#ignoreRowNumbers(columns);
-    this.page = arrival === 'round' ? this.#likeliestPage() : memory.page + Number(arrival === 'page');
+    this.page = arrival === 'round' ? this.#likeliestPage(position) : memory.page + Number(arrival === 'page');
     this.#recent = new Set(this.page === memory.page ? memory.drawn : []);
     this.#pairEqual();
     if (this.#findVolatileColumns()) this.#pairEqual();
@@ -112,23 +117,46 @@ export class RowPairing {
     }
   }
 
-  #likeliestPage(): number {
-    const { known: all, page: last } = this.#memory;
+  /** For each page, how many of the drawn rows it had. */
+  #votes(): Map<number, number> {
     const drawn = groupBy(this.rows, this.#keyOfRow);
-    let best = { page: last, votes: 0 };
-    for (const [, rows] of groupBy(
-      all.filter(({ hasLeft }) => !hasLeft),
-      ({ page }) => String(page),
-    )) {
-      const { page } = rows[0] as KnownRow;
-      const shared = [...groupBy(rows, this.#keyOf)].map(([key, { length }]) =>
-        Math.min(length, drawn.get(key)?.length ?? 0),
-      );
-      // In a tie, the page has stayed.
-      const votes = shared.reduce((sum, count) => sum + count, 0) + (page === last ? 0.5 : 0);
-      if (votes > best.votes && votes >= 1) best = { page, votes };
+    const present = this.#memory.known.filter(({ hasLeft }) => !hasLeft);
+    return new Map(
+      [...groupBy(present, ({ page }) => String(page))].map(([page, rows]) => [
+        Number(page),
+        [...groupBy(rows, this.#keyOf)].reduce(
+          (sum, [key, { length }]) => sum + Math.min(length, drawn.get(key)?.length ?? 0),
+          0,
+        ),
+      ]),
+    );
+  }
+
+  /** Whether these are the rows of the last view in their order, but for the round's own, which may have changed or gone. */
+  #mayHaveStayed(): boolean {
+    const { drawn } = this.#memory;
+    const own = drawn.findIndex(({ state }) => state === 'current');
+    const others = drawn.filter((_, at) => at !== own).map(this.#keyOf);
+    const keys = this.rows.map(this.#keyOfRow);
+    return [keys, keys.filter((_, at) => at !== own)].some((some) => others.every((key, at) => key === some[at]));
+  }
+
+  #likeliestPage(position: number | undefined): number {
+    const { known: all, page: last, position: before } = this.#memory;
+    const votes = this.#votes();
+    const own = votes.get(last) ?? 0;
+    if (own > 0 && this.#mayHaveStayed()) {
+      const sizeOf = (page: number): number => all.filter((each) => each.page === page && !each.hasLeft).length;
+      const alike = [...votes]
+        .filter(([page, count]) => page < last && count === this.rows.length && count === sizeOf(page))
+        .map(([page]) => page);
+      if (!alike.length) return last;
+      const startsOver = position === undefined || before === undefined ? this.#memory.startsOver : position < before;
+      this.isPageUnsure = startsOver === undefined;
+      return startsOver ? Math.min(...alike) : last;
     }
-    return best.page;
+    // In a tie, the page has stayed.
+    return [...votes].reduce((best, each) => (each[1] > best[1] ? each : best), [last, own])[0];
   }
 
   /** Among equal rows, the one that has changed or gone is the one that a round acted on. */

@@ -68,15 +68,35 @@ function play(world: World): { turns: number[]; meant: number[]; asked?: string 
 }
 
 test('no row has two turns or a turn that is not its due, and none is missed without a word', () => {
-  // Nothing shows that look-alike rows have changed places, or that a list has gone back to a look-alike page.
-  const isDecidable = ({ names, reaction, size, perPage }: World) =>
-    names !== 'twins' || (!reaction.startsWith('to the') && size <= perPage * 2);
+  // Nothing shows that look-alike rows have changed places.
+  const isDecidable = ({ names, reaction }: World) => names !== 'twins' || !reaction.startsWith('to the');
   const property = fc.property(worlds.filter(isDecidable), (world) => {
     const { turns, meant, asked } = play(world);
     expect(turns).toEqual([...new Set(turns)].filter((id) => meant.includes(id)));
     if (!asked) expect(turns.toSorted((a, b) => a - b)).toEqual(meant);
   });
   fc.assert(property, { seed: 18, numRuns: 600 });
+});
+
+test.each([
+  ['goes back', { reaction: 'nothing', startsOver: true, every: 1 }, [0, 1, 2, 3], 'page'],
+  ['stays', { reaction: 'changes', startsOver: false, every: 2 }, [0, 2, 4, 6, 8, 10, 12], undefined],
+] as const)('look-alike pages of a list that %s repeat and skip no row', (_, traits, turns, asked) => {
+  const plain = { size: 14, perPage: 3, names: 'twins', refs: 'fresh', isNumbered: false, statesTotal: false } as const;
+  expect(play({ ...plain, ...traits })).toMatchObject({ turns, asked });
+});
+
+test('a page that looks like the one before is asked about, unless the pager has a number', () => {
+  const afterRound = (position?: number) => {
+    const ledger = new RowLedger();
+    const rows = ['e1', 'e2'].map((ref) => ({ cells: ['Nail'], refs: [ref] }));
+    ledger.see({ columns: ['Name'], rows, position: position && 1 }, 'start');
+    for (const row of ledger.waiting) row.state = 'done';
+    ledger.see({ columns: ['Name'], rows, position: position && 2 }, 'page');
+    Object.assign(ledger.next ?? {}, { state: 'current', isOutdated: true });
+    return ledger.see({ columns: ['Name'], rows, position }, 'round')?.kind ?? ledger.page;
+  };
+  expect([afterRound(), afterRound(1), afterRound(2)]).toEqual(['page', 0, 1]);
 });
 
 test('rows with a link or a code of their own need no question', () => {

@@ -36,6 +36,7 @@ const UNFINISHED = new WeakMap<RunContext, { rows: string; progress: Progress }>
 const DOUBTS = {
   like: 'is like a row that has had its turn, and may be that row',
   new: 'was not in the list before the last round',
+  page: 'is on a page that looks like an earlier one, so rows could be repeated or skipped',
 };
 
 export class EachRow {
@@ -132,7 +133,8 @@ export class EachRow {
     const { page } = ledger;
     for (let doubt = ledger.see(view, arrival); doubt; doubt = ledger.see(view, arrival)) {
       const cause = `the row ${quote(doubt.name)} ${DOUBTS[doubt.kind]}`;
-      ledger.settle(doubt, await this.#askTurn(cause, ', and any other such row'));
+      if (doubt.kind === 'page') ledger.settlePage(await this.#askPage(cause));
+      else ledger.settle(doubt, await this.#askTurn(cause, ', and any other such row'));
     }
     if (ledger.page < page) cursor.forgetPages();
     this.#progress.columns = view.columns;
@@ -143,6 +145,14 @@ export class EachRow {
     const ctx = this.#ctx;
     const describe = (getsTurn: boolean): { does: string } => ({
       does: getsTurn ? `do the steps for it${scope}` : `leave it out${scope}`,
+    });
+    return ctx.attempt(() => ctx.ask(cause, [false, true], describe));
+  }
+
+  #askPage(cause: string): Promise<boolean> {
+    const ctx = this.#ctx;
+    const describe = (startsOver: boolean): { does: string } => ({
+      does: startsOver ? 'the list goes back to its start after each row' : 'the list stays on its page',
     });
     return ctx.attempt(() => ctx.ask(cause, [false, true], describe));
   }

@@ -6,6 +6,7 @@ import { chooseList } from '../../rows/choose-list.js';
 import { ColumnSet } from '../../rows/columns.js';
 import type { Advance, ListCursor, ListQuery, ListView } from '../../rows/list.js';
 import { type ListEnv, ListWalker, Stuck } from '../../rows/list-walker.js';
+import { numberOf } from '../../rows/page-turn.js';
 import type { StepContext } from '../step-context.js';
 
 /** A pager's presses are part of their step, so they meet the guards but get no line of the trace. */
@@ -59,7 +60,8 @@ export function listCursor(ctx: StepContext, query: ListQuery): ListCursor {
       if (!walker.isTurning) walker.mark = pulled.mark;
       const cells = columns.arrange(pulled.columns, pulled.rows);
       const rows = pulled.rows.map(({ refs = [], place }, at) => ({ cells: cells[at] ?? [], refs, place }));
-      return { columns: columns.names, rows, total: state?.totals.length === 1 ? state.totals[0] : undefined };
+      const total = state?.totals.length === 1 ? state.totals[0] : undefined;
+      return { columns: columns.names, rows, total, position: state && numberOf(state) };
     },
     async rewind(): Promise<void> {
       if (!walker) return;
