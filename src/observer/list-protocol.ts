@@ -107,6 +107,8 @@ export interface ListState<Control = number> {
   firstRow?: Control;
   drawn: number;
   controls: { forward?: Control; more?: Control; back?: Control };
+  /** What to choose, where those controls are a dropdown of the pages. */
+  options?: { forward?: string; back?: string };
   /** The address that `forward` leads to. */
   forwardUrl?: string;
   /** The page's number, or else the number of its first row. */
@@ -120,6 +122,8 @@ export interface ListState<Control = number> {
   isBusy: boolean;
   /** The label of a button such as "Try again" under the list. */
   retry?: string;
+  /** Words such as "Something went wrong" where rows should be. */
+  fault?: string;
 }
 
 export interface StateRequest {

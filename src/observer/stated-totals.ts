@@ -12,7 +12,11 @@ const RANGE = new RegExp(
 );
 const PAGE = new RegExp(String.raw`(?:page|seite|página|pagina|strona) ?(\d+) ?${OF} ?${NUMBER}${WHOLE}`, 'iu');
 const SHOWN = new RegExp(
-  String.raw`^(?:(?:showing|displaying|viewing|loaded|you[’']ve viewed) ${NUMBER} of ${NUMBER}${WHOLE}|${NUMBER} of ${NUMBER} (?:${NOUNS}|shown|loaded)\.?$)`,
+  String.raw`^(?:(?:showing|displaying|viewing|loaded|you[’']ve viewed) (?:(?:the )?(?:first|top|latest) )?${NUMBER} of ${NUMBER}${WHOLE}|${NUMBER} of ${NUMBER} (?:${NOUNS}|shown|loaded)\.?$)`,
+  'iu',
+);
+const FIRST = new RegExp(
+  String.raw`(?:(?:showing|displaying|only)(?: only)? (?:the )?(?:first|top|latest|last|most recent)|(?:limited|truncated) to(?: the first)?) ${NUMBER}\b(?! (?:hour|day|week|month|year))`,
   'iu',
 );
 const COUNT = new RegExp(
@@ -26,7 +30,9 @@ const GENERAL_NOUN = new RegExp(`^(?:${NOUNS})$`, 'iu');
 export type Statement =
   | { kind: 'range'; from: number; to: number; total: number }
   | { kind: 'page'; page: number; pages: number }
-  | { kind: 'count'; total: number };
+  | { kind: 'count'; total: number }
+  /** The list is cut off after this many rows. */
+  | { kind: 'first'; count: number };
 
 const numberOf = (digits: string = ''): number => Number(digits.replace(/\D/g, ''));
 
@@ -46,6 +52,8 @@ export function statementIn(text: string, nouns: ReadonlySet<string>, isInPager:
   if (pages !== undefined && page <= pages) return { kind: 'page', page, pages };
   const shown = SHOWN.exec(text);
   if (shown) return { kind: 'count', total: numberOf(shown[2] ?? shown[4]) };
+  const [, first] = FIRST.exec(text) ?? [];
+  if (first) return { kind: 'first', count: numberOf(first) };
   const isForRows = (noun: string): boolean => GENERAL_NOUN.test(noun) || nouns.has(singular(noun));
   const [, count, noun = ''] = COUNT.exec(text) ?? [];
   if (count && (isForRows(noun) || (isInPager && /^(?!pages)\p{Ll}{3,}s$/u.test(noun))))

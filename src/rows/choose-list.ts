@@ -57,16 +57,25 @@ export function listsThatFit(offers: readonly ListOffer[], query: ListQuery): Li
   return fitting.filter((offer) => fitOf(offer, query) === best);
 }
 
+/** Tables with one header in like places, such as one for each month, are parts of a whole, whatever their sizes. */
+function isSameSort({ shape, drawn }: ListOffer, { shape: other }: ListOffer): boolean {
+  return (
+    drawn > 0 && shape.headers.length > 0 && shape.path === other.path && shape.headers.join() === other.headers.join()
+  );
+}
+
 /** Undefined if none fits. Throws `ambiguous` if several do, and none of them is clearly the main one. */
 export function chooseList(offers: readonly ListOffer[], query: ListQuery): ListOffer | undefined {
   const fitting = listsThatFit(offers, query);
   if (query.nth) return fitting.at(query.nth > 0 ? query.nth - 1 : query.nth);
   const [first] = fitting.toSorted((a, b) => b.weight - a.weight);
-  const rivals = fitting.filter(({ weight }) => weight > (first?.weight ?? 0) * RIVAL_SHARE);
+  const rivals = fitting.filter(
+    (offer) => first && (offer.weight > first.weight * RIVAL_SHARE || isSameSort(offer, first)),
+  );
   if (rivals.length < 2) return first;
   throw new Failure(
     'ambiguous',
     `${rivals.length} lists fit: ${describeLists(rivals)}`,
-    'Name one by its heading, its columns or its place, as in "the Orders table", "Name and Price" or "the second table"',
+    'Name one by its heading, its columns or its place, as in "the Orders table", "Name and Price" or "the second table". Several collect steps make one table',
   );
 }

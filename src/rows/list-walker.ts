@@ -96,7 +96,7 @@ export class ListWalker {
   /** Goes back to the first page, if the pager shows that this is a later one. */
   async rewind(): Promise<void> {
     for (let steps = 0, before = await this.rest(); before.controls.back; steps++) {
-      await this.#press(before.controls.back);
+      await this.#press(before.controls.back, before.options?.back);
       const { print, firstRow } = before;
       const hasMoved = (seen?: State): boolean =>
         seen !== undefined && !seen.isBusy && (seen.print !== print || seen.firstRow !== firstRow);
@@ -132,7 +132,7 @@ export class ListWalker {
     const isAll = isTotalMet(state);
     if (!control || (isAll && state.further === false)) return (await this.feedsMore(state, isAll)) ? 'more' : 'end';
     this.#prints.add(state.print);
-    await this.#press(control, { way: forward ? 'forward' : 'more', before: state });
+    await this.#press(control, state.options?.forward, { way: forward ? 'forward' : 'more', before: state });
     return this.#awaitTurn();
   }
 
@@ -201,13 +201,14 @@ export class ListWalker {
   #trouble(state?: State): string | undefined {
     const { failed, isWaiting } = this.#fetches;
     if (failed) return `a request failed: ${failed}`;
+    if (state?.fault) return `the page says ${quote(state.fault)}`;
     if (state?.retry) return `the page offers ${quote(state.retry)} in place of more rows`;
     return state?.isBusy || isWaiting ? 'the page was still loading rows when the wait ended' : undefined;
   }
 
-  async #press(ref: string, pending?: { way: 'forward' | 'more'; before: State }): Promise<void> {
+  async #press(ref: string, option?: string, pending?: { way: 'forward' | 'more'; before: State }): Promise<void> {
     this.#fetchesSince = this.#fetches.now;
-    const { failure, sent } = await this.env.send({ op: 'click', ref });
+    const { failure, sent } = await this.env.send(option ? { op: 'select', ref, value: option } : { op: 'click', ref });
     if (sent) this.#pending = pending;
     if (failure) throw new Failure(failure.code, failure.cause, failure.next);
   }
@@ -220,7 +221,7 @@ export class ListWalker {
       const isAsBefore =
         now?.print === before.print && JSON.stringify(now.position) === JSON.stringify(before.position);
       if (isAsBefore && !this.#fetches.isWaiting) this.#pending = undefined;
-      if (!now && before.forwardUrl) await this.env.send({ op: 'nav', url: before.forwardUrl });
+      if (!now?.drawn && before.forwardUrl) await this.env.send({ op: 'nav', url: before.forwardUrl });
     }
     return this.#pending && this.#awaitTurn();
   }

@@ -52,6 +52,22 @@ describe('pagers', () => {
       (page: number) =>
         `<ul class=pagination><li class="${page < 3 ? '' : 'disabled'}"><a href="?p=${page + 1}">»</a></ul>`,
     ],
+    [
+      'numbers in a table of their own',
+      (page: number) =>
+        numbers(page).replace('<p>', '<table><tr><td>').replaceAll('> <', '><td><').replace('</p>', '</table>'),
+    ],
+    [
+      'numbers in blocks',
+      (page: number) => (page < 3 ? numbers(page).replace('>3<', '>...<') : '<p><a href="?p=2">...</a> <b>3</b>'),
+    ],
+    [
+      'a dropdown',
+      (page: number) =>
+        `<label>Page <select onchange="location = '?p=' + value">${upTo(3)
+          .map((n) => `<option ${n === page ? 'selected' : ''}>${n}`)
+          .join('')}</select></label>`,
+    ],
     ['another language', (page: number) => (page < 3 ? `<a href="?p=${page + 1}">Seuraava</a>` : '')],
     ['a Next that starts over', (page: number) => `Page ${page} of 3 <a href="?p=${(page % 3) + 1}">Next</a>`],
   ])('%s', async (_, pager) => {
@@ -114,6 +130,16 @@ describe('pagers', () => {
       'a total that changes',
       (page: number) => `<p>${page > 1 ? 9 : 10} results</p>${pageOf(page)}${next(page)}`,
       /^9, incomplete: the list changed/,
+    ],
+    [
+      'a list that is cut off',
+      (page: number) => `<p>Showing the first 4 matches.</p>${pageOf(page)}`,
+      /^4, incomplete/,
+    ],
+    [
+      'an error in place of the rows',
+      (page: number) => (page < 2 ? pageOf(page) + next(page) : `<p>Something went wrong.</p>${tableOf([])}`),
+      /^4, incomplete: the page says "Something went wrong/,
     ],
     [
       'a pager that it cannot work',

@@ -17,6 +17,11 @@ const SEED_ROWS = [
   { Seed: 'Leek', Packets: '9' },
 ];
 
+const LINES = '<style>.line { display: grid; grid-template-columns: 1fr 1fr }</style>';
+const BOXES = SEED_ROWS.map(
+  ({ Seed, Packets }) => `<div class=line><div>${Seed}</div><div>${Packets}</div></div>`,
+).join('');
+
 describe('tables', () => {
   const FIELDS = `<table><thead><tr><th><input type=checkbox aria-label="Select all"><th>Seed ▲<th>Packets<th>Bed<th>Pin<th>Sown<th>Note
     <tbody><tr><td><input type=checkbox checked><th><a href=/kale>Kale</a><td><input value=007><td><select><option>A<option selected>B</select>
@@ -87,6 +92,16 @@ describe('tables', () => {
       'a header in a table of its own',
       '<div><table><tr><th>Seed<th>Packets</table></div><div><table><tr><td>Kale<td>7<tr><td>Leek<td>9</table></div>',
     ],
+    ['a header of bold cells', SEEDS.replace('<th>Seed<th>Packets', '<td><b>Seed</b><td><b>Packets</b>')],
+    ['boxes under a bold line', `${LINES}<div><div class=line><b>Seed</b><b>Packets</b></div>${BOXES}</div>`],
+    [
+      'boxes under a header in a table',
+      `${LINES}<table width=100%><tr><th width=50%>Seed<th>Packets</table><div>${BOXES}</div>`,
+    ],
+    [
+      'the cells of a CSS grid',
+      `${LINES}<div class=line>${['<b>Seed</b>', '<b>Packets</b>', 'Kale', 7, 'Leek', 9].map((cell) => `<div>${cell}</div>`).join('')}</div>`,
+    ],
     ['a table that lays out the page', `<table><tr><td>Menu<td>${SEEDS}</table>`],
     ['a closed shadow root', `<div><template shadowrootmode=closed>${SEEDS}</template></div>`],
     ['a frame of another site', `<iframe src="${site.page(SEEDS, { origin: site.other })}"></iframe>`],
@@ -109,6 +124,23 @@ describe('tables', () => {
     ],
   ])('%s', async (_, page) => {
     expect(await collect(page)).toEqual(SEED_ROWS);
+  });
+
+  test('a first record in bold is no header', async () => {
+    expect(await collect('<table><tr><td><b>Ada</b><td><b>9:30</b><tr><td>Ben<td>8:15</table>')).toHaveLength(2);
+  });
+
+  test('a record may take two rows, and "More" is none', async () => {
+    const story = (n: number): string => `<tr class=story><td>${n}.<td>Story ${n}<tr><td><td>${n} points`;
+    const url = `<table>${upTo(2).map(story).join('')}<tr><td><td><a href=/older>More</a></table>`;
+    const reply = await goal({ url, steps: ['collect the table'], output: 'rows.json' });
+    expect(reply.field('rows')).toMatch(/^2, incomplete/);
+    expect(rowsIn(reply).map(Object.values)).toEqual(upTo(2).map((n) => [`${n}.`, `Story ${n}`, `${n} points`]));
+  });
+
+  test('the longest of several tables with one header does not pass for all', async () => {
+    const url = SEEDS.replace('</table>', `${'<tr><td>Pea<td>1'.repeat(9)}</table>`) + SEEDS;
+    expect((await goal({ url, steps: ['collect the table'] })).status).toBe('failed: ambiguous');
   });
 
   test('an empty table is complete', async () => {
@@ -154,6 +186,13 @@ describe('lists and cards', () => {
       Price: '$7.50',
       'Name url': `${site.url}/p7`,
     });
+  });
+
+  test('a price that is struck out has a column of its own', async () => {
+    const prices = ['$1', '<del>$9</del> $2', '<s>$8</s> <span>$3</span>'];
+    const url = prices.map((price) => `<article><h3>Lamp</h3><p class=price>${price}</p></article>`).join('');
+    const rows = await collect(url, 'the list');
+    expect(rows.map((row) => `${row.Price}/${row['Old price']}`)).toEqual(['$1/', '$2/$9', '$3/$8']);
   });
 
   test('cards with no telling classes, and lists inside them', async () => {

@@ -14,6 +14,7 @@ test.each([
   ['a sentence', '<p>Your code is <b>RED FOX</b>, so keep it.</p>', 'the code', 'RED FOX'],
   ['a description list', '<dl><dt>Tax<dd>€1<dt>Total<dd>€5</dl>', 'Total', '€5'],
   ['a row', '<table><tr><th>Tax<td>€1<tr><th>Total<td>€5</table>', 'the total', '€5'],
+  ['a reduced amount', '<table><tr><th>Tax<td>€1<tr><th>Total<td>€50 <del>€5</del></table>', 'the total', '€50'],
   ['a column', '<table><tr><th>Total<th>Tax<tr><td>€5<td>€1</table>', 'the total', '€5'],
   ['a cell', PRICES, 'the price of Milk', '€1'],
   ['a card', '<ul><li><h3>Tea</h3><p>€3</p><li><h3>Milk</h3><p>€1</p></ul>', 'the price of Milk', '€1'],

@@ -55,6 +55,14 @@ function hasOwnText(element: Element): boolean {
   return /[^\s|•·,/–—-]/.test(ownTextsOf(element).join(''));
 }
 
+function isStruck(element: Element): boolean {
+  return getComputedStyle(element).textDecorationLine.includes('line-through');
+}
+
+function isOldPrice(element: Element): boolean {
+  return isStruck(element) && MONEY.test(squeeze(element.textContent ?? ''));
+}
+
 interface Place {
   path: string;
   /** The name that a box around it gives. */
@@ -62,6 +70,7 @@ interface Place {
   label?: string;
   url?: string;
   isTitle?: boolean;
+  isStruck?: boolean;
 }
 
 class Splitter {
@@ -83,6 +92,7 @@ class Splitter {
       noun: (isItem ? undefined : nounOf(element)) ?? outer.noun,
       url: addressOf(element) ?? outer.url,
       isTitle: outer.isTitle || element.matches(HEADING),
+      isStruck: outer.isStruck || isStruck(element),
     };
     const hasText = hasOwnText(element);
     const isWhole =
@@ -95,7 +105,9 @@ class Splitter {
   /** Text with elements in it is one field, and each link, block or named part in it is another. */
   #visitSentence(element: Element, children: Element[], place: Place): void {
     const value = valueIn(element);
-    const hasBlocks = children.some((child) => /^(?:block|flex|grid|list-item)/.test(getComputedStyle(child).display));
+    const hasBlocks = children.some(
+      (child) => /^(?:block|flex|grid|list-item)/.test(getComputedStyle(child).display) || isOldPrice(child),
+    );
     const isPart = (child: Element): boolean =>
       hasBlocks || nounOf(child) !== undefined || child.matches(`a[href], time, ${BOX}, ${FIELD}`);
     const parts = children.filter(isPart);
@@ -151,7 +163,9 @@ class Splitter {
     const byContent = element.localName.endsWith('time') ? 'Date' : MONEY.test(value.text) ? 'Price' : undefined;
     // Free text may start with any word and a colon, so a label in it counts only where the markup gives no other name.
     const isLabel = label && (!rest || !byMarkup || byMarkup.toLowerCase() === label.toLowerCase());
-    const named = (isLabel ? label : undefined) ?? byMarkup ?? byContent ?? ownWordOf(element);
+    // A price that is struck out must not take the column of the prices that hold.
+    const former = place.isStruck && byContent === 'Price' ? 'Old price' : undefined;
+    const named = former ?? (isLabel ? label : undefined) ?? byMarkup ?? byContent ?? ownWordOf(element);
     if (isLabel && rest) value.text = rest;
     const last = this.#last;
     const isSibling = last?.element.parentNode === element.parentNode && last?.element.localName === element.localName;
@@ -163,7 +177,9 @@ class Splitter {
     const base = named ?? `${place.path}.${element.classList[0] ?? ''}`;
     const count = this.#counts.get(base) ?? 0;
     this.#counts.set(base, count + 1);
-    const aliases = [byContent, ownWordOf(element), nounOf(element)].flatMap((alias) => (alias && !count ? alias : []));
+    const aliases = [byContent, ownWordOf(element), nounOf(element)].flatMap((alias) =>
+      alias && !count && !former ? alias : [],
+    );
     const field = { key: `${count} ${base}`, name: named ?? (value.url ? 'Link' : 'Text'), aliases, value };
     this.fields.push(field);
     this.#last = { element, field };

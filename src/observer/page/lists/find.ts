@@ -2,6 +2,7 @@
 import type { ListOffer, ListShape } from '../../list-protocol.js';
 import type { ChildFrame } from '../../page-protocol.js';
 import { hasWords } from '../../wording.js';
+import { boxTable } from './box-table.js';
 import { cardList, runsUnder } from './cards.js';
 import { elementsAt, type List } from './list.js';
 import { observer } from './observer.js';
@@ -32,6 +33,11 @@ function isDataTable(table: Element): boolean {
   return !inner || outermost(table, 'tr, [role=row]', TABLE).length > 0;
 }
 
+function runList(root: Element, item: NonNullable<ListShape['item']>): List {
+  const cards = cardList(root, item);
+  return boxTable(cards) ?? cards;
+}
+
 /** The lists of the document, but for those in `skipped`. */
 export function candidates(skipped?: Element): Candidate[] {
   const tables = new Set<Element>();
@@ -39,7 +45,10 @@ export function candidates(skipped?: Element): Candidate[] {
   const runs = document.body ? runsUnder(document.body, isTable, skipped) : [];
   return [
     ...[...tables].map(tableList).map((list) => ({ list, fields: Math.max(list.shape.headers.length, 2) })),
-    ...runs.map(({ root, item, fields, isPart }) => ({ list: cardList(root, item), fields, isPart })),
+    ...runs.map(({ root, item, fields, isPart }) => {
+      const list = runList(root, item);
+      return { list, fields: list.shape.headers.length || fields, isPart };
+    }),
   ];
 }
 
@@ -115,7 +124,11 @@ export function findLists({ words }: { words?: string }): { offers: ListOffer[];
   const all = candidates().filter(({ list }, at, others) => {
     const isHeaderOfNext = others[at + 1]?.list.shape.headers.join() === list.shape.headers.join();
     const isOwnTable = others[at + 1]?.list.root.querySelector('th') !== null;
-    return list.entries().length > 0 || (list.shape.headers.length > 0 && (!isHeaderOfNext || isOwnTable));
+    const isHeaderOfBoxes = others.some(
+      ({ list: { shape } }) => shape.item && shape.headers.join() === list.shape.headers.join(),
+    );
+    const isEmptyTable = list.shape.headers.length > 0 && (!isHeaderOfNext || isOwnTable) && !isHeaderOfBoxes;
+    return list.entries().length > 0 || isEmptyTable;
   });
   const kept = all.sort((a, b) => weightOf(b) - weightOf(a)).slice(0, MOST_OFFERS);
   const topOf = ({ list }: Candidate): number => list.root.getBoundingClientRect().top;
@@ -144,7 +157,7 @@ function findAgain(shape: ListShape): List | undefined {
     .filter(observer.isRendered)
     .sort((a, b) => scoreOf(b) - scoreOf(a));
   for (const root of roots) {
-    const list = shape.item ? cardList(root, shape.item) : tableList(root);
+    const list = shape.item ? runList(root, shape.item) : tableList(root);
     const shared = shape.headers.filter((name) => list.shape.headers.includes(name)).length;
     const isSameTable = shape.headers.length
       ? shared > shape.headers.length / 2

@@ -32,6 +32,8 @@ const SIGNS: [Way, RegExp][] = [
   ['last', /^(?:[»≫]|>>|>\|)$/],
   ['first', /^(?:[«≪]|<<|\|<)$/],
 ];
+/** Stands for the page numbers that are left out. */
+export const ELLIPSIS = /^(?:\.{2,3}|…)$/;
 const PAGER = /pagina|pager|paging|page-?(?:numbers|links|nav)|tablenav-pages/i;
 
 export function isPagerBox(element: Element): boolean {
@@ -85,7 +87,8 @@ export function isListControl(row: Element): boolean {
   const [control] = controls;
   if (!control) return false;
   if (controls.length > 1) {
-    const isPaging = (each: Element): boolean => /^\d+$/.test(labelOf(each)) || wayByWords(each) !== undefined;
+    const isPaging = (each: Element): boolean =>
+      /^\d+$/.test(labelOf(each)) || ELLIPSIS.test(labelOf(each)) || wayByWords(each) !== undefined;
     return (
       controls.every(isPaging) &&
       (isPagerBox(row) || labelOf(row).replace(/[\d\s.…]|next|prev(?:ious)?/gi, '').length < 3)

@@ -1,6 +1,6 @@
 // Finds the controls that lead to a list's other rows, and the number of the page that shows.
 
-import { labelOf, linksToNextPage, PRESSABLE, type Way, wayBySign, wayByWords } from './pager-words.js';
+import { ELLIPSIS, labelOf, linksToNextPage, PRESSABLE, type Way, wayBySign, wayByWords } from './pager-words.js';
 import type { Neighbour } from './surroundings.js';
 import { ancestorsOf, classOf } from './tree.js';
 import { addressOf } from './value.js';
@@ -43,7 +43,7 @@ function isOff(element: Element): boolean {
 /** Whether the element may be a part of a pager: a control, or the plain text that stands for one that is off. */
 export function mayPage(element: Element): boolean {
   if (element.parentElement?.closest(PRESSABLE)) return false;
-  if (element.matches(PRESSABLE)) return true;
+  if (element.matches(`${PRESSABLE}, select`)) return true;
   return element.childElementCount < 2 && !element.querySelector(PRESSABLE) && labelOf(element).length < 30;
 }
 
@@ -85,6 +85,18 @@ function currentOf(numbers: Numbered[]): number | undefined {
   ];
   const found = tests.map((test) => numbers.filter(({ element }, at) => test(element, at)));
   return found.find(({ length }) => length === 1)?.[0]?.number;
+}
+
+/** A dropdown of the pages, whose options count up from 1. */
+export function pageMenuAmong(neighbours: Neighbour[]): HTMLSelectElement | undefined {
+  for (const { element, isInPager } of neighbours) {
+    if (!(element instanceof HTMLSelectElement) || element.length < 2) continue;
+    const counts = [...element.options].every(({ label }, at) => Number(/^\D*(\d+)/.exec(label)?.[1]) === at + 1);
+    const words = [element.name, element.id, element.ariaLabel, element.parentElement?.textContent].join(' ');
+    if (counts && (isInPager || /page|seite|p[aá]gina/i.test(words)) && !/per.?page|page.?size/i.test(words))
+      return element;
+  }
+  return undefined;
 }
 
 /** "Next" in a form that is posted may as well be the step of a wizard. */
@@ -131,12 +143,27 @@ export function pagerAmong(neighbours: Neighbour[], counted: number): Pager {
   const page = numbers.length ? (currentOf(numbers) ?? counted) : undefined;
   const numbered = (number: number): Element | undefined => numbers.find((each) => each.number === number)?.element;
   const isLast = nexts?.length && !usable(nexts);
-  const hasHigher = page !== undefined && numbers.some(({ number }) => number > page);
-  const forward = usable(nexts) ?? (page === undefined ? undefined : numbered(page + 1));
+  // Where the numbers come in blocks, an ellipsis at either end leads to the block beside this one.
+  const ellipsis = (end: Numbered | undefined, side: number): Element | undefined =>
+    usable(
+      neighbours
+        .map(({ element }) => element)
+        .filter((each) => ELLIPSIS.test(labelOf(each)) && each.matches(PRESSABLE) && numbersBox?.contains(each))
+        .filter((each) => (end?.element.compareDocumentPosition(each) ?? 0) & side),
+    );
+  const nextBlock = isLast ? undefined : ellipsis(numbers.at(-1), Node.DOCUMENT_POSITION_FOLLOWING);
+  const hasHigher = page !== undefined && (numbers.some(({ number }) => number > page) || nextBlock !== undefined);
+  const forward = usable(nexts) ?? (page === undefined ? undefined : (numbered(page + 1) ?? nextBlock));
   // "View all", or a pager of buttons with no names, shows that there may be more and not how to page to it.
   isUnsure ||=
     !nexts && page === undefined && !ways.has('previous') && (hasUnknown || usable(ways.get('all')) !== undefined);
-  const back = page === 1 ? undefined : (numbered(1) ?? usable(ways.get('first')) ?? usable(ways.get('previous')));
+  const back =
+    page === 1
+      ? undefined
+      : (numbered(1) ??
+        usable(ways.get('first')) ??
+        usable(ways.get('previous')) ??
+        ellipsis(numbers[0], Node.DOCUMENT_POSITION_PRECEDING));
   return {
     forward: forward ?? (hasHigher || page === undefined ? undefined : usable(ways.get('last')?.filter(isArrow))),
     more: usable(ways.get('more')),

@@ -6,7 +6,7 @@ import { listOf, namesOf } from './find.js';
 import type { List } from './list.js';
 import { hashOfRow } from './mark.js';
 import { observer } from './observer.js';
-import { mayPage, NEAR_PX, pagerAmong } from './pager.js';
+import { mayPage, NEAR_PX, pageMenuAmong, pagerAmong } from './pager.js';
 import { labelOf, linksToNextPage } from './pager-words.js';
 import { orderedEntries, scrollerOf } from './scroller.js';
 import { looseTextsOf, type Neighbour, neighboursOf, ownerTest } from './surroundings.js';
@@ -15,6 +15,8 @@ import { addressOf } from './value.js';
 
 const PRINTED_ROWS = 100;
 const LONGEST_STATEMENT = 100;
+const FAULT =
+  /something went wrong|(?:failed|unable|could ?n[o’']t|can ?n?[o’']t)(?: to| be)? (?:load|fetch|retrieve)|error (?:while )?(?:loading|fetching)|error (?:has )?occurred|too many requests|rate limit (?:exceeded|reached)/i;
 const SPINNER = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])';
 
 /** The element's text, and each piece of it. */
@@ -70,13 +72,21 @@ function showsWork(element: Element): boolean {
   return isSign && element.checkVisibility({ opacityProperty: true }) && element.getBoundingClientRect().height > 1;
 }
 
+function tellsOfFault(element: Element): boolean {
+  const text = element.childElementCount > 2 ? '' : labelOf(element);
+  return text.length <= LONGEST_STATEMENT && FAULT.test(text) && element.checkVisibility({ opacityProperty: true });
+}
+
 /** Null if the document does not have the list. */
 export function listState({ shape, noun, counted }: StateRequest): ListState | null {
   const list = listOf(shape);
   if (!list) return null;
   const entries = orderedEntries(list, scrollerOf(list));
   const isOwn = ownerTest(list);
-  const neighbours = neighboursOf(list, (element) => mayPage(element) || mayState(element) || showsWork(element));
+  const neighbours = neighboursOf(
+    list,
+    (element) => mayPage(element) || mayState(element) || showsWork(element) || tellsOfFault(element),
+  );
   const controls = neighbours.filter(
     ({ element, gap, isInPager }) =>
       (isInPager || gap <= NEAR_PX || linksToNextPage(element)) && mayPage(element) && isOwn(element),
@@ -89,7 +99,17 @@ export function listState({ shape, noun, counted }: StateRequest): ListState | n
     isOwn,
   );
   const range = statements.find((each) => each.kind === 'range');
-  const paged = statements.find((each) => each.kind === 'page');
+  const menu = pageMenuAmong(controls);
+  const paged =
+    statements.find((each) => each.kind === 'page') ?? (menu && { page: menu.selectedIndex + 1, pages: menu.length });
+  const isCut = statements.some((each) => each.kind === 'first' && each.count === entries.length);
+  const fault = neighbours.findLast(
+    ({ element, gap, isBelow }) =>
+      gap <= NEAR_PX && (isBelow || !entries.length) && tellsOfFault(element) && isOwn(element),
+  );
+  // With no other control, the dropdown turns the pages.
+  const turner = menu && !pager.forward && !pager.back ? menu : undefined;
+  const option = turner?.options[turner.selectedIndex + 1]?.label;
   const counts = range ? [range.total] : statements.flatMap((each) => (each.kind === 'count' ? each.total : []));
   const declared = list.declaredTotal();
   const page = paged?.page ?? pager.page;
@@ -101,15 +121,27 @@ export function listState({ shape, noun, counted }: StateRequest): ListState | n
     firstHash: hashOfRow(list, entries[0]),
     firstRow: idOf(entries[0]?.element),
     drawn: entries.length,
-    controls: { forward: idOf(pager.forward), more: idOf(pager.more), back: isFirst ? undefined : idOf(pager.back) },
+    controls: {
+      forward: idOf(option ? turner : pager.forward),
+      more: idOf(pager.more),
+      back: isFirst ? undefined : idOf(turner ?? pager.back),
+    },
+    options: turner && { forward: option, back: turner.options[0]?.label },
     forwardUrl: pager.forward && addressOf(pager.forward),
     position: page === undefined ? range && { row: range.from } : { page },
-    further: paged ? paged.page < paged.pages : range ? range.to < range.total : pager.further,
+    further: paged
+      ? paged.page < paged.pages
+      : range
+        ? range.to < range.total
+        : isCut && !counts.length
+          ? true
+          : pager.further,
     totals: counts.length ? [...new Set(counts)] : declared === undefined ? [] : [declared],
     totalsFrom: range ? 'range' : counts.length ? 'count' : 'aria',
     isBusy:
       [list.root, ...ancestorsOf(list.root)].some((each) => each.matches('[aria-busy=true]')) ||
       neighbours.some(({ element, gap }) => gap <= NEAR_PX && showsWork(element) && isOwn(element)),
+    fault: fault && labelOf(fault.element),
     retry: pager.retry && labelOf(pager.retry),
   };
 }

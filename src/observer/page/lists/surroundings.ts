@@ -43,6 +43,8 @@ export function ownerTest(list: List): (element: Element) => boolean {
       other.shape.item?.tag === list.shape.item?.tag &&
       other.shape.className === list.shape.className;
     const rows = other.entries().length;
+    // A table of one row and no header only lays out what it holds, which may be this list's pager.
+    if (other.shape.kind === 'table' && rows === 1 && !other.shape.headers.length) return false;
     return isTwin || other.shape.kind === 'table' ? rows > 0 : rows >= FEWEST_RIVAL_ROWS && fields >= 2;
   });
   return (element) => {

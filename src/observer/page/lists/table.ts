@@ -1,5 +1,6 @@
 // Reads a table or an ARIA grid: which rows are headers, where merged cells reach, and what each column is called.
 import { saysLoading } from '../../wording.js';
+import { COMPARED_RECORDS, isHeaderLine } from './header-line.js';
 import { type Entry, type List, placeOf } from './list.js';
 import { observer } from './observer.js';
 import { isListControl } from './pager-words.js';
@@ -117,6 +118,18 @@ function countHeaderRows(rows: Entry[]): number {
   return count;
 }
 
+/** Older pages write their header with ordinary cells in bold. */
+function startsWithPlainHeader(rows: Entry[]): boolean {
+  const [first, ...rest] = rows
+    .slice(0, COMPARED_RECORDS)
+    .map(({ element }) => outermost(element, CELL, ROW).filter(observer.isRendered));
+  return first !== undefined && isHeaderLine(first, rest);
+}
+
+export function nameIn(header: Element): string {
+  return valueIn(header, true).text.replace(SORT_SIGNS, '');
+}
+
 /** Stacked headers are joined from the top down, as in "2026 Revenue". */
 function namesIn(headerRows: Entry[]): string[] {
   const place = slotter();
@@ -129,7 +142,7 @@ function namesIn(headerRows: Entry[]): string[] {
     for (const { cell, at, span } of slots) {
       const isFilter = index > 0 && (!cell.matches(HEADER_CELL) || cell.querySelector('input, select'));
       const selectsAll = cell.querySelector(BOX) && /^(?:select|toggle|check)\b|^$/i.test(valueIn(cell, true).text);
-      const name = isFilter || selectsAll ? '' : valueIn(cell, true).text.replace(SORT_SIGNS, '');
+      const name = isFilter || selectsAll ? '' : nameIn(cell);
       for (let column = at; column < at + span; column++) {
         const stack = stacks[column] ?? [];
         stacks[column] = name && stack.at(-1) !== name ? [...stack, name] : stack;
@@ -152,9 +165,25 @@ function namesBeside(table: Element, width: number): string[] {
   return [];
 }
 
+/** A table with no header may give each record two rows, of which the second is indented and has one cell of words. */
+function joinSecondLines(entries: TableEntry[]): TableEntry[] {
+  const filledIn = (entry?: TableEntry): Slot[] => entry?.slots.filter(({ cell }) => cell.textContent?.trim()) ?? [];
+  const fits = (entry: TableEntry, at: number): boolean => {
+    const [first, other] = filledIn(entry);
+    if (at % 2 === 0) return first?.at === 0 && other !== undefined;
+    return first !== undefined && first.at > 0 && !other && entry.element.className !== entries[0]?.element.className;
+  };
+  if (entries.length % 2 || !entries.every(fits)) return entries;
+  return entries.flatMap((entry, at) => {
+    const second = entries[at + 1];
+    if (at % 2 || !second) return [];
+    return { ...entry, elements: [...entry.elements, ...second.elements], details: filledIn(second)[0]?.cell };
+  });
+}
+
 function layOut(table: Element): Layout {
   const rows = rowsOf(table);
-  const headerRows = rows.slice(0, countHeaderRows(rows));
+  const headerRows = rows.slice(0, countHeaderRows(rows) || Number(startsWithPlainHeader(rows)));
   const place = slotter();
   const body = rows.slice(headerRows.length).map((row): TableEntry => ({ ...row, slots: place(row.elements) }));
   const widest = body.reduce((most, { slots }) => Math.max(most, slots.length), 0);
@@ -164,7 +193,7 @@ function layOut(table: Element): Layout {
   let group: Element | undefined;
   for (const entry of body) {
     const [first] = entry.slots;
-    if (!first) continue;
+    if (!first || (entry === body.at(-1) && isListControl(entry.element))) continue;
     if (entry.slots.length > 1 || width < 2 || first.span < Math.max(2, width - 1)) {
       const repeatsHeader = headerRows.length && first.cell.matches(HEADER_CELL) && isHeaderRow(entry.element);
       if (!repeatsHeader) entries.push(group ? { ...entry, group } : entry);
@@ -177,7 +206,8 @@ function layOut(table: Element): Layout {
     else if (entry !== body.at(-1) || entries.some(({ details }) => details)) last.details = first.cell;
   }
   const isIndexed = (entries[0]?.slots[0]?.cell ?? table).hasAttribute('aria-colindex');
-  return { names, isIndexed, entries, others: rows.length - entries.length, lastGroup: group };
+  const records = names.length ? entries : joinSecondLines(entries);
+  return { names, isIndexed, entries: records, others: rows.length - records.length, lastGroup: group };
 }
 
 export function tableList(root: Element): List {

@@ -19,7 +19,8 @@ export function childrenOf(element: Element, children: Element[] = []): Element[
 /** Visits the elements under `element` in page order, and enters those for which `visit` does not return false. */
 export function walk(element: Element, visit: (element: Element) => boolean | undefined): void {
   for (const child of childrenOf(element))
-    if (!HOLDS_NO_ROWS.test(child.localName) && visit(child) !== false) walk(child, visit);
+    if (child.localName === 'select') visit(child);
+    else if (!HOLDS_NO_ROWS.test(child.localName) && visit(child) !== false) walk(child, visit);
 }
 
 /** The outermost elements under `element` that match. Those that match `fence` are not entered. */

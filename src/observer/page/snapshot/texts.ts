@@ -27,9 +27,23 @@ function contentOf(scan: Scan, element: Element): PlacedText {
   return { element, text: held ?? (isInline ? visibleText(element) : words.join(' ')) };
 }
 
+function wholeAmount(text: string): RegExp {
+  const literal = text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+  return new RegExp(String.raw`(?:(?=\D)|(?<![\d.,]))${literal}(?![.,]?\d)`);
+}
+
+/** An amount that is struck out beside the one that holds is no part of the value. */
+function withoutStruck(found: PlacedText): PlacedText {
+  const struck = [...found.element.querySelectorAll('*')].filter((each) =>
+    getComputedStyle(each).textDecorationLine.includes('line-through'),
+  );
+  const rest = struck.reduce((text, each) => text.replace(wholeAmount(visibleText(each)), ''), found.text).trim();
+  return rest ? { ...found, text: rest } : found;
+}
+
 function textsIn(scan: Scan, { label, within, selector, isWhole, scope }: FrameTextQuery): PlacedText[] {
   if (isWhole) return (scope?.ids ?? []).map((id) => contentOf(scan, elementOf(id)));
-  if (label) return labelledValues(scan, label, within);
+  if (label) return labelledValues(scan, label, within).map(withoutStruck);
   if (!selector) return scan.blocks;
   const selected = selectAll(selector, 'Correct it, or name the value by its label').filter(isRendered);
   return selected.map((element) => contentOf(scan, element));
