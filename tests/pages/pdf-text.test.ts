@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { printedLines } from '../../src/app/pdf/printed-lines.js';
 import { maskedLines, type PdfText } from '../../src/browser/pdf/pdf-text.js';
 import { makePdf } from '../support/pdf.js';
 
@@ -31,6 +32,26 @@ test.each([
   ['words drawn twice as bold', at(40, 700, 'Total 450') + at(40.3, 700, 'Total 450'), ['Total 450']],
 ])('lines are as printed: %s', async (_, content, lines) => {
   expect((await parse(makePdf([{ content }]))).pages).toEqual([lines]);
+});
+
+/** Pieces from left to right, as PDF.js gives those of a page that Chrome printed. A space or a tab is a gap. */
+test.each([
+  [['4711', ' ', 'מספר חשבונית:'], 'מספר חשבונית: 4711'],
+  [['(', 'תל אביב', ')', ' ', 'Acme Ltd', ' ', 'לקוח:'], 'לקוח: Acme Ltd (תל אביב)'],
+  [['₪', ' ', '-1,250.50', ' ', 'יתרה:'], 'יתרה: -1,250.50 ₪'],
+  [['מע"מ 17% כלול'], 'מע"מ 17% כלול'],
+  [['20.00', '\t', '2', '\t', 'A4', '\t', 'נייר לבן'], 'נייר לבן A4 2 20.00'],
+  [['١٢٥٠', ' ', 'رة:', 'ﻮ', 'ﺗ', 'ﺎ', 'ﻓ', ' ', 'م', 'ﻼ', 'ﺳ'], 'سلام فاتورة: ١٢٥٠'],
+  [['The greeting is', ' ', 'טוב', ' ', 'בוקר', ', as ever.'], 'The greeting is בוקר טוב, as ever.'],
+])('right-to-left text is in reading order: %j', (texts, line) => {
+  let x = 0;
+  const pieces = texts.map((str) => {
+    const width = str === '\t' ? 50 : str.length * 5;
+    x += width;
+    const dir = /[\p{sc=Hebrew}\p{sc=Arabic}](?<!\p{Nd})/u.test(str) ? 'rtl' : 'ltr';
+    return { str, dir, width, transform: [10, 0, 0, 10, x - width, 700], hasEOL: false };
+  });
+  expect(printedLines(pieces)).toEqual([line]);
 });
 
 const JAPANESE =

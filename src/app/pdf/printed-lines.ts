@@ -1,4 +1,5 @@
 // Puts a page's pieces of text into lines as they are printed. A PDF may draw them in any order.
+import { hasRightToLeft, inReadingOrder, isMostlyRightToLeft } from './reading-order.js';
 
 export interface TextPiece {
   str: string;
@@ -17,6 +18,10 @@ interface Run {
   baseline: number;
   size: number;
   isRightToLeft: boolean;
+}
+
+interface Line extends Run {
+  parts: Run[];
 }
 
 /** The share of the font's size within which two places count as one. */
@@ -47,9 +52,9 @@ function textAfter(last: Run, run: Run): string {
 }
 
 /** The lines in the order in which they are drawn. */
-function drawnLines(pieces: readonly TextPiece[]): Run[] {
-  const lines: Run[] = [];
-  let line: Run | undefined;
+function drawnLines(pieces: readonly TextPiece[]): Line[] {
+  const lines: Line[] = [];
+  let line: Line | undefined;
   let last: Run | undefined;
   for (const piece of pieces) {
     const run = runOf(piece);
@@ -64,9 +69,10 @@ function drawnLines(pieces: readonly TextPiece[]): Run[] {
         line = undefined;
       if (line && last) {
         line.text += textAfter(last, run);
+        line.parts.push({ ...run, text: textAfter(last, run) });
         [line.left, line.right] = [Math.min(line.left, run.left), Math.max(line.right, run.right)];
       } else {
-        line = { ...run };
+        line = { ...run, parts: [run] };
         lines.push(line);
       }
       last = run;
@@ -93,7 +99,7 @@ function proseAmong(lines: readonly Run[]): Set<Run> {
 export function printedLines(pieces: readonly TextPiece[]): string[] {
   const lines = drawnLines(pieces);
   const prose = proseAmong(lines);
-  const rows: Run[][] = [];
+  const rows: Line[][] = [];
   for (const line of lines) {
     const isBeside = (other: Run): boolean =>
       isLevel(other, line) && !overlaps(other, line) && !(prose.has(other) && prose.has(line));
@@ -101,10 +107,16 @@ export function printedLines(pieces: readonly TextPiece[]): string[] {
     if (row) row.push(line);
     else rows.push([line]);
   }
+  const isPageRightToLeft = isMostlyRightToLeft(lines.map(({ text }) => text).join(''));
   return rows.map((row) => {
-    const direction = row.some(({ isRightToLeft }) => isRightToLeft) ? -1 : 1;
+    // A row with no such letters still follows the order of its table's headings.
+    if (isPageRightToLeft || row.some(({ text }) => hasRightToLeft(text)))
+      return inReadingOrder(
+        row.flatMap(({ parts }) => parts),
+        isPageRightToLeft,
+      );
     return row
-      .sort((a, b) => (a.left - b.left) * direction)
+      .sort((a, b) => a.left - b.left)
       .map(({ text }) => text)
       .join(' ');
   });

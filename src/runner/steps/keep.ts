@@ -10,13 +10,13 @@ import { isRef, selectorIn } from '../../observer/naming/selectors.js';
 import type { FoundText, TextQuery } from '../../observer/scope.js';
 import { saysLoading } from '../../observer/wording.js';
 import { detectBlocker } from '../blockers.js';
-import { Halted } from '../interrupts.js';
+import { failed, Halted } from '../interrupts.js';
 import { elementsOf, explain, gradeOf, MOST_OPTIONS, matchQueries } from '../resolve-target.js';
 import type { KeepStep } from '../step.js';
 import type { StepContext } from '../step-context.js';
 import { fill } from '../values.js';
 import { doRead } from './read.js';
-import { valuesInPdfs } from './read-pdf.js';
+import { pdfLines, valuesInPdfs } from './read-pdf.js';
 
 const PAGE_PART = /^(?:current )?(page(?:['’]s)? )?(title|(?:main )?heading|headline|url|address)( of the page)?$/i;
 const VALUE_OF = /^(?:value|text|contents?) (?:of|in) (?:the )?/i;
@@ -104,6 +104,11 @@ export async function doKeep(ctx: StepContext, step: KeepStep): Promise<void> {
     const pdfs = await ctx.driver.downloadedPdfs('proving', ctx.deadline);
     const warning = warnOfGaps([...(await ctx.driver.gaps(ctx.deadline)), ...pdfs.flatMap(({ gaps }) => gaps)]);
     const value = `a value for ${wanted}${warning ? ` (${warning})` : ''}`;
+    // A tab that shows only a PDF has no text of its own, and would pass for a page that is still loading.
+    if (!page.total && (await pdfLines(ctx, 'PDF', []))?.length)
+      throw new Halted(
+        failed('no_match', `the PDF has no line with ${value}`, 'Resume with "read the PDF" to see its words'),
+      );
     throw new Halted(detectBlocker(page, run.log.history, step.text) ?? explain(page, value, 'no_match'));
   }
   const isSure = rivals.length === 1 && !first.isUnsure && !saysLoading(first.text);
