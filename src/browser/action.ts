@@ -3,6 +3,8 @@ import type { FormMessage } from '../observer/form-feedback.js';
 import type { Activity } from './activity.js';
 import type { Dialogs } from './dialogs.js';
 
+const WARNINGS_KEPT = 20;
+
 /** A document that can be told whether it takes part in an action. */
 export interface ActionMirror {
   readonly isGone: boolean;
@@ -22,6 +24,8 @@ export class Action {
   isUnsettled = false;
   /** What the page said between the last start and leaving for another page. */
   partingMessages: FormMessage[] = [];
+  /** When the input came that last brought up each warning, oldest first. */
+  readonly #warnings = new Map<string, number>();
   readonly #documents = new Set<ActionMirror>();
   /** Actions can overlap, as when an op acts on a popup that is still loading. The last to end closes for all. */
   readonly #holders = new Set<object>();
@@ -44,6 +48,17 @@ export class Action {
   /** How many documents the main frame had committed at the last start. */
   get commitsAtStart(): number {
     return this.#commitsAtStart;
+  }
+
+  noteWarning(text: string, inputAt: number): void {
+    this.#warnings.delete(text);
+    this.#warnings.set(text, inputAt);
+    for (const old of [...this.#warnings.keys()].slice(0, -WARNINGS_KEPT)) this.#warnings.delete(old);
+  }
+
+  /** What the page has warned of after inputs from that time on, the latest first. */
+  warningsSince(at: number): string[] {
+    return [...this.#warnings].flatMap(([text, inputAt]) => (inputAt >= at ? text : [])).reverse();
   }
 
   /** Opens the action, and returns the function that closes it. Prefer `run`, which cannot forget to close. */

@@ -240,6 +240,7 @@ export class Tab {
     if (signal.kind === 'no_hook') frame.wasMissed = true;
     else if (signal.kind === 'download') this.activity.expectDownload();
     else if (signal.kind === 'parting') this.action.partingMessages = signal.messages;
+    else if (signal.kind === 'warning') this.action.noteWarning(signal.text, signal.inputAt);
     else if (signal.kind === 'prompt') {
       const { headless } = this.options;
       // The prompt takes all of the tab's input, and without a window nobody could close it.

@@ -80,6 +80,15 @@ function isProgress({ text }: FormMessage): boolean {
   );
 }
 
+/**
+ * Whether a message is worth telling of after the run has gone on past it. `isUrgent` says that it is marked as an alert,
+ * an error or a warning. A request for a value is not, since later steps answer it.
+ */
+export function isWarning(text: string, isUrgent: boolean): boolean {
+  if (!isPhrase(text) || ASKS_FOR_VALUE.test(text)) return false;
+  return speaksOfRefusal(text) || (isUrgent && !saysLoading(text) && !(SUCCESS.test(text) && !NEGATION.test(text)));
+}
+
 /** Whether it has more than a sign, an amount or a one-word badge. */
 function isPhrase(text: string): boolean {
   return /\p{L}{2}\S* .*\p{L}{2}/u.test(text) || UNSPACED.test(text);

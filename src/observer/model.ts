@@ -270,6 +270,8 @@ export interface News {
   text: string[];
   /** Text that came with the action and has gone again. */
   textPassed: string[];
+  /** The warnings that the call's actions brought up, other than those above. The latest comes first. */
+  earlier: string[];
 }
 
 export interface ScriptDialog {
@@ -364,6 +366,8 @@ export interface ReadRequest {
    * the baseline is dropped.
    */
   newsRows?: number;
+  /** When the call that the news is for began, in milliseconds since 1970. */
+  newsSince?: number;
 }
 
 /** How a caller, a step or a macro names an element. */

@@ -132,6 +132,8 @@ export type PageSignal =
   | { kind: 'prompt'; prompt: Prompt }
   /** What the page had said since the input, as it left for another. */
   | { kind: 'parting'; messages: FormMessage[] }
+  /** The page has warned of something since the input at that time. */
+  | { kind: 'warning'; text: string; inputAt: number }
   /** The hook is not running in this document, so its listeners have to be asked of the browser. */
   | { kind: 'no_hook' };
 

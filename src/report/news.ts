@@ -27,6 +27,7 @@ export function renderNews(observation: Observation, news: News, maxBytes: numbe
     ...renderWarnings(observation),
     ...line('message', news.messages, Math.min(MESSAGE_BYTES, Math.floor(maxBytes / 2))),
     ...line('shown briefly', news.textPassed, MESSAGE_BYTES / 2),
+    ...line('shown earlier', news.earlier, MESSAGE_BYTES / 2),
     ...news.elements.map(renderNewRow),
     ...line('+ text', news.text, TEXT_BYTES),
   ];

@@ -40,9 +40,10 @@ export async function conclude(
   const isProven = ending.status === 'done' && (ending.proof === 'verify' || ending.proof === 'already');
   const hasActed = log.trace.slice(callState.resumedAt).some((entry) => isAction(entry) && entry.op !== 'read');
   const newsRows = isProven && run.call.isBrief ? (hasActed ? NEWS_ROWS : 0) : undefined;
+  const newsSince = Date.now() - (performance.now() - callState.startedAt);
   // A page that cannot be read must not cost the caller the trace.
   const page = await driver
-    .observe({ baseline: CALLER, countsBehind: true, newsRows }, finalDeadline.within(RESERVE.mostMs * 2))
+    .observe({ baseline: CALLER, countsBehind: true, newsRows, newsSince }, finalDeadline.within(RESERVE.mostMs * 2))
     .catch(() => undefined);
   // What the page last brought is news only to the call whose action it followed.
   if (page?.news && !hasActed) page.news = { ...page.news, text: [], textPassed: [] };

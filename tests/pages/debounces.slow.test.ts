@@ -60,6 +60,7 @@ describe.each(['fast', 'real'])('at the %s pace', async (pace) => {
     test.each([
       ['on a long timer', 'field.oninput = () => later(store, 2000)'],
       ['on a long timer after a request', `field.oninput = () => fetch('/slow?ms=120').then(() => later(store, 1100))`],
+      ['in a scheduler’s delayed task', 'field.oninput = () => scheduler.postTask(store, { delay: 600 })'],
       ['in idle time', 'field.oninput = () => requestIdleCallback(() => later(store, 200))'],
       [
         'in frames that watch the time',

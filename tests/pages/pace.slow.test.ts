@@ -226,6 +226,10 @@ describe('a miss', () => {
       `new Worker(URL.createObjectURL(new Blob(['setTimeout(() => postMessage(1), 600)']))).onmessage = show`,
     ],
     ['a picture', `Object.assign(new Image(), { onerror: show, src: '/slow?ms=700' })`],
+    [
+      'a sound',
+      'const audio = new AudioContext(); const tone = audio.createOscillator(); tone.onended = show; tone.connect(audio.destination); tone.start(); tone.stop(0.6)',
+    ],
     ['a frame’s timer', 'frames[0].setTimeout(show, 1200)'],
   ])('is not reported while %s is pending', async (_, script) => {
     await open(`<button id="go">Go</button><p id="out"></p><iframe src="${site.page('<p>Frame')}"></iframe><script>

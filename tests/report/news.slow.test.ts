@@ -51,6 +51,21 @@ describe('a proven done', () => {
     expect(reply.warnings).toMatch(/already held[\s\S]*overlay open: "Survey"/);
   });
 
+  test.each([
+    [
+      'that went by itself',
+      'setTimeout(() => note.remove(), 900)',
+      '<button onclick="this.after(`Stored`)">Save</button>',
+    ],
+    ['on a page that the run has left', '', `<a href="${site.page('<h1>Stored</h1>')}">Save</a>`],
+  ])('tells of an earlier step’s warning %s, once', async (_, script, save) => {
+    const url = `<button id="go">Attach</button>${save}<p>${'.'.repeat(60)}</p><div id="note"></div><script>go.onclick = () => {
+      note.innerHTML = '<p role=alert>One file was left out</p><p role=alert>Draft saved</p>'; ${script} }</script>`;
+    const reply = await goal({ ...SAVE, url, steps: ['click Attach', 'click Save'] });
+    expect(reply.field('shown earlier')).toBe('One file was left out');
+    expect((await goal({ steps: ['scroll down'], expect: 'Stored' })).text).not.toContain('left out');
+  });
+
   test('keeps a message for each of many groups', async () => {
     const url = site.page(adds(`<p>Stored</p><p>${'.'.repeat(60)}</p><p role=alert>No mail was sent</p>`));
     const reply = await goal({ ...SAVE, groups: Array.from({ length: 12 }, (_, n) => ({ id: `g${n}`, url })) });

@@ -9,6 +9,7 @@ export function newsOf(
   parts: readonly FrameAnswer<FrameRead>[],
   elements: ReadonlyMap<PlacedRow, PageElement>,
   mostRows: number,
+  warnings: string[],
 ): News {
   const all = parts.flatMap(({ answer }) => answer.news ?? []);
   const main = parts[0]?.answer.news;
@@ -29,10 +30,13 @@ export function newsOf(
     .slice(0, mostRows);
   const textsOf = (frames: FrameNews[], key: 'messages' | 'text' | 'textPassed'): string[] =>
     frames.flatMap((news) => news[key].map((block) => oneLine(block).toWellFormed())).filter(Boolean);
+  const [messages, textPassed] = [textsOf(all, 'messages'), textsOf(recent, 'textPassed')];
+  const told = new Set([...messages, ...textPassed]);
   return {
     elements: [...elements.values()].filter((element) => best.includes(element)),
-    messages: textsOf(all, 'messages'),
+    messages,
     text: textsOf(recent, 'text'),
-    textPassed: textsOf(recent, 'textPassed'),
+    textPassed,
+    earlier: warnings.map((text) => oneLine(text).toWellFormed()).filter((text) => !told.has(text)),
   };
 }

@@ -167,7 +167,8 @@ export class Reader {
       ranked.filter((each) => listed.has(each) || each.row.isNew),
     );
     const all = [...placed.values()];
-    const news = newsRows === undefined ? undefined : newsOf(parts, placed, newsRows);
+    const warnings = tab.action.warningsSince(request.newsSince ?? Number.POSITIVE_INFINITY);
+    const news = newsRows === undefined ? undefined : newsOf(parts, placed, newsRows, warnings);
     // An op by ref is checked against the row as the caller last saw it, so a row that is not shown must not count.
     this.session.refs.note(all, request.baseline === CALLER && !news);
     if (news) this.session.refs.note(news.elements, true);

@@ -13,6 +13,9 @@ const SCROLL_PAUSE_MS = 50;
 
 /** The methods that start such work, by their interface. */
 const STARTERS: Record<string, string> = {
+  AudioScheduledSourceNode: 'start stop',
+  AudioBufferSourceNode: 'start',
+  BaseAudioContext: 'decodeAudioData',
   Blob: 'arrayBuffer bytes stream text',
   BroadcastChannel: 'postMessage',
   Cache: 'add addAll delete keys match matchAll put',
@@ -23,6 +26,7 @@ const STARTERS: Record<string, string> = {
   FileReader: 'readAsArrayBuffer readAsBinaryString readAsDataURL readAsText',
   FileSystemDirectoryHandle: 'getDirectoryHandle getFileHandle removeEntry',
   FileSystemFileHandle: 'createWritable getFile',
+  FileSystemWritableFileStream: 'write',
   FontFace: 'load',
   Geolocation: 'getCurrentPosition watchPosition',
   HTMLCanvasElement: 'toBlob',
@@ -32,10 +36,13 @@ const STARTERS: Record<string, string> = {
   IDBFactory: 'databases deleteDatabase open',
   LockManager: 'request',
   MediaDevices: 'enumerateDevices getUserMedia',
+  MediaRecorder: 'start stop',
+  OfflineAudioContext: 'startRendering',
   OffscreenCanvas: 'convertToBlob',
   Permissions: 'query',
   RTCDataChannel: 'send',
   ServiceWorkerContainer: 'register',
+  SpeechSynthesis: 'speak',
   StorageManager: 'estimate getDirectory persist',
   SubtleCrypto:
     'decrypt deriveBits deriveKey digest encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey',
@@ -113,6 +120,24 @@ function watchChannel(name: string): void {
   Reflect.set(window, name, Watched);
 }
 
+/** A task with a delay may be a debounce. It keeps real time, and a watched timer beside it makes its action wait. */
+function watchTasks(scheduler: object | undefined): void {
+  if (!scheduler) return;
+  const { setTimeout: setTimer, clearTimeout: clearTimer } = window;
+  wrap(scheduler, 'postTask', (native, self, args) => {
+    const done = apply(native, self, args);
+    const { delay, signal } = (args[1] ?? {}) as { delay?: number; signal?: unknown };
+    if (!delay) countStep();
+    else {
+      noteWork();
+      const id = apply(setTimer, window, [countStep, delay]);
+      if (signal instanceof AbortSignal)
+        apply(addEventListener, signal, ['abort', () => apply(clearTimer, window, [id]), { once: true }]);
+    }
+    return done;
+  });
+}
+
 /** `onStart` is called whenever such work starts. */
 export function watchOutsideWork(onStart: () => void): void {
   onWork = onStart;
@@ -121,9 +146,7 @@ export function watchOutsideWork(onStart: () => void): void {
   before(window, 'createImageBitmap', noteWork);
   before(Reflect.get(window, 'WebAssembly'), 'compile compileStreaming instantiate instantiateStreaming', noteWork);
   before(AbortSignal, 'timeout', () => (hasChannel = true));
-  before(prototypeOf('Scheduler'), 'postTask', ([, options]) =>
-    (options as { delay?: number } | undefined)?.delay ? noteWork() : countStep(),
-  );
+  watchTasks(prototypeOf('Scheduler'));
   for (const owner of [window, Element.prototype])
     before(owner, 'scroll scrollBy scrollIntoView scrollTo', () => {
       scrolledAt = now();

@@ -12,6 +12,7 @@ import { mutationCount, watch } from '../watch/mutations.js';
 import { staysStill } from '../watch/rest.js';
 import { countInput, noteTransientText } from '../watch/transient-changes.js';
 import { atMost, nextFrame, nextTask } from '../watch/waiting.js';
+import { signalWarnings } from '../watch/warnings.js';
 import { soundsBusy } from './busy-words.js';
 import { isInViewTransition, outlastViewTransition } from './moving.js';
 import { awaitPictures } from './pictures.js';
@@ -49,6 +50,8 @@ export function openAction(): void {
 export function beginInput(): void {
   if (!isInAction()) return;
   watch(document);
+  const scan = lastScan();
+  if (textAtStart && scan && hasMutatedSinceInput()) signalWarnings(textAdded(textAtStart, scan));
   expireScan();
   askHook('begin');
   mutationsAtStart = mutationCount();
@@ -65,11 +68,17 @@ export function hasMutatedSinceInput(): boolean {
   return mutationCount() !== mutationsAtStart;
 }
 
+function textAdded(before: Scan, now: Scan): TextBlock[] {
+  return difference(before.blocks, now.blocks, ({ text }) => text).added;
+}
+
 /** The awaited timer may be the one that removes a message, so the text is sampled first. */
 function sampleTransientText(): void {
   if (!textAtStart || sampledAt === mutationCount() || askHook(READABLE_MS)) return;
   sampledAt = mutationCount();
-  for (const added of difference(textAtStart.blocks, currentScan().blocks, (block) => block.text).added) {
+  const blocks = textAdded(textAtStart, currentScan());
+  if (actionPhase() === 'input') signalWarnings(blocks);
+  for (const added of blocks) {
     if (soundsBusy(added.text, () => true)) continue;
     noteTransientText(added.text);
     if (actionPhase() === 'input') sampleMessage(added);
