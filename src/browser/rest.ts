@@ -15,7 +15,7 @@ export async function isAtRest(session: Session, deadline: Deadline): Promise<bo
   const isQuiet = (): boolean => activity.traffic.isSilent && !activity.pending().length && !tab.dialogs.current;
   if (!isQuiet()) return false;
   const answers = tab.frames
-    .all()
+    .present()
     .map(
       ({ document, wasMissed }) =>
         document && !wasMissed && orNull(document.call(deadline, 'isAtRest'), 'page_changed', 'timeout', 'dialog_open'),

@@ -37,7 +37,7 @@ async function settleDocuments(
   deadline: Deadline,
   offer: SkipOffer | undefined,
 ): Promise<SettleOutcome> {
-  const skipping = brief ? undefined : tab.activity.pace.skipping(tab.frames.all().length, offer);
+  const skipping = brief ? undefined : tab.activity.pace.skipping(tab.frames.present().length, offer);
   if (offer && skipping?.turn === 'skip') tab.activity.noteSkip(offer.ms);
   const request = { maxMs: budget.remainingMs, brief, skipping };
   try {

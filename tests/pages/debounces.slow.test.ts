@@ -61,6 +61,16 @@ describe.each(['fast', 'real'])('at the %s pace', async (pace) => {
       ['on a long timer', 'field.oninput = () => later(store, 2000)'],
       ['on a long timer after a request', `field.oninput = () => fetch('/slow?ms=120').then(() => later(store, 1100))`],
       ['in a scheduler’s delayed task', 'field.oninput = () => scheduler.postTask(store, { delay: 600 })'],
+      [
+        'in a worker',
+        `const worker = new Worker(URL.createObjectURL(new Blob(['onmessage = () => setTimeout(() => postMessage(1), 60)'])));
+         worker.onmessage = store; field.oninput = () => worker.postMessage(1)`,
+      ],
+      [
+        'that checks its delay by Temporal',
+        `const read = () => window.Temporal?.Now.instant().epochMilliseconds ?? Date.now();
+         field.oninput = () => { const at = read(); later(() => read() - at > 850 && store(), 900) }`,
+      ],
       ['in idle time', 'field.oninput = () => requestIdleCallback(() => later(store, 200))'],
       [
         'in frames that watch the time',

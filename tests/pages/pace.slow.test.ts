@@ -93,6 +93,12 @@ describe('a skip', () => {
     expect(lastLead()).toBeGreaterThan(0);
   });
 
+  test('is still made after a page of another site that had a frame', async () => {
+    await open(site.page('<iframe srcdoc="Preview"></iframe>', { origin: site.other }));
+    await typeInto('await pause(2900); tellLead()');
+    expect(lastLead()).toBeGreaterThan(500);
+  });
+
   test('does not turn the clock back in the next document', async () => {
     const next = site.page('<script>report(Date.now() >= sessionStorage.at)</script><p>Next');
     await typeInto(`await pause(2900); sessionStorage.at = Date.now(); location = '${next}'`);
@@ -157,6 +163,7 @@ describe('a page’s time-out does not beat', () => {
       'a FileReader',
       'Object.assign(new FileReader(), { onload: done }).readAsDataURL(new Blob([new Uint8Array(9e6)]))',
     ],
+    ['a local body', 'new Response(new Blob([new Uint8Array(3e7)])).arrayBuffer().then(done)'],
     ['a socket', `new WebSocket('%HOME%/echo'.replace('http', 'ws')).onopen = done`],
   ])('%s', async (_, work, rest = '') => {
     await typeInto(
@@ -229,6 +236,10 @@ describe('a miss', () => {
     [
       'a sound',
       'const audio = new AudioContext(); const tone = audio.createOscillator(); tone.onended = show; tone.connect(audio.destination); tone.start(); tone.stop(0.6)',
+    ],
+    [
+      'an endless animation',
+      `out.innerHTML = '<style>@keyframes k { to { color: red } }</style>'; go.style.animation = 'k 900ms infinite'; go.addEventListener('animationiteration', show, { once: true })`,
     ],
     ['a frame’s timer', 'frames[0].setTimeout(show, 1200)'],
   ])('is not reported while %s is pending', async (_, script) => {

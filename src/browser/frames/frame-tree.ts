@@ -11,6 +11,8 @@ const WORLD = 'jev-cdp-mcp';
 export class FrameTree {
   readonly main: Frame;
   readonly #frames = new Map<string, Frame>();
+  /** Frames of a document that has been replaced. They are kept, since the back/forward cache may bring them back. */
+  readonly #leftBehind = new WeakSet<Frame>();
   readonly #host: DocumentHost;
 
   constructor(mainFrameId: string, cdp: CdpSession, host: DocumentHost) {
@@ -26,10 +28,21 @@ export class FrameTree {
     return [...this.#frames.values()];
   }
 
+  /** The frames of the present page. After a move to another process, nothing says that the last page's have gone. */
+  present(): Frame[] {
+    const isPresent = (frame: Frame): boolean =>
+      !this.#leftBehind.has(frame) && (!frame.parent || isPresent(frame.parent));
+    return this.all().filter(isPresent);
+  }
+
   /** Follows the frames of one session and puts our scripts in them. All commands are written before this returns. */
   async watch(cdp: CdpSession, deadline: Deadline): Promise<void> {
     cdp.on('Page.frameAttached', ({ frameId, parentFrameId }) => this.#frame(frameId, cdp, parentFrameId));
-    cdp.on('Page.frameNavigated', ({ frame }) => Object.assign(this.#note(frame, cdp), { wasMissed: false }));
+    cdp.on('Page.frameNavigated', ({ frame, type }) => {
+      const navigated = Object.assign(this.#note(frame, cdp), { wasMissed: false });
+      if (type === 'BackForwardCacheRestore') return;
+      for (const child of this.all()) if (child.parent === navigated) this.#leftBehind.add(child);
+    });
     cdp.on('Page.navigatedWithinDocument', ({ frameId, url }) => Object.assign(this.get(frameId) ?? {}, { url }));
     cdp.on('Page.frameStartedLoading', ({ frameId }) =>
       Object.assign(this.get(frameId) ?? {}, { loadingSince: performance.now() }),
@@ -91,6 +104,7 @@ export class FrameTree {
   #frame(id: string, cdp: CdpSession, parentId?: string): Frame {
     const frame = this.#frames.get(id) ?? { id, cdp, url: 'about:blank' };
     this.#frames.set(id, frame);
+    this.#leftBehind.delete(frame);
     if (parentId) frame.parent = this.get(parentId);
     return frame;
   }

@@ -1,6 +1,6 @@
 // Work that goes on outside the page's event loop, and whose end the hook does not see. It takes real time, so a
 // page's time-out must not be brought closer while it may be under way. The server watches the network.
-import { action, knownCause, NO_ACTION } from './causes.js';
+import { action, currentCause, knownCause, NO_ACTION } from './causes.js';
 import { addEventListener, apply, type Callback, now, wrap, wrapAccessor } from './natives.js';
 
 const { construct } = Reflect;
@@ -8,6 +8,8 @@ const { construct } = Reflect;
 const USUAL_WORK_MS = 2_000;
 /** Work is taken to have ended after this long in any case. */
 export const LONGEST_WORK_MS = 30_000;
+/** How long typing waits for a worker that may never answer. */
+const WORKER_ANSWER_MS = 500;
 /** A scroll that is still gliding sends an event in every frame. */
 const SCROLL_PAUSE_MS = 50;
 
@@ -40,6 +42,7 @@ const STARTERS: Record<string, string> = {
   OfflineAudioContext: 'startRendering',
   OffscreenCanvas: 'convertToBlob',
   Permissions: 'query',
+  Response: 'arrayBuffer blob bytes formData',
   RTCDataChannel: 'send',
   ServiceWorkerContainer: 'register',
   SpeechSynthesis: 'speak',
@@ -47,7 +50,6 @@ const STARTERS: Record<string, string> = {
   SubtleCrypto:
     'decrypt deriveBits deriveKey digest encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey',
   WebSocket: 'send',
-  Worker: 'postMessage',
 };
 /** Making one of these starts work, and its other end can speak at any later time. */
 const CHANNELS = ['BroadcastChannel', 'EventSource', 'RTCPeerConnection', 'SharedWorker', 'WebTransport', 'Worker'];
@@ -120,20 +122,29 @@ function watchChannel(name: string): void {
   Reflect.set(window, name, Watched);
 }
 
-/** A task with a delay may be a debounce. It keeps real time, and a watched timer beside it makes its action wait. */
-function watchTasks(scheduler: object | undefined): void {
-  if (!scheduler) return;
+/** Work that may yet store typed text keeps real time, and a watched timer beside it makes its action wait. */
+function watchDeferredWork(): void {
   const { setTimeout: setTimer, clearTimeout: clearTimer } = window;
+  const awaitUntil = (target: unknown, event: string, ms: number): void => {
+    const id = apply(setTimer, window, [countStep, ms]);
+    if (target instanceof EventTarget)
+      apply(addEventListener, target, [event, () => apply(clearTimer, window, [id]), { once: true }]);
+  };
+  wrap(Worker.prototype, 'postMessage', (native, self, args) => {
+    noteWork();
+    if (currentCause().isTyping) awaitUntil(self, 'message', WORKER_ANSWER_MS);
+    return apply(native, self, args);
+  });
+  const scheduler: object | undefined = Reflect.get(window, 'Scheduler')?.prototype;
+  if (!scheduler) return;
   wrap(scheduler, 'postTask', (native, self, args) => {
+    // The timer is set after the task, so that it ends after it.
     const done = apply(native, self, args);
     const { delay, signal } = (args[1] ?? {}) as { delay?: number; signal?: unknown };
-    if (!delay) countStep();
-    else {
+    if (delay) {
       noteWork();
-      const id = apply(setTimer, window, [countStep, delay]);
-      if (signal instanceof AbortSignal)
-        apply(addEventListener, signal, ['abort', () => apply(clearTimer, window, [id]), { once: true }]);
-    }
+      awaitUntil(signal, 'abort', delay);
+    } else countStep();
     return done;
   });
 }
@@ -146,7 +157,9 @@ export function watchOutsideWork(onStart: () => void): void {
   before(window, 'createImageBitmap', noteWork);
   before(Reflect.get(window, 'WebAssembly'), 'compile compileStreaming instantiate instantiateStreaming', noteWork);
   before(AbortSignal, 'timeout', () => (hasChannel = true));
-  watchTasks(prototypeOf('Scheduler'));
+  watchDeferredWork();
+  // This clock has no lead, so a timer that is judged by it must take its real time.
+  before(Reflect.get(window, 'Temporal')?.Now, 'instant plainDateTimeISO plainTimeISO zonedDateTimeISO', noteWork);
   for (const owner of [window, Element.prototype])
     before(owner, 'scroll scrollBy scrollIntoView scrollTo', () => {
       scrolledAt = now();

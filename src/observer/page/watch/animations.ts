@@ -19,6 +19,17 @@ export function finiteAnimations(documents: Document[]): Animation[] {
   return all.filter((animation) => Number.isFinite(remainingMs(animation)));
 }
 
+/** Whether anything is animated. An endless animation may be a spinner, and SVG's own cannot be asked if they run. */
+export function isAnimated(): boolean {
+  return [document, ...watchedShadowRoots()].some(
+    (root) =>
+      root
+        .getAnimations()
+        .some(({ playState, timeline }) => playState === 'running' && timeline === document.timeline) ||
+      root.querySelector('animate, animateMotion, animateTransform, set'),
+  );
+}
+
 /** Moves the animation on by `ms`. Returns whether that has ended it. */
 export function advance(animation: Animation, ms: number): boolean {
   const ends = remainingMs(animation) <= ms + 1;

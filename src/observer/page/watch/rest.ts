@@ -1,5 +1,5 @@
 // Whether a document can still change by itself.
-import { finiteAnimations } from './animations.js';
+import { finiteAnimations, isAnimated } from './animations.js';
 import { askHook } from './hook-link.js';
 import { mutationCount } from './mutations.js';
 import { nextFrame } from './waiting.js';
@@ -10,6 +10,7 @@ function hasNothingPending(): boolean {
     !opener &&
     askHook('rest') &&
     !finiteAnimations([document]).length &&
+    !isAnimated() &&
     !document.querySelector('meta[http-equiv=refresh i]') &&
     [...document.querySelectorAll<HTMLMediaElement>('audio, video')].every(({ paused }) => paused)
   );
