@@ -51,6 +51,8 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
 }
 
 function generatedText(element: Element, pseudo: string): string {
+  // The browser draws no generated content in SVG.
+  if (element instanceof SVGElement) return '';
   const style = getComputedStyle(element, pseudo);
   const { content } = style;
   if (!content.endsWith('"') || style.display === 'none') return '';

@@ -200,6 +200,9 @@ function feedbackIn(scan: Scan, before: Scan | undefined): FormFeedback & { fram
 /** The messages that the last input brought up, whether or not they still show. */
 export function messagesSinceInput(): FormMessage[] {
   if (!scanBeforeInput) return [];
+  // Most inputs bring no words, and judging the old ones reads many styles.
+  const old = new Set(scanBeforeInput.blocks.map(({ text }) => text));
+  if (!sampled.size && currentScan().blocks.every((block) => old.has(block.text) || !isMessage(block))) return [];
   const { brief = [], messages } = formFeedback();
   return [...brief, ...messages.filter(({ isOld }) => !isOld)].slice(-MOST_SAMPLED);
 }

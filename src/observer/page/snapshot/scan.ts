@@ -156,7 +156,7 @@ class Walk {
   /** Returns whether the element is a block of its own. */
   #read(element: Element, outer: Inherited): boolean {
     const tag = tagOf(element);
-    if (UNDRAWN.has(tag)) return false;
+    if (UNDRAWN.has(tag) || (outer.inControl && isBareShape(element))) return false;
     const style = getComputedStyle(element);
     const display = style.display;
     if (display === 'none') return false;
@@ -284,6 +284,11 @@ function isListed(element: Element): boolean {
   return (
     matches(element, 'tr, li, [role=row], [role=listitem]') || (element.classList.length > 0 && hasLikeSibling(element))
   );
+}
+
+/** A stroke of an icon, which adds nothing to the control that it is drawn on. */
+function isBareShape(element: Element): boolean {
+  return element instanceof SVGGeometryElement && !element.firstChild && !element.hasAttribute('role');
 }
 
 function isFarBeyondPage(element: Element): boolean {
