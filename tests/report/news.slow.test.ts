@@ -34,6 +34,12 @@ describe('a proven done', () => {
     expect(reply.field('message')).toBe('2 lines were skipped');
   });
 
+  test('tells a new row from its older twin', async () => {
+    const row = (name: string) => `<ul><li>${name} <button>Undo</button></li></ul>`;
+    const reply = await goal({ ...SAVE, url: row('Milk') + adds(`<p>Stored</p>${row('Eggs')}`) });
+    expect(reply.text).toMatch(/^\+ e\d+ btn Undo +@Eggs$/m);
+  });
+
   test('takes its news from the frame that got the action', async () => {
     const frames = [adds('<p>Stored</p><button>Undo</button>'), '<button>Chat</button>'];
     const url = NAV + frames.map((html) => `<iframe src="${site.page(html)}"></iframe>`).join('');
