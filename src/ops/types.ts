@@ -74,6 +74,8 @@ export interface SentRequest {
   hasFailed: boolean;
   /** How an answer with a 2xx status says that the write failed, such as `"ok": false`. */
   refusal?: string;
+  /** It was answered with a redirect to a sign-in page, and is itself no part of signing in or out. */
+  ledToSignIn?: boolean;
   /** It failed, and the same request, or one that took its place, then worked. */
   wasRetried?: boolean;
   /** It stores something for the user, unlike a read, a beacon or analytics. */

@@ -4,13 +4,13 @@ import { TIMEOUTS } from '../core/timeouts.js';
 import { describeComplaints } from '../observer/form-feedback.js';
 import { findWholeWords } from '../observer/whole-words.js';
 import { excerpt } from '../observer/wording.js';
-import { detectBlocker, divertedToSignIn, refusedCredentials, wholePageBlocker } from './blockers.js';
+import { blocked, detectBlocker, divertedToSignIn, refusedCredentials, wholePageBlocker } from './blockers.js';
 import { requireNoDialog } from './interrupts.js';
 import { crashHalt, nameFor } from './page-state.js';
 import type { Ending, Halt } from './result.js';
 import type { Step } from './step.js';
 import type { StepContext } from './step-context.js';
-import type { Submits } from './submits.js';
+import { DIVERTED, type Submits } from './submits.js';
 
 function wordsOf(checks: readonly Check[]): { text: string; whole?: boolean }[] {
   return checks.flatMap((check) =>
@@ -45,6 +45,7 @@ export async function endingWithoutProof(
     submits.refusal() ??
     (history.some(({ result }) => result.sent && result.element) ? crashHalt(page) : undefined);
   if (halt) return halt;
+  if (await submits.isDiverted(ctx)) return blocked('sign_in', DIVERTED);
   if (unanswered && !page.dialog) {
     const cause = 'every step was done, and the server has not yet answered what was sent';
     return { status: 'unconfirmed', cause, next: 'Resume to wait again, or with checks; do not send it again' };

@@ -9,6 +9,7 @@ import type { Ending, Halt } from './result.js';
 import type { RunContext } from './run-context.js';
 import type { Action, Step } from './step.js';
 import type { StepContext } from './step-context.js';
+import type { SubmitOutcome } from './submit-outcome.js';
 import { type SubmitSetback, Submits } from './submits.js';
 import { fillCheck, placeholdersOf } from './values.js';
 
@@ -82,6 +83,11 @@ export class Prover {
 
   submitSetback(ctx: StepContext): Promise<SubmitSetback | undefined> {
     return this.#submits.setback(ctx, Math.min(TIMEOUTS.write, ctx.deadline.remainingMs / 2), this.#heldBefore);
+  }
+
+  /** Undefined if checks prove the run. */
+  async submitOutcome(ctx: StepContext): Promise<SubmitOutcome | undefined> {
+    return this.#checks.length && !this.#heldBefore ? undefined : this.#submits.outcome(ctx);
   }
 
   /** `last` is the last finished step, and `skipped` the halt of the first that failed under `no_fail`. */

@@ -20,6 +20,7 @@ import type { Action, Step, Values } from './step.js';
 import { StepContext } from './step-context.js';
 import { StepQueue } from './step-queue.js';
 import { perform } from './steps/perform.js';
+import type { SubmitOutcome } from './submit-outcome.js';
 import type { SubmitSetback } from './submits.js';
 import { ValueRecord } from './value-record.js';
 import { placeholdersIn, placeholdersOf, placeholdersOfStep } from './values.js';
@@ -182,6 +183,10 @@ export class Run implements RunContext {
   /** What speaks against the run's submits, once it has ended or paused. */
   submitSetback(): Promise<SubmitSetback | undefined> {
     return this.#prover.submitSetback(new StepContext(this, { kind: 'goal', text: 'verify' }));
+  }
+
+  submitOutcome(): Promise<SubmitOutcome | undefined> {
+    return this.#prover.submitOutcome(new StepContext(this, { kind: 'goal', text: 'verify' }));
   }
 
   finishStep(): void {

@@ -14,11 +14,13 @@ import { hasWords } from '../observer/wording.js';
 import { withoutQuery } from '../ops/inspect/problems.js';
 import type { Op, OpName } from '../ops/schema.js';
 import type { Effects, OpResult, SentRequest } from '../ops/types.js';
+import { isPasswordField } from './blockers.js';
 import { failed, Halted } from './interrupts.js';
 import { nameFor } from './page-state.js';
 import type { Halt } from './result.js';
 import type { Action } from './step.js';
 import type { StepContext } from './step-context.js';
+import { outcomeOf, type SubmitOutcome, type SubmitReadings } from './submit-outcome.js';
 
 const NAVIGATIONS: readonly OpName[] = ['nav', 'back', 'forward', 'reload'];
 const ENTRIES: readonly OpName[] = ['type', 'select', 'toggle', 'upload'];
@@ -31,8 +33,10 @@ const RENEWABLE = [401, 403, 409, 412, 419, 428, 429];
 /** The ends of addresses that may take a user's record or the page's own log. */
 const MAYBE_LOG = /\/(event|log|stat|error|activity|audit)s?\/?$/i;
 
+export const DIVERTED = 'the submit was sent on to a sign-in page, so the session may have ended';
+
 /** One input of the run, and what came of it. */
-interface Input {
+interface Input extends SubmitReadings {
   /** The driver's number for it, and for the answer to any dialog that it raised. */
   actions: number[];
   step: string;
@@ -41,7 +45,8 @@ interface Input {
   /** How many values the run had entered by then. */
   entries: number;
   isSubmit: boolean;
-  before?: FormFeedback;
+  /** The address that it led to. */
+  url?: string;
   isNewPage: boolean;
   /** The address changed, or a dialog opened. */
   hasMoved?: boolean;
@@ -163,6 +168,8 @@ export class Submits {
     if (!input) return;
     input.isNewPage ||= result.isNewPage === true;
     input.hasMoved ||= result.url !== result.fromUrl || dialog !== undefined;
+    input.url = ctx.driver.tabs().find(({ current }) => current)?.url;
+    if (dialog) input.dialog = dialog.message;
     if (dialog?.type === 'alert' && input.isSubmit && speaksOfRefusal(dialog.message))
       input.complaints = [{ kind: 'message', text: dialog.message }];
     else if (!dialog && !ctx.run.hasChecks && !(op.op === 'dialog' && input.complaints.length))
@@ -202,6 +209,7 @@ export class Submits {
     if (unanswered) return { cause: 'the server has not answered what was sent', isRefused: false };
     await this.lastComplaints(ctx);
     const [setback] = this.#setbacks();
+    if (!setback && (await this.isDiverted(ctx))) return { cause: DIVERTED, isRefused: false };
     if (!setback && heldBefore && this.#inputs.at(-1)?.isUnremarked)
       return { cause: 'the checks held before it was sent, and the page shows nothing new', isRefused: false };
     if (!setback) return undefined;
@@ -211,6 +219,27 @@ export class Submits {
       (input) => isTurnedDown(input) || (input !== setback.input && !maySend(input)),
     );
     return { cause: describe(setback), isRefused };
+  }
+
+  /** What the page made of the last input that may have stored something. It reads the page anew. */
+  async outcome(ctx: StepContext): Promise<SubmitOutcome | undefined> {
+    const input = this.#inputs.findLast((each) => each.isSubmit || hasWritten(each));
+    if (!input) return undefined;
+    const isLast = input === this.#inputs.at(-1);
+    if (isLast) {
+      input.url = ctx.driver.tabs().find(({ current }) => current)?.url;
+      await this.#readComplaints(ctx, input);
+    }
+    return outcomeOf(input, { url: input.url ?? '', hasWritten: hasWritten(input), isLast });
+  }
+
+  /** Whether the run's last input sent values and met a sign-in page. A new account or password rightly leads there. */
+  async isDiverted(ctx: StepContext): Promise<boolean> {
+    const input = this.#inputs.at(-1);
+    if (!input?.entries || this.#inputs.some(({ element }) => element && isPasswordField(element))) return false;
+    if (!input.requests.some(({ isWrite, ledToSignIn }) => isWrite && ledToSignIn)) return false;
+    // A page that follows the redirect unseen takes the sign-in page for a good answer, so its word counts for nothing.
+    return !input.hasMoved || !(await this.outcome(ctx))?.saysSaved;
   }
 
   /** As `refusal`, if the last input was a submit that led to an error page, in the tab or in a frame. */
@@ -261,6 +290,7 @@ export class Submits {
     if (!input.isSubmit && !(op.op === 'click' && requests.some(({ isWrite }) => isWrite))) return;
     const after = await this.#read(ctx);
     if (!after) return;
+    input.after = after;
     const typedInto = op.op === 'type' ? labelOf(input) : undefined;
     input.isSilent = before !== undefined && !isNewPage && !input.hasMoved && showsNothingNew(before, after, typedInto);
     const complaints = complaintsOf({ before, after, isNewPage, hasWritten: hasWritten(input), typedInto });

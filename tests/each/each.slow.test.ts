@@ -113,6 +113,52 @@ test('an answer that is only an error fails its row, whatever its status', async
   expect(reply.field('each')).toBe('0 done, 1 failed, 0 left');
 });
 
+describe('with no checks', () => {
+  /** An app that stores every row but `odd`, and answers with a redirect to a page that has `good` or `bad`. */
+  function app(odd: string, good: string, bad: string, badPath = ''): string {
+    let shown = '';
+    const show = (path: string, html: () => string): string =>
+      site.route(`/odd-${shops}${path}`, (_, response, { method, body }) => {
+        if (method === 'GET') return response.writeHead(200, { 'content-type': 'text/html' }).end(html());
+        const name = new URLSearchParams(body).get('name') ?? '';
+        if (name !== odd) stored.push(name);
+        shown = name === odd ? bad : good.replace('NAME', name);
+        return response.writeHead(302, { location: `/odd-${shops}${name === odd ? badPath : ''}` }).end();
+      });
+    if (badPath) show(badPath, () => bad);
+    return show('', () => {
+      const html = `${form()}<p>${shown}`;
+      shown = '';
+      return html;
+    });
+  }
+  const enter = (page: string): ReturnType<typeof goal> =>
+    goal(task(csvOf(numbered(3)), { url: page, expect: undefined }));
+
+  test.each([
+    ['a refusal in plain text', 'Item1', '', 'That name already exists', ''],
+    ['words that no rule knows', 'Item3', 'Zapisano NAME', 'Nazwa zajeta', ''],
+    ['a first row that proves odd', 'Item1', 'Saved', 'Ask your manager', ''],
+    ['another page', 'Item3', '', '<h1>Upgrade your plan</h1>', '/plans'],
+  ])('a row that ends unlike the others is uncertain: %s', async (_, odd, good, bad, badPath) => {
+    const reply = await enter(app(odd, good, bad, badPath));
+    expect(reply.field('each')).toBe('2 done, 0 failed, 1 uncertain, 0 left');
+    expect(reply.text).toContain(`"${odd}" uncertain`);
+  });
+
+  test('a submit that is sent on to a sign-in page stops the call, and is not done in a goal either', async () => {
+    const page = app('Item2', '', '<h1>Hello again</h1>', '/login');
+    expect((await enter(page)).field('each')).toBe('1 done, 0 failed, 1 uncertain, 1 left');
+    const single = await goal({ url: page, steps: STEPS, values: { Name: 'Item2', Price: '1' } });
+    expect(single.field('status')).toBe('blocked: sign_in');
+  });
+
+  test('a form that stays filled in and sends nothing is not done', async () => {
+    const reply = await enter(site.page(`${form()}<script>document.forms[0].onsubmit = () => false</script>`));
+    expect(reply.field('each')).toBe('0 done, 0 failed, 2 uncertain, 1 left');
+  });
+});
+
 test('a second batch does not start on rows that a running one has yet to send', async () => {
   const input = task(csvOf(['Sock 1', 'Shoe 2']), { batch: undefined });
   const other = { ...input, each: join(product.cwd, 'part.csv'), session: 'other' };

@@ -6,6 +6,7 @@ import { plural, quote } from '../../core/text.js';
 import type { Dispatcher } from '../../driver/dispatcher.js';
 import type { GoalResult } from '../../report/goal.js';
 import { stopped } from '../../runner/interrupts.js';
+import { DIVERTED } from '../../runner/submits.js';
 import { GoalRun, type GoalRunDependencies } from '../goals/goal-run.js';
 import type { GoalRequest } from '../goals/request.js';
 import type { Macros } from '../macros.js';
@@ -15,6 +16,7 @@ import { Batch, type BatchRow } from './batch.js';
 import { EachTally } from './each-result.js';
 import { LateWrites } from './late-writes.js';
 import { Leftovers } from './leftovers.js';
+import { Outcomes } from './outcomes.js';
 import { refuse } from './read/sheet.js';
 import { parseTableFile, readTable, type TableFile } from './read/table-file.js';
 import { leavePage, RowRun } from './row-run.js';
@@ -74,7 +76,7 @@ async function locate(given: string, driver: Dispatcher, options: SessionCallOpt
 export class EachRun {
   readonly session: string;
   readonly #answers = new Answers();
-  readonly #earlier = { leftovers: new Leftovers(), lateWrites: new LateWrites() };
+  readonly #earlier = { leftovers: new Leftovers(), lateWrites: new LateWrites(), outcomes: new Outcomes() };
   #paused: Paused | undefined;
   #resend: readonly number[];
 
@@ -149,7 +151,9 @@ export class EachRun {
       if (!attempt) continue;
       const { run, result, isGivenUp } = attempt;
       tally.add(result);
-      if (result.status !== 'done' && !isGivenUp && asksForAll(result, batch.counts.done > 0)) {
+      // A resume would not send the row again, so a submit that met a sign-in page ends its row.
+      const isDiverted = result.status === 'blocked' && result.cause === DIVERTED;
+      if (result.status !== 'done' && !isGivenUp && !isDiverted && asksForAll(result, batch.counts.done > 0)) {
         this.#paused = { run, result };
         return tally.result(batch, this.#answers.forAllRows(result, row, rows.length - at - 1), result);
       }

@@ -1,15 +1,20 @@
 // Runs the task for one row, and decides what its record says afterwards.
 import type { Deadline } from '../../core/deadline.js';
+import { orNull } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import type { Dispatcher } from '../../driver/dispatcher.js';
 import type { GoalResult } from '../../report/goal.js';
+import type { SubmitOutcome } from '../../runner/submit-outcome.js';
 import type { GoalRun } from '../goals/goal-run.js';
 import type { Batch, BatchRow } from './batch.js';
 import type { LateWrites } from './late-writes.js';
 import type { Leftovers } from './leftovers.js';
+import type { Outcomes } from './outcomes.js';
 import { SendWatcher } from './send-watcher.js';
 
 const MOST_RIVALS = 3;
+/** How long a page gets to show that it has stored a row that is in doubt. */
+const SECOND_LOOK_MS = 1_500;
 
 /** The drivers whose page may still hold what a row typed. */
 const unfinished = new WeakSet<Dispatcher>();
@@ -46,7 +51,7 @@ export class RowRun {
     public row: BatchRow,
     readonly run: GoalRun,
     readonly usesMacro: boolean,
-    private readonly earlier: { leftovers: Leftovers; lateWrites: LateWrites },
+    private readonly earlier: { leftovers: Leftovers; lateWrites: LateWrites; outcomes: Outcomes },
   ) {
     this.#wasUncertain = row.status === 'uncertain';
   }
@@ -104,13 +109,31 @@ export class RowRun {
     const output = result.trace.flatMap((entry) => (entry.op === 'read' ? (entry.output ?? []) : []));
     row.output = output.length ? output : undefined;
     if (result.status === 'done' && !setback) {
+      await this.#weigh(batch, deadline, redact);
+      if (row.status !== 'done') return;
       unfinished.delete(driver);
-      this.earlier.leftovers.forget();
-      return batch.mark(row, 'done');
+      return this.earlier.leftovers.forget();
     }
     const cause = redact(setback?.cause ?? causeOf(result));
     // A row that was uncertain stays so: its first submit may be the reason why the second is refused.
     const mayBeStored = this.#wasUncertain || (wasSent && !setback?.isRefused);
     batch.mark(row, mayBeStored ? 'sent' : 'failed', cause);
+  }
+
+  /** For a row that nothing speaks against. It is done if checks prove it, or if it ended as a stored row does. */
+  async #weigh(batch: Batch, deadline: Deadline, redact: (text: string) => string): Promise<void> {
+    const { outcomes } = this.earlier;
+    const look = async (): Promise<SubmitOutcome | undefined> => {
+      const outcome = await this.run.submitOutcome();
+      return outcome && { ...outcome, news: outcome.news.map(redact) };
+    };
+    let outcome = await look();
+    if (outcome && outcomes.doubt(this.row, outcome)) {
+      await orNull(deadline.sleep(Math.min(SECOND_LOOK_MS, deadline.remainingMs / 2)), 'cancelled');
+      outcome = await look();
+    }
+    const doubt = outcome && outcomes.doubt(this.row, outcome);
+    batch.mark(this.row, doubt ? 'sent' : 'done', doubt);
+    if (outcome) outcomes.add(batch, this.row, outcome);
   }
 }

@@ -3,6 +3,7 @@ import type { FailureCode } from '../../core/failure.js';
 import type { GoalResult } from '../../report/goal.js';
 import { stopped } from '../../runner/interrupts.js';
 import type { Halt } from '../../runner/result.js';
+import { DIVERTED } from '../../runner/submits.js';
 import type { BatchRow } from './batch.js';
 
 const AGAIN = 'the same call then does the rest';
@@ -34,6 +35,7 @@ export class Streak {
     this.#rows = row.status === 'done' ? [] : [...this.#rows, { row, result }];
     if (result.status === 'turbo_unavailable' || (result.status === 'failed' && OF_EVERY_ROW.includes(result.reason)))
       return stopped('no progress', result.cause, `Put that right; ${AGAIN}`);
+    if (row.cause === DIVERTED) return stopped('no progress', DIVERTED, `Sign in, and look for that row; ${AGAIN}`);
     const lastAre = (count: number, fits: (row: BatchRow, result: GoalResult) => boolean): boolean =>
       this.#rows.length >= count && this.#rows.slice(-count).every((each) => fits(each.row, each.result));
     if (lastAre(MOST.uncertain, ({ status }) => status === 'uncertain')) {

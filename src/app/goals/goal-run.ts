@@ -10,6 +10,7 @@ import { type Plan, Run } from '../../runner/run.js';
 import type { ResumeInput, RunCall, RunDependencies } from '../../runner/run-context.js';
 import { SiteLock } from '../../runner/site-lock.js';
 import type { Step } from '../../runner/step.js';
+import type { SubmitOutcome } from '../../runner/submit-outcome.js';
 import type { SubmitSetback } from '../../runner/submits.js';
 import type { Secrets } from '../../safety/secrets.js';
 import type { BrowserManager } from '../chrome/browser-manager.js';
@@ -128,6 +129,10 @@ export class GoalRun {
   /** What speaks against the run's submits, once it has ended or paused. */
   submitSetback(): Promise<SubmitSetback | undefined> {
     return (this.#run as Run).submitSetback();
+  }
+
+  submitOutcome(): Promise<SubmitOutcome | undefined> {
+    return (this.#run as Run).submitOutcome();
   }
 
   /** Callers often repeat their first arguments with the answer. A repeated goal or url must not start the run over. */

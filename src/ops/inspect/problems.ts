@@ -21,6 +21,8 @@ const CHOICES: readonly OpName[] = ['select', 'toggle', 'upload'];
 const PASSIVE: readonly OpName[] = ['type', 'hover', 'scroll'];
 /** We, or the browser's own rules for private networks and advertisements, stopped the request. */
 const STOPPED_BY_US = /BLOCKED_BY_CLIENT|blocked: inspector/;
+const SIGN_IN_PATH = /[/-](?:(?:sign|log)[_-]?(?:in|on)|sessions?\/new|authorize)(?:\.\w+)?\/?$/i;
+const ACCOUNT_PATH = /(?:sign|log)[_-]?(?:in|on|up|out|off)|regist|password|forgot|reset|\b(?:o?auth|sso|saml)\b/i;
 const ICON = /favicon|apple-touch-icon/i;
 
 interface Cause extends RequestCause {
@@ -77,6 +79,12 @@ export function toPageError(tab: Tab, { level, text, place }: ConsoleMessage): P
   return { message, place: place && `${tab.shown(place.url)}:${place.line + 1}`, isUncaught: level === 'uncaught' };
 }
 
+function leadsToSignIn({ request, response }: LoggedRequest): boolean {
+  const [, location] = Object.entries(response?.headers ?? {}).find(([name]) => /^location$/i.test(name)) ?? [];
+  if (!location || !response || response.status < 300) return false;
+  return SIGN_IN_PATH.test(withoutQuery(location)) && !ACCOUNT_PATH.test(request.url.replace(/^\w+:\/\/[^/]*/, ''));
+}
+
 function toSentRequest(followed: Followed): SentRequest {
   const { tab, entry, cause, isWrite, answer } = followed;
   const { method, url } = entry.request;
@@ -88,6 +96,7 @@ function toSentRequest(followed: Followed): SentRequest {
     error: entry.response && !entry.error?.startsWith('CORS') ? undefined : entry.error,
     hasFailed: wentWrong(followed),
     refusal: answer?.refusal,
+    ledToSignIn: leadsToSignIn(entry) || undefined,
     isWrite,
     isDocument: entry.type === 'Document',
     isMainFrame: entry.frameId === tab.id,
