@@ -153,6 +153,15 @@ describe('with no checks', () => {
     expect(single.field('status')).toBe('blocked: sign_in');
   });
 
+  test('a count that grows, or an offer to add another, raises no doubt', async () => {
+    const page = site.page(`${form()}<p id="note"></p><script>document.forms[0].onsubmit = () => {
+      const count = (sessionStorage.count = Number(sessionStorage.count ?? 0) + 1);
+      fetch('${url}', { method: 'POST', body: new URLSearchParams(new FormData(document.forms[0])) });
+      note.textContent = count + (count > 1 ? ' people' : ' person') + '. Add another?';
+      return false; }</script>`);
+    expect([(await enter(page)).field('status'), stored]).toEqual(['done', numbered(3)]);
+  });
+
   test('a form that stays filled in and sends nothing is not done', async () => {
     const reply = await enter(site.page(`${form()}<script>document.forms[0].onsubmit = () => false</script>`));
     expect(reply.field('each')).toBe('0 done, 0 failed, 2 uncertain, 1 left');

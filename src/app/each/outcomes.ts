@@ -9,6 +9,9 @@ import type { Batch, BatchRow } from './batch.js';
 /** A shorter cell, or a number, may stand on the page by chance. */
 const TELLING_CELL = /\p{L}.{2}/u;
 const QUESTION = /[?？؟](?:\s|$)/;
+const OFFERS_MORE = /\b(?:add|create|enter) (?:another|more|one more)\b/i;
+/** A count with its noun, which changes from "1 person" to "2 people". */
+const COUNT = /\d+ \p{L}+/gu;
 /** A part of an address that differs from record to record. */
 const RECORD_ID = /\d|[a-z].*[A-Z]|.{20}/;
 
@@ -31,7 +34,9 @@ function endingOf(outcome: SubmitOutcome, { cells }: BatchRow): Ending {
   return {
     outcome,
     path: parts.map((part) => (RECORD_ID.test(part) || wordsOf(part).every(isOwn) ? '*' : part)).join('/'),
-    phrases: outcome.news.map((text) => String(wordsOf(text).filter((word) => !isOwn(word)))).filter(Boolean),
+    phrases: outcome.news
+      .map((text) => String(wordsOf(text.replace(COUNT, '')).filter((word) => !isOwn(word))))
+      .filter(Boolean),
     showsRow:
       !outcome.isFormKept &&
       texts.some((cell) => TELLING_CELL.test(cell) && shown.some((text) => hasWords(text, cell))),
@@ -55,7 +60,7 @@ function areAlike(a: Ending, b: Ending): boolean {
 function plainDoubt({ outcome, showsRow }: Ending): string | undefined {
   const { news, isLast, isFormThere, isFormKept, hasWritten } = outcome;
   if (!isLast) return undefined;
-  const question = isFormKept ? news.find((text) => QUESTION.test(text)) : undefined;
+  const question = isFormKept ? news.find((text) => QUESTION.test(text) && !OFFERS_MORE.test(text)) : undefined;
   if (question) return `the page asks ${quote(question, 160)}, and no step answers`;
   const refusal = isFormThere && !showsRow ? news.find(speaksOfRefusal) : undefined;
   if (refusal) return `the page says ${quote(refusal, 160)}`;
