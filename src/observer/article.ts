@@ -4,14 +4,16 @@ import type { Gap } from './gaps.js';
 import type { ChildFrame } from './page-protocol.js';
 
 export type InlineMark = 'strong' | 'emphasis' | 'struck' | 'code';
-export type PlainKind = 'block' | 'item' | 'quote' | 'table' | 'row' | 'break' | 'rule' | 'sup' | 'sub' | InlineMark;
+export type PlainKind = 'block' | 'quote' | 'table' | 'row' | 'break' | 'rule' | 'sup' | 'sub' | InlineMark;
 
 /** What an element means, apart from its content. */
 export type Meaning =
   | { kind: PlainKind }
   | { kind: 'heading'; rank: number }
-  /** A list with a `start` is numbered. */
-  | { kind: 'list'; start?: number }
+  /** A list with a `start` is numbered, counting down if it is reversed. */
+  | { kind: 'list'; start?: number; isReversed?: boolean }
+  /** An item with a `number` has that one, and the list counts on from it. */
+  | { kind: 'item'; number?: number }
   | { kind: 'listing'; language?: string }
   | { kind: 'cell'; isHeader: boolean; columns: number; rows: number }
   | { kind: 'link'; href: string }

@@ -139,3 +139,10 @@ test('powers, formulas and prices that a style strikes out keep their sense', as
     <math><mfrac><mn>1</mn><mrow><mi>a</mi><mo>+</mo><mn>2</mn></mrow></mfrac><msup><mi>v</mi><mn>2</mn></msup></math>`;
   expect(await markdownOf(page)).toBe('10<sup>3</sup> ml H<sub>2</sub>O, ~~$40~~ $29<sup>99</sup>, `1/(a + 2) v^2`');
 });
+
+test.each([
+  ['<ol start=4><li>a<li value=9>b<li>c</ol>', '4. a\n9. b\n10. c'],
+  ['<ol reversed><li>a<li>b<li>c</ol>', '3. a\n2. b\n1. c'],
+])('items have the numbers that the page shows: %s', async (page, markdown) => {
+  expect(await markdownOf(page)).toBe(markdown);
+});

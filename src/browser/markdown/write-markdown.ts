@@ -129,7 +129,7 @@ class Blocks {
         return code ? [fence + (node.language ?? ''), ...code.split('\n'), fence] : [];
       }
       case 'list':
-        return this.#listOf(node.children, node.start, style);
+        return this.#listOf(node, style);
       case 'table': {
         const rows = dataRows(node);
         if (!rows) return undefined;
@@ -147,7 +147,7 @@ class Blocks {
     return blocks.flatMap(({ lines }) => lines).join(place === 'cell' ? '<br>' : ' ');
   }
 
-  #listOf(nodes: readonly ArticleNode[], start: number | undefined, style: Style): string[] {
+  #listOf({ children, start, isReversed }: Extract<ArticleElement, { kind: 'list' }>, style: Style): string[] {
     const unwrapped = (node: ArticleNode): ArticleNode[] =>
       typeof node !== 'string' &&
       node.kind === 'block' &&
@@ -156,13 +156,17 @@ class Blocks {
         : [node];
     // Whatever stands between two items, as a nested list often does, belongs to the first.
     const items: ArticleNode[][] = [];
-    for (const node of nodes.flatMap(unwrapped)) {
+    for (const node of children.flatMap(unwrapped)) {
       if (typeof node !== 'string' && node.kind === 'item') items.push([node]);
       else if (items.length) items.at(-1)?.push(node);
       else if (typeof node !== 'string' || node.trim()) items.push([node]);
     }
-    return items.flatMap((item, index) => {
-      const marker = start === undefined ? '- ' : `${Math.max(0, start) + index}. `;
+    let next = start ?? 1;
+    return items.flatMap((item) => {
+      const [first] = item;
+      const number = (typeof first === 'object' && first.kind === 'item' ? first.number : undefined) ?? next;
+      next = number + (isReversed ? -1 : 1);
+      const marker = start === undefined ? '- ' : `${Math.max(0, number)}. `;
       const lines = joinBlocks(new Blocks(this.ctx).of(item, style), true);
       return lines.map((line, at) => line && (at ? ' '.repeat(marker.length) : marker) + line);
     });

@@ -4,7 +4,6 @@ import type { Meaning, PlainKind } from '../../article.js';
 const BY_NAME = new Map<string, PlainKind>(
   (
     [
-      ['item', 'li listitem'],
       ['quote', 'blockquote'],
       ['table', 'table grid treegrid'],
       ['row', 'tr row'],
@@ -29,11 +28,19 @@ function cellOf(element: Element, name: string): Meaning {
   return { kind: 'cell', isHeader, columns: span('colspan'), rows: span('rowspan') };
 }
 
+function listOf(element: Element): Meaning {
+  if (!(element instanceof HTMLOListElement)) return { kind: 'list' };
+  const endsAtOne = element.reversed && !element.hasAttribute('start');
+  const start = endsAtOne ? element.querySelectorAll(':scope > li').length : element.start;
+  return { kind: 'list', start, isReversed: element.reversed };
+}
+
 function byName(element: Element, name: string): Meaning | undefined {
   if (/^(?:h[1-6]|heading)$/.test(name))
     return { kind: 'heading', rank: Number(element.getAttribute('aria-level') ?? element.localName[1]) || 2 };
-  if (/^(?:ul|ol|list)$/.test(name))
-    return { kind: 'list', start: element instanceof HTMLOListElement ? element.start : undefined };
+  if (/^(?:ul|ol|list)$/.test(name)) return listOf(element);
+  if (/^(?:li|listitem)$/.test(name))
+    return { kind: 'item', number: element.matches('li[value]') ? (element as HTMLLIElement).value : undefined };
   if (/^(?:td|th|cell|gridcell|columnheader|rowheader)$/.test(name)) return cellOf(element, name);
   if (name === 'pre') {
     const classes = [element.firstElementChild, element, element.parentElement].map((at) => at?.getAttribute('class'));
