@@ -132,6 +132,8 @@ export interface StateRequest {
   noun: string;
   /** The number of the page, as the caller has counted. */
   counted: number;
+  /** The id of the `iframe` that holds the list. The state is then that of what stands around the frame. */
+  frame?: number;
 }
 
 /** Null stands for a list that the document does not have. */

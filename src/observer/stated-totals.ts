@@ -5,7 +5,7 @@ const OF = '(?:of|out of|von|sur|de|di|van|av|af|z|из|/)';
 /** "100+" and "10k" are no totals. */
 const WHOLE = String.raw`(?![\d+%kKM]|[,.]\d)`;
 const NOUNS =
-  'results?|items?|rows?|records?|entries|entry|matches|hits|Ergebnisse|Einträge|Treffer|résultats|resultados|risultati';
+  'results?|items?|rows?|records?|entries|entry|matches|hits|Ergebnisse|Einträge|Treffer|résultats|resultados|risultati|resultaten|wyników|результат(?:а|ов)?';
 const RANGE = new RegExp(
   String.raw`(?<![\d/-])${NUMBER} ?(?:[-–—]|to|bis|à|a) ?${NUMBER} ?(?:\p{L}+ )?${OF} ?${NUMBER}${WHOLE}`,
   'iu',
@@ -19,8 +19,13 @@ const FIRST = new RegExp(
   String.raw`(?:(?:showing|displaying|only)(?: only)? (?:the )?(?:first|top|latest|last|most recent)|(?:limited|truncated) to(?: the first)?) ${NUMBER}\b(?! (?:hour|day|week|month|year))`,
   'iu',
 );
+const BEFORE_COUNT =
+  'total|(?:we )?found|all|there are|insgesamt|il y a|se (?:encontraron|han encontrado)|hay|trovat[ie]|znaleziono|найдено|всего';
+const AFTER_COUNT = 'found|in total|total|gefunden|insgesamt|trouvée?s|encontrad[oa]s|trovat[ie]|gevonden';
+/** Chinese, Japanese and Korean put a word for "in all" before the number, and a counter after it. */
+const IN_ALL = new RegExp(`^(?:共|全|총) ?${NUMBER} ?[条條件건]`, 'u');
 const COUNT = new RegExp(
-  String.raw`^\(?(?:total:? |found |all )?${NUMBER} (?:total |matching )?(\p{L}+)(?: found| in total| total)?[.)]?(?: ?\(.*)?$`,
+  String.raw`^\(?(?:(?:${BEFORE_COUNT}):? )?${NUMBER} (?:total |matching )?(\p{L}+)(?: (?:${AFTER_COUNT}))?[.)]?(?: ?\(.*)?$`,
   'iu',
 );
 const TITLED = new RegExp(String.raw`^(?:total )?(\p{L}+)(?: ?\(${NUMBER}\)|: ${NUMBER})$`, 'iu');
@@ -52,6 +57,8 @@ export function statementIn(text: string, nouns: ReadonlySet<string>, isInPager:
   if (pages !== undefined && page <= pages) return { kind: 'page', page, pages };
   const shown = SHOWN.exec(text);
   if (shown) return { kind: 'count', total: numberOf(shown[2] ?? shown[4]) };
+  const [, inAll] = IN_ALL.exec(text) ?? [];
+  if (inAll) return { kind: 'count', total: numberOf(inAll) };
   const [, first] = FIRST.exec(text) ?? [];
   if (first) return { kind: 'first', count: numberOf(first) };
   const isForRows = (noun: string): boolean => GENERAL_NOUN.test(noun) || nouns.has(singular(noun));

@@ -68,6 +68,14 @@ describe('pagers', () => {
           .map((n) => `<option ${n === page ? 'selected' : ''}>${n}`)
           .join('')}</select></label>`,
     ],
+    ['Arabic digits', (page: number) => numbers(page).replace(/>(\d)</g, (_, n) => `>${'٠١٢٣'[n]}<`)],
+    [
+      'ranges of rows',
+      (page: number) =>
+        numbers(page)
+          .replaceAll('?p=', '?at&p=')
+          .replace(/>(\d)</g, (_, n) => `>${n * 4 - 3}–${n * 4}<`),
+    ],
     ['another language', (page: number) => (page < 3 ? `<a href="?p=${page + 1}">Seuraava</a>` : '')],
     ['a Next that starts over', (page: number) => `Page ${page} of 3 <a href="?p=${(page % 3) + 1}">Next</a>`],
   ])('%s', async (_, pager) => {
@@ -79,6 +87,45 @@ describe('pagers', () => {
       await collect(`<iframe height=400 src="${paged((page) => pageOf(page) + numbers(page))}?p=2"></iframe>`),
       items(9),
     );
+  });
+
+  test('follows a pager outside the frame, unless the frame has its own', async () => {
+    const rows = paged(pageOf);
+    expectAll(await collect(paged((page) => `<iframe src="${rows}?p=${page}"></iframe>${next(page)}`)), items(9));
+    const own = paged((page) => pageOf(page) + next(page));
+    expectAll(
+      await collect(`<iframe height=300 src="${own}"></iframe><a href="/report?value=wrong">Next</a>`),
+      items(9),
+    );
+    expect(site.reports()).toEqual([]);
+  });
+
+  test.each(['>Näytä lisää', '>Voir plus de produits', 'class=js-load-more>Tovább'])(
+    'presses <button %s',
+    async (rest) => {
+      const add = "document.querySelector('tbody').insertRow().innerHTML = '<td>Item 5<td>tool'; this.remove()";
+      expectAll(await collect(`${pageOf(1)}<button onclick="${add}" ${rest}</button>`), items(5));
+    },
+  );
+
+  test('takes a featured card that has other markup', async () => {
+    const fields = (name: string): string => `<h3><a href="/${name}">${name}</a></h3><span class=price>$2</span>`;
+    const cards = items(5).map((name, at) =>
+      at === 2 ? `<article><div>${fields(name)}</div></article>` : `<div class=product>${fields(name)}</div>`,
+    );
+    expectAll(
+      await collect(`<div>${cards.join('')}<section><h3><a href=/news>Newsletter</a></h3></section></div>`),
+      items(5),
+    );
+  });
+
+  test.each([
+    '<a href="?offset=4">Tovább</a>',
+    '<a href="?all">Alle 9 anzeigen</a>',
+    '<p>Se encontraron 9 resultados',
+    '<p>共 9 条',
+  ])('is not complete above %s', async (sign) => {
+    expect((await collect(paged(() => pageOf(1) + sign))).field('rows')).toMatch(/^4, incomplete/);
   });
 
   test('follows its own pager, and not that of another list', async () => {

@@ -9,6 +9,7 @@ import type {
   PageRow,
   Pulled,
   PullRequest,
+  StateRequest,
 } from '../../observer/list-protocol.js';
 import { registrableDomain } from '../../safety/domains.js';
 import { hasFailed } from '../devtools/network-log.js';
@@ -38,8 +39,14 @@ export interface PageList {
   fetches(since: number): Fetches;
 }
 
+function showsPager({ controls, further }: ListState<string>): boolean {
+  return further !== undefined || Object.values(controls).some(Boolean);
+}
+
 class FrameList implements PageList {
   #document: FrameDocument;
+  /** Once the list's own document has shown a pager, one outside its frame belongs to something else. */
+  #hasOwnPager = false;
   readonly #isFramed: boolean;
   readonly #marked = new WeakMap<Mark, FrameDocument>();
 
@@ -80,18 +87,42 @@ class FrameList implements PageList {
   }
 
   state(noun: string, counted: number, deadline: Deadline): Promise<ListState<string> | undefined> {
+    const request = { shape: this.offer.shape, noun, counted };
     return this.#inDocument(deadline, async (document, tab) => {
-      const state = await document.call(deadline, 'listState', { shape: this.offer.shape, noun, counted });
-      if (!state) return undefined;
-      const refOf = (id?: number): string | undefined =>
-        id === undefined ? undefined : this.session.refs.refOf(tab, document, id, true);
-      const { forward, more, back } = state.controls;
-      return {
-        ...state,
-        firstRow: refOf(state.firstRow),
-        controls: { forward: refOf(forward), more: refOf(more), back: refOf(back) },
-      };
+      const own = await this.#stateIn(document, request, deadline);
+      this.#hasOwnPager ||= own !== undefined && showsPager(own);
+      if (!own || this.#hasOwnPager) return own;
+      for (let { frame } = document; frame.parent; frame = frame.parent) {
+        const parent = await tab.frames.documentOf(frame.parent, deadline);
+        if (frame.owner?.document !== parent) await tab.frames.childrenOf(parent, deadline);
+        if (!frame.owner) return undefined;
+        await parent.extend(LIST_READER_SCRIPT, deadline);
+        const outer = await this.#stateIn(parent, { ...request, frame: frame.owner.id }, deadline);
+        if (!outer || !(showsPager(outer) || outer.totals.length)) continue;
+        const { controls, options, position, further } = outer;
+        const { totals, totalsFrom } = own.totals.length ? own : outer;
+        return { ...own, controls, options, position, further, totals, totalsFrom };
+      }
+      return own;
     });
+  }
+
+  async #stateIn(
+    document: FrameDocument,
+    request: StateRequest,
+    deadline: Deadline,
+  ): Promise<ListState<string> | undefined> {
+    const tab = this.session.requireTab();
+    const state = await document.call(deadline, 'listState', request);
+    if (!state) return undefined;
+    const refOf = (id?: number): string | undefined =>
+      id === undefined ? undefined : this.session.refs.refOf(tab, document, id, true);
+    const { forward, more, back } = state.controls;
+    return {
+      ...state,
+      firstRow: refOf(state.firstRow),
+      controls: { forward: refOf(forward), more: refOf(more), back: refOf(back) },
+    };
   }
 
   fetches(since: number): Fetches {

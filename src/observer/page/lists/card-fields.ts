@@ -20,7 +20,7 @@ const NOUNS = new Set(
 );
 const LOOKS =
   /^(?:row|col|flex|grid|block|inline|item|card|body|content|header|footer|text|left|right|center|small|large|bold|muted|btn|button|link|icon|active|container|wrapper|inner|main|truncate|relative|absolute|italic|underline|uppercase|rounded|border|shadow|odd|even|first|last|cell|value|grow)$/;
-const MONEY = /^(?:\p{Sc} ?[\d.,\s]+|[\d.,\s]+ ?(?:\p{Sc}|EUR|USD|GBP|CHF|kr)|(?:EUR|USD|GBP|CHF) [\d.,\s]+)$/u;
+const MONEY = /^(?:\p{Sc} ?[\d.,\s]+[kKM]?|[\d.,\s]+ ?(?:\p{Sc}|EUR|USD|GBP|CHF|kr)|(?:EUR|USD|GBP|CHF) [\d.,\s]+)$/u;
 const LABELLED = /^(\p{L}[\p{L} ]{1,23}): (.+)$/u;
 const TITLE_WORDS = ['Title', 'Name'];
 

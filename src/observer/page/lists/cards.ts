@@ -17,6 +17,7 @@ const SAMPLED = 12;
 /** A run with more items than this is a list, and no layout that may hold another. */
 const MOST_PARTS = 12;
 const DEEPEST_INNER = 3;
+const LINKED_TITLE = 'linked title';
 
 export interface Run {
   root: Element;
@@ -119,7 +120,24 @@ function itemsOf(root: Element, item: Item): Element[] {
   const boxes = elementsAt(root, item.steps);
   for (let box = root.nextElementSibling; isTwin(root, box, item) && !box.id; box = box.nextElementSibling)
     boxes.push(box);
-  return boxes.flatMap((box) => childrenOf(box)).filter((child) => isItem(child, item) && isRecord(child));
+  const children = boxes.flatMap((box) => childrenOf(box));
+  const items = new Set(children.filter((child) => isItem(child, item)));
+  const [model] = items;
+  const isVariant = model && items.size < children.length ? variantTest(model) : undefined;
+  return children.filter((child) => (items.has(child) || isVariant?.(child)) && isRecord(child));
+}
+
+/** A test for a card that has other markup than `model`, as a featured product has, and much the same fields. */
+function variantTest(model: Element): (element: Element) => boolean {
+  const keysOf = (element: Element): string[] =>
+    fieldsOf(element).map(({ key, name, value }) => (name === 'Title' && value.url ? LINKED_TITLE : key));
+  const keys = keysOf(model);
+  return (element) => {
+    if (!keys.includes(LINKED_TITLE) || NO_ITEM.test(element.localName)) return false;
+    const own = keysOf(element);
+    const shared = own.filter((key) => keys.includes(key));
+    return shared.includes(LINKED_TITLE) && shared.length >= Math.max(2, keys.length / 2, own.length / 2);
+  };
 }
 
 /** The cards inside a run's items, if those are only the lines of a layout or groups under headings. */

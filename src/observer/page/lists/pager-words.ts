@@ -6,23 +6,39 @@ export const PRESSABLE = 'a, button, [role=button], [role=link], input[type=butt
 
 export type Way = 'forward' | 'previous' | 'first' | 'last' | 'more' | 'all' | 'retry';
 
-const THINGS = String.raw`(?: \d+)?(?: (?:page|results?|posts|entries|items|rows|seite|página|pagina))?`;
+const THINGS = String.raw`(?: \d+)?(?: (?:page|results?|posts|entries|items|rows|seite|beiträge|einträge|página|pagina|strona|sida|side|sivu|sayfa|страница))?`;
+/** A count or a name for the rows, as in "5 products". */
+const ROWS = String.raw`(?: [\p{L}\d]+){0,2}`;
+const MORE = [
+  String.raw`(?:load|show|see|view|get|fetch)(?: \d+)? (?:more|older|next|earlier)${ROWS}`,
+  String.raw`more(?: (?:results|items|posts|rows|products))?|\d+ (?:more|hidden) (?:results|items|posts|rows|products)`,
+  String.raw`(?:\d+ )?(?:mehr|weitere|meer)${ROWS} (?:laden|anzeigen|zeigen|tonen|weergeven)|(?:toon|laad) meer${ROWS}`,
+  `(?:voir|afficher|charger) (?:plus|davantage)${ROWS}|plus de (?:résultats|produits)`,
+  `(?:cargar|carregar|ver|mostrar) (?:más|mais)${ROWS}|(?:carica|mostra|vedi) (?:altr[ioe]|di più)${ROWS}`,
+  `(?:visa|ladda|vis|hent|last inn|indlæs) (?:fler|flere|mer|mere)${ROWS}|(?:näytä|lataa) lisää${ROWS}`,
+  `(?:pokaż|załaduj|wczytaj|zobacz) (?:więcej|kolejne)${ROWS}|(?:zobrazit|načíst) (?:další|více)${ROWS}`,
+  `(?:показать|загрузить|показати) (?:ещё|еще|больше|ще|більше)${ROWS}`,
+  `daha fazla(?:sını)?${ROWS} (?:göster|yükle|gör)|(?:muat|tampilkan) lebih banyak|xem thêm|(?:عرض|تحميل) المزيد`,
+  '(?:もっと|さらに)(?:見る|表示|読み込む)|(?:加载|查看|显示|載入|顯示)更多|더 ?보기',
+];
+const ALL = [
+  `(?:show|see|view|load) all${ROWS}|alle${ROWS} (?:anzeigen|ansehen|tonen|bekijken)|(?:visa|vis) all[ae]${ROWS}`,
+  `tout (?:voir|afficher)|(?:voir|afficher) tou(?:t|s les|tes les)${ROWS}|(?:ver|mostrar) tod[oa]s?(?: [lao]+s)?${ROWS}`,
+  `(?:mostra|vedi) tutt[ieo]${ROWS}|(?:pokaż|zobacz) wszystkie${ROWS}|показать все${ROWS}|すべて(?:見る|表示)|查看全部`,
+];
 const WORDS: [Way, string][] = [
   [
     'forward',
-    `(?:go to )?(?:the )?(?:next|older|weiter|nächste|(?:page )?suivante?|(?:página )?siguiente|(?:pagina )?successiv[ao]|avanti|próxim[ao]|seguinte|volgende|następna|nästa|далее|следующая|次へ|次のページ|下一页|下一頁|다음)${THINGS}`,
+    `(?:go to )?(?:the )?(?:next|older|weiter|nächste|ältere|entradas antiguas|articles plus anciens|(?:page )?suivante?|(?:página )?siguiente|(?:pagina )?successiv[ao]|avanti|próxim[ao]|seguinte|volgende|następna|nästa|næste|neste|seuraava|další|sonraki|berikutnya|التالي|наступна|далее|следующая|次へ|次のページ|下一页|下一頁|다음)${THINGS}`,
   ],
   [
     'previous',
-    `(?:go to )?(?:the )?(?:prev(?:ious)?|newer|vorherige|(?:page )?précédente?|(?:página )?anterior|precedente|vorige|poprzednia|предыдущая|前へ|上一页|이전)${THINGS}`,
+    `(?:go to )?(?:the )?(?:prev(?:ious)?|newer|vorherige|neuere|föregående|forrige|edellinen|předchozí|önceki|sebelumnya|السابق|(?:page )?précédente?|(?:página )?anterior|precedente|vorige|poprzednia|предыдущая|前へ|上一页|이전)${THINGS}`,
   ],
   ['first', '(?:go to )?(?:the )?first(?: page)?'],
   ['last', '(?:go to )?(?:the )?last(?: page)?'],
-  [
-    'more',
-    String.raw`(?:load|show|see|view|get|fetch)(?: \d+)? (?:more|older|next|earlier)(?: [\p{L}\d]+){0,2}|more(?: (?:results|items|posts|rows))?|mehr (?:laden|anzeigen)|weitere(?: \p{L}+)? (?:laden|anzeigen)|(?:voir|afficher|charger) plus|(?:cargar|ver|mostrar) más|(?:carregar|ver) mais|(?:carica|mostra) altr[io]|meer (?:laden|tonen)|показать (?:ещё|еще)|もっと見る|加载更多|더 ?보기`,
-  ],
-  ['all', String.raw`(?:show|see|view|load) all(?: [\p{L}\d]+){0,2}`],
+  ['more', MORE.join('|')],
+  ['all', ALL.join('|')],
   ['retry', 'retry|try again'],
 ];
 const PATTERNS = WORDS.map(([way, source]): [Way, RegExp] => [way, new RegExp(`^(?:${source})$`, 'iu')]);
@@ -63,6 +79,27 @@ export function linksToNextPage(control: Element): boolean {
   const pageOf = (url: string): number => Number(PAGE_IN_ADDRESS.exec(url)?.[2] ?? 1);
   const restOf = (url: string): string => url.replace(PAGE_IN_ADDRESS, '').replace(/#.*|[?&/]/g, '');
   return pageOf(address) === pageOf(location.href) + 1 && restOf(address) === restOf(location.href);
+}
+
+const OFFSET = /^(?:offset|start|skip|limitstart)$/i;
+const CURSOR = /^(?:after|starting_after|max_id|next_?(?:cursor|token))$/i;
+
+/** Whether a link leads to later rows of this same list, though perhaps not to the very next. */
+export function linksFurther(control: Element): boolean {
+  const address = addressOf(control);
+  if (!address || !URL.canParse(address)) return false;
+  const [to, here] = [new URL(address), new URL(location.href)];
+  const isFurther = ([name, value]: [string, string]): boolean =>
+    OFFSET.test(name)
+      ? Number(value) > Number(here.searchParams.get(name) ?? 1)
+      : CURSOR.test(name) && value !== (here.searchParams.get(name) ?? '');
+  return to.origin === here.origin && to.pathname === here.pathname && [...to.searchParams].some(isFurther);
+}
+
+/** Whether a control's markup calls it "Load more", whatever language its words are in. */
+export function isMarkedAsMore(control: Element): boolean {
+  const marks = `${control.id} ${classOf(control)} ${control.getAttribute('data-testid')}`;
+  return control.matches(PRESSABLE) && /load[-_]?more/i.test(marks);
 }
 
 /** The way that a control's arrow, icon or class says it leads. */

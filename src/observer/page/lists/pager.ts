@@ -1,6 +1,16 @@
 // Finds the controls that lead to a list's other rows, and the number of the page that shows.
 
-import { ELLIPSIS, labelOf, linksToNextPage, PRESSABLE, type Way, wayBySign, wayByWords } from './pager-words.js';
+import {
+  ELLIPSIS,
+  isMarkedAsMore,
+  labelOf,
+  linksFurther,
+  linksToNextPage,
+  PRESSABLE,
+  type Way,
+  wayBySign,
+  wayByWords,
+} from './pager-words.js';
 import type { Neighbour } from './surroundings.js';
 import { ancestorsOf, classOf } from './tree.js';
 import { addressOf } from './value.js';
@@ -52,11 +62,34 @@ interface Numbered {
   number: number;
 }
 
+/** The zeros of the Arabic, Persian, Devanagari, Bengali, Thai and full-width digits. */
+const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50, 0xff10];
+
+function withPlainDigits(text: string): string {
+  return text.replace(/\p{Nd}/gu, (digit) => {
+    const value = ZEROS.map((zero) => digit.charCodeAt(0) - zero).find((each) => each >= 0 && each < 10);
+    return String(value ?? digit);
+  });
+}
+
+/** Pages that go by their rows, as in "1–20 21–40 41–55". A filter by size or age has no plain text among its links. */
+function pageRanges(neighbours: Neighbour[]): Numbered[] {
+  const ranges = neighbours.flatMap(({ element, gap, isInPager }) => {
+    const [, from, to] = /^(\d+) ?[-–] ?(\d+)$/.exec(labelOf(element)) ?? [];
+    const isInnermost = element.matches(PRESSABLE) || !element.childElementCount;
+    return from && isInnermost && (isInPager || gap <= NEAR_PX) ? { element, from: Number(from), to: Number(to) } : [];
+  });
+  const size = ranges[0]?.to ?? 0;
+  const pages = ranges.map(({ element }, at) => ({ element, number: at + 1 }));
+  const isRun = ranges.length > 1 && ranges.every(({ from }, at) => from === at * size + 1);
+  return isRun && pages.filter(({ element }) => !isPressable(element)).length === 1 ? pages : [];
+}
+
 /** The page numbers: a run of numbers in one box, of which two follow each other. Page sizes do not. */
 function pageNumbers(neighbours: Neighbour[]): Numbered[] {
   const boxes = new Map<Element | undefined, Numbered[]>();
   for (const { element, gap, isInPager } of neighbours) {
-    const [, digits] = /^(?:page )?(\d{1,6})(?: ?\(current\))?$/i.exec(labelOf(element)) ?? [];
+    const [, digits] = /^(?:page )?(\d{1,6})(?: ?\(current\))?$/i.exec(withPlainDigits(labelOf(element))) ?? [];
     if (!digits || (!isInPager && gap > NEAR_PX)) continue;
     const box = ancestorsOf(element).find((each) => labelOf(each) !== labelOf(element));
     const others = boxes.get(box) ?? [];
@@ -67,7 +100,7 @@ function pageNumbers(neighbours: Neighbour[]): Numbered[] {
     run.every(({ number }, at) => number > (run[at - 1]?.number ?? 0)) &&
     run.some(({ number }, at) => number - 1 === run[at - 1]?.number) &&
     run.some(({ element }) => isPressable(element));
-  return [...boxes.values()].findLast(isRun) ?? [];
+  return [...boxes.values()].findLast(isRun) ?? pageRanges(neighbours);
 }
 
 function currentOf(numbers: Numbered[]): number | undefined {
@@ -113,18 +146,20 @@ export function pagerAmong(neighbours: Neighbour[], counted: number): Pager {
   const ways = new Map<Way, Element[]>();
   let isUnsure = false;
   let hasUnknown = false;
+  let leadsFurther = false;
   for (const { element, gap, isBelow, isInPager } of neighbours.toSorted(
     (a, b) => Number(b.isInPager) - Number(a.isInPager) || a.gap - b.gap,
   )) {
     const isPaging = isInPager || numbersBox?.parentElement?.contains(element) === true;
-    const isLinked = linksToNextPage(element) && !/^\d+$/.test(labelOf(element));
+    const isLinked = linksToNextPage(element) && !/^\p{Nd}+$/u.test(labelOf(element));
     if (!isPaging && !isLinked && gap > NEAR_PX) continue;
     // An arrow beside other words, as in "Checkout →", turns no page.
     const isBare = !/\p{L}/u.test(
       labelOf(element).replace(/^\w+_\w+$/, '') + (element.getAttribute('aria-label') ?? ''),
     );
     const bySign = isPaging || (isBelow && isBare) ? wayBySign(element) : undefined;
-    const way = wayByWords(element) ?? (isLinked ? 'forward' : bySign);
+    const way = wayByWords(element) ?? (isLinked ? 'forward' : isMarkedAsMore(element) ? 'more' : bySign);
+    if (!way && isBelow && linksFurther(element) && !isOff(element)) leadsFurther = true;
     if (!way && isInPager && !labelOf(element) && element.matches(PRESSABLE) && !isOff(element)) hasUnknown = true;
     if (!way || (!isPressable(element) && !isPaging)) continue;
     if (
@@ -157,6 +192,7 @@ export function pagerAmong(neighbours: Neighbour[], counted: number): Pager {
   // "View all", or a pager of buttons with no names, shows that there may be more and not how to page to it.
   isUnsure ||=
     !nexts && page === undefined && !ways.has('previous') && (hasUnknown || usable(ways.get('all')) !== undefined);
+  isUnsure ||= leadsFurther && !nexts && page === undefined && !ways.has('more');
   const back =
     page === 1
       ? undefined

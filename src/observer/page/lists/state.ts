@@ -2,6 +2,7 @@
 import type { ListState, StateRequest } from '../../list-protocol.js';
 import { type Statement, singular, statementIn } from '../../stated-totals.js';
 import { saysLoading, wordsOf } from '../../wording.js';
+import { cardList } from './cards.js';
 import { listOf, namesOf } from './find.js';
 import type { List } from './list.js';
 import { hashOfRow } from './mark.js';
@@ -77,9 +78,15 @@ function tellsOfFault(element: Element): boolean {
   return text.length <= LONGEST_STATEMENT && FAULT.test(text) && element.checkVisibility({ opacityProperty: true });
 }
 
+/** A list with no rows that takes a frame's place. */
+function listAt(frame: number): List | undefined {
+  const element = observer.elementOf(frame);
+  return element ? cardList(element, { steps: [], tag: '', token: '', outlines: [] }) : undefined;
+}
+
 /** Null if the document does not have the list. */
-export function listState({ shape, noun, counted }: StateRequest): ListState | null {
-  const list = listOf(shape);
+export function listState({ shape, noun, counted, frame }: StateRequest): ListState | null {
+  const list = frame === undefined ? listOf(shape) : listAt(frame);
   if (!list) return null;
   const entries = orderedEntries(list, scrollerOf(list));
   const isOwn = ownerTest(list);
