@@ -124,6 +124,8 @@ export interface ListState<Control = number> {
   retry?: string;
   /** Words such as "Something went wrong" where rows should be. */
   fault?: string;
+  /** The label of an unknown button that stands where "Load more" would. */
+  loneButton?: string;
 }
 
 export interface StateRequest {

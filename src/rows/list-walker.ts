@@ -52,6 +52,7 @@ export class ListWalker {
   /** The prints of the pages so far, by which a pager that starts over is noticed. */
   readonly #prints = new Set<number>();
   #fetchesSince: number;
+  #hasPressed = false;
 
   constructor(
     private readonly env: ListEnv,
@@ -160,6 +161,11 @@ export class ListWalker {
     const trouble = isSure && !last.isBusy ? undefined : this.#trouble(last);
     if (trouble) throw new Stuck(trouble);
     if (last.further) throw new Stuck('the page says that more rows follow, and has no control that leads to them');
+    // A list that has had a known control pressed has shown how it gives more rows.
+    if (last.loneButton !== undefined && last.further === undefined && !this.#hasPressed) {
+      const button = quote(last.loneButton);
+      throw new Stuck(`the button ${button} under the list may bring more rows; if so, click it until it goes`);
+    }
     return false;
   }
 
@@ -207,6 +213,7 @@ export class ListWalker {
   }
 
   async #press(ref: string, option?: string, pending?: { way: 'forward' | 'more'; before: State }): Promise<void> {
+    this.#hasPressed = true;
     this.#fetchesSince = this.#fetches.now;
     const { failure, sent } = await this.env.send(option ? { op: 'select', ref, value: option } : { op: 'click', ref });
     if (sent) this.#pending = pending;

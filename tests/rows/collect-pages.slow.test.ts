@@ -108,6 +108,14 @@ describe('pagers', () => {
     },
   );
 
+  test('doubts the end above an unknown button that is alone and centred, and does not press it', async () => {
+    const under = (label: string): string =>
+      `${pageOf(1)}<p style="text-align:center"><button onclick="report('pressed')">${label}</button>`;
+    expect((await collect(under('Onyesha zaidi'))).field('rows')).toMatch(/^4, incomplete: the button "Onyesha zaidi"/);
+    expectAll(await collect(under('Add a tool')), items(4));
+    expect(site.reports()).toEqual([]);
+  });
+
   test('takes a featured card that has other markup', async () => {
     const fields = (name: string): string => `<h3><a href="/${name}">${name}</a></h3><span class=price>$2</span>`;
     const cards = items(5).map((name, at) =>

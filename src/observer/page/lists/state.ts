@@ -5,6 +5,7 @@ import { saysLoading, wordsOf } from '../../wording.js';
 import { cardList } from './cards.js';
 import { listOf, namesOf } from './find.js';
 import type { List } from './list.js';
+import { loneButtonUnder } from './lone-button.js';
 import { hashOfRow } from './mark.js';
 import { observer } from './observer.js';
 import { mayPage, NEAR_PX, pageMenuAmong, pagerAmong } from './pager.js';
@@ -121,6 +122,7 @@ export function listState({ shape, noun, counted, frame }: StateRequest): ListSt
   const declared = list.declaredTotal();
   const page = paged?.page ?? pager.page;
   const isFirst = page === 1 || (range !== undefined && range.from <= 1);
+  const lone = loneButtonUnder(list, controls);
   const idOf = (element: Element | undefined): number | undefined => element && observer.idOf(element);
   const printed = [...entries.slice(0, PRINTED_ROWS), ...entries.slice(PRINTED_ROWS).slice(-PRINTED_ROWS)];
   return {
@@ -150,5 +152,6 @@ export function listState({ shape, noun, counted, frame }: StateRequest): ListSt
       neighbours.some(({ element, gap }) => gap <= NEAR_PX && showsWork(element) && isOwn(element)),
     fault: fault && labelOf(fault.element),
     retry: pager.retry && labelOf(pager.retry),
+    loneButton: lone && labelOf(lone),
   };
 }
