@@ -1,6 +1,6 @@
 import type { Session } from '../browser/session.js';
 import type { Deadline } from '../core/deadline.js';
-import type { Download } from '../observer/model.js';
+import type { Download } from '../observer/observation.js';
 import type { Host } from '../ops/host.js';
 
 /** What a check looks at. */

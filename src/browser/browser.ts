@@ -6,7 +6,7 @@ import { Deadline } from '../core/deadline.js';
 import { Failure, hasCode } from '../core/failure.js';
 import { Signal } from '../core/signal.js';
 import { quote } from '../core/text.js';
-import type { TabInfo } from '../observer/model.js';
+import type { TabInfo } from '../observer/observation.js';
 import { maskSensitiveQuery } from '../safety/secrets.js';
 import { Downloads } from './downloads.js';
 import { TargetGate } from './network/target-gate.js';

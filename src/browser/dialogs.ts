@@ -3,7 +3,7 @@ import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
 import { Signal } from '../core/signal.js';
 import { clip, quote } from '../core/text.js';
-import type { ScriptDialog } from '../observer/model.js';
+import type { ScriptDialog } from '../observer/observation.js';
 import type { Secrets } from '../safety/secrets.js';
 
 export interface DialogAnswer {

@@ -2,7 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import type { CdpSession } from '../cdp/session.js';
 import type { Deadline } from '../core/deadline.js';
 import { messageOf } from '../core/failure.js';
-import type { Download } from '../observer/model.js';
+import type { Download } from '../observer/observation.js';
 import type { BrowserSettings } from './options.js';
 import type { Tab } from './tab.js';
 

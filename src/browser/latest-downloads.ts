@@ -1,4 +1,4 @@
-import type { Download } from '../observer/model.js';
+import type { Download } from '../observer/observation.js';
 
 const MOST_KEPT = 200;
 

@@ -3,7 +3,7 @@ import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/text.js';
-import type { Download, Notice, TabInfo } from '../observer/model.js';
+import type { Download, Notice, TabInfo } from '../observer/observation.js';
 import type { DomainPolicy } from '../safety/domains.js';
 import type { Browser } from './browser.js';
 import { LatestDownloads } from './latest-downloads.js';

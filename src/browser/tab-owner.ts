@@ -1,4 +1,4 @@
-import type { Notice } from '../observer/model.js';
+import type { Notice } from '../observer/observation.js';
 import type { DomainPolicy } from '../safety/domains.js';
 
 /** Whoever is driving a tab: the owner says where the tab may go, and hears what happens there. */

@@ -2,7 +2,7 @@ import type { CdpSession } from '../cdp/session.js';
 import { Deadline } from '../core/deadline.js';
 import { Failure, hasCode } from '../core/failure.js';
 import { LIMITS } from '../core/limits.js';
-import type { Notice } from '../observer/model.js';
+import type { Notice } from '../observer/observation.js';
 
 /** Most waits are over by then, and cost no probe. */
 const CHECK_INTERVAL_MS = 500;

@@ -19,17 +19,8 @@ import type { FormFeedback } from '../observer/form-feedback.js';
 import type { Gap } from '../observer/gaps.js';
 import type { FocusMove, KeptValue, ValueReadings } from '../observer/kept-model.js';
 import type { LinesRequest } from '../observer/lines-request.js';
-import type {
-  Description,
-  Download,
-  LookUpOptions,
-  Match,
-  Notice,
-  Observation,
-  PageElement,
-  ReadRequest,
-  TabInfo,
-} from '../observer/model.js';
+import type { Description, LookUpOptions, Match, PageElement } from '../observer/model.js';
+import type { Download, Notice, Observation, ReadRequest, TabInfo } from '../observer/observation.js';
 import type { FoundText, TextQuery } from '../observer/scope.js';
 import { click, hover, toggle } from '../ops/handlers/click.js';
 import { dialog } from '../ops/handlers/dialog.js';

@@ -7,7 +7,7 @@ import { DEFAULTS } from '../core/defaults.js';
 import { Failure, messageOf } from '../core/failure.js';
 import { TaskQueue } from '../core/task-queue.js';
 import { Dispatcher } from '../driver/dispatcher.js';
-import { CALLER, type Observation } from '../observer/model.js';
+import { CALLER, type Observation } from '../observer/observation.js';
 import { ConsentRules } from '../safety/consent.js';
 import { DomainPolicy } from '../safety/domains.js';
 import { Secrets } from '../safety/secrets.js';

@@ -2,7 +2,7 @@
 
 import { Failure, type FailureReport } from '../core/failure.js';
 import { quote } from '../core/text.js';
-import type { Download } from '../observer/model.js';
+import type { Download } from '../observer/observation.js';
 import type { Op, OpOf } from '../ops/schema.js';
 import type { OpResult } from '../ops/types.js';
 import { parseStep } from '../runner/grammar/parse.js';

@@ -1,4 +1,4 @@
-import type { TabInfo } from '../observer/model.js';
+import type { TabInfo } from '../observer/observation.js';
 
 /**
  * Numbers a run's tabs, because tab ids and positions differ from run to run. The tab that the run starts in is 0, and

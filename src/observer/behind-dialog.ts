@@ -1,6 +1,7 @@
 // Which rows an open dialog puts out of use, so that a reply can count them instead of listing them.
 import { changedFacts } from './delta.js';
-import type { Delta, PageElement } from './model.js';
+import type { PageElement } from './model.js';
+import type { Delta } from './observation.js';
 
 /** A count and its advice take as many bytes as this many rows. */
 const MOST_LISTED = 6;

@@ -1,4 +1,5 @@
-import type { Delta, ElementChange, PageElement } from './model.js';
+import type { PageElement } from './model.js';
+import type { Delta, ElementChange } from './observation.js';
 import { changeOfIdentity } from './row-context.js';
 
 /** What a row shows, apart from its context. */

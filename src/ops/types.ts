@@ -3,7 +3,8 @@
 import type { Deadline } from '../core/deadline.js';
 import type { FailureReport } from '../core/failure.js';
 import type { KeptValue } from '../observer/kept-model.js';
-import type { Notice, PageElement, ScriptDialog } from '../observer/model.js';
+import type { PageElement } from '../observer/model.js';
+import type { Notice, ScriptDialog } from '../observer/observation.js';
 import type { ConsentRequest } from '../safety/consent-request.js';
 import type { Op } from './schema.js';
 

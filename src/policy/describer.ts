@@ -2,7 +2,8 @@
 
 import { plural } from '../core/text.js';
 import { CHECKABLE_ROLES, FIELD_ROLES } from '../observer/matcher.js';
-import type { Delta, Notice, PageElement, Role } from '../observer/model.js';
+import type { PageElement, Role } from '../observer/model.js';
+import type { Delta, Notice } from '../observer/observation.js';
 import { fold } from '../observer/wording.js';
 import type { PastAction, Situation } from '../runner/decider.js';
 import { fill } from '../runner/values.js';

@@ -2,7 +2,8 @@
 import type { FailureReport } from '../core/failure.js';
 import { describeFailure } from '../core/failure.js';
 import { byteLength, oneLine } from '../core/text.js';
-import type { Findings, Notice, Observation, PageElement, TabInfo } from '../observer/model.js';
+import type { Findings, PageElement } from '../observer/model.js';
+import type { Notice, Observation, TabInfo } from '../observer/observation.js';
 import type { Effects } from '../ops/types.js';
 import { renderView } from './delta.js';
 import { renderNews } from './news.js';

@@ -2,7 +2,8 @@
 
 import { byteLength, clipBytes, plural, quote } from '../core/text.js';
 import { changedFacts, isUnchanged } from '../observer/delta.js';
-import type { Delta, ElementChange, Observation, PageElement } from '../observer/model.js';
+import type { PageElement } from '../observer/model.js';
+import type { Delta, ElementChange, Observation } from '../observer/observation.js';
 import { renderWarnings } from './notices.js';
 import { bytesOf, fitLines } from './reply.js';
 import { inRow, renderRow, renderRowHead, shownValue } from './row.js';

@@ -1,7 +1,8 @@
 // Renders what the last action of a proven goal brought, which stands in for the table.
 
 import { clipBytes, plural } from '../core/text.js';
-import type { News, Observation, PageElement } from '../observer/model.js';
+import type { PageElement } from '../observer/model.js';
+import type { News, Observation } from '../observer/observation.js';
 import { JOINER } from '../observer/row-context.js';
 import { renderWarnings } from './notices.js';
 import { bytesOf, fitLines } from './reply.js';

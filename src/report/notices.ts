@@ -1,5 +1,5 @@
 import { clip, oneLine, quote } from '../core/text.js';
-import type { Notice, Observation, ScriptDialog } from '../observer/model.js';
+import type { Notice, Observation, ScriptDialog } from '../observer/observation.js';
 import { describeTab } from '../ops/handlers/tabs.js';
 
 export function renderUrl(url: string): string {

@@ -1,5 +1,5 @@
 import { plural, quote } from '../core/text.js';
-import type { TabInfo } from '../observer/model.js';
+import type { TabInfo } from '../observer/observation.js';
 import { renderUrl } from './notices.js';
 import { fitLines } from './reply.js';
 

@@ -1,7 +1,8 @@
 // Renders an observation as the element table, within a limit of bytes.
 
 import { byteLength, clipBytes, plural, quote } from '../core/text.js';
-import type { Observation, PageElement } from '../observer/model.js';
+import type { PageElement } from '../observer/model.js';
+import type { Observation } from '../observer/observation.js';
 import { renderUrl, renderWarnings } from './notices.js';
 import { bytesOf, fitLines } from './reply.js';
 import { renderRow } from './row.js';

@@ -1,6 +1,7 @@
 // Detects blockers: sign-in walls, rejected passwords, captchas and bot walls, which need a person.
 import { quote } from '../core/text.js';
-import type { Observation, PageElement } from '../observer/model.js';
+import type { PageElement } from '../observer/model.js';
+import type { Observation } from '../observer/observation.js';
 import { parseUrl } from '../safety/hosts.js';
 import type { Blocker, PastAction } from './decider.js';
 import type { Halt } from './result.js';

@@ -1,7 +1,7 @@
 import type { Verdict } from '../assertions/schema.js';
 import { Deadline } from '../core/deadline.js';
 import { messageOf } from '../core/failure.js';
-import { CALLER } from '../observer/model.js';
+import { CALLER } from '../observer/observation.js';
 import { type Ending, isAction, type RunResult } from './result.js';
 import type { RunContext } from './run-context.js';
 import type { Step } from './step.js';

@@ -1,7 +1,8 @@
 // The interface through which a run asks a model to decide. `policy/` implements it with Jev.
 import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
-import type { Delta, Observation, PageElement, TabInfo } from '../observer/model.js';
+import type { PageElement } from '../observer/model.js';
+import type { Delta, Observation, TabInfo } from '../observer/observation.js';
 import type { OpName } from '../ops/schema.js';
 import type { OpResult } from '../ops/types.js';
 import type { Action, Values } from './step.js';

@@ -1,7 +1,7 @@
 // The exceptions that steer a run (pause, retry, replace, skip), and the translation of errors into halts.
 import { Failure, type FailureCode, type FailureReport, toFailure } from '../core/failure.js';
 import { quote } from '../core/text.js';
-import type { Observation } from '../observer/model.js';
+import type { Observation } from '../observer/observation.js';
 import type { OpResult } from '../ops/types.js';
 import { ModelUnavailable, type Obstacle } from './decider.js';
 import type { Budget, Halt, TraceEntry } from './result.js';

@@ -1,6 +1,7 @@
 import { quote } from '../core/text.js';
 import { fold, hasWords } from '../observer/matcher.js';
-import type { Observation, PageElement } from '../observer/model.js';
+import type { PageElement } from '../observer/model.js';
+import type { Observation } from '../observer/observation.js';
 import { saysLoading } from '../observer/wording.js';
 import { failed } from './interrupts.js';
 import type { Halt } from './result.js';

@@ -1,7 +1,7 @@
 // Holds a run's checks, follows its actions for what they show, and says how the run ends once its steps are done.
 import type { Check, Verdict } from '../assertions/schema.js';
 import { TIMEOUTS } from '../core/timeouts.js';
-import type { Download } from '../observer/model.js';
+import type { Download } from '../observer/observation.js';
 import type { OpName } from '../ops/schema.js';
 import type { OpResult } from '../ops/types.js';
 import { endingWithoutProof, haltDespiteProof, onlyTypedInto } from './proof.js';

@@ -1,6 +1,7 @@
 import type { Verdict } from '../assertions/schema.js';
 import type { FailureCode, FailureReport } from '../core/failure.js';
-import type { Notice, Observation, PageElement } from '../observer/model.js';
+import type { PageElement } from '../observer/model.js';
+import type { Notice, Observation } from '../observer/observation.js';
 import type { OpName } from '../ops/schema.js';
 import type { PageError, SavedFile, SentRequest } from '../ops/types.js';
 import type { Blocker, Obstacle, UnavailableReason } from './decider.js';

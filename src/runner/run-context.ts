@@ -1,7 +1,7 @@
 import type { Check, Verdict } from '../assertions/schema.js';
 import type { Deadline } from '../core/deadline.js';
 import type { Driver } from '../driver/driver.js';
-import type { Observation } from '../observer/model.js';
+import type { Observation } from '../observer/observation.js';
 import type { OpResult } from '../ops/types.js';
 import type { RowOutput } from '../rows/model.js';
 import type { Decider } from './decider.js';

@@ -1,4 +1,4 @@
-import type { Notice, Observation } from '../observer/model.js';
+import type { Notice, Observation } from '../observer/observation.js';
 import type { Effects, OpResult, PageError, SentRequest } from '../ops/types.js';
 import type { Charge, PastAction } from './decider.js';
 import type { RunEvent, RunWatcher } from './events.js';

@@ -3,7 +3,7 @@
 import type { Check, Verdict } from '../assertions/schema.js';
 import { Failure } from '../core/failure.js';
 import { plural } from '../core/text.js';
-import type { Observation } from '../observer/model.js';
+import type { Observation } from '../observer/observation.js';
 import type { OpResult } from '../ops/types.js';
 import { Secrets } from '../safety/secrets.js';
 import { openStart } from './act.js';

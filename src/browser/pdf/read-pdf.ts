@@ -2,7 +2,7 @@
 import { Deadline } from '../../core/deadline.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Gap } from '../../observer/gaps.js';
-import type { Download } from '../../observer/model.js';
+import type { Download } from '../../observer/observation.js';
 import type { FrameDocument } from '../frames/frame-document.js';
 import type { Session } from '../session.js';
 import type { Tab } from '../tab.js';

@@ -1,6 +1,7 @@
 // Puts together what the last action brought to a page's frames.
 import { oneLine } from '../../core/text.js';
-import type { News, PageElement } from '../../observer/model.js';
+import type { PageElement } from '../../observer/model.js';
+import type { News } from '../../observer/observation.js';
 import type { FrameNews, FrameRead } from '../../observer/page-protocol.js';
 import type { FrameAnswer, PlacedRow } from './frame-walk.js';
 

@@ -1,7 +1,7 @@
 import { Deadline } from '../../core/deadline.js';
 import { DEFAULTS } from '../../core/defaults.js';
 import { isUnchanged } from '../../observer/delta.js';
-import type { Observation } from '../../observer/model.js';
+import type { Observation } from '../../observer/observation.js';
 import { renderPageView } from '../../report/browsing.js';
 import type { AttachedTab } from '../attached-tab.js';
 import { byId, create, handler } from './dom.js';

@@ -1,7 +1,8 @@
 // The types of a macro in memory. Fields are spelled as in the file, which docs/macros.md describes.
 
 import type { Check } from '../../assertions/schema.js';
-import type { Kind, Role, ScriptDialog } from '../../observer/model.js';
+import type { Kind, Role } from '../../observer/model.js';
+import type { ScriptDialog } from '../../observer/observation.js';
 import type { Op } from '../../ops/schema.js';
 
 export const HINT_NAMES = ['id', 'field_name', 'test_id', 'placeholder', 'alias', 'caption', 'href'] as const;

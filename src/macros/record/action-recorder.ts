@@ -3,7 +3,8 @@
 import type { Deadline } from '../../core/deadline.js';
 import { Failure } from '../../core/failure.js';
 import type { Driver } from '../../driver/driver.js';
-import type { PageElement, TabInfo } from '../../observer/model.js';
+import type { PageElement } from '../../observer/model.js';
+import type { TabInfo } from '../../observer/observation.js';
 import type { Op, OpName } from '../../ops/schema.js';
 import type { OpResult } from '../../ops/types.js';
 import { areTwins } from '../../runner/page-state.js';

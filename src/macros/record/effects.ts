@@ -4,7 +4,7 @@ import type { FailureReport } from '../../core/failure.js';
 import { poll } from '../../core/poll.js';
 import { quote } from '../../core/text.js';
 import { TIMEOUTS } from '../../core/timeouts.js';
-import type { Download } from '../../observer/model.js';
+import type { Download } from '../../observer/observation.js';
 import { indexOfWords, wordsOf } from '../../observer/wording.js';
 import type { OpResult } from '../../ops/types.js';
 import type { StepEnv } from '../../runner/step.js';

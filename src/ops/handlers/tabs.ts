@@ -2,7 +2,7 @@ import type { Session } from '../../browser/session.js';
 import type { Tab } from '../../browser/tab.js';
 import { Failure } from '../../core/failure.js';
 import { clip, oneLine, quote } from '../../core/text.js';
-import type { TabInfo } from '../../observer/model.js';
+import type { TabInfo } from '../../observer/observation.js';
 import type { OpContext } from '../op-context.js';
 import type { OpOf } from '../schema.js';
 import { load, permittedUrl } from './navigate.js';

@@ -1,5 +1,6 @@
 import { quote } from '../../core/text.js';
-import type { Delta, ElementChange, PageElement } from '../../observer/model.js';
+import type { PageElement } from '../../observer/model.js';
+import type { Delta, ElementChange } from '../../observer/observation.js';
 import { renderUrl } from '../notices.js';
 import type { PageSummary } from './model.js';
 

@@ -1,4 +1,4 @@
-import type { Observation } from '../../observer/model.js';
+import type { Observation } from '../../observer/observation.js';
 import type { Box } from '../../observer/page-protocol.js';
 import type { Probabilities } from '../../policy/probabilities.js';
 import type { RunResult, TraceEntry } from '../../runner/result.js';

@@ -1,5 +1,6 @@
 import { quote } from '../../core/text.js';
-import type { Observation, PageElement } from '../../observer/model.js';
+import type { PageElement } from '../../observer/model.js';
+import type { Observation } from '../../observer/observation.js';
 import { isPasswordField, signInBlocker } from '../blockers.js';
 import { Halted, RetryStep } from '../interrupts.js';
 import type { Action } from '../step.js';

@@ -1,7 +1,7 @@
 import { hasCode } from '../../core/failure.js';
 import { plural, quote } from '../../core/text.js';
 import { TIMEOUTS } from '../../core/timeouts.js';
-import type { Observation } from '../../observer/model.js';
+import type { Observation } from '../../observer/observation.js';
 import type { OpResult } from '../../ops/types.js';
 import { act } from '../act.js';
 import {

@@ -1,5 +1,6 @@
 import { FIELD_ROLES } from '../../observer/matcher.js';
-import type { Match, Observation, PageElement, Role } from '../../observer/model.js';
+import type { Match, PageElement, Role } from '../../observer/model.js';
+import type { Observation } from '../../observer/observation.js';
 import { act } from '../act.js';
 import { contentKeyOf } from '../page-state.js';
 import { matchAmong, resolveTarget } from '../resolve-target.js';

@@ -1,4 +1,4 @@
-import type { Observation } from '../../observer/model.js';
+import type { Observation } from '../../observer/observation.js';
 import { actionKey } from '../decider.js';
 import { contentKeyOf } from '../page-state.js';
 import type { Action } from '../step.js';

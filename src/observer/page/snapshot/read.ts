@@ -1,7 +1,7 @@
 // One atomic read of a frame: the best-ranking rows, the text around the viewport, and what changed.
 import { clip } from '../../../core/text.js';
 import { difference } from '../../difference.js';
-import { CALLER } from '../../model.js';
+import { CALLER } from '../../observation.js';
 import {
   type FrameChanges,
   type FrameNews,
