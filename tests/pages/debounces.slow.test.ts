@@ -61,6 +61,7 @@ describe.each(['fast', 'real'])('at the %s pace', async (pace) => {
       ['on a long timer', 'field.oninput = () => later(store, 2000)'],
       ['on a long timer after a request', `field.oninput = () => fetch('/slow?ms=120').then(() => later(store, 1100))`],
       ['in a scheduler’s delayed task', 'field.oninput = () => scheduler.postTask(store, { delay: 600 })'],
+      ['on a signal’s time-out', 'field.oninput = () => { AbortSignal.timeout(600).onabort = store }'],
       [
         'in a worker',
         `const worker = new Worker(URL.createObjectURL(new Blob(['onmessage = () => setTimeout(() => postMessage(1), 60)'])));

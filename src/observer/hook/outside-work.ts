@@ -1,6 +1,7 @@
 // Work that goes on outside the page's event loop, and whose end the hook does not see. It takes real time, so a
 // page's time-out must not be brought closer while it may be under way. The server watches the network.
 import { action, currentCause, knownCause, NO_ACTION } from './causes.js';
+import { USUAL_TIMER_MS } from './events.js';
 import { addEventListener, apply, type Callback, now, wrap, wrapAccessor } from './natives.js';
 
 const { construct } = Reflect;
@@ -135,6 +136,16 @@ function watchDeferredWork(): void {
     if (currentCause().isTyping) awaitUntil(self, 'message', WORKER_ANSWER_MS);
     return apply(native, self, args);
   });
+  wrap(AbortSignal, 'timeout', (native, self, args) => {
+    hasChannel = true;
+    const signal = apply(native, self, args);
+    // A longer one is the time-out of a request, which nobody wants to wait out.
+    if (currentCause().isTyping && Number(args[0]) <= USUAL_TIMER_MS) {
+      noteWork();
+      awaitUntil(signal, 'abort', Number(args[0]));
+    }
+    return signal;
+  });
   const scheduler: object | undefined = Reflect.get(window, 'Scheduler')?.prototype;
   if (!scheduler) return;
   wrap(scheduler, 'postTask', (native, self, args) => {
@@ -156,7 +167,6 @@ export function watchOutsideWork(onStart: () => void): void {
   for (const [name, methods] of Object.entries(STARTERS)) before(prototypeOf(name), methods, noteWork);
   before(window, 'createImageBitmap', noteWork);
   before(Reflect.get(window, 'WebAssembly'), 'compile compileStreaming instantiate instantiateStreaming', noteWork);
-  before(AbortSignal, 'timeout', () => (hasChannel = true));
   watchDeferredWork();
   // This clock has no lead, so a timer that is judged by it must take its real time.
   before(Reflect.get(window, 'Temporal')?.Now, 'instant plainDateTimeISO plainTimeISO zonedDateTimeISO', noteWork);
