@@ -1,7 +1,7 @@
 // The interface through which everything above this folder reads and acts on pages. `Dispatcher` implements it.
 import type { Check, Verdict } from '../assertions/schema.js';
-import type { DownloadedPdf } from '../browser/pdf/read-pdf.js';
-import type { PageList } from '../browser/query/lists.js';
+import type { DownloadedPdf } from '../browser/pdf/pdf-lines.js';
+import type { PageList } from '../browser/query/page-list.js';
 import type { Deadline } from '../core/deadline.js';
 import type { Unsubscribe } from '../core/signal.js';
 import type { FormFeedback } from '../observer/form-feedback.js';

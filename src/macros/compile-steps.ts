@@ -25,8 +25,9 @@ export class StepCompiler {
   stepsOf(logs: readonly StepLog[]): SavedStep[] {
     return logs.flatMap((log, at) => {
       const saved = this.replay?.sourceOf(log.step);
-      this.templates.beginStep(saved ? saved.for : wordsOf(log.step));
-      if (!saved) return this.#learned(log);
+      const done = asDone(log);
+      this.templates.beginStep(saved ? saved.for : wordsOf(done.step));
+      if (!saved) return this.#learned(done);
       const previous = logs[at - 1];
       // One saved sentence can parse into several steps of the run, and must be saved only once.
       if (previous && this.replay?.sourceOf(previous.step) === saved) return [];
@@ -137,6 +138,14 @@ export class StepCompiler {
     }
     return this.replay?.altered.has(saved) ? compact({ ...saved, caused: effectOf(recorded, this.templates) }) : saved;
   }
+}
+
+/** "Collect the daily reward" reads like a step, but was a goal if it took actions: one page's rows need none. */
+function asDone(log: StepLog): StepLog {
+  const { step, actions } = log;
+  return step.kind === 'collect' && step.loose && actions.length
+    ? { ...log, step: { kind: 'goal', text: step.text } }
+    : log;
 }
 
 /** The step's words, unless it picks its own values. */

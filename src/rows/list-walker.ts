@@ -1,5 +1,5 @@
 // Goes through one list: takes the rows of the page that shows, and then presses or scrolls for more.
-import type { Fetches, PageList, PulledRows } from '../browser/query/lists.js';
+import type { Fetches, PageList, PulledRows } from '../browser/query/page-list.js';
 import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
 import { poll } from '../core/poll.js';

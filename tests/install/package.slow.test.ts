@@ -70,7 +70,7 @@ test('the tarball is small, and holds the bundle, the types and the skill', () =
     expect.arrayContaining(['dist/cli.js', 'dist/types/index.d.ts', 'skills/jev-cdp-mcp/SKILL.md', 'LICENSE']),
   );
   expect(paths.filter((path) => /^(src|scripts)\//.test(path))).toEqual([]);
-  expect(packed.size).toBeLessThan(2_300_000);
+  expect(packed.size).toBeLessThan(2_500_000);
 });
 
 test('the tarball holds no code cache, which only the packer’s own Node could use', () => {

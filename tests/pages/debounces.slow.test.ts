@@ -63,6 +63,15 @@ describe.each(['fast', 'real'])('at the %s pace', async (pace) => {
       ['in a scheduler’s delayed task', 'field.oninput = () => scheduler.postTask(store, { delay: 600 })'],
       ['on a signal’s time-out', 'field.oninput = () => { AbortSignal.timeout(600).onabort = store }'],
       [
+        'whose interval was running already, and is left to tick again',
+        `let last, id;
+         const tick = () => { if (Date.now() - last >= 390) { id = clearInterval(id); store() } };
+         const edit = () => { last = Date.now(); id ??= setInterval(tick, 400) };
+         const restless = setInterval(edit, 100);
+         edit();
+         field.oninput = () => { clearInterval(restless); edit() }`,
+      ],
+      [
         'in a worker',
         `const worker = new Worker(URL.createObjectURL(new Blob(['onmessage = () => setTimeout(() => postMessage(1), 60)'])));
          worker.onmessage = store; field.oninput = () => worker.postMessage(1)`,

@@ -52,7 +52,7 @@ export class RowTask {
   #mustRelearn: boolean;
 
   static async of(request: GoalRequest, macros: Pick<Macros, 'inspect'>): Promise<RowTask> {
-    if (request.task.steps.some(({ kind }) => kind === 'collect'))
+    if (request.task.steps.some(({ kind, loose }) => kind === 'collect' && !loose))
       throw new Failure(
         'invalid_request',
         'each cannot be given with a collect step',

@@ -1,11 +1,12 @@
 // The text of the PDFs that a session shows or has downloaded. Each is parsed once, when its text is first wanted.
+
 import { Deadline } from '../../core/deadline.js';
 import { LIMITS } from '../../core/limits.js';
-import type { Gap } from '../../observer/gaps.js';
 import type { Download } from '../../observer/observation.js';
 import type { FrameDocument } from '../frames/frame-document.js';
 import type { Session } from '../session.js';
 import type { Tab } from '../tab.js';
+import type { DownloadedPdf, PdfLines } from './pdf-lines.js';
 import { maskedLines, type PdfText, unread } from './pdf-text.js';
 import { shownBytes } from './shown-bytes.js';
 
@@ -13,15 +14,6 @@ import { shownBytes } from './shown-bytes.js';
 const PATIENCE_MS = 20_000;
 const ARRIVAL_POLL_MS = 200;
 const NO_PARSER = 'cannot be read by the extension';
-
-export interface PdfLines {
-  lines: string[];
-  gaps: Gap[];
-}
-
-export interface DownloadedPdf extends PdfLines {
-  name: string;
-}
 
 const readings = new WeakMap<FrameDocument | Download, { text: Promise<PdfText>; patience: Deadline }>();
 

@@ -1,4 +1,5 @@
 // Reads the lists of a session's current tab, in all of its frames.
+
 import type { Deadline } from '../../core/deadline.js';
 import { orNull } from '../../core/failure.js';
 import type {
@@ -6,7 +7,6 @@ import type {
   ListReader,
   ListState,
   Mark,
-  PageRow,
   Pulled,
   PullRequest,
   StateRequest,
@@ -18,26 +18,7 @@ import type { Session } from '../session.js';
 import { settle } from '../settle.js';
 import type { Tab } from '../tab.js';
 import { walkFrames } from './frame-walk.js';
-
-export type PulledRows = Omit<Pulled, 'rows'> & { rows: (PageRow & { refs?: string[] })[] };
-
-/** The site's own requests for data since some moment. */
-export interface Fetches {
-  /** Stands for the present moment in a later call. */
-  now: number;
-  isWaiting: boolean;
-  /** A request that failed, and has not worked since. */
-  failed?: string;
-}
-
-/** One list of a page. It is looked for again after a redraw or a load, and its methods give undefined if it is gone. */
-export interface PageList {
-  readonly offer: ListOffer;
-  /** After a scroll that brought nothing yet, it settles, so that the next call finds what the scroll set off. */
-  pull(request: Omit<PullRequest, 'shape'>, deadline: Deadline): Promise<PulledRows | undefined>;
-  state(noun: string, counted: number, deadline: Deadline): Promise<ListState<string> | undefined>;
-  fetches(since: number): Fetches;
-}
+import type { Fetches, PageList, PulledRows } from './page-list.js';
 
 function showsPager({ controls, further }: ListState<string>): boolean {
   return further !== undefined || Object.values(controls).some(Boolean);

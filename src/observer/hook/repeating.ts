@@ -66,6 +66,8 @@ export function waitForRound(
  */
 export function waitForTick({ delay, cause }: Timer, tick: Cause, ticks: number, wroteTo?: string): Timer['wait'] {
   if (cause.action <= LOAD) return 'none';
+  // An interval that was taken over may be left running for the time that is left, in place of a new timer.
+  if (cause.sinceAdoption === 0 && tick.hasReadClock) return 'timer';
   if (tick.wroteTo !== undefined && tick.wroteTo !== wroteTo && ticks < POLLING_ROUNDS) return 'timer';
   if (delay <= COUNTDOWN.stepMs && ticks * Math.max(delay, 4) < COUNTDOWN.lastsMs) return 'timer';
   return waitForRound(cause, delay, tick.hasReadClock === true);

@@ -134,6 +134,7 @@ function watch(kind: Kind, start: string, cancel: string): void {
           if (isAwaited(timer)) announce();
           timer.wait = waitForTick(timer, cause, ++ticks, wroteTo);
           ({ wroteTo } = cause);
+          if (timer.cause.sinceAdoption === 0) timer.cause.sinceAdoption = 1;
         }
       }
     };

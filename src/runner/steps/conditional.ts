@@ -1,5 +1,5 @@
 // Decides whether a step that may have nothing to do is to be done.
-import type { DownloadedPdf } from '../../browser/pdf/read-pdf.js';
+import type { DownloadedPdf } from '../../browser/pdf/pdf-lines.js';
 import { Failure } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import { TIMEOUTS } from '../../core/timeouts.js';

@@ -1,5 +1,5 @@
 // Finds the list that a step names, and gives the step a way to follow it.
-import type { PageList } from '../../browser/query/lists.js';
+import type { PageList } from '../../browser/query/page-list.js';
 import { Failure } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import { chooseList } from '../../rows/choose-list.js';

@@ -1,5 +1,5 @@
 // What `read` steps take from a PDF that was just downloaded, or that is on show.
-import type { DownloadedPdf } from '../../browser/pdf/read-pdf.js';
+import type { DownloadedPdf } from '../../browser/pdf/pdf-lines.js';
 import { inlineValues } from '../../observer/inline-values.js';
 import type { FoundText } from '../../observer/scope.js';
 import type { StepContext } from '../step-context.js';

@@ -1,5 +1,5 @@
 // Reads the tables that a `read` step names, a row to a line. The rows are those that `collect` takes.
-import type { PageList } from '../../browser/query/lists.js';
+import type { PageList } from '../../browser/query/page-list.js';
 import { hasWords } from '../../observer/matcher.js';
 import { listsThatFit } from '../../rows/choose-list.js';
 import { ColumnSet } from '../../rows/columns.js';

@@ -1,4 +1,4 @@
-import type { DownloadedPdf } from '../../browser/pdf/read-pdf.js';
+import type { DownloadedPdf } from '../../browser/pdf/pdf-lines.js';
 import { quote } from '../../core/text.js';
 import { warnOfGaps } from '../../observer/gaps.js';
 import { Grade } from '../../observer/grades.js';
