@@ -72,6 +72,17 @@ describe.each(['fast', 'real'])('at the %s pace', async (pace) => {
          field.oninput = () => { clearInterval(restless); edit() }`,
       ],
       [
+        'that was running already, and is held up between reading the clock and setting its timer',
+        `let last, id;
+         const holdUp = () => { for (const end = +new Date() + 15; +new Date() < end; ); };
+         const arm = (ms) => { holdUp(); id = setTimeout(tick, ms) };
+         const tick = () => { const left = last + 400 - Date.now(); id = undefined; left > 0 ? arm(left) : store() };
+         const edit = () => { last = Date.now(); id ?? arm(400) };
+         const restless = setInterval(edit, 100);
+         edit();
+         field.oninput = () => { clearInterval(restless); edit() }`,
+      ],
+      [
         'in a worker',
         `const worker = new Worker(URL.createObjectURL(new Blob(['onmessage = () => setTimeout(() => postMessage(1), 60)'])));
          worker.onmessage = store; field.oninput = () => worker.postMessage(1)`,

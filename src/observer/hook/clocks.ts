@@ -9,8 +9,17 @@ const STACKS_PER_PERIOD = 40;
 const PERIOD_MS = 100;
 /** A timer belongs with a reading of the clock that came at most this long before it. */
 const JUST_BEFORE_MS = 5;
+/** The same, while the script that read it is still running. A busy machine can pause a script between two lines. */
+const SAME_SCRIPT_MS = 250;
 
-let lastReading: { at: number; callers: CallStack } | undefined;
+let lastReading: { at: number; callers: CallStack; withinMs: number } | undefined;
+
+async function noteReading(at: number, callers: CallStack): Promise<void> {
+  const reading = { at, callers, withinMs: SAME_SCRIPT_MS };
+  lastReading = reading;
+  await undefined;
+  reading.withinMs = JUST_BEFORE_MS;
+}
 
 /** The place in the page's code that read the clock: the stack's first line after its heading. */
 export function siteOf({ stack }: CallStack): string | undefined {
@@ -21,7 +30,7 @@ export function siteOf({ stack }: CallStack): string | undefined {
 export function takeClockSite(): string | undefined {
   const reading = lastReading;
   lastReading = undefined;
-  return reading && pageTime() - reading.at <= JUST_BEFORE_MS ? siteOf(reading.callers) : undefined;
+  return reading && pageTime() - reading.at <= reading.withinMs ? siteOf(reading.callers) : undefined;
 }
 
 function watchClock(owner: object, move: (real: number) => number, onReading: (callers: CallStack) => void): void {
@@ -33,8 +42,9 @@ function watchClock(owner: object, move: (real: number) => number, onReading: (c
     if (stacks++ < STACKS_PER_PERIOD) {
       const cause = knownCause();
       if (cause) cause.hasReadClock = true;
-      lastReading = { at, callers: callersOf(read) };
-      onReading(lastReading.callers);
+      const callers = callersOf(read);
+      void noteReading(at, callers);
+      onReading(callers);
     }
     return move(apply(native, self, args) as number);
   };
