@@ -233,3 +233,11 @@ describe('lists and cards', () => {
     expect(site.reports()).toEqual(['pressed']);
   });
 });
+
+test('words that fit no list may be a label, and are never split at their "and"', async () => {
+  const button = (label: string): string => `<button onclick="report(textContent)">${label}</button>`;
+  const steps = ['collect coins and gems'];
+  expect((await goal({ url: button('Gems'), steps })).status).toMatch(/^failed/);
+  expect((await goal({ url: button('Collect coins and gems'), steps })).status).toMatch(/^done/);
+  expect(site.reports()).toEqual(['Collect coins and gems']);
+});

@@ -61,7 +61,7 @@ export function parseCollect(rest: Phrase): Parsed {
     words: phrase.raw,
     queries,
     isEveryPage,
-    loose: !list && !isEveryPage && !phrase.has(/,|\sand\s/i),
+    loose: !list && !isEveryPage,
   };
 }
 

@@ -73,6 +73,8 @@ async function performInside({ run, next, loop }: StepContext, steps: readonly S
 async function workOut(ctx: StepContext): Promise<void> {
   const { step, decider } = ctx;
   if (decider) return new FreeGoal(ctx, decider).run();
+  // The "and" in "collect Name and Price" joins columns, not clauses.
+  if (step.kind === 'collect') return performByKind(ctx, step);
   const clauses = (await ctx.attempt(() => isPartOfLabel(ctx))) ? undefined : clausesOf(step.text);
   if (clauses && ctx.divide(clauses)) return;
   if (clauses) return performInside(ctx, clauses);
