@@ -14,15 +14,17 @@ const LEAST_STEP = 2 ** -10;
 export function progressOf(send: (update: Update) => void): Pick<SessionCallOptions, 'onProgress' | 'onRows'> {
   let progress = 0;
   let total: number | undefined;
+  // Rows that are tried again were counted already, so the count can pass the total.
+  const notify = (message: string): void => send({ progress, total: total && Math.max(total, progress), message });
   return {
     onProgress(message) {
       progress += total === undefined ? 1 : LEAST_STEP;
-      send({ progress, total, message: message.toWellFormed() });
+      notify(message.toWellFormed());
     },
     onRows(counts) {
       total = totalOf(counts);
       progress = Math.max(progress + LEAST_STEP, total - counts.left);
-      send({ progress, total, message: `each: ${renderCounts(counts)}` });
+      notify(`each: ${renderCounts(counts)}`);
     },
   };
 }

@@ -16,7 +16,7 @@ const SHOWN = new RegExp(
   'iu',
 );
 const FIRST = new RegExp(
-  String.raw`(?:(?:showing|displaying|only)(?: only)? (?:the )?(?:first|top|latest|last|most recent)|(?:limited|truncated) to(?: the first)?) ${NUMBER}\b(?! (?:hour|day|week|month|year))`,
+  String.raw`(?:(?:showing|displaying|only)(?: only)? (?:the )?(?:first|top|latest|last|most recent)|(?:limited|truncated) to(?: the first)?) ${NUMBER}\b(?! (?:second|minute|hour|day|week|month|year))`,
   'iu',
 );
 const BEFORE_COUNT =

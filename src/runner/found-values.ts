@@ -5,7 +5,7 @@ import { quote } from '../core/text.js';
 import { isRef, selectorIn } from '../observer/naming/selectors.js';
 import { Halted } from './interrupts.js';
 import type { Step, Values } from './step.js';
-import { fill, placeholdersIn, placeholdersOfStep } from './values.js';
+import { fill, placeholdersIn, placeholdersOf, placeholdersOfStep } from './values.js';
 
 const SECRET = /\{\{\s*secret\s*:/gi;
 
@@ -32,10 +32,9 @@ export function namesKeptBy(steps: readonly Step[]): string[] {
 
 /** The names that the step itself fills in, without those of the steps inside it. */
 function ownNamesOf(step: Step): string[] {
-  if (step.kind === 'keep') return placeholdersIn(step.words);
   if (step.kind === 'if') return placeholdersIn(step.condition?.words ?? '');
   if (step.kind === 'loop') return placeholdersIn(step.until?.words ?? '');
-  return step.kind === 'each_row' ? placeholdersIn(step.having ?? '') : placeholdersOfStep(step);
+  return step.kind === 'each_row' ? placeholdersOf([step.list, step.having]) : placeholdersOfStep(step);
 }
 
 /**

@@ -105,3 +105,8 @@ test('equal rows are never dropped for their text, or for an id that only number
     SEEDED,
   );
 });
+
+test('a span of time is no count of the rows that show', () => {
+  const kindOf = (noun: string) => statementIn(`Showing the last 15 ${noun}`, new Set(['product']), false)?.kind;
+  expect(['seconds', 'minutes', 'products'].map(kindOf)).toEqual([undefined, undefined, 'first']);
+});
