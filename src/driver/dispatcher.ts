@@ -82,8 +82,9 @@ const ALLOWED_UNDER_DIALOG: readonly OpName[] = ['dialog', 'tab', 'nav', 'wait',
 /** After these ops the last download is still the matter at hand. */
 const KEEPING_DOWNLOADS: readonly OpName[] = ['scroll', 'hover', 'screenshot', 'inspect', 'emulate'];
 const MOST_CANDIDATES = 300;
-/** How often a write that settling has given up on is looked at. */
+/** How often to look for a write that the page has yet to send. */
 const LATE_WRITE_POLL_MS = 100;
+/** How often a write that settling has given up on is looked at. */
 const WRITE_POLL_MS = 50;
 
 function handle<Name extends OpName>(ctx: OpContext, op: OpOf<Name>): Promise<void> {

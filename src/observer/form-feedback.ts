@@ -155,13 +155,16 @@ export function complaintsOf({ before, after, isNewPage, hasWritten, typedInto }
   ];
 }
 
+export function saysSaved(message: FormMessage): boolean {
+  const { text } = message;
+  return isSuccess(message) || (SUCCESS.test(text) && !NEGATION.test(text) && !/\bbe \w+ed\b/.test(text));
+}
+
 /** Whether most of a form's values still stand after its submit, with no new word that they were saved. */
 export function keepsForm(before: FormFeedback, after: FormFeedback): boolean {
   const filledIn = ({ fields }: FormFeedback): string[] => fields.flatMap(({ name, isEmpty }) => (isEmpty ? [] : name));
   const [earlier, later] = [filledIn(before), filledIn(after)];
   const isNew = ({ text }: FormMessage): boolean => !before.messages.some((each) => each.text === text);
-  const saysSaved = (each: FormMessage): boolean =>
-    isSuccess(each) || (SUCCESS.test(each.text) && !NEGATION.test(each.text) && !/\bbe \w+ed\b/.test(each.text));
   if (after.messages.some((each) => !each.isInRow && isNew(each) && saysSaved(each))) return false;
   return earlier.filter((name) => later.includes(name)).length * 2 >= earlier.length;
 }

@@ -7,6 +7,7 @@ import type { Observation } from '../observer/observation.js';
 import type { OpResult } from '../ops/types.js';
 import { Secrets } from '../safety/secrets.js';
 import { openStart } from './act.js';
+import { requireOffered } from './choice.js';
 import { type CallState, conclude, withoutReserve } from './conclude.js';
 import { NOT_READ, namesKeptBy, namesNeededBy, requireValues, withFound } from './found-values.js';
 import { ReplaceSteps, SkipStep } from './interrupts.js';
@@ -132,18 +133,7 @@ export class Run implements RunContext {
   resume(answer: ResumeInput, call: RunCall): Promise<RunResult> {
     const paused = this.#paused;
     if (!paused) throw new Failure('invalid_request', 'this run is not paused', 'Wait for the call that is running it');
-    const offered = paused.halt.status === 'needs_decision' ? paused.halt.options.length : 0;
-    if (
-      answer.choice !== undefined &&
-      !(Number.isInteger(answer.choice) && answer.choice >= 1 && answer.choice <= offered)
-    ) {
-      const next = offered ? `Give a choice from 1 to ${offered}` : 'Resume without a choice';
-      throw new Failure(
-        'invalid_request',
-        `choice ${answer.choice} is not among the ${plural(offered, 'option')} offered`,
-        next,
-      );
-    }
+    requireOffered(answer.choice, paused.halt);
     this.#paused = undefined;
     const result = this.#begin(call);
     this.goal = answer.goal || this.goal;

@@ -1,5 +1,5 @@
 // What a page made of a submit that it did not plainly refuse.
-import { type FormFeedback, type FormMessage, keepsForm, speaksOfRefusal } from '../observer/form-feedback.js';
+import { type FormFeedback, keepsForm, saysSaved, speaksOfRefusal } from '../observer/form-feedback.js';
 
 export interface SubmitOutcome {
   url: string;
@@ -34,11 +34,6 @@ const NO_MARKS = {
   isRed: false,
 };
 
-/** Only a word that it was saved takes away a form that has no fields. */
-function saysSaved(messages: FormMessage[]): boolean {
-  return !keepsForm({ messages: [], fields: [] }, { messages, fields: [] });
-}
-
 export function outcomeOf(
   { before, after, dialog }: SubmitReadings,
   facts: Pick<SubmitOutcome, 'url' | 'hasWritten' | 'isLast'>,
@@ -57,7 +52,7 @@ export function outcomeOf(
     ...facts,
     isFormThere,
     isFormKept: isFormThere && before !== undefined && after !== undefined && keepsForm(before, after),
-    saysSaved: saysSaved(news.filter(({ text, isMarkedSuccess }) => isMarkedSuccess || !speaksOfRefusal(text))),
+    saysSaved: news.filter(({ text, isMarkedSuccess }) => isMarkedSuccess || !speaksOfRefusal(text)).some(saysSaved),
     news: news.map(({ text }) => text),
     listed: fresh.flatMap(({ text, isInRow }) => (isInRow ? text : [])),
   };

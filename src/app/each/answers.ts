@@ -3,6 +3,7 @@ import { Failure } from '../../core/failure.js';
 import { plural } from '../../core/text.js';
 import type { AskPerson } from '../../ops/types.js';
 import type { GoalResult } from '../../report/goal.js';
+import { requireOffered } from '../../runner/choice.js';
 import { failed } from '../../runner/interrupts.js';
 import type { Halt } from '../../runner/result.js';
 import type { Values } from '../../runner/step.js';
@@ -35,16 +36,7 @@ export class Answers {
         'a resume cannot change the steps of each',
         'Make a new call with the new steps',
       );
-    const offered = paused?.status === 'needs_decision' ? paused.options.length : 0;
-    const { choice } = request;
-    if (choice !== undefined && (!Number.isInteger(choice) || choice > offered)) {
-      const next = offered ? `Give a choice from 1 to ${offered}` : 'Resume without a choice';
-      throw new Failure(
-        'invalid_request',
-        `choice ${choice} is not among the ${plural(offered, 'option')} offered`,
-        next,
-      );
-    }
+    requireOffered(request.choice || undefined, paused);
   }
 
   /** Takes a resume's answer to `paused`. */

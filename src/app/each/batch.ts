@@ -33,7 +33,7 @@ export interface BatchSource {
 
 const NOT_IN_NAME = /[^\p{L}\p{N}_-]+/gu;
 const MOST_NAME_CHARACTERS = 60;
-const CUT_SHORT = 'it was cut short after its submit';
+export const CUT_SHORT = 'it was cut short after its submit';
 
 function nameOf({ name, file, task }: BatchSource): string {
   if (name === undefined) {

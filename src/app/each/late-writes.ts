@@ -3,6 +3,7 @@ import type { Deadline } from '../../core/deadline.js';
 import { orNull } from '../../core/failure.js';
 import { TIMEOUTS } from '../../core/timeouts.js';
 import type { Dispatcher } from '../../driver/dispatcher.js';
+import { CUT_SHORT } from './batch.js';
 
 export class LateWrites {
   /** Whether this app sends its rows late. One that stores them with no request is waited for only once. */
@@ -13,7 +14,7 @@ export class LateWrites {
     if (this.#isUsual === false) return undefined;
     const limit = deadline.within(Math.min(TIMEOUTS.write, deadline.remainingMs * 0.8));
     const hasWritten = await orNull(driver.nextWrite(limit), 'cancelled');
-    if (hasWritten === null) return 'it was cut short after its submit';
+    if (hasWritten === null) return CUT_SHORT;
     this.#isUsual ??= hasWritten;
     return this.#isUsual && !hasWritten ? 'the page did not send it, as it did the rows before' : undefined;
   }

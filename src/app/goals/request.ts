@@ -247,7 +247,10 @@ export function parseGoalRequest(input: unknown): GoalRequest {
     refuse('groups cannot share one output', 'Leave output out, and each group that collects gets a file of its own');
   const [each, batch] = [given(options.each), given(options.batch)];
   if (each && (groups.length || given(options.output)))
-    refuse(`each cannot be given with ${groups.length ? 'groups' : 'output'}`, 'Make a call for each');
+    refuse(
+      `each cannot be given with ${groups.length ? 'groups' : 'output'}`,
+      groups.length ? 'Give each in a call without groups' : 'Leave output out',
+    );
   if (!resume) {
     if (!each && (batch || options.resend?.length)) refuse('batch and resend need each', 'Give the file as each');
     if (choice) refuse('choice answers a paused run, and none is named', 'Give the resume id from its reply too');

@@ -1,5 +1,6 @@
 // Answers a `TextQuery` in one frame.
 import { MASK } from '../../../core/sensitive.js';
+import { escapeRegExp } from '../../../core/text.js';
 import type { ChildFrame } from '../../page-protocol.js';
 import type { FoundText, FrameScope, TextQuery } from '../../scope.js';
 import { nameOf, visibleText } from '../dom/accessible-name.js';
@@ -28,8 +29,7 @@ function contentOf(scan: Scan, element: Element): PlacedText {
 }
 
 function wholeAmount(text: string): RegExp {
-  const literal = text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
-  return new RegExp(String.raw`(?:(?=\D)|(?<![\d.,]))${literal}(?![.,]?\d)`);
+  return new RegExp(String.raw`(?:(?=\D)|(?<![\d.,]))${escapeRegExp(text)}(?![.,]?\d)`);
 }
 
 /** An amount that is struck out beside the one that holds is no part of the value. */
