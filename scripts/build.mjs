@@ -18,6 +18,15 @@ const parsersApart = {
     onResolve({ filter: /^\.\/parsers\.js$/ }, () => ({ path: './parsers.cjs', external: true })),
 };
 
+/** The same for the libraries that test files need. */
+const suiteLibrariesApart = {
+  name: 'suite-libraries-apart',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^\.\/libraries\.js$/ }, ({ resolveDir }) =>
+      resolveDir === join(ROOT, 'src/app/suite') ? { path: './suite-libraries.cjs', external: true } : undefined,
+    ),
+};
+
 const { metafile } = await build({
   absWorkingDir: ROOT,
   entryPoints: ['src/index.ts'],
@@ -33,7 +42,7 @@ const { metafile } = await build({
   // jsonc-parser's default entry loads its own parts in a way that a bundler cannot follow.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   external: ['bufferutil', 'utf-8-validate', 'lighthouse'],
-  plugins: [parsersApart],
+  plugins: [parsersApart, suiteLibrariesApart],
   // The command runs the bundle as a script, where only `require` loads a file.
   supported: { 'dynamic-import': false },
   logLevel: 'warning',
@@ -64,6 +73,20 @@ const { metafile: parsers } = await build({
   logLevel: 'warning',
   metafile: true,
 });
+const { metafile: suiteLibraries } = await build({
+  absWorkingDir: ROOT,
+  entryPoints: ['src/app/suite/libraries.ts'],
+  outfile: join(DIST, 'suite-libraries.cjs'),
+  bundle: true,
+  minify: true,
+  platform: 'node',
+  // The module builds of these libraries use `import.meta`, which a script lacks.
+  define: { 'import.meta.url': '__filename' },
+  format: 'cjs',
+  target: 'node20',
+  logLevel: 'warning',
+  metafile: true,
+});
 const exported = Object.keys(writeCodeCache(PROGRAM));
 writeFileSync(join(DIST, 'cli.js'), COMMAND_SOURCE, { mode: 0o755 });
 writeFileSync(
@@ -72,7 +95,7 @@ writeFileSync(
 );
 writeFileSync(
   join(DIST, 'third-party-licenses.txt'),
-  noticesOf({ outputs: { ...metafile.outputs, ...pdfWorker.outputs, ...parsers.outputs } }),
+  noticesOf({ outputs: { ...metafile.outputs, ...pdfWorker.outputs, ...parsers.outputs, ...suiteLibraries.outputs } }),
 );
 
 if (!process.argv.includes('--no-types')) {

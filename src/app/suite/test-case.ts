@@ -1,0 +1,49 @@
+// A test as its file gives it, and the faults that keep a file from running.
+import { Failure } from '../../core/failure.js';
+import type { GoalInput } from '../goals/request.js';
+
+/** One entry of a test file, as a program writes it. */
+export interface TestInput extends Omit<GoalInput, 'expect'> {
+  name: string;
+  expect?: string | readonly string[];
+  /** Makes this a set-up test. Tests whose `storage` has this name start with the cookies and storage it ends with. */
+  save_storage?: string;
+  storage?: string;
+  /** `true`, or the reason why the test is not run. */
+  skip?: boolean | string;
+}
+
+export interface TestCase {
+  name: string;
+  /** The file's path, as messages show it. */
+  file: string;
+  line: number;
+  /** The goal's arguments, with `expect` turned into checks at the end of `verify`. */
+  goal: GoalInput;
+  storage?: string;
+  saveStorage?: string;
+  /** Why the test is not run. It is empty if no reason was given. */
+  skip?: string;
+  /** The line of the value at a path such as `['steps', 2]`, or else of the nearest thing that holds it. */
+  lineOf(path: readonly (string | number)[]): number;
+}
+
+export interface FileFault {
+  file: string;
+  line: number;
+  cause: string;
+  next: string;
+}
+
+const FAULTS_SHOWN = 20;
+
+/** Names every fault with its file and line. */
+export class BrokenFiles extends Failure {
+  constructor(readonly faults: readonly FileFault[]) {
+    const lines = faults
+      .slice(0, FAULTS_SHOWN)
+      .map(({ file, line, cause, next }) => `${file}:${line}: ${cause}. ${next}.`);
+    const more = faults.length > FAULTS_SHOWN ? [`… and ${faults.length - FAULTS_SHOWN} more.`] : [];
+    super('invalid_request', ['the tests cannot be read', ...lines, ...more].join('\n'), 'No test was run');
+  }
+}
