@@ -30,6 +30,7 @@ import type {
 import { CALL_MS, CLOSING_MS, type SessionCallOptions, Sessions, sessionName } from './sessions.js';
 import type { Settings } from './settings/settings.js';
 import { filesOf } from './storage/files.js';
+import { Videos } from './video/videos.js';
 
 /** Some clients kill the server half a second after their first signal. By then the browser must be told to close. */
 const LAST_TABS_MS = 100;
@@ -52,6 +53,7 @@ export class App {
   readonly providers: Providers;
   readonly macros: Macros;
   readonly goals: Goals;
+  readonly videos = new Videos();
   /** The folders that an MCP client has open. They count as working folders for uploads. */
   clientFolders = async (): Promise<string[]> => [];
 
@@ -179,8 +181,9 @@ export class App {
 
   /** Closes this process's tabs and releases the browser. */
   async shutdown(): Promise<void> {
+    const saving = this.videos.saveAll();
     const closing = this.sessions.closeAll();
     await (this.browsers.closesOnRelease ? new Deadline(LAST_TABS_MS).allow(closing) : closing);
-    await Promise.all([closing, this.browsers.end(), this.providers.close()]);
+    await Promise.all([closing, saving, this.browsers.end(), this.providers.close()]);
   }
 }

@@ -21,8 +21,9 @@ import {
   type RequestOf,
   session,
   TABS_REQUEST,
+  url,
 } from './requests.js';
-import { sessionName } from './sessions.js';
+import { type SessionCallOptions, sessionName } from './sessions.js';
 import { loadSettings } from './settings/settings.js';
 
 export interface BrowserOptions {
@@ -99,7 +100,7 @@ export class JevBrowser {
     // The tool reads `groups: []` as no groups. Here the overloads promise a `GroupsResult` for any list.
     const hasNoGroups = Array.isArray(input?.groups) && !input.groups.length;
     const call = { ...options, rows: { replyBytes: Number.POSITIVE_INFINITY } };
-    return this.#use(async (app) => (hasNoGroups ? { status: 'done', groups: [] } : app.goals.run(input, call)));
+    return this.#use(async (app) => (hasNoGroups ? { status: 'done', groups: [] } : runGoal(app, input, call)));
   }
 
   open(input: OpenInput, options?: CallOptions): Promise<ObserveResult> {
@@ -150,6 +151,13 @@ export class JevBrowser {
       throw new Failure(code, this.#app.secrets.redact(message), next);
     }
   }
+}
+
+function runGoal(app: App, input: GoalInput, call: SessionCallOptions): Promise<GoalOutcome> {
+  if (input?.video === undefined) return app.goals.run(input, call);
+  const { video: file, ...goal } = input;
+  const checked = parseRequest({ video: url }, { video: file }, 'the goal');
+  return app.videos.film(checked.video, (video) => app.goals.run(goal, { ...call, video }));
 }
 
 function stopRecording(app: App, name: string, input: RecordInput | undefined): Promise<RecordedMacro> {

@@ -11,6 +11,7 @@ import type { AskPerson } from '../ops/types.js';
 import type { EachCounts } from '../report/each.js';
 import type { DomainPolicy } from '../safety/domains.js';
 import type { RowDelivery } from './exports/row-collector.js';
+import type { Video } from './video/video.js';
 
 export const DEFAULT_SESSION = 'default';
 /** Under the minute after which several clients give up on a tool. */
@@ -27,6 +28,8 @@ export interface SessionCallOptions {
   /** The result is for a reply in words, where a proven goal shows only what its last action brought. */
   isBrief?: boolean;
   rows?: RowDelivery;
+  /** Films a goal's run. */
+  video?: Video;
 }
 
 interface SessionEntry {

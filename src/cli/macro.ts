@@ -5,7 +5,7 @@ import { LIMITS } from '../core/limits.js';
 import { renderMacro, renderMacroList } from '../report/macros.js';
 import { addEachFlags, type EachFlags, eachInput } from './each.js';
 import { withApp } from './lifetime.js';
-import { collect, collectValue, countUpTo, runGoal } from './run.js';
+import { collect, collectValue, countUpTo, runGoal, VIDEO_HELP } from './run.js';
 
 interface PrintFlags {
   json?: boolean;
@@ -18,6 +18,7 @@ interface ReplayFlags extends PrintFlags, EachFlags {
   skipIfDone?: boolean;
   confirm?: string[];
   output?: string;
+  video?: string;
   maxRows?: number;
   timeoutMs?: number;
   dryRun?: boolean;
@@ -53,7 +54,7 @@ function replay(name: string, flags: ReplayFlags): Promise<void> {
     debug: flags.debug,
     headed: flags.headed,
   };
-  return withApp((app) => runGoal(app, input, flags.json));
+  return withApp((app) => runGoal(app, input, flags));
 }
 
 export function registerMacro(program: Command): void {
@@ -89,6 +90,7 @@ export function registerMacro(program: Command): void {
     .option('--dry-run', 'find the first control, and do nothing')
     .option('--verbose', 'print a fuller trace')
     .option('--debug', 'write a trace and a report')
+    .option('--video <file>', VIDEO_HELP)
     .option('--headed', 'show the window')
     .option('--json', 'print data');
   addEachFlags(run).action(replay);

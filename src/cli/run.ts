@@ -2,6 +2,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { App } from '../app/app.js';
 import type { GoalInput } from '../app/goals/request.js';
+import type { Video } from '../app/video/video.js';
 import { DEFAULTS } from '../core/defaults.js';
 import { LIMITS } from '../core/limits.js';
 import { type GoalOutcome, type GoalResult, goalReply, overallStanding, overallStatus } from '../report/goal.js';
@@ -24,6 +25,7 @@ interface RunFlags extends EachFlags {
   confirm?: string[];
   allowDomain?: string[];
   output?: string;
+  video?: string;
   maxRows?: number;
   maxSteps?: number;
   maxRounds?: number;
@@ -39,6 +41,8 @@ interface RunFlags extends EachFlags {
 
 /** A terminal has no cap on a reply, and `read the page` should not be cut short. */
 const PRINTED_BYTES = 200_000;
+
+export const VIDEO_HELP = 'film the run into this .mp4 or .webm file; needs ffmpeg';
 
 export function collect(item: string, items: string[] = []): string[] {
   return [...items, item];
@@ -66,15 +70,17 @@ function fromJson(text: string): unknown {
   }
 }
 
-/** Runs a goal to its end, asking at each pause if a person is there, and prints it. Sets the exit status. */
-export async function runGoal(
+/** Runs a goal to its end, asking at each pause if a person is there. */
+function runToEnd(
   app: App,
   input: GoalInput | Record<string, unknown>,
-  json: boolean = false,
-): Promise<void> {
+  json: boolean,
+  video: Video | undefined,
+): Promise<GoalOutcome> {
   const terminal = process.stdin.isTTY && process.stderr.isTTY ? new Terminal() : undefined;
   const bar = new RowBar();
   const call = {
+    video,
     onRows: bar.show,
     isBrief: !json,
     onProgress: process.stderr.isTTY ? (line: string): void => console.error(`  ${line}`) : undefined,
@@ -100,11 +106,19 @@ export async function runGoal(
     for (const group of first.groups) groups.push({ ...(await answerPauses(group)), id: group.id });
     return { status: overallStatus(groups), groups };
   };
-  const outcome = await app.goals
+  return app.goals
     .run(input, call)
     .then(answerAllPauses)
     .finally(() => terminal?.close());
+}
 
+/** Runs a goal and prints it. Sets the exit status. */
+export async function runGoal(
+  app: App,
+  input: GoalInput | Record<string, unknown>,
+  { json = false, video: file }: Pick<RunFlags, 'json' | 'video'>,
+): Promise<void> {
+  const outcome = await app.videos.film(file, (video) => runToEnd(app, input, json, video));
   // The JSON leaves out `resume`, since the run ends with this process, and `image`, since the screenshot is on disk.
   const omitUnneeded = (key: string, value: unknown): unknown =>
     key === 'resume' || key === 'image' ? undefined : value;
@@ -143,7 +157,7 @@ function run(words: string[], flags: RunFlags, command: Command): Promise<void> 
     debug: flags.debug,
     headed: flags.headed,
   };
-  return withApp((app) => runGoal(app, input, flags.json));
+  return withApp((app) => runGoal(app, input, flags));
 }
 
 export function registerRun(program: Command): void {
@@ -176,6 +190,7 @@ export function registerRun(program: Command): void {
     .option('--dry-run', 'decide the first action, and do nothing')
     .option('--verbose', 'print a fuller trace')
     .option('--debug', 'write a trace and a report')
+    .option('--video <file>', VIDEO_HELP)
     .option('--headed', 'show the window')
     .option('--json', 'print data')
     .addHelpText(

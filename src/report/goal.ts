@@ -22,6 +22,8 @@ export type GoalResult = RunResult &
     url?: string;
     /** With `each`: what has come of every row. */
     each?: EachSummary;
+    /** The path of the video, if one was asked for and written. */
+    video?: string;
   };
 
 export type GroupResult = GoalResult & { id: string };
@@ -30,6 +32,7 @@ export interface GroupsResult {
   /** `done` if every group is done, and else the status that `overallStatus` picks. */
   status: GoalStatus;
   groups: GroupResult[];
+  video?: string;
 }
 
 export type GoalOutcome = GoalResult | GroupsResult;

@@ -169,9 +169,9 @@ export class GoalRun {
     this.#trace.follow(request.debug ? driver.session : undefined);
     try {
       const call = { driver, deadline, maxSteps: max_steps, maxRounds: max_rounds, dryRun: dry_run, noFail: no_fail };
-      const result = await withDomainScope(driver, scope, () =>
-        work({ ...call, isBrief, maxRowRounds: request.max_rounds }),
-      );
+      const run = (): Promise<RunResult> =>
+        withDomainScope(driver, scope, () => work({ ...call, isBrief, maxRowRounds: request.max_rounds }));
+      const result = await (options.video?.follow(driver, run) ?? run());
       const tabs = driver.tabs();
       const tab = tabs.find(({ current }) => current);
       this.tab = tab?.id;

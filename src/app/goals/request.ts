@@ -65,6 +65,8 @@ export interface GoalInput extends TaskInput {
   session?: string;
   /** How strictly a macro's names have to match, from 0 to 1. */
   threshold?: number;
+  /** Films the call into this `.mp4` or `.webm` file, with ffmpeg. Only the library takes it. */
+  video?: string;
 }
 
 const LAST_SHEET_ROW = 1_048_576;

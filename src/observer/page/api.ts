@@ -31,6 +31,7 @@ import {
 import { expectPress, pointWithin, spotAt } from './input/spot.js';
 import { holdBackText, readBack } from './input/typed.js';
 import { blankOut, exposure, fetchText, vitals } from './snapshot/diagnostics.js';
+import { beginExposureLog, endExposureLog } from './snapshot/exposure-log.js';
 import { extract, matchPattern, title } from './snapshot/extract.js';
 import { formFeedback, textOutsideEditors } from './snapshot/form-feedback.js';
 import { liftPoints } from './snapshot/frames.js';
@@ -46,6 +47,7 @@ import { nextChange, nextFrame, parsed } from './watch/waiting.js';
 export const api = {
   ...listApi,
   clickablePoint,
+  beginExposureLog,
   beginInput,
   blankOut,
   boxOf,
@@ -59,6 +61,7 @@ export const api = {
   drawsLastLine,
   dropFocus,
   dropPoint,
+  endExposureLog,
   endsOfDate,
   expectPress,
   exposure,

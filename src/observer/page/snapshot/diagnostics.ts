@@ -1,6 +1,7 @@
 // What `inspect` and screenshots need from inside the page.
 import { MASK } from '../../../core/sensitive.js';
 import type { Box, ChildFrame } from '../../page-protocol.js';
+import type { Item } from '../dom/items.js';
 import { isTextInput } from '../dom/roles.js';
 import { drawnTexts } from './drawn-texts.js';
 import { describeFrame } from './frames.js';
@@ -68,9 +69,8 @@ export interface Exposure {
   frames: ChildFrame[];
 }
 
-/** What a screenshot may have to hide. `hasSecrets` says that the server knows of secrets that the page may show. */
-export function exposure(hasSecrets: boolean, isWholePage: boolean): Exposure {
-  const { items, frames } = scanPage();
+/** `hasSecrets` says that the server knows of secrets that the page may show. */
+export function spotsOf(items: Item[], hasSecrets: boolean, isWholePage: boolean): Exposure['spots'] {
   const mayEcho = hasSecrets || echoMasker() !== undefined;
   const spots = items.flatMap((item) => {
     const { element } = item;
@@ -91,7 +91,16 @@ export function exposure(hasSecrets: boolean, isWholePage: boolean): Exposure {
       }));
   });
   const others = mayEcho ? drawnTexts().filter(({ box }) => isWholePage || intersect(box, viewport())) : [];
-  return { spots: [...spots, ...others], frames: frames.flatMap((frame) => describeFrame(frame) ?? []) };
+  return [...spots, ...others];
+}
+
+/** What a screenshot may have to hide. */
+export function exposure(hasSecrets: boolean, isWholePage: boolean): Exposure {
+  const { items, frames } = scanPage();
+  return {
+    spots: spotsOf(items, hasSecrets, isWholePage),
+    frames: frames.flatMap((frame) => describeFrame(frame) ?? []),
+  };
 }
 
 /** Paints over parts of an image, given as shares of its size. Nothing is added to the page. */
