@@ -59,7 +59,7 @@ export class Video {
     const { secrets } = driver.host;
     const stopWatching = driver.watch({
       before: async (op, element) => {
-        if (op.op !== 'type' || !(element?.sensitive || secrets.hasPlaceholder(op.text))) return;
+        if (op.op !== 'type' || !(element?.sensitive || secrets.hasPlaceholder(op.text ?? ''))) return;
         this.#typing.add(driver);
         this.#secretsTyped++;
       },
