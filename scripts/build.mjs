@@ -2,7 +2,7 @@
 // Usage: node scripts/build.mjs [--no-types]
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import { buildConstants, ROOT } from './lib/bundling.mjs';
 import { COMMAND_SOURCE, writeCodeCache } from './lib/code-cache.mjs';
@@ -10,21 +10,22 @@ import { noticesOf } from './lib/notices.mjs';
 
 const DIST = join(ROOT, 'dist');
 const PROGRAM = join(DIST, 'program.cjs');
-
-/** Leaves the libraries that read tables out of the bundle, since few runs need them. */
-const parsersApart = {
-  name: 'parsers-apart',
-  setup: ({ onResolve }) =>
-    onResolve({ filter: /^\.\/parsers\.js$/ }, () => ({ path: './parsers.cjs', external: true })),
+/** Files of `dist` that load on first use, and their sources. */
+const LATE_LIBRARIES = {
+  'parsers.cjs': 'src/app/each/read/parsers.ts',
+  'suite-libraries.cjs': 'src/app/suite/libraries.ts',
+  'image-libraries.cjs': 'src/app/shots/image-libraries.ts',
 };
 
-/** The same for the libraries that test files need. */
-const suiteLibrariesApart = {
-  name: 'suite-libraries-apart',
+/** Leaves the libraries that few runs need out of the bundle. */
+const librariesApart = {
+  name: 'libraries-apart',
   setup: ({ onResolve }) =>
-    onResolve({ filter: /^\.\/libraries\.js$/ }, ({ resolveDir }) =>
-      resolveDir === join(ROOT, 'src/app/suite') ? { path: './suite-libraries.cjs', external: true } : undefined,
-    ),
+    onResolve({ filter: /^\.\/[\w-]+\.js$/ }, ({ path, resolveDir }) => {
+      const source = join(resolveDir, path.replace(/js$/, 'ts'));
+      const file = Object.keys(LATE_LIBRARIES).find((name) => join(ROOT, LATE_LIBRARIES[name]) === source);
+      return file && { path: `./${file}`, external: true };
+    }),
 };
 
 const { metafile } = await build({
@@ -42,7 +43,7 @@ const { metafile } = await build({
   // jsonc-parser's default entry loads its own parts in a way that a bundler cannot follow.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   external: ['bufferutil', 'utf-8-validate', 'lighthouse'],
-  plugins: [parsersApart, suiteLibrariesApart],
+  plugins: [librariesApart],
   // The command runs the bundle as a script, where only `require` loads a file.
   supported: { 'dynamic-import': false },
   logLevel: 'warning',
@@ -61,26 +62,15 @@ const { metafile: pdfWorker } = await build({
   logLevel: 'warning',
   metafile: true,
 });
-const { metafile: parsers } = await build({
+const { metafile: libraries } = await build({
   absWorkingDir: ROOT,
-  entryPoints: ['src/app/each/read/parsers.ts'],
-  outfile: join(DIST, 'parsers.cjs'),
+  entryPoints: Object.entries(LATE_LIBRARIES).map(([file, source]) => ({ in: source, out: basename(file, '.cjs') })),
+  outdir: DIST,
+  outExtension: { '.js': '.cjs' },
   bundle: true,
   minify: true,
   platform: 'node',
-  format: 'cjs',
-  target: 'node20',
-  logLevel: 'warning',
-  metafile: true,
-});
-const { metafile: suiteLibraries } = await build({
-  absWorkingDir: ROOT,
-  entryPoints: ['src/app/suite/libraries.ts'],
-  outfile: join(DIST, 'suite-libraries.cjs'),
-  bundle: true,
-  minify: true,
-  platform: 'node',
-  // The module builds of these libraries use `import.meta`, which a script lacks.
+  // The module builds of some libraries use `import.meta`, which a script lacks.
   define: { 'import.meta.url': '__filename' },
   format: 'cjs',
   target: 'node20',
@@ -95,7 +85,7 @@ writeFileSync(
 );
 writeFileSync(
   join(DIST, 'third-party-licenses.txt'),
-  noticesOf({ outputs: { ...metafile.outputs, ...pdfWorker.outputs, ...parsers.outputs, ...suiteLibraries.outputs } }),
+  noticesOf({ outputs: { ...metafile.outputs, ...pdfWorker.outputs, ...libraries.outputs } }),
 );
 
 if (!process.argv.includes('--no-types')) {

@@ -29,10 +29,11 @@ async function observerScript(entry) {
 /** The values that `src/core/build-constants.d.ts` declares, as esbuild's `define` takes them. */
 export async function buildConstants() {
   const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
-  const [observer, article, lists, hook] = await Promise.all([
+  const [observer, article, lists, picture, hook] = await Promise.all([
     observerScript('src/observer/page/main.ts'),
     observerScript('src/observer/page/article/main.ts'),
     observerScript('src/observer/page/lists/main.ts'),
+    observerScript('src/observer/page/picture/main.ts'),
     bundle({ entryPoints: ['src/observer/hook/main.ts'] }),
   ]);
   return {
@@ -40,6 +41,7 @@ export async function buildConstants() {
     OBSERVER_SCRIPT: JSON.stringify(observer),
     ARTICLE_SCRIPT: JSON.stringify(article),
     LIST_READER_SCRIPT: JSON.stringify(lists),
+    PICTURE_SCRIPT: JSON.stringify(picture),
     PAGE_HOOK_SCRIPT: JSON.stringify(hook),
   };
 }

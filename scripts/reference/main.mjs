@@ -19,8 +19,8 @@ await build({
   outfile: BUNDLE,
   bundle: true,
   packages: 'external',
-  // Bundled, this lazily loaded file would have its libraries imported at once.
-  external: ['./parsers.js'],
+  // Bundled, these lazily loaded files would have their libraries imported at once.
+  external: ['./parsers.js', './image-libraries.js'],
   platform: 'node',
   format: 'esm',
   define: await buildConstants(),

@@ -9,3 +9,5 @@ declare const ARTICLE_SCRIPT: string;
 declare const PAGE_HOOK_SCRIPT: string;
 /** The bundle of `observer/page/lists/main.ts`, which a document gets when one of its lists is read. */
 declare const LIST_READER_SCRIPT: string;
+/** The bundle of `observer/page/picture/main.ts`, which a document gets when a picture of it is taken. */
+declare const PICTURE_SCRIPT: string;
