@@ -4,7 +4,7 @@ import { Failure } from '../core/failure.js';
 import { fromJsonText, givenFields, recordOf } from '../core/fields.js';
 import { parseInput } from '../core/parse.js';
 import { ModelUnavailable } from '../runner/decider.js';
-import { type JevClient, MOST_CHOICES } from './providers/jev-client.js';
+import { type DecisionModel, MOST_CHOICES } from './providers/decision-model.js';
 import type { Answer } from './providers/questions.js';
 import type { Usage } from './providers/usage.js';
 
@@ -50,7 +50,7 @@ export interface AskResult extends Usage {
 }
 
 /** Sends a caller's own questions as they are. A malformed request is refused before a key is looked for. */
-export async function askJev(input: unknown, client: () => JevClient, deadline: Deadline): Promise<AskResult> {
+export async function askJev(input: unknown, client: () => DecisionModel, deadline: Deadline): Promise<AskResult> {
   const { state, questions } = parseInput(request, givenFields(input) ?? input, 'the request', USAGE);
   if (JSON.stringify([state, questions]).length > MOST_CHARACTERS) {
     const cause = `the request is longer than ${MOST_CHARACTERS} characters`;

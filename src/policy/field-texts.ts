@@ -6,7 +6,7 @@ import { type ChoiceOption, ChoiceQuestion, type Ranking, wireTextOf } from './c
 import type { RequestBatch } from './request-batch.js';
 import { spansOf } from './spans.js';
 import { THRESHOLDS } from './thresholds.js';
-import { TOKEN_BUDGETS, takeWithin } from './tokens.js';
+import { takeWithin } from './tokens.js';
 
 /** Only this much of a goal is cut into spans. */
 const GOAL_CHARACTERS = 4_000;
@@ -54,13 +54,13 @@ export function spanOptions({ situation: { step, goal, values }, describer }: Re
 
 /** Asks what goes into a field. `subject` is the field as the model reads it. */
 export function textQuestion(
-  { maxOptions }: RequestBatch,
+  { maxOptions, maxTokens }: RequestBatch,
   subject: string,
   options: readonly ChoiceOption<string>[],
 ): ChoiceQuestion<string> {
   return new ChoiceQuestion(
     `To do \`goal\`, exactly which text belongs in this field? ${subject}`,
-    takeWithin(options.slice(0, maxOptions), TOKEN_BUDGETS.mainChoice, wireTextOf),
+    takeWithin(options.slice(0, maxOptions), maxTokens, wireTextOf),
   );
 }
 

@@ -13,7 +13,7 @@ import { FanOut } from './fan-out.js';
 import { isNamedAfter, sureText, textQuestion, valueOptions } from './field-texts.js';
 import { labelOptions, pickedText, selectInstructions } from './follow-ups.js';
 import { Mask } from './masking/mask.js';
-import type { JevClient } from './providers/jev-client.js';
+import type { DecisionModel } from './providers/decision-model.js';
 import type { TextModel } from './providers/text-model.js';
 import { RequestBatch } from './request-batch.js';
 import { riskOf } from './risk.js';
@@ -36,7 +36,7 @@ const areOneGroup = (a: PageElement, b: PageElement): boolean =>
   a.role === 'radio' && b.role === 'radio' && a.group !== undefined && a.group === b.group;
 
 export interface Models {
-  jev: JevClient;
+  jev: DecisionModel;
   /** Called only when a field's text is to be written. */
   textModel(): TextModel | undefined;
   consent: ConsentRules;

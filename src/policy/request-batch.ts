@@ -4,7 +4,7 @@ import type { Situation } from '../runner/decider.js';
 import { type ChoiceOption, ChoiceQuestion, type Ranking, wireTextOf } from './choice-question.js';
 import type { Describer } from './describer.js';
 import type { Exchange } from './probabilities.js';
-import type { JevClient } from './providers/jev-client.js';
+import type { DecisionModel } from './providers/decision-model.js';
 import type { Answers, Questions } from './providers/questions.js';
 import { THRESHOLDS } from './thresholds.js';
 import { runsWithin, TOKEN_BUDGETS } from './tokens.js';
@@ -19,14 +19,14 @@ const MOST_PARTS = 200;
 /** The requests about one situation. All of them send the same state, and each is charged to the run. */
 export class RequestBatch {
   readonly state: Record<string, unknown>;
-  readonly #jev: JevClient;
+  readonly #jev: DecisionModel;
   readonly #searchedInVain: Set<string>;
 
   /**
    * `searchedInVain` records the calls of `widen` that found nothing. It belongs to the run, and outlives this batch.
    */
   constructor(
-    jev: JevClient,
+    jev: DecisionModel,
     readonly situation: Situation,
     readonly describer: Describer,
     searchedInVain: Set<string>,
@@ -41,6 +41,11 @@ export class RequestBatch {
     return this.#jev.optionLimit - 1;
   }
 
+  /** How many estimated tokens the options of one question can hold. */
+  get maxTokens(): number {
+    return Math.min(TOKEN_BUDGETS.mainChoice, this.#jev.choiceTokenLimit(this.state));
+  }
+
   choiceQuestion<Item>(
     instructions: string,
     options: readonly ChoiceOption<Item>[],
@@ -49,7 +54,7 @@ export class RequestBatch {
     return ChoiceQuestion.of(instructions, options, {
       wanted: this.describer.wanted,
       options: this.maxOptions,
-      tokens: Math.min(tokens, this.#jev.choiceTokenLimit),
+      tokens: Math.min(tokens, this.maxTokens),
     });
   }
 
@@ -91,8 +96,7 @@ export class RequestBatch {
     const { step, history, page } = this.situation;
     const search = JSON.stringify([question.instructions, step, history.length, page.url, question.rest.length]);
     if (!question.rest.length || this.#searchedInVain.has(search)) return first;
-    const tokens = Math.min(TOKEN_BUDGETS.mainChoice, this.#jev.choiceTokenLimit);
-    const parts = runsWithin(question.rest, this.maxOptions, tokens, wireTextOf).slice(0, MOST_PARTS);
+    const parts = runsWithin(question.rest, this.maxOptions, this.maxTokens, wireTextOf).slice(0, MOST_PARTS);
     const rankings = await this.rankEach(
       new Map(parts.map((part, index) => [`${id}_part_${index + 1}`, new ChoiceQuestion(question.instructions, part)])),
     );

@@ -1,15 +1,15 @@
 import * as z from 'zod';
 import type { Deadline } from '../../core/deadline.js';
 import { byteLength } from '../../core/text.js';
+import { askInHalves, type DecisionModel, MOST_CHOICES, type ModelReply } from './decision-model.js';
 import { type Endpoint, type Http, postJson } from './http.js';
 import { Answers, type QuestionContent, type Questions } from './questions.js';
 import { RequestTooLarge, unavailable } from './unavailable.js';
-import { addUsage, type Usage, usageIn } from './usage.js';
+import { usageIn } from './usage.js';
 
 /** TypeSafe's list price; its replies carry no cost, and output is free. */
 const DOLLARS_PER_INPUT_TOKEN = 0.042 / 1_000_000;
 
-export const MOST_CHOICES = 255;
 /** Ollama serves the same route with lower limits. A choice within `choiceTokens` leaves the state half of a body. */
 const OLLAMA = { port: '11434', options: 26, choiceTokens: 8_000, bodyBytes: 65_536 };
 
@@ -18,14 +18,7 @@ const replyShape = z.object({
   answers: z.record(z.string(), z.unknown()),
 });
 
-export interface JevReply {
-  /** The version of the model that answered. */
-  model: string;
-  answers: Answers;
-  usage: Usage;
-}
-
-export class JevClient {
+export class JevClient implements DecisionModel {
   readonly #http: Http;
   readonly #endpoint: Endpoint;
 
@@ -34,13 +27,11 @@ export class JevClient {
     this.#endpoint = endpoint;
   }
 
-  /** The most options in one choice. */
   get optionLimit(): number {
     return this.#isOllama ? OLLAMA.options : MOST_CHOICES;
   }
 
-  /** The most estimated tokens in the options of one choice, where the server has a limit of its own. */
-  get choiceTokenLimit(): number {
+  choiceTokenLimit(): number {
     return this.#isOllama ? OLLAMA.choiceTokens : Number.POSITIVE_INFINITY;
   }
 
@@ -53,7 +44,7 @@ export class JevClient {
   }
 
   /** Each question is answered on its own, so a request that is too large for the server is sent in halves. */
-  async ask(state: QuestionContent, questions: Questions, deadline: Deadline): Promise<JevReply> {
+  async ask(state: QuestionContent, questions: Questions, deadline: Deadline): Promise<ModelReply> {
     const all = Object.entries(questions);
     const { model } = this.#endpoint;
     const isTooLarge = this.#isOllama && byteLength(JSON.stringify({ model, state, questions })) > OLLAMA.bodyBytes;
@@ -62,14 +53,10 @@ export class JevClient {
     } catch (error) {
       if (all.length < 2 || !(error instanceof RequestTooLarge)) throw error;
     }
-    const middle = Math.ceil(all.length / 2);
-    const first = await this.ask(state, Object.fromEntries(all.slice(0, middle)), deadline);
-    const second = await this.ask(state, Object.fromEntries(all.slice(middle)), deadline);
-    const answers = new Answers(questions, { ...first.answers.given, ...second.answers.given });
-    return { model: first.model, answers, usage: addUsage(first.usage, second.usage) };
+    return askInHalves(this, state, questions, deadline);
   }
 
-  async #post(state: QuestionContent, questions: Questions, deadline: Deadline): Promise<JevReply> {
+  async #post(state: QuestionContent, questions: Questions, deadline: Deadline): Promise<ModelReply> {
     const { model, key } = this.#endpoint;
     const json = await postJson(this.#http, this.#endpoint, { model, state, questions }, deadline);
     const reply = replyShape.safeParse(json).data;
