@@ -4,7 +4,7 @@ import { liveVariables } from './lib/live-variables.mjs';
 
 const env = liveVariables();
 if (!env) {
-  console.log('skipped: set TYPESAFE_API_KEY or OPENROUTER_API_KEY to check the live service');
+  console.log('skipped: set TYPESAFE_API_KEY or OPENROUTER_API_KEY, or JEV_PROVIDER=chat, to check the live service');
   process.exit(0);
 }
 
@@ -30,7 +30,7 @@ const request = {
     mood: { type: 'score', instructions: 'How pleased is the writer?', criteria: ['Unhappy', 'Neutral', 'Delighted'] },
   },
 };
-const asked = await runCli(['ask', '--json'], { env, input: JSON.stringify(request) });
+const asked = await runCli(['ask', '--json'], { env, input: JSON.stringify(request), timeoutMs: 600_000 });
 if (asked.status !== 0) {
   tell(false, 'request', (asked.stderr || asked.stdout).trim());
   process.exit();

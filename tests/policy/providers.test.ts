@@ -60,14 +60,16 @@ describe('choosing the text model', () => {
     [{ ...keys, TEXT_MODEL_BASE_URL: 'https://llm.test/v1', TEXT_MODEL_API_KEY: 'own' }, ['llm.test', 'own', {}]],
     [{ ...keys, TEXT_MODEL_BASE_URL: 'http://127.0.0.1:8080/v1' }, ['127.0.0.1', undefined, {}]],
     [{ ...keys, TEXT_MODEL_BASE_URL: 'https://api.deepseek.com.llm.test' }, undefined],
+    [{ TEXT_MODEL_API_KEY: 'x' }, ['api.deepseek.com', 'x', { thinking: { type: 'disabled' } }]],
     [{ OPENROUTER_API_KEY: 'o' }, undefined],
   ])('sends a key only to its own provider: %j', (variables, expected) => {
     const endpoint = textEndpoint(variables);
     expect(endpoint && [new URL(endpoint.url).hostname, endpoint.key, endpoint.extras]).toEqual(expected);
   });
 
-  it('does not guess whose key it has', () => {
-    expect(() => textEndpoint({ TEXT_MODEL_API_KEY: 'x' })).toThrow('whose key');
+  it('does not give DeepSeek a key that is plainly another’s', () => {
+    for (const variables of [{ TEXT_MODEL_API_KEY: 'x', TEXT_MODEL: 'gpt-4.1' }, { TEXT_MODEL_API_KEY: 'sk-ant-1' }])
+      expect(() => textEndpoint(variables)).toThrow('whose key');
   });
 });
 

@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Failure } from '../../core/failure.js';
 import type { Finding } from '../../report/diagnosis.js';
-import { jevEndpoint, textEndpoint } from '../settings/provider-endpoints.js';
+import { chatEndpoint, jevEndpoint, textEndpoint } from '../settings/provider-endpoints.js';
 import { envFileOf, type Settings, VARIABLES } from '../settings/settings.js';
 import { examine } from './finding.js';
 
@@ -77,12 +77,19 @@ function secretFindings({ secrets }: Settings): Finding[] {
 
 function modelFinding({ variables }: Settings): Promise<Finding> {
   return examine('model', FREE_GOALS, () => {
+    const chat = chatEndpoint(variables);
+    if (chat) {
+      const limits = `${chat.contextTokens} tokens of context, ${chat.timeoutMs / 1000} s for a request`;
+      const where = `${new URL(chat.url).origin}${keySource(chat.key, variables)}`;
+      return { found: `the chat model ${chat.model} at ${where}; ${limits}` };
+    }
     const jev = jevEndpoint(variables);
     if (jev)
       return {
         found: `${jev.model} from ${jev.provider} at ${new URL(jev.url).origin}${keySource(jev.key, variables)}`,
       };
-    const fix = 'Run `jev-cdp-mcp setup`, or set TYPESAFE_API_KEY or OPENROUTER_API_KEY';
+    const fix =
+      'Run `jev-cdp-mcp setup`, or set TYPESAFE_API_KEY or OPENROUTER_API_KEY. For a chat model of your own, add `--provider chat`';
     const provider = variables.JEV_PROVIDER ? ` at ${variables.JEV_PROVIDER}` : '';
     return { level: 'note', found: `no key for Jev${provider}`, blocks: FREE_GOALS, fix };
   });

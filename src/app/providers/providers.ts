@@ -1,14 +1,16 @@
 import { Deadline } from '../../core/deadline.js';
 import { type AskResult, askJev } from '../../policy/ask.js';
 import { JevDecider } from '../../policy/jev-decider.js';
+import { ChatClient } from '../../policy/providers/chat-client.js';
+import type { DecisionModel } from '../../policy/providers/decision-model.js';
 import { JevClient } from '../../policy/providers/jev-client.js';
 import { TextModel } from '../../policy/providers/text-model.js';
 import { unavailable } from '../../policy/providers/unavailable.js';
 import type { Decider } from '../../runner/decider.js';
 import { ConsentRules } from '../../safety/consent.js';
 import { Secrets } from '../../safety/secrets.js';
-import { jevEndpoint, textEndpoint } from '../settings/provider-endpoints.js';
-import { modelTimeoutMs, type Settings } from '../settings/settings.js';
+import { chatEndpoint, jevEndpoint, textEndpoint } from '../settings/provider-endpoints.js';
+import type { Settings } from '../settings/settings.js';
 import { ProviderHttp } from './http.js';
 
 /** Room for three attempts and the waits between them. */
@@ -20,6 +22,9 @@ export class Providers {
   readonly #http: ProviderHttp;
   readonly #consent: ConsentRules;
   readonly #secrets: Secrets;
+  /** These are kept, since each learns what its server refuses. */
+  #chat: ChatClient | undefined;
+  #textModel: TextModel | undefined;
 
   constructor(
     { variables, confirmPatterns }: Pick<Settings, 'variables' | 'confirmPatterns'>,
@@ -31,31 +36,45 @@ export class Providers {
     this.#consent = new ConsentRules(confirmPatterns);
   }
 
+  /** Whether a model is set for decisions. A bad setting names none, and is reported by the first call that needs it. */
+  get hasModel(): boolean {
+    try {
+      return this.#decisionModel() !== undefined;
+    } catch {
+      return false;
+    }
+  }
+
   /** A decider for one run, or undefined without a key. */
   newDecider(): Decider | undefined {
-    const jev = this.#jev();
+    const jev = this.#decisionModel();
     const textModel = (): TextModel | undefined => {
       const endpoint = textEndpoint(this.#variables);
-      return endpoint && new TextModel(this.#http, endpoint);
+      this.#textModel ??= endpoint && new TextModel(this.#http, endpoint);
+      return this.#textModel;
     };
     return jev && new JevDecider({ jev, textModel, consent: this.#consent, secrets: this.#secrets });
   }
 
   /** Puts the caller's own `{state, questions}` to Jev. */
   async ask(request: unknown, signal?: AbortSignal): Promise<AskResult> {
-    const jev = (): JevClient => {
-      const client = this.#jev();
+    const jev = (): DecisionModel => {
+      const client = this.#decisionModel();
       if (client) return client;
       throw unavailable('no_key', 'no key for Jev is set');
     };
-    return askJev(this.#secrets.redactDeep(request), jev, new Deadline(askMs(modelTimeoutMs(this.#variables)), signal));
+    const attemptMs = (chatEndpoint(this.#variables) ?? jevEndpoint(this.#variables))?.timeoutMs;
+    return askJev(this.#secrets.redactDeep(request), jev, new Deadline(askMs(attemptMs), signal));
   }
 
   close(): Promise<void> {
     return this.#http.close();
   }
 
-  #jev(): JevClient | undefined {
+  #decisionModel(): DecisionModel | undefined {
+    const chat = chatEndpoint(this.#variables);
+    this.#chat ??= chat && new ChatClient(this.#http, chat);
+    if (this.#chat) return this.#chat;
     const endpoint = jevEndpoint(this.#variables);
     return endpoint && new JevClient(this.#http, endpoint);
   }

@@ -1,8 +1,9 @@
 import { Failure } from '../../core/failure.js';
+import { type ChatEndpoint, LEAST_CONTEXT } from '../../policy/providers/chat-client.js';
+import type { TextEndpoint } from '../../policy/providers/chat-completions.js';
 import type { Endpoint } from '../../policy/providers/http.js';
-import type { TextEndpoint } from '../../policy/providers/text-model.js';
 import { hostOf, parseUrl } from '../../safety/hosts.js';
-import { asWord } from './setting-values.js';
+import { asCount, asWord } from './setting-values.js';
 import { modelTimeoutMs, readVariable, type Settings } from './settings.js';
 import type { VariableName } from './variables.js';
 
@@ -13,7 +14,11 @@ const OPENROUTER = 'https://openrouter.ai/api';
 const DEFAULT_TEXT_MODEL = 'deepseek-flash';
 /** The time for one request unless it is set. Jev's is that of TypeSafe's SDK. */
 const TIMEOUT_MS = { jev: 10_000, chat: 60_000 };
+/** The context of a chat model unless it is set. A local server's is Ollama's smallest default. */
+const CONTEXT_TOKENS = { local: 4_096, hosted: 32_000 };
 const OPENROUTER_KEY = /^sk-or-/;
+/** The keys of Anthropic and OpenAI, which no default address is for. */
+export const CHAT_KEY = /^sk-(?:ant|proj|svcacct)-/;
 
 export interface JevEndpoint extends Endpoint {
   provider: 'typesafe' | 'openrouter';
@@ -81,10 +86,15 @@ function withPath(base: URL | string, complete: (path: string) => string): strin
 
 const isAt = (url: URL | undefined, base: string): boolean => url?.origin === new URL(base).origin;
 
-/** Where Jev is asked, or undefined if there is no key for it. Throws `invalid_request` on a bad variable. */
+function namedProvider(variables: ProviderVariables): JevEndpoint['provider'] | 'chat' | undefined {
+  return readVariable(variables, 'JEV_PROVIDER', asWord('typesafe', 'openrouter', 'chat'));
+}
+
+/** Where Jev is asked, or undefined with no key or with a chat model. Throws `invalid_request` on a bad variable. */
 export function jevEndpoint(variables: ProviderVariables): JevEndpoint | undefined {
+  const named = namedProvider(variables);
+  if (named === 'chat') return undefined;
   const base = readVariable(variables, 'TYPESAFE_BASE_URL', asBaseUrl);
-  const named = readVariable(variables, 'JEV_PROVIDER', asWord('typesafe', 'openrouter'));
   const given = readVariable(variables, 'TYPESAFE_API_KEY', asKey);
   // jev-ultrafast-mcp's users keep an OpenRouter key in TypeSafe's variable.
   const misplaced = given && OPENROUTER_KEY.test(given) ? given : undefined;
@@ -117,9 +127,12 @@ export function textEndpoint(variables: ProviderVariables): TextEndpoint | undef
     if (base) return bases.some((known) => isAt(base, known));
     const isOpenRouter = keys.includes('OPENROUTER_API_KEY');
     if (givenKey && OPENROUTER_KEY.test(givenKey)) return isOpenRouter;
+    if (givenKey && CHAT_KEY.test(givenKey)) return false;
     if (givenModel) return models.test(givenModel);
+    // As in jev-ultrafast-mcp, a key alone is DeepSeek's.
+    if (givenKey) return keys.includes('DEEPSEEK_API_KEY');
     // A key that was set for Jev does not also switch the helper on.
-    return !givenKey && !isOpenRouter && keys.some((name) => variables[name]);
+    return !isOpenRouter && keys.some((name) => variables[name]);
   });
   const address = base ?? provider?.bases[0];
   if (!address && givenKey) {
@@ -127,9 +140,31 @@ export function textEndpoint(variables: ProviderVariables): TextEndpoint | undef
     throw new Failure('invalid_request', cause, 'Set TEXT_MODEL_BASE_URL as well, then start again');
   }
   const key = givenKey ?? provider?.keys.map((name) => readVariable(variables, name, asKey)).find(Boolean);
-  if (!address || !(key || (base && isLoopback(base)))) return undefined;
+  // A server that the user chose for decisions may be on their own network, where it needs no key.
+  const needsNoKey = base && (isLoopback(base) || (!provider && namedProvider(variables) === 'chat'));
+  if (!address || !(key || needsNoKey)) return undefined;
   const model = givenModel ?? provider?.model ?? DEFAULT_TEXT_MODEL;
   const url = withPath(address, (path) => `${path.replace(/\/chat\/completions$/, '')}/chat/completions`);
   const extras = provider?.reasoning(effort ?? 'none', model) ?? (effort ? { reasoning_effort: effort } : {});
   return { url, model, key, extras, timeoutMs: modelTimeoutMs(variables) ?? TIMEOUT_MS.chat };
+}
+
+/** The chat model that decides in Jev's place, or undefined unless `JEV_PROVIDER=chat`. Throws as `jevEndpoint` does. */
+export function chatEndpoint(variables: ProviderVariables): ChatEndpoint | undefined {
+  if (namedProvider(variables) !== 'chat') return undefined;
+  const endpoint = textEndpoint(variables);
+  const url = endpoint && new URL(endpoint.url);
+  const hasDefaultModel = TEXT_PROVIDERS.some(({ bases }) => bases.some((base) => isAt(url, base)));
+  if (!endpoint || !url || !(variables.TEXT_MODEL || hasDefaultModel)) {
+    const missing = endpoint
+      ? 'TEXT_MODEL'
+      : variables.TEXT_MODEL_BASE_URL
+        ? 'TEXT_MODEL_API_KEY'
+        : 'TEXT_MODEL_BASE_URL';
+    const next = 'Set it or run `jev-cdp-mcp setup --provider chat`, then start again';
+    throw new Failure('invalid_request', `JEV_PROVIDER is chat, and ${missing} is not set`, next);
+  }
+  const isLocal = isLoopback(url) || url.protocol === 'http:' || !endpoint.key;
+  const given = readVariable(variables, 'TEXT_MODEL_CONTEXT', asCount(LEAST_CONTEXT, 10_000_000));
+  return { ...endpoint, contextTokens: given ?? CONTEXT_TOKENS[isLocal ? 'local' : 'hosted'] };
 }

@@ -5,7 +5,7 @@ import type { Deadline } from '../../core/deadline.js';
 import { messageOf } from '../../core/failure.js';
 import { clip, oneLine, quote } from '../../core/text.js';
 import type { ModelUnavailable, UnavailableReason } from '../../runner/decider.js';
-import { tooSlow, unavailable } from './unavailable.js';
+import { OVERFLOW, tooSlow, unavailable } from './unavailable.js';
 
 export interface HttpReply {
   status: number;
@@ -58,7 +58,8 @@ export function jsonIn(text: string): unknown {
 
 function providerMessage(text: string, json: unknown): string {
   if (json === undefined) return /<title[^>]*>([^<]+)/i.exec(text)?.[1] ?? text.replace(/<[^<>]*>/g, ' ');
-  const body = errorBody.safeParse(json).data;
+  // Gemini's compatible endpoint puts its error in a list.
+  const body = errorBody.safeParse([json].flat()[0]).data;
   const said = body?.detail ?? body?.error ?? body?.message ?? '';
   if (typeof said === 'string') return said;
   // A schema error also echoes its input, which is page content; only the place and the complaint are kept.
@@ -67,6 +68,9 @@ function providerMessage(text: string, json: unknown): string {
 }
 
 function reasonFor(status: number, message: string, isWebPage: boolean): UnavailableReason {
+  // OpenAI reports an empty account as 429, and Anthropic as 400. Some builds of llama.cpp report overflow as 500.
+  if (/exceeded your current quota|credit balance is too low/i.test(message)) return 'no_credits';
+  if (status === 500 && OVERFLOW.test(message)) return 'bad_response';
   if (status === 429) return 'rate_limit';
   if (status === 404 || status === 405) return 'not_found';
   if (status === 407 || status === 511 || (status >= 300 && status < 400)) return 'proxy_interstitial';
@@ -106,8 +110,9 @@ function classifyReply(reply: HttpReply, { url, key }: Endpoint): Attempt {
   const message = key ? said.replaceAll(key, '[key]') : said;
   const reason = reasonFor(status, message, /^\s*</.test(reply.text));
   const detail = `HTTP ${status} from ${new URL(url).host}${message && `: ${quote(message, MESSAGE_CHARACTERS)}`}`;
-  const mayRetry = status === 408 || status === 429 || status >= 500;
-  return { failure: unavailable(reason, detail, status), mayRetry, waitMs: askedWaitMs(reply) };
+  const mayRetry =
+    (status === 408 || status === 429 || status >= 500) && !['no_credits', 'bad_response'].includes(reason);
+  return { failure: unavailable(reason, detail, status, message), mayRetry, waitMs: askedWaitMs(reply) };
 }
 
 async function attempt(http: Http, to: Endpoint, body: string, retry: number, deadline: Deadline): Promise<Attempt> {

@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import type { Deadline } from '../../core/deadline.js';
 import { byteLength } from '../../core/text.js';
-import { askInHalves, type DecisionModel, MOST_CHOICES, type ModelReply } from './decision-model.js';
+import { type DecisionModel, MOST_CHOICES, type ModelReply } from './decision-model.js';
 import { type Endpoint, type Http, postJson } from './http.js';
 import { Answers, type QuestionContent, type Questions } from './questions.js';
 import { RequestTooLarge, unavailable } from './unavailable.js';
-import { usageIn } from './usage.js';
+import { addUsage, usageIn } from './usage.js';
 
 /** TypeSafe's list price; its replies carry no cost, and output is free. */
 const DOLLARS_PER_INPUT_TOKEN = 0.042 / 1_000_000;
@@ -53,7 +53,11 @@ export class JevClient implements DecisionModel {
     } catch (error) {
       if (all.length < 2 || !(error instanceof RequestTooLarge)) throw error;
     }
-    return askInHalves(this, state, questions, deadline);
+    const middle = Math.ceil(all.length / 2);
+    const first = await this.ask(state, Object.fromEntries(all.slice(0, middle)), deadline);
+    const second = await this.ask(state, Object.fromEntries(all.slice(middle)), deadline);
+    const answers = new Answers(questions, { ...first.answers.given, ...second.answers.given });
+    return { model: first.model, answers, usage: addUsage(first.usage, second.usage) };
   }
 
   async #post(state: QuestionContent, questions: Questions, deadline: Deadline): Promise<ModelReply> {

@@ -1,7 +1,7 @@
 import { ModelUnavailable, type UnavailableReason } from '../../runner/decider.js';
 
 const REMEDIES: Record<UnavailableReason, string> = {
-  no_key: 'Set TYPESAFE_API_KEY or OPENROUTER_API_KEY',
+  no_key: 'Set TYPESAFE_API_KEY or OPENROUTER_API_KEY, or JEV_PROVIDER=chat',
   auth: 'Check the key, and that it belongs to this provider',
   no_credits: 'Add credit to the provider account',
   rate_limit: 'Wait a little, then try again',
@@ -14,8 +14,16 @@ const REMEDIES: Record<UnavailableReason, string> = {
 
 const REFUSED = 'The same request would be refused again: change what it asks, or say the task as steps';
 
+/** How chat servers say that a prompt is more than the model holds. */
+export const OVERFLOW = /\bcontext[ _](?:size|length|window)|prompt is too long/i;
+
 /** The provider refused a request for its size. */
 export class RequestTooLarge extends ModelUnavailable {}
+
+/** The provider refused a request for something in it. `said` is its own message. */
+export class RequestRefused extends ModelUnavailable {
+  said = '';
+}
 
 export function tooSlow(host: string, timeoutMs: number): ModelUnavailable {
   const next = 'For a slow model, raise JEVMCP_MODEL_TIMEOUT; otherwise check the network';
@@ -26,8 +34,17 @@ export function tooSlow(host: string, timeoutMs: number): ModelUnavailable {
   );
 }
 
-/** `cause` says what was seen, with the HTTP `status` and the provider's own message. */
-export function unavailable(reason: UnavailableReason, cause: string, status: number = 0): ModelUnavailable {
-  if (status === 413) return new RequestTooLarge(reason, cause, REFUSED);
-  return new ModelUnavailable(reason, cause, reason === 'bad_response' && status >= 400 ? REFUSED : REMEDIES[reason]);
+/** `cause` says what was seen, with the HTTP `status` and the provider's own message, which is `said`. */
+export function unavailable(
+  reason: UnavailableReason,
+  cause: string,
+  status: number = 0,
+  said: string = '',
+): ModelUnavailable {
+  if (status === 413 || (reason === 'bad_response' && OVERFLOW.test(said)))
+    return new RequestTooLarge(reason, cause, REFUSED);
+  const next = reason === 'bad_response' && status >= 400 ? REFUSED : REMEDIES[reason];
+  // OpenAI answers 403 when a model gives no log probabilities.
+  if (![400, 403, 422].includes(status)) return new ModelUnavailable(reason, cause, next);
+  return Object.assign(new RequestRefused(reason, cause, next), { said });
 }
