@@ -15,6 +15,7 @@ import { BrowserManager } from './chrome/browser-manager.js';
 import { runLighthouse } from './chrome/lighthouse.js';
 import { Goals } from './goals/goals.js';
 import { showWindow } from './hand-over.js';
+import { enterContext, newContext } from './isolation.js';
 import { Macros } from './macros.js';
 import { parsePdf } from './pdf/parse-pdf.js';
 import { Providers } from './providers/providers.js';
@@ -70,6 +71,7 @@ export class App {
       confirm,
       allowJs,
       allowUploads,
+      isAttached: () => this.browsers.isAttached,
       files: filesOf(settings, () => this.clientFolders()),
       parsePdf,
       lighthouse: (request, deadline) => runLighthouse(settings, this.browsers.link, request, deadline),
@@ -98,11 +100,15 @@ export class App {
       if (!url && !target_id && !request.headed) {
         throw new Failure('invalid_request', 'there is nothing to open', 'Give a url, or the target_id of a tab');
       }
+      if (target_id && request.storage?.trim())
+        throw new Failure('invalid_request', 'a tab that is open cannot start from a storage file', 'Give a url');
       const { domainPolicy } = driver;
       if (allow_domains?.length) driver.domainPolicy = this.domainPolicy.narrow(allow_domains);
       let opened: OpResult | undefined;
       try {
-        if (request.isolated) session.isolate();
+        const seeded = await newContext(driver, { storage: request.storage }, call);
+        if (seeded) await enterContext(driver, seeded, true, deadline);
+        else if (request.isolated) session.isolate();
         if (request.headed) await this.#showWindow(driver, deadline);
         if (target_id) session.switchTo(await session.findOrAdopt(target_id, deadline));
         if (!url && !session.current) await session.openTab(deadline);

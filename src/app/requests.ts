@@ -14,12 +14,17 @@ export const checks = listOf(CHECK_INPUT, LIMITS.checksPerCall).meta({
   manual: '[Checks](#checks) that must all hold',
 });
 
+export const storage = url
+  .optional()
+  .meta({ manual: 'A [saved sign-in](sign-ins.md) to start from; implies `isolated`' });
+
 export const OPEN_REQUEST = {
   url: url.optional().meta({ manual: 'The address to load' }),
   session,
   hint: label.optional().describe('What you came for; matching controls are listed even past the row cap'),
   allow_domains: domains.optional().describe('Keep this session on these hosts'),
   isolated: flag.optional().describe('Own cookies'),
+  storage,
   headed: flag.optional().describe('Show the window, e.g. for the user to sign in'),
   target_id: label.optional().describe('Adopt an existing tab'),
 };

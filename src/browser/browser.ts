@@ -3,7 +3,7 @@ import type { Protocol } from 'devtools-protocol';
 import type { Connection } from '../cdp/connection.js';
 import { type CdpSession, ProtocolFailure } from '../cdp/session.js';
 import { Deadline } from '../core/deadline.js';
-import { Failure, hasCode } from '../core/failure.js';
+import { Failure, hasCode, orNull } from '../core/failure.js';
 import { Signal } from '../core/signal.js';
 import { quote } from '../core/text.js';
 import type { TabInfo } from '../observer/observation.js';
@@ -166,6 +166,26 @@ export class Browser {
 
   disposeContext(browserContextId: string): void {
     this.#root.post('Target.disposeBrowserContext', { browserContextId });
+  }
+
+  /** Lends `work` a page that is no tab, and has no guard. A browser that cannot hide it puts it in the background. */
+  async withHiddenPage<T>(
+    browserContextId: string | undefined,
+    deadline: Deadline,
+    work: (cdp: CdpSession) => Promise<T>,
+  ): Promise<T> {
+    const create = (hidden?: boolean): Promise<Protocol.Target.CreateTargetResponse> =>
+      this.#root.send(
+        'Target.createTarget',
+        { url: 'about:blank', background: true, browserContextId, hidden },
+        deadline,
+      );
+    const { targetId } = (await orNull(create(true), 'browser_error')) ?? (await create());
+    try {
+      return await work(await this.#gate.attach(targetId, deadline));
+    } finally {
+      this.closeTargets([targetId]);
+    }
   }
 
   async #pages(deadline: Deadline): Promise<Protocol.Target.TargetInfo[]> {

@@ -9,6 +9,9 @@ import type { Browser } from './browser.js';
 import { LatestDownloads } from './latest-downloads.js';
 import type { PdfParser } from './pdf/pdf-text.js';
 import { Refs } from './refs.js';
+import { Context } from './storage/context.js';
+import { Contexts } from './storage/contexts.js';
+import { SiteStorage } from './storage/site-storage.js';
 import type { Tab } from './tab.js';
 import type { TabOwner } from './tab-owner.js';
 import { ownTitle } from './title.js';
@@ -28,10 +31,9 @@ class SharedState {
   downloads: Download[] = [];
   /** A person is waiting to see the next tab. */
   isAwaited = false;
-  isIsolated = false;
+  readonly contexts = new Contexts();
   reads = 0;
   browser: Browser | undefined;
-  contextId: Promise<string> | undefined;
   stopWatching = (): void => {};
 }
 
@@ -47,12 +49,14 @@ export class Session implements TabOwner {
   #topGuard: TabOwner['topGuard'];
   #isSideBySide = false;
   #current: Tab | undefined;
+  #context: Context;
   #notices: (Notice | Tab)[] = [];
 
   constructor(source: BrowserSource, domainPolicy: DomainPolicy, shared: SharedState = new SharedState()) {
     this.#source = source;
     this.#domainPolicy = domainPolicy;
     this.#shared = shared;
+    this.#context = shared.contexts.home;
   }
 
   get domainPolicy(): DomainPolicy {
@@ -91,7 +95,16 @@ export class Session implements TabOwner {
   }
 
   get isIsolated(): boolean {
-    return this.#shared.isIsolated;
+    return this.#context.isIsolated;
+  }
+
+  /** The cookies of the current tab, which a new tab gets too. */
+  get context(): Context {
+    return this.#context;
+  }
+
+  get contexts(): Contexts {
+    return this.#shared.contexts;
   }
 
   get tabs(): Tab[] {
@@ -108,7 +121,9 @@ export class Session implements TabOwner {
   }
 
   fork(): Session {
-    return new Session(this.#source, this.domainPolicy, this.#shared);
+    const fork = new Session(this.#source, this.domainPolicy, this.#shared);
+    fork.#context = this.#context;
+    return fork;
   }
 
   /** Counts a read for the caller, and returns its number. */
@@ -119,14 +134,40 @@ export class Session implements TabOwner {
 
   /** Gives the session its own cookies. Only a session with no tabs can change. */
   isolate(): void {
-    if (!this.#shared.isIsolated && this.#shared.tabs.size) {
+    if (this.isIsolated) return;
+    if (this.#shared.tabs.size) {
       throw new Failure(
         'invalid_request',
         'this session already has tabs that share the profile’s cookies',
         'Name a new session, or close this one first',
       );
     }
-    this.#shared.isIsolated = true;
+    this.contexts.home = new Context(true);
+    this.enter(this.contexts.home);
+  }
+
+  /** Leaves the current tab, unless it is in `context`. The next tab opens there. */
+  enter(context: Context): void {
+    if (context !== this.#context) this.#current = undefined;
+    this.#context = context;
+  }
+
+  /** Throws away the cookies of a run or a group, and closes its tabs. The session's own are kept. */
+  async discard(context: Context, deadline: Deadline): Promise<void> {
+    if (!context.isIsolated || context === this.contexts.home) return;
+    const tabs = this.tabsIn(context);
+    for (const tab of tabs) this.#shared.tabs.delete(tab);
+    await Promise.all(tabs.map((tab) => this.#shared.browser?.release(tab, deadline)));
+    this.contexts.dispose(context);
+  }
+
+  tabsIn(context: Context): Tab[] {
+    return this.tabs.filter((tab) => this.contexts.of(tab) === context);
+  }
+
+  async storage(deadline: Deadline): Promise<SiteStorage> {
+    const { browser, contextId } = await this.#place(this.#context, deadline);
+    return new SiteStorage(browser, contextId, deadline);
   }
 
   /** The current tab. Another is never put in its place unasked. */
@@ -159,7 +200,7 @@ export class Session implements TabOwner {
         'Close some with browser_tabs',
       );
     }
-    return this.switchTo(await this.#newTab(deadline));
+    return this.switchTo(await this.#newTab(this.#context, deadline));
   }
 
   /** Closes the tabs ahead of a restart of the browser, and keeps the rest of the session. */
@@ -174,7 +215,7 @@ export class Session implements TabOwner {
 
   /** Opens a blank tab in place of a tab that was closed for a relaunch. */
   async reopen(former: Tab, deadline: Deadline): Promise<Tab> {
-    const tab = await this.#newTab(deadline);
+    const tab = await this.#newTab(this.contexts.of(former), deadline);
     this.#shared.firstIds.set(tab, this.#idOf(former));
     if (former === this.#current) this.#current = tab;
     return tab;
@@ -191,14 +232,17 @@ export class Session implements TabOwner {
   async findOrAdopt(targetId: string, deadline: Deadline): Promise<Tab> {
     const known = this.find(targetId);
     if (known) return known;
-    if (this.#shared.isIsolated) {
+    if (this.isIsolated) {
       throw new Failure(
         'invalid_request',
         `this session has no tab ${quote(targetId)}, and an isolated one adopts none, since a tab brings its cookies`,
         'List the tabs, or adopt it in another session',
       );
     }
-    return this.#keep(await (await this.#browser(deadline)).adoptTab(idPrefix(targetId), this, deadline));
+    return this.#keep(
+      await (await this.#browser(deadline)).adoptTab(idPrefix(targetId), this, deadline),
+      this.#context,
+    );
   }
 
   find(targetId: string): Tab | undefined {
@@ -210,6 +254,7 @@ export class Session implements TabOwner {
 
   switchTo(tab: Tab): Tab {
     this.#current = tab;
+    this.#context = this.contexts.of(tab);
     tab.owner = this;
     if (tab.options.foreground || this.#shared.isAwaited) tab.cdp.post('Page.bringToFront');
     this.#shared.isAwaited = false;
@@ -230,22 +275,26 @@ export class Session implements TabOwner {
   async closeTab(tab: Tab, deadline: Deadline): Promise<void> {
     this.#shared.tabs.delete(tab);
     await this.#shared.browser?.release(tab, deadline, true);
-    if (tab === this.#current)
-      this.#current = tab.opener && this.#shared.tabs.has(tab.opener) ? tab.opener : this.tabs.at(-1);
+    const context = this.contexts.of(tab);
+    const rest = this.tabsIn(context);
+    // A tab with other cookies is another user's, and never becomes current unasked.
+    if (tab === this.#current) this.#current = tab.opener && rest.includes(tab.opener) ? tab.opener : rest.at(-1);
+    else if (!rest.length && context !== this.#context) await this.discard(context, deadline);
   }
 
   /** Closes the tabs that we opened, and lets go of those that we were given. Returns how many there were. */
   async close(deadline: Deadline): Promise<number> {
     const { tabs } = this;
-    const { browser, contextId } = this.#shared;
+    const { browser } = this.#shared;
     this.#shared.tabs.clear();
     this.#current = undefined;
     this.#notices = [];
     this.latestDownloads.drop(this.latestDownloads.all);
     await Promise.all(tabs.map((tab) => browser?.release(tab, deadline)));
-    contextId?.then((id) => browser?.disposeContext(id)).catch(() => {});
+    this.contexts.reset();
+    this.#context = this.contexts.home;
     this.#shared.stopWatching();
-    Object.assign(this.#shared, { browser: undefined, contextId: undefined, isIsolated: false, downloads: [] });
+    Object.assign(this.#shared, { browser: undefined, downloads: [] });
     return tabs.length;
   }
 
@@ -287,16 +336,17 @@ export class Session implements TabOwner {
     return this.#shared.firstIds.get(tab) ?? tab.id;
   }
 
-  async #newTab(deadline: Deadline): Promise<Tab> {
+  async #newTab(context: Context, deadline: Deadline): Promise<Tab> {
+    const { browser, contextId } = await this.#place(context, deadline);
+    return this.#keep(await browser.openTab(this, contextId, deadline), context);
+  }
+
+  async #place(context: Context, deadline: Deadline): Promise<{ browser: Browser; contextId: string | undefined }> {
     const browser = await this.#browser(deadline);
-    const shared = this.#shared;
-    if (shared.isIsolated) {
-      shared.contextId ??= browser.createContext(deadline).catch((error) => {
-        shared.contextId = undefined;
-        throw error;
-      });
-    }
-    return this.#keep(await browser.openTab(this, await shared.contextId, deadline));
+    this.contexts.add(context);
+    const contextId = await context.idIn(browser, deadline);
+    for (const text of context.takeNotes()) this.notify({ kind: 'note', text });
+    return { browser, contextId };
   }
 
   async #browser(deadline: Deadline): Promise<Browser> {
@@ -307,15 +357,16 @@ export class Session implements TabOwner {
       this.notify({ kind: 'note', text: 'the browser was restarted; earlier tabs and refs are gone' });
     shared.stopWatching();
     shared.browser = browser;
-    shared.contextId = undefined;
     shared.stopWatching = browser.popupOpened.on((tab) => {
-      if (tab.opener && shared.tabs.has(tab.opener) && tab.owner instanceof Session) tab.owner.notify(this.#keep(tab));
+      if (tab.opener && shared.tabs.has(tab.opener) && tab.owner instanceof Session)
+        tab.owner.notify(this.#keep(tab, shared.contexts.of(tab.opener)));
     });
     return browser;
   }
 
-  #keep(tab: Tab): Tab {
+  #keep(tab: Tab, context: Context): Tab {
     this.#shared.tabs.add(tab);
+    this.contexts.add(context, tab);
     tab.cdp.closed.on(({ code }) => {
       const info = this.describe(tab);
       // A tab that we closed has already left the set. One that never loaded was only there for a download.

@@ -36,6 +36,8 @@ interface RunFlags extends EachFlags {
   verbose?: boolean;
   debug?: boolean;
   headed?: boolean;
+  isolated?: boolean;
+  storage?: string;
   json?: boolean;
 }
 
@@ -156,6 +158,8 @@ function run(words: string[], flags: RunFlags, command: Command): Promise<void> 
     verbose: flags.verbose,
     debug: flags.debug,
     headed: flags.headed,
+    isolated: flags.isolated,
+    storage: flags.storage,
   };
   return withApp((app) => runGoal(app, input, flags));
 }
@@ -176,6 +180,8 @@ export function registerRun(program: Command): void {
     .option('--replay-only', 'never ask a model')
     .option('--skip-if-done', 'do nothing if the checks already hold')
     .option('--confirm <label>', 'consent to this control, or to leaving for this site; repeatable', collect)
+    .option('--isolated', 'use cookies of its own, and not the profile’s')
+    .option('--storage <file>', 'start from this saved sign-in, a name or a file; implies --isolated')
     .option('--allow-domain <host>', 'visit only these hosts; repeatable', collect)
     .option('--output <file>', 'write collected rows to this .csv, .json or .jsonl file')
     .option('--max-rows <count>', `rows to collect (${DEFAULTS.maxRows})`, countUpTo(LIMITS.collectedRows))

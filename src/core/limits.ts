@@ -44,6 +44,10 @@ export const LIMITS = {
   eachBytes: 20_000_000,
   /** Bytes that a workbook for `each` unpacks to. */
   eachUnpackedBytes: 20_000_000,
+  /** Bytes of a storage file. */
+  storageBytes: 30_000_000,
+  /** Characters of one origin’s IndexedDB that are saved. */
+  savedDatabaseCharacters: 5_000_000,
   /** Groups in a goal. */
   groups: 16,
   /** Milliseconds of a goal’s `timeout_ms`. */

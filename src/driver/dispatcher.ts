@@ -33,6 +33,7 @@ import { screenshot } from '../ops/handlers/screenshot.js';
 import { cdp, evalScript } from '../ops/handlers/script.js';
 import { scroll } from '../ops/handlers/scroll.js';
 import { select } from '../ops/handlers/select.js';
+import { storage } from '../ops/handlers/storage.js';
 import { tab } from '../ops/handlers/tabs.js';
 import { type } from '../ops/handlers/type.js';
 import { upload } from '../ops/handlers/upload.js';
@@ -73,6 +74,7 @@ const HANDLERS: Handlers = {
   tab,
   inspect,
   emulate,
+  storage,
   eval: evalScript,
   cdp,
 };

@@ -13,6 +13,7 @@ function whyUnsupported(step: SavedStep): string | undefined {
   if (op.op === 'screenshot' || caused?.download) return 'saves a file';
   if (op.op === 'inspect' && (op.what === 'performance' || op.what === 'lighthouse')) return 'needs a spare tab';
   if (op.op === 'emulate' && op.geolocation) return 'changes a permission of the whole site';
+  if (op.op === 'storage') return 'works with the browser’s cookies';
   return undefined;
 }
 

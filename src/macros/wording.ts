@@ -43,6 +43,12 @@ function actionWords({ op, target, to, tab, stateFrom }: SavedAction): string[] 
       return [op.accept === false ? 'dismiss' : 'accept', 'the dialog', op.text ? `with ${quoted(op.text)}` : ''];
     case 'tab':
       return [op.action ?? 'list', 'tab', typeof tab === 'number' ? String(tab) : quoted(tab, op.url)];
+    case 'storage':
+      return [
+        op.action ?? '',
+        'the browser storage',
+        op.path ? `${op.action === 'save' ? 'as' : 'from'} ${quoted(op.path)}` : '',
+      ];
     case 'click':
     case 'hover':
       return [

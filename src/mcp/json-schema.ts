@@ -13,10 +13,20 @@ export interface JsonSchema {
   additionalProperties?: JsonSchema;
 }
 
-/** One object with every field of every variant, and a tag that names the variant. */
+/** One object with every field of every variant, and a tag that names the variant. A shared field has all its words. */
 function flattened(tag: string, variants: Record<string, { fields: z.ZodRawShape }>): JsonSchema {
-  const fields = Object.assign({}, ...Object.values(variants).map((variant) => variant.fields));
-  const { properties } = inputSchema(fields);
+  const entries = Object.values(variants).flatMap(({ fields }) => Object.entries(fields));
+  const kinds = (name: string): z.core.$ZodType[] => [
+    ...new Set(entries.flatMap(([each, kind]) => (each === name ? [kind] : []))),
+  ];
+  const names = [...new Set(entries.map(([name]) => name))];
+  const { properties = {} } = inputSchema(
+    Object.fromEntries(names.map((name) => [name, kinds(name)[0] as z.core.$ZodType])),
+  );
+  for (const [name, field] of Object.entries(properties)) {
+    for (const other of field.enum ? kinds(name).slice(1) : [])
+      field.enum = [...new Set([field.enum ?? [], inputSchema({ other }).properties?.other?.enum ?? []].flat())];
+  }
   return {
     type: 'object',
     properties: { [tag]: { type: 'string', enum: Object.keys(variants) }, ...properties },

@@ -1,5 +1,7 @@
 import type { PdfParser } from '../browser/pdf/pdf-text.js';
 import type { ReadLimits } from '../browser/query/snapshot.js';
+import type { Seed } from '../browser/storage/context.js';
+import type { StorageState } from '../browser/storage/state.js';
 import type { Deadline } from '../core/deadline.js';
 import type { ConsentRules } from '../safety/consent.js';
 import type { Secrets } from '../safety/secrets.js';
@@ -12,8 +14,17 @@ export interface Upload {
   isUsual: boolean;
 }
 
+/** Saved sign-ins. Each is given by a name in the storage folder, or by a file in an upload folder. */
+export interface StorageFiles {
+  read(given: string, isAnyPath?: boolean): Promise<Seed>;
+  /** The absolute path to save to. Throws if it is not allowed, or holds another kind of file. */
+  placeFor(given: string): Promise<string>;
+  write(path: string, state: StorageState): Promise<void>;
+}
+
 /** The files that ops touch. The extension has none. */
 export interface Files {
+  storage: StorageFiles;
   resolveUploads(paths: readonly string[]): Promise<Upload[]>;
   /** Saves into the shots folder, and returns the absolute path. */
   saveShot(name: string, base64: string): Promise<string>;
@@ -35,6 +46,8 @@ export interface Host extends ReadLimits {
   confirm: 'caller' | 'person';
   allowJs: boolean;
   allowUploads: boolean;
+  /** Whether the browser is a person's own. */
+  isAttached?(): boolean;
   files?: Files;
   parsePdf?: PdfParser;
   /** Gives the report as JSON text. */

@@ -148,6 +148,12 @@ export const OPS = {
     },
     needs: [['viewport', 'device', 'color_scheme', 'locale', 'timezone', 'geolocation', 'network', 'cpu', 'reset']],
   },
+  storage: {
+    summary:
+      'Saves, loads or clears [cookies and storage](sign-ins.md); `path` is a name, or a file in an upload folder',
+    fields: { action: oneOf(['save', 'load', 'clear']), path: url, confirm },
+    needs: [['action']],
+  },
   eval: { summary: 'Runs `js` in the page; needs `JEVMCP_ALLOW_JS=1`', fields: { js: text }, needs: [['js']] },
   cdp: {
     summary: 'Sends a CDP `method` to the tab; needs `JEVMCP_ALLOW_JS=1`',

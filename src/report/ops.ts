@@ -14,7 +14,7 @@ import { fitRows } from './table.js';
 function nameOf(op: Op, ref?: string): string {
   const named = ref ?? ('ref' in op && op.ref ? op.ref : 'target' in op && op.target ? quote(op.target) : undefined);
   const keys = op.op === 'keys' ? [op.key ?? [], op.keys ?? []].flat().join(' ') : undefined;
-  const action = op.op === 'tab' ? (op.action ?? 'list') : undefined;
+  const action = op.op === 'tab' ? (op.action ?? 'list') : op.op === 'storage' ? op.action : undefined;
   return [op.op, named, keys && inRow(keys, 60), action].filter(Boolean).join(' ');
 }
 

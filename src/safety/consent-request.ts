@@ -18,6 +18,10 @@ export type ConsentRequest = {
   | { kind: 'choose' | 'accept_dialog' }
   | { kind: 'upload'; paths: readonly string[]; hasFolder: boolean }
   | { kind: 'leave'; from: readonly string[] }
+  | {
+      kind: 'access' /** What would be done with something other than a control, such as the clipboard. */;
+      action: string;
+    }
 );
 
 /** The request as words that complete "this would …", such as `press "Delete" in "Invoice 7"`. */
@@ -36,6 +40,8 @@ export function describeConsent(request: ConsentRequest): string {
       const why = request.hasFolder ? 'with all that is in it' : 'which is hidden or outside the upload folders';
       return `upload ${request.paths.map((path) => quote(path, 200)).join(', ')}, ${why}`;
     }
+    case 'access':
+      return request.action;
     case 'leave':
       return `leave ${request.from.join(', ')} for ${request.label}`;
   }

@@ -1,3 +1,4 @@
+import type { Context } from '../../browser/storage/context.js';
 import type { Deadline } from '../../core/deadline.js';
 import { Failure } from '../../core/failure.js';
 import { TaskQueue } from '../../core/task-queue.js';
@@ -7,8 +8,10 @@ import type { DomainPolicy } from '../../safety/domains.js';
 import { requireOk } from '../browsing.js';
 import { type EachDependencies, EachRun } from '../each/each-run.js';
 import { exportPathOf } from '../exports/export-path.js';
+import { enterContext, newContext, noteStillIsolated, opensPage } from '../isolation.js';
 import { type SessionCallOptions, type Sessions, sessionName } from '../sessions.js';
 import { GoalRun } from './goal-run.js';
+import { GroupPlaces } from './group-places.js';
 import { PausedRuns } from './paused-runs.js';
 import { type GoalInput, type GoalRequest, type Group, parseGoalRequest } from './request.js';
 
@@ -25,12 +28,26 @@ async function switchTo(driver: Dispatcher, tab: string, deadline: Deadline): Pr
   requireOk(await driver.run({ op: 'tab', action: 'switch', target_id: tab }, { deadline }));
 }
 
+async function isolate(
+  driver: Dispatcher,
+  request: GoalRequest,
+  deadline: Deadline,
+  call: SessionCallOptions,
+): Promise<void> {
+  const { task, macro, allow_domains } = request;
+  const { context, contexts } = driver.session;
+  const wanted = await newContext(driver, { ...task, allow_domains }, call);
+  if (wanted) await enterContext(driver, wanted, !opensPage(task) && !macro, deadline);
+  else if (task.url && context.isIsolated && context !== contexts.home) noteStillIsolated(driver);
+}
+
 /** Starts goal runs, keeps the paused runs for a resume, and runs groups side by side. */
 export class Goals {
   readonly #deps: GoalsDependencies;
   readonly #pauses = new PausedRuns<GoalRun | EachRun>();
-  /** For each session, the tab that each group last ran in. */
-  readonly #groupTabs = new WeakMap<Dispatcher, Map<string, string>>();
+  readonly #groupPlaces = new WeakMap<Dispatcher, GroupPlaces>();
+  /** The cookies that each paused run had. It never goes on with any others. */
+  readonly #contexts = new WeakMap<GoalRun | EachRun, Context>();
 
   constructor(deps: GoalsDependencies) {
     this.#deps = deps;
@@ -51,20 +68,33 @@ export class Goals {
       if (headed) await this.#deps.showWindow(driver, deadline);
       if (resume) return this.#resume(resume, request, driver, deadline, call);
       if (groups.length) return this.#runGroups(request, driver, deadline, call);
+      await isolate(driver, request, deadline, call);
       if (each) return this.#runEach(new EachRun(this.#deps, { ...request, each }), request, driver, deadline, call);
       const run = await GoalRun.plan(this.#deps, request, request.task);
-      return this.#keepIfPaused(run, await run.start(driver, deadline, call));
+      return this.#keepIfPaused(run, driver, await run.start(driver, deadline, call));
     });
   }
 
-  #keepIfPaused(run: GoalRun, result: GoalResult): GoalResult {
-    return result.status === 'done' ? result : { ...result, resume: this.#pauses.add(run) };
+  #keepIfPaused(run: GoalRun | EachRun, driver: Dispatcher, result: GoalResult): GoalResult {
+    if (run instanceof EachRun ? !run.isPaused : result.status === 'done') return result;
+    this.#contexts.set(run, driver.session.context);
+    return { ...result, resume: this.#pauses.add(run) };
   }
 
   /** Only a run that waits for an answer needs an id. Any other goes on from its record, when the call is repeated. */
   async #runEach(run: EachRun, ...call: Parameters<EachRun['run']>): Promise<GoalResult> {
-    const result = await run.run(...call);
-    return run.isPaused ? { ...result, resume: this.#pauses.add(run) } : result;
+    return this.#keepIfPaused(run, call[1], await run.run(...call));
+  }
+
+  #contextToResume(run: GoalRun | EachRun, { task }: GoalRequest, { session }: Dispatcher): Context {
+    const context = this.#contexts.get(run) ?? session.context;
+    if (context.isDisposed)
+      throw new Failure('no_tab', 'the run’s tab has closed, and its isolated cookies are gone', 'Start a new goal');
+    if ((task.isolated && !context.isIsolated) || (task.storage && !context.seed)) {
+      const next = 'Start a new goal, or resume with the step: load the storage from NAME';
+      throw new Failure('invalid_request', 'a run keeps the cookies that it started with', next);
+    }
+    return context.isIsolated || session.isIsolated ? context : session.context;
   }
 
   async #resume(
@@ -75,9 +105,11 @@ export class Goals {
     call: SessionCallOptions,
   ): Promise<GoalResult> {
     const run = this.#pauses.get(id);
+    const context = this.#contextToResume(run, request, own);
     const tab = own.tabs().find(({ id: each }) => each === run.tab);
     if (run instanceof EachRun) {
       if (tab && !tab.current) await switchTo(own, tab.id, deadline);
+      if (!tab) own.session.enter(context);
       return this.#runEach(run, request, own, deadline, call, () => this.#pauses.markAnswered(id));
     }
     const current = own.tabs().find((each) => each.current);
@@ -94,8 +126,10 @@ export class Goals {
     const needsOwnDriver = isGroup || (!tab && goesElsewhere && current !== undefined);
     const driver = needsOwnDriver && !tab?.current ? await own.fork(tab?.id, deadline) : own;
     if (driver === own && tab && !tab.current) await switchTo(own, tab.id, deadline);
+    if (!tab) driver.session.enter(context);
     return this.#keepIfPaused(
       run,
+      driver,
       await run.resume(request, driver, deadline, call, () => this.#pauses.markAnswered(id)),
     );
   }
@@ -106,30 +140,22 @@ export class Goals {
     deadline: Deadline,
     call: SessionCallOptions,
   ): Promise<GoalOutcome> {
-    const lastTabs = this.#groupTabs.get(own) ?? new Map<string, string>();
-    this.#groupTabs.set(own, lastTabs);
-    const open = own.tabs();
-    const tabOf = ({ id, targetId, url }: Group): string | undefined => {
-      const last = open.find((tab) => tab.id === lastTabs.get(id) && !this.#pauses.some((run) => run.tab === tab.id));
-      return targetId ?? last?.id ?? (url ? undefined : open.find(({ current }) => current)?.id);
-    };
-    // Every tab is found before any group starts, so that a wrong id leaves nothing half done.
-    const places: { group: Group; driver: Dispatcher; tab?: string }[] = [];
-    for (const group of request.groups) {
-      const driver = await own.fork(tabOf(group), deadline);
-      places.push({ group, driver, tab: driver.tabs().find(({ current }) => current)?.id });
-    }
+    const known =
+      this.#groupPlaces.get(own) ?? new GroupPlaces(own, (tab) => this.#pauses.some((run) => run.tab === tab));
+    this.#groupPlaces.set(own, known);
+    const places = await known.find(request, deadline, call);
     // Groups that share a tab run one after another. A group that has yet to open its tab has its own queue.
     const queues = new Map<string | Group, TaskQueue>();
-    const results = places.map(({ group, driver, tab }): Promise<GroupResult> => {
+    const results = places.map((place): Promise<GroupResult> => {
+      const { group, driver, tab } = place;
       const work = async (): Promise<GroupResult> => {
         const run = await GoalRun.plan(this.#deps, request, group, group.id);
         driver.session.isSideBySide = places.length > 1;
         const ended = await run.start(driver, deadline, call).finally(() => {
           driver.session.isSideBySide = false;
         });
-        const result = this.#keepIfPaused(run, ended);
-        if (result.tab && group.url && !group.targetId) lastTabs.set(group.id, result.tab);
+        const result = this.#keepIfPaused(run, driver, ended);
+        known.remember(place, result.tab);
         return { ...result, id: group.id };
       };
       const queue = queues.get(tab ?? group) ?? new TaskQueue({ stopsOnError: true });

@@ -8,7 +8,8 @@ import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/text.js';
 import { parseGoal, parseStep } from '../../runner/grammar/parse.js';
 import type { Step, Values } from '../../runner/step.js';
-import { checks, domains, parseRequest, type RequestOf, session, url } from '../requests.js';
+import type { Isolation } from '../isolation.js';
+import { checks, domains, parseRequest, type RequestOf, session, storage, url } from '../requests.js';
 
 /** One task: a whole goal, or one of its groups. */
 export interface TaskInput {
@@ -22,6 +23,10 @@ export interface TaskInput {
   verify?: readonly Check[];
   /** Short for one `text_contains`. */
   expect?: string;
+  /** Run with cookies of its own. Otherwise sessions and groups share the profile's. */
+  isolated?: boolean;
+  /** A saved sign-in to start from, by its name or its file. It implies `isolated`. */
+  storage?: string;
 }
 
 export interface GroupInput extends TaskInput {
@@ -84,6 +89,8 @@ export const TASK_REQUEST = {
   values: recordOf(valueText).optional(),
   verify: checks.optional(),
   expect: textUpTo(LIMITS.typedCharacters).optional(),
+  isolated: flag.optional(),
+  storage,
 };
 /**
  * A group accepts any check. Its schema lists only the commonest fields, since the call's own `verify` lists them all.
@@ -108,6 +115,7 @@ export const GOAL_REQUEST = {
   steps: TASK_REQUEST.steps.meta({ manual: '[Steps](goals.md#steps), run in order' }),
   values: TASK_REQUEST.values.describe('Name → text, for {{name}} and "fill the form"; no model sees the text'),
   expect: TASK_REQUEST.expect.describe('Words that the page shows once it is done'),
+  isolated: TASK_REQUEST.isolated.describe('Own cookies; else sessions and groups share them'),
   groups: listOf(
     z.preprocess((group) => givenFields(group) ?? group, z.strictObject(GROUP_REQUEST)),
     LIMITS.groups,
@@ -153,7 +161,7 @@ const WHOLE_REQUEST = {
   threshold: numberBetween(0, 1).optional(),
 };
 
-export interface Task {
+export interface Task extends Isolation {
   goal: string;
   url?: string;
   /** From `steps`, or else from the goal's clauses. */
@@ -189,6 +197,8 @@ function taskOf({
   values = {},
   verify = [],
   expect,
+  isolated,
+  storage,
 }: RequestOf<typeof TASK_REQUEST>): Task {
   const written = steps.filter((text) => text.trim());
   const parsed = written.length ? written.flatMap(parseStep) : given(goal) ? parseGoal(goal) : [];
@@ -200,7 +210,8 @@ function taskOf({
   }
   const proof = verify.map((check, index) => parseCheck(check, `verify ${index + 1}`));
   if (given(expect)) proof.push({ type: 'text_contains', text: expect, whole: true });
-  return { goal: goal.trim(), url: given(url), steps: parsed, hasOwnSteps: written.length > 0, values, verify: proof };
+  const task = { goal: goal.trim(), url: given(url), steps: parsed, hasOwnSteps: written.length > 0, values };
+  return { ...task, verify: proof, isolated, storage: given(storage) };
 }
 
 function isEmpty({ steps, url, verify }: Task): boolean {
@@ -220,6 +231,8 @@ function groupOf(input: RequestOf<typeof GROUP_REQUEST>, index: number, shared: 
     hasOwnSteps: own.hasOwnSteps,
     values: { ...shared.values, ...own.values },
     verify: own.verify.length ? own.verify : shared.verify,
+    isolated: own.isolated || shared.isolated,
+    storage: own.storage ?? shared.storage,
   };
   return isEmpty(group) ? refuse(`group ${quote(id)} has nothing to do`, 'Give it a goal or steps') : group;
 }
@@ -233,10 +246,12 @@ export function parseGoalRequest(input: unknown): GoalRequest {
     values,
     verify,
     expect,
+    isolated,
+    storage,
     groups: groupInputs = [],
     ...options
   } = parseRequest(WHOLE_REQUEST, input, 'the goal');
-  const task = taskOf({ goal, url, steps, values, verify, expect });
+  const task = taskOf({ goal, url, steps, values, verify, expect, isolated, storage });
   const groups = groupInputs.map((group, index) => groupOf(group, index, task));
   const { choice, skip_if_done: skips } = options;
   const [resume, macro] = [given(options.resume), given(options.macro)];

@@ -7,6 +7,7 @@ import type { Files } from '../../ops/host.js';
 import { downloadDirOf } from '../chrome/own-folders.js';
 import type { Settings } from '../settings/settings.js';
 import { ensurePrivateDir } from './private-dir.js';
+import { StorageFolder } from './storage-files.js';
 import { saveTrace } from './traces.js';
 import { resolveUploads } from './uploads.js';
 
@@ -31,6 +32,7 @@ async function saveShot(settings: Settings, name: string, base64: string): Promi
 
 export function filesOf(settings: Settings, clientFolders: () => Promise<string[]>): Files {
   return {
+    storage: new StorageFolder(settings, clientFolders),
     resolveUploads: async (paths) => resolveUploads(settings, paths, await clientFolders()),
     saveShot: (name, base64) => saveShot(settings, name, base64),
     saveReport: (name, text) => saveTrace(settings, name, text),

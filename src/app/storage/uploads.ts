@@ -18,9 +18,17 @@ async function realPaths(paths: readonly string[]): Promise<string[]> {
   return (await Promise.all(paths.map((path) => realpath(path).catch(() => [])))).flat();
 }
 
+export function absolutePath(given: string): string {
+  return resolve(given.replace(/^~(?=$|[\\/])/, homedir()));
+}
+
+export function storageDirOf({ stateDir }: Settings): string {
+  return join(stateDir, 'storage');
+}
+
 async function locate(given: string): Promise<Pick<Upload, 'path' | 'isFolder'>> {
   try {
-    const path = await realpath(resolve(given.replace(/^~(?=$|[\\/])/, homedir())));
+    const path = await realpath(absolutePath(given));
     const facts = await stat(path);
     if (facts.isFile() || facts.isDirectory()) return { path, isFolder: facts.isDirectory() };
   } catch (error) {
@@ -43,6 +51,16 @@ function uploadFolders(settings: Settings, clientFolders: readonly string[]): st
   ];
 }
 
+/** The names that lead down to a real path, from each upload folder that holds it. */
+export async function placesInUploadFolders(
+  settings: Settings,
+  path: string,
+  clientFolders: readonly string[],
+): Promise<string[][]> {
+  const folders = await realPaths(uploadFolders(settings, clientFolders));
+  return folders.map((folder) => segmentsUnder(folder, path)).filter((names) => names !== undefined);
+}
+
 export async function resolveUploads(
   settings: Settings,
   given: readonly string[],
@@ -51,7 +69,7 @@ export async function resolveUploads(
   const [found, folders, credentials] = await Promise.all([
     Promise.all(given.map(locate)),
     realPaths(uploadFolders(settings, clientFolders)),
-    realPaths([envFileOf(settings.stateDir), settings.profileDir]),
+    realPaths([envFileOf(settings.stateDir), settings.profileDir, storageDirOf(settings)]),
   ]);
   return found.map(({ path, isFolder }) => {
     if (credentials.some((kept) => segmentsUnder(kept, path) ?? segmentsUnder(path, kept))) {

@@ -1,4 +1,3 @@
-import type { Protocol } from 'devtools-protocol';
 import type { Deadline } from '../../core/deadline.js';
 import { hasCode, messageOf } from '../../core/failure.js';
 import { plural, quote } from '../../core/text.js';
@@ -21,8 +20,6 @@ interface PackedTab {
 export interface PackedSession {
   session: Session;
   tabs: PackedTab[];
-  /** The cookies of an isolated session. Other sessions keep theirs in the profile. */
-  cookies: Protocol.Network.Cookie[];
 }
 
 export async function pack(session: Session, deadline: Deadline): Promise<PackedSession> {
@@ -32,20 +29,14 @@ export async function pack(session: Session, deadline: Deadline): Promise<Packed
       return { tab, url: tab.awaitedUrl ?? tab.frames.main.url, state };
     }),
   );
-  const browserContextId = tabs.find(({ tab }) => tab.contextId)?.tab.contextId;
-  const root = session.browser?.connection.root;
-  const jar = browserContextId ? await root?.send('Storage.getCookies', { browserContextId }, deadline) : undefined;
-  return { session, tabs, cookies: jar?.cookies ?? [] };
+  for (const context of session.contexts.all) await context.carryOver(deadline);
+  return { session, tabs };
 }
 
 /** Pages are fetched again with GET, so a form that led to one is not sent twice. A notice names what was lost. */
-export async function unpack({ session, tabs, cookies }: PackedSession, deadline: Deadline): Promise<void> {
+export async function unpack({ session, tabs }: PackedSession, deadline: Deadline): Promise<void> {
   const reopened: (PackedTab & { successor: Tab })[] = [];
   for (const packed of tabs) reopened.push({ ...packed, successor: await session.reopen(packed.tab, deadline) });
-  const browserContextId = reopened[0]?.successor.contextId;
-  if (cookies.length) {
-    await session.browser?.connection.root.send('Storage.setCookies', { cookies, browserContextId }, deadline);
-  }
   await Promise.all(
     reopened.map(async ({ successor, url, state }) => {
       const loss = await reload(successor, url, state, deadline).catch((error) =>

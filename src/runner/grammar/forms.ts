@@ -11,6 +11,7 @@ import { choose, parseToggle, parseUpload, setting, typing, valueThenField, writ
 import { parseKeep } from './found.js';
 import { FILE_NAME, parsePlace, parseResult, parseSearch } from './places.js';
 import { parseAtPoint, parseDrag, parseHold, parsePath } from './presses.js';
+import { CLEAR_STORAGE, LOAD_STORAGE, parseStorage, SAVE_STORAGE } from './storage.js';
 import { expectation, parseScroll, parseWait } from './waits.js';
 
 const KEY =
@@ -90,6 +91,7 @@ const PHRASES: [string, (phrase: Phrase) => Parsed][] = [
   [`(?:accept|allow|agree\\s+to)\\s+${THE_COOKIES}`, () => ({ kind: 'cookies', answer: 'accept' })],
   [`(?:reject|decline|refuse|deny)\\s+${THE_COOKIES}`, () => ({ kind: 'cookies', answer: 'reject' })],
   [`(?:close|dismiss)\\s+${THE_COOKIES}`, () => ({ kind: 'cookies', answer: 'close' })],
+  [CLEAR_STORAGE, () => plain({ op: 'storage', action: 'clear' })],
   ['close\\s+(?:the|this)\\s+tab', () => plain({ op: 'tab', action: 'close' })],
 ];
 
@@ -157,6 +159,8 @@ const VERBS: [string, (rest: Phrase) => Parsed][] = [
   [`(?:accept|answer)\\s+${THE_DIALOG}\\s+with`, (rest) => plain({ op: 'dialog', accept: true, text: rest.text })],
   ['inspect', inspect],
   ['collect', parseCollect],
+  [SAVE_STORAGE, parseStorage('save')],
+  [LOAD_STORAGE, parseStorage('load')],
   ['(?:take\\s+)?(?:a\\s+)?screenshot\\s+of', (rest) => targeted({ op: 'screenshot' }, rest)],
   [
     'search(?:\\s+(?:the\\s+(?:site|shop|store|page|catalog(?:ue)?)\\s+)?for)?',
