@@ -77,6 +77,20 @@ const { metafile: libraries } = await build({
   logLevel: 'warning',
   metafile: true,
 });
+// A command on a live session is little more than Node's start, as long as it loads only this.
+await build({
+  absWorkingDir: ROOT,
+  entryPoints: ['src/cli/live/shortcut.ts'],
+  outfile: join(DIST, 'live-client.cjs'),
+  bundle: true,
+  minify: true,
+  platform: 'node',
+  format: 'cjs',
+  target: 'node20',
+  define: { 'import.meta.dirname': '__dirname' },
+  supported: { 'dynamic-import': false },
+  logLevel: 'warning',
+});
 const exported = Object.keys(writeCodeCache(PROGRAM));
 writeFileSync(join(DIST, 'cli.js'), COMMAND_SOURCE, { mode: 0o755 });
 writeFileSync(

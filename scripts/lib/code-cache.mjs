@@ -45,13 +45,18 @@ import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 
 // Importing node:fs would load its streams and promises too.
-const { existsSync, readFileSync, statSync } = createRequire(import.meta.url)('node:fs');
+const require = createRequire(import.meta.url);
+const { existsSync, readFileSync, statSync } = require('node:fs');
 
 ${cacheOf}
 
 ${load}
 
-const program = join(import.meta.dirname, 'program.cjs');
-const cache = cacheOf(program);
-await load(program, existsSync(cache) ? readFileSync(cache) : undefined).exports.runCommandLine(process.argv);
+const args = process.argv.slice(2);
+const mayBeLive = ['open', 'act', 'assert', 'tabs', 'close', 'run', 'observe'].includes(args[0]);
+if (!(mayBeLive && (await require('./live-client.cjs').runInHolder(args)))) {
+  const program = join(import.meta.dirname, 'program.cjs');
+  const cache = cacheOf(program);
+  await load(program, existsSync(cache) ? readFileSync(cache) : undefined).exports.runCommandLine(process.argv);
+}
 `;

@@ -27,19 +27,28 @@ export function eachInput({ each, batch, resend }: EachFlags): GoalInput {
   return { each, batch, resend };
 }
 
+/** A command's stderr. */
+export interface Screen {
+  isTTY?: boolean;
+  columns?: number;
+  write(text: string): unknown;
+}
+
 /** One line on the terminal, drawn over itself. */
 export class RowBar {
   #isShown = false;
 
+  constructor(private readonly screen: Screen = process.stderr) {}
+
   readonly show = (counts: EachCounts): void => {
-    if (!process.stderr.isTTY) return;
-    process.stderr.write(CLEAR_LINE + renderBar(counts).slice(0, (process.stderr.columns || 80) - 1));
+    if (!this.screen.isTTY) return;
+    this.screen.write(CLEAR_LINE + renderBar(counts).slice(0, (this.screen.columns || 80) - 1));
     this.#isShown = true;
   };
 
   /** Makes room for a question or the result. */
   readonly hide = (): void => {
-    if (this.#isShown) process.stderr.write(CLEAR_LINE);
+    if (this.#isShown) this.screen.write(CLEAR_LINE);
     this.#isShown = false;
   };
 }

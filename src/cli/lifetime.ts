@@ -2,7 +2,7 @@ import { constants } from 'node:os';
 import { App } from '../app/app.js';
 import { type Environment, loadSettings } from '../app/settings/settings.js';
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+export const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** Returns a function that shuts the app down once and then exits. A signal does the same. */
 export function exitWith(app: App | undefined): (status: number) => void {

@@ -3,6 +3,9 @@ import { oneLine } from '../core/text.js';
 import { type GoalResult, renderOption } from '../report/goal.js';
 import { Prompt } from './prompt.js';
 
+/** A terminal has no cap on a reply, and `read the page` should not be cut short. */
+export const PRINTED_BYTES = 200_000;
+
 /** Says how to change the command, for a run that stopped with nobody there to answer it. */
 export function adviceFor(result: GoalResult): string {
   if (result.each && !result.resume && result.status !== 'done') return result.next;
@@ -34,12 +37,20 @@ export function adviceFor(result: GoalResult): string {
   }
 }
 
+export function consentQuestion(pending: string): string {
+  return `About to ${oneLine(pending)}. Go ahead? [y/N] `;
+}
+
+export function isYes(typed: string | undefined): boolean {
+  return /^y(?:es)?$/i.test(typed?.trim() ?? '');
+}
+
 /** Puts a paused run's question to the person at the terminal. */
 export class Terminal {
   #prompt: Prompt | undefined;
 
   async agrees(pending: string): Promise<boolean> {
-    return /^y(?:es)?$/i.test((await this.#ask(`About to ${oneLine(pending)}. Go ahead? [y/N] `))?.trim() ?? '');
+    return isYes(await this.#ask(consentQuestion(pending)));
   }
 
   /** The person's answer to the pause. Undefined if the run is not paused, or the person gives no answer. */

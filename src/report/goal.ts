@@ -44,6 +44,10 @@ export interface GoalStyle {
   wholeTrace?: boolean;
   /** Gives the advice that replaces the lines on how to resume, for a caller that cannot resume. */
   advise?(result: GoalResult): string;
+  /** The caller has its own advice, and can resume all the same. */
+  canResume?: boolean;
+  /** The room for the page, in place of what the run's standing would give it. */
+  viewBytes?: number;
 }
 
 const PAUSES: readonly GoalStatus[] = ['needs_value', 'needs_decision', 'needs_confirmation', 'blocked'];
@@ -99,12 +103,12 @@ function listed(lines: string[], maxBytes: number): string[] {
 }
 
 /** For a run that is not done, the lines that say why it stopped and what the caller can do next. */
-function renderStop(result: GoalResult, { maxBytes, advise }: GoalStyle): string[] {
+function renderStop(result: GoalResult, { maxBytes, advise, canResume }: GoalStyle): string[] {
   if (result.status === 'done') return [];
   const words = (text: string): string => clipBytes(oneLine(text), Math.min(600, Math.floor(maxBytes / 6)));
   const remaining = result.remaining.map((step) => `  - ${clip(oneLine(step), 200)}`);
   return [
-    ...(advise || !result.resume ? [] : [`resume: ${result.resume}`]),
+    ...((advise && !canResume) || !result.resume ? [] : [`resume: ${result.resume}`]),
     ...(result.status === 'unconfirmed' ? [] : [`why: ${words(result.cause)}`]),
     ...(result.status === 'needs_confirmation' ? [`pending: ${words(result.pending)}`] : []),
     ...(result.status === 'needs_decision'
@@ -157,7 +161,7 @@ export function renderGoal(result: GoalResult, style: GoalStyle, isGroup: boolea
     ...(url ? [`url: ${renderUrl(url)}`] : []),
   ];
   const room = maxBytes - bytesOf([...head, ...foot]) - 10;
-  const viewBytes = verbose ? maxBytes : VIEW_BYTES[standing === 'notDone' ? 'lost' : standing];
+  const viewBytes = style.viewBytes ?? (verbose ? maxBytes : VIEW_BYTES[standing === 'notDone' ? 'lost' : standing]);
   const told = verbose || style.wholeTrace ? 0 : result.resumedAt;
   const traceStyle = { verbose, told, isBrief: page?.news !== undefined };
   const traceBytes = room - Math.min(viewBytes, room * 0.3);

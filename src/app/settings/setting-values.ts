@@ -1,11 +1,11 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
-import { homedir } from 'node:os';
-import { delimiter, resolve } from 'node:path';
+import { delimiter } from 'node:path';
 import * as z from 'zod';
 import { flag, numberBetween, oneOf, recordOf } from '../../core/fields.js';
 import { quote } from '../../core/text.js';
 import { compileConfirmPattern } from '../../safety/consent.js';
 import { parseEntry, parseUrl } from '../../safety/hosts.js';
+import { asPath } from './paths.js';
 
 /** Reads a variable's text, or throws an error whose message completes "NAME …". */
 export type ValueReader<T> = (text: string) => T;
@@ -43,11 +43,6 @@ export function asSize(text: string): { width: number; height: number } {
   const [width = 0, height = 0] = /^(\d+)\s*[x×,]\s*(\d+)$/i.exec(text)?.slice(1).map(Number) ?? [];
   if (Math.min(width, height) >= 100 && Math.max(width, height) <= 10_000) return { width, height };
   throw new Error(`is ${quote(text)}, and has to be a size such as 1280x860, each side from 100 to 10000`);
-}
-
-/** No shell stands between a client's configuration and us, so `~` and pasted quotes arrive as typed. */
-export function asPath(text: string): string {
-  return resolve(text.replace(/^"(.*)"$/, '$1').replace(/^~(?=$|[\\/])/, () => homedir()));
 }
 
 /** A path, or a bare command to look for on PATH. */

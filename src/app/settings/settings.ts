@@ -7,6 +7,7 @@ import { DEFAULTS } from '../../core/defaults.js';
 import { Failure, messageOf } from '../../core/failure.js';
 import type { Secret } from '../../safety/secrets.js';
 import { parseEnv } from './env-syntax.js';
+import { asPath, stateDirOf } from './paths.js';
 import {
   asArguments,
   asBrowserUrl,
@@ -14,7 +15,6 @@ import {
   asDomains,
   asHeaders,
   asNumber,
-  asPath,
   asPaths,
   asPatterns,
   asProgram,
@@ -44,6 +44,7 @@ export interface Settings {
   keepBrowser: boolean;
   /** 0 is never. */
   idleCloseMs: number;
+  liveIdleMs: number;
   chromeArgs: string[];
   sandbox: 'auto' | 'on' | 'off';
   stateDir: string;
@@ -91,6 +92,7 @@ export function loadSettings(env: Environment = process.env): Settings {
     window: read('JEVMCP_WINDOW', asSize) ?? { width: 1280, height: 860 },
     keepBrowser: read('JEVMCP_KEEP_BROWSER', asSwitch) ?? false,
     idleCloseMs: (read('JEVMCP_IDLE_CLOSE', asNumber(0, 86_400)) ?? 60) * 1000,
+    liveIdleMs: (read('JEVMCP_LIVE_IDLE', asNumber(0.1, 604_800)) ?? 1800) * 1000,
     chromeArgs: read('JEVMCP_CHROME_ARGS', asArguments) ?? [],
     sandbox: read('JEVMCP_SANDBOX', asSandbox) ?? 'auto',
     stateDir,
@@ -121,10 +123,7 @@ export function paceOf({ pace }: Settings, isLaunchedHeadless: boolean): 'fast' 
   return pace ?? (isLaunchedHeadless ? 'fast' : 'real');
 }
 
-/** The state folder holds the `.env` file, so only the environment can move it. */
-export function stateDirOf(env: Environment): string {
-  return readVariable(nonBlank(env), 'JEVMCP_STATE_DIR', asPath) ?? join(homedir(), '.jev-cdp-mcp');
-}
+export { stateDirOf };
 
 export function envFileOf(stateDir: string): string {
   return join(stateDir, '.env');

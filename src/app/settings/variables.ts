@@ -35,6 +35,7 @@ export const VARIABLES = [
   variable('JEVMCP_WINDOW', '`1280x860`', 'The size of a tab’s window'),
   variable('JEVMCP_KEEP_BROWSER', '0', '1 leaves the launched browser running for the next start'),
   variable('JEVMCP_IDLE_CLOSE', '60', 'Seconds after which a launched browser with no tabs closes. 0 is never'),
+  variable('JEVMCP_LIVE_IDLE', '1800', 'Seconds without a command after which a live session of the command line ends'),
   variable('JEVMCP_CHROME_ARGS', 'none', 'More flags for the launched browser. Quote a value that has spaces'),
   variable('JEVMCP_SANDBOX', '`auto`', 'Chrome’s sandbox: `on`, `off`, or `auto`, which is off only for root'),
   variable('JEVMCP_STATE_DIR', '`~/.jev-cdp-mcp`', 'The folder for `.env`, macros, screenshots, downloads and traces'),

@@ -7,11 +7,10 @@ import {
   TABS_REQUEST,
 } from '../../app/requests.js';
 import { describeFailure, hasCode } from '../../core/failure.js';
-import { oneLine, plural, quote } from '../../core/text.js';
-import { describeTab } from '../../ops/handlers/tabs.js';
-import { actReply, observeReply, renderPageView } from '../../report/browsing.js';
+import { oneLine } from '../../core/text.js';
+import { actReply, observeReply } from '../../report/browsing.js';
 import { renderVerdict } from '../../report/ops.js';
-import { bytesOf, fitLines } from '../../report/reply.js';
+import { closeReply, tabsReply } from '../../report/tabs.js';
 import { defineTool } from '../tool.js';
 
 export const openTool = defineTool({
@@ -62,19 +61,7 @@ export const tabsTool = defineTool({
   description: 'List, open, switch or close the session’s tabs.',
   annotations: { destructiveHint: true },
   input: TABS_REQUEST,
-  async run(app, request, call) {
-    const result = await app.tabs(request, call);
-    const { maxReply } = app.settings;
-    const lines = result.tabs.length ? result.tabs.map(describeTab) : ['no tabs'];
-    const list = fitLines(lines, maxReply * (result.observation ? 0.4 : 0.9));
-    if (list.length < lines.length)
-      list.push(`! ${plural(lines.length - list.length, 'more tab')} left out; name one by its index`);
-    // The list already has the new tabs.
-    const notices = result.notices.filter(({ kind }) => kind !== 'new_tab');
-    return {
-      text: [...list, ...renderPageView({ ...result, notices }, maxReply - bytesOf(list), { mode: 'full' })].join('\n'),
-    };
-  },
+  run: async (app, request, call) => tabsReply(await app.tabs(request, call), app.settings),
 });
 
 export const closeTool = defineTool({
@@ -82,15 +69,5 @@ export const closeTool = defineTool({
   description: 'Close the session’s tabs.',
   annotations: { destructiveHint: true, idempotentHint: true },
   input: CLOSE_REQUEST,
-  async run(app, request, call) {
-    const { session, tabsClosed, browser } = await app.close(request, call);
-    const fate =
-      browser === 'left running'
-        ? '; the browser is not ours alone, so it was left running'
-        : browser
-          ? ' and the browser'
-          : '';
-    if (!tabsClosed && !browser) return { text: `session ${quote(session)} had no tabs, so nothing was closed` };
-    return { text: `closed session ${quote(session)} (${plural(tabsClosed, 'tab')})${fate}` };
-  },
+  run: async (app, request, call) => closeReply(await app.close(request, call)),
 });
