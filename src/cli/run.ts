@@ -9,9 +9,14 @@ import { type GoalOutcome, type GoalResult, goalReply, overallStanding, overallS
 import { addEachFlags, type EachFlags, eachInput, RowBar } from './each.js';
 import { ExitStatus } from './exit-status.js';
 import { withApp } from './lifetime.js';
-import { adviceFor, Terminal } from './run-pauses.js';
+import { runLiveGoal } from './live/goal.js';
+import { type LiveCall, type LiveHost, sessionOption } from './live/host.js';
+import { adviceFor, PRINTED_BYTES, Terminal } from './run-pauses.js';
 
 interface RunFlags extends EachFlags {
+  session?: string;
+  resume?: string;
+  choice?: number;
   url?: string;
   step?: string[];
   value?: Record<string, string>;
@@ -40,9 +45,6 @@ interface RunFlags extends EachFlags {
   storage?: string;
   json?: boolean;
 }
-
-/** A terminal has no cap on a reply, and `read the page` should not be cut short. */
-const PRINTED_BYTES = 200_000;
 
 export const VIDEO_HELP = 'film the run into this .mp4 or .webm file; needs ffmpeg';
 
@@ -129,13 +131,15 @@ export async function runGoal(
   process.exitCode = ExitStatus[overallStanding(outcome)];
 }
 
-function run(words: string[], flags: RunFlags, command: Command): Promise<void> {
+function run(live: LiveHost, words: string[], flags: RunFlags, command: Command): Promise<void> {
   if (!words.length && Object.keys(flags).every((flag) => command.getOptionValueSource(flag) === 'default')) {
     command.help({ error: true });
   }
   const expected = (flags.expect ?? []).map((text) => ({ type: 'text_contains', text, whole: true }));
   const input = {
     goal: words.join(' '),
+    resume: flags.resume,
+    choice: flags.choice,
     url: flags.url,
     steps: flags.step,
     values: flags.value,
@@ -161,10 +165,13 @@ function run(words: string[], flags: RunFlags, command: Command): Promise<void> 
     isolated: flags.isolated,
     storage: flags.storage,
   };
-  return withApp((app) => runGoal(app, input, flags));
+  const { session, resume, url, json } = flags;
+  if (!session && resume === undefined) return withApp((app) => runGoal(app, input, flags));
+  const work = (call: LiveCall): Promise<number> => runLiveGoal(call, input, flags);
+  return live({ session, json, kind: resume ? 'reads' : url ? 'opens' : 'acts', work });
 }
 
-export function registerRun(program: Command): void {
+export function registerRun(program: Command, live: LiveHost): void {
   const command = program
     .command('run')
     .description('do one browser task, and prove it')
@@ -175,6 +182,9 @@ export function registerRun(program: Command): void {
     .option('--expect <words>', 'words that the page shows once it is done; repeatable', collect)
     .option('--verify-json <checks>', 'other checks, as JSON', fromJson)
     .option('--groups-json <groups>', 'tasks to run side by side, as JSON', fromJson)
+    .addOption(sessionOption('run in this live session, which keeps its page and its pauses'))
+    .option('--resume <id>', 'go on with a run that paused in a live session')
+    .option('--choice <number>', 'with --resume: the option picked', countUpTo(1000))
     .option('--macro <name>', 'replay this macro, or else learn it')
     .option('--relearn', 'ignore the saved macro')
     .option('--replay-only', 'never ask a model')
@@ -203,5 +213,5 @@ export function registerRun(program: Command): void {
       'after',
       '\nExample:\n  jev-cdp-mcp run --url localhost:3000 --step "set Email to ada@example.com" --step submit --expect Thanks',
     );
-  addEachFlags(command).action(run);
+  addEachFlags(command).action((words: string[], flags: RunFlags) => run(live, words, flags, command));
 }
