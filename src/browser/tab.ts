@@ -150,7 +150,7 @@ export class Tab {
       this.#onCrash(new Failure('tab_crashed', 'the tab crashed, and what was on it is lost', 'Open the page again')),
     );
     const setup = Promise.all([
-      this.#watch(cdp, deadline),
+      this.#watch(cdp, this.id, deadline),
       this.activity.pace.start(cdp, deadline),
       cdp.send('Emulation.setFocusEmulationEnabled', { enabled: true }, deadline),
       this.options.ignoreCertErrors && cdp.send('Security.setIgnoreCertificateErrors', { ignore: true }, deadline),
@@ -207,14 +207,14 @@ export class Tab {
   }
 
   /** What every session of the tab needs: its own, and one for each frame in another process. */
-  #watch(cdp: CdpSession, deadline: Deadline): Promise<unknown> {
+  #watch(cdp: CdpSession, frameId: string, deadline: Deadline): Promise<unknown> {
     this.activity.watch(cdp);
     this.dialogs.watchSignIns(cdp);
     this.devtools.watch(cdp, deadline);
     cdp.on('Page.fileChooserOpened', (event) => this.chooserOpened.emit(event));
     cdp.on('Target.attachedToTarget', (event) => this.#onChildTarget(cdp, event));
     return Promise.all([
-      this.frames.watch(cdp, deadline),
+      this.frames.watch(cdp, frameId, deadline),
       cdp.send('Network.enable', NETWORK_BUFFERS, deadline),
       this.guard.watchFrame(cdp, deadline),
       // With a window, a person may want the real chooser.
@@ -226,7 +226,7 @@ export class Tab {
     const child = this.#connection.session(sessionId);
     const isFrame = targetInfo.type === 'iframe';
     // A frame that goes away while it is being set up needs nothing more.
-    if (isFrame) this.#watch(child, new Deadline(FRAME_SETUP_MS)).catch(() => {});
+    if (isFrame) this.#watch(child, targetInfo.targetId, new Deadline(FRAME_SETUP_MS)).catch(() => {});
     else if (this.guard.lists) {
       child.on('Target.attachedToTarget', (event) => this.#onChildTarget(child, event));
       this.guard.watchWorker(child, targetInfo.type);

@@ -3,6 +3,7 @@ import { type CdpSession, ProtocolFailure } from '../../cdp/session.js';
 import type { Deadline } from '../../core/deadline.js';
 import { OBSERVER_BINDING } from '../../observer/page-protocol.js';
 import { type DocumentHost, type Frame, FrameDocument, pageChanged } from './frame-document.js';
+import { FrameSessions } from './frame-sessions.js';
 import { OBSERVER_SOURCE } from './observer-source.js';
 
 const WORLD = 'jev-cdp-mcp';
@@ -13,6 +14,7 @@ export class FrameTree {
   readonly #frames = new Map<string, Frame>();
   /** Frames of a document that has been replaced. They are kept, since the back/forward cache may bring them back. */
   readonly #leftBehind = new WeakSet<Frame>();
+  readonly #sessions = new FrameSessions();
   readonly #host: DocumentHost;
 
   constructor(mainFrameId: string, cdp: CdpSession, host: DocumentHost) {
@@ -35,14 +37,16 @@ export class FrameTree {
     return this.all().filter(isPresent);
   }
 
-  /** Follows the frames of one session and puts our scripts in them. All commands are written before this returns. */
-  async watch(cdp: CdpSession, deadline: Deadline): Promise<void> {
+  /**
+   * Follows the frames of one session, whose top frame is `rootId`, and puts our scripts in them. All commands are
+   * written before this returns.
+   */
+  async watch(cdp: CdpSession, rootId: string, deadline: Deadline): Promise<void> {
+    this.#sessions.add(rootId, cdp);
     cdp.on('Page.frameAttached', ({ frameId, parentFrameId }) => this.#frame(frameId, cdp, parentFrameId));
-    cdp.on('Page.frameNavigated', ({ frame, type }) => {
-      const navigated = Object.assign(this.#note(frame, cdp), { wasMissed: false });
-      if (type === 'BackForwardCacheRestore') return;
-      for (const child of this.all()) if (child.parent === navigated) this.#leftBehind.add(child);
-    });
+    cdp.on('Page.frameNavigated', (event) =>
+      this.#sessions.report(event.frame.id, cdp, () => this.#onNavigated(event, cdp)),
+    );
     cdp.on('Page.navigatedWithinDocument', ({ frameId, url }) => Object.assign(this.get(frameId) ?? {}, { url }));
     cdp.on('Page.frameStartedLoading', ({ frameId }) =>
       Object.assign(this.get(frameId) ?? {}, { loadingSince: performance.now() }),
@@ -50,8 +54,13 @@ export class FrameTree {
     cdp.on('Page.frameStoppedLoading', ({ frameId }) =>
       Object.assign(this.get(frameId) ?? {}, { loadingSince: undefined }),
     );
-    cdp.on('Page.frameDetached', ({ frameId, reason }) => reason === 'swap' || this.#remove(frameId));
-    cdp.on('Runtime.executionContextCreated', ({ context }) => this.#onContext(context, cdp));
+    cdp.on('Page.frameDetached', ({ frameId, reason }) => {
+      this.#sessions.leave(frameId, cdp);
+      if (reason !== 'swap') this.#remove(frameId);
+    });
+    cdp.on('Runtime.executionContextCreated', ({ context }) =>
+      this.#sessions.report(context.auxData?.frameId, cdp, () => this.#onContext(context, cdp)),
+    );
     cdp.on('Runtime.executionContextDestroyed', ({ executionContextUniqueId }) =>
       this.#forget((document) => document.context.uniqueId === executionContextUniqueId),
     );
@@ -63,7 +72,9 @@ export class FrameTree {
     });
     cdp.closed.on(() => this.#forget((document) => document.cdp === cdp));
     const noteTree = ({ frame, childFrames = [] }: Protocol.Page.FrameTree): void => {
-      this.#note(frame, cdp).wasMissed ??= /^(?:https?|file):/.test(frame.url);
+      this.#sessions.report(frame.id, cdp, () => {
+        this.#note(frame, cdp).wasMissed ??= /^(?:https?|file):/.test(frame.url);
+      });
       childFrames.forEach(noteTree);
     };
     await Promise.all([
@@ -115,6 +126,12 @@ export class FrameTree {
   ): Frame {
     const frame = this.#frame(id, cdp, parentId);
     return Object.assign(frame, { cdp, mimeType, url: unreachableUrl ?? (url + urlFragment || frame.url) });
+  }
+
+  #onNavigated({ frame, type }: Protocol.Page.FrameNavigatedEvent, cdp: CdpSession): void {
+    const navigated = Object.assign(this.#note(frame, cdp), { wasMissed: false });
+    if (type === 'BackForwardCacheRestore') return;
+    for (const child of this.all()) if (child.parent === navigated) this.#leftBehind.add(child);
   }
 
   #onContext(context: Protocol.Runtime.ExecutionContextDescription, cdp: CdpSession): void {
