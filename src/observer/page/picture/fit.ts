@@ -44,6 +44,7 @@ function findCulprit(lent: Lent, layoutWidth: number): Fit['culprit'] {
   visit(documentElement, false, false);
   if (!worst) return undefined;
   const { element, width, excess } = worst;
+  // biome-ignore lint/performance/useDomNodeTextContent: Only words that are drawn may name it.
   const text = element.getAttribute('alt') ?? (element instanceof HTMLElement ? element.innerText : '');
   return { selector: selectorOf(element), text, width: Math.round(width), excess: Math.round(excess) };
 }
