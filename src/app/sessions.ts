@@ -7,6 +7,7 @@ import { Signal } from '../core/signal.js';
 import { TaskQueue } from '../core/task-queue.js';
 import { Dispatcher } from '../driver/dispatcher.js';
 import type { Host } from '../ops/host.js';
+import type { Baselines } from '../ops/pictures/shots.js';
 import type { AskPerson } from '../ops/types.js';
 import type { EachCounts } from '../report/each.js';
 import type { DomainPolicy } from '../safety/domains.js';
@@ -28,6 +29,8 @@ export interface SessionCallOptions {
   /** The result is for a reply in words, where a proven goal shows only what its last action brought. */
   isBrief?: boolean;
   rows?: RowDelivery;
+  /** A folder in which `looks_like` finds its pictures, in place of the shots folder. */
+  baselines?: Baselines;
   /** Films a goal's run. */
   video?: Video;
 }
@@ -70,7 +73,7 @@ export class Sessions {
   /** Runs `work` when the session's earlier calls have ended. The time spent waiting counts against `timeoutMs`. */
   async run<T>(
     name: string | undefined,
-    { signal, askPerson, timeoutMs = CALL_MS }: SessionCallOptions & { timeoutMs?: number },
+    { signal, askPerson, baselines, timeoutMs = CALL_MS }: SessionCallOptions & { timeoutMs?: number },
     work: (driver: Dispatcher, deadline: Deadline) => Promise<T>,
   ): Promise<T> {
     const deadline = new Deadline(timeoutMs, signal);
@@ -78,6 +81,7 @@ export class Sessions {
     const call = async (): Promise<T> => {
       while (this.#isExclusive) await this.#untilFreed(deadline, 'waiting for a change of browser');
       entry.driver.askPerson = askPerson;
+      entry.driver.baselines = baselines;
       this.#working.add(entry.driver);
       try {
         return await work(entry.driver, deadline);

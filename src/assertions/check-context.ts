@@ -2,6 +2,8 @@ import type { Session } from '../browser/session.js';
 import type { Deadline } from '../core/deadline.js';
 import type { Download } from '../observer/observation.js';
 import type { Host } from '../ops/host.js';
+import type { Baselines } from '../ops/pictures/shots.js';
+import type { CheckResult } from './schema.js';
 
 /** What a check looks at. */
 export interface CheckContext {
@@ -12,9 +14,7 @@ export interface CheckContext {
   earlierDownloads?: readonly Download[];
   /** The call's last input went well, so a message that came and went with it is proof. */
   trustsBrief?: boolean;
+  baselines?: Baselines;
 }
 
-export interface CheckFinding {
-  ok: boolean;
-  detail: string;
-}
+export type CheckFinding = Omit<CheckResult, 'type'>;

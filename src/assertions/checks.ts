@@ -12,6 +12,7 @@ import { whyBroken } from '../ops/inspect/broken-page.js';
 import type { CheckContext, CheckFinding } from './check-context.js';
 import { checked, countAtLeast, presence, valueEquals } from './elements.js';
 import { fitsGlob } from './glob.js';
+import { looksLike } from './looks-like.js';
 import type { Check, CheckOf, CheckResult, Verdict } from './schema.js';
 
 /** The page's text is read once for all the checks of a round. */
@@ -119,6 +120,8 @@ async function examine(ctx: CheckContext, check: Check, source: TextSource): Pro
           : `no finished download ${own.length < session.downloads.length ? 'of this run ' : ''}fits; there were: ${others.join(', ') || 'none'}`,
       };
     }
+    case 'looks_like':
+      return looksLike(ctx, check);
     case 'js': {
       requireJs(ctx.host, 'the js check');
       const { value, isTruthy } = await evaluate(tab, check.expr ?? '', deadline);
@@ -148,7 +151,7 @@ async function runRound(checks: readonly Check[], ctx: CheckContext): Promise<Ve
       if (isOwnFault) return { ok: false, detail: describeFailure(error.report()) };
       throw error;
     });
-    results.push({ type: check.type, ok: finding.ok, detail: ctx.host.secrets.redact(finding.detail) });
+    results.push({ type: check.type, ...finding, detail: ctx.host.secrets.redact(finding.detail) });
   }
   return { pass: results.length > 0 && results.every(({ ok }) => ok), url: ctx.session.requireTab().url, results };
 }
@@ -161,8 +164,9 @@ export function runChecks(checks: readonly Check[], ctx: CheckContext, waitMs: n
     deadline: ctx.deadline,
     timeoutMs: waitMs,
     until: isFinal,
-    // A script may read the clock, and a download goes on outside the page.
+    // A script may read the clock, and a download goes on outside the page, and a picture changes as it is drawn.
     isAtRest: async () =>
-      checks.every(({ type }) => type !== 'js' && type !== 'downloaded') && isAtRest(ctx.session, ctx.deadline),
+      checks.every(({ type }) => type !== 'js' && type !== 'downloaded' && type !== 'looks_like') &&
+      isAtRest(ctx.session, ctx.deadline),
   });
 }

@@ -7,6 +7,10 @@ import { quote } from '../core/text.js';
 
 const pattern = textUpTo(LIMITS.patternCharacters);
 const text = textUpTo(LIMITS.typedCharacters);
+const share = z.preprocess(
+  (value) => (typeof value === 'string' && value.trim() ? Number(value.replace(/%\s*$/, 'e-2')) : value),
+  z.number().min(0).lt(1, 'is a share of the pixels, below 1: write 0.01 for 1%'),
+);
 const element = { ref, role: label, name: label, within: label };
 const ELEMENT = ['ref', 'name', 'role'] as const;
 
@@ -70,6 +74,12 @@ export const CHECKS = {
     needs: [['pattern']],
     aliases: { name: 'pattern', text: 'pattern' },
   },
+  looks_like: {
+    summary:
+      'The page looks like the saved shot `name`, but for the share `tolerance` (0) of its pixels. It takes the part that the shot is of, or else `full` or `target`',
+    fields: { name: label, tolerance: share, full: flag, target: label },
+    needs: [['name']],
+  },
   js: {
     summary: '`expr` is truthy; needs `JEVMCP_ALLOW_JS=1`',
     fields: { expr: text },
@@ -95,6 +105,8 @@ export interface CheckResult {
   ok: boolean;
   /** What was found, such as the match with the words around it. */
   detail: string;
+  /** With a `looks_like` that fails: the files of the saved shot, of the page now, and of their difference. */
+  pictures?: { expected: string; actual: string; diff: string };
 }
 
 export interface Verdict {

@@ -1,5 +1,6 @@
 // Runs each op through its handler, and turns the outcome or failure into a redacted result.
 import { runChecks } from '../assertions/checks.js';
+import { updateBaselines } from '../assertions/looks-like.js';
 import type { Check, Verdict } from '../assertions/schema.js';
 import { dialogFailure } from '../browser/dialogs.js';
 import { readKeptValues } from '../browser/input/kept-values.js';
@@ -43,6 +44,7 @@ import { crashOf, hasHadError } from '../ops/inspect/broken-page.js';
 import { inspect } from '../ops/inspect/inspect.js';
 import { ProblemWatcher } from '../ops/inspect/problems.js';
 import { OpContext } from '../ops/op-context.js';
+import type { Baselines } from '../ops/pictures/shots.js';
 import { withRetries } from '../ops/retry.js';
 import type { Op, OpName, OpOf } from '../ops/schema.js';
 import type { AskPerson, Effects, OpOptions, OpResult, OpWatcher } from '../ops/types.js';
@@ -96,6 +98,8 @@ function handle<Name extends OpName>(ctx: OpContext, op: OpOf<Name>): Promise<vo
 /** The one guarded way to act on a session. */
 export class Dispatcher implements Driver {
   askPerson: AskPerson | undefined;
+  /** Where `looks_like` finds its pictures during the call in progress, if not in the shots folder. */
+  baselines: Baselines | undefined;
   readonly #reader: Reader;
   readonly #problems = new ProblemWatcher();
   readonly #watchers = new Set<OpWatcher>();
@@ -247,7 +251,16 @@ export class Dispatcher implements Driver {
   ): Promise<Verdict> {
     const { session, host } = this;
     const trustsBrief = this.#problems.hasSoundInput(deadline);
-    return runChecks(checks, { session, host, deadline, earlierDownloads: earlier, trustsBrief }, waitMs);
+    return runChecks(
+      checks,
+      { session, host, deadline, baselines: this.baselines, earlierDownloads: earlier, trustsBrief },
+      waitMs,
+    );
+  }
+
+  updateBaselines(checks: readonly Check[], verdict: Verdict, deadline: Deadline): Promise<Verdict> {
+    const { session, host, baselines } = this;
+    return updateBaselines(checks, verdict, { session, host, deadline, baselines });
   }
 
   readValues(values: readonly KeptValue[], move: FocusMove | undefined, deadline: Deadline): Promise<ValueReadings> {
@@ -273,7 +286,7 @@ export class Dispatcher implements Driver {
   async fork(targetId: string | undefined, deadline: Deadline): Promise<Dispatcher> {
     const session = this.session.fork();
     if (targetId) session.switchTo(await session.findOrAdopt(targetId, deadline));
-    return Object.assign(new Dispatcher(session, this.host), { askPerson: this.askPerson });
+    return Object.assign(new Dispatcher(session, this.host), { askPerson: this.askPerson, baselines: this.baselines });
   }
 
   async #attempt(ctx: OpContext): Promise<Failure | undefined> {

@@ -52,6 +52,8 @@ export interface Driver {
   retireDownloads(): void;
   /** The downloads in `earlier` prove nothing. */
   check(checks: readonly Check[], deadline: Deadline, waitMs?: number, earlier?: readonly Download[]): Promise<Verdict>;
+  /** At the end of a run: saves new pictures for `looks_like`, if the call asks for that. Gives the verdict after it. */
+  updateBaselines?(checks: readonly Check[], verdict: Verdict, deadline: Deadline): Promise<Verdict>;
   /** Resolves true as soon as the page changes or finishes something, or false when the deadline ends. */
   nextChange(deadline: Deadline): Promise<boolean>;
   /** Whether nothing is pending that could change the page, so that waiting for it is in vain. */

@@ -30,6 +30,8 @@ export function assertStaysInTab(macro: Macro, values?: Values): void {
   }
   if (macro.verify?.some(({ type }) => type === 'downloaded' || type === 'js'))
     decline('its proof needs the downloads folder or a script, and the extension has neither');
+  if (macro.verify?.some(({ type }) => type === 'looks_like'))
+    decline('its proof needs a saved picture, and the extension has no files');
   const [secret] = secretsOf(macro, values);
   if (secret !== undefined) decline(`it types the secret ${quote(secret)}, and the extension holds no secrets`);
 }

@@ -31,6 +31,8 @@ export interface PictureApi {
   /** `animations` is how many were put at their start or end. */
   holdStill(withAnimations: boolean): Promise<{ animations: number; frames: ChildFrame[] }>;
   letGo(): void;
+  /** Takes the page's scrollbar away, or gives it back, and leaves its content where it is. */
+  hideScrollbar(isHidden: boolean): void;
   measureFit(): Fit;
   /** For each element, the part of its box that its scrollers let show. */
   shownBoxes(ids: number[]): (Box | null)[];

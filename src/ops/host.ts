@@ -5,6 +5,7 @@ import type { StorageState } from '../browser/storage/state.js';
 import type { Deadline } from '../core/deadline.js';
 import type { ConsentRules } from '../safety/consent.js';
 import type { Secrets } from '../safety/secrets.js';
+import type { Shots } from './pictures/shots.js';
 
 export interface Upload {
   /** Absolute, with links resolved. */
@@ -26,8 +27,7 @@ export interface StorageFiles {
 export interface Files {
   storage: StorageFiles;
   resolveUploads(paths: readonly string[]): Promise<Upload[]>;
-  /** Saves into the shots folder, and returns the absolute path. */
-  saveShot(name: string, base64: string): Promise<string>;
+  shots: Shots;
   /** Saves into the traces folder, where old files make room. Returns the absolute path. */
   saveReport(name: string, text: string): Promise<string>;
 }

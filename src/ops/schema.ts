@@ -110,8 +110,9 @@ export const OPS = {
     fields: { accept: flag, text, username: label, password: label, confirm },
   },
   screenshot: {
-    summary: 'Takes the viewport, the `full` page or one element, and saves it as `path` in the shots folder',
-    fields: { ...element, path: url, full: flag, format: oneOf(['jpeg', 'png', 'pdf']) },
+    summary:
+      'Takes the viewport, the `full` page or one element, and saves it as `path` in the shots folder; `compare` names an earlier shot, and `annotate` draws the refs',
+    fields: { ...element, path: url, full: flag, format: oneOf(['jpeg', 'png', 'pdf']), compare: url, annotate: flag },
   },
   tab: {
     summary: 'Lists, opens, switches or closes tabs',

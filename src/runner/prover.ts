@@ -92,7 +92,11 @@ export class Prover {
 
   /** `last` is the last finished step, and `skipped` the halt of the first that failed under `no_fail`. */
   async judge(ctx: StepContext, last?: Step, skipped?: Halt): Promise<{ ending: Ending; verdict?: Verdict }> {
-    const verdict = await this.#awaitProof(ctx);
+    let verdict = await this.#awaitProof(ctx);
+    const { driver, deadline } = this.run.call;
+    // A run that went wrong must not become the picture of what is right.
+    if (verdict?.pass === false && !skipped && !this.#submits.errorPage())
+      verdict = (await driver.updateBaselines?.(this.#filledChecks, verdict, deadline)) ?? verdict;
     if (!verdict?.pass)
       return { ending: skipped ?? (await endingWithoutProof(ctx, this.#submits, verdict, last)), verdict };
     const halt = await haltDespiteProof(ctx, this.#submits, this.#filledChecks);

@@ -1,5 +1,6 @@
 // Pictures of a tab, with sensitive fields and echoes of secrets painted over before they leave this file.
 
+import type { Protocol } from 'devtools-protocol';
 import type { Deadline } from '../../core/deadline.js';
 import { MASK } from '../../core/sensitive.js';
 import type { Exposure } from '../../observer/page/snapshot/diagnostics.js';
@@ -17,10 +18,12 @@ export interface Screenshot {
   area: Box;
   /** The page goes on below what could be captured. */
   isCut: boolean;
-  /** It was made smaller to fit `longestSide`. */
-  isScaled: boolean;
-  /** The widths of the page and the screen in CSS pixels, if the page is the wider. */
-  overflow?: { page: number; screen: number };
+  /** What the screen shows, in the same coordinates. */
+  screen: Box;
+  /** The picture's pixels for one CSS pixel. */
+  zoom: number;
+  /** How far a phone has zoomed in or out on the page. */
+  pageScale: number;
 }
 
 export interface ScreenshotRequest {
@@ -90,6 +93,34 @@ export function asShareOf(area: Box, { left, top, right, bottom }: Box): Box {
   };
 }
 
+/** The tab's top document, with the script for pictures in it. */
+export async function pictureDocument(tab: Tab, deadline: Deadline): Promise<FrameDocument> {
+  const document = await tab.document(deadline);
+  await document.extend(PICTURE_SCRIPT, deadline);
+  return document;
+}
+
+async function capture(
+  tab: Tab,
+  params: Protocol.Page.CaptureScreenshotRequest,
+  deadline: Deadline,
+): Promise<{ data: string; hidden: { box: Box }[] }> {
+  const isBeyond = params.captureBeyondViewport === true;
+  // For such a picture the browser drops the scrollbar for good, and the page would move after it was measured.
+  const moving = isBeyond && !tab.devtools.emulation.settings.screen?.isMobile;
+  const document = moving ? await pictureDocument(tab, deadline) : undefined;
+  try {
+    document?.postWithNext('hideScrollbar', true);
+    const hidden = await privateBoxes(tab, isBeyond, deadline);
+    const { data } = await tab.interruptible(tab.cdp.send('Page.captureScreenshot', params, deadline));
+    // What is inside a scroller may still have moved.
+    if (isBeyond && hidden.length) hidden.push(...(await privateBoxes(tab, true, deadline)));
+    return { data, hidden };
+  } finally {
+    document?.postWithNext('hideScrollbar', false);
+  }
+}
+
 export async function takeScreenshot(
   tab: Tab,
   { format, area: wanted, longestSide }: ScreenshotRequest,
@@ -105,30 +136,24 @@ export async function takeScreenshot(
   };
   // A phone widens the layout viewport to hold a page that overflows, and shows only the visual viewport within it.
   const { offsetX, offsetY, clientWidth: screenWidth, clientHeight: screenHeight } = metrics.cssVisualViewport;
+  const pageScale = metrics.cssVisualViewport.scale;
   const screen = { left: offsetX, top: offsetY, right: offsetX + screenWidth, bottom: offsetY + screenHeight };
-  const widths = { page: Math.round(metrics.cssContentSize.width), screen: Math.round(screenWidth) };
   const whole = wanted === 'page' ? page : (wanted ?? screen);
   const density =
     tab.devtools.emulation.settings.screen?.scale || metrics.contentSize.width / metrics.cssContentSize.width;
   const [width, height] = [whole.right - whole.left, whole.bottom - whole.top].map((side) =>
-    Math.max(1, Math.min(side, LONGEST_CAPTURE / density)),
+    Math.max(1, Math.min(side, LONGEST_CAPTURE / density / pageScale)),
   ) as [number, number];
   const area = { left: whole.left, top: whole.top, right: whole.left + width, bottom: whole.top + height };
-  const longest = Math.max(width, height) * density;
-  const scale = longestSide && longest > longestSide ? (longestSide - 1) / longest : 1;
+  const longest = Math.max(width, height) * density * pageScale;
+  const scale = pageScale * (longestSide && longest > longestSide ? (longestSide - 1) / longest : 1);
   const isBeyond = area.top < 0 || area.left < 0 || area.bottom > clientHeight + 1 || area.right > clientWidth + 1;
 
-  const hidden = await privateBoxes(tab, isBeyond, deadline);
-  const params = {
-    format,
-    clip: { x: area.left + pageX, y: area.top + pageY, width, height, scale },
-    captureBeyondViewport: isBeyond,
-  };
-  const { data } = await tab.interruptible(tab.cdp.send('Page.captureScreenshot', params, deadline));
+  const clip = { x: area.left + pageX, y: area.top + pageY, width, height, scale };
+  const { data, hidden } = await capture(tab, { format, clip, captureBeyondViewport: isBeyond }, deadline);
   const shares = hidden.map(({ box }) => asShareOf(area, box));
   const { base64 } = shares.length
     ? await (await tab.document(deadline)).call(deadline, 'blankOut', data, `image/${format}`, shares)
     : { base64: data };
-  const overflow = widths.page > widths.screen + 1 ? widths : undefined;
-  return { base64, area, isCut: area.bottom < whole.bottom - 1, isScaled: scale < 1, overflow };
+  return { base64, area, isCut: area.bottom < whole.bottom - 1, screen, zoom: density * scale, pageScale };
 }

@@ -75,6 +75,16 @@ function screenshot(phrase: Phrase): Parsed {
   return plain({ op: 'screenshot', ...(full && { full }) });
 }
 
+/** A name of several words is left to be a sentence: "take a screenshot as soon as it loads". */
+function namedScreenshot({ text }: Phrase, full?: true): Parsed {
+  if (/\s/.test(text)) return undefined;
+  return plain({
+    op: 'screenshot',
+    path: /\.(?:png|jpe?g|pdf)$/i.test(text) ? text : `${text}.png`,
+    ...(full && { full }),
+  });
+}
+
 /** Steps that are a fixed phrase. */
 const PHRASES: [string, (phrase: Phrase) => Parsed][] = [
   ['(?:go|navigate)\\s+back(?:\\s+(?:a\\s+page|to\\s+the\\s+(?:previous|last)\\s+page))?', () => plain({ op: 'back' })],
@@ -161,6 +171,13 @@ const VERBS: [string, (rest: Phrase) => Parsed][] = [
   ['collect', parseCollect],
   [SAVE_STORAGE, parseStorage('save')],
   [LOAD_STORAGE, parseStorage('load')],
+  ['take\\s+(?:a\\s+)?screenshot\\s+(?:as|named|called)', (rest) => namedScreenshot(rest)],
+  ['take\\s+(?:a\\s+)?full(?:[ -]page)?\\s+screenshot\\s+(?:as|named|called)', (rest) => namedScreenshot(rest, true)],
+  [
+    'take\\s+(?:an\\s+)?annotated',
+    (rest) => (rest.has(/^screenshot$/i) ? plain({ op: 'screenshot', annotate: true }) : undefined),
+  ],
+  ['compare\\s+(?:the|a)\\s+screenshot\\s+(?:with|to)', (rest) => plain({ op: 'screenshot', compare: rest.text })],
   ['(?:take\\s+)?(?:a\\s+)?screenshot\\s+of', (rest) => targeted({ op: 'screenshot' }, rest)],
   [
     'search(?:\\s+(?:the\\s+(?:site|shop|store|page|catalog(?:ue)?)\\s+)?for)?',

@@ -3,10 +3,11 @@ import { OBSERVER_GLOBAL } from '../../page-protocol.js';
 import type { Observer } from '../main.js';
 import { draw } from './draw.js';
 import { measureFit } from './fit.js';
-import { holdStill, letGo } from './still.js';
+import { hideScrollbar, holdStill, letGo } from './still.js';
 
 (Reflect.get(globalThis, OBSERVER_GLOBAL) as Observer).extend((lent) => ({
   draw,
+  hideScrollbar,
   holdStill: (withAnimations) => holdStill(lent, withAnimations),
   letGo,
   measureFit: () => measureFit(lent),

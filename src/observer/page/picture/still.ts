@@ -14,6 +14,18 @@ export function letGo(): void {
   undoing = [];
 }
 
+let scrollbarHiding: Animation | undefined;
+
+export function hideScrollbar(isHidden: boolean): void {
+  const root = document.documentElement;
+  scrollbarHiding?.cancel();
+  const width = innerWidth - (document.scrollingElement ?? root).clientWidth;
+  const style = { scrollbarWidth: 'none', marginRight: `calc(${getComputedStyle(root).marginRight} + ${width}px)` };
+  scrollbarHiding = isHidden && width > 0 ? root.animate([style, style], LONGEST_HOLD_MS) : undefined;
+  // Reading a size has the browser lay the page out at once.
+  root.getBoundingClientRect();
+}
+
 function hideCaret(lent: Lent): void {
   const hiding = lent.focusedElement()?.animate({ caretColor: ['transparent', 'transparent'] }, LONGEST_HOLD_MS);
   undoing.push(() => hiding?.cancel());

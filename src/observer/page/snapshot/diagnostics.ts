@@ -3,6 +3,7 @@ import { MASK } from '../../../core/sensitive.js';
 import type { Box, ChildFrame } from '../../page-protocol.js';
 import type { Item } from '../dom/items.js';
 import { isTextInput } from '../dom/roles.js';
+import { bitmapOf, encoded } from './bitmaps.js';
 import { drawnTexts } from './drawn-texts.js';
 import { describeFrame } from './frames.js';
 import { boxesOf, intersect, viewport } from './geometry.js';
@@ -105,7 +106,7 @@ export function exposure(hasSecrets: boolean, isWholePage: boolean): Exposure {
 
 /** Paints over parts of an image, given as shares of its size. Nothing is added to the page. */
 export async function blankOut(base64: string, type: string, boxes: Box[]): Promise<{ base64: string }> {
-  const image = await createImageBitmap(new Blob([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))]));
+  const image = await bitmapOf(base64);
   const { width, height } = image;
   const canvas = new OffscreenCanvas(width, height);
   const context = canvas.getContext('2d') as OffscreenCanvasRenderingContext2D;
@@ -114,6 +115,5 @@ export async function blankOut(base64: string, type: string, boxes: Box[]): Prom
   for (const { left, top, right, bottom } of boxes) {
     context.fillRect(left * width - 1, top * height - 1, (right - left) * width + 2, (bottom - top) * height + 2);
   }
-  const bytes = new Uint8Array(await (await canvas.convertToBlob({ type, quality: 0.8 })).arrayBuffer());
-  return { base64: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join('')) };
+  return encoded(canvas, type);
 }
