@@ -51,7 +51,7 @@ function contestTable(runs) {
 }
 
 const SOLO_COLUMNS = {
-  "Growth and the model's path": titleOf,
+  "Growth, the shell and the model's path": titleOf,
   Figure: (row) => amount(row.figure),
   Against: (row) => optional(row.against),
 };

@@ -20,9 +20,10 @@ import { modelPath } from './model-path.mjs';
 import { startPages } from './pages.mjs';
 import { installPeers, PINNED } from './peers.mjs';
 import { contestRows, soloRows } from './rows.mjs';
+import { shellClick } from './shell.mjs';
 import { TASKS } from './tasks.mjs';
 
-const SOLO_TASKS = { ...GROWTH_TASKS, collect: collectGrowth, model: modelPath };
+const SOLO_TASKS = { ...GROWTH_TASKS, collect: collectGrowth, shell: shellClick, model: modelPath };
 const TASK_NAMES = [...Object.keys(TASKS), ...Object.keys(SOLO_TASKS)];
 const FIGURES = /(?<=<!-- figures -->\n).*(?=<!-- \/figures -->)/s;
 
@@ -72,7 +73,7 @@ async function measure({ peers, only = TASK_NAMES, rounds }) {
     console.error(`Running ${name}`);
     try {
       for (let round = 0; round < (rounds ?? 1); round++) {
-        for (const [id, sample] of Object.entries(await task({ browser, site }))) {
+        for (const [id, sample] of Object.entries(await task({ browser, site, peers }))) {
           if (sample) solo[id] = [...(solo[id] ?? []), sample];
         }
       }

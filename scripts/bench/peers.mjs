@@ -21,26 +21,27 @@ export function installPeers() {
   execSync('npm ci --ignore-scripts --no-audit --no-fund', { cwd: import.meta.dirname, stdio: ['ignore', 2, 2] });
 }
 
-/** `describe(scratch)` gives `{command, args, env}`. Telemetry and update checks are off for every peer. */
+/** Telemetry and update checks are off for every peer. */
+export function peerEnv(scratch, env) {
+  return {
+    PATH: process.env.PATH,
+    SystemRoot: process.env.SystemRoot,
+    HOME: scratch,
+    TMPDIR: scratch,
+    DO_NOT_TRACK: '1',
+    NO_UPDATE_NOTIFIER: '1',
+    CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: '1',
+    CHROME_DEVTOOLS_MCP_NO_USAGE_STATISTICS: '1',
+    CHROME_DEVTOOLS_MCP_NO_CONFIG_DISCOVERY: '1',
+    AGENT_BROWSER_NO_VERSION_CHECK: '1',
+    ...env,
+  };
+}
+
+/** `describe(scratch)` gives `{command, args, env}`. */
 export async function startPeer(describe) {
   const scratch = makeScratch();
   const { env, ...launch } = describe(scratch);
-  const client = await connect({
-    ...launch,
-    cwd: scratch,
-    env: {
-      PATH: process.env.PATH,
-      SystemRoot: process.env.SystemRoot,
-      HOME: scratch,
-      TMPDIR: scratch,
-      DO_NOT_TRACK: '1',
-      NO_UPDATE_NOTIFIER: '1',
-      CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: '1',
-      CHROME_DEVTOOLS_MCP_NO_USAGE_STATISTICS: '1',
-      CHROME_DEVTOOLS_MCP_NO_CONFIG_DISCOVERY: '1',
-      AGENT_BROWSER_NO_VERSION_CHECK: '1',
-      ...env,
-    },
-  });
+  const client = await connect({ ...launch, cwd: scratch, env: peerEnv(scratch, env) });
   return { ...metered(client), scratch, close: () => client.close().finally(() => removeScratch(scratch)) };
 }

@@ -64,6 +64,13 @@ const SOLO_ROWS = {
   fourSessions: { work: 'Four sessions open a page that takes a second, against one', unit: 'ms', most: 1.5 },
   collectTime: { work: 'Collect 100,000 rows into a file, against 10,000', unit: 'ms', most: 12 },
   collectMemory: { work: 'Peak server memory over those 100,000 rows', unit: 'MiB', most: 200 },
+  shellClick: {
+    work: 'A click from the shell on a live session, against an empty Node process',
+    unit: 'ms',
+    most: 2.5,
+  },
+  shellPlaywright: { work: "That click, against Playwright's command line", unit: 'ms', most: 1 },
+  shellAgentBrowser: { work: "That click, against agent-browser's command line", unit: 'ms' },
   ownTime: { work: 'Own time per decision', unit: 'ms', most: 15 },
   turnaround: { work: 'From an answer to the next question, with the click', unit: 'ms', isInternal: true },
   connections: { work: 'Connections to the model over one goal', most: 1, isInternal: true },

@@ -66,6 +66,12 @@ export function countUpTo(most: number): (text: string) => number {
   };
 }
 
+/** With an unset shell variable as the id, the steps would start a new run. */
+function resumeId(text: string): string {
+  if (text.trim()) return text;
+  throw new InvalidArgumentError('Give the id from the resume: line.');
+}
+
 function fromJson(text: string): unknown {
   try {
     return JSON.parse(text);
@@ -166,7 +172,7 @@ function run(live: LiveHost, words: string[], flags: RunFlags, command: Command)
     storage: flags.storage,
   };
   const { session, resume, url, json } = flags;
-  if (!session && resume === undefined) return withApp((app) => runGoal(app, input, flags));
+  if (!session && !resume) return withApp((app) => runGoal(app, input, flags));
   const work = (call: LiveCall): Promise<number> => runLiveGoal(call, input, flags);
   return live({ session, json, kind: resume ? 'reads' : url ? 'opens' : 'acts', work });
 }
@@ -183,7 +189,7 @@ export function registerRun(program: Command, live: LiveHost): void {
     .option('--verify-json <checks>', 'other checks, as JSON', fromJson)
     .option('--groups-json <groups>', 'tasks to run side by side, as JSON', fromJson)
     .addOption(sessionOption('run in this live session, which keeps its page and its pauses'))
-    .option('--resume <id>', 'go on with a run that paused in a live session')
+    .option('--resume <id>', 'go on with a run that paused in a live session', resumeId)
     .option('--choice <number>', 'with --resume: the option picked', countUpTo(1000))
     .option('--macro <name>', 'replay this macro, or else learn it')
     .option('--relearn', 'ignore the saved macro')

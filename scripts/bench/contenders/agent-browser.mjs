@@ -39,20 +39,22 @@ const COMMANDS = {
   until: (wait) => [wait.navigates ? ['wait', '--fn', conditionOf(wait)] : ['eval', promiseOf(wait)]],
 };
 
-function launch(browser, profiles) {
+export function programOf(browser, scratch) {
   const extension = process.platform === 'win32' ? '.exe' : '';
   const command = join(folderOf(name), 'bin', `${name}-${process.platform}-${process.arch}${extension}`);
   chmodSync(command, 0o755); // Its install script, which would do this, is not run.
-  return startPeer((scratch) => ({
+  return {
     command,
-    args: ['mcp', '--tools', profiles],
     env: {
       AGENT_BROWSER_EXECUTABLE_PATH: browser,
       AGENT_BROWSER_ARGS: [...QUIET_FLAGS, `--window-size=${WINDOW.width},${WINDOW.height}`].join('\n'),
       AGENT_BROWSER_SOCKET_DIR: scratch,
     },
-  }));
+  };
 }
+
+const launch = (browser, profiles) =>
+  startPeer((scratch) => ({ ...programOf(browser, scratch), args: ['mcp', '--tools', profiles] }));
 
 export async function start(browser) {
   const server = await launch(browser, 'core,debug');

@@ -62,11 +62,16 @@ async function routeSnippet(usualPage, { route, timeout }) {
 const withExpressions = (step) =>
   step.action === 'until' ? { ...step, condition: conditionOf(step), promise: promiseOf(step) } : step;
 
+export function writeConfig(scratch) {
+  const config = join(scratch, 'config.json');
+  const launchOptions = { args: QUIET_FLAGS, chromiumSandbox: !QUIET_FLAGS.includes('--no-sandbox') };
+  writeFileSync(config, JSON.stringify({ browser: { browserName: 'chromium', launchOptions } }));
+  return config;
+}
+
 export async function start(browser) {
   const server = await startPeer((scratch) => {
-    const config = join(scratch, 'config.json');
-    const launchOptions = { args: QUIET_FLAGS, chromiumSandbox: !QUIET_FLAGS.includes('--no-sandbox') };
-    writeFileSync(config, JSON.stringify({ browser: { browserName: 'chromium', launchOptions } }));
+    const config = writeConfig(scratch);
     const viewport = `${WINDOW.width}x${WINDOW.height}`;
     const setUp = ['--headless', '--isolated', '--executable-path', browser, '--viewport-size', viewport];
     const tuning = ['--timeout-settle', '0', '--snapshot-mode', 'none', '--codegen', 'none'];

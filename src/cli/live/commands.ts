@@ -22,6 +22,7 @@ interface OpenFlags extends LiveFlags {
 }
 
 interface AssertFlags extends LiveFlags {
+  expect?: string[];
   absent?: string[];
   url?: string;
   timeoutMs?: number;
@@ -58,8 +59,15 @@ function registerOpen(program: Command, live: LiveHost): void {
 
 function registerAssert(program: Command, live: LiveHost): void {
   const assert = (given: string[], flags: AssertFlags): Promise<void> => {
+    // Unquoted, `assert not saved` would pass on a page that has the two words far apart.
+    if (given.length > 1 && !given.some((text) => isJson(text) || /\s/.test(text))) {
+      const next = 'Put a phrase in quotes, or give each word with --expect';
+      throw new Failure('invalid_request', 'these words may be one phrase or several checks', next);
+    }
+    const shows = (text: string): unknown => ({ type: 'text_contains', text, whole: true });
     const checks = [
-      ...given.flatMap((text) => (isJson(text) ? itemsIn(text) : { type: 'text_contains', text, whole: true })),
+      ...given.flatMap((text) => (isJson(text) ? itemsIn(text) : shows(text))),
+      ...(flags.expect ?? []).map(shows),
       ...(flags.absent ?? []).map((text) => ({ type: 'text_absent', text })),
       ...(flags.url === undefined ? [] : [{ type: 'url_contains', text: flags.url }]),
     ];
@@ -80,6 +88,7 @@ function registerAssert(program: Command, live: LiveHost): void {
     .description('check a live session’s page: PASS or FAIL')
     .argument('[checks...]', 'words that the page shows, each phrase in quotes; or checks, as JSON')
     .addOption(sessionOption())
+    .option('--expect <words>', 'words that the page shows, as in run; repeatable', collect)
     .option('--absent <words>', 'words that the page does not show; repeatable', collect)
     .option('--url <part>', 'a part of the page’s address')
     .option('--timeout-ms <ms>', 'wait this long for the checks to hold', countUpTo(LIMITS.waitMs))

@@ -1,7 +1,14 @@
 // A goal on a live session. It asks nothing at a pause, since a later command can answer.
 import type { GoalInput } from '../../app/goals/request.js';
 import { DEFAULT_SESSION } from '../../app/sessions.js';
-import { type GoalResult, type GoalStyle, goalReply, overallStanding } from '../../report/goal.js';
+import {
+  type GoalResult,
+  type GoalStyle,
+  goalReply,
+  overallStanding,
+  resultsOf,
+  standingOf,
+} from '../../report/goal.js';
 import { RowBar } from '../each.js';
 import { ExitStatus } from '../exit-status.js';
 import { adviceFor, PRINTED_BYTES } from '../run-pauses.js';
@@ -15,8 +22,10 @@ function asArgument(text: string, standIn: string): string {
 
 /** Says which command answers the pause. */
 export function liveAdviceFor(result: GoalResult, session: string): string {
-  if (result.status === 'done' || !result.resume) return adviceFor(result);
   const named = session === DEFAULT_SESSION ? '' : ` --session ${asArgument(session, 'name')}`;
+  const lacksPage = result.status === 'failed' && result.reason === 'no_tab';
+  if (lacksPage && !result.resume) return `Open a page first: jev-cdp-mcp open <url>${named}`;
+  if (result.status === 'done' || !result.resume) return adviceFor(result);
   const resume = `jev-cdp-mcp run${named} --resume ${result.resume}`;
   switch (result.status) {
     case 'needs_value': {
@@ -32,7 +41,7 @@ export function liveAdviceFor(result: GoalResult, session: string): string {
     case 'stopped':
       return result.reason === 'no progress' ? `Change the steps: ${resume} --step …` : `To go on: ${resume}`;
     default:
-      if (result.status === 'failed' && result.reason === 'no_tab') return `Give the address: ${resume} --url …`;
+      if (lacksPage) return `Give the address: ${resume} --url …`;
       return `${result.next.replace(/\.$/, '')}. The command is ${resume}`;
   }
 }
@@ -66,6 +75,10 @@ export async function runLiveGoal(
   const outcome = await app.videos
     .film(file, (video) => app.goals.run({ ...input, session }, { ...call, video }))
     .finally(bar.hide);
+  // A run that got nowhere has nothing to resume, and a session that holds nothing else ends with this command.
+  for (const result of resultsOf(outcome)) {
+    if (standingOf(result) === 'notDone' && !result.tab && !result.steps) result.resume = undefined;
+  }
   const advise = (result: GoalResult): string => liveAdviceFor(result, session);
   const style = { maxBytes: PRINTED_BYTES, verbose: input.verbose === true, advise, canResume: true, viewBytes };
   print(json ? toJson(outcome) : goalReply(outcome, style).text);

@@ -12,7 +12,7 @@ export async function parseLiveCommand(args: readonly string[]): Promise<LiveCom
   // Without a session, these two would start a browser of their own in this process.
   program.hook('preAction', (_, command) => {
     const { session, resume } = command.opts();
-    if (['run', 'observe'].includes(command.name()) && !session && resume === undefined) command.error('');
+    if (['run', 'observe'].includes(command.name()) && !session && !resume) command.error('');
   });
   for (const register of [registerLiveCommands, registerRun, registerObserve]) {
     register(program, async (command) => {

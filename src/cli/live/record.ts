@@ -24,6 +24,8 @@ export function recordPathOf(session: string): string {
 
 export function readRecord(path: string): HolderRecord | undefined {
   try {
+    // Where the state folder is a shared one, another user's record would lead a command to that user's process.
+    if (process.getuid && statSync(path).uid !== process.getuid()) return undefined;
     const record: Partial<HolderRecord> = JSON.parse(readFileSync(path, 'utf8'));
     const { pid, address, clientKey, holderKey } = record;
     return pid && typeof address === 'string' && clientKey && holderKey

@@ -120,8 +120,8 @@ async function passOn({ kind, json, ...command }: LiveCommand, args: readonly st
       console.log(json ? toJson(closed) : closeReply(closed).text);
       return ExitStatus.done;
     }
+    if (isNew && kind === 'acts') console.error(`! ${notOpen}. This command starts it afresh, with no page`);
     const status = await relay(socket, args);
-    if (isNew && kind === 'acts' && status === ExitStatus.notDone) console.error(`! ${notOpen}`);
     if (status !== undefined) return status;
   }
   throw new Failure('browser_unavailable', `session ${quote(session)} did not take the command`, 'Try again');
