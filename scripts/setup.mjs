@@ -1,6 +1,7 @@
 // Usage: node scripts/setup.mjs [--apps] [--full] [--tests]
 // Gets whatever the tests lack: dependencies, a build and a browser; with --apps, also the fixture apps; with
-// --full, those, Lighthouse, ffmpeg and Xvfb. With --tests, it first checks that the test runner works on this Node.
+// --full, those, Lighthouse, ffmpeg, ChromeDriver and Xvfb. With --tests, it first checks that the test runner works
+// on this Node.
 // Nothing may be installed yet, so every static import here is of Node's own or leads only to those.
 import { execSync, spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
@@ -104,6 +105,7 @@ try {
     install(join(ROOT, 'fixtures', 'lighthouse'));
     if (isRootOnDebian() && spawnSync('Xvfb', ['-help']).error) aptInstall('xvfb xauth xdotool');
     if (isRootOnDebian() && spawnSync('ffmpeg', ['-version']).error) aptInstall('ffmpeg');
+    if (isRootOnDebian() && spawnSync('chromedriver', ['--version']).error) aptInstall('chromium-driver');
   }
 } catch (error) {
   stop(`${error.message}\n${error.stdout ?? ''}`.trim());

@@ -12,6 +12,7 @@ export type {
   OpenInput,
 } from './app/library.js';
 export { JevBrowser } from './app/library.js';
+export { runTests, type TestsInput, type TestsOptions } from './app/suite/run-tests.js';
 export type { Check, Verdict } from './assertions/schema.js';
 export { Failure, type FailureCode } from './core/failure.js';
 export type { MacroListing, MacroSummary } from './macros/summary.js';
@@ -24,6 +25,7 @@ export type { ActResult, ObserveResult } from './report/browsing.js';
 export type { EachCounts, EachRow, EachSummary } from './report/each.js';
 export type { GoalResult, GroupsResult } from './report/goal.js';
 export type { Collection } from './report/rows.js';
+export type { SuiteResult, TestFailure, TestResult } from './report/suite/model.js';
 export type { Bill, GoalStatus, TraceEntry } from './runner/result.js';
 
 /** Runs the `jev-cdp-mcp` command. `argv` is as `process.argv`. */

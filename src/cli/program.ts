@@ -15,10 +15,12 @@ import { registerObserve } from './observe.js';
 import { registerRun } from './run.js';
 import { registerServe } from './serve.js';
 import { registerSetup } from './setup/command.js';
+import { registerTest } from './test.js';
 
 const COMMANDS = [
   registerServe,
   registerRun,
+  registerTest,
   registerMacro,
   registerObserve,
   registerLiveCommands,

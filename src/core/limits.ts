@@ -72,6 +72,8 @@ export const LIMITS = {
   pdfMs: 60_000,
   /** Bytes of traces kept; the oldest go first. */
   traceFolderBytes: 200_000_000,
+  /** Bytes of a test file. */
+  testFileBytes: 1_000_000,
   /** Steps in a macro. */
   macroSteps: 2_000,
   /** Bytes of a macro’s file. */

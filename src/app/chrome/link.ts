@@ -3,6 +3,7 @@ import type { Settings } from '../settings/settings.js';
 import { openAttachedLink } from './attach.js';
 import type { BrowserLink } from './browser-link.js';
 import { openLaunchedLink } from './launched-link.js';
+import { openWebDriverLink } from './webdriver-link.js';
 
 export interface LinkOptions {
   /** Launch the browser with windows. This fails while other servers have tabs in the headless browser. */
@@ -12,6 +13,8 @@ export interface LinkOptions {
 }
 
 export function openBrowserLink(settings: Settings, options: LinkOptions, deadline: Deadline): Promise<BrowserLink> {
+  if (settings.mode === 'webdriver' && settings.webdriverUrl)
+    return openWebDriverLink(settings, settings.webdriverUrl, deadline);
   return options.browserUrl || settings.mode === 'attach'
     ? openAttachedLink(settings, options.browserUrl, deadline)
     : openLaunchedLink(settings, options.headed ?? false, deadline);

@@ -92,6 +92,12 @@ export function asBrowserUrl(text: string): string {
   throw new Error('has to be an http(s) or ws(s) address, such as http://127.0.0.1:9222');
 }
 
+/** As `asBrowserUrl`, for a server that speaks only HTTP. */
+export function asHttpUrl(text: string): string {
+  if (/^(?:https?:\/\/\S+|(?:[^/\s]+:)?\d+(?:\/\S*)?)$/i.test(text)) return asBrowserUrl(text);
+  throw new Error('has to be an http(s) address, such as http://127.0.0.1:4444');
+}
+
 /** Headers hold credentials, so they are not echoed. */
 export function asHeaders(text: string): Record<string, string> {
   try {

@@ -14,6 +14,7 @@ import {
   asCount,
   asDomains,
   asHeaders,
+  asHttpUrl,
   asNumber,
   asPaths,
   asPatterns,
@@ -34,7 +35,9 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 /** The configuration, checked and with defaults filled in. `VARIABLES` says what each field means. */
 export interface Settings {
   chrome: string | undefined;
-  mode: 'launch' | 'attach';
+  /** Only a run of tests sets `webdriver`. */
+  mode: 'launch' | 'attach' | 'webdriver';
+  webdriverUrl: string | undefined;
   cdpUrl: string | undefined;
   cdpHeaders: Record<string, string>;
   attachProfileDir: string | undefined;
@@ -49,6 +52,8 @@ export interface Settings {
   sandbox: 'auto' | 'on' | 'off';
   stateDir: string;
   profileDir: string;
+  /** Where storage is saved by name, if not in `<state>/storage`. A run of tests has its own. */
+  storageDir?: string;
   allowDomains: string[];
   denyDomains: string[];
   /** Unset, the lock is on for an attached browser only. */
@@ -84,6 +89,7 @@ export function loadSettings(env: Environment = process.env): Settings {
   return {
     chrome: read('JEVMCP_CHROME', asProgram),
     mode: read('JEVMCP_MODE', asWord('launch', 'attach')) ?? (cdpUrl || attachProfileDir ? 'attach' : 'launch'),
+    webdriverUrl: read('JEVMCP_WEBDRIVER_URL', asHttpUrl),
     cdpUrl,
     cdpHeaders: read('JEVMCP_CDP_HEADERS', asHeaders) ?? {},
     attachProfileDir,

@@ -30,6 +30,11 @@ export const VARIABLES = [
   ),
   variable('JEVMCP_ATTACH_PROFILE_DIR', 'the usual folders', 'The user data folder whose `DevToolsActivePort` is read'),
   variable('JEVMCP_CDP_HEADERS', 'none', 'Headers for `JEVMCP_CDP_URL`: a JSON object, or `Name: value` lines'),
+  variable(
+    'JEVMCP_WEBDRIVER_URL',
+    'none',
+    'A Selenium Grid or ChromeDriver, from which each worker of `test` gets a browser',
+  ),
   variable('JEVMCP_HEADLESS', '1', '0 shows the launched browser’s windows'),
   variable('JEVMCP_FOREGROUND', '0', '1 brings the tab in use to the front'),
   variable('JEVMCP_WINDOW', '`1280x860`', 'The size of a tab’s window'),

@@ -22,8 +22,8 @@ export function absolutePath(given: string): string {
   return resolve(given.replace(/^~(?=$|[\\/])/, homedir()));
 }
 
-export function storageDirOf({ stateDir }: Settings): string {
-  return join(stateDir, 'storage');
+export function storageDirOf({ stateDir, storageDir }: Settings): string {
+  return storageDir ?? join(stateDir, 'storage');
 }
 
 async function locate(given: string): Promise<Pick<Upload, 'path' | 'isFolder'>> {

@@ -8,9 +8,23 @@ export interface TestInput extends Omit<GoalInput, 'expect'> {
   expect?: string | readonly string[];
   /** Makes this a set-up test. Tests whose `storage` has this name start with the cookies and storage it ends with. */
   save_storage?: string;
-  storage?: string;
   /** `true`, or the reason why the test is not run. */
   skip?: boolean | string;
+}
+
+/** Where the parts of a test, or of one of its groups, stand in the file. */
+export interface TaskLines {
+  start: number;
+  url: number;
+  /** The steps as they run. One entry of the file may give several. */
+  steps: { text: string; line: number }[];
+  checks: number[];
+}
+
+/** A saved storage, by its name or path, and the line that names it. */
+export interface StorageUse {
+  name: string;
+  line: number;
 }
 
 export interface TestCase {
@@ -20,12 +34,14 @@ export interface TestCase {
   line: number;
   /** The goal's arguments, with `expect` turned into checks at the end of `verify`. */
   goal: GoalInput;
-  storage?: string;
   saveStorage?: string;
+  /** The storage that the test starts from or loads, and that it saves, in a field or in a step. */
+  loads: StorageUse[];
+  saves: StorageUse[];
   /** Why the test is not run. It is empty if no reason was given. */
   skip?: string;
-  /** The line of the value at a path such as `['steps', 2]`, or else of the nearest thing that holds it. */
-  lineOf(path: readonly (string | number)[]): number;
+  lines: TaskLines;
+  groupLines: TaskLines[];
 }
 
 export interface FileFault {

@@ -69,10 +69,10 @@ export async function parseTestFile(text: string, file: string): Promise<TestCas
   for (const [index, entry] of entries.entries()) {
     const lineOf = (path: Path): number => lineAt(offsetOf(yaml, document, [index, ...path]));
     try {
-      const test = parseTest(entry);
+      const test = parseTest(entry, lineOf);
       const twin = tests.find(({ name }) => name === test.name);
       if (twin) throw new FieldFault([], `line ${twin.line} has the name ${quote(test.name)} too`, 'Give each its own');
-      tests.push({ ...test, file, line: lineOf([]), lineOf });
+      tests.push({ ...test, file });
     } catch (error) {
       if (!(error instanceof FieldFault)) throw error;
       faults.push({ file, line: lineOf(error.path), cause: error.message, next: error.next });

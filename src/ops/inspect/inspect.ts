@@ -12,6 +12,8 @@ import { type Entry, fitsFilter, ofThisPage, pageOf } from './listing.js';
 import { findRequest, networkEntries, requestEntries } from './network.js';
 import { performanceEntries } from './performance.js';
 
+export const NOTHING_TO_SHOW = 'nothing to show';
+
 async function entriesOf(ctx: OpContext, op: OpOf<'inspect'>): Promise<Entry[]> {
   const { tab, deadline, outcome } = ctx;
   const { console, network } = tab.devtools;
@@ -60,5 +62,5 @@ async function entriesOf(ctx: OpContext, op: OpOf<'inspect'>): Promise<Entry[]> 
 export async function inspect(ctx: OpContext, op: OpOf<'inspect'>): Promise<void> {
   if (!(await ctx.begin())) return;
   const entries = await redact(ctx, await entriesOf(ctx, op));
-  ctx.outcome.output = pageOf(entries, op, op.filter ? 'nothing fits the filter' : 'nothing to show');
+  ctx.outcome.output = pageOf(entries, op, op.filter ? 'nothing fits the filter' : NOTHING_TO_SHOW);
 }

@@ -15,7 +15,7 @@ const PROOFS: Record<Proof, string> = {
   model: 'No checks were given. It rests on Jev’s reading of the page.',
 };
 /** The file runs nothing and loads nothing, whatever a page had in its text. */
-const POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
+export const POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
 const card = (title: string, body: Markup): Markup =>
   html`<section class="card stack"><h2>${title}</h2>${body}</section>`;
