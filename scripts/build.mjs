@@ -5,7 +5,7 @@ import { writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import { buildConstants, ROOT } from './lib/bundling.mjs';
-import { COMMAND_SOURCE, writeCodeCache } from './lib/code-cache.mjs';
+import { commandSource, writeCodeCache } from './lib/code-cache.mjs';
 import { noticesOf } from './lib/notices.mjs';
 
 const DIST = join(ROOT, 'dist');
@@ -92,7 +92,8 @@ await build({
   logLevel: 'warning',
 });
 const exported = Object.keys(writeCodeCache(PROGRAM));
-writeFileSync(join(DIST, 'cli.js'), COMMAND_SOURCE, { mode: 0o755 });
+writeFileSync(join(DIST, 'cli.js'), commandSource('esm'), { mode: 0o755 });
+writeFileSync(join(DIST, 'cli.cjs'), commandSource('cjs'), { mode: 0o755 });
 writeFileSync(
   join(DIST, 'jev-cdp-mcp.js'),
   `import program from './program.cjs';\nexport const { ${exported.join(', ')} } = program;\n`,

@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { CLI } from '../lib/paths.mjs';
+import { BIN } from '../lib/paths.mjs';
 import { makeScratch, productEnv, removeScratch } from '../lib/product.mjs';
 import * as agentBrowser from './contenders/agent-browser.mjs';
 import * as playwright from './contenders/playwright.mjs';
@@ -28,7 +28,7 @@ function envOfProduct({ browser, scratch }) {
 /** Each gives `open(url)`, which resolves to the button's ref, `click(ref)`, which gives the new state, and `close`. */
 const SHELLS = {
   product(setting) {
-    const run = commandOf(process.execPath, [CLI], { cwd: setting.scratch, env: envOfProduct(setting) });
+    const run = commandOf(process.execPath, [BIN], { cwd: setting.scratch, env: envOfProduct(setting) });
     return {
       open: async (url) => refIn(await run('open', url), '^(e\\d+) btn Add one'),
       click: (ref) => run('act', JSON.stringify({ op: 'click', ref })),

@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 
-// `COMMAND_SOURCE` embeds the source text of `cacheOf` and `load`.
+// `commandSource` embeds the source text of `cacheOf` and `load`.
 
 /** V8 accepts the cache of another build of the same Node, and then crashes, so the name ties it to one binary. */
 function cacheOf(file) {
@@ -39,24 +39,33 @@ export function writeCodeCache(file) {
   return exports;
 }
 
-export const COMMAND_SOURCE = `#!/usr/bin/env node
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
-import { Script } from 'node:vm';
+const MODULE_HEAD = `import { createRequire } from 'node:module';
 
-// Importing node:fs would load its streams and promises too.
 const require = createRequire(import.meta.url);
+const __dirname = import.meta.dirname;`;
+
+/**
+ * The command, as a module or as a script. The script is the package's `bin`, since Node starts one about 10 ms
+ * sooner, and a command on a live session takes little longer than that start.
+ */
+export const commandSource = (format) => `#!/usr/bin/env node
+${format === 'esm' ? MODULE_HEAD : "const { createRequire } = require('node:module');"}
+// Importing node:fs would load its streams and promises too.
 const { existsSync, readFileSync, statSync } = require('node:fs');
+const { dirname, join } = require('node:path');
+const { Script } = require('node:vm');
 
 ${cacheOf}
 
 ${load}
 
-const args = process.argv.slice(2);
-const mayBeLive = ['open', 'act', 'assert', 'tabs', 'close', 'run', 'observe'].includes(args[0]);
-if (!(mayBeLive && (await require('./live-client.cjs').runInHolder(args)))) {
-  const program = join(import.meta.dirname, 'program.cjs');
+async function main(args) {
+  const mayBeLive = ['open', 'act', 'assert', 'tabs', 'close', 'run', 'observe'].includes(args[0]);
+  if (mayBeLive && (await require('./live-client.cjs').runInHolder(args))) return;
+  const program = join(__dirname, 'program.cjs');
   const cache = cacheOf(program);
   await load(program, existsSync(cache) ? readFileSync(cache) : undefined).exports.runCommandLine(process.argv);
 }
+
+${format === 'esm' ? 'await ' : ''}main(process.argv.slice(2));
 `;

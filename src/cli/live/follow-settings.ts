@@ -1,9 +1,10 @@
 // Keeps a live session from serving a command under any settings but that command's own.
-import { loadSettings, type Settings } from '../../app/settings/settings.js';
+import { loadSettings, readEnvFile, type Settings } from '../../app/settings/settings.js';
 import { VARIABLES } from '../../app/settings/variables.js';
 import { Failure } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import type { Invocation } from './protocol.js';
+import { buildId } from './record.js';
 
 /** Each command brings its own value of these. The state folder is the same, since the session was found in it. */
 const PER_COMMAND = ['JEVMCP_UPLOAD_DIRS', 'JEVMCP_MAX_REPLY', 'JEVMCP_LIVE_IDLE', 'JEVMCP_STATE_DIR'];
@@ -28,8 +29,13 @@ export function differingVariables(held: Settings, wanted: Settings): string[] {
   return [...new Set([...ours.keys(), ...theirs.keys()])].filter((name) => ours.get(name) !== theirs.get(name)).sort();
 }
 
-/** Puts the command's settings into `held`, or throws if it cannot. Call it from the command's working folder. */
-export function followSettings(held: Settings, heldBuild: string, session: string, { env, build }: Invocation): void {
+/**
+ * Returns a function that puts a command's settings into `held`, or throws if it cannot. Call that from the command's
+ * working folder.
+ */
+export function settingsFollower(held: Settings, session: string): (invocation: Invocation) => void {
+  const heldBuild = buildId();
+  let followed: string | undefined;
   const refuse = (cause: string, remedy: string): never => {
     throw new Failure(
       'invalid_request',
@@ -37,13 +43,19 @@ export function followSettings(held: Settings, heldBuild: string, session: strin
       `${remedy}, use another --session, or close this one and open it again`,
     );
   };
-  if (build !== heldBuild) refuse('by another build of this program', 'Run that build');
-  const wanted = loadSettings(env);
-  // Only names are given, since a value may be a key.
-  const names = differingVariables(held, wanted);
-  if (names.length) refuse(`with other settings (${names.join(', ')})`, 'Run the command with the same settings');
-  const { uploadDirs, maxReply, liveIdleMs } = wanted;
-  Object.assign(held, { uploadDirs, maxReply, liveIdleMs });
-  // `--video` looks for ffmpeg on it. Windows spells the name in either way.
-  process.env.PATH = env.PATH ?? env.Path ?? '';
+  return ({ cwd, env, build }) => {
+    if (build !== heldBuild) refuse('by another build of this program', 'Run that build');
+    // Reading the settings is a large part of a quick command, and they follow from just these.
+    const sources = JSON.stringify([cwd, env, readEnvFile(held.stateDir)]);
+    if (sources === followed) return;
+    const wanted = loadSettings(env);
+    // Only names are given, since a value may be a key.
+    const names = differingVariables(held, wanted);
+    if (names.length) refuse(`with other settings (${names.join(', ')})`, 'Run the command with the same settings');
+    const { uploadDirs, maxReply, liveIdleMs } = wanted;
+    Object.assign(held, { uploadDirs, maxReply, liveIdleMs });
+    // `--video` looks for ffmpeg on it. Windows spells the name in either way.
+    process.env.PATH = env.PATH ?? env.Path ?? '';
+    followed = sources;
+  };
 }

@@ -14,11 +14,11 @@ import { SIGNALS } from '../lifetime.js';
 import { consentQuestion, isYes } from '../run-pauses.js';
 import { removeHolderFiles } from './address.js';
 import { Caller } from './caller.js';
-import { followSettings } from './follow-settings.js';
+import { settingsFollower } from './follow-settings.js';
 import type { LiveCall } from './host.js';
-import { parseLiveCommand } from './parse.js';
+import { liveCommandParser } from './parse.js';
 import type { Invocation } from './protocol.js';
-import { buildId, type HolderRecord } from './record.js';
+import type { HolderRecord } from './record.js';
 
 /** The argument that makes the program a holder. Only `start.ts` gives it. */
 export const HOLD_COMMAND = '--hold-live-session';
@@ -37,7 +37,8 @@ function leaveWorkingFolder(): void {
 
 class Holder {
   readonly #app = new App(loadSettings());
-  readonly #build = buildId();
+  readonly #parse = liveCommandParser();
+  readonly #followSettings: (invocation: Invocation) => void;
   readonly #queue = new TaskQueue();
   /** The connections whose commands have yet to be answered. */
   readonly #served = new Set<Promise<void>>();
@@ -46,7 +47,9 @@ class Holder {
   #hasState = false;
   #ending: Promise<void> | undefined;
 
-  constructor(private readonly plan: HolderPlan) {}
+  constructor(private readonly plan: HolderPlan) {
+    this.#followSettings = settingsFollower(this.#app.settings, plan.session);
+  }
 
   async listen(): Promise<void> {
     await once(createServer((socket) => this.#accept(socket)).listen(this.plan.address), 'listening');
@@ -90,12 +93,12 @@ class Holder {
     const run = async (): Promise<number | undefined> => {
       if (this.#ending || caller.signal.aborted) return undefined;
       process.chdir(invocation.cwd);
-      const command = await parseLiveCommand(invocation.args);
+      const command = await this.#parse(invocation.args);
       if (!command || sessionName(command.session) !== session) return undefined;
       wantsJson = command.json === true;
       const call = this.#callOf(caller, invocation);
       if (command.kind === 'closes') return command.work(call).finally(() => this.#end());
-      followSettings(this.#app.settings, this.#build, session, invocation);
+      this.#followSettings(invocation);
       return command.work(call);
     };
     try {

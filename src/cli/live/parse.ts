@@ -4,8 +4,11 @@ import { registerRun } from '../run.js';
 import { registerLiveCommands } from './commands.js';
 import type { LiveCommand } from './host.js';
 
-/** The live command that the arguments make. Undefined for help or wrong usage, which the caller's process prints. */
-export async function parseLiveCommand(args: readonly string[]): Promise<LiveCommand | undefined> {
+/**
+ * Returns a function that gives the live command which the arguments make, or undefined for help or wrong usage, which
+ * the caller's process prints. Its calls must not overlap.
+ */
+export function liveCommandParser(): (args: readonly string[]) => Promise<LiveCommand | undefined> {
   let parsed: LiveCommand | undefined;
   const ignore = (): void => {};
   const program = new Command().exitOverride().configureOutput({ writeOut: ignore, writeErr: ignore });
@@ -19,10 +22,13 @@ export async function parseLiveCommand(args: readonly string[]): Promise<LiveCom
       parsed = command;
     });
   }
-  try {
-    await program.parseAsync(args, { from: 'user' });
-  } catch (error) {
-    if (!(error instanceof CommanderError)) throw error;
-  }
-  return parsed;
+  return async (args) => {
+    parsed = undefined;
+    try {
+      await program.parseAsync(args, { from: 'user' });
+    } catch (error) {
+      if (!(error instanceof CommanderError)) throw error;
+    }
+    return parsed;
+  };
 }

@@ -36,7 +36,7 @@ interface Found {
 async function startHolder(session: string, recordPath: string): Promise<Socket> {
   const [clientKey, holderKey] = [randomBytes(24).toString('hex'), randomBytes(24).toString('hex')];
   const address = newAddress(dirname(recordPath));
-  const holder = spawn(process.execPath, [join(import.meta.dirname, 'cli.js'), HOLD_COMMAND], {
+  const holder = spawn(process.execPath, [join(import.meta.dirname, 'cli.cjs'), HOLD_COMMAND], {
     detached: true,
     windowsHide: true,
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
