@@ -15,11 +15,6 @@ export function describePrompt(prompt: Prompt, hasWindow: boolean): string {
       ? 'the page asked for a passkey; the tab takes no input until a person answers the browser’s prompt'
       : 'the page asked for a passkey, which needs a person, so the request was cancelled; take another way, or show the window';
   }
-  const next =
-    prompt === 'geolocation'
-      ? '; the emulate op gives it one'
-      : hasWindow
-        ? '; a person can allow it in the window'
-        : '';
+  const next = prompt === 'geolocation' ? '; the emulate op gives it one' : `; the permission op grants "${prompt}"`;
   return `the page asked for permission to ${PURPOSES[prompt]}, and has not got it${next}`;
 }

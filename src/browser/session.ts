@@ -240,7 +240,7 @@ export class Session implements TabOwner {
       );
     }
     return this.#keep(
-      await (await this.#browser(deadline)).adoptTab(idPrefix(targetId), this, deadline),
+      await (await this.startBrowser(deadline)).adoptTab(idPrefix(targetId), this, deadline),
       this.#context,
     );
   }
@@ -342,14 +342,15 @@ export class Session implements TabOwner {
   }
 
   async #place(context: Context, deadline: Deadline): Promise<{ browser: Browser; contextId: string | undefined }> {
-    const browser = await this.#browser(deadline);
+    const browser = await this.startBrowser(deadline);
     this.contexts.add(context);
     const contextId = await context.idIn(browser, deadline);
     for (const text of context.takeNotes()) this.notify({ kind: 'note', text });
     return { browser, contextId };
   }
 
-  async #browser(deadline: Deadline): Promise<Browser> {
+  /** The session's browser, which is started if need be. */
+  async startBrowser(deadline: Deadline): Promise<Browser> {
     const browser = await this.#source(deadline);
     const shared = this.#shared;
     if (shared.browser === browser) return browser;

@@ -41,6 +41,11 @@ export function plural(count: number, noun: string): string {
   return `${String(count).replace(/\B(?=(?:\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** A copy of JSON data in which each string value has been changed. */
+export function mapStrings(data: unknown, change: (text: string) => string): unknown {
+  return JSON.parse(JSON.stringify(data), (_, value) => (typeof value === 'string' ? change(value) : value));
+}
+
 export function escapeRegExp(text: string): string {
   return text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 }

@@ -25,11 +25,14 @@ import type { Description, LookUpOptions, Match, PageElement } from '../observer
 import type { Download, Notice, Observation, ReadRequest, TabInfo } from '../observer/observation.js';
 import type { FoundText, TextQuery } from '../observer/scope.js';
 import { click, hover, toggle } from '../ops/handlers/click.js';
+import { clipboard } from '../ops/handlers/clipboard.js';
 import { dialog } from '../ops/handlers/dialog.js';
 import { drag } from '../ops/handlers/drag.js';
 import { emulate } from '../ops/handlers/emulate.js';
 import { keys } from '../ops/handlers/keys.js';
 import { back, forward, nav, reload } from '../ops/handlers/navigate.js';
+import { pageTool } from '../ops/handlers/page-tool.js';
+import { permission } from '../ops/handlers/permission.js';
 import { screenshot } from '../ops/handlers/screenshot.js';
 import { cdp, evalScript } from '../ops/handlers/script.js';
 import { scroll } from '../ops/handlers/scroll.js';
@@ -77,6 +80,9 @@ const HANDLERS: Handlers = {
   inspect,
   emulate,
   storage,
+  permission,
+  clipboard,
+  page_tool: pageTool,
   eval: evalScript,
   cdp,
 };

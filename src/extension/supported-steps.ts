@@ -13,6 +13,9 @@ function whyUnsupported(step: SavedStep): string | undefined {
   if (op.op === 'screenshot' || caused?.download) return 'saves a file';
   if (op.op === 'inspect' && (op.what === 'performance' || op.what === 'lighthouse')) return 'needs a spare tab';
   if (op.op === 'emulate' && op.geolocation) return 'changes a permission of the whole site';
+  if (op.op === 'permission') return 'changes a permission of the whole site';
+  if (op.op === 'clipboard') return 'uses the clipboard';
+  if (op.op === 'page_tool') return 'calls a tool of the page';
   if (op.op === 'storage') return 'works with the browser’s cookies';
   return undefined;
 }

@@ -43,6 +43,16 @@ function actionWords({ op, target, to, tab, stateFrom }: SavedAction): string[] 
       return [op.accept === false ? 'dismiss' : 'accept', 'the dialog', op.text ? `with ${quoted(op.text)}` : ''];
     case 'tab':
       return [op.action ?? 'list', 'tab', typeof tab === 'number' ? String(tab) : quoted(tab, op.url)];
+    case 'permission':
+      return ['set the permission', quoted(op.name), 'to', String(op.state ?? 'granted')];
+    case 'clipboard':
+      return op.text === undefined ? ['read the clipboard'] : ['put', quoted(op.text), 'on the clipboard'];
+    case 'page_tool':
+      return [
+        'call the page’s tool',
+        quoted(op.name),
+        op.params ? `with ${quote(JSON.stringify(op.params), 160)}` : '',
+      ];
     case 'storage':
       return [
         op.action ?? '',

@@ -155,6 +155,20 @@ export const OPS = {
     fields: { action: oneOf(['save', 'load', 'clear']), path: url, confirm },
     needs: [['action']],
   },
+  permission: {
+    summary: 'Gives the current origin the permission `name`, or denies it with `state: false`',
+    fields: {
+      name: label,
+      state: z.union([flag, oneOf(['granted', 'denied', 'prompt'])], 'is not granted, denied, prompt, true or false'),
+      confirm,
+    },
+    needs: [['name']],
+  },
+  clipboard: { summary: 'Puts `text` on the clipboard, or without it reads the clipboard', fields: { text, confirm } },
+  page_tool: {
+    summary: 'Calls the [page’s own tool](page-tools.md) `name` with `params`; without a name, lists the tools',
+    fields: { name: label, params: recordOf(z.unknown()), confirm },
+  },
   eval: { summary: 'Runs `js` in the page; needs `JEVMCP_ALLOW_JS=1`', fields: { js: text }, needs: [['js']] },
   cdp: {
     summary: 'Sends a CDP `method` to the tab; needs `JEVMCP_ALLOW_JS=1`',

@@ -15,7 +15,8 @@ function nameOf(op: Op, ref?: string): string {
   const named = ref ?? ('ref' in op && op.ref ? op.ref : 'target' in op && op.target ? quote(op.target) : undefined);
   const keys = op.op === 'keys' ? [op.key ?? [], op.keys ?? []].flat().join(' ') : undefined;
   const action = op.op === 'tab' ? (op.action ?? 'list') : op.op === 'storage' ? op.action : undefined;
-  return [op.op, named, keys && inRow(keys, 60), action].filter(Boolean).join(' ');
+  const subject = op.op === 'page_tool' && op.name && quote(op.name, 128);
+  return [op.op, named, subject, keys && inRow(keys, 60), action].filter(Boolean).join(' ');
 }
 
 export function renderCandidates({ candidates = [] }: Pick<OpResult, 'candidates'>): string[] {

@@ -15,6 +15,7 @@ const ONE_OFF_OPS: readonly OpName[] = [
   'back',
   'forward',
   'reload',
+  'page_tool',
 ];
 
 interface SentAction {

@@ -16,7 +16,9 @@ function subjectOf({ op, element, dropOn }: OpResult): string {
   const name = element && nameFor(element);
   if (op.op === 'keys') return [op.key ?? op.keys?.join(' '), name].filter(Boolean).join(' in ');
   if (name) return dropOn ? `${name} to ${nameFor(dropOn)}` : name;
-  return String(fields.url ?? fields.text ?? fields.dir ?? fields.action ?? fields.what ?? fields.ms ?? '');
+  return String(
+    fields.url ?? fields.text ?? fields.dir ?? fields.action ?? fields.what ?? fields.name ?? fields.ms ?? '',
+  );
 }
 
 /** Such as "right click" or "Shift double click". Undefined for a plain click. */

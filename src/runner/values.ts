@@ -1,5 +1,5 @@
 import { type Check, parseCheck } from '../assertions/schema.js';
-import { escapeRegExp } from '../core/text.js';
+import { escapeRegExp, mapStrings } from '../core/text.js';
 import type { Op } from '../ops/schema.js';
 import type { Step, Values } from './step.js';
 
@@ -52,6 +52,7 @@ export function fillUrl(url: string, values: Values): string {
 export function fillOp(op: Op, values: Values): Op {
   const filled = (field: string, value: unknown): unknown => {
     if (Array.isArray(value)) return value.map((item) => filled(field, item));
+    if (op.op === 'page_tool' && field === 'params' && value) return mapStrings(value, (text) => fill(text, values));
     if (typeof value !== 'string' || field === 'js') return value;
     return field === 'url' ? fillUrl(value, values) : fill(value, values);
   };

@@ -40,7 +40,8 @@ describe.runIf(hasXvfb)('handing over to a person', { timeout: 180_000 }, () => 
     const stateDir = scratchFolder();
     const server = await startServer({ stateDir, env });
     const form = site.page(`<label>Note <input name=note></label><label><input type=checkbox name=rush> Rush</label>
-      <p id=visits></p><script>visits.textContent = 'Visit ' + (sessionStorage.n = +(sessionStorage.n ?? 0) + 1)</script>`);
+      <p id=visits></p><script>visits.textContent = 'Visit ' + (sessionStorage.n = +(sessionStorage.n ?? 0) + 1)
+        + ' of ' + (localStorage.n = +(localStorage.n ?? 0) + 1)</script>`);
     const guest = { session: 'guest' };
     await server.open(account, { ...guest, isolated: true });
     const ops = [
@@ -65,10 +66,13 @@ describe.runIf(hasXvfb)('handing over to a person', { timeout: 180_000 }, () => 
 
     const restored = await server.call('browser_observe', { ...guest, mode: 'full' });
     expect([restored.row('Note').value, restored.row('Rush').flags]).toEqual(['half done', '✓']);
-    expect(restored.text).toContain('Visit 2');
+    expect(restored.text).toContain('Visit 2 of 2');
     expect(restored.warnings).toContain('the tabs were loaded again');
     expect((await server.open(account, guest)).text).toContain('Hello bob');
     expect(site.requests('/sign-in')).toHaveLength(2);
+    await server.act({ op: 'clipboard', text: 'a note' }, { op: 'storage', action: 'save', path: 'ada' });
+    expect((await server.call('browser_act', { ops: [{ op: 'clipboard' }] })).codes).toEqual(['needs_confirmation']);
+    expect((await server.act({ op: 'clipboard', confirm: true })).text).toContain('"a note"');
     await server.close();
     expect(browserPids(stateDir)).toEqual([]);
   });

@@ -72,8 +72,12 @@ const FEATURES_OFF = [
   'msEdgeUpdateLaunchServicesPreferredVersion',
 ];
 
-/** With this feature, a profile that has no Google account does not ask Google for a list of them. */
-const FEATURES_ON = ['SkipListAccountsWithoutGaiaCookies'];
+const FEATURES_ON = [
+  // With this feature, a profile that has no Google account does not ask Google for a list of them.
+  'SkipListAccountsWithoutGaiaCookies',
+  // With this one, pages can offer tools.
+  'WebMCP',
+];
 
 const FEATURE_LIST = /^--(?:en|dis)able-features=/;
 

@@ -28,6 +28,7 @@ export class Context {
   #made: { browser: Browser; id: Promise<string> } | undefined;
   /** What the context held just before a planned restart of the browser. */
   #carried: StorageState | undefined;
+  readonly #undoings = new Map<string, () => void>();
   readonly #notes: string[];
 
   constructor(
@@ -69,6 +70,11 @@ export class Context {
     return this.#made.id;
   }
 
+  /** Keeps a way to undo a setting, since the profile's context outlives its session. */
+  undoAtEnd(setting: string, undo: () => void): void {
+    if (!this.isIsolated) this.#undoings.set(setting, undo);
+  }
+
   takeNotes(): string[] {
     return this.#notes.splice(0);
   }
@@ -98,6 +104,8 @@ export class Context {
 
   dispose(): void {
     const made = this.#made;
+    for (const undo of this.#undoings.values()) undo();
+    this.#undoings.clear();
     this.isDisposed = this.isIsolated;
     this.#made = undefined;
     made?.id.then((id) => made.browser.disposeContext(id)).catch(() => {});

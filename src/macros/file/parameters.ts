@@ -13,8 +13,10 @@ import { allSteps, type Macro, type SavedAction, type SavedStep, type SavedTarge
 const SECRET = /\{\{\s*secret\s*:\s*([^{}\s]*)\s*\}\}/gi;
 
 export function stringsIn(fields: object): string[] {
-  return Object.values(fields)
-    .flat()
+  const leavesOf = (value: unknown): unknown[] =>
+    value && typeof value === 'object' ? Object.values(value).flatMap(leavesOf) : [value];
+  return Object.entries(fields)
+    .flatMap(([field, value]) => (field === 'params' ? leavesOf(value) : value))
     .filter((value) => typeof value === 'string');
 }
 

@@ -1,7 +1,7 @@
 // Compiles one recorded action into a saved step, and assembles saved steps into a macro.
 
 import type { Check } from '../../assertions/schema.js';
-import { quote } from '../../core/text.js';
+import { mapStrings, quote } from '../../core/text.js';
 import { CHECKABLE_ROLES } from '../../observer/matcher.js';
 import { type PageElement, roleNamed } from '../../observer/model.js';
 import type { Op, OpOf } from '../../ops/schema.js';
@@ -98,6 +98,7 @@ function idempotentOp(op: Op, element: PageElement | undefined): Op {
 function storedOp(op: Op, element: PageElement | undefined, templates: Templates): Op {
   const stored = (field: string, value: unknown): unknown => {
     if (Array.isArray(value)) return value.map((item) => stored(field, item));
+    if (field === 'params' && value) return mapStrings(value, (text) => templates.entry(text, undefined));
     if (typeof value !== 'string') return value;
     if (field === 'url') return templates.url(value);
     return ENTERED.has(field) ? templates.entry(value, element?.name) : value;
@@ -156,7 +157,9 @@ function awaitedBy(
 
 /** Whether the op leaves anything to replay. */
 export function isReplayable(op: Op): boolean {
-  return isStorable(op) && !(op.op === 'tab' && (op.action ?? 'list') === 'list');
+  return (
+    isStorable(op) && !(op.op === 'tab' && (op.action ?? 'list') === 'list') && !(op.op === 'page_tool' && !op.name)
+  );
 }
 
 /** What the caller said of an action's elements. */

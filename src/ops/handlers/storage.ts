@@ -6,6 +6,7 @@ import type { SavedCookie } from '../../browser/storage/state.js';
 import type { Tab } from '../../browser/tab.js';
 import { Failure, orNull } from '../../core/failure.js';
 import { plural, quote } from '../../core/text.js';
+import { requireAccess } from '../access.js';
 import type { StorageFiles } from '../host.js';
 import type { OpContext } from '../op-context.js';
 import type { OpOf } from '../schema.js';
@@ -43,14 +44,27 @@ function describeSites(sites: ReadonlySet<string> | 'all'): string {
   return sites === 'all' ? 'this isolated session' : quote([...sites].join(', '), 300);
 }
 
+/** An adopted tab may be in a private window or another profile, whose cookies are not the ones that we would reach. */
+async function refuseOtherProfile({ session: { current, browser }, deadline }: OpContext): Promise<void> {
+  if (!current || !browser || current.contextId || (current.isOurs && !current.opener)) return;
+  const { root } = browser.connection;
+  const [{ targetInfo }, { defaultBrowserContextId: usual }] = await Promise.all([
+    root.send('Target.getTargetInfo', { targetId: current.id }, deadline),
+    root.send('Target.getBrowserContexts', undefined, deadline),
+  ]);
+  if (!usual || targetInfo.browserContextId === usual) return;
+  throw new Failure(
+    'invalid_request',
+    'this tab is in a private window or another profile, whose storage is out of reach',
+    'Open the site in a new tab',
+  );
+}
+
 /** Gets consent where it is needed. Gives nothing in a dry run. */
 async function begin(ctx: OpContext, label: string, action: string): Promise<SiteStorage | undefined> {
   const { session, host, deadline } = ctx;
-  if (host.isAttached?.()) {
-    // Consent is given on a tab.
-    if (!session.current) await session.openTab(deadline);
-    await ctx.consent.require({ kind: 'access', label, action: `${action}, in the user’s own browser` });
-  }
+  await refuseOtherProfile(ctx);
+  if (host.isAttached?.()) await requireAccess(ctx, label, `${action}, in the user’s own browser`);
   return (await ctx.begin()) ? session.storage(deadline) : undefined;
 }
 
