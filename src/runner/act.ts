@@ -8,6 +8,7 @@ import { toUrl } from '../safety/domains.js';
 import { blocked, isCaptchaControl } from './blockers.js';
 import { askConsent, hasConsent, seekConsent } from './consent.js';
 import { Halted, haltOf, isStale, OpRefused, RetryStep, stopped } from './interrupts.js';
+import { holdPrivateValues } from './private-values.js';
 import type { DecidedBy } from './result.js';
 import { isUnrepeatable, ranOutOfTime } from './sent-actions.js';
 import type { Exit } from './site-lock.js';
@@ -32,11 +33,12 @@ export interface Decision extends Action {
 }
 
 /** Pauses for consent if the action needs it. Throws `OpRefused` if the driver reports a failure. */
-export async function act(ctx: StepContext, decision: Decision): Promise<OpResult> {
-  const { element } = decision;
+export async function act(ctx: StepContext, proposal: Decision): Promise<OpResult> {
+  const { element } = proposal;
   if (element && isCaptchaControl(element)) {
     throw new Halted(blocked('captcha', `${quote(element.name)} is a captcha, which is for a person to answer`));
   }
+  const decision = { ...proposal, by: await holdPrivateValues(ctx, proposal) };
   const op = decision.isVerbatim ? decision.op : withAbsoluteUrl(ctx, fillOp(decision.op, ctx.run.values));
   if (ctx.run.call.dryRun) return dryRunAction(ctx, decision, op);
   const action = { op, element };

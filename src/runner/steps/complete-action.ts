@@ -3,6 +3,7 @@ import type { PageElement } from '../../observer/model.js';
 import type { Observation } from '../../observer/observation.js';
 import { isPasswordField, signInBlocker } from '../blockers.js';
 import { Halted, RetryStep } from '../interrupts.js';
+import { approveValue, holdPrivateValues } from '../private-values.js';
 import type { Action } from '../step.js';
 import type { StepContext } from '../step-context.js';
 import { placeholderFor } from '../values.js';
@@ -21,7 +22,11 @@ export async function completeAction(ctx: StepContext, page: Observation, action
 
 async function textFor(ctx: StepContext, page: Observation, field: PageElement): Promise<string> {
   const text = await ctx.askModel(page, async (situation) => ctx.decider?.textFor(situation, field));
-  if (text !== undefined) return text;
+  if (text !== undefined) {
+    // The caller may have picked the field, but has not seen this text.
+    await holdPrivateValues(ctx, { op: { op: 'type', text }, element: field, by: 'jev' });
+    return text;
+  }
   const blocker = signInBlocker(page);
   if (blocker && (isPasswordField(field) || !/\b(?:sign|log)\b/i.test(ctx.step.text))) throw new Halted(blocker);
   const name = field.name.replace(/[{}:*]/g, '').trim() || field.ref;
@@ -31,5 +36,6 @@ async function textFor(ctx: StepContext, page: Observation, field: PageElement):
   const given = Object.keys(values);
   const meant = given.includes(name) ? name : given.length === 1 ? given[0] : undefined;
   if (meant === undefined) throw new RetryStep();
+  approveValue(ctx, meant, field);
   return placeholderFor(meant, ctx.run.values);
 }

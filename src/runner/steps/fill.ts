@@ -6,6 +6,7 @@ import { isSure } from '../../observer/sure.js';
 import { act } from '../act.js';
 import { detectBlocker } from '../blockers.js';
 import { Halted } from '../interrupts.js';
+import { belongsIn } from '../private-values.js';
 import { explain, type Found, MOST_OPTIONS } from '../resolve-target.js';
 import type { StepContext } from '../step-context.js';
 import { placeholderFor, spaced } from '../values.js';
@@ -145,15 +146,18 @@ export class FormFiller {
       throw new Halted(explain(page, 'the values', fields.length ? 'no_match' : 'no_control'));
     }
     const { decider } = ctx;
-    const bound =
+    const picked =
       decider && fields.length
         ? [...(await ctx.askModel(page, (situation) => decider.bindValues(situation, names, fields)))]
         : [];
+    const bound = picked.filter(([each, field]) => belongsIn(ctx, each, field));
     if (bound.length) return this.#valueRecord(bound, 'jev');
     if (ctx.run.call.noFail) throw new Halted(explain(page, `the value ${quote(name)}`, 'no_match'));
 
     const equals = fitOf(name, fields).fields;
-    const all = [...new Map(fields.map((field) => [fieldKey(field), field])).values()];
+    // The model's pick comes first, so that it is among the options of a long form.
+    const ordered = [...picked.flatMap(([each, field]) => (each === name ? field : [])), ...fields];
+    const all = [...new Map(ordered.map((field) => [fieldKey(field), field])).values()];
     const cause = `${equals.length ? 'several fields fit' : 'no field clearly fits'} the value ${quote(name)}`;
     const options = [...(equals.length ? equals : all).slice(0, MOST_OPTIONS), null];
     const field = await ctx.ask(cause, options, (element) =>
