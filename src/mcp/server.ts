@@ -19,7 +19,7 @@ import { Failure, messageOf, toFailure } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import type { AskPerson } from '../ops/types.js';
 import { failureReply, outgoingText, type Reply } from '../report/reply.js';
-import { INSTRUCTIONS } from './instructions.js';
+import { instructions } from './instructions.js';
 import { inputSchema } from './json-schema.js';
 import { progressOf } from './progress.js';
 import { clientFolders } from './roots.js';
@@ -114,20 +114,21 @@ async function answer(
 /** Serves MCP on stdio. Given a failure in place of the app, such as a bad setting, it answers every call with it. */
 export async function serve(app: App | Failure): Promise<void> {
   const hasAskTool = !(app instanceof Failure) && app.settings.askTool;
+  const hasModel = !(app instanceof Failure) && app.providers.hasModel;
   const tools = hasAskTool ? [...TOOLS, askTool] : TOOLS;
   const maxBytes = app instanceof Failure ? USUAL_REPLY_BYTES : app.settings.maxReply;
   const server = new Server(
     { name: 'jev-cdp-mcp', version: PACKAGE_VERSION },
     {
       capabilities: { tools: {}, ...(hasAskTool && { resources: {} }) },
-      instructions: INSTRUCTIONS,
+      instructions: instructions(hasModel),
       jsonSchemaValidator: ZOD_VALIDATOR,
     },
   );
   server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: tools.map(({ name, description, input, annotations }) => ({
+    tools: tools.map(({ name, description, withoutModel, input, annotations }) => ({
       name,
-      description,
+      description: !hasModel && withoutModel ? description.replace(...withoutModel) : description,
       inputSchema: inputSchema(input),
       annotations,
     })),

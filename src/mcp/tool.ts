@@ -18,6 +18,8 @@ export interface Annotations {
 interface Definition {
   name: string;
   description: string;
+  /** The words of the description that promise a model, and what stands for them when none is set up. */
+  withoutModel?: [promise: string, instead: string];
   annotations: Annotations;
 }
 

@@ -38,9 +38,17 @@ const SYNONYMS = Object.entries({
   birth: 'birthday|birthdate|dob',
   company: 'organi[sz]ation|employer',
   quantity: 'qty',
+  title: 'subject|headline',
+  passenger: 'travell?ers?|party',
   search: 'q|query|keywords?|find|look (?:up|for)',
   file: 'attach(?:ment)?|upload|path',
 }).map(([word, others]) => ({ word, pattern: new RegExp(`(?<=^| )(?:${others})(?= |$)`, 'g') }));
+/** A value that is named only for who someone is also fits these labels. */
+const STAND_INS: [name: RegExp, labels: string[]][] = [
+  [/^(?:user|account)$/, ['email', 'user']],
+  [/^email$/, ['user']],
+  [/^(?:buyer|customer|author|recipient|guest|person)$/, ['full name']],
+];
 /** The comma of "In Notes, type …" ends no clause. */
 const CLAUSE_END = new RegExp(
   `[;\\n。，；、${OTHER}]|[.!?](?=\\s)|(?<!(?:^|[.;] )(?:in|into|under|for|as) [^,${HERE}]{1,60}),|\\s(?:and|then|but)\\s`,
@@ -72,15 +80,14 @@ function labelsOf({ name, aliases = [], group, hints, inputType, role, inSearch 
 }
 
 /** "Sign in as {{who}} with {{secret:SHOP}}" names neither of its fields. */
-function isSignInField(field: Destination, { names, sentences, isSecret }: Pointers): boolean {
+function isSignInField(field: Destination, { sentences, isSecret }: Pointers): boolean {
   const saysSo = (sentence: string): boolean =>
     sentence.split(/[;\n]|[.!?]\s|\sthen\s/).some((part) => SIGNING_IN.test(part.split(HERE).slice(0, -1).join('')));
   if (!sentences.some(saysSo)) return false;
   if (isSecret) return field.inputType === 'password';
   const terms = labelsOf(field).flatMap(termsOf);
   const isUser = new RegExp(`${SIGNING_IN.source}(?: to [^,${HERE}${OTHER}]{1,40})? as (?:user )?"?${HERE}`, 'i');
-  const isAccount = names.flatMap(termsOf).some((term) => ['user', 'email', 'account'].includes(term));
-  return (isAccount || sentences.some((each) => isUser.test(each))) && /\b(?:user|email)\b/.test(terms.join(' '));
+  return sentences.some((each) => isUser.test(each)) && /\b(?:user|email)\b/.test(terms.join(' '));
 }
 
 /**
@@ -88,7 +95,10 @@ function isSignInField(field: Destination, { names, sentences, isSecret }: Point
  * the label stands in the same clause as the value, as in "put {{code}} in the voucher field".
  */
 export function isPointedTo(field: Destination, pointers: Pointers): boolean {
-  const names = pointers.names.map(termsOf);
+  const names = pointers.names.map(termsOf).flatMap((terms) => {
+    const [, labels = []] = STAND_INS.find(([name]) => name.test(terms.join(' '))) ?? [];
+    return [terms, ...labels.map(termsOf)];
+  });
   const clauses = pointers.sentences.flatMap((each) => each.split(CLAUSE_END)).filter((each) => each.includes(HERE));
   const fits = (label: string): boolean => {
     const terms = termsOf(label);

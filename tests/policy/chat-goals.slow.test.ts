@@ -1,11 +1,13 @@
-import { afterAll, beforeEach, describe, expect, it } from 'vitest';
+import { afterAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { says, startChatDouble } from '../../scripts/lib/chat-double.mjs';
 import { choose, done, neverOffered, operation, pick, unsure } from '../../scripts/lib/jev-double.mjs';
+import { runCli, startProduct } from '../../scripts/lib/product.mjs';
 import { useMacros } from '../macros/support.js';
+import { scratchFolder } from '../support/scratch.js';
 
 const chat = await startChatDouble({ server: 'ollama' });
 const secret = { JEVMCP_SECRET_PIN: 'plum-orchard-42', JEVMCP_SECRET_PIN_DOMAINS: '127.0.0.1' };
-const { goal, site, fileOf, sourceOf, call } = await useMacros({ env: { ...chat.env, ...secret } });
+const { goal, site, fileOf, sourceOf, call, product } = await useMacros({ env: { ...chat.env, ...secret } });
 beforeEach(() => chat.reset());
 afterAll(() => chat.close());
 
@@ -54,6 +56,74 @@ describe('with a chat model', () => {
     const { text } = await call('browser_doctor', { live: true });
     expect(text).toMatch(/model: the chat model double at http:.*4096 tokens of context, 60 s/);
     expect(text).toMatch(/live model: double answered/);
+  });
+});
+
+describe('setup for a chat model', () => {
+  const flags = ['setup', '--provider', 'chat', '--base-url', chat.env.TEXT_MODEL_BASE_URL, '--model', 'qwen3:8b'];
+
+  it('saves it, and drops the key of an earlier one', async () => {
+    const stateDir = scratchFolder({ '.env': 'TEXT_MODEL_API_KEY=earlier\n' });
+    expect((await runCli([...flags, '--context', '8192'], { stateDir })).status).toBe(0);
+    expect((await runCli(['doctor'], { stateDir })).stdout).toMatch(/chat model qwen3:8b at .*8192 tokens/);
+    await runCli(['ask', 'Is it?', '--state', 'x'], { stateDir });
+    await runCli(flags, { stateDir, input: 'later\n' });
+    await runCli(['ask', 'Is it?', '--state', 'x'], { stateDir });
+    expect(chat.requests.map(({ headers }) => headers.authorization)).toEqual([undefined, 'Bearer later']);
+  });
+
+  it.each([
+    [flags.slice(0, 5), '', '--model is missing'],
+    [[...flags, '--context', 'lots'], '', 'TEXT_MODEL_CONTEXT'],
+    [['setup'], 'sk-ant-1', '--provider chat'],
+  ])('refuses %j', async (args, input, message) => {
+    expect(await runCli(args, { input })).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+  });
+});
+
+it('promises a model only where there is one', async () => {
+  const bare = await startProduct();
+  onTestFinished(() => bare.close());
+  const promises = async (server) =>
+    `${server.instructions} ${JSON.stringify(await server.listTools())}`.match(
+      /by a model|plain words|asks the model/g,
+    );
+  expect([await promises(product), await promises(bare)]).toEqual([
+    ['plain words', 'by a model', 'asks the model'],
+    null,
+  ]);
+});
+
+describe('a free goal', () => {
+  it('may be one of a list', async () => {
+    chat.script(pick('Save'), done());
+    const reply = await goal({ url: saver('Save') + saver('Share'), goal: ['Keep my work', 'click Share'] });
+    expect([reply.status, site.reports()]).toEqual(['done', ['Save', 'Share']]);
+    expect(chat.requests[0].asked.state.goal).toBe('Keep my work');
+  });
+
+  it('loads an address without its scheme', async () => {
+    const address = site.page('<h1>Prices</h1>').replace('http://', '');
+    chat.script(pick('the address', { op: 'GO_TO' }));
+    expect((await goal({ url: saver('Save'), goal: `See what ${address} charges`, expect: 'Prices' })).status).toBe(
+      'done',
+    );
+  });
+
+  it('is offered emulation, the console, the network and a screenshot', async () => {
+    const url = `<meta name=viewport content="width=device-width"><button onclick="report(innerWidth); console.warn('low ink'); fetch('/ink')">Print</button>`;
+    const looks = ['READ_CONSOLE', 'READ_NETWORK', 'SCREENSHOT'].map((name) => operation(name));
+    chat.script(operation('EMULATE'), pick('Print'), ...looks, done());
+    const task = 'Try printing on an iPhone SE; I want the console, the network and a screenshot';
+    const reply = await goal({ url, goal: task, session: 'phone' });
+    expect([reply.status, site.reports()]).toEqual(['done', [375]]);
+    for (const words of ['low ink', '/ink', 'shots']) expect(reply.text).toContain(words);
+  });
+
+  it('gets the screenshot that it demands, though its proof comes first', async () => {
+    chat.script(pick('Save'));
+    const reply = await goal({ url: saver('Save'), goal: 'Keep my work and take a screenshot', expect: 'Stored' });
+    expect([reply.status, reply.text]).toEqual(['done', expect.stringContaining('shots')]);
   });
 });
 

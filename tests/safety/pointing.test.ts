@@ -16,6 +16,8 @@ it.each([
   ['billingZip', '', 'Postal code'],
   ['card_number', '', 'Card no.'],
   ['surname', '', 'Last name'],
+  ['login', '', 'Email'],
+  ['buyer', '', 'Name'],
   ['to', '', 'To'],
   ['住所', '', 'お届け先住所'],
   ['SHOP_PASSWORD', '', PASSWORD],

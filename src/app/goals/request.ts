@@ -10,11 +10,12 @@ import { parseGoal, parseStep } from '../../runner/grammar/parse.js';
 import type { Step, Values } from '../../runner/step.js';
 import type { Isolation } from '../isolation.js';
 import { checks, domains, parseRequest, type RequestOf, session, storage, url } from '../requests.js';
+import { goalsIn, goalText, stepText } from './wording.js';
 
 /** One task: a whole goal, or one of its groups. */
 export interface TaskInput {
-  /** The task in a sentence or a few. With `steps`, it says what the steps are for. */
-  goal?: string;
+  /** The task in a sentence or a few, or a list of goals to reach in turn. With `steps`, it says what they are for. */
+  goal?: string | readonly string[];
   /** Where to start; omit to go on from the current page. */
   url?: string;
   steps?: readonly string[];
@@ -76,16 +77,15 @@ export interface GoalInput extends TaskInput {
 
 const LAST_SHEET_ROW = 1_048_576;
 
-const sentence = textUpTo(LIMITS.stepCharacters);
 const valueText = z.preprocess(
   (value) => (typeof value === 'boolean' ? String(value) : value),
   textUpTo(LIMITS.typedCharacters),
 );
 
 export const TASK_REQUEST = {
-  goal: sentence.optional(),
+  goal: goalText.optional(),
   url: url.optional(),
-  steps: listOf(sentence, LIMITS.stepsPerGoal).optional(),
+  steps: listOf(stepText, LIMITS.stepsPerGoal).optional(),
   values: recordOf(valueText).optional(),
   verify: checks.optional(),
   expect: textUpTo(LIMITS.typedCharacters).optional(),
@@ -201,7 +201,8 @@ function taskOf({
   storage,
 }: RequestOf<typeof TASK_REQUEST>): Task {
   const written = steps.filter((text) => text.trim());
-  const parsed = written.length ? written.flatMap(parseStep) : given(goal) ? parseGoal(goal) : [];
+  const goals = goalsIn(goal);
+  const parsed = written.length ? written.flatMap(parseStep) : goals.flatMap(parseGoal);
   if (parsed.length > LIMITS.stepsPerGoal) {
     refuse(`that makes ${parsed.length} steps; the limit is ${LIMITS.stepsPerGoal}`, 'Split it over several calls');
   }
@@ -210,7 +211,7 @@ function taskOf({
   }
   const proof = verify.map((check, index) => parseCheck(check, `verify ${index + 1}`));
   if (given(expect)) proof.push({ type: 'text_contains', text: expect, whole: true });
-  const task = { goal: goal.trim(), url: given(url), steps: parsed, hasOwnSteps: written.length > 0, values };
+  const task = { goal: goals.join('\n'), url: given(url), steps: parsed, hasOwnSteps: written.length > 0, values };
   return { ...task, verify: proof, isolated, storage: given(storage) };
 }
 

@@ -18,6 +18,7 @@ export const sessionsTool = defineTool({
 export const doctorTool = defineTool({
   name: 'browser_doctor',
   description: 'Check the setup. live also starts the browser and asks the model once.',
+  withoutModel: [' and asks the model once', ''],
   annotations: { readOnlyHint: true },
   input: { live: flag.optional().meta({ manual: 'Also start the browser, and ask the model one question' }) },
   run: async (app, { live = false }, call) => ({ text: describeDiagnosis(await diagnose(app, live, call)) }),

@@ -33,6 +33,8 @@ const DEVICES: [names: string[], width: number, height: number, scale: number, u
   [['desktop'], 1920, 1080, 1],
 ];
 
+export const DEVICE_NAMES: readonly string[] = DEVICES.flatMap(([names]) => names);
+
 /** The presets of Chrome's own DevTools, which once called slow 4G "fast 3G". */
 const NETWORKS: [names: string[], Throttling][] = [
   [['offline'], { offline: true, latencyMs: 0, down: 0, up: 0 }],

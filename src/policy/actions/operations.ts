@@ -4,6 +4,7 @@ import type { RequestBatch } from '../request-batch.js';
 import { onElements } from './element-operations.js';
 import type { Operation } from './operation.js';
 import { onPage } from './page-operations.js';
+import { onRequest } from './requested-operations.js';
 
 const ON_DIALOG: Operation[] = [
   { name: 'ACCEPT_DIALOG', summary: 'Accept the open dialog (OK)', action: { op: { op: 'dialog', accept: true } } },
@@ -19,9 +20,10 @@ export function operationsFor(batch: RequestBatch, limits: MoveLimits): Operatio
   const { page } = batch.situation;
   if (page.dialog) return page.dialog.type === 'alert' ? ON_DIALOG.slice(0, 1) : ON_DIALOG;
   const isOpen = (action: Action): boolean => limits.withdrawn.size === 0 || !limits.withdrawn.has(actionKey(action));
-  return [...onElements(batch, limits), ...onPage(batch, limits)].flatMap((operation): Operation[] => {
+  const usual = [...onElements(batch, limits), ...onPage(batch, limits)].flatMap((operation): Operation[] => {
     if ('action' in operation) return isOpen(operation.action) ? [operation] : [];
     const options = operation.options.filter(({ item }) => isOpen(item));
     return options.length ? [{ ...operation, options }] : [];
   });
+  return [...usual, ...onRequest(batch)];
 }

@@ -3,6 +3,7 @@
 import type { Op } from '../../ops/schema.js';
 import type { MoveLimits } from '../../runner/decider.js';
 import type { RequestBatch } from '../request-batch.js';
+import { addressesIn, isAt } from './addresses.js';
 import { type Operation, SIDEWAYS, scrollDirections } from './operation.js';
 
 const KEY_NAMES =
@@ -22,7 +23,7 @@ export function onPage({ situation, describer }: RequestBatch, limits: MoveLimit
   const canEscape =
     page.overlay !== undefined ||
     page.elements.some(({ expanded, opensMenu, role }) => expanded && (opensMenu || role === 'combobox'));
-  const addresses = (step.match(/\bhttps?:\/\/[^\s"'”<>]*[^\s"'”<>.,;)]/g) ?? []).filter((url) => url !== page.url);
+  const addresses = addressesIn(step).filter((address) => !isAt(address, page.url));
   return [
     ...scrolls,
     ...(canEscape

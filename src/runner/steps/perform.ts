@@ -2,6 +2,8 @@
 import { quote } from '../../core/text.js';
 import { TIMEOUTS } from '../../core/timeouts.js';
 import { fold } from '../../observer/matcher.js';
+import { act } from '../act.js';
+import { owedOps } from '../asked-ops.js';
 import { requireFound } from '../found-values.js';
 import { clausesOf } from '../grammar/parse.js';
 import type { ConditionalStep, Step } from '../step.js';
@@ -72,7 +74,14 @@ async function performInside({ run, next, loop }: StepContext, steps: readonly S
 /** Hands a sentence to Jev. With no model, its clauses run one by one, and the caller is asked about any that is no step. */
 async function workOut(ctx: StepContext): Promise<void> {
   const { step, decider } = ctx;
-  if (decider) return new FreeGoal(ctx, decider).run();
+  if (decider) {
+    const since = ctx.run.log.history.length;
+    await new FreeGoal(ctx, decider).run();
+    // The checks or the model may end the goal before the screenshot or the log that it asks for.
+    for (const op of owedOps(step.text, ctx.run.log.history.slice(since)))
+      await ctx.attempt(() => act(ctx, { op, by: 'local' }));
+    return;
+  }
   // The "and" in "collect Name and Price" joins columns, not clauses.
   if (step.kind === 'collect') return performByKind(ctx, step);
   const clauses = (await ctx.attempt(() => isPartOfLabel(ctx))) ? undefined : clausesOf(step.text);

@@ -21,7 +21,7 @@ const ACCEPTING = /^(?:confirm|accept)(?: it)?$|^(?:ok|yes)$/i;
 const DISMISSING = /^(?:cancel|dismiss)(?: it)?$|^no$/i;
 const NAMED_DIALOG = /^(?:(confirm|accept)|close|dismiss|cancel) (?:the )?"?(.+?)"? (?:dialog|modal|pop-?up)$/i;
 const HOW_TO_SAY_IT =
-  'Resume with steps that use the page’s labels, such as "click <label>", "set <field> to <value>", "tick <label>" or "search <words>"; or with choice, if that one press is the whole step. Other sentences need TYPESAFE_API_KEY or OPENROUTER_API_KEY';
+  'Resume with steps that use the page’s labels, such as "click <label>", "set <field> to <value>", "tick <label>" or "search <words>"; or with choice, if that one press is the whole step. Other sentences need TYPESAFE_API_KEY or OPENROUTER_API_KEY, or JEV_PROVIDER=chat';
 
 function wordsOfStep({ step }: StepContext): string {
   return Phrase.of(step.text.trim().replace(/(?<!\.)[.!]$/, '')).text;

@@ -1,4 +1,5 @@
 import type { Observation } from '../../observer/observation.js';
+import { ASKED_OPS } from '../asked-ops.js';
 import { actionKey } from '../decider.js';
 import { contentKeyOf } from '../page-state.js';
 import type { Action } from '../step.js';
@@ -52,6 +53,8 @@ export class StallDetector {
   }
 
   note(page: Observation, action: Action, changedPage: boolean): void {
+    // These are not meant to change the page, and each is offered only until it is done.
+    if (ASKED_OPS.includes(action.op.op)) return;
     const key = actionKey(action);
     const state = contentKeyOf(page);
     const taken = [...(this.#taken.get(state) ?? []), action];
