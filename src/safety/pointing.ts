@@ -29,7 +29,7 @@ const FILLER = new Set(
 const SYNONYMS = Object.entries({
   email: 'e ?mail(?: address)?|mail',
   phone: 'telephone|tel|mobile|cell',
-  password: 'pass ?(?:word|phrase|code)|passwd|pass|pwd?',
+  password: 'pass ?(?:word|phrase|code)|passwd|pass|pwd?|pin(?! code)',
   user: 'user ?(?:name|id)|login',
   postcode: 'zip(?: ?code)?|post(?:al)? ?code',
   city: 'town',

@@ -85,7 +85,7 @@ it('promises a model only where there is one', async () => {
   const bare = await startProduct();
   onTestFinished(() => bare.close());
   const promises = async (server) =>
-    `${server.instructions} ${JSON.stringify(await server.listTools())}`.match(
+    `${server.instructions} ${JSON.stringify(await server.request('tools/list', {}))}`.match(
       /by a model|plain words|asks the model/g,
     );
   expect([await promises(product), await promises(bare)]).toEqual([
@@ -116,7 +116,7 @@ describe('a free goal', () => {
     chat.script(operation('EMULATE'), pick('Print'), ...looks, done());
     const task = 'Try printing on an iPhone SE; I want the console, the network and a screenshot';
     const reply = await goal({ url, goal: task, session: 'phone' });
-    expect([reply.status, site.reports()]).toEqual(['done', [375]]);
+    expect([reply.status, site.reports()]).toEqual(['done', ['375']]);
     for (const words of ['low ink', '/ink', 'shots']) expect(reply.text).toContain(words);
   });
 
