@@ -45,6 +45,13 @@ const STEADY = [
   '--disable-stack-profiler',
 ];
 
+const HEADLESS = [
+  '--headless=new',
+  '--mute-audio',
+  // The browser's own, unseen controls would animate for some 25 frames at each navigation. Pages are not affected.
+  '--animation-duration-scale=0',
+];
+
 const FEATURES_OFF = [
   'InitialWebUI',
   'WebUIReloadButton',
@@ -110,7 +117,7 @@ export function launchFlags(settings: Settings, profileDir: string, headless: bo
     featureList('--disable-features=', FEATURES_OFF, chromeArgs),
     featureList('--enable-features=', FEATURES_ON, chromeArgs),
     ...(chromeArgs.some((flag) => flag.startsWith('--load-extension')) ? [] : ['--disable-extensions']),
-    ...(headless ? ['--headless=new', '--mute-audio', `--screen-info=${screen}`] : []),
+    ...(headless ? [...HEADLESS, `--screen-info=${screen}`] : []),
     ...(isSandboxed(settings) ? [] : ['--no-sandbox']),
     ...(lacksSharedMemory() ? ['--disable-dev-shm-usage'] : []),
     ...chromeArgs.filter((flag) => !FEATURE_LIST.test(flag)),
