@@ -111,7 +111,7 @@ export class Tab {
       },
       setup.connection.root,
     );
-    this.mouse = new Mouse(this.cdp, interruptible);
+    this.mouse = new Mouse(this.cdp, interruptible, () => this.devtools.emulation.settings.screen?.isMobile === true);
     this.keyboard = new Keyboard(this.cdp, interruptible, setup.isMac);
     this.dialogs.opened.on((dialog) => this.#interrupted.emit(dialogFailure(dialog)));
     this.cdp.closed.on((failure) => this.#interrupted.emit(failure));

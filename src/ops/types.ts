@@ -112,6 +112,8 @@ export interface OpResult extends Effects {
   /** The element as it was just before the input, with `row`, `sections` and `hints`. */
   element?: PageElement;
   dropOn?: PageElement;
+  /** With a point of the viewport: where it lay in `element`, or null if on that element's label. */
+  pointInElement?: { x: number; y: number } | null;
   /** What came of the op, in a few words: the value read back, the distance scrolled. */
   detail?: string;
   /** With `select`: the labels of the options that are now chosen. */

@@ -10,7 +10,7 @@ import type { SavedShot, ShotSubject, Shots } from '../../ops/pictures/shots.js'
 import { compareShots } from './compare.js';
 
 const ENDING = /\.(?:png|jpe?g)$/i;
-const NAMES_SHOWN = 8;
+const NAMES_SHOWN = 3;
 
 function requirePlain(name: string): string {
   if (!/^\.*$|[\\/:*?"<>|\p{Cc}]/u.test(name)) return name;

@@ -10,7 +10,7 @@ import { changeOfIdentity } from '../../observer/row-context.js';
 import type { OpContext, ResolvedTarget } from '../op-context.js';
 import type { OpOf } from '../schema.js';
 import { hasPoint, moveToPoint, pressAtPoint } from './at-point.js';
-import { pointOn, press, pressAnd } from './pointer.js';
+import { focusIfNativeSelect, pointOn, press, pressAnd } from './pointer.js';
 
 /** Runs the guards, and returns false where a dry run ends. */
 async function mayPress(ctx: OpContext, target: ResolvedTarget): Promise<boolean> {
@@ -37,16 +37,10 @@ export async function click(ctx: OpContext, op: OpOf<'click'>): Promise<void> {
   const how = { button: op.button, count: op.count, modifiers, holdMs: op.hold_ms };
   if (hasPoint(op)) return pressAtPoint(ctx, op, how);
   const target = await ctx.target(op, { plainText: true, watchesRedraw: true });
-  const { element, document, id } = target;
+  const { element } = target;
   if (!(await mayPress(ctx, target))) return;
   if (isAccessibilitySwitch(element.name) && (await pressAsScreenReader(ctx, target))) return;
-  if (element.role === 'combobox' && element.options) {
-    if (target.foundAt !== undefined) await ctx.resolve({}, {}, element);
-    // A native select's list would open outside the page, where it cannot be read and would swallow the next press.
-    await ctx.send(() => document.call(ctx.deadline, 'focusElement', id), document);
-    ctx.outcome.detail = 'focused; choose an option with select';
-    return;
-  }
+  if (await focusIfNativeSelect(ctx, target)) return;
   const stop = ctx.tab.chooserOpened.on(({ backendNodeId }) => {
     ctx.outcome.detail = backendNodeId
       ? 'it opens a file chooser: use upload on it'

@@ -89,8 +89,10 @@ export async function drag(ctx: OpContext, op: OpOf<'drag'>): Promise<void> {
     data = event.data;
   });
   let hasEntered = false;
-  const carry = async (type: 'dragEnter' | 'dragOver' | 'drop', { x, y }: Point): Promise<void> => {
-    if (data) await tab.interruptible(tab.cdp.send('Input.dispatchDragEvent', { type, x, y, data }, deadline));
+  const carry = async (type: 'dragEnter' | 'dragOver' | 'drop', point: Point): Promise<void> => {
+    if (!data) return;
+    const { x, y } = await tab.mouse.onScreen(point, deadline);
+    await tab.interruptible(tab.cdp.send('Input.dispatchDragEvent', { type, x, y, data }, deadline));
   };
   const moveTo = async (point: Point): Promise<void> => {
     if (!data) await tab.mouse.move(point, deadline, true);

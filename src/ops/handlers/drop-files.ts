@@ -11,7 +11,7 @@ const COPY = 1;
 export async function dropFiles(ctx: OpContext, target: ResolvedTarget, uploads: Upload[]): Promise<boolean> {
   const { tab, deadline } = ctx;
   const { document, id, element } = target;
-  const { x, y } = await pointOn(ctx, target, { anyPart: true });
+  const { x, y } = await tab.mouse.onScreen(await pointOn(ctx, target, { anyPart: true }), deadline);
   const data = { items: [], files: uploads.map(({ path }) => path), dragOperationsMask: COPY };
   const carry = (type: 'dragEnter' | 'dragOver' | 'drop' | 'dragCancel'): Promise<unknown> =>
     tab.interruptible(tab.cdp.send('Input.dispatchDragEvent', { type, x, y, data }, deadline));

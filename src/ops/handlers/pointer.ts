@@ -80,6 +80,18 @@ export async function collectHitTarget(
   return landed;
 }
 
+/** A native select's list would open outside the page, where it cannot be read and would swallow the next press. */
+export async function focusIfNativeSelect(
+  ctx: OpContext,
+  { element, document, id, foundAt }: ResolvedTarget,
+): Promise<boolean> {
+  if (element.role !== 'combobox' || !element.options) return false;
+  if (foundAt !== undefined) await ctx.resolve({}, {}, element);
+  await ctx.send(() => document.call(ctx.deadline, 'focusElement', id), document);
+  ctx.outcome.detail = 'focused; choose an option with select';
+  return true;
+}
+
 /** Presses the element and settles. */
 export function press(ctx: OpContext, target: ResolvedTarget, how: Press = {}): Promise<void> {
   return pressAnd(ctx, target, how, () => ctx.settle(target.document));

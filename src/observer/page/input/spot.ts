@@ -17,7 +17,11 @@ export interface Spot {
   id: number;
   /** If that element is a frame, the point in the frame's own viewport. */
   inFrame?: Point;
+  /** That frame is an `object` or `embed`, which may hold a picture or a PDF in place of a page. */
+  isObject?: boolean;
   isCanvas: boolean;
+  /** The point from that element's top left corner, unless it lies on a label beside it. */
+  offset?: Point;
 }
 
 /** A drawing is often a stack of canvases of one size, of which only the top one takes the pointer. */
@@ -70,12 +74,21 @@ export function spotAt(point: Point): Spot {
     const cause = `${point.x},${point.y} is outside the viewport, which is ${innerWidth} by ${innerHeight} pixels`;
     throw new Failure('invalid_request', cause, 'Scroll first, or name an element to measure from');
   }
-  if (hit.matches('iframe, frame')) return { id: idOf(hit), inFrame: pointInFrame(hit, point), isCanvas: false };
+  if (hit.matches('iframe, frame, object, embed'))
+    return {
+      id: idOf(hit),
+      inFrame: pointInFrame(hit, point),
+      isCanvas: false,
+      isObject: hit.matches('object, embed'),
+    };
   const listed = new Set(scanAround(hit).controls.flatMap(({ element, role }) => (role === 'scroller' ? [] : element)));
   const isControl = (at: Element): boolean => listed.has(at) || declaredRole(at) !== undefined;
   const holder = closest(hit, (at) => isControl(at) || at instanceof HTMLLabelElement);
   const control = (holder instanceof HTMLLabelElement && !listed.has(holder) && holder.control) || holder;
-  return { id: idOf(control ?? hit), isCanvas: hit.localName === 'canvas' };
+  const { left, top, width, height } = (control ?? hit).getBoundingClientRect();
+  const [x, y] = [Math.round(point.x - left), Math.round(point.y - top)];
+  const offset = x >= 0 && y >= 0 && x <= width && y <= height ? { x, y } : undefined;
+  return { id: idOf(control ?? hit), isCanvas: hit.localName === 'canvas', offset };
 }
 
 /** Watches the press that follows, which must land on the element. */
