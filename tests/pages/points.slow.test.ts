@@ -128,14 +128,14 @@ test('a macro keeps a bare point by the control that it hit, with holds, selecto
   await open(page('Add', 'Skip'));
   await call('browser_macro', { action: 'record_start' });
   await act(
-    { op: 'click', x: 42, y: 50 },
+    { op: 'click', x: 42, y: 150 },
     { op: 'click', target: 'testid=note' },
     { op: 'type', text: 'Hi' },
     { op: 'click', target: 'css=.mic', hold_ms: 300 },
   );
   await call('browser_macro', { action: 'record_stop', name: 'points' });
   const recorded = site.reports().slice();
-  expect(recorded).toEqual(['Add 40', 'Hi', 'true']);
+  expect(recorded).toEqual(['Skip 40', 'Hi', 'true']);
   const replay = await call('browser_macro', { action: 'run', name: 'points', start_url: page('Skip', 'Add') });
   expect(replay.status).toBe('done');
   expect(site.reports()).toEqual([...recorded, ...recorded]);
