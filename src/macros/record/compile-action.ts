@@ -95,6 +95,13 @@ function idempotentOp(op: Op, element: PageElement | undefined): Op {
   return op;
 }
 
+/** A point of the viewport is saved from the corner of the control that it hit, which replay finds wherever it is. */
+function fromElement(op: Op, { pointInElement }: OpResult): Op {
+  if (pointInElement === undefined || !('x' in op)) return op;
+  const { x: _x, y: _y, ...rest } = op;
+  return { ...rest, ...pointInElement };
+}
+
 function storedOp(op: Op, element: PageElement | undefined, templates: Templates): Op {
   const stored = (field: string, value: unknown): unknown => {
     if (Array.isArray(value)) return value.map((item) => stored(field, item));
@@ -182,7 +189,7 @@ export function actionOf(
   // Text for the caret is saved with no target, since a `type` with one replaces the field's text.
   const element = result.atCaret ? undefined : result.element;
   if (!isReplayable(op)) return [];
-  const stored = storedOp(op, result.element, templates);
+  const stored = storedOp(fromElement(op, result), result.element, templates);
   if (op.op === 'wait_for_ref') {
     const target = awaitedBy(op, element, templates);
     return target ? [{ kind: 'action', op: stored, target }] : [];
