@@ -43,11 +43,14 @@ const SYNONYMS = Object.entries({
   search: 'q|query|keywords?|find|look (?:up|for)',
   file: 'attach(?:ment)?|upload|path',
 }).map(([word, others]) => ({ word, pattern: new RegExp(`(?<=^| )(?:${others})(?= |$)`, 'g') }));
-/** A value that is named only for who someone is also fits these labels. */
+/** A value with just one of these names also fits these labels. Within a longer name, the word says less. */
 const STAND_INS: [name: RegExp, labels: string[]][] = [
   [/^(?:user|account)$/, ['email', 'user']],
   [/^email$/, ['user']],
   [/^(?:buyer|customer|author|recipient|guest|person)$/, ['full name']],
+  [/^street$/, ['street address']],
+  [/^(?:detail|body|text)$/, ['description', 'message']],
+  [/^(?:phrase|secret)$/, ['password']],
 ];
 /** The comma of "In Notes, type …" ends no clause. */
 const CLAUSE_END = new RegExp(
