@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { CHECK_INPUT } from '../assertions/schema.js';
 import { flag, givenFields, label, listOf, numberBetween, oneOf, ref, textUpTo } from '../core/fields.js';
 import { LIMITS } from '../core/limits.js';
-import { parseInput } from '../core/parse.js';
+import { parseFields } from '../core/usage.js';
 import { OP_INPUT, OPS } from '../ops/schema.js';
 
 export const session = textUpTo(100).optional().meta({ manual: 'Each session has its own tabs (`default`)' });
@@ -82,7 +82,8 @@ export function parseRequest<Shape extends z.ZodRawShape>(
   shape: Shape,
   input: unknown,
   subject: string,
+  example?: object,
 ): RequestOf<Shape> {
   const fields = givenFields(input ?? {}) ?? input;
-  return parseInput(z.strictObject(shape), fields, subject, `It takes: ${Object.keys(shape).join(', ')}`);
+  return parseFields(z.strictObject(shape), fields, subject, { name: 'It', fields: Object.keys(shape), example });
 }

@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { Failure } from '../core/failure.js';
 import { flag, givenFields, label, numberBetween, ref, textUpTo } from '../core/fields.js';
 import { LIMITS } from '../core/limits.js';
-import { parseInput } from '../core/parse.js';
-import { quote } from '../core/text.js';
+import { describeUsage, parseFields, unknownVariant, usageOf, type Variants } from '../core/usage.js';
+import { OTHER_CHECK_NAMES } from './other-names.js';
 
 const pattern = textUpTo(LIMITS.patternCharacters);
 const text = textUpTo(LIMITS.typedCharacters);
@@ -19,6 +19,8 @@ interface CheckDefinition {
   fields: z.ZodRawShape;
   /** The required fields, in groups. At least one field of each group has to be given, and not be blank. */
   needs: readonly (readonly string[])[];
+  /** The fields of a right call, which a refusal shows. */
+  example: object;
   /** Other spellings of a field. */
   aliases?: Record<string, string>;
 }
@@ -30,61 +32,88 @@ export const CHECKS = {
     fields: { pattern },
     needs: [['pattern']],
     aliases: { url: 'pattern', text: 'pattern' },
+    example: { pattern: '*/orders/*' },
   },
-  url_contains: { summary: 'The URL has `text`', fields: { text }, needs: [['text']], aliases: { pattern: 'text' } },
+  url_contains: {
+    summary: 'The URL has `text`',
+    fields: { text },
+    needs: [['text']],
+    aliases: { pattern: 'text' },
+    example: { text: '/orders' },
+  },
   title_matches: {
     summary: 'The title has `pattern`, or fits it as a glob',
     fields: { pattern },
     needs: [['pattern']],
     aliases: { text: 'pattern' },
+    example: { pattern: 'Orders' },
   },
   text_contains: {
     summary: 'The page shows `text`, a regular expression if `regex`, as whole words and amounts if `whole`',
     fields: { text, regex: flag, whole: flag },
     needs: [['text']],
+    example: { text: 'Saved' },
   },
-  text_absent: { summary: 'The page does not show `text`', fields: { text, regex: flag }, needs: [['text']] },
+  text_absent: {
+    summary: 'The page does not show `text`',
+    fields: { text, regex: flag },
+    needs: [['text']],
+    example: { text: 'Error' },
+  },
   element_exists: {
     summary: 'Such a control, heading, dialog or row is there',
     fields: element,
     needs: [ELEMENT],
     aliases: { text: 'name' },
+    example: { role: 'button', name: 'Log out' },
   },
-  element_gone: { summary: 'No such element is there', fields: element, needs: [ELEMENT], aliases: { text: 'name' } },
+  element_gone: {
+    summary: 'No such element is there',
+    fields: element,
+    needs: [ELEMENT],
+    aliases: { text: 'name' },
+    example: { role: 'dialog' },
+  },
   value_equals: {
     summary: 'The field holds exactly `value`',
     fields: { ...element, value: text },
     needs: [ELEMENT, ['value']],
+    example: { name: 'City', value: 'Oslo' },
   },
   checked: {
     summary: 'The control’s checked state is `state`',
     fields: { ...element, state: flag },
     needs: [ELEMENT, ['state']],
     aliases: { checked: 'state' },
+    example: { name: 'Remember me', state: true },
   },
   count_at_least: {
     summary: 'At least `min` (1) such elements are there',
     fields: { role: label, name: label, within: label, min: numberBetween(1, 1_000_000) },
     needs: [['name', 'role']],
     aliases: { text: 'name' },
+    example: { role: 'row', min: 3 },
   },
   downloaded: {
     summary: 'A finished download’s file name fits the glob `pattern`',
     fields: { pattern },
     needs: [['pattern']],
     aliases: { name: 'pattern', text: 'pattern' },
+    example: { pattern: '*.csv' },
   },
   looks_like: {
     summary:
       'The page looks like the saved shot `name`, but for the share `tolerance` (0) of its pixels. It takes the part that the shot is of, or else `full` or `target`',
     fields: { name: label, tolerance: share, full: flag, target: label },
     needs: [['name']],
+    example: { name: 'home.png', tolerance: 0.001 },
   },
   js: {
     summary: '`expr` is truthy; needs `JEVMCP_ALLOW_JS=1`',
     fields: { expr: text },
     needs: [['expr']],
     aliases: { js: 'expr' },
+    example: { expr: 'window.isReady' },
   },
 } as const satisfies Record<string, CheckDefinition>;
 
@@ -96,6 +125,13 @@ export type CheckOf<Type extends CheckType> = { type: Type } & {
 export type Check = { [Type in CheckType]: CheckOf<Type> }[CheckType];
 
 export const CHECK_TYPES = Object.keys(CHECKS) as CheckType[];
+export const CHECK_VARIANTS: Variants = {
+  noun: 'check',
+  tag: 'type',
+  definitions: CHECKS,
+  otherNames: OTHER_CHECK_NAMES,
+  usual: 'text_contains',
+};
 
 /** The schema of one check in a request. It accepts anything, because `parseCheck` validates the check later. */
 export const CHECK_INPUT = z.unknown();
@@ -123,22 +159,22 @@ export interface Verdict {
 export function parseCheck(input: unknown, place: string = 'check'): Check {
   const { type: word, ...given } = givenFields(input) ?? {};
   const type = CHECK_TYPES.find((known) => typeof word === 'string' && known === word.trim().toLowerCase());
-  if (!type) {
-    const cause = typeof word === 'string' ? `${place}: there is no check ${quote(word)}` : `${place} has no "type"`;
-    throw new Failure('invalid_request', cause, `Use one of: ${CHECK_TYPES.join(', ')}`);
-  }
+  if (!type) throw unknownVariant(CHECK_VARIANTS, { ...given, type: word }, place);
   const { fields, needs, aliases }: CheckDefinition = CHECKS[type];
-  const usage = `${type} takes: ${Object.keys(fields).join(', ')}`;
-  const renamed = Object.fromEntries(Object.entries(given).map(([key, value]) => [aliases?.[key] ?? key, value]));
+  const usage = usageOf(CHECK_VARIANTS, type);
+  const renamed = Object.fromEntries(
+    Object.entries(given).map(([key, value]) => [aliases && Object.hasOwn(aliases, key) ? aliases[key] : key, value]),
+  );
   // The pattern itself is often given as `regex`.
   if (renamed.text === undefined && typeof renamed.regex === 'string' && !flag.safeParse(renamed.regex).success)
     Object.assign(renamed, { text: renamed.regex, regex: true });
-  const parsed = parseInput(z.strictObject(fields).partial(), renamed, `${place} (${type})`, usage);
+  const parsed = parseFields(z.strictObject(fields).partial(), renamed, `${place} (${type})`, usage);
   // An empty text or pattern would match any page. An empty `value` is allowed: it checks that a field is empty.
   const isGiven = (field: string): boolean =>
     parsed[field] !== undefined && (field === 'value' || String(parsed[field]).trim() !== '');
   const lacking = needs.find((group) => !group.some(isGiven));
-  if (lacking) throw new Failure('invalid_request', `${place} (${type}) needs ${lacking.join(' or ')}`, usage);
+  if (lacking)
+    throw new Failure('invalid_request', `${place} (${type}) needs ${lacking.join(' or ')}`, describeUsage(usage));
   if (parsed.regex && parsed.whole)
     throw new Failure('invalid_request', `${place} (${type}): whole does not go with regex`, 'Put \\b in the pattern');
   if (parsed.regex && String(parsed.text).length > LIMITS.patternCharacters) {

@@ -27,6 +27,7 @@ import type { Tool } from './tool.js';
 import { ASK_GUIDE, askTool } from './tools/ask.js';
 import { TOOLS } from './tools/index.js';
 import { stdioTransport } from './transport.js';
+import { unknownTool } from './unknown-tool.js';
 
 /** The reply's size limit when the settings could not be read. */
 const USUAL_REPLY_BYTES = 8_000;
@@ -97,12 +98,7 @@ async function answer(
 ): Promise<Reply> {
   try {
     const tool = tools.find((each) => each.name === name);
-    if (!tool)
-      throw new Failure(
-        'invalid_request',
-        `there is no tool ${quote(name)}`,
-        `Use one of: ${tools.map((each) => each.name).join(', ')}`,
-      );
+    if (!tool) throw unknownTool(name, tools);
     if (app instanceof Failure) throw app;
     return await tool.call(app, input, options);
   } catch (error) {

@@ -21,6 +21,8 @@ interface Definition {
   /** The words of the description that promise a model, and what stands for them when none is set up. */
   withoutModel?: [promise: string, instead: string];
   annotations: Annotations;
+  /** The arguments of a right call, which a refusal shows. */
+  example: object;
 }
 
 export interface Tool extends Definition {
@@ -39,7 +41,7 @@ export function defineTool<Shape extends z.ZodRawShape>(
   return {
     ...tool,
     async call(app, input, options): Promise<Reply> {
-      const request = parseRequest(tool.input, input, tool.name);
+      const request = parseRequest(tool.input, input, tool.name, tool.example);
       const heartbeat = setInterval(() => options.onProgress?.('still working'), HEARTBEAT_MS);
       try {
         return await run(app, request, options);

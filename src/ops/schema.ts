@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { Failure } from '../core/failure.js';
 import { flag, givenFields, label, listOf, numberBetween, oneOf, recordOf, ref, textUpTo } from '../core/fields.js';
 import { LIMITS } from '../core/limits.js';
-import { parseInput } from '../core/parse.js';
-import { quote } from '../core/text.js';
+import { describeUsage, parseFields, unknownVariant, usageOf, type Variants } from '../core/usage.js';
+import { OTHER_OP_NAMES } from './other-names.js';
 
 const text = textUpTo(LIMITS.typedCharacters);
 const url = textUpTo(LIMITS.urlCharacters);
@@ -23,6 +23,8 @@ interface OpDefinition {
   fields: z.ZodRawShape;
   /** From each group, one field has to be given. */
   needs?: readonly (readonly string[])[];
+  /** The fields of a right call, which a refusal shows. */
+  example: object;
 }
 
 const ELEMENT = ['ref', 'target'] as const;
@@ -42,43 +44,51 @@ export const OPS = {
       confirm,
     },
     needs: [ELEMENT_OR_POINT],
+    example: { target: 'Save' },
   },
   type: {
     summary:
       'Replaces a field’s text (`clear: false` appends), or with no element types at the caret; `submit` then presses Enter; `slow` goes key by key',
     fields: { ...element, text, clear: flag, submit: flag, slow: flag, confirm },
     needs: [['text']],
+    example: { target: 'Email', text: 'ada@example.com' },
   },
   select: {
     summary: 'Chooses in a native select, custom dropdown, autocomplete or radio group',
     fields: { ...element, value: label, label, values: listOf(label, 200), confirm },
     needs: [ELEMENT, ['value', 'label', 'values']],
+    example: { target: 'Country', label: 'Spain' },
   },
   toggle: {
     summary: 'Gives a checkbox, switch or radio the `state`, or flips it',
     fields: { ...element, state: flag, confirm },
     needs: [ELEMENT],
+    example: { target: 'Remember me', state: true },
   },
   hover: {
     summary: 'Rests the pointer on an element or a point',
     fields: { ...element, ...point },
     needs: [ELEMENT_OR_POINT],
+    example: { target: 'Account' },
   },
   drag: {
     summary:
       'Drags an element, or from a point, onto `to` (a ref or label), or by `dx`, `dy`; `hold_ms` holds it first',
     fields: { ...element, to: label, dx: pixels, dy: pixels, ...point, confirm },
     needs: [ELEMENT_OR_POINT, ['to', 'dx', 'dy']],
+    example: { target: 'Fix the login', to: 'Done' },
   },
   upload: {
     summary: 'Gives files to a file input, the button that opens the chooser, or a drop zone',
     fields: { ...element, path: url, paths: listOf(url, LIMITS.filesPerUpload), confirm },
     needs: [ELEMENT, ['path', 'paths']],
+    example: { target: 'Photo', path: 'me.png' },
   },
   keys: {
     summary: 'Presses keys such as `Enter` or `Meta+A`, in the focused or the named element',
     fields: { ...element, key: label, keys: listOf(label, 200), confirm },
     needs: [['key', 'keys']],
+    example: { key: 'Enter' },
   },
   scroll: {
     summary: 'Scrolls the page or an element’s scroller by `amount` (600), or until `text` shows',
@@ -88,31 +98,40 @@ export const OPS = {
       amount: numberBetween(0, 10_000_000),
       text,
     },
+    example: { dir: 'down', amount: 600 },
   },
-  nav: { summary: 'Loads an address', fields: { url }, needs: [['url']] },
-  back: { summary: 'Goes back', fields: {} },
-  forward: { summary: 'Goes forward', fields: {} },
-  reload: { summary: 'Reloads the page', fields: {} },
-  wait: { summary: 'Waits `ms` (500)', fields: { ms: waitMs } },
+  nav: { summary: 'Loads an address', fields: { url }, needs: [['url']], example: { url: 'https://example.com' } },
+  back: { summary: 'Goes back', fields: {}, example: {} },
+  forward: { summary: 'Goes forward', fields: {}, example: {} },
+  reload: { summary: 'Reloads the page', fields: {}, example: {} },
+  wait: { summary: 'Waits `ms` (500)', fields: { ms: waitMs }, example: { ms: 500 } },
   wait_for_ref: {
     summary: 'Waits until an element is usable, or `gone`',
     fields: { ...element, gone: flag, timeout_ms: waitMs },
     needs: [ELEMENT],
+    example: { target: 'Save', timeout_ms: 5000 },
   },
   wait_for_text: {
     summary: 'Waits until the page shows `text`, or it is `gone`; as whole words and amounts if `whole`',
     fields: { text, gone: flag, whole: flag, timeout_ms: waitMs },
     needs: [['text']],
+    example: { text: 'Saved', timeout_ms: 5000 },
   },
-  wait_for_load: { summary: 'Waits until the page has loaded and settled', fields: { timeout_ms: waitMs } },
+  wait_for_load: {
+    summary: 'Waits until the page has loaded and settled',
+    fields: { timeout_ms: waitMs },
+    example: { timeout_ms: 5000 },
+  },
   dialog: {
     summary: 'Answers an alert, confirm, prompt or leave-page dialog, or HTTP authentication',
     fields: { accept: flag, text, username: label, password: label, confirm },
+    example: { accept: true },
   },
   screenshot: {
     summary:
       'Takes the viewport, the `full` page or one element, and saves it as `path` in the shots folder; `compare` names an earlier shot, and `annotate` draws the refs',
     fields: { ...element, path: url, full: flag, format: oneOf(['jpeg', 'png', 'pdf']), compare: url, annotate: flag },
+    example: { path: 'home.png', full: true },
   },
   tab: {
     summary: 'Lists, opens, switches or closes tabs',
@@ -122,6 +141,7 @@ export const OPS = {
       index: numberBetween(-1, 1000),
       url,
     },
+    example: { action: 'switch', index: 1 },
   },
   inspect: {
     summary:
@@ -133,6 +153,7 @@ export const OPS = {
       offset: numberBetween(0, 1e9),
       id: label,
     },
+    example: { what: 'network', filter: '/api/' },
   },
   emulate: {
     summary: 'Makes the tab pretend; `none` lifts one setting, and `reset` all',
@@ -148,12 +169,14 @@ export const OPS = {
       reset: flag,
     },
     needs: [['viewport', 'device', 'color_scheme', 'locale', 'timezone', 'geolocation', 'network', 'cpu', 'reset']],
+    example: { device: 'iPhone 15' },
   },
   storage: {
     summary:
       'Saves, loads or clears [cookies and storage](sign-ins.md); `path` is a name, or a file in an upload folder',
     fields: { action: oneOf(['save', 'load', 'clear']), path: url, confirm },
     needs: [['action']],
+    example: { action: 'save', path: 'ada' },
   },
   permission: {
     summary: 'Gives the current origin the permission `name`, or denies it with `state: false`',
@@ -163,17 +186,29 @@ export const OPS = {
       confirm,
     },
     needs: [['name']],
+    example: { name: 'notifications', state: true },
   },
-  clipboard: { summary: 'Puts `text` on the clipboard, or without it reads the clipboard', fields: { text, confirm } },
+  clipboard: {
+    summary: 'Puts `text` on the clipboard, or without it reads the clipboard',
+    fields: { text, confirm },
+    example: { text: 'Hello' },
+  },
   page_tool: {
     summary: 'Calls the [page’s own tool](page-tools.md) `name` with `params`; without a name, lists the tools',
     fields: { name: label, params: recordOf(z.unknown()), confirm },
+    example: { name: 'search', params: { query: 'lamp' } },
   },
-  eval: { summary: 'Runs `js` in the page; needs `JEVMCP_ALLOW_JS=1`', fields: { js: text }, needs: [['js']] },
+  eval: {
+    summary: 'Runs `js` in the page; needs `JEVMCP_ALLOW_JS=1`',
+    fields: { js: text },
+    needs: [['js']],
+    example: { js: 'document.title' },
+  },
   cdp: {
     summary: 'Sends a CDP `method` to the tab; needs `JEVMCP_ALLOW_JS=1`',
     fields: { method: label, params: recordOf(z.unknown()) },
     needs: [['method']],
+    example: { method: 'Page.getLayoutMetrics', params: {} },
   },
 } as const satisfies Record<string, OpDefinition>;
 
@@ -185,6 +220,13 @@ export type OpOf<Name extends OpName> = { op: Name } & {
 export type Op = { [Name in OpName]: OpOf<Name> }[OpName];
 
 export const OP_NAMES = Object.keys(OPS) as OpName[];
+export const OP_VARIANTS: Variants = {
+  noun: 'op',
+  tag: 'op',
+  definitions: OPS,
+  otherNames: OTHER_OP_NAMES,
+  usual: 'click',
+};
 
 /** Stands for one op in a request. `parseOp` reads it, since it can say more of what is wrong than a union can. */
 export const OP_INPUT = z.unknown();
@@ -204,14 +246,12 @@ export function parseOp(input: unknown, place: string = 'op'): Op {
   if (direction !== undefined) fields.dir ??= direction;
   const word = typeof op === 'string' ? op.trim().toLowerCase() : '';
   const name = OP_NAMES.find((known) => known === (word === 'goto' ? 'nav' : word));
-  if (!name) {
-    const cause = word ? `${place}: there is no op ${quote(word)}` : `${place} has no "op" field`;
-    throw new Failure('invalid_request', cause, `Use one of: ${OP_NAMES.join(', ')}`);
-  }
+  if (!name) throw unknownVariant(OP_VARIANTS, { ...fields, op }, place);
   const definition: OpDefinition = OPS[name];
-  const usage = `${name} takes: ${Object.keys(definition.fields).join(', ') || 'no fields'}`;
-  const parsed = parseInput(schemaOf(name), fields, `${place} (${name})`, usage) as Record<string, unknown>;
+  const usage = usageOf(OP_VARIANTS, name);
+  const parsed = parseFields(schemaOf(name), fields, `${place} (${name})`, usage) as Record<string, unknown>;
   const lacking = definition.needs?.find((group) => group.every((field) => parsed[field] === undefined));
-  if (lacking) throw new Failure('invalid_request', `${place} (${name}) needs ${lacking.join(' or ')}`, usage);
+  if (lacking)
+    throw new Failure('invalid_request', `${place} (${name}) needs ${lacking.join(' or ')}`, describeUsage(usage));
   return { ...parsed, op: name } as Op;
 }

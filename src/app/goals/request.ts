@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { type Check, parseCheck } from '../../assertions/schema.js';
 import { DEFAULTS } from '../../core/defaults.js';
 import { Failure } from '../../core/failure.js';
-import { flag, givenFields, label, listOf, numberBetween, recordOf, textUpTo } from '../../core/fields.js';
+import { flag, label, listOf, numberBetween, recordOf, textUpTo } from '../../core/fields.js';
 import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/text.js';
 import { parseGoal, parseStep } from '../../runner/grammar/parse.js';
@@ -107,6 +107,8 @@ const GROUP_REQUEST = {
   target_id: label.optional(),
 };
 
+const GROUPS_EXAMPLE = { groups: [{ id: 'a', url: 'https://example.com', steps: ['click Save'], expect: 'Saved' }] };
+
 /** What the tool takes. */
 export const GOAL_REQUEST = {
   ...TASK_REQUEST,
@@ -117,7 +119,10 @@ export const GOAL_REQUEST = {
   expect: TASK_REQUEST.expect.describe('Words that the page shows once it is done'),
   isolated: TASK_REQUEST.isolated.describe('Own cookies; else sessions and groups share them'),
   groups: listOf(
-    z.preprocess((group) => givenFields(group) ?? group, z.strictObject(GROUP_REQUEST)),
+    z.preprocess(
+      (group) => parseRequest(GROUP_REQUEST, group, 'a group', GROUPS_EXAMPLE),
+      z.strictObject(GROUP_REQUEST),
+    ),
     LIMITS.groups,
   )
     .optional()

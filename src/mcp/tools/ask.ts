@@ -45,6 +45,10 @@ export const askTool = defineTool({
   name: 'jev_ask',
   description: `Put yes/no (noul), choice or score questions about a state to Jev, a fast judging model, and get probabilities. How to word them: ${ASK_GUIDE.uri}`,
   annotations: { readOnlyHint: true },
+  example: {
+    state: 'I was charged twice',
+    questions: { billing: { type: 'noul', instructions: 'Is it about billing?' } },
+  },
   input: {
     // A schema that every client accepts has one type per field, so a structure travels as its JSON text.
     state: z

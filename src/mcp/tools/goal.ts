@@ -12,6 +12,12 @@ export const goalTool = defineTool({
     'Any other sentence pauses the run, unless it is a label.',
   ],
   annotations: { destructiveHint: true },
+  example: {
+    url: 'https://example.com',
+    steps: ['set Name to {{name}}', 'click Save'],
+    values: { name: 'Ada' },
+    expect: 'Saved',
+  },
   input: GOAL_REQUEST,
   async run(app, request, call) {
     const outcome = await app.goals.run({ timeout_ms: CALL_MS, ...request }, { ...call, isBrief: true });

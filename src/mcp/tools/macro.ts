@@ -73,6 +73,7 @@ export const macroTool = defineTool({
   description:
     'Record a session and replay it with no model. record_stop turns each text in params into {{name}}; run fills it in. To learn or heal, use browser_goal.',
   annotations: { destructiveHint: true },
+  example: { action: 'run', name: 'sign-up', params: { name: 'Ada' } },
   input: MACRO_REQUEST,
   run,
 });

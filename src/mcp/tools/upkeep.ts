@@ -9,6 +9,7 @@ export const sessionsTool = defineTool({
   name: 'browser_sessions',
   description: 'List sessions, discover running browsers, or connect to one (closes our tabs).',
   annotations: { destructiveHint: true },
+  example: { action: 'list' },
   input: SESSIONS_REQUEST,
   run: async (app, request, call) => ({
     text: renderSessions(await manageSessions(app, request, call), app.settings.maxReply),
@@ -20,6 +21,7 @@ export const doctorTool = defineTool({
   description: 'Check the setup. live also starts the browser and asks the model once.',
   withoutModel: [' and asks the model once', ''],
   annotations: { readOnlyHint: true },
+  example: { live: true },
   input: { live: flag.optional().meta({ manual: 'Also start the browser, and ask the model one question' }) },
   run: async (app, { live = false }, call) => ({ text: describeDiagnosis(await diagnose(app, live, call)) }),
 });
