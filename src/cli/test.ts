@@ -4,7 +4,7 @@ import { WriteStream } from 'node:tty';
 import type { Command } from 'commander';
 import { runTests } from '../app/suite/run-tests.js';
 import { LIMITS } from '../core/limits.js';
-import { plural } from '../core/text.js';
+import { oneLine, plural } from '../core/text.js';
 import type { SuiteResult, TestResult, TestStatus } from '../report/suite/model.js';
 import { renderEnded, renderFailure, renderTotals, SIGNS, titleOf } from '../report/suite/text.js';
 import { ExitStatus } from './exit-status.js';
@@ -41,6 +41,7 @@ function printEnding(suite: SuiteResult): void {
     const title = painted('failed', `  ${index + 1}) ${titleOf(test, failure.line)}`);
     print('', title, '', ...renderFailure(failure).map((line) => `     ${line}`));
   }
+  if (suite.warning) print('', painted('skipped', `! ${oneLine(suite.warning)}`));
   print('', painted(suite.ok ? 'passed' : 'failed', renderTotals(suite)));
   if (suite.junit) print(`JUnit: ${suite.junit}`);
   if (suite.report) print(`Report: ${suite.report}`);
@@ -88,7 +89,7 @@ export function registerTest(program: Command): void {
     .option('--grep <pattern>', 'only the tests whose name or file has these words, or fits this regular expression')
     .option('--junit <file>', 'write JUnit XML')
     .option('--report <folder>', 'write an HTML report there, with the pictures and videos of failures')
-    .option('--update-shots', 'save the page as the shot of each looks_like check')
+    .option('--update-shots', 'save the pictures that looks_like checks compare with')
     .option('--video', 'keep a video of each test that fails; needs ffmpeg')
     .option('--headed', 'show the windows')
     .option('--json', 'print data')

@@ -228,6 +228,24 @@ test.skipIf(!hasFfmpeg)(
   },
 );
 
+test('looks_like keeps its pictures beside the file, and only --update-shots writes them', { timeout: SLOW_MS }, async () => {
+  const serve = (colour: string) => site.page(`<h1 style="background: ${colour}">Shop</h1>`, { path: '/looks' });
+  const cwd = scratchFolder({
+    'e2e/shop.browser.yaml': '- name: looks\n  url: /looks\n  verify:\n    - {type: looks_like, name: home}',
+  });
+  const [baseline, options] = [join(cwd, 'e2e/shop.shots/home.png'), { stateDir: scratchFolder() }];
+  serve('gold');
+  const missing = await runTests(cwd, [], options);
+  expect([missing.status, missing.stdout, existsSync(baseline)]).toEqual([1, expect.stringContaining('--update-shots'), false]);
+  const saving = await runTests(cwd, ['--update-shots'], options);
+  expect([saving.status, saving.stdout]).toEqual([0, expect.stringContaining(`not compared: ${baseline}`)]);
+  expect((await runTests(cwd, [], options)).status).toBe(0);
+  serve('navy');
+  const changed = await runTests(cwd, ['--report', 'out'], options);
+  expect([changed.status, changed.stdout]).toEqual([1, expect.stringMatching(/shop.browser.yaml:4 .*Difference: /s)]);
+  expect(readFileSync(join(cwd, 'out/index.html'), 'utf8')).toContain('data:image/png;base64,');
+});
+
 // Windows ends a process outright when another signals it.
 test.skipIf(process.platform === 'win32')('Ctrl+C leaves no browser and no file', { timeout: SLOW_MS }, async () => {
   const cwd = scratchFolder({

@@ -26,7 +26,7 @@ test('flags, numbers, comments, lists of words and shared steps are read', async
     `- name: a # why
   url: /app#/home
   steps: &sign-in [set Name to Ada, click Submit, Log out]
-  timeout_ms: 900
+  timeout_ms: 900 # 0.9 seconds
   verify: [{type: checked, name: Gift, state: no}]
   expect: [One, "Order #12"]
 - name: b

@@ -112,7 +112,7 @@ describe.skipIf(process.platform !== 'linux' || spawnSync('chromedriver', ['--ve
   }, async () => {
     const hub = await startHub({ places: 1 });
     const { status, stdout } = await runOn(hub.url, ['--grep', 'still signed in', '--workers', '2']);
-    expect([status, stdout]).toEqual([0, expect.stringContaining('2 passed')]);
+    expect([status, stdout]).toEqual([0, expect.stringMatching(/a worker had no browser: .*no free place.*2 passed/s)]);
     expect([hub.asked.filter((method) => method !== 'GET'), await openSessions()]).toEqual([
       ['POST', 'POST', 'DELETE'],
       [],

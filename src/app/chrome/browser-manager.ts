@@ -11,6 +11,8 @@ import { type LinkOptions, openBrowserLink } from './link.js';
 
 /** Attaching may wait for a person to answer Chrome's prompt. */
 const OPENING_MS = 60_000;
+/** A Selenium Grid keeps a request in its queue for five minutes. */
+export const GRID_OPENING_MS = 300_000;
 const ASKING_MS = 10_000;
 
 interface LinkedBrowser {
@@ -175,7 +177,8 @@ export class BrowserManager {
     await dropped?.link.release();
     const browserUrl = this.#browserUrl;
     try {
-      this.#linked = await this.#open({ browserUrl }, new Deadline(OPENING_MS));
+      const deadline = new Deadline(this.settings.mode === 'webdriver' ? GRID_OPENING_MS : OPENING_MS);
+      this.#linked = await this.#open({ browserUrl }, deadline);
     } catch (error) {
       if (!browserUrl) throw error;
       this.#browserUrl = undefined;

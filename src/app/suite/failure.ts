@@ -8,11 +8,19 @@ import { renderProblems } from '../../report/problems.js';
 import { relatedRows } from '../../report/related-rows.js';
 import { renderRow } from '../../report/row.js';
 import type { TestFailure } from '../../report/suite/model.js';
+import type { Blocker } from '../../runner/decider.js';
 import { placeholdersIn } from '../../runner/values.js';
 import type { TaskLines } from './test-case.js';
 
 const CONTROLS_SHOWN = 8;
 const LISTED_BYTES = 2_000;
+
+const BLOCKER_ADVICE: Record<Blocker, string> = {
+  sign_in: 'Sign in by steps, or start from the storage of a set-up test',
+  credentials: 'Check the user and the password',
+  captcha: 'Turn the captcha off where the tests run',
+  bot_wall: 'Turn the bot check off where the tests run',
+};
 
 type Unfinished = Exclude<GoalResult, { status: 'done' }>;
 
@@ -22,13 +30,14 @@ export function isProven(result: GoalResult): boolean {
 }
 
 /** What a reader of a test that passed should still know. */
-export function warningsOf(result: GoalResult): string[] {
-  const { heldBefore, onlyTypedInto } = result.verdict ?? {};
+export function warningsOf(result: GoalResult, updatesShots: boolean = false): string[] {
+  const { heldBefore, onlyTypedInto, results = [] } = result.verdict ?? {};
   return [
     ...(heldBefore ? ['the checks held before any step, so they do not show that the steps worked'] : []),
     ...(onlyTypedInto === undefined
       ? []
       : ['the expected words stand only in the field that the test typed them into']),
+    ...results.flatMap(({ type, detail }) => (updatesShots && type === 'looks_like' ? detail : [])),
     ...result.notes.flatMap((note) => (note.startsWith('! ') ? note.slice(2) : [])),
     ...renderProblems([result], LISTED_BYTES),
   ];
@@ -76,7 +85,7 @@ function adviceFor(result: Unfinished): string {
     case 'turbo_unavailable':
       return 'Tests ask no model. Word the step so that it names one control, as in "click <label> in <row>"';
     case 'blocked':
-      return 'Sign in by steps or from storage, and turn off any captcha for tests';
+      return BLOCKER_ADVICE[result.reason];
     case 'stopped':
       if (result.reason === 'timeout') return 'Raise timeout_ms, if the page is only slow';
       return result.reason === 'hit max_rounds' ? 'Raise max_rounds' : 'Change the steps';

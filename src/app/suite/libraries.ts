@@ -1,4 +1,4 @@
 // The libraries that test files need. The build puts them in a file of their own, which loads on first use.
 export { default as XmlBuilder } from 'fast-xml-builder';
 export { glob, isDynamicPattern } from 'tinyglobby';
-export { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument, stringify, visit } from 'yaml';
+export { isAlias, isMap, isPair, isScalar, isSeq, LineCounter, parseDocument, stringify, visit } from 'yaml';

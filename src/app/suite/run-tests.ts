@@ -33,7 +33,7 @@ export interface TestsInput {
   junit?: string;
   /** The folder for the HTML report, and for the pictures and videos of failures. */
   report?: string;
-  /** Saves the page as each `looks_like` check's shot. */
+  /** Saves the baseline of each `looks_like` check anew, if it is missing or differs. */
   update_shots?: boolean;
   /** Keeps a video of each test that fails. It needs ffmpeg. */
   video?: boolean;
@@ -105,10 +105,11 @@ async function runSuite(
   };
   const stop = (): void => queue.abandon('');
   signal.addEventListener('abort', stop);
+  let failure: Failure | undefined;
   try {
     if (signal.aborted) stop();
-    const options = { baseUrl, video, outputs, signal, storageFile, shownName };
-    const failure = await new Workers(testSettings(settings, storageDir, headed), workers, queue, options).run();
+    const options = { baseUrl, video, updateShots: request.update_shots, outputs, signal, storageFile, shownName };
+    failure = await new Workers(testSettings(settings, storageDir, headed), workers, queue, options).run();
     if (failure && queue.hasWaiting) {
       if ([...queue.endings.values()].every(({ status }) => status === 'skipped')) throw failure;
       queue.abandon(failure.message);
@@ -127,7 +128,8 @@ async function runSuite(
     count('interrupted'),
   ];
   const totals = { ok: !failed && !interrupted, passed, failed, skipped, interrupted };
-  return outputs.write({ ...totals, startedAt, ms: performance.now() - start, shard: request.shard, tests });
+  const warning = failure && secrets.redact(`a worker had no browser: ${failure.message}`);
+  return outputs.write({ ...totals, warning, startedAt, ms: performance.now() - start, shard: request.shard, tests });
 }
 
 /**

@@ -1,6 +1,7 @@
 // Runs one test in a session of its own, and gathers what its failure shows.
 import { randomUUID } from 'node:crypto';
-import { rm, writeFile } from 'node:fs/promises';
+import { copyFile, rm, writeFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { takeScreenshot } from '../../browser/query/screenshot.js';
 import { toFailure } from '../../core/failure.js';
 import { NOTHING_TO_SHOW } from '../../ops/inspect/inspect.js';
@@ -25,6 +26,7 @@ const ERRORS_SHOWN = 12;
 export interface TestRunOptions {
   baseUrl?: string;
   video?: boolean;
+  updateShots?: boolean;
   outputs: Outputs;
   signal: AbortSignal;
   /** The file that a test's `storage` means. */
@@ -54,7 +56,9 @@ export class TestRun {
     });
     const ms = performance.now() - startedAt;
     const isCutShort = failure !== undefined && options.signal.aborted;
-    const warnings = [...new Set(failure ? [] : this.#results.flatMap(warningsOf))];
+    const warnings = [
+      ...new Set(failure ? [] : this.#results.flatMap((result) => warningsOf(result, options.updateShots))),
+    ];
     if (failure && !isCutShort && this.#video) {
       const { path, error } = await this.#video.save();
       failure.video = path;
@@ -71,8 +75,12 @@ export class TestRun {
   async #attempt(): Promise<TestFailure | undefined> {
     const { app, test, options } = this;
     if (options.video) this.#video = await app.videos.start(this.#pathFor('webm'));
+    const baselines = {
+      folder: resolve(`${test.file.replace(/(?:\.browser)?\.ya?ml$/i, '')}.shots`),
+      update: options.updateShots,
+    };
     // A test file is the user's own, like a command line, so its paths may lead anywhere.
-    const call = { signal: options.signal, video: this.#video, rows: { isAnyPath: true } };
+    const call = { signal: options.signal, video: this.#video, baselines, rows: { isAnyPath: true } };
     const outcome = await app.goals.run(this.#goal(), call);
     this.#results = resultsOf(outcome);
     const index = this.#results.findIndex((result) => !isProven(result));
@@ -80,6 +88,11 @@ export class TestRun {
     if (!failed) return this.#saveStorage();
     const group = 'groups' in outcome ? outcome.groups[index]?.id : undefined;
     const failure = { ...failureOf(failed, test.groupLines[index] ?? test.lines), group };
+    const diff = failed.verdict?.results.find(({ pictures }) => pictures)?.pictures?.diff;
+    if (diff) {
+      failure.difference = this.#pathFor('png');
+      await copyFile(diff, failure.difference);
+    }
     // A page that has crashed or is behind a dialog shows nothing more, and the failure stands without.
     await this.#addEvidence(failure, failed).catch(() => {});
     return failure;

@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { Deadline } from '../../core/deadline.js';
 import { type Failure, toFailure } from '../../core/failure.js';
 import { App } from '../app.js';
+import { GRID_OPENING_MS } from '../chrome/browser-manager.js';
 import type { Settings } from '../settings/settings.js';
 import type { TestQueue } from './test-queue.js';
 import { TestRun, type TestRunOptions } from './test-run.js';
 
 /** Longer than the browser's own limit, so that its own account of a failure is the one that is shown. */
-const OPENING_MS = 120_000;
+const OPENING_MS = 2 * GRID_OPENING_MS;
 
 /**
  * Tests never use a person's browser, profile or saved sign-ins. Their profile holds no cookies, and is kept only so

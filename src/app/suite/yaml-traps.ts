@@ -16,6 +16,7 @@ export interface Trap {
 const TEXT_AFTER_HASH = /^[ \t]*(#(?:[^\s#]|[ \t]+\d)[^\r\n]*)/;
 /** The first half of a step that has a comma of its own. */
 const OPEN_CLAUSE = /^(?:for\s+(?:each|every)\s+row|if|when)\b/i;
+const NUMBER_FIELD = /^(?:timeout_ms|max_(?:rows|rounds|steps)|tolerance|min|status)$/;
 const IN_QUOTES = 'Put the whole text in quotes';
 
 const startOf = (node: Node): number => node.range?.[0] ?? 0;
@@ -44,12 +45,14 @@ class TrapFinder {
   ) {}
 
   search(document: Document): void {
-    const { visit, isScalar, isSeq, isMap } = this.yaml;
+    const { visit, isPair, isScalar, isSeq, isMap } = this.yaml;
     const aliases = new Set<string>();
     visit(document, { Alias: (_, { source }) => void aliases.add(source) });
     visit(document, {
-      Scalar: (place, node) => {
-        if (place !== 'key') this.#cutAtHash(node);
+      Scalar: (place, node, parents) => {
+        const field = parents.at(-1);
+        const isNumber = isPair(field) && NUMBER_FIELD.test(String(field.key));
+        if (place !== 'key' && !isNumber) this.#cutAtHash(node);
         if (node.anchor && !aliases.has(node.anchor))
           this.#add(node, `YAML drops ${quote(`&${node.anchor}`)} as an anchor`, IN_QUOTES);
       },

@@ -51,6 +51,8 @@ export interface SuiteResult extends Record<TestStatus, number> {
   startedAt: string;
   ms: number;
   shard?: string;
+  /** Why there were fewer workers than were asked for. */
+  warning?: string;
   /** The paths of the reports that were written. */
   junit?: string;
   report?: string;
