@@ -8,6 +8,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { ROOT } from '../../scripts/lib/paths.mjs';
 import { makeScratch, productEnv, removeScratch } from '../../scripts/lib/product.mjs';
 import { startSite } from '../../scripts/lib/site.mjs';
+import { useLedger } from '../support/ledger.js';
 
 /** npm fetches and builds, which a busy machine makes slow. */
 const TIMEOUT_MS = 600_000;
@@ -16,6 +17,7 @@ const GOAL = "Set Passengers to 3 adults, tick 'Nonstop only', then click Search
 
 const scratch = makeScratch();
 const site = await startSite();
+const ledger = await useLedger();
 const flights = `${site.url}/flights.html`;
 afterAll(() => Promise.all([site.close(), removeScratch(scratch)]));
 
@@ -29,7 +31,8 @@ const env = productEnv(join(scratch, 'state'), {
 });
 
 /** A shell runs it, as npm needs on Windows. */
-const run = async (command, cwd) => (await promisify(exec)(command, { cwd, env })).stdout;
+const run = async (command, cwd, more = {}) =>
+  (await promisify(exec)(command, { cwd, env: { ...env, ...more } })).stdout;
 
 function folder(name) {
   const path = join(scratch, name);
@@ -80,6 +83,21 @@ test('the tarball holds no code cache, which only the packer’s own Node could 
 });
 
 test('its command does a task and verifies it', () => expectGoalDone('npx --no jev-cdp-mcp', project), TIMEOUT_MS);
+
+test(
+  'its test command runs the manual’s example',
+  async () => {
+    const manual = readFileSync(join(ROOT, 'docs/browser-tests.md'), 'utf8');
+    writeFileSync(join(project, 'account.browser.yaml'), /```yaml\n(.+?)```/s.exec(manual)[1]);
+    const [, variables, command] = /```sh\nexport (.+)\n(.+)/.exec(manual);
+    const secrets = Object.fromEntries(variables.split(' ').map((pair) => pair.split('=')));
+    const output = await run(command.replace('http://127.0.0.1:5173', ledger.url), project, secrets);
+    expect(output).toMatch(/^3 passed\b/m);
+    for (const [title] of manual.matchAll(/account.browser.yaml:\d+ › [\w ]+/g)) expect(output).toContain(title);
+    expect(readFileSync(join(project, 'test-report/index.html'), 'utf8')).toContain('<title>3 passed');
+  },
+  TIMEOUT_MS,
+);
 
 test(
   'a TypeScript program that imports it type-checks, and runs the skill’s example',

@@ -32,7 +32,7 @@ test('ten tests of an app pass with four workers', { timeout: SLOW_MS }, async (
   const { status, stdout, stderr } = await runTests(join(ROOT, 'fixtures/suite'), args, { env: SECRET });
   expect([status, stderr], stdout).toEqual([0, '']);
   expect(stdout).toMatch(/^Running 10 tests with 4 workers\n.*\n10 passed\b/s);
-  expect(stdout).toMatch(/✓ +\d+\/10 account.browser.yaml:7 › Ada signs in \(/);
+  expect(stdout).toMatch(/✓ +\d+\/10 account.browser.yaml:9 › Ada signs in \(/);
   expect(ledger.requests.filter((request) => request === 'POST /api/session')).toHaveLength(3);
 });
 
@@ -228,7 +228,9 @@ test.skipIf(!hasFfmpeg)(
   },
 );
 
-test('looks_like keeps its pictures beside the file, and only --update-shots writes them', { timeout: SLOW_MS }, async () => {
+test('looks_like keeps its pictures beside the file, and only --update-shots writes them', {
+  timeout: SLOW_MS,
+}, async () => {
   const serve = (colour: string) => site.page(`<h1 style="background: ${colour}">Shop</h1>`, { path: '/looks' });
   const cwd = scratchFolder({
     'e2e/shop.browser.yaml': '- name: looks\n  url: /looks\n  verify:\n    - {type: looks_like, name: home}',
@@ -236,7 +238,11 @@ test('looks_like keeps its pictures beside the file, and only --update-shots wri
   const [baseline, options] = [join(cwd, 'e2e/shop.shots/home.png'), { stateDir: scratchFolder() }];
   serve('gold');
   const missing = await runTests(cwd, [], options);
-  expect([missing.status, missing.stdout, existsSync(baseline)]).toEqual([1, expect.stringContaining('--update-shots'), false]);
+  expect([missing.status, missing.stdout, existsSync(baseline)]).toEqual([
+    1,
+    expect.stringContaining('--update-shots'),
+    false,
+  ]);
   const saving = await runTests(cwd, ['--update-shots'], options);
   expect([saving.status, saving.stdout]).toEqual([0, expect.stringContaining(`not compared: ${baseline}`)]);
   expect((await runTests(cwd, [], options)).status).toBe(0);
