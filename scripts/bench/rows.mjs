@@ -39,7 +39,8 @@ const CONTEST_ROWS = [
     share: 0.25,
     isHeadline: true,
   },
-  { figures: ['toolList'], work: 'Size of tools/list', unit: 'bytes', share: 0.55 },
+  // This share of Playwright MCP's list is 12,700 bytes, which the tests hold too.
+  { figures: ['toolList'], work: 'Size of tools/list', unit: 'bytes', share: 0.599 },
   { figures: ['memory'], work: 'Peak server memory over the table', unit: 'MiB', share: 0.55 },
 ];
 
