@@ -3,6 +3,7 @@ import type { Verdict } from '../assertions/schema.js';
 import { findWords } from '../browser/query/search.js';
 import { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
+import type { Mocked } from '../core/mock-use.js';
 import type { Dispatcher } from '../driver/dispatcher.js';
 import type { Op } from '../ops/schema.js';
 import type { OpResult } from '../ops/types.js';
@@ -32,6 +33,7 @@ import { CALL_MS, CLOSING_MS, type SessionCallOptions, Sessions, sessionName } f
 import type { Settings } from './settings/settings.js';
 import { filesOf } from './storage/files.js';
 import { Videos } from './video/videos.js';
+import { withMocks } from './with-mocks.js';
 
 /** Some clients kill the server half a second after their first signal. By then the browser must be told to close. */
 const LAST_TABS_MS = 100;
@@ -95,7 +97,7 @@ export class App {
 
   open(request: RequestOf<typeof OPEN_REQUEST>, call: SessionCallOptions = {}): Promise<ObserveResult> {
     const { url, target_id, allow_domains, hint } = request;
-    return this.sessions.run(request.session, call, async (driver, deadline) => {
+    return this.#browse(request.session, call, async (driver, deadline) => {
       const { session } = driver;
       if (!url && !target_id && !request.headed) {
         throw new Failure('invalid_request', 'there is nothing to open', 'Give a url, or the target_id of a tab');
@@ -130,6 +132,14 @@ export class App {
     });
   }
 
+  #browse<Result extends Mocked>(
+    session: string | undefined,
+    call: SessionCallOptions & { timeoutMs?: number },
+    work: (driver: Dispatcher, deadline: Deadline) => Promise<Result>,
+  ): Promise<Result> {
+    return this.sessions.run(session, call, (driver, deadline) => withMocks(driver, work(driver, deadline)));
+  }
+
   /** Gives the browser a window that a person can use. */
   #showWindow(driver: Dispatcher, deadline: Deadline): Promise<void> {
     const { settings, browsers, sessions } = this;
@@ -137,12 +147,12 @@ export class App {
   }
 
   observe(request: RequestOf<typeof OBSERVE_REQUEST>, call: SessionCallOptions = {}): Promise<ObserveResult> {
-    return this.sessions.run(request.session, call, (driver, deadline) => observe(driver, request, deadline));
+    return this.#browse(request.session, call, (driver, deadline) => observe(driver, request, deadline));
   }
 
   async act(request: RequestOf<typeof ACT_REQUEST>, call: SessionCallOptions = {}): Promise<ActResult> {
     const ops = parseOps(request.ops);
-    return this.sessions.run(request.session, { ...call, timeoutMs: timeFor(ops) }, (driver, deadline) =>
+    return this.#browse(request.session, { ...call, timeoutMs: timeFor(ops) }, (driver, deadline) =>
       runOps(driver, ops, request, deadline),
     );
   }
@@ -159,13 +169,13 @@ export class App {
         'Give at least one, such as {"type": "text_contains", "text": "Saved"}',
       );
     const timeoutMs = Math.max(CALL_MS, timeout_ms + CLOSING_MS);
-    return this.sessions.run(session, { ...call, timeoutMs }, (driver, deadline) =>
+    return this.#browse(session, { ...call, timeoutMs }, (driver, deadline) =>
       driver.check(checks, deadline, timeout_ms),
     );
   }
 
   tabs({ session, ...fields }: RequestOf<typeof TABS_REQUEST>, call: SessionCallOptions = {}): Promise<TabsResult> {
-    return this.sessions.run(session, call, async (driver, deadline) => {
+    return this.#browse(session, call, async (driver, deadline) => {
       const results = [requireOk(await driver.run({ op: 'tab', ...fields }, { deadline }))];
       const showsPage = fields.action === 'switch' || (fields.action === 'new' && fields.url);
       return { ...(showsPage ? await viewAfter(driver, results, deadline) : newsOf(results)), tabs: driver.tabs() };

@@ -12,6 +12,8 @@ export interface CheckContext {
   deadline: Deadline;
   /** The downloads from before the run that is being checked. */
   earlierDownloads?: readonly Download[];
+  /** When the run that is being checked began, by `performance.now()`. */
+  runStart?: number;
   /** The call's last input went well, so a message that came and went with it is proof. */
   trustsBrief?: boolean;
   baselines?: Baselines;

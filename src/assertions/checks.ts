@@ -3,6 +3,7 @@ import { shownBriefly } from '../browser/query/form-feedback.js';
 import { latestPdfs, type PageLines, pollTab, readLines } from '../browser/query/search.js';
 import { isAtRest } from '../browser/rest.js';
 import { describeFailure, hasCode } from '../core/failure.js';
+import { fitsGlob } from '../core/glob.js';
 import { quote } from '../core/text.js';
 import { doubtAbsence } from '../observer/gaps.js';
 import { describeNegation, findWholeWords } from '../observer/whole-words.js';
@@ -11,8 +12,9 @@ import { evaluate, requireJs } from '../ops/handlers/script.js';
 import { whyBroken } from '../ops/inspect/broken-page.js';
 import type { CheckContext, CheckFinding } from './check-context.js';
 import { checked, countAtLeast, presence, valueEquals } from './elements.js';
-import { fitsGlob } from './glob.js';
 import { looksLike } from './looks-like.js';
+import { noErrors } from './no-errors.js';
+import { requestSent } from './request-sent.js';
 import type { Check, CheckOf, CheckResult, Verdict } from './schema.js';
 
 /** The page's text is read once for all the checks of a round. */
@@ -122,6 +124,10 @@ async function examine(ctx: CheckContext, check: Check, source: TextSource): Pro
     }
     case 'looks_like':
       return looksLike(ctx, check);
+    case 'no_errors':
+      return noErrors(ctx, check);
+    case 'request_sent':
+      return requestSent(ctx, check);
     case 'js': {
       requireJs(ctx.host, 'the js check');
       const { value, isTruthy } = await evaluate(tab, check.expr ?? '', deadline);
@@ -158,8 +164,9 @@ async function runRound(checks: readonly Check[], ctx: CheckContext): Promise<Ve
 
 /** Runs the checks, and again after each change to the page until all hold or `waitMs` is over. */
 export function runChecks(checks: readonly Check[], ctx: CheckContext, waitMs: number): Promise<Verdict> {
-  const isFinal = ({ pass }: Verdict): boolean =>
-    pass || !checks.length || ctx.session.current?.dialogs.current !== undefined;
+  // No wait takes an error back.
+  const isFinal = ({ results }: Verdict): boolean =>
+    results.every(({ ok, type }) => ok || type === 'no_errors') || ctx.session.current?.dialogs.current !== undefined;
   return pollTab(ctx.session, () => runRound(checks, ctx), {
     deadline: ctx.deadline,
     timeoutMs: waitMs,

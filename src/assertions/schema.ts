@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { Failure } from '../core/failure.js';
 import { flag, givenFields, label, numberBetween, ref, textUpTo } from '../core/fields.js';
 import { LIMITS } from '../core/limits.js';
+import type { Mocked } from '../core/mock-use.js';
 import { describeUsage, parseFields, unknownVariant, usageOf, type Variants } from '../core/usage.js';
 import { OTHER_CHECK_NAMES } from './other-names.js';
 
@@ -108,6 +109,21 @@ export const CHECKS = {
     needs: [['name']],
     example: { name: 'home.png', tolerance: 0.001 },
   },
+  no_errors: {
+    summary:
+      'No uncaught error, console error or failed request since the run or page began, but those that `pattern` names',
+    fields: { pattern },
+    needs: [],
+    aliases: { ignore: 'pattern' },
+    example: { pattern: 'analytics' },
+  },
+  request_sent: {
+    summary: 'Since the run or page began, a request fitted the glob `pattern`, and had that `method` and `status`',
+    fields: { pattern, method: label, status: numberBetween(100, 599) },
+    needs: [['pattern', 'method', 'status']],
+    aliases: { url: 'pattern' },
+    example: { pattern: '/api/orders', method: 'POST', status: 201 },
+  },
   js: {
     summary: '`expr` is truthy; needs `JEVMCP_ALLOW_JS=1`',
     fields: { expr: text },
@@ -145,7 +161,7 @@ export interface CheckResult {
   pictures?: { expected: string; actual: string; diff: string };
 }
 
-export interface Verdict {
+export interface Verdict extends Mocked {
   pass: boolean;
   url: string;
   results: CheckResult[];

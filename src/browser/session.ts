@@ -2,11 +2,13 @@
 import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
 import { LIMITS } from '../core/limits.js';
+import type { MockUse } from '../core/mock-use.js';
 import { quote } from '../core/text.js';
 import type { Download, Notice, TabInfo } from '../observer/observation.js';
 import type { DomainPolicy } from '../safety/domains.js';
 import type { Browser } from './browser.js';
 import { LatestDownloads } from './latest-downloads.js';
+import { Mocks } from './network/mocks.js';
 import type { PdfParser } from './pdf/pdf-text.js';
 import { Refs } from './refs.js';
 import { Context } from './storage/context.js';
@@ -18,6 +20,8 @@ import { ownTitle } from './title.js';
 
 const NOTICES_KEPT = 40;
 const DOWNLOADS_KEPT = 200;
+/** A frozen tab must not hold up a change for the others. */
+const GUARDS_MS = 5_000;
 
 /** Gives the browser, starting it if need be. After a crash it gives another. */
 export type BrowserSource = (deadline: Deadline) => Promise<Browser>;
@@ -32,6 +36,8 @@ class SharedState {
   /** A person is waiting to see the next tab. */
   isAwaited = false;
   readonly contexts = new Contexts();
+  readonly mocks = new Mocks();
+  watchesWorkers = false;
   reads = 0;
   browser: Browser | undefined;
   stopWatching = (): void => {};
@@ -43,6 +49,11 @@ export class Session implements TabOwner {
   readonly latestDownloads = new LatestDownloads();
   /** The dispatcher lends its host's. The extension has none. */
   parsePdf: PdfParser | undefined;
+  isFork = false;
+  /** When the latest tab that `tabsUsedSince` no longer knows was used. */
+  tabForgottenAt = Number.NEGATIVE_INFINITY;
+  /** When each tab was last acted on. This keeps closed tabs in memory, so it is long only when a check needs it. */
+  readonly #usedAt = new Map<Tab, number>();
   readonly #source: BrowserSource;
   readonly #shared: SharedState;
   #domainPolicy: DomainPolicy;
@@ -86,6 +97,48 @@ export class Session implements TabOwner {
     for (const { guard } of this.#shared.tabs) guard.update();
   }
 
+  get mocks(): Mocks {
+    return this.#shared.mocks;
+  }
+
+  /** The mocks for a reply to tell of: those that are on, and those that the present page got before they went. */
+  get mocksInUse(): MockUse[] | undefined {
+    const uses = this.mocks.uses(this.current?.rootId, this.current?.guard.responder.used);
+    return uses.length ? uses : undefined;
+  }
+
+  get watchesWorkers(): boolean {
+    return this.#shared.watchesWorkers;
+  }
+
+  /** From now until the session closes, the audit logs also cover shared and service workers. */
+  async watchWorkers(deadline: Deadline): Promise<void> {
+    this.#shared.watchesWorkers = true;
+    await this.updateGuards(deadline);
+  }
+
+  /** Has every tab catch up with the session's mocks and needs. */
+  async updateGuards(deadline: Deadline): Promise<void> {
+    for (const { guard } of this.tabs) guard.update();
+    const answering = this.tabs.filter(({ dialogs, crash }) => !dialogs.current && !crash);
+    await deadline.within(GUARDS_MS).allow(Promise.all(answering.map(({ guard }) => guard.applied())));
+  }
+
+  noteUse(tab: Tab | undefined): void {
+    if (!tab) return;
+    this.#usedAt.delete(tab);
+    this.#usedAt.set(tab, performance.now());
+    for (const [oldest, usedAt] of this.#usedAt) {
+      if (this.#usedAt.size <= (this.watchesWorkers ? LIMITS.tabsPerSession : 1)) break;
+      this.#usedAt.delete(oldest);
+      this.tabForgottenAt = usedAt;
+    }
+  }
+
+  tabsUsedSince(time: number): Tab[] {
+    return [...this.#usedAt].flatMap(([tab, usedAt]) => (usedAt >= time ? [tab] : []));
+  }
+
   get refs(): Refs {
     return this.#shared.refs;
   }
@@ -123,6 +176,7 @@ export class Session implements TabOwner {
   fork(): Session {
     const fork = new Session(this.#source, this.domainPolicy, this.#shared);
     fork.#context = this.#context;
+    fork.isFork = true;
     return fork;
   }
 
@@ -217,6 +271,8 @@ export class Session implements TabOwner {
   async reopen(former: Tab, deadline: Deadline): Promise<Tab> {
     const tab = await this.#newTab(this.contexts.of(former), deadline);
     this.#shared.firstIds.set(tab, this.#idOf(former));
+    this.mocks.moveTab(former.rootId, tab.id);
+    tab.guard.update();
     if (former === this.#current) this.#current = tab;
     return tab;
   }
@@ -290,6 +346,9 @@ export class Session implements TabOwner {
     this.#current = undefined;
     this.#notices = [];
     this.latestDownloads.drop(this.latestDownloads.all);
+    this.mocks.remove();
+    this.#usedAt.clear();
+    this.#shared.watchesWorkers = false;
     await Promise.all(tabs.map((tab) => browser?.release(tab, deadline)));
     this.contexts.reset();
     this.#context = this.contexts.home;
@@ -368,6 +427,10 @@ export class Session implements TabOwner {
   #keep(tab: Tab, context: Context): Tab {
     this.#shared.tabs.add(tab);
     this.contexts.add(context, tab);
+    tab.audit.storedMockSeen.on(() => {
+      const text = 'a service worker answered with a mocked response, which it had stored or got from another session';
+      if (!this.mocks.of(tab.rootId).length) tab.owner.notify({ kind: 'note', text });
+    });
     tab.cdp.closed.on(({ code }) => {
       const info = this.describe(tab);
       // A tab that we closed has already left the set. One that never loaded was only there for a download.

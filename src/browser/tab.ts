@@ -11,6 +11,7 @@ import { maskSensitiveQuery } from '../safety/secrets.js';
 import { Action } from './action.js';
 import { Activity } from './activity.js';
 import { DevTools } from './devtools/devtools.js';
+import type { TabAudit } from './devtools/tab-audit.js';
 import { Dialogs, dialogFailure } from './dialogs.js';
 import type { Frame, FrameDocument } from './frames/frame-document.js';
 import { FrameTree } from './frames/frame-tree.js';
@@ -48,6 +49,8 @@ export class Tab {
   readonly isOurs: boolean;
   readonly contextId: string | undefined;
   readonly opener: Tab | undefined;
+  /** The id of the tab that its line of popups began with, or its own. */
+  readonly rootId: string;
   readonly frames: FrameTree;
   readonly action: Action;
   readonly activity: Activity;
@@ -73,6 +76,7 @@ export class Tab {
     ({ isOurs: this.isOurs, contextId: this.contextId, opener: this.opener } = setup);
     this.options = { ...setup.options, secrets: setup.opener?.options.secrets ?? setup.options.secrets.forTab() };
     this.#connection = setup.connection;
+    this.rootId = setup.opener?.rootId ?? this.id;
     const interruptible = <T>(work: Promise<T>): Promise<T> => this.interruptible(work);
     this.activity = new Activity(this.id, this.options.settleMs, this.options.skipsIdleTime);
     this.dialogs = new Dialogs(this.options.secrets);
@@ -88,15 +92,24 @@ export class Tab {
     this.guard = new RequestGuard({
       id: this.id,
       cdp: this.cdp,
+      rootId: this.rootId,
       owner: () => this.#owner,
+      onMocked: (requestId) => this.audit.log.noteMocked(requestId),
       mainUrl: () => this.frames.main.url,
       shown: (url) => this.shown(url),
       onStopped: (url, reason, isFinal) => this.#onStopped(url, reason, isFinal),
     });
     this.devtools = new DevTools(
-      { cdp: this.cdp, root: setup.connection.root, secrets: this.options.secrets, contextId: this.contextId },
+      {
+        ...setup,
+        contextId: this.contextId,
+        root: setup.connection.root,
+        secrets: this.options.secrets,
+        auditLog: this.opener?.audit.log,
+      },
       this.guard,
     );
+    this.guard.changed.on(() => this.audit.noteWorkersHeld(this.guard.holdsWorkers));
     this.watchdog = new Watchdog(
       {
         id: this.id,
@@ -124,6 +137,10 @@ export class Tab {
   set owner(owner: TabOwner) {
     this.#owner = owner;
     this.guard.update();
+  }
+
+  get audit(): TabAudit {
+    return this.devtools.audit;
   }
 
   /** The address as it may be shown. */
@@ -192,6 +209,11 @@ export class Tab {
     }
   }
 
+  watchWorker(cdp: CdpSession, type: string, isNew: boolean): void {
+    this.guard.watchWorker(cdp, type, isNew);
+    this.audit.watchWorker(cdp, isNew);
+  }
+
   #onCrash(failure: Failure): void {
     this.crash = failure;
     this.#interrupted.emit(failure);
@@ -222,18 +244,22 @@ export class Tab {
     ]);
   }
 
-  #onChildTarget(parent: CdpSession, { sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): void {
+  #onChildTarget(
+    parent: CdpSession,
+    { sessionId, targetInfo, waitingForDebugger }: Protocol.Target.AttachedToTargetEvent,
+  ): void {
     const child = this.#connection.session(sessionId);
     const isFrame = targetInfo.type === 'iframe';
+    // Staying attached keeps a service worker alive, which only domain lists, mocks or a check can justify.
+    const isKept = isFrame || targetInfo.type === 'worker' || this.guard.holdsWorkers;
     // A frame that goes away while it is being set up needs nothing more.
     if (isFrame) this.#watch(child, targetInfo.targetId, new Deadline(FRAME_SETUP_MS)).catch(() => {});
-    else if (this.guard.lists) {
+    else if (isKept) {
       child.on('Target.attachedToTarget', (event) => this.#onChildTarget(child, event));
-      this.guard.watchWorker(child, targetInfo.type);
-    }
+      this.watchWorker(child, targetInfo.type, waitingForDebugger);
+    } else if (targetInfo.type === 'service_worker') this.audit.workerLeftAt = performance.now();
     const resumed = child.send('Runtime.runIfWaitingForDebugger').catch(() => {});
-    // Staying attached keeps a service worker alive, which is justified only when there are domain lists to enforce.
-    if (!isFrame && !this.guard.lists) resumed.then(() => parent.post('Target.detachFromTarget', { sessionId }));
+    if (!isKept) resumed.then(() => parent.post('Target.detachFromTarget', { sessionId }));
   }
 
   #onSignal(signal: PageSignal, frame: Frame): void {

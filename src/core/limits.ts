@@ -56,6 +56,10 @@ export const LIMITS = {
   pausedRuns: 100,
   /** Sessions in a server. */
   sessions: 32,
+  /** Mocks in a session. */
+  mocks: 200,
+  /** Characters of a mock’s body. */
+  mockCharacters: 2_000_000,
   /** Tabs in a session. */
   tabsPerSession: 64,
   /** Levels of arrays and objects in a call’s arguments. */

@@ -16,6 +16,7 @@ import { isAtRest } from '../browser/rest.js';
 import type { Session } from '../browser/session.js';
 import type { Deadline } from '../core/deadline.js';
 import { type Failure, toFailure } from '../core/failure.js';
+import type { MockUse } from '../core/mock-use.js';
 import type { Unsubscribe } from '../core/signal.js';
 import type { FormFeedback } from '../observer/form-feedback.js';
 import type { Gap } from '../observer/gaps.js';
@@ -30,6 +31,7 @@ import { dialog } from '../ops/handlers/dialog.js';
 import { drag } from '../ops/handlers/drag.js';
 import { emulate } from '../ops/handlers/emulate.js';
 import { keys } from '../ops/handlers/keys.js';
+import { mock } from '../ops/handlers/mock.js';
 import { back, forward, nav, reload } from '../ops/handlers/navigate.js';
 import { pageTool } from '../ops/handlers/page-tool.js';
 import { permission } from '../ops/handlers/permission.js';
@@ -79,6 +81,7 @@ const HANDLERS: Handlers = {
   tab,
   inspect,
   emulate,
+  mock,
   storage,
   permission,
   clipboard,
@@ -90,7 +93,7 @@ const HANDLERS: Handlers = {
 /** These ops do not need the page to answer, so they can run while a dialog is open. */
 const ALLOWED_UNDER_DIALOG: readonly OpName[] = ['dialog', 'tab', 'nav', 'wait', 'inspect'];
 /** After these ops the last download is still the matter at hand. */
-const KEEPING_DOWNLOADS: readonly OpName[] = ['scroll', 'hover', 'screenshot', 'inspect', 'emulate'];
+const KEEPING_DOWNLOADS: readonly OpName[] = ['scroll', 'hover', 'screenshot', 'inspect', 'emulate', 'mock'];
 const MOST_CANDIDATES = 300;
 /** How often to look for a write that the page has yet to send. */
 const LATE_WRITE_POLL_MS = 100;
@@ -152,6 +155,7 @@ export class Dispatcher implements Driver {
     if (followed) Object.assign(opened, session.describe(session.switchTo(followed)));
     const { usedTab, outcome } = ctx;
     if (from && outcome.changed) from.devtools.messagesAtInput = messages;
+    session.noteUse(usedTab);
     const touched = [usedTab ?? [], (opened && session.find(opened.id)) || []].flat();
     const action = outcome.sent ? this.#problems.noteInput(op, outcome, fromUrl, touched) : undefined;
     const result: OpResult = {
@@ -249,17 +253,26 @@ export class Dispatcher implements Driver {
     this.session.latestDownloads.retire();
   }
 
+  mocks(): MockUse[] | undefined {
+    return this.host.secrets.redactDeep(this.session.mocksInUse);
+  }
+
+  watchWorkers(deadline: Deadline): Promise<void> {
+    return this.session.watchWorkers(deadline);
+  }
+
   check(
     checks: readonly Check[],
     deadline: Deadline,
     waitMs: number = 0,
     earlier?: readonly Download[],
+    runStart?: number,
   ): Promise<Verdict> {
     const { session, host } = this;
     const trustsBrief = this.#problems.hasSoundInput(deadline);
     return runChecks(
       checks,
-      { session, host, deadline, baselines: this.baselines, earlierDownloads: earlier, trustsBrief },
+      { session, host, deadline, baselines: this.baselines, earlierDownloads: earlier, runStart, trustsBrief },
       waitMs,
     );
   }

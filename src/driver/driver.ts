@@ -3,6 +3,7 @@ import type { Check, Verdict } from '../assertions/schema.js';
 import type { DownloadedPdf } from '../browser/pdf/pdf-lines.js';
 import type { PageList } from '../browser/query/page-list.js';
 import type { Deadline } from '../core/deadline.js';
+import type { MockUse } from '../core/mock-use.js';
 import type { Unsubscribe } from '../core/signal.js';
 import type { FormFeedback } from '../observer/form-feedback.js';
 import type { Gap } from '../observer/gaps.js';
@@ -50,8 +51,18 @@ export interface Driver {
   downloadedPdfs(which: 'all' | 'proving', deadline: Deadline): Promise<DownloadedPdf[]>;
   /** From now on, the text of the downloads so far makes no check hold and ends no wait. */
   retireDownloads(): void;
-  /** The downloads in `earlier` prove nothing. */
-  check(checks: readonly Check[], deadline: Deadline, waitMs?: number, earlier?: readonly Download[]): Promise<Verdict>;
+  /** The mocks that are on, or that the page shows the answers of. Undefined if there are none. */
+  mocks(): MockUse[] | undefined;
+  /** Has the logs of errors and requests cover every worker from now on. */
+  watchWorkers(deadline: Deadline): Promise<void>;
+  /** The downloads in `earlier` prove nothing. `runStart`, by `performance.now()`, is where a run's logs begin. */
+  check(
+    checks: readonly Check[],
+    deadline: Deadline,
+    waitMs?: number,
+    earlier?: readonly Download[],
+    runStart?: number,
+  ): Promise<Verdict>;
   /** At the end of a run: saves new pictures for `looks_like`, if the call asks for that. Gives the verdict after it. */
   updateBaselines?(checks: readonly Check[], verdict: Verdict, deadline: Deadline): Promise<Verdict>;
   /** Resolves true as soon as the page changes or finishes something, or false when the deadline ends. */

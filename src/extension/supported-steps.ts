@@ -9,6 +9,7 @@ function whyUnsupported(step: SavedStep): string | undefined {
   if (step.kind !== 'action') return undefined;
   const { op, caused } = step;
   if (op.op === 'tab' || caused?.new_tab) return 'works with another tab';
+  if (op.op === 'mock') return 'answers in the server’s place, which the panel could not show';
   if (op.op === 'upload') return 'reads a file from the disk';
   if (op.op === 'screenshot' || caused?.download) return 'saves a file';
   if (op.op === 'inspect' && (op.what === 'performance' || op.what === 'lighthouse')) return 'needs a spare tab';

@@ -182,6 +182,8 @@ export class MacroRun implements RunWatcher {
     const notKept = `${name} was not ${saved ? 'rewritten' : 'saved'}`;
     if (!macro.steps.length) return `${notKept}: nothing had to be done`;
     if (result.proof !== 'verify') return `${notKept}: give verify or expect, so that the path is proved first`;
+    if (this.#restsOnOthersMocks(result))
+      return `${notKept}: its proof may rest on mocks from before this run; make them steps of the goal, or reset them`;
     if (this.#hasGap) return `${notKept}: the page was also acted on outside this run, while it was paused`;
     try {
       const { path, previous } = await this.keep(macro);
@@ -190,6 +192,15 @@ export class MacroRun implements RunWatcher {
     } catch (error) {
       return `${notKept}: ${describeFailure(toFailure(error).report())}`;
     }
+  }
+
+  /** A mock that the run did not set would be missing from the macro. */
+  #restsOnOthersMocks({ mocks = [] }: RunResult): boolean {
+    const own = this.#stepLogs.flatMap(actionsOf).flatMap(({ result: { op } }) => (op.op === 'mock' ? [op] : []));
+    return mocks.some(
+      ({ url, method = '', hits }) =>
+        hits && !own.some((op) => op.url?.trim() === url && (op.method ?? '').toUpperCase() === method),
+    );
   }
 
   /** Whether the run may differ from the saved macro. A `replayOnly` run counts only if the caller has resumed it. */

@@ -34,6 +34,11 @@ function actionWords({ op, target, to, tab, stateFrom }: SavedAction): string[] 
       return ['scroll', op.text ? `to ${quoted(op.text)}` : (op.dir ?? 'down'), control && `in ${control}`];
     case 'nav':
       return ['go to', quoted(op.url)];
+    case 'mock':
+      if (op.reset && !op.url) return ['stop mocking'];
+      return [op.abort ? 'block' : 'mock', op.method ?? '', quoted(op.url), op.status ? `with ${op.status}` : ''];
+    case 'emulate':
+      return ['emulate', op.device ?? op.viewport ?? ''];
     case 'wait':
       return ['wait', `${op.ms ?? 500} ms`];
     case 'wait_for_ref':

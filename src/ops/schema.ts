@@ -204,6 +204,26 @@ export const OPS = {
     needs: [['js']],
     example: { js: 'document.title' },
   },
+  mock: {
+    summary:
+      'For the rest of the session, answers, delays or aborts the requests that fit the glob `url`, or only the next `times`; `reset` drops the mocks',
+    fields: {
+      url,
+      method: label,
+      status: numberBetween(200, 599),
+      body: z.preprocess(
+        (given) => (typeof given === 'object' || typeof given === 'boolean' ? JSON.stringify(given) : given),
+        textUpTo(LIMITS.mockCharacters),
+      ),
+      headers: recordOf(z.unknown()),
+      delay_ms: waitMs,
+      abort: flag,
+      times: numberBetween(1, 1_000_000),
+      reset: flag,
+    },
+    needs: [['url', 'reset']],
+    example: { url: '/api/items', status: 500, body: '{}' },
+  },
   cdp: {
     summary: 'Sends a CDP `method` to the tab; needs `JEVMCP_ALLOW_JS=1`',
     fields: { method: label, params: recordOf(z.unknown()) },

@@ -38,6 +38,8 @@ export interface OpOptions {
   keptValues?: readonly KeptValue[];
   /** The op turns a list's page for a step that is saved by its words, so no watcher is told of it. */
   isPaging?: boolean;
+  /** A run sends the op, and will want a page to look at afterwards. */
+  isOfRun?: boolean;
   /** Make a tab that the op opens the current one. */
   followNewTab?: boolean;
   /** The next op answers a dialog, so a navigation that the page holds up with its question has not failed. */

@@ -1,11 +1,13 @@
 // The replies of the tools that open, read and act on a page.
 import type { FailureReport } from '../core/failure.js';
 import { describeFailure } from '../core/failure.js';
+import type { Mocked } from '../core/mock-use.js';
 import { byteLength, oneLine } from '../core/text.js';
 import type { Findings, PageElement } from '../observer/model.js';
 import type { Notice, Observation, TabInfo } from '../observer/observation.js';
 import type { Effects } from '../ops/types.js';
 import { renderView } from './delta.js';
+import { renderMocks } from './mocks.js';
 import { renderNews } from './news.js';
 import { renderDialog, renderNotice } from './notices.js';
 import { type Batch, renderBatch } from './ops.js';
@@ -13,7 +15,7 @@ import { renderProblems } from './problems.js';
 import { type PageContent, renderFindings, renderReading } from './reading.js';
 import { bytesOf, fitLines, type Reply } from './reply.js';
 
-export interface PageView extends Effects {
+export interface PageView extends Effects, Mocked {
   notices: Notice[];
   observation?: Observation;
   /** Why there is no observation, although the caller asked for one. */
@@ -71,11 +73,15 @@ export function renderNotices(notices: Notice[], maxBytes: number): string[] {
 
 /** Notices come right under the header, with the page's own warnings. */
 export function renderPageView(
-  { notices, observation, unobserved, errors, requests }: PageView,
+  { notices, observation, unobserved, errors, requests, mocks }: PageView,
   maxBytes: number,
   style: ViewStyle = {},
 ): string[] {
-  const warnings = [...renderProblems([{ errors, requests }], maxBytes / 4), ...renderNotices(notices, maxBytes / 4)];
+  const warnings = [
+    ...renderMocks({ mocks }),
+    ...renderProblems([{ errors, requests }], maxBytes / 4),
+    ...renderNotices(notices, maxBytes / 4),
+  ];
   if (unobserved) warnings.push(`! the page could not be read: ${oneLine(describeFailure(unobserved))}`);
   if (!observation) return warnings;
   const room = maxBytes - bytesOf(warnings);
@@ -125,7 +131,7 @@ export function observeReply(result: ObserveResult, style: ObserveStyle, { maxRe
     return { text: [...renderPageView(result, maxReply - bytesOf(json), style), ...json].join('\n'), isUncapped };
   }
   if (result.unobserved) return { text: renderPageView(result, maxReply).join('\n'), isError: true };
-  const notices = renderNotices(result.notices, maxReply / 4);
+  const notices = [...renderMocks(result), ...renderNotices(result.notices, maxReply / 4)];
   const maxBytes = maxReply - bytesOf(notices);
   const window = {
     offset: style.offset ?? 0,
@@ -142,7 +148,7 @@ export function observeReply(result: ObserveResult, style: ObserveStyle, { maxRe
 
 export function actReply(result: ActResult, { maxReply }: ReplyLimits): Reply {
   const hasOutput = result.results.some(({ output }) => output);
-  const batch = renderBatch(result, maxReply * (hasOutput ? 0.85 : 0.6));
+  const batch = renderBatch(result, maxReply * (hasOutput ? 0.85 : 0.6) - bytesOf(renderMocks(result)));
   const dialog = result.observation ? undefined : result.results.at(-1)?.dialog;
   const view = renderPageView(result, maxReply - bytesOf(batch) - (dialog ? 500 : 0));
   return {

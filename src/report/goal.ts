@@ -5,6 +5,7 @@ import type { GoalStatus, PauseOption, Proof, RunResult } from '../runner/result
 import { renderPageView, type ViewStyle } from './browsing.js';
 import { type EachSummary, renderEach } from './each.js';
 import { renderBill, renderTrace } from './goal-trace.js';
+import { renderMocks } from './mocks.js';
 import { renderUrl } from './notices.js';
 import { renderVerdict } from './ops.js';
 import { renderProblems } from './problems.js';
@@ -147,6 +148,7 @@ export function renderGoal(result: GoalResult, style: GoalStyle, isGroup: boolea
   const head = [
     `goal: ${clipBytes(oneLine(task) || '(none given)', Math.min(400, Math.floor(maxBytes / 10)))}`,
     `status: ${renderStatus(result)}`,
+    ...renderMocks(result),
     ...renderEach(result.each, maxBytes / 2),
     ...renderStop(result, style),
     ...renderProblems([result], maxBytes / 6, standing === 'notDone'),

@@ -5,6 +5,7 @@ import { describeFailure } from '../core/failure.js';
 import { clipBytes, oneLine, quote } from '../core/text.js';
 import type { Op } from '../ops/schema.js';
 import type { OpResult } from '../ops/types.js';
+import { renderMocks } from './mocks.js';
 import { renderUrl } from './notices.js';
 import { bytesOf } from './reply.js';
 import { inRow, renderRow } from './row.js';
@@ -75,9 +76,9 @@ export function renderCheckLines({ results }: Verdict): string[] {
 }
 
 export function renderVerdict(verdict: Verdict, maxBytes: number): string[] {
-  const head = verdict.pass ? 'PASS' : `FAIL (${renderUrl(verdict.url)})`;
+  const head = [verdict.pass ? 'PASS' : `FAIL (${renderUrl(verdict.url)})`, ...renderMocks(verdict)];
   const lines = renderCheckLines(verdict);
-  if (bytesOf([head, ...lines]) <= maxBytes) return [head, ...lines];
-  const shown = fitFailuresFirst(lines, '  X', maxBytes - bytesOf([head]) - 60);
-  return [head, ...shown, `! ${lines.length - shown.length} more checks left out, passing ones first`];
+  if (bytesOf([...head, ...lines]) <= maxBytes) return [...head, ...lines];
+  const shown = fitFailuresFirst(lines, '  X', maxBytes - bytesOf(head) - 60);
+  return [...head, ...shown, `! ${lines.length - shown.length} more checks left out, passing ones first`];
 }

@@ -151,6 +151,7 @@ async function dispatch(
   const isDialogNext = ctx.nextOp === 'dialog';
   const result = await ctx.driver.run(confirm ? ({ ...op, confirm } as Op) : op, {
     ...options,
+    isOfRun: true,
     onlyIfListed: decision.onlyIfListed,
     ...forTyping,
     isDialogNext,

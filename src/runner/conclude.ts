@@ -60,6 +60,7 @@ export async function conclude(
     remaining: callState.remaining.map(({ text }) => run.conceal(text)),
     problems: wentWrong && log.problems.length ? log.problems : undefined,
     ...log.takeEffects(),
+    mocks: driver.mocks(),
     page,
     notices: [...log.notices.splice(0), ...driver.takeNotices()],
     notes: callState.notes,

@@ -13,7 +13,7 @@ import type { SubmitOutcome } from './submit-outcome.js';
 import { type SubmitSetback, Submits } from './submits.js';
 import { fillCheck, placeholdersOf } from './values.js';
 
-/** Ops that only look at the page or wait for it. */
+/** Ops that only look at the page, wait for it or set up its surroundings. */
 const LOOKING: readonly OpName[] = [
   'wait',
   'wait_for_text',
@@ -22,6 +22,8 @@ const LOOKING: readonly OpName[] = [
   'screenshot',
   'inspect',
   'scroll',
+  'mock',
+  'emulate',
 ];
 
 export class Prover {
@@ -31,6 +33,7 @@ export class Prover {
   /** Whether the checks held before the run acted. Going to the page that the task is about is not yet acting. */
   #heldBefore = false;
   #hasActed = false;
+  #runStart: number | undefined;
 
   constructor(
     private readonly run: Pick<RunContext, 'call' | 'values'>,
@@ -44,6 +47,14 @@ export class Prover {
   /** As they were given, with `{{name}}` left in. */
   get checks(): readonly Check[] {
     return this.#checks;
+  }
+
+  /** Errors and requests count from here. A run that never calls this goes by those of its page. */
+  async beginAudit(): Promise<void> {
+    const { driver, deadline } = this.run.call;
+    if (this.#checks.some(({ type }) => type === 'no_errors' || type === 'request_sent'))
+      await driver.watchWorkers(deadline);
+    this.#runStart = performance.now();
   }
 
   replaceChecks(checks: readonly Check[]): void {
@@ -60,6 +71,7 @@ export class Prover {
       deadline,
       Math.min(waitMs, deadline.remainingMs / 2),
       this.#earlierDownloads,
+      this.#runStart,
     );
   }
 

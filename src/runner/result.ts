@@ -1,5 +1,6 @@
 import type { Verdict } from '../assertions/schema.js';
 import type { FailureCode, FailureReport } from '../core/failure.js';
+import type { MockUse } from '../core/mock-use.js';
 import type { PageElement } from '../observer/model.js';
 import type { Notice, Observation } from '../observer/observation.js';
 import type { OpName } from '../ops/schema.js';
@@ -118,6 +119,8 @@ export type RunResult = Ending & {
   errors?: PageError[];
   /** The writes that this call's actions caused, and their other requests that failed. */
   requests?: SentRequest[];
+  /** The mocks that the result may rest on, in place of the server. */
+  mocks?: MockUse[];
   /** The page at the end, if it could be read. */
   page?: Observation;
   /** What happened outside any step, such as a browser that was restarted. */

@@ -10,6 +10,7 @@ import { openStart } from './act.js';
 import { requireOffered } from './choice.js';
 import { type CallState, conclude, withoutReserve } from './conclude.js';
 import { NOT_READ, namesKeptBy, namesNeededBy, requireValues, withFound } from './found-values.js';
+import { isSetUp } from './grammar/set-up.js';
 import { ReplaceSteps, SkipStep } from './interrupts.js';
 import { Prover } from './prover.js';
 import type { Ending, Halt, RunResult } from './result.js';
@@ -246,20 +247,13 @@ export class Run implements RunContext {
     const ctx = new StepContext(this, { kind: 'goal', text: this.#plan.url ? `go to ${this.#plan.url}` : 'start' });
     await ctx.attempt(async () => this.#requireValues());
     if (!this.#hasOpened) {
+      if (this.#plan.url) await this.#doSteps(isSetUp);
       await ctx.attempt(() => this.#open(ctx));
       if (this.#plan.skipIfDone && (await ctx.attempt(() => this.#isDoneAlready(ctx))))
         return { status: 'done', proof: 'already' };
     }
     const queue = this.#queue;
-    for (let step = queue.takeNext(); step; step = queue.takeNext()) {
-      try {
-        await perform(new StepContext(this, step, queue.ahead[0]));
-        queue.finishCurrent();
-      } catch (error) {
-        if (!(error instanceof SkipStep)) throw error;
-        queue.skipped.push({ step, halt: error.halt });
-      }
-    }
+    await this.#doSteps();
     const verifyCtx = new StepContext(this, { kind: 'goal', text: 'verify' });
     let ending = await verifyCtx.attempt(() => this.#checkOutcome(verifyCtx));
     // The checks come first, since moving the focus may close what they look for.
@@ -280,6 +274,20 @@ export class Run implements RunContext {
     return undefined;
   }
 
+  /** Does the queued steps, for as long as they are `isDue`. */
+  async #doSteps(isDue: (step: Step) => boolean = () => true): Promise<void> {
+    const queue = this.#queue;
+    for (let step = queue.takeNext(isDue); step; step = queue.takeNext(isDue)) {
+      try {
+        await perform(new StepContext(this, step, queue.ahead[0]));
+        queue.finishCurrent();
+      } catch (error) {
+        if (!(error instanceof SkipStep)) throw error;
+        queue.skipped.push({ step, halt: error.halt });
+      }
+    }
+  }
+
   #requireValues(): void {
     const kept = new Set<string>();
     const inSteps = namesNeededBy(this.#queue.ahead, kept);
@@ -288,7 +296,8 @@ export class Run implements RunContext {
   }
 
   async #open(ctx: StepContext): Promise<void> {
-    const { url } = this.#plan;
+    const { url, steps } = this.#plan;
+    if (url || steps.length) await this.#prover.beginAudit();
     if (url) await openStart(ctx, url);
     else if (ctx.url) {
       ctx.driver.domainPolicy.assertAllowed(ctx.url);

@@ -23,8 +23,8 @@ export class StepQueue {
     return [...this.skipped.map(({ step }) => step), ...(this.current ? [this.current] : []), ...this.ahead];
   }
 
-  takeNext(): Step | undefined {
-    this.current = this.ahead.shift();
+  takeNext(isDue: (step: Step) => boolean): Step | undefined {
+    this.current = this.ahead[0] && isDue(this.ahead[0]) ? this.ahead.shift() : undefined;
     return this.current;
   }
 

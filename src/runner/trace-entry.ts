@@ -17,7 +17,16 @@ function subjectOf({ op, element, dropOn }: OpResult): string {
   if (op.op === 'keys') return [op.key ?? op.keys?.join(' '), name].filter(Boolean).join(' in ');
   if (name) return dropOn ? `${name} to ${nameFor(dropOn)}` : name;
   return String(
-    fields.url ?? fields.text ?? fields.dir ?? fields.action ?? fields.what ?? fields.name ?? fields.ms ?? '',
+    fields.url ??
+      fields.device ??
+      fields.viewport ??
+      fields.text ??
+      fields.dir ??
+      fields.action ??
+      fields.what ??
+      fields.name ??
+      fields.ms ??
+      '',
   );
 }
 

@@ -2,10 +2,10 @@
 
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { fitsGlob } from '../../src/assertions/glob.js';
 import { CHECK_TYPES, parseCheck } from '../../src/assertions/schema.js';
 import { keyForCharacter, parseChord } from '../../src/browser/input/keys.js';
 import { Failure } from '../../src/core/failure.js';
+import { fitsGlob } from '../../src/core/glob.js';
 import { escapeRegExp } from '../../src/core/text.js';
 import { diffRows } from '../../src/observer/delta.js';
 import { difference } from '../../src/observer/difference.js';

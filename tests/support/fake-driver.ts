@@ -157,6 +157,10 @@ export class FakeDriver implements Driver {
 
   retireDownloads() {}
 
+  mocks() {
+    return undefined;
+  }
+
   downloads() {
     return [];
   }

@@ -46,6 +46,8 @@ function causeOf(result: GoalResult): string {
 export class RowRun {
   readonly #watcher = new SendWatcher();
   readonly #wasUncertain: boolean;
+  /** The session's count of submits that mocks have answered, as the row began. */
+  #fakedBefore: number | undefined;
 
   constructor(
     public row: BatchRow,
@@ -61,6 +63,7 @@ export class RowRun {
     this.#watcher.record = (isSent): void => {
       if (isSent || !this.#wasUncertain) batch.mark(this.row, isSent ? 'sent' : 'open');
     };
+    this.#fakedBefore ??= driver.session.mocks.fakedSubmits;
     unfinished.add(driver);
     const stops = [this.earlier.leftovers.watcherFor(this.row, driver), this.#watcher].map((each) =>
       driver.watch(each),
@@ -104,7 +107,10 @@ export class RowRun {
     const { row } = this;
     const wasSent = this.wasSent(result);
     const mayBeLate = wasSent && result.status === 'done' && !this.#watcher.hasWritten;
-    const doubt = mayBeLate ? await this.earlier.lateWrites.doubt(driver, deadline) : undefined;
+    const late = mayBeLate ? await this.earlier.lateWrites.doubt(driver, deadline) : undefined;
+    // The record outlasts the mocks, and a real run would skip a row that it calls done.
+    const isFaked = wasSent && result.status === 'done' && driver.session.mocks.fakedSubmits !== this.#fakedBefore;
+    const doubt = isFaked ? 'a mock answered in the server’s place' : late;
     const setback = doubt ? { cause: doubt, isRefused: false } : wasSent ? await this.run.submitSetback() : undefined;
     const output = result.trace.flatMap((entry) => (entry.op === 'read' ? (entry.output ?? []) : []));
     row.output = output.length ? output : undefined;

@@ -19,6 +19,7 @@ const LOOKING: readonly OpName[] = [
   'tab',
   'inspect',
   'emulate',
+  'mock',
 ];
 const FIELD_PARTS: readonly Role[] = ['textbox', 'searchbox', 'combobox', 'option', 'tab'];
 

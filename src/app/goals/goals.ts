@@ -10,6 +10,7 @@ import { type EachDependencies, EachRun } from '../each/each-run.js';
 import { exportPathOf } from '../exports/export-path.js';
 import { enterContext, newContext, noteStillIsolated, opensPage } from '../isolation.js';
 import { type SessionCallOptions, type Sessions, sessionName } from '../sessions.js';
+import { withMocks } from '../with-mocks.js';
 import { GoalRun } from './goal-run.js';
 import { GroupPlaces } from './group-places.js';
 import { PausedRuns } from './paused-runs.js';
@@ -83,7 +84,7 @@ export class Goals {
 
   /** Only a run that waits for an answer needs an id. Any other goes on from its record, when the call is repeated. */
   async #runEach(run: EachRun, ...call: Parameters<EachRun['run']>): Promise<GoalResult> {
-    return this.#keepIfPaused(run, call[1], await run.run(...call));
+    return this.#keepIfPaused(run, call[1], await withMocks(call[1], run.run(...call)));
   }
 
   #contextToResume(run: GoalRun | EachRun, { task }: GoalRequest, { session }: Dispatcher): Context {

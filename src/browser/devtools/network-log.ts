@@ -26,9 +26,23 @@ export interface LoggedRequest {
 }
 
 /** A request that the page itself gave up on, or the browser's own try for an icon, is no fault. */
+export function isFailure(url: string, status: number | undefined, error: string | undefined): boolean {
+  if (url.endsWith('/favicon.ico')) return false;
+  return (status ?? 0) >= 400 || (error !== undefined && error !== 'net::ERR_ABORTED');
+}
+
 export function hasFailed({ error, response, request }: LoggedRequest): boolean {
-  if (request.url.endsWith('/favicon.ico')) return false;
-  return (response?.status ?? 0) >= 400 || (error !== undefined && error !== 'net::ERR_ABORTED');
+  return isFailure(request.url, response?.status, error);
+}
+
+/** Whether a request of this type fetches a part of the page, such as a bundler's module, and not the app's data. */
+export function isAsset(type: string): boolean {
+  return /^(?:Script|Stylesheet|Image|Font|Media|Manifest|Other)$/.test(type);
+}
+
+export function failureOf({ errorText, blockedReason, corsErrorStatus }: Protocol.Network.LoadingFailedEvent): string {
+  if (corsErrorStatus) return `CORS: ${corsErrorStatus.corsError}`;
+  return blockedReason ? `blocked: ${blockedReason}` : errorText;
 }
 
 /** The latest requests of a tab and its frames. Bodies stay in the browser until one is asked for. */
@@ -37,11 +51,14 @@ export class NetworkLog {
   count = 0;
   readonly #latest = new Map<string, LoggedRequest>();
 
+  /** `ownUrls` are those that we fetch ourselves. */
+  constructor(private readonly ownUrls: ReadonlySet<string>) {}
+
   watch(cdp: CdpSession): void {
     cdp.on(
       'Network.requestWillBeSent',
       ({ requestId, request, type = 'Other', timestamp, redirectResponse, frameId, loaderId }) => {
-        if (request.url.startsWith('data:')) return;
+        if (request.url.startsWith('data:') || this.ownUrls.has(request.url)) return;
         if (redirectResponse)
           this.#update(requestId, (hop) => ({ response: briefly(redirectResponse), ms: msSince(hop, timestamp) }));
         this.#add({ number: ++this.count, cdp, requestId, type, frameId, loaderId, request, startedAt: timestamp });
@@ -59,12 +76,9 @@ export class NetworkLog {
     cdp.on('Network.loadingFinished', ({ requestId, timestamp, encodedDataLength }) =>
       this.#update(requestId, (entry) => ({ cdp, ms: msSince(entry, timestamp), bytes: encodedDataLength })),
     );
-    cdp.on('Network.loadingFailed', ({ requestId, timestamp, errorText, blockedReason, corsErrorStatus }) => {
-      const reason = corsErrorStatus
-        ? `CORS: ${corsErrorStatus.corsError}`
-        : blockedReason && `blocked: ${blockedReason}`;
-      this.#update(requestId, (entry) => ({ error: reason ?? errorText, ms: msSince(entry, timestamp) }));
-    });
+    cdp.on('Network.loadingFailed', (event) =>
+      this.#update(event.requestId, (entry) => ({ error: failureOf(event), ms: msSince(entry, event.timestamp) })),
+    );
   }
 
   /** The new page's own request, with its redirects, has the id of its loader. One page back is kept. */
@@ -83,9 +97,11 @@ export class NetworkLog {
     this.requests.push(entry);
     this.#latest.set(entry.requestId, entry);
     if (this.requests.length <= REQUESTS_KEPT) return;
-    // Failures are what is looked for, so they are dropped last; but half the room stays for new requests.
-    const sound = this.requests.findIndex((other) => other.isEarlier || !hasFailed(other));
-    const [dropped] = this.requests.splice(sound < REQUESTS_KEPT / 2 ? sound : 0, 1);
+    // Assets are dropped first and failures last; but half the room stays for new requests.
+    const older = this.requests.slice(0, REQUESTS_KEPT / 2);
+    const asset = older.findIndex((other) => other.isEarlier || (isAsset(other.type) && !hasFailed(other)));
+    const sound = asset < 0 ? older.findIndex((other) => !hasFailed(other)) : asset;
+    const [dropped] = this.requests.splice(Math.max(0, sound), 1);
     if (dropped && this.#latest.get(dropped.requestId) === dropped) this.#latest.delete(dropped.requestId);
   }
 }

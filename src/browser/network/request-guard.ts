@@ -6,6 +6,7 @@ import type { DomainPolicy } from '../../safety/domains.js';
 import { parseUrl } from '../../safety/hosts.js';
 import type { TabOwner } from '../tab-owner.js';
 import { DATA_REQUESTS, headersPastQueue } from './cache-bypass.js';
+import { type MockedTab, MockResponder } from './mock-responder.js';
 import { type Conditions, socketCheck, socketRules } from './socket-rules.js';
 import { DISARM_SPECULATION, isSpeculationRuleSet, RULE_SET_RESPONSES } from './speculation.js';
 
@@ -17,9 +18,7 @@ const FRAMES_REMEMBERED = 1_000;
 const NEW_TAB_MS = 3_000;
 
 /** What the guard needs of its tab. */
-export interface GuardedTab {
-  readonly id: string;
-  readonly cdp: CdpSession;
+export interface GuardedTab extends MockedTab {
   owner(): TabOwner;
   mainUrl(): string;
   /** The address as it may be shown. */
@@ -30,19 +29,22 @@ export interface GuardedTab {
 
 /**
  * Holds the requests of one tab, its frames and its workers until the domain policy has passed them, each hop of
- * a redirect anew. With no domain lists it holds only documents, which HTTP authentication and the domain lock need
- * anyway.
+ * a redirect anew. With no domain lists and no mocks it holds only documents, which HTTP authentication and the domain
+ * lock need anyway.
  */
 export class RequestGuard {
-  /** The lists or the lock have come, gone or changed. The value says whether there are new lists. */
+  /** What is to be held has changed. The value says whether the workers that are running need a new look. */
   readonly changed = new Signal<boolean>();
   /** The domain policy that the browser has been set up for, if that policy has lists. */
   lists: DomainPolicy | undefined;
   isLocked = false;
+  /** Shared and service workers are held and watched too. */
+  holdsWorkers = false;
+  readonly responder: MockResponder;
   readonly #tab: GuardedTab;
   /** Each frame session, with the id of the script that it was given for the lists. */
   readonly #frames = new Map<CdpSession, Promise<string | undefined> | undefined>();
-  readonly #workers = new Set<CdpSession>();
+  readonly #workers = new Map<CdpSession, string>();
   readonly #reportedHosts = new Set<string>();
   readonly #socketScripts = new WeakMap<CdpSession, Promise<{ identifier: string } | undefined>>();
   /** The tab's latest frames, those that are gone too, since a frame's last request may outlive it. */
@@ -50,35 +52,52 @@ export class RequestGuard {
   /** The browser has refused the rules for sockets, as those before Chrome 149 do. */
   #lacksSocketRules = false;
   #isSideBySide = false;
+  #hasMocks = false;
+  #earlierSharedWorker: CdpSession | undefined;
+  /** Settles once the browser has carried out the commands so far. */
+  #applied: Promise<unknown> = Promise.resolve();
   #throttling: Conditions | undefined;
   /** The tabs that the page has asked for, and that have yet to appear. */
   #requestedTabs: { url: string; at: number }[] = [];
 
   constructor(tab: GuardedTab) {
     this.#tab = tab;
+    this.responder = new MockResponder(tab);
     tab.cdp.on('Page.frameNavigated', ({ frame }) => frame.parentId || this.#reportedHosts.clear());
   }
 
   /** Catches up with the tab's owner. Commands keep their order, so whatever is sent next finds the change made. */
   update(): void {
-    const { domainPolicy, topGuard, isSideBySide = false } = this.#tab.owner();
-    if (isSideBySide !== this.#isSideBySide) {
-      this.#isSideBySide = isSideBySide;
-      if (!this.lists) for (const cdp of this.#frames.keys()) this.#intercept(cdp).catch(() => {});
-    }
+    const { domainPolicy, topGuard, isSideBySide = false, mocks, watchesWorkers = false } = this.#tab.owner();
     const lists = domainPolicy.hasLists ? domainPolicy : undefined;
-    const areListsNew = lists !== this.lists;
-    if (!areListsNew && this.isLocked === Boolean(topGuard)) return;
-    this.lists = lists;
-    this.isLocked = Boolean(topGuard);
-    if (areListsNew) {
-      for (const cdp of this.#frames.keys()) {
-        this.#intercept(cdp).catch(() => {});
-        this.#guardBeyondFetch(cdp);
-      }
-      for (const cdp of this.#workers) this.#limitSockets(cdp);
+    const hasMocks = Boolean(mocks?.of(this.#tab.rootId).length);
+    const holdsWorkers = lists !== undefined || hasMocks || watchesWorkers;
+    const [areListsNew, areMocksNew] = [lists !== this.lists, hasMocks !== this.#hasMocks];
+    const isHoldNew = holdsWorkers !== this.holdsWorkers;
+    const isSharingNew = isSideBySide !== this.#isSideBySide && !lists;
+    const isLockNew = this.isLocked !== Boolean(topGuard);
+    [this.lists, this.isLocked, this.holdsWorkers] = [lists, Boolean(topGuard), holdsWorkers];
+    [this.#hasMocks, this.#isSideBySide] = [hasMocks, isSideBySide];
+    for (const cdp of this.#frames.keys()) {
+      if (areListsNew || areMocksNew || isHoldNew || isSharingNew) this.#track(this.#intercept(cdp));
+      if (areListsNew) this.#guardBeyondFetch(cdp);
+      if (areMocksNew) this.#bypassCache(cdp);
     }
-    this.changed.emit(areListsNew && lists !== undefined);
+    for (const [cdp, type] of this.#workers) {
+      if (areListsNew) this.#guardWorkerSockets(cdp, type);
+      if (areMocksNew) this.#bypassCache(cdp);
+    }
+    if (areListsNew || isHoldNew || isLockNew) this.changed.emit(holdsWorkers && (areListsNew || isHoldNew));
+  }
+
+  /** The browser holds a shared worker's requests only if it was asked to before the worker started. */
+  get hasEarlierSharedWorker(): boolean {
+    return this.#earlierSharedWorker?.isClosed === false;
+  }
+
+  /** Resolves once the last `update` holds in every frame, and in the workers that it brought back. */
+  async applied(): Promise<void> {
+    for (let awaited: Promise<unknown> | undefined; awaited !== this.#applied; await awaited) awaited = this.#applied;
   }
 
   /** For the tab's own session, and that of each frame in another process. Its network events must be on. */
@@ -96,21 +115,23 @@ export class RequestGuard {
         this.#requestedTabs.push({ url, at: performance.now() });
     });
     if (this.lists) this.#guardBeyondFetch(cdp);
+    if (this.#hasMocks) this.#bypassCache(cdp);
     return this.#intercept(cdp, deadline);
   }
 
-  /** For a worker that has not run yet. A dedicated worker has no `Fetch`: its requests go through its frame. */
-  watchWorker(cdp: CdpSession, type: string): void {
-    this.#workers.add(cdp);
+  /** `isNew` says that the worker has not run yet. A dedicated worker has no `Fetch`: its requests go through its frame. */
+  watchWorker(cdp: CdpSession, type: string, isNew: boolean): void {
+    if (type === 'shared_worker' && !isNew) this.#earlierSharedWorker = cdp;
+    this.#workers.set(cdp, type);
     cdp.closed.on(() => this.#workers.delete(cdp));
     this.#listen(cdp);
     // A service worker that starts again waits as it did the first time.
     cdp.on('Inspector.targetReloadedAfterCrash', () => cdp.post('Runtime.runIfWaitingForDebugger'));
-    cdp.post('Fetch.enable', { patterns: [{}] });
+    if (type !== 'worker') this.#track(cdp.send('Fetch.enable', { patterns: [{}] }));
     cdp.post('Network.enable', NO_BUFFERS);
     cdp.post('Target.setAutoAttach', AUTO_ATTACH);
-    this.#limitSockets(cdp);
-    if (type === 'shared_worker' || this.#lacksSocketRules) this.#checkSocketsByScript(cdp);
+    if (this.#hasMocks) this.#bypassCache(cdp);
+    if (this.lists) this.#guardWorkerSockets(cdp, type);
   }
 
   /** Whether the page is waiting for a new tab, at `url` if the tab has an address yet. Each request matches one tab. */
@@ -144,7 +165,7 @@ export class RequestGuard {
     if (reason && !this.#tab.cdp.isClosed) this.#reportHost(request.url, reason);
   }
 
-  /** Lets a held request go, or ends it. */
+  /** Lets a held request go, or ends it. A mock gets only what the policy has passed. */
   answer(cdp: CdpSession, event: Protocol.Fetch.RequestPausedEvent): void {
     const { requestId, request, resourceType, frameId, responseHeaders } = event;
     const owner = this.#tab.owner();
@@ -154,7 +175,9 @@ export class RequestGuard {
     const reason = refusal ?? (isTop ? owner.topGuard?.(request.url, request.method) : undefined);
     if (!reason && !isSpeculationRuleSet(responseHeaders)) {
       const headers = this.#isSideBySide ? headersPastQueue(event, this.#tab.mainUrl()) : undefined;
-      cdp.post('Fetch.continueRequest', { requestId, headers });
+      const sendOn = (): void => cdp.post('Fetch.continueRequest', { requestId, headers });
+      if (owner.mocks) this.responder.respond(owner.mocks, cdp, event, sendOn);
+      else sendOn();
       return;
     }
     // Unlike other errors, an abort leaves the page that asked for a document as it is.
@@ -175,12 +198,28 @@ export class RequestGuard {
   #intercept(cdp: CdpSession, deadline?: Deadline): Promise<unknown> {
     const patterns: Protocol.Fetch.RequestPattern[] = this.lists
       ? [{}, RULE_SET_RESPONSES]
-      : [{ resourceType: 'Document' }, ...(this.#isSideBySide ? DATA_REQUESTS : [])];
+      : this.#hasMocks
+        ? [{}]
+        : [{ resourceType: 'Document' }, ...(this.#isSideBySide ? DATA_REQUESTS : [])];
     return Promise.all([
       cdp.send('Fetch.enable', { patterns, handleAuthRequests: true }, deadline),
-      // Sent again, this command also brings back the workers that were let go while there were no lists.
+      // Sent again, this command also brings back the workers that were let go while nothing needed them.
       cdp.send('Target.setAutoAttach', AUTO_ATTACH, deadline),
     ]);
+  }
+
+  #track(command: Promise<unknown>): void {
+    this.#applied = Promise.allSettled([this.#applied, command]).then(() => {});
+  }
+
+  /** What the page finds in its memory cache is never held, so no mock would get it. */
+  #bypassCache(cdp: CdpSession): void {
+    cdp.post('Network.setCacheDisabled', { cacheDisabled: this.#hasMocks });
+  }
+
+  #guardWorkerSockets(cdp: CdpSession, type: string): void {
+    this.#limitSockets(cdp);
+    if (type === 'shared_worker' || this.#lacksSocketRules) this.#checkSocketsByScript(cdp);
   }
 
   /** Guards what `Fetch` never sees: sockets, speculative loads, and pages that a service worker answers for. */

@@ -16,7 +16,7 @@ const CLOSING_MS = 10_000;
 /**
  * Popups and shared workers belong to the browser and not to a tab, and would be under way before a tab's guard
  * reached them. The gate holds them until then. Whatever turns out not to be ours is let go at once; and while no
- * tab has lists or a lock, nothing is held at all.
+ * tab has lists, mocks, a lock or a check that needs its workers, nothing is held at all.
  */
 export class TargetGate {
   /** A tab of ours has opened another. It is held until `admit` is called for it. */
@@ -64,14 +64,14 @@ export class TargetGate {
     for (const proceed of waiting) proceed();
   }
 
-  /** Holds what the tabs' guards now need held. `hasNewLists` looks again at the workers that are running. */
-  update(hasNewLists: boolean = false): void {
+  /** Holds what the tabs' guards now need held. `hasNewNeeds` looks again at the workers that are running. */
+  update(hasNewNeeds: boolean = false): void {
     if (this.#root.isClosed) return;
     const guards = [...this.#tabs.values()].map(({ guard }) => guard);
-    const holdsTargets = guards.some(({ lists }) => lists);
+    const holdsTargets = guards.some(({ holdsWorkers }) => holdsWorkers);
     // A tab that a modified click opens is on its way before it can be attached to, so its document is held instead.
     const holdsDocuments = holdsTargets || guards.some(({ isLocked }) => isLocked);
-    if (holdsTargets !== this.#holdsTargets || hasNewLists) {
+    if (holdsTargets !== this.#holdsTargets || hasNewNeeds) {
       const filter = holdsTargets ? HELD_TYPES : undefined;
       const params = { autoAttach: holdsTargets, waitForDebuggerOnStart: holdsTargets, flatten: true, filter };
       this.#root.post('Target.setAutoAttach', params);
@@ -138,7 +138,7 @@ export class TargetGate {
     const detach = (): void => this.#root.post('Target.detachFromTarget', { sessionId });
     const user = targetInfo.type.endsWith('worker') ? this.#userOf(targetInfo) : undefined;
     if (user) {
-      user.guard.watchWorker(cdp, targetInfo.type);
+      user.watchWorker(cdp, targetInfo.type, waitingForDebugger);
       cdp.closed.on(user.cdp.closed.on(detach));
       cdp.post('Runtime.runIfWaitingForDebugger');
     } else if (waitingForDebugger) {
@@ -156,7 +156,7 @@ export class TargetGate {
     const origin = parseUrl(url)?.origin;
     return [...this.#tabs.values()].find(
       ({ guard, frames, contextId = browserContextId }) =>
-        guard.lists &&
+        guard.holdsWorkers &&
         contextId === browserContextId &&
         (url.startsWith('data:') || frames.all().some(({ pageWorld }) => pageWorld?.origin === origin)),
     );

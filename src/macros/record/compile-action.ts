@@ -235,13 +235,18 @@ export function macroOf(outline: Outline, steps: readonly SavedStep[], templates
     address && !outline.isStartLoaded && !isRelative(fillUrl(address, templates.values)) ? address : undefined;
   templates.beginStep('');
   const isPage = /^(?!about:|chrome)./.test(outline.startUrl ?? '');
+  // Replay does a leading mock before it loads the start, which this recording had loaded without one.
+  const second = opening ? rest[0] : first;
+  const isLate =
+    (opening !== undefined || isPage) && !outline.isStartLoaded && second?.kind === 'action' && second.op.op === 'mock';
+  const loading: SavedStep[] = isLate ? [{ kind: 'action', op: { op: 'wait_for_load' } }] : [];
   const macro: Macro = {
     name: outline.name,
     version: 1,
     goal: outline.goal ? templates.sentence(outline.goal) : undefined,
     start_url: opening ?? (isPage ? templates.url(outline.startUrl ?? '') : undefined),
     verify: outline.verify?.filter(isStorableCheck).map((check) => mapCheck(check, (text) => templates.proof(text))),
-    steps: opening ? rest : [...steps],
+    steps: [...loading, ...(opening ? rest : steps)],
   };
   const used = parametersOf(macro);
   const defaults = Object.entries(templates.defaults).filter(([name]) => used.includes(name));

@@ -30,6 +30,7 @@ import {
 } from './input/settle.js';
 import { expectPress, pointWithin, spotAt } from './input/spot.js';
 import { holdBackText, readBack } from './input/typed.js';
+import { devError } from './snapshot/dev-error.js';
 import { blankOut, exposure, fetchText, vitals } from './snapshot/diagnostics.js';
 import { beginExposureLog, endExposureLog } from './snapshot/exposure-log.js';
 import { extract, matchPattern, title } from './snapshot/extract.js';
@@ -56,6 +57,7 @@ export const api = {
   closeAction,
   collectHitTarget,
   commitField,
+  devError,
   dragState,
   dragTaker,
   drawsLastLine,

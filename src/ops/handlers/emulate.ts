@@ -54,8 +54,15 @@ const NOTHING: Required<Record<keyof EmulationSettings, undefined>> = {
   cpuSlowdown: undefined,
 };
 
+function keyOf(name: string): string {
+  return name.toLowerCase().replace(/[\s_-]/g, '');
+}
+
+export function isDevice(given: string): boolean {
+  return DEVICES.some(([names]) => names.some((name) => keyOf(name) === keyOf(given)));
+}
+
 function lookUp<Entry extends [string[], ...unknown[]]>(table: Entry[], what: string, given: string): Entry {
-  const keyOf = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
   const entry = table.find(([names]) => names.some((name) => keyOf(name) === keyOf(given)));
   if (entry) return entry;
   throw new Failure(
@@ -152,7 +159,7 @@ export async function emulate(ctx: OpContext, op: OpOf<'emulate'>): Promise<void
   const changes = changesOf(op, session.current?.devtools.emulation.settings ?? {});
   if (!(await ctx.begin())) return;
   // A page often reads these only as it loads, so they can be set before the first one.
-  if (!session.tabs.length) await session.openTab(deadline);
+  if (!session.current && (session.isFork || !session.tabsIn(session.context).length)) await session.openTab(deadline);
   const { tab } = ctx;
   const { emulation } = tab.devtools;
   await (await tab.document(deadline)).call(deadline, 'beginInput');

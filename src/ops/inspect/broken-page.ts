@@ -1,10 +1,10 @@
 // Tells a page that has broken down from one that is loading, or that truly lacks something.
+import { isError } from '../../browser/devtools/console-log.js';
 import type { Tab } from '../../browser/tab.js';
 import type { Deadline } from '../../core/deadline.js';
 import { quote } from '../../core/text.js';
 import { saysLoading } from '../../observer/wording.js';
 import { redact } from '../redact.js';
-import { isError } from './console.js';
 import { toPageError } from './problems.js';
 
 /** What an app's last resort says in place of the app. */

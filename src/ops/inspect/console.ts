@@ -1,28 +1,48 @@
-import type { ConsoleMessage } from '../../browser/devtools/console-log.js';
-import { type Origin, originFinder } from '../../browser/devtools/source-maps.js';
+import { type ConsoleMessage, isError, type SourcePlace } from '../../browser/devtools/console-log.js';
+import type { Origin } from '../../browser/devtools/source-maps.js';
 import type { Tab } from '../../browser/tab.js';
 import type { Deadline } from '../../core/deadline.js';
-import { clip, plural, quote } from '../../core/text.js';
-import { type Entry, fitsFilter, markEarlier, thisPageFirst } from './listing.js';
+import { clip, oneLine, plural, quote } from '../../core/text.js';
+import { redact } from '../redact.js';
+import { type Entry, fitsFilter, markEarlier, type Paging, thisPageFirst } from './listing.js';
+import { withObjects } from './logged-objects.js';
+import { stackOf } from './stacks.js';
 
 const SOURCES_SHOWN = 8;
+const FRAMES_SHOWN = 5;
+/** The messages whose objects are read in depth. */
+const OPENED = 20;
+const FIRST_LINE = 280;
+const MORE_LINES = /.{1,400}/gsu;
+const MOST_LINES = 4;
 const SEVERITY: ConsoleMessage['level'][] = ['uncaught', 'error', 'warning', 'log', 'debug'];
 
-export function isError({ level }: ConsoleMessage): boolean {
-  return level === 'uncaught' || level === 'error';
+function describePlace(tab: Tab, { url, line, column }: SourcePlace): string {
+  return `${clip(tab.shown(url), 160)}:${line + 1}:${column + 1}`;
 }
 
-/** Without `origin`, nobody has looked for a source map, so the position is only said to be that of the served file. */
-export function describeMessage(
-  tab: Tab,
-  { level, text, place: served, repeats }: ConsoleMessage,
-  origin?: Origin,
-): string {
-  const place = origin?.place ?? served;
-  const caveat = origin ? (origin.isGenerated ? ' (in generated code)' : '') : ' (as served)';
-  const where = place && ` at ${clip(tab.shown(place.url), 160)}:${place.line + 1}:${place.column + 1}${caveat}`;
-  const words = text.replace(/https?:\/\/\S+/g, (url) => tab.shown(url));
-  return `${level === 'uncaught' ? 'uncaught error' : level} ${quote(tab.options.secrets.redact(words), 280)}${where ?? ''}${repeats > 1 ? ` (${repeats} times)` : ''}`;
+function describeOrigin(tab: Tab, { place, isGenerated }: Origin): string {
+  return `${describePlace(tab, place)}${isGenerated ? ' (in generated code)' : ''}`;
+}
+
+export function wordsOf(tab: Tab, { text }: ConsoleMessage): string {
+  return tab.options.secrets.redact(text.replace(/https?:\/\/\S+/g, (url) => tab.shown(url)));
+}
+
+/** Without `origin`, no source map has been looked at, so the position is only said to be that of the served file. */
+export function describeMessage(tab: Tab, message: ConsoleMessage, origin?: Origin): string {
+  const { level, stack, repeats } = message;
+  const where = origin ? describeOrigin(tab, origin) : stack[0] && `${describePlace(tab, stack[0])} (as served)`;
+  return `${level === 'uncaught' ? 'uncaught error' : level} ${quote(wordsOf(tab, message), FIRST_LINE)}${where ? ` at ${where}` : ''}${repeats > 1 ? ` (${repeats} times)` : ''}`;
+}
+
+/** What did not fit the first line of a message with objects. */
+function restOf(tab: Tab, message: ConsoleMessage): string[] {
+  const words = oneLine(wordsOf(tab, message));
+  const lines = words.length > FIRST_LINE ? (words.slice(FIRST_LINE - 1).match(MORE_LINES) ?? []) : [];
+  return lines
+    .slice(0, MOST_LINES)
+    .map((line, at) => `> ${line}${at === MOST_LINES - 1 && lines[MOST_LINES] ? '…' : ''}`);
 }
 
 function describeCode(tab: Tab, code: string, column: number): string {
@@ -34,26 +54,33 @@ function describeCode(tab: Tab, code: string, column: number): string {
 export async function consoleEntries(
   tab: Tab,
   messages: ConsoleMessage[],
-  filter: string | undefined,
+  { filter, offset = 0 }: Paging,
   deadline: Deadline,
 ): Promise<Entry[]> {
-  const sorted = messages
-    .map((message) => ({ message, line: markEarlier(message, describeMessage(tab, message)) }))
-    .filter(({ line }) => fitsFilter(line, filter))
-    .sort(
-      (a, b) =>
-        thisPageFirst(a.message, b.message) ||
-        SEVERITY.indexOf(a.message.level) - SEVERITY.indexOf(b.message.level) ||
-        b.message.number - a.message.number,
+  const sorted = messages.toSorted(
+    (a, b) => thisPageFirst(a, b) || SEVERITY.indexOf(a.level) - SEVERITY.indexOf(b.level) || b.number - a.number,
+  );
+  const opens = (index: number): boolean =>
+    !tab.dialogs.current && (filter ? index < OPENED * 5 : index >= offset && index < offset + OPENED);
+  const opened = await Promise.all(sorted.map((each, index) => (opens(index) ? withObjects(each, deadline) : each)));
+  const fitting = (await redact({ tab, deadline }, opened))
+    .map((message, index) => ({ ...message, objects: opened[index]?.objects }))
+    .filter((message) =>
+      fitsFilter([markEarlier(message, describeMessage(tab, message)), wordsOf(tab, message)], filter),
     );
-  const originOf = originFinder(tab, deadline);
   return Promise.all(
-    sorted.map(async ({ message, line }, index) => {
-      const origin = message.place && !message.isEarlier && !tab.dialogs.current && (await originOf(message.place));
-      if (!origin) return line;
-      const mapped = describeMessage(tab, message, origin);
-      const wantsCode = isError(message) && index < SOURCES_SHOWN;
-      return wantsCode && origin.code ? [mapped, describeCode(tab, origin.code, origin.place.column)] : mapped;
+    fitting.map(async (message, index): Promise<Entry> => {
+      const isTraced = isError(message) && index < offset + SOURCES_SHOWN;
+      const [origin, ...callers] = await stackOf(tab, message, isTraced ? FRAMES_SHOWN : 1, deadline);
+      return [
+        markEarlier(message, describeMessage(tab, message, origin)),
+        ...(message.objects ? restOf(tab, message) : []),
+        ...(isTraced && origin?.code ? [describeCode(tab, origin.code, origin.place.column)] : []),
+        ...callers.map(
+          (caller) =>
+            `called from ${caller.place.name ? `${quote(caller.place.name, 60)} at ` : ''}${describeOrigin(tab, caller)}`,
+        ),
+      ];
     }),
   );
 }

@@ -1,3 +1,4 @@
+import { isError } from '../../browser/devtools/console-log.js';
 import { hasFailed } from '../../browser/devtools/network-log.js';
 import { Failure } from '../../core/failure.js';
 import { plural } from '../../core/text.js';
@@ -5,7 +6,7 @@ import type { OpContext } from '../op-context.js';
 import { redact } from '../redact.js';
 import type { OpOf } from '../schema.js';
 import { accessibilityTree, describeTreeLine } from './accessibility.js';
-import { consoleEntries, isError, summarizeConsole } from './console.js';
+import { consoleEntries, summarizeConsole } from './console.js';
 import { cssEntries } from './css.js';
 import { lighthouseEntries } from './lighthouse.js';
 import { type Entry, fitsFilter, ofThisPage, pageOf } from './listing.js';
@@ -24,14 +25,11 @@ async function entriesOf(ctx: OpContext, op: OpOf<'inspect'>): Promise<Entry[]> 
     case undefined: {
       const errors = messages.filter((message) => isError(message) && !message.isNetwork);
       outcome.detail = `${plural(errors.length, 'error')}, ${plural(failures.length, 'failed request')}`;
-      return [
-        ...(await consoleEntries(tab, await redact(ctx, errors), filter, deadline)),
-        ...networkEntries(tab, failures, filter),
-      ];
+      return [...(await consoleEntries(tab, errors, op, deadline)), ...networkEntries(tab, failures, filter)];
     }
     case 'console':
       outcome.detail = summarizeConsole(messages);
-      return consoleEntries(tab, await redact(ctx, console.messages), filter, deadline);
+      return consoleEntries(tab, console.messages, op, deadline);
     case 'network':
       outcome.detail = `${plural(requests.length, 'request')}, ${failures.length} failed`;
       return networkEntries(tab, network.requests, filter);

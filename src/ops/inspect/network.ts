@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import { hasFailed, type LoggedRequest } from '../../browser/devtools/network-log.js';
+import { hasFailed, isAsset, type LoggedRequest } from '../../browser/devtools/network-log.js';
 import type { Tab } from '../../browser/tab.js';
 import { ProtocolFailure } from '../../cdp/session.js';
 import type { Deadline } from '../../core/deadline.js';
@@ -15,20 +15,27 @@ const LONGEST_BODY = 200_000;
 
 export function describeRequest(
   tab: Tab,
-  { number, request, response, type, error, ms, bytes }: LoggedRequest,
+  { number, requestId, request, response, type, error, ms, bytes }: LoggedRequest,
 ): string {
   const outcome = [response?.status, error].filter(Boolean).join(' ') || 'pending';
-  const cost = [ms !== undefined && `${ms}ms`, bytes && `${bytes}B`].filter(Boolean);
+  const cost = [
+    ms !== undefined && `${ms}ms`,
+    bytes && `${bytes}B`,
+    tab.audit.log.isMocked(requestId) && '(mocked)',
+  ].filter(Boolean);
   return [`#${number}`, outcome, request.method, clip(tab.shown(request.url), 200), type.toLowerCase(), ...cost].join(
     ' ',
   );
 }
 
-/** Failures first, and the newest first among equals. */
+function rankOf(entry: LoggedRequest): number {
+  if (hasFailed(entry)) return 0;
+  return entry.type === 'Script' ? 3 : isAsset(entry.type) || entry.type === 'Preflight' ? 2 : 1;
+}
+
+/** Failures, the app's own requests, assets, and last the hundreds of modules of a dev server; each newest first. */
 function sorted(requests: readonly LoggedRequest[]): LoggedRequest[] {
-  return requests.toSorted(
-    (a, b) => thisPageFirst(a, b) || Number(hasFailed(b)) - Number(hasFailed(a)) || b.number - a.number,
-  );
+  return requests.toSorted((a, b) => thisPageFirst(a, b) || rankOf(a) - rankOf(b) || b.number - a.number);
 }
 
 export function networkEntries(tab: Tab, requests: readonly LoggedRequest[], filter: string | undefined): Entry[] {
@@ -53,7 +60,7 @@ export function findRequest(tab: Tab, id: string | undefined, filter: string | u
   );
 }
 
-function isSensitiveName(name: string): boolean {
+export function isSensitiveName(name: string): boolean {
   return (
     maskSensitiveQuery(`?${name.replace(/\W/g, '_')}=value`).endsWith(MASK) ||
     /^(?:session(?:_?id)?|cookie|authorization)$/i.test(name)

@@ -1,6 +1,8 @@
 // Follows what the actions of a call cause beside the page's content: errors, failed requests and writes.
-import type { ConsoleMessage } from '../../browser/devtools/console-log.js';
+
+import { type ConsoleMessage, isError } from '../../browser/devtools/console-log.js';
 import { hasFailed, type LoggedRequest } from '../../browser/devtools/network-log.js';
+import type { Origin } from '../../browser/devtools/source-maps.js';
 import type { Tab } from '../../browser/tab.js';
 import type { Deadline } from '../../core/deadline.js';
 import { clip } from '../../core/text.js';
@@ -8,9 +10,10 @@ import { redact } from '../redact.js';
 import type { Op, OpName } from '../schema.js';
 import type { Effects, OpOutcome, PageError, SentRequest } from '../types.js';
 import { type Answer, readAnswer } from './answers.js';
-import { describeMessage, isError } from './console.js';
+import { describeMessage, wordsOf } from './console.js';
 import { describeRequest } from './network.js';
 import { isIncidental, isSuperseded, type Write } from './side-writes.js';
+import { originsOfErrors } from './stacks.js';
 import { isSameSite, isWrite, type RequestCause } from './writes.js';
 
 const PROBLEMS_TOLD = 3;
@@ -74,9 +77,10 @@ function isAnswered({ response, error }: LoggedRequest): boolean {
   return response !== undefined || error !== undefined;
 }
 
-export function toPageError(tab: Tab, { level, text, place }: ConsoleMessage): PageError {
-  const message = tab.options.secrets.redact(text.replace(/https?:\/\/\S+/g, (url) => tab.shown(url)));
-  return { message, place: place && `${tab.shown(place.url)}:${place.line + 1}`, isUncaught: level === 'uncaught' };
+export function toPageError(tab: Tab, message: ConsoleMessage, origin?: Origin): PageError {
+  const at = origin?.place ?? message.stack[0];
+  const place = at && `${tab.shown(at.url)}:${at.line + 1}${origin?.isGenerated ? ' (in generated code)' : ''}`;
+  return { message: wordsOf(tab, message), place, isUncaught: message.level === 'uncaught' };
 }
 
 function leadsToSignIn({ request, response }: LoggedRequest): boolean {
@@ -214,11 +218,16 @@ export class ProblemWatcher {
       // Only the page knows all that is sensitive, and asking it would cost a round trip, so the query is dropped.
       return requests.length ? { requests: requests.map((each) => ({ ...each, url: withoutQuery(each.url) })) } : {};
     }
+    const origins = await Promise.all(
+      messages.map(async ({ tab, message }) => (await originsOfErrors(tab, [message], deadline))[0]),
+    );
     const texts = {
       urls: requests.map(({ url }) => url),
-      errors: messages.map(({ tab, message }) => toPageError(tab, message)),
+      errors: messages.map(({ tab, message }, at) => toPageError(tab, message, origins[at])),
       problems: [
-        ...messages.slice(0, PROBLEMS_TOLD).map(({ tab, message }) => `console ${describeMessage(tab, message)}`),
+        ...messages
+          .slice(0, PROBLEMS_TOLD)
+          .map(({ tab, message }, at) => `console ${describeMessage(tab, message, origins[at])}`),
         ...failed.slice(0, PROBLEMS_TOLD).map(({ tab, entry }) => `failed request ${describeRequest(tab, entry)}`),
       ],
     };

@@ -11,6 +11,7 @@ import { choose, parseToggle, parseUpload, setting, typing, valueThenField, writ
 import { parseKeep } from './found.js';
 import { FILE_NAME, parsePlace, parseResult, parseSearch } from './places.js';
 import { parseAtPoint, parseDrag, parseHold, parsePath } from './presses.js';
+import { parseBlock, parseEmulate, parseMock } from './set-up.js';
 import { CLEAR_STORAGE, LOAD_STORAGE, parseStorage, SAVE_STORAGE } from './storage.js';
 import { expectation, parseScroll, parseWait } from './waits.js';
 
@@ -102,6 +103,7 @@ const PHRASES: [string, (phrase: Phrase) => Parsed][] = [
   [`(?:reject|decline|refuse|deny)\\s+${THE_COOKIES}`, () => ({ kind: 'cookies', answer: 'reject' })],
   [`(?:close|dismiss)\\s+${THE_COOKIES}`, () => ({ kind: 'cookies', answer: 'close' })],
   [CLEAR_STORAGE, () => plain({ op: 'storage', action: 'clear' })],
+  ['stop\\s+mocking', () => plain({ op: 'mock', reset: true })],
   ['close\\s+(?:the|this)\\s+tab', () => plain({ op: 'tab', action: 'close' })],
 ];
 
@@ -169,6 +171,9 @@ const VERBS: [string, (rest: Phrase) => Parsed][] = [
   [`(?:accept|answer)\\s+${THE_DIALOG}\\s+with`, (rest) => plain({ op: 'dialog', accept: true, text: rest.text })],
   ['inspect', inspect],
   ['collect', parseCollect],
+  ['mock', parseMock],
+  ['block', parseBlock],
+  ['emulate', parseEmulate],
   [SAVE_STORAGE, parseStorage('save')],
   [LOAD_STORAGE, parseStorage('load')],
   ['take\\s+(?:a\\s+)?screenshot\\s+(?:as|named|called)', (rest) => namedScreenshot(rest)],

@@ -9,6 +9,7 @@ import { namesColumns } from './collecting.js';
 import { cutCondition, IF_CLAUSE, IF_IT_IS_THERE } from './conditions.js';
 import { parseForm, startsAsStep } from './forms.js';
 import { cutEachRow, EACH_ROW } from './found.js';
+import { hasPlainBody, isCutInBody } from './set-up.js';
 import { awaitedWords, speaksOfPage } from './waits.js';
 
 const OPENING =
@@ -131,7 +132,7 @@ function endsInFreeText(steps: Step[], clause: Phrase): boolean {
   const last = steps.at(-1);
   if (!last || tidy(clause).has(/[\ue000\ue001]$/)) return false;
   if (last.kind === 'set') return last.verb === 'set' || tidy(clause).has(/^fill/i);
-  return last.kind === 'search' || (last.kind === 'op' && 'text' in last.op);
+  return last.kind === 'search' || (last.kind === 'op' && ('text' in last.op || hasPlainBody(last.op)));
 }
 
 /**
@@ -139,6 +140,7 @@ function endsInFreeText(steps: Step[], clause: Phrase): boolean {
  * in `if "Sale" shows, tick Gift and click Save` the condition covers both steps.
  */
 function runsOn([step]: Step[], clause: Phrase, joint: string, rest: Phrase, source: Source): boolean {
+  if (isCutInBody(step, joint, rest, source === 'step' && !startsAsStep(rest))) return true;
   if (step?.kind === 'if')
     return tidy(clause).has(IF_CLAUSE) && !(source === 'step' ? /[.;\n]/ : FIRM_BREAK).test(joint);
   if (step?.kind === 'collect') return !step.isEveryPage && !FIRM_BREAK.test(joint) && namesColumns(rest);
