@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
+import { startProduct } from '../../scripts/lib/product.mjs';
 import { useProduct } from '../support/harness.js';
 import { click } from '../support/ops.js';
 
@@ -32,6 +33,14 @@ describe('the tool list', () => {
       expect(schema.type).toBeTypeOf('string');
       if (schema.type === 'array') expect(schema.items).toBeDefined();
     }
+  });
+
+  test('stays within 12,700 bytes, since a client sends it with every turn', async () => {
+    // The descriptions are longest where they may promise a model.
+    const keyed = await startProduct({ env: { TYPESAFE_API_KEY: 'never-used' } });
+    const longest = await keyed.request('tools/list').finally(keyed.close);
+    for (const list of [{ tools }, longest])
+      expect(Buffer.byteLength(JSON.stringify(list))).toBeLessThanOrEqual(12_700);
   });
 
   test('marks as read-only the tools that are', () => {

@@ -92,18 +92,18 @@ export const TASK_REQUEST = {
   isolated: flag.optional(),
   storage,
 };
-/**
- * A group accepts any check. Its schema lists only the commonest fields, since the call's own `verify` lists them all.
- */
-const groupCheck = z.unknown().meta({
-  type: 'object',
-  description: 'As in verify',
-  properties: Object.fromEntries(['type', 'text', 'pattern', 'name'].map((field) => [field, { type: 'string' }])),
-});
+/** Takes any checks. Its schema lists only the commonest fields, since a goal's own `verify` lists them all. */
+export function briefChecks(description: string): z.ZodType<unknown[], unknown> {
+  const properties = Object.fromEntries(
+    ['type', 'text', 'pattern', 'name'].map((field) => [field, { type: 'string' }]),
+  );
+  return listOf(z.unknown().meta({ type: 'object', description, properties }), LIMITS.checksPerCall);
+}
+
 const GROUP_REQUEST = {
   id: label.optional(),
   ...TASK_REQUEST,
-  verify: listOf(groupCheck, LIMITS.checksPerCall).optional(),
+  verify: briefChecks('As in verify').optional(),
   target_id: label.optional(),
 };
 

@@ -1,8 +1,8 @@
 import type { App } from '../../app/app.js';
 import { parseChecks } from '../../app/browsing.js';
-import { GOAL_REQUEST } from '../../app/goals/request.js';
+import { briefChecks, GOAL_REQUEST } from '../../app/goals/request.js';
 import { type RecordOptions, replayOf } from '../../app/macros.js';
-import { checks, type RequestOf, session, url } from '../../app/requests.js';
+import { type RequestOf, session, url } from '../../app/requests.js';
 import { type SessionCallOptions, sessionName } from '../../app/sessions.js';
 import { flag, label, listOf, numberBetween, oneOf } from '../../core/fields.js';
 import { LIMITS } from '../../core/limits.js';
@@ -25,7 +25,7 @@ const MACRO_REQUEST = {
   threshold: numberBetween(0, 1)
     .optional()
     .meta({ manual: 'From 0.9, a label may not differ even in a count or a date' }),
-  verify: checks.optional(),
+  verify: briefChecks('As in browser_goal').optional().meta({ manual: '[Checks](#checks) that must all hold' }),
   confirm: flag.optional().meta({ manual: 'Consent to the first consequential step of this replay' }),
   consent_to: listOf(label, LIMITS.stepsPerGoal).optional().meta({ manual: 'As for `browser_goal`' }),
 };

@@ -182,7 +182,10 @@ const VERBS: [string, (rest: Phrase) => Parsed][] = [
     'take\\s+(?:an\\s+)?annotated',
     (rest) => (rest.has(/^screenshot$/i) ? plain({ op: 'screenshot', annotate: true }) : undefined),
   ],
-  ['compare\\s+(?:the|a)\\s+screenshot\\s+(?:with|to)', (rest) => plain({ op: 'screenshot', compare: rest.text })],
+  [
+    'compare\\s+(?:the|a)\\s+screenshot\\s+(?:with|to)',
+    ({ text }) => (/\s/.test(text) ? undefined : plain({ op: 'screenshot', compare: text })),
+  ],
   ['(?:take\\s+)?(?:a\\s+)?screenshot\\s+of', (rest) => targeted({ op: 'screenshot' }, rest)],
   [
     'search(?:\\s+(?:the\\s+(?:site|shop|store|page|catalog(?:ue)?)\\s+)?for)?',
