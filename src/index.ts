@@ -15,6 +15,7 @@ export { JevBrowser } from './app/library.js';
 export { runTests, type TestsInput, type TestsOptions } from './app/suite/run-tests.js';
 export type { Check, Verdict } from './assertions/schema.js';
 export { Failure, type FailureCode } from './core/failure.js';
+export type { MockUse } from './core/mock-use.js';
 export type { MacroListing, MacroSummary } from './macros/summary.js';
 export type { PageElement } from './observer/model.js';
 export type { Observation } from './observer/observation.js';

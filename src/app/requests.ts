@@ -21,11 +21,11 @@ export const storage = url
 export const OPEN_REQUEST = {
   url: url.optional().meta({ manual: 'The address to load' }),
   session,
-  hint: label.optional().describe('What you came for; matching controls are listed even past the row cap'),
+  hint: label.optional().describe('What you came for; its controls are always listed'),
   allow_domains: domains.optional().describe('Keep this session on these hosts'),
   isolated: flag.optional().describe('Own cookies'),
   storage,
-  headed: flag.optional().describe('Show the window, e.g. for the user to sign in'),
+  headed: flag.optional().describe('Show the window, e.g. for a sign-in'),
   target_id: label.optional().describe('Adopt an existing tab'),
 };
 
@@ -36,7 +36,7 @@ export const OBSERVE_REQUEST = {
     .meta({ manual: 'The whole table or what changed; `auto`, the default, chooses' }),
   include_text: flag.optional().meta({ manual: 'Add the page’s visible text (true)' }),
   include_json: flag.optional().meta({ manual: 'Add the rows as JSON' }),
-  find: label.optional().describe('Controls and text with these words, anywhere on the page'),
+  find: label.optional().describe('Controls and text with these words, page-wide'),
   within: ref.optional().describe('Ref: only its scroller, dialog, form or row'),
   read: oneOf(['text', 'markdown', 'links', 'tables', 'html']).optional().meta({
     manual: 'Return this of the whole page, in place of the table; `markdown` is [its main content](rows.md#articles)',

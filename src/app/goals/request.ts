@@ -116,7 +116,7 @@ export const GOAL_REQUEST = {
   url: TASK_REQUEST.url.describe('Omit to go on from the current page'),
   steps: TASK_REQUEST.steps.meta({ manual: '[Steps](goals.md#steps), run in order' }),
   values: TASK_REQUEST.values.describe('Name → text, for {{name}} and "fill the form"; no model sees the text'),
-  expect: TASK_REQUEST.expect.describe('Words that the page shows once it is done'),
+  expect: TASK_REQUEST.expect.describe('Words the page shows once done'),
   isolated: TASK_REQUEST.isolated.describe('Own cookies; else sessions and groups share them'),
   groups: listOf(
     z.preprocess(
@@ -127,10 +127,10 @@ export const GOAL_REQUEST = {
   )
     .optional()
     .describe('Tasks to run side by side, a tab each'),
-  macro: label.optional().describe('Replay it if saved; else save the path under this name once verify passes'),
+  macro: label.optional().describe('Replay it if saved; else save it once verify passes'),
   relearn: flag.optional().meta({ manual: 'Ignore the saved macro' }),
   skip_if_done: flag.optional().meta({ manual: 'Do nothing if the checks already hold' }),
-  resume: label.optional().describe('Id of a paused run; new steps replace those that remain'),
+  resume: label.optional().describe('Id of a paused run; new steps replace the rest'),
   choice: numberBetween(0, 1000).optional().meta({ manual: 'With `resume`: the number of the option picked' }),
   confirm: flag.optional().describe('With resume: the user wants the pending action'),
   consent_to: listOf(label, LIMITS.stepsPerGoal)

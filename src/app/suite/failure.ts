@@ -3,6 +3,7 @@ import { MASK } from '../../core/sensitive.js';
 import { escapeRegExp } from '../../core/text.js';
 import { renderEach } from '../../report/each.js';
 import type { GoalResult } from '../../report/goal.js';
+import { renderMocks } from '../../report/mocks.js';
 import { renderCheckLines } from '../../report/ops.js';
 import { renderProblems } from '../../report/problems.js';
 import { relatedRows } from '../../report/related-rows.js';
@@ -33,6 +34,7 @@ export function isProven(result: GoalResult): boolean {
 export function warningsOf(result: GoalResult, updatesShots: boolean = false): string[] {
   const { heldBefore, onlyTypedInto, results = [] } = result.verdict ?? {};
   return [
+    ...renderMocks(result).map((line) => line.slice(2)),
     ...(heldBefore ? ['the checks held before any step, so they do not show that the steps worked'] : []),
     ...(onlyTypedInto === undefined
       ? []

@@ -19,7 +19,7 @@ import { defineTool } from '../tool.js';
 export const openTool = defineTool({
   name: 'browser_open',
   description:
-    'Open a URL and list its controls with refs. For a task, call browser_goal instead. Flags: * editable, » off-screen, ⊘ covered, ⊗ disabled, ⋮ menu, ▾ expanded, ✓/· on/off, ! invalid.',
+    'Open a URL and list its controls with refs. For a task, use browser_goal. Flags: * editable, » off-screen, ⊘ covered, ⊗ disabled, ⋮ menu, ▾ expanded, ✓/· on/off, ! invalid.',
   annotations: { destructiveHint: false },
   example: { url: 'https://example.com' },
   input: OPEN_REQUEST,

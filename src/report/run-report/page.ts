@@ -2,6 +2,7 @@ import { clip, oneLine, plural } from '../../core/text.js';
 import type { Bill, Proof, RunResult } from '../../runner/result.js';
 import { renderOption, renderStatus, standingOf } from '../goal.js';
 import { renderCost } from '../goal-trace.js';
+import { renderMocks } from '../mocks.js';
 import { html, type Markup } from './markup.js';
 import type { Pictures, ReportModel } from './model.js';
 import { STYLE } from './style.js';
@@ -25,6 +26,7 @@ function outcome(result: RunResult): Markup {
   const lines = [
     ...(result.status === 'done' ? [] : [result.cause]),
     ...(result.status === 'needs_decision' ? result.options.map(renderOption) : []),
+    ...renderMocks(result),
     ...result.notes,
   ];
   const counts = [
