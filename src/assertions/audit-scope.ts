@@ -20,7 +20,7 @@ export interface AuditScope {
 export function scopeOf({ session, runStart }: CheckContext): AuditScope {
   const tab = session.requireTab();
   if (runStart === undefined) return pageScope(tab);
-  const tabs = [...new Set([tab, ...session.tabsUsedSince(runStart)])];
+  const tabs = [...new Set([tab, ...session.usedTabs.since(runStart)])];
   const logs = [...new Set(tabs.map(({ audit }) => audit.log))];
   return { words: 'since the run began', tabs, logs, since: runStart, covers: ({ at }) => at >= runStart };
 }
@@ -56,17 +56,20 @@ export async function unanswered(
 }
 
 async function hasUnwatchedWorker(tab: Tab, since: number, { session, deadline }: CheckContext): Promise<boolean> {
-  const { workersWatchedFrom = Number.POSITIVE_INFINITY, workerLeftAt } = tab.audit;
+  const { workersWatchedFrom = Number.POSITIVE_INFINITY, serviceOrigins } = tab.audit;
   if (workersWatchedFrom <= since) return false;
-  if (workerLeftAt >= since) return true;
-  const filter = [{ type: 'shared_worker' }, { type: 'service_worker' }];
-  const found = await session.browser?.connection.root.send('Target.getTargets', { filter }, deadline);
-  const origins = tab.frames.present().map(({ pageWorld }) => pageWorld?.origin);
-  return (found?.targetInfos ?? []).some(
+  const origins = tab.frames.present().flatMap(({ pageWorld }) => pageWorld?.origin ?? []);
+  // An idle service worker is stopped, and is then no longer listed.
+  if (origins.some((origin) => serviceOrigins.has(origin))) return true;
+  const filter = [{ type: 'page' }, { type: 'shared_worker' }, { type: 'service_worker' }];
+  const { targetInfos = [] } =
+    (await session.browser?.connection.root.send('Target.getTargets', { filter }, deadline)) ?? {};
+  const own = targetInfos.find(({ targetId }) => targetId === tab.id);
+  return targetInfos.some(
     ({ type, url, browserContextId }) =>
       type.endsWith('worker') &&
-      (tab.contextId ?? browserContextId) === browserContextId &&
-      origins.includes(parseUrl(url)?.origin),
+      browserContextId === own?.browserContextId &&
+      origins.includes(parseUrl(url)?.origin ?? ''),
   );
 }
 
@@ -77,7 +80,7 @@ export async function whyIncomplete(
   ctx: CheckContext,
 ): Promise<string | undefined> {
   if (logs.some(({ dropped }) => dropped[kind] >= since)) return `there were more ${kind}s than are kept`;
-  if (ctx.runStart !== undefined && ctx.session.tabForgottenAt >= since)
+  if (ctx.runStart !== undefined && ctx.session.usedTabs.forgottenAt >= since)
     return 'the run used other tabs before this check was given; start it again with the check';
   for (const tab of tabs) {
     const { page, watchedFrom } = tab.audit;

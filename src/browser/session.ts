@@ -17,6 +17,7 @@ import { SiteStorage } from './storage/site-storage.js';
 import type { Tab } from './tab.js';
 import type { TabOwner } from './tab-owner.js';
 import { ownTitle } from './title.js';
+import { UsedTabs } from './used-tabs.js';
 
 const NOTICES_KEPT = 40;
 const DOWNLOADS_KEPT = 200;
@@ -50,10 +51,7 @@ export class Session implements TabOwner {
   /** The dispatcher lends its host's. The extension has none. */
   parsePdf: PdfParser | undefined;
   isFork = false;
-  /** When the latest tab that `tabsUsedSince` no longer knows was used. */
-  tabForgottenAt = Number.NEGATIVE_INFINITY;
-  /** When each tab was last acted on. This keeps closed tabs in memory, so it is long only when a check needs it. */
-  readonly #usedAt = new Map<Tab, number>();
+  readonly usedTabs = new UsedTabs();
   readonly #source: BrowserSource;
   readonly #shared: SharedState;
   #domainPolicy: DomainPolicy;
@@ -125,18 +123,7 @@ export class Session implements TabOwner {
   }
 
   noteUse(tab: Tab | undefined): void {
-    if (!tab) return;
-    this.#usedAt.delete(tab);
-    this.#usedAt.set(tab, performance.now());
-    for (const [oldest, usedAt] of this.#usedAt) {
-      if (this.#usedAt.size <= (this.watchesWorkers ? LIMITS.tabsPerSession : 1)) break;
-      this.#usedAt.delete(oldest);
-      this.tabForgottenAt = usedAt;
-    }
-  }
-
-  tabsUsedSince(time: number): Tab[] {
-    return [...this.#usedAt].flatMap(([tab, usedAt]) => (usedAt >= time ? [tab] : []));
+    if (tab) this.usedTabs.note(tab, this.watchesWorkers ? LIMITS.tabsPerSession : 1);
   }
 
   get refs(): Refs {
@@ -347,7 +334,7 @@ export class Session implements TabOwner {
     this.#notices = [];
     this.latestDownloads.drop(this.latestDownloads.all);
     this.mocks.remove();
-    this.#usedAt.clear();
+    this.usedTabs.clear();
     this.#shared.watchesWorkers = false;
     await Promise.all(tabs.map((tab) => browser?.release(tab, deadline)));
     this.contexts.reset();

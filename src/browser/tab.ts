@@ -7,6 +7,7 @@ import { Failure, hasCode } from '../core/failure.js';
 import { Signal } from '../core/signal.js';
 import { quote } from '../core/text.js';
 import type { PageSignal } from '../observer/page-protocol.js';
+import { parseUrl } from '../safety/hosts.js';
 import { maskSensitiveQuery } from '../safety/secrets.js';
 import { Action } from './action.js';
 import { Activity } from './activity.js';
@@ -257,7 +258,7 @@ export class Tab {
     else if (isKept) {
       child.on('Target.attachedToTarget', (event) => this.#onChildTarget(child, event));
       this.watchWorker(child, targetInfo.type, waitingForDebugger);
-    } else if (targetInfo.type === 'service_worker') this.audit.workerLeftAt = performance.now();
+    } else if (targetInfo.type === 'service_worker') this.audit.serviceOrigins.add(parseUrl(targetInfo.url)?.origin);
     const resumed = child.send('Runtime.runIfWaitingForDebugger').catch(() => {});
     if (!isKept) resumed.then(() => parent.post('Target.detachFromTarget', { sessionId }));
   }

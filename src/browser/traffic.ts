@@ -1,6 +1,6 @@
 // Every request and socket that a tab has open, whatever caused it and whether or not an action waits for it.
-import type { Protocol } from 'devtools-protocol';
 import type { CdpSession } from '../cdp/session.js';
+import { headerOf } from './network/headers.js';
 
 /** No script waits for a beacon, and a player's download lasts as long as it plays. */
 const UNWATCHED_TYPES = new Set(['Ping', 'Media', 'CSPViolationReport', 'Preflight']);
@@ -13,10 +13,6 @@ interface OpenRequest {
   loaderId: string;
   /** When the last part came of a body of a known length. */
   flowedAt?: number;
-}
-
-function headerOf({ headers }: Protocol.Network.Response, name: string): string | undefined {
-  return Object.entries(headers).find(([each]) => each.toLowerCase() === name)?.[1];
 }
 
 export class Traffic {

@@ -2,7 +2,8 @@ import type { Protocol } from 'devtools-protocol';
 import type { CdpSession } from '../../cdp/session.js';
 import { Signal } from '../../core/signal.js';
 import type { Secrets } from '../../safety/secrets.js';
-import { headerOf, MOCK_HEADER } from '../network/mock-response.js';
+import { headerOf } from '../network/headers.js';
+import { MOCK_HEADER } from '../network/mock-response.js';
 import { type AuditLog, NEVER } from './audit-log.js';
 import { ConsoleLog, type ConsoleMessage, isError } from './console-log.js';
 
@@ -14,8 +15,8 @@ export class TabAudit {
   readonly watchedFrom: number;
   /** Since when its shared and service workers have been watched, if they are. */
   workersWatchedFrom: number | undefined;
-  /** When a service worker was last left to itself. */
-  workerLeftAt = NEVER;
+  /** The origins whose service workers were left to themselves. */
+  readonly serviceOrigins = new Set<string | undefined>();
   /** A service worker has answered with a response that a mock once gave it. */
   readonly storedMockSeen = new Signal();
 

@@ -1,5 +1,6 @@
 // The responses that mocks give.
 import type { Protocol } from 'devtools-protocol';
+import { headerOf } from './headers.js';
 import type { Mock } from './mocks.js';
 
 /** Marks a mocked response, so that it is still known after a service worker has stored it or passed it on. */
@@ -13,10 +14,6 @@ const INERT = {
 const WITHOUT_BODY = [204, 205, 304];
 
 type Response = Omit<Protocol.Fetch.FulfillRequestRequest, 'requestId'>;
-
-export function headerOf({ headers }: Pick<Protocol.Network.Request, 'headers'>, name: string): string | undefined {
-  return Object.entries(headers).find(([each]) => each.toLowerCase() === name)?.[1];
-}
 
 export function isJson(text: string): boolean {
   try {

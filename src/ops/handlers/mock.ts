@@ -53,6 +53,8 @@ export async function mock(ctx: OpContext, op: OpOf<'mock'>): Promise<void> {
   const { mocks } = session;
   const added = mockOf(op, host.allowJs);
   const method = methodOf(op.method);
+  // A group's mocks end with its tabs.
+  mocks.remove(({ tabId }) => tabId !== undefined && !session.tabs.some(({ rootId }) => rootId === tabId));
   if (added && !op.reset && mocks.count >= LIMITS.mocks)
     refuse(`a session holds at most ${LIMITS.mocks} mocks`, 'Drop them with {"op": "mock", "reset": true}');
   if (!(await ctx.begin())) return;
