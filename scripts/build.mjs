@@ -1,7 +1,7 @@
 // Bundles the program into dist/, with its command, its code cache and its types.
 // Usage: node scripts/build.mjs [--no-types]
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import { buildConstants, ROOT } from './lib/bundling.mjs';
@@ -98,6 +98,9 @@ writeFileSync(
   join(DIST, 'jev-cdp-mcp.js'),
   `import program from './program.cjs';\nexport const { ${exported.join(', ')} } = program;\n`,
 );
+const HELPERS = join(ROOT, 'templates', 'playwright');
+const helpers = readdirSync(HELPERS).map((file) => readFileSync(join(HELPERS, file), 'utf8'));
+writeFileSync(join(DIST, 'playwright-helpers.txt'), helpers.join('\n'));
 writeFileSync(
   join(DIST, 'third-party-licenses.txt'),
   noticesOf({ outputs: { ...metafile.outputs, ...pdfWorker.outputs, ...libraries.outputs } }),

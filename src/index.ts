@@ -16,6 +16,7 @@ export { runTests, type TestsInput, type TestsOptions } from './app/suite/run-te
 export type { Check, Verdict } from './assertions/schema.js';
 export { Failure, type FailureCode } from './core/failure.js';
 export type { MockUse } from './core/mock-use.js';
+export type { ExportedMacro, ExportInput } from './macros/export/exported.js';
 export type { MacroListing, MacroSummary } from './macros/summary.js';
 export type { PageElement } from './observer/model.js';
 export type { Observation } from './observer/observation.js';

@@ -1,6 +1,7 @@
 // The library's public class, `JevBrowser`, and the types of its arguments.
 import type { Check, Verdict } from '../assertions/schema.js';
 import { Failure, toFailure } from '../core/failure.js';
+import type { ExportedMacro, ExportInput } from '../macros/export/exported.js';
 import type { MacroListing, MacroSummary, RecordedMacro } from '../macros/summary.js';
 import type { Op } from '../ops/schema.js';
 import type { AskResult } from '../policy/ask.js';
@@ -11,6 +12,7 @@ import type { GoalOutcome, GoalResult, GroupsResult } from '../report/goal.js';
 import { App } from './app.js';
 import { parseChecks } from './browsing.js';
 import { type GoalInput, type GroupInput, TASK_REQUEST, type TaskInput } from './goals/request.js';
+import { exportMacro } from './macro-export.js';
 import {
   ACT_REQUEST,
   ASSERT_REQUEST,
@@ -66,6 +68,8 @@ export interface MacroLibrary {
   startRecording(input?: Pick<RecordInput, 'session'>): Promise<void>;
   /** Saves what the session has done since `startRecording`. */
   stopRecording(name: string, input?: RecordInput): Promise<RecordedMacro>;
+  /** Writes the macro as one of our test files, or as a file of Playwright Test. */
+  export(name: string, input: ExportInput): Promise<ExportedMacro>;
   /** Deletes the macro, and returns the path of its file. */
   delete(name: string): Promise<string>;
 }
@@ -84,6 +88,7 @@ export class JevBrowser {
         app.macros.startRecording(sessionName(parseRequest({ session }, input, 'startRecording').session));
       }),
     stopRecording: (name, input) => this.#use((app) => stopRecording(app, name, input)),
+    export: (name, input) => this.#use((app) => exportMacro(app, name, input)),
     delete: (name) => this.#use((app) => app.macros.delete(name)),
   };
 

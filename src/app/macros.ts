@@ -121,6 +121,10 @@ export class Macros {
     return summarize(macro, path);
   }
 
+  async load(name: string): Promise<Macro> {
+    return (await this.#store.load(name)).macro;
+  }
+
   /** Returns the path of the deleted file. */
   delete(name: string): Promise<string> {
     return this.#store.delete(name);

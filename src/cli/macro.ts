@@ -1,7 +1,9 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { exportMacro } from '../app/macro-export.js';
 import { replayOf } from '../app/macros.js';
 import { DEFAULTS } from '../core/defaults.js';
 import { LIMITS } from '../core/limits.js';
+import { EXPORT_FORMATS } from '../macros/export/exported.js';
 import { renderMacro, renderMacroList } from '../report/macros.js';
 import { addEachFlags, type EachFlags, eachInput } from './each.js';
 import { withApp } from './lifetime.js';
@@ -27,11 +29,16 @@ interface ReplayFlags extends PrintFlags, EachFlags {
   headed?: boolean;
 }
 
+interface ExportFlags extends Pick<ReplayFlags, 'url' | 'value' | 'expect' | 'confirm'> {
+  as: string;
+}
+
 const EXAMPLES = `
 Examples:
   jev-cdp-mcp run --macro reorder --url shop.example --step "click Add in {{item}}" --value item=Apron --expect Added
   jev-cdp-mcp macro show reorder
-  jev-cdp-mcp macro run reorder --value "item=Wool scarf"`;
+  jev-cdp-mcp macro run reorder --value "item=Wool scarf"
+  jev-cdp-mcp macro export reorder --as playwright --value item=Apron > reorder.spec.ts`;
 
 function print<T>(data: T, render: (data: T) => string, { json }: PrintFlags): void {
   console.log(json ? JSON.stringify(data, null, 2) : render(data).toWellFormed());
@@ -57,10 +64,18 @@ function replay(name: string, flags: ReplayFlags): Promise<void> {
   return withApp((app) => runGoal(app, input, flags));
 }
 
+function printExport(name: string, { as, url, value, expect, confirm }: ExportFlags): Promise<void> {
+  return withApp(async (app) => {
+    const { text, notes } = await exportMacro(app, name, { as, url, values: value, expect, consent_to: confirm });
+    console.log(text.replace(/\n$/, ''));
+    for (const note of notes) console.error(`note: ${note}`);
+  });
+}
+
 export function registerMacro(program: Command): void {
   const macro = program
     .command('macro')
-    .description('list, show, replay or delete saved macros')
+    .description('list, show, replay, export or delete saved macros')
     .addHelpText('after', EXAMPLES);
   macro
     .command('list')
@@ -94,6 +109,18 @@ export function registerMacro(program: Command): void {
     .option('--headed', 'show the window')
     .option('--json', 'print data');
   addEachFlags(run).action(replay);
+  macro
+    .command('export')
+    .description('print a macro as a test file')
+    .argument('<name>')
+    .addOption(
+      new Option('--as <format>', 'one of our tests, or Playwright Test').choices(EXPORT_FORMATS).makeOptionMandatory(),
+    )
+    .option('--value <name=text>', 'text for a parameter; repeatable', collectValue)
+    .option('--url <url>', 'start here, in place of the saved address')
+    .option('--expect <words>', 'words that prove it, in place of the saved checks; repeatable', collect)
+    .option('--confirm <label>', 'consent to this control, in one of our tests; repeatable', collect)
+    .action(printExport);
   macro
     .command('delete')
     .description('remove a macro, and the version before it')

@@ -107,7 +107,7 @@ function readTimezone(given: string): string {
 }
 
 /** Everything is read before anything changes, so one bad field leaves the tab as it was. */
-function changesOf(op: OpOf<'emulate'>, current: EmulationSettings): EmulationSettings {
+export function changesOf(op: OpOf<'emulate'>, current: EmulationSettings): EmulationSettings {
   const changes: EmulationSettings = op.reset ? { ...NOTHING } : {};
   const set = <Aspect extends keyof EmulationSettings>(
     aspect: Aspect,

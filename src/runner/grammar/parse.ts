@@ -9,6 +9,7 @@ import { namesColumns } from './collecting.js';
 import { cutCondition, IF_CLAUSE, IF_IT_IS_THERE } from './conditions.js';
 import { parseForm, startsAsStep } from './forms.js';
 import { cutEachRow, EACH_ROW } from './found.js';
+import { parseOpStep } from './op-step.js';
 import { hasPlainBody, isCutInBody } from './set-up.js';
 import { awaitedWords, speaksOfPage } from './waits.js';
 
@@ -227,6 +228,8 @@ function withFullStop(step: Step, phrase: Phrase): Step {
 
 /** Parses one entry of `steps`. A sentence that fits no form becomes a sub-goal for Jev. */
 export function parseStep(text: string): Step[] {
+  const op = parseOpStep(text);
+  if (op) return [op];
   const phrase = Phrase.of(text);
   const steps = parseClauses(unquoted(phrase), 'step');
   return steps?.map((step) => withFullStop(step, phrase)) ?? [{ kind: 'goal', text: phrase.raw }];

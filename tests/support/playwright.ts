@@ -1,0 +1,44 @@
+// Runs exported files under the real Playwright Test, which fixtures/apps installs.
+import { execFile } from 'node:child_process';
+import { readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify, stripVTControlCharacters } from 'node:util';
+import { browserPath } from '../../scripts/lib/browser.mjs';
+import { ROOT } from '../../scripts/lib/paths.mjs';
+import { HOST_RULES } from '../../scripts/lib/product.mjs';
+import { scratchFolder } from './scratch.js';
+
+const MODULES = join(ROOT, 'fixtures', 'apps', 'node_modules');
+
+/** A project with these files, in which `@playwright/test` is installed. */
+export function playwrightProject(files: Record<string, string>): string {
+  const folder = scratchFolder(files);
+  symlinkSync(MODULES, join(folder, 'node_modules'), 'junction');
+  return folder;
+}
+
+/** Gives `passed`, or else the error, by each file's name without `.spec.ts`. */
+export async function runPlaywright(
+  files: Record<string, string>,
+  { env = {}, workers = 1, flags = [] as string[] } = {},
+): Promise<Record<string, string>> {
+  const launchOptions = { executablePath: await browserPath(), args: [`--host-resolver-rules=${HOST_RULES}`] };
+  const config = { workers, reporter: [['json', { outputFile: 'report.json' }]], use: { launchOptions } };
+  const folder = playwrightProject({ ...files, 'playwright.config.mjs': `export default ${JSON.stringify(config)}` });
+  const command = [join(MODULES, '@playwright', 'test', 'cli.js'), 'test', ...flags];
+  // It ends with a failure when a test fails.
+  await promisify(execFile)(process.execPath, command, { cwd: folder, env: { ...process.env, ...env } }).catch(
+    () => {},
+  );
+  const { suites, errors } = JSON.parse(readFileSync(join(folder, 'report.json'), 'utf8'));
+  if (errors.length) throw new Error(errors[0].message);
+  const outcomes = suites.map(({ file, specs }) => {
+    const [{ status, error, steps = [] }] = specs[0].tests[0].results;
+    const step = steps.find((each) => each.error)?.title;
+    return [
+      file.replace('.spec.ts', ''),
+      status === 'passed' ? status : `${step}: ${stripVTControlCharacters(error.message)}`,
+    ];
+  });
+  return Object.fromEntries(outcomes);
+}
