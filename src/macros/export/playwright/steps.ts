@@ -7,7 +7,7 @@ import type { Effect, SavedAction, SavedStep } from '../../file/macro.js';
 import { wordsOfStep } from '../../wording.js';
 import { at } from '../refusal.js';
 import { actionLines, finding } from './actions.js';
-import { block, Code, call, literal, notInPlaywright, PAGE, text, valueNamed } from './code.js';
+import { block, CONTROL, Code, call, literal, notInPlaywright, PAGE, text, valueNamed } from './code.js';
 import { type Locating, locateQueries, locateTarget } from './locators.js';
 
 /** A step of the macro, or one that a sentence of it parses into. */
