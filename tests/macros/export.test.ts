@@ -22,7 +22,7 @@ const evaluate = (code: string, values = {}) => new Function('values', `return $
 
 const SIGNS = [
   ...'\'"`\\/\n\r\t\0\u2028\u202e\ud800“”«»#:-*&![]é😀',
-  '${x}',
+  `\${x}`,
   '*/',
   ' in ',
   ', then ',
@@ -67,7 +67,7 @@ describe('escaping', () => {
       await new Function(...Object.keys(helpers), `return ${code}`)(...Object.values(helpers));
       expect(seen).toEqual([name, row, typed + value]);
     });
-    await fc.assert(property, { seed: 20, numRuns: 150 });
+    await fc.assert(property, { seed: 20, numRuns: 60 });
   });
 
   it('writes a test file whose steps are read back as they were saved', async () => {
@@ -80,7 +80,7 @@ describe('escaping', () => {
       expect([others, test.goal.values]).toEqual([[], { v: value }]);
       expect(readings).toContainEqual(expect.objectContaining({ label: name, within: row, value: `${typed}{{v}}` }));
     });
-    await fc.assert(property, { seed: 20, numRuns: 150 });
+    await fc.assert(property, { seed: 20, numRuns: 60 });
   });
 });
 

@@ -42,7 +42,9 @@ function namedBy(target: SavedTarget): Named {
     (hints.test_id && `testid=${hints.test_id}`) ||
     (hints.id && cssOf('id', hints.id)) ||
     (hints.field_name && cssOf('name', hints.field_name));
-  const words = target.match === 'hints' ? undefined : name || hints.caption || hints.placeholder;
+  // The count of "Inbox (3)" will change, unless it is what told the control from another.
+  const lasting = target.match === 'exact' ? name : name.replace(/(?<=\S) \(\d{1,3}\)$/, '');
+  const words = target.match === 'hints' ? undefined : lasting || hints.caption || hints.placeholder;
   const label = words || selector || hints.alias;
   if (label && target.match === 'hints' && !selector) refuseUntold();
   if (label) return { label, role, within, inDialog, isIcon: label === hints.alias && !name };
