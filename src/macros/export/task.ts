@@ -5,6 +5,7 @@ import { isSensitiveLabel } from '../../core/sensitive.js';
 import { quote } from '../../core/text.js';
 import type { Op } from '../../ops/schema.js';
 import { parseStep } from '../../runner/grammar/parse.js';
+import { isSetUp } from '../../runner/grammar/set-up.js';
 import type { Values } from '../../runner/step.js';
 import { placeholdersIn } from '../../runner/values.js';
 import { allSteps, type Macro, type SavedStep } from '../file/macro.js';
@@ -57,8 +58,7 @@ export function taskOf(saved: Macro, given: TaskOverrides): ExportedTask {
   if (!checks.length)
     refuse('has no check, so a test of it would prove nothing', 'Give the words that prove it, with --expect');
   const macro = { ...saved, start_url: given.url ?? saved.start_url, verify: [...checks] };
-  // Pages read these as they load.
-  const after = macro.steps.findIndex((step) => !/^(?:mock|emulate)$/.test(opOf(step)?.op ?? ''));
+  const after = macro.steps.map(opOf).findIndex((op) => !op || !isSetUp({ kind: 'op', text: '', op }));
   const setUp = after < 0 ? macro.steps.length : after;
   if (!macro.start_url && opOf(macro.steps[setUp])?.op !== 'nav')
     refuse('starts on whatever page is open, and a test has none', 'Give its first address, with --url');
