@@ -10,27 +10,44 @@ export const toggle = on('TOGGLE');
 export const hover = on('HOVER');
 export const enter = on('ENTER');
 export const select = on('SELECT');
+export const clear = on('CLEAR');
+export const doubleClick = on('DOUBLE_CLICK');
+export const rightClick = on('RIGHT_CLICK');
+export const pressKey = on('PRESS_KEY');
 export const scrollArea = on('SCROLL_AREA');
 export const switchTab = on('SWITCH_TAB');
 /** An operation with no target. `text` answers a prompt. */
 export const just = (op, text) => ({ op, text });
-/** `text` is a span of the goal or `{{name}}`. `others` are the further fields that the same request should fill. */
-export const type = (field, text, others = {}) => ({ op: 'TYPE', words: [field], text, others });
+/**
+ * `field` is words of the field's line, or a list of them. `text` is a span of the goal or `{{name}}`. `others` are the
+ * further fields that the same request should fill.
+ */
+export const type = (field, text, others = {}) => ({ op: 'TYPE', words: [field].flat(), text, others });
 export const upload = (field, text) => ({ op: 'UPLOAD', words: [field], text });
 /** `second` is the option or place that a second request is expected to offer. */
 export const selectFromMany = (field, second) => ({ op: 'SELECT', words: ['option of', field], second });
 export const drag = (element, second) => ({ op: 'DRAG', words: [element], second });
 /** Takes `step` for as long as the one after it is not offered. */
 export const untilOffered = (step) => ({ ...step, repeats: true });
+/** For a target whose twins do the same, such as a Save button above a form and another below it. */
+export const anyOf = (step) => ({ ...step, hasEqualTwins: true });
 
 const describe = ({ op, words = [] }) => [op, ...words].join(' ');
-const asText = (text) => (text.startsWith('{{') && !text.startsWith('{{secret') ? `value ${text}` : `"${text}"`);
+/** A text counts as offered only where an option is exactly that text. */
+function asText(text) {
+  const line = text.startsWith('{{') && !text.startsWith('{{secret') ? `the value ${text}` : `"${text}"`;
+  return RegExp(`^${line.replace(/\s+/g, ' ').replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}$`);
+}
 const targetId = ({ op }) => `${op.toLowerCase()}_target`;
 
 /** Follows a path, one step per decision, and notes each right answer that was not among the options. */
 export class PathFollower {
   /** What was needed and not offered. */
   misses = [];
+  /** The steps whose target was offered, and read just like another option. */
+  alike = [];
+  /** The steps whose target came only in a further request, after the double had answered "none of these". */
+  late = [];
   /** How many steps found all that they needed. */
   offered = 0;
   #left;
@@ -81,7 +98,10 @@ export class PathFollower {
         return { operation: 'BLOCKED', stuck: 0.97 };
       }
       this.#awaited.push({ words: step.words, what: describe(step) });
+      this.late.push(describe(step));
     }
+    const line = targets?.criteria[target] ?? '';
+    if (line.endsWith(' alike)') && !step.hasEqualTwins) this.alike.push(line);
     const answers = { ...operation(step.op)(), [targetId(step)]: target };
     const fill = (ref, text) => {
       answers[`text_${ref}`] = optionsWith(questions[`text_${ref}`], asText(text))[0];
