@@ -127,6 +127,8 @@ export interface ReadRequest {
   within?: string;
   /** Add `row`, `sections` and `hints` to every element. */
   detailed?: boolean;
+  /** As `detailed`, in each frame that has at most this many controls. */
+  detailedUpTo?: number;
   /** The reply will only count the rows behind an open dialog. The delta that uncovers them then lists them. */
   countsBehind?: boolean;
   /**

@@ -63,6 +63,7 @@ export interface FrameReadRequest {
   moreOptions?: number;
   within?: number;
   detailed?: boolean;
+  detailedUpTo?: number;
   withNews?: boolean;
   /** For a child frame, its `ChildFrame.view` from the parent's read; null when the frame is out of sight. */
   view?: Box | null;

@@ -203,9 +203,9 @@ export class StepContext {
     return { page: later, isChanged: hasChanged(page, later) };
   }
 
-  /** The whole page, for a model to choose from. */
-  async fullSnapshot(): Promise<Observation> {
-    const page = await this.driver.observe(FULL_SNAPSHOT, this.deadline);
+  /** The whole page, for a model to choose from. See `ReadRequest` for `detailedUpTo`. */
+  async fullSnapshot(detailedUpTo?: number): Promise<Observation> {
+    const page = await this.driver.observe({ ...FULL_SNAPSHOT, detailedUpTo }, this.deadline);
     this.run.log.noteRead(page);
     return page;
   }

@@ -148,6 +148,7 @@ export class Reader {
           within: scope?.document === document ? scope.id : undefined,
           moreOptions: request.moreOptions,
           detailed,
+          detailedUpTo: request.detailedUpTo,
           withNews: newsRows !== undefined,
           view,
         });

@@ -231,7 +231,8 @@ export function read(request: FrameReadRequest): FrameRead {
   }
   const fresh = new Set(controls?.added.map(({ index }) => index));
   const news = request.withNews ? newsOf(scan, visibility, [...tiers.keys()]) : undefined;
-  const rows = describeAll(tiers, whole, visibility, request.detailed ?? false, news);
+  const isDetailed = request.detailed ?? tiers.size <= (request.detailedUpTo ?? 0);
+  const rows = describeAll(tiers, whole, visibility, isDetailed, news);
   listMoreOptions(rows, request.moreOptions ?? 0);
   rows.forEach((row, place) => {
     row.isNew = fresh.has(row.order) || undefined;
