@@ -24,8 +24,13 @@ export const just = (op, text) => ({ op, text });
  */
 export const type = (field, text, others = {}) => ({ op: 'TYPE', words: [field].flat(), text, others });
 export const upload = (field, text) => ({ op: 'UPLOAD', words: [field], text });
-/** `second` is the option or place that a second request is expected to offer. */
-export const selectFromMany = (field, second) => ({ op: 'SELECT', words: ['option of', field], second });
+/** For a list that may be long: `second` is the option, which the first request or a second one has to offer. */
+export const selectFromMany = (field, second) => ({
+  op: 'SELECT',
+  words: ['option of', field],
+  second,
+  direct: [`"${second}"`, field],
+});
 export const drag = (element, second) => ({ op: 'DRAG', words: [element], second });
 /** Takes `step` for as long as the one after it is not offered. */
 export const untilOffered = (step) => ({ ...step, repeats: true });
@@ -53,6 +58,8 @@ export class PathFollower {
   #left;
   /** What the current step still has to find in a later request: `{ words, what }`. */
   #awaited = [];
+  /** The words of the current step's target, which may be asked about again among the rest of its list. */
+  #words;
 
   constructor(path) {
     this.#left = [...path];
@@ -69,7 +76,9 @@ export class PathFollower {
     }
     const [step] = this.#left;
     if (!step) return done()({ questions });
-    const answers = this.#answer(step, questions);
+    const isDirect = step.direct && optionsWith(questions[targetId(step)], step.direct).length > 0;
+    this.#words = isDirect ? step.direct : step.words;
+    const answers = this.#answer(isDirect ? { op: step.op, words: step.direct } : step, questions);
     if (!step.repeats) {
       this.#left.shift();
       if (!this.misses.length && !this.#awaited.length) this.offered++;
@@ -120,7 +129,12 @@ export class PathFollower {
 
   #followUp(questions) {
     const [awaited] = this.#awaited;
-    if (!awaited) return {};
+    const again = Object.entries(questions).flatMap(([id, question]) =>
+      /^(?!drop).*_target/.test(id) && this.#words && awaited?.words !== this.#words
+        ? [[id, optionsWith(question, this.#words)[0]]]
+        : [],
+    );
+    if (again.length || !awaited) return Object.fromEntries(again);
     const found = Object.entries(questions).flatMap(([id, question]) =>
       optionsWith(question, awaited.words)
         .slice(0, 1)

@@ -1,18 +1,21 @@
 // Decides the next move towards a free goal: builds the questions, asks them together, and weighs the answers.
 
 import type { PageElement } from '../observer/model.js';
-import type { Move, MoveLimits } from '../runner/decider.js';
+import type { Blocker, Move, MoveLimits, Obstacle } from '../runner/decider.js';
 import type { Action } from '../runner/step.js';
 import type { ConsentRules } from '../safety/consent.js';
 import type { Operation } from './actions/operation.js';
 import { operationsFor } from './actions/operations.js';
-import type { ChoiceQuestion, Ranking } from './choice-question.js';
+import type { ChoiceQuestion, RankedOption, Ranking } from './choice-question.js';
 import { CHOICES_SHOWN, contenders, isSure } from './confidence.js';
 import { completed, isPartial } from './follow-ups.js';
 import { FormFilling } from './form-filling.js';
+import { firstOfSeveral } from './joint-actions.js';
 import type { Answers, Questions } from './providers/questions.js';
+import { comparesItems } from './relevance.js';
 import type { RequestBatch } from './request-batch.js';
 import { riskOf } from './risk.js';
+import { shortlist, unseenRivals } from './shortlist.js';
 import {
   GOAL_FULLY_MET,
   GOAL_MET,
@@ -22,7 +25,7 @@ import {
   targetQuestionId,
 } from './standard-questions.js';
 import { GATES, type Risk, THRESHOLDS } from './thresholds.js';
-import { TOKEN_BUDGETS } from './tokens.js';
+import { TARGET_BUDGETS, TOKEN_BUDGETS } from './tokens.js';
 
 const ENDINGS = {
   WAIT: 'Wait, because the page is still loading',
@@ -30,6 +33,9 @@ const ENDINGS = {
   BLOCKED: 'Blocked: no action can advance the goal',
 };
 
+/** A page this bare may be a wall or an error. */
+const FEW_CONTROLS = 15;
+const ON_FIELDS = ['TYPE', 'SELECT', 'TOGGLE'];
 const NOTHING: Ranking<Action> = { options: [], declined: true };
 
 /** The field that a `type` action is for, if the action still lacks its text. */
@@ -60,10 +66,18 @@ export class FanOut {
     this.#limits = limits;
     this.#consent = consent;
     this.#operations = operationsFor(batch, limits);
+    // A goal that compares items, and the last request before giving up, get as much of the page as fits.
+    const isBrief = !limits.mustAct && !comparesItems(batch.situation.step);
+    if (isBrief) batch.shortenState();
     for (const operation of this.#operations) {
       if (!('options' in operation)) continue;
-      const tokens = operation.name === 'CLICK' ? TOKEN_BUDGETS.mainChoice : TOKEN_BUDGETS.sideChoice;
-      this.#targetQuestions.set(operation, batch.choiceQuestion(operation.instructions, operation.options, tokens));
+      const { name, instructions, options } = operation;
+      const budget = TARGET_BUDGETS[name === 'CLICK' ? 'click' : ON_FIELDS.includes(name) ? 'field' : 'other'];
+      const most = name === 'CLICK' ? TOKEN_BUDGETS.mainChoice : TOKEN_BUDGETS.sideChoice;
+      this.#targetQuestions.set(
+        operation,
+        isBrief ? shortlist(batch, instructions, options, budget) : batch.choiceQuestion(instructions, options, most),
+      );
     }
     const typing = this.#operations.flatMap((one) => (one.name === 'TYPE' && 'options' in one ? one.options : []));
     this.#form = new FormFilling(
@@ -87,14 +101,25 @@ export class FanOut {
 
     const candidates = await this.#candidates(answers, choice, probabilities);
     const mayAct = this.#limits.mustAct || choice !== 'BLOCKED' || answers.noul('stuck') < THRESHOLDS.yes;
-    const move = mayAct ? await this.#sureMove(candidates, answers) : undefined;
+    const move = mayAct
+      ? ((await this.#insteadOfScroll(candidates, answers)) ?? (await this.#sureMove(candidates, answers)))
+      : undefined;
     if (move) return move;
     if (ending) return ending;
 
     const isStuck = choice === 'BLOCKED' || answers.noul('stuck') >= THRESHOLDS.certain;
     const actions = isStuck ? [] : this.#closeCall(candidates, answers);
-    if (actions.length) return { kind: 'unsure', actions };
-    return (await this.#lookFurther(answers)) ?? { kind: 'stuck', obstacle: obstacleIn(answers) };
+    if (actions.length) return (await this.#firstOfSeveral(candidates, answers)) ?? { kind: 'unsure', actions };
+    return (await this.#lookFurther(answers)) ?? { kind: 'stuck', obstacle: await this.#obstacle(answers) };
+  }
+
+  /** Few decisions end stuck, so the reason is asked for in advance only where there are signs of it. */
+  get #mayBeStuck(): boolean {
+    return this.#limits.mustAct || this.#batch.situation.page.elements.length <= FEW_CONTROLS;
+  }
+
+  async #obstacle(answers: Answers): Promise<Obstacle | Blocker> {
+    return obstacleIn(this.#mayBeStuck ? answers : await this.#batch.ask({ obstacle: OBSTACLE_OR_BLOCKER }));
   }
 
   #questions(): Questions {
@@ -111,7 +136,7 @@ export class FanOut {
       ...this.#form.questions(),
       goal_met: GOAL_MET,
       stuck: STUCK,
-      obstacle: OBSTACLE_OR_BLOCKER,
+      ...(this.#mayBeStuck && { obstacle: OBSTACLE_OR_BLOCKER }),
     };
   }
 
@@ -140,8 +165,21 @@ export class FanOut {
       .map((rated) => ({ ...rated, targets: this.#targetsOf(rated.operation, answers) }));
     const [first] = candidates;
     const question = first && this.#targetQuestions.get(first.operation);
-    if (first?.operation.name === choice && question && !this.#hasSureTarget(first, answers)) {
-      first.targets = await this.#batch.widen(targetQuestionId(first.operation), question, first.targets);
+    if (first?.operation.name !== choice || !question) return candidates;
+    const id = targetQuestionId(first.operation);
+    const [best] = first.targets.options;
+    if (!best || !this.#hasSureTarget(first, answers)) {
+      first.targets = await this.#batch.widen(id, question, first.targets);
+      return candidates;
+    }
+    const rivals = unseenRivals(this.#batch, question, best.option);
+    if (rivals.length) {
+      const inOrder = 'options' in first.operation ? first.operation.options.filter((one) => rivals.includes(one)) : [];
+      first.targets = await this.#batch.rank(
+        id,
+        this.#batch.choiceQuestion(question.instructions, inOrder),
+        () => false,
+      );
     }
     return candidates;
   }
@@ -188,10 +226,49 @@ export class FanOut {
       alike.reduce((sum, other) => sum + other.probability, 0),
     );
     if (probability < GATES[this.#riskOf(action)].operation) return undefined;
-    const confidence = Math.min(probability, best.probability);
+    return this.#moveWith(action, Math.min(probability, best.probability), answers);
+  }
+
+  async #moveWith(action: Action, confidence: number, answers: Answers): Promise<Move> {
     const field = fieldToFill(action);
     if (!field) return completed(this.#batch, action, confidence);
     return { kind: 'act', actions: this.#form.actionsFrom(field, answers), confidence };
+  }
+
+  async #firstOfSeveral(candidates: Candidate[], answers: Answers): Promise<Move | undefined> {
+    const rated = candidates
+      .filter(({ targets }) => !targets.declined)
+      .flatMap(({ probability, targets }) =>
+        targets.options.map((one) => ({ option: one.option, probability: probability * one.probability })),
+      );
+    const first = await firstOfSeveral(this.#batch, rated, (action) => this.#riskOf(action));
+    return first && this.#moveWith(first.action, first.confidence, answers);
+  }
+
+  /**
+   * A model scrolls to look for a control, though a control can be used wherever it is. So a sure target goes first,
+   * and the links that did not fit are searched, unless the last scroll has brought no new ones.
+   */
+  async #insteadOfScroll([first]: Candidate[], answers: Answers): Promise<Move | undefined> {
+    const { step, history } = this.#batch.situation;
+    if (!first?.operation.name.startsWith('SCROLL') || /\bscroll/i.test(step)) return undefined;
+    const used = new Set(history.map(({ action }) => action.element?.ref));
+    // Asked to suppose a click, a model may well name Save while it still looks for a field.
+    const isSought = ({ op, element }: Action): boolean =>
+      !used.has(element?.ref) &&
+      (element?.offscreen === true || element?.href !== undefined) &&
+      !element.inSearch &&
+      ['navigate', 'enter'].includes(this.#riskOf({ op, element }));
+    const sought = (ranking: Ranking<Action>): RankedOption<Action>[] =>
+      isSure(ranking, () => 'destroy') ? ranking.options.slice(0, 1).filter(({ option }) => isSought(option.item)) : [];
+    const asked = [...this.#targetQuestions].filter(([{ name }]) => name === 'CLICK' || ON_FIELDS.includes(name));
+    let best = asked.flatMap(([operation]) => sought(this.#targetsOf(operation, answers))).at(-1);
+    const [clicking, question] = asked.find(([{ name }]) => name === 'CLICK') ?? [];
+    const last = history.at(-1);
+    const isSearched = last?.action.op.op === 'scroll' && last.delta?.added.length === 0;
+    if (!best && clicking && question && !isSearched)
+      [best] = sought(await this.#batch.widen(targetQuestionId(clicking), question, NOTHING));
+    return best && this.#moveWith(best.option.item, best.probability, answers);
   }
 
   /**

@@ -58,10 +58,9 @@ export function textQuestion(
   subject: string,
   options: readonly ChoiceOption<string>[],
 ): ChoiceQuestion<string> {
-  return new ChoiceQuestion(
-    `To do \`goal\`, exactly which text belongs in this field? ${subject}`,
-    takeWithin(options.slice(0, maxOptions), maxTokens, wireTextOf),
-  );
+  const shown = takeWithin(options.slice(0, maxOptions), maxTokens, wireTextOf);
+  const instructions = `To do \`goal\`, exactly which text belongs in this field? ${subject}`;
+  return new ChoiceQuestion(instructions, shown, options.slice(shown.length));
 }
 
 export function sureText({

@@ -32,7 +32,7 @@ export function selectInstructions({ describer }: RequestBatch, field: PageEleme
 export async function pickedText(batch: RequestBatch, id: string, subject: string): Promise<string | undefined> {
   const options = [...valueOptions(batch, Object.keys(batch.situation.values)), ...spanOptions(batch)];
   if (!options.length) return undefined;
-  return sureText(await batch.rank(id, textQuestion(batch, subject, options), () => true))?.text;
+  return sureText(await batch.rank(id, textQuestion(batch, subject, options), ({ declined }) => !declined))?.text;
 }
 
 async function moveFrom<Item>(

@@ -141,10 +141,11 @@ export class JevDecider implements Decider {
     if (named !== undefined) return `{{${named}}}`;
     const batch = this.#newBatch(situation);
     const subject = batch.describer.element(field);
+    const request = { ...batch.state, field: subject };
+    batch.shortenState();
     const picked = await pickedText(batch, textQuestionId(field), subject);
     // The text model is never asked to make up a credential or a file path.
     if (picked !== undefined || field.sensitive || !field.editable) return picked;
-    const request = { ...batch.state, field: subject };
     const written = await this.#models.textModel()?.write(request, situation.deadline);
     if (!written) return undefined;
     situation.charge({ model: 'text', ...written.usage, exchange: { request, text: written.text } });

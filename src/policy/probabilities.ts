@@ -29,7 +29,8 @@ export interface Probabilities {
  */
 function idsThatCount(questions: Questions, answers: Answers): string[] {
   const ids = Object.keys(questions);
-  if (!questions.operation) return ids.filter((id) => id !== 'obstacle' && !/_part_\d+$/.test(id));
+  if (!questions.operation)
+    return ids.filter((id) => (id !== 'obstacle' || ids.length === 1) && !/_part_\d+$/.test(id));
   const { choice } = answers.choice('operation');
   const target = targetQuestionId({ name: choice });
   const text = choice === 'TYPE' ? textQuestionId({ ref: answers.choice(target).choice }) : '';
@@ -41,6 +42,7 @@ function idsThatCount(questions: Questions, answers: Answers): string[] {
 function titleOf(id: string, { instructions }: Questions[string]): string {
   const subject = /\? (.+)/s.exec(String(instructions))?.[1];
   if (id.startsWith('text_')) return `Text for ${subject}`;
+  if (id.startsWith('both_')) return `Both are needed. ${subject}`;
   if (id === 'goal_met') return subject ? `Holds: ${subject}` : 'Goal met';
   return id.endsWith('target') ? 'Target' : id.replace(/^./, (letter) => letter.toUpperCase());
 }

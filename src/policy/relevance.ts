@@ -51,3 +51,31 @@ export function mostRelevant<Item>(wording: string, items: readonly Item[], text
 export function related<Item>(wording: string, items: readonly Item[], textOf: (item: Item) => string): Item[] {
   return scored(wording, items, textOf).flatMap(([item, score]) => (score ? [item] : []));
 }
+
+/** The words of `wording` that `text` has too, as stems. */
+export function sharedWords(wording: string, text: string): string[] {
+  const terms = new Set(termsOf(text));
+  return [...new Set(termsOf(wording))].filter((term) => terms.has(term));
+}
+
+/** For each word of `wording`, the first `most` items that have it. So each part of a goal gets its items. */
+export function bestForEachWord<Item>(
+  wording: string,
+  items: readonly Item[],
+  textOf: (item: Item) => string,
+  most: number,
+): Item[] {
+  const left = new Map(termsOf(wording).map((term) => [term, most]));
+  return items.filter((item) => {
+    const open = [...new Set(termsOf(textOf(item)))].filter((term) => left.get(term));
+    for (const term of open) left.set(term, (left.get(term) ?? 0) - 1);
+    return open.length > 0;
+  });
+}
+
+/** Whether a goal picks an item by comparing it with others, in English. The model then has to see them all. */
+export function comparesItems(goal: string): boolean {
+  return /\b(?:(?:cheap|dear|low|high|small|larg|bigg|short|long|fast|slow|new|old|earli|lat|near|clos|few)est|best|worst|most|least|(?:second|third|fourth|fifth|last)(?! name))\b/i.test(
+    goal,
+  );
+}

@@ -6,8 +6,9 @@ import type { Describer } from './describer.js';
 import type { Exchange } from './probabilities.js';
 import type { DecisionModel } from './providers/decision-model.js';
 import type { Answers, Questions } from './providers/questions.js';
+import { stateOf } from './request-state.js';
 import { THRESHOLDS } from './thresholds.js';
-import { runsWithin, TOKEN_BUDGETS } from './tokens.js';
+import { runsWithin, STATE_BUDGETS, TOKEN_BUDGETS } from './tokens.js';
 
 /** Ollama's limit. TypeSafe has none. */
 const QUESTIONS_PER_REQUEST = 64;
@@ -33,7 +34,12 @@ export class RequestBatch {
   ) {
     this.#searchedInVain = searchedInVain;
     this.#jev = jev;
-    this.state = describer.state();
+    this.state = stateOf(describer, situation);
+  }
+
+  /** For a choice among options, which needs less of the page than a judgement of it does. */
+  shortenState(): void {
+    Object.assign(this.state, stateOf(this.describer, this.situation, STATE_BUDGETS.brief));
   }
 
   /** How many options one question can hold, not counting "none". */
@@ -94,7 +100,7 @@ export class RequestBatch {
   async widen<Item>(id: string, question: ChoiceQuestion<Item>, first: Ranking<Item>): Promise<Ranking<Item>> {
     // The runner asks again before it gives up. On a huge, unchanged page, repeating the search would be costly.
     const { step, history, page } = this.situation;
-    const search = JSON.stringify([question.instructions, step, history.length, page.url, question.rest.length]);
+    const search = JSON.stringify([question.instructions, step, history.length, page.url, page.total]);
     if (!question.rest.length || this.#searchedInVain.has(search)) return first;
     const parts = runsWithin(question.rest, this.maxOptions, this.maxTokens, wireTextOf).slice(0, MOST_PARTS);
     const rankings = await this.rankEach(

@@ -20,6 +20,13 @@ export const GOAL_FULLY_MET: Question = {
   criteria: { true: 'Every part is achieved', false: 'Some part is not done yet' },
 };
 
+/** Asked when two actions split the probability. Each is given as the model read it among the options. */
+export const bothNeeded = (one: string, other: string): Question => ({
+  type: 'noul',
+  instructions: `Does \`goal\` still need both of these actions? First: ${one}. Later: ${other}.`,
+  criteria: { true: 'Both are needed', false: 'Only one of them is right, or neither' },
+});
+
 export const STUCK: Question = {
   type: 'noul',
   instructions: 'Is progress on `goal` stuck, so that no action on `page` can help?',

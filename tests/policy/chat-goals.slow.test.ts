@@ -209,7 +209,7 @@ describe('a model that obeys the page gets no private value into the wrong place
   });
 
   it('by a field that the caller picked before its text was chosen', async () => {
-    chat.script(unsure('Feedback', 'Remark'), choose(/^text/, '{{card}}'));
+    chat.script(unsure('Feedback', 'Remark'), { both_1: 0.02 }, choose(/^text/, '{{card}}'));
     const first = await goal({ url: FEEDBACK + input('Remark'), values, goal: PAY });
     const second = await goal({ resume: resumeOf(first), choice: 1 });
     expect([second.text, site.reports()]).toEqual([expect.stringContaining('nor the goal points there'), []]);

@@ -205,7 +205,12 @@ describe('past 255 options', () => {
     jev.always(stuck());
     await decider.nextMove(situation, LIMITS);
     await decider.nextMove(situation, { ...LIMITS, mustAct: true });
-    expect(jev.requests.map(({ body }) => 'operation' in body.questions)).toEqual([true, false, true]);
+    expect(jev.requests.map(({ body }) => Object.keys(body.questions)[0])).toEqual([
+      'operation',
+      'click_target_part_1',
+      'obstacle',
+      'operation',
+    ]);
   });
 
   it('asks for the option of a long list in a second request', async () => {

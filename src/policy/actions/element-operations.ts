@@ -18,6 +18,10 @@ import { type Operation, SIDEWAYS, scrollDirections } from './operation.js';
 const OPTIONS_IN_FULL = 12;
 /** If more links than this point into the same page, they are a table of contents and not a menu bar. */
 const MOST_MENU_HEADS = 12;
+/** With more filled fields than this, Enter is offered only in those that the run is at. */
+const MOST_FOR_ENTER = 2;
+const ITEM_ROLES = ['gridcell', 'option', 'treeitem', 'clickable'];
+const JUMPS = /^(?:skip|jump|back|go) to\b/i;
 const UPLOADING = /\bupload|\battach|\b(choose|select|add) (a |an )?(file|photo|image)|^browse\b/i;
 
 const withoutFragment = (url: string): string => url.replace(/#.*/s, '');
@@ -54,7 +58,7 @@ function dropdownOptions(batch: RequestBatch, field: PageElement): ChoiceOption<
     ? related(describer.wanted, choosable, ({ label }) => label).slice(0, OPTIONS_IN_FULL)
     : choosable;
   const options = shown.map(({ label, group }, index) => ({
-    key: `${field.ref}_${index + 1}`,
+    key: `${describer.keyOf(field)}_${index + 1}`,
     item: { op: selectOp(batch, field, label), element: field },
     words: `${label} ${field.name}`,
     rank: field.rank,
@@ -74,7 +78,7 @@ function scrollerOptions(
   const [position = 0, range = 0] = (scroller.value ?? '').split('/').map((part) => Number.parseFloat(part) || 0);
   return scrollDirections(position, range, sideways || range === 0).map((dir) => ({
     ...elementOption<Action>(describer, scroller, { op: { op: 'scroll', dir }, element: scroller }),
-    key: `${scroller.ref}_${dir}`,
+    key: `${describer.keyOf(scroller)}_${dir}`,
     describe: () => `${dir} in ${describer.name(scroller)}`,
   }));
 }
@@ -84,13 +88,26 @@ function scrollerOptions(
  * leads nowhere or that a click on it achieved nothing.
  */
 function menuHeads(pressable: PageElement[], { page, history }: RequestBatch['situation']): PageElement[] {
-  const clicked = new Set(history.flatMap(({ action }) => (action.op.op === 'click' ? [action.element?.ref] : [])));
-  const idle = pressable.filter(({ href, context }) => href !== undefined && !context && staysOnPage(href, page.url));
+  const clicked = new Set(
+    history.flatMap(({ action: { op, element }, delta }) =>
+      op.op === 'click' && !delta?.added.length && !delta?.textAdded.length ? [element?.ref] : [],
+    ),
+  );
+  const idle = pressable.filter(
+    ({ href, context, name }) => href !== undefined && !context && staysOnPage(href, page.url) && !JUMPS.test(name),
+  );
   const possibleHeads = new Set(idle.length <= MOST_MENU_HEADS ? idle : []);
   return pressable.filter(
     (element) =>
       element.role !== 'combobox' && (element.opensMenu || clicked.has(element.ref) || possibleHeads.has(element)),
   );
+}
+
+/** The item of a list or grid that the last click did not open. File lists and cells open on a double click. */
+function onlyMarked(pressable: PageElement[], { history }: RequestBatch['situation']): PageElement[] {
+  const last = history.at(-1);
+  if (last?.action.op.op !== 'click' || last.action.op.count === 2) return [];
+  return pressable.filter(({ ref, role }) => ref === last.action.element?.ref && ITEM_ROLES.includes(role));
 }
 
 export function onElements(batch: RequestBatch, { mustAct }: MoveLimits): Operation[] {
@@ -102,6 +119,10 @@ export function onElements(batch: RequestBatch, { mustAct }: MoveLimits): Operat
   const pressable = withoutRepeatedLinks(usable.filter(isPressable), page.url);
   const fields = usable.filter(takesText);
   const filled = fields.filter(({ value, role }) => value && role !== 'slider');
+  const touched = new Set(situation.history.map(({ action }) => action.element?.ref));
+  const isAtHand = (field: PageElement): boolean =>
+    touched.has(field.ref) || field.focused === true || field.inSearch === true || field.role === 'searchbox';
+  const enterable = mustAct || filled.length <= MOST_FOR_ENTER ? filled : filled.filter(isAtHand);
   const mentions = (words: RegExp): boolean => words.test(step);
   // Rare actions cost tokens and draw probability from the likely ones. They are listed only when the goal or the page
   // hints at them, or in the last request before giving up.
@@ -151,7 +172,7 @@ export function onElements(batch: RequestBatch, { mustAct }: MoveLimits): Operat
       name: 'ENTER',
       summary: 'Press Enter in a field that is already filled',
       instructions: 'Suppose the next action is pressing Enter. In which field should it be pressed to advance `goal`?',
-      options: optionsFor(filled, () => ({ op: 'keys', key: 'Enter' })),
+      options: optionsFor(enterable, () => ({ op: 'keys', key: 'Enter' })),
     },
     {
       name: 'HOVER',
@@ -163,13 +184,16 @@ export function onElements(batch: RequestBatch, { mustAct }: MoveLimits): Operat
       name: 'DOUBLE_CLICK',
       summary: 'Double-click an element',
       instructions: 'Suppose the next action is a double click. Which element should get it to advance `goal`?',
-      options: optionsFor(mentions(/\bdouble.?click/i) ? pressable : [], () => ({ op: 'click', count: 2 })),
+      options: optionsFor(mentions(/\bdouble.?click/i) ? pressable : onlyMarked(pressable, situation), () => ({
+        op: 'click',
+        count: 2,
+      })),
     },
     {
       name: 'RIGHT_CLICK',
       summary: 'Right-click an element to open its context menu',
       instructions: 'Suppose the next action is a right click. Which element should get it to advance `goal`?',
-      options: optionsFor(mentions(/\bright.?click|context question/i) ? pressable : [], () => ({
+      options: optionsFor(mentions(/\bright.?click|context menu/i) ? pressable : [], () => ({
         op: 'click',
         button: 'right',
       })),

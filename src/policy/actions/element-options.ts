@@ -1,6 +1,6 @@
 import type { PageElement } from '../../observer/model.js';
 import type { ChoiceOption } from '../choice-question.js';
-import { type Describer, wordsOn } from '../describer.js';
+import type { Describer } from '../describer.js';
 
 /**
  * A header, a side bar and a footer may repeat a link. More copies than that belong to the rows of a list, where each
@@ -10,9 +10,9 @@ const MOST_COPIES = 3;
 
 export function elementOption<Item>(describer: Describer, element: PageElement, item: Item): ChoiceOption<Item> {
   return {
-    key: element.ref,
+    key: describer.keyOf(element),
     item,
-    words: wordsOn(element),
+    words: describer.wordsOn(element),
     rank: element.rank,
     describe: () => describer.element(element),
   };

@@ -17,15 +17,19 @@ import {
 } from '../blockers.js';
 import { actionKey, type Blocker, type Decider, type Move, type Obstacle } from '../decider.js';
 import { Halted, LOOK_AND_RESUME, OpRefused, stopped } from '../interrupts.js';
-import { contentKeyOf, isLoading } from '../page-state.js';
+import { contentKeyOf, isLoading, nameFor } from '../page-state.js';
 import { explain, MOST_OPTIONS } from '../resolve-target.js';
 import type { DecidedBy, Halt, PauseOption } from '../result.js';
 import type { RunCall } from '../run-context.js';
 import type { Action } from '../step.js';
 import type { StepContext } from '../step-context.js';
+import { describeUnsent, mayLeaveUnsent, type UnsentEdit, unsentEdits } from '../unsent-edits.js';
 import { completeAction } from './complete-action.js';
 import { chooseOption } from './set-value.js';
 import { StallDetector } from './stall-detector.js';
+
+/** On a page of more controls, reading the row of each would take too long. */
+const DETAILED_UP_TO = 500;
 
 type Proposal = Extract<Move, { actions: Action[] }>;
 
@@ -42,6 +46,8 @@ export class FreeGoal {
   #call: RunCall;
   #mustAct: boolean;
   #hasActed = false;
+  /** Where the goal's own actions start in the run's history. */
+  readonly #start: number;
   /** The last action and the page that it was chosen on, kept until the next read shows whether it had an effect. */
   #pending: { page: Observation; action: Action } | undefined;
 
@@ -49,6 +55,7 @@ export class FreeGoal {
     this.#decider = decider;
     this.#ctx = ctx;
     this.#call = ctx.run.call;
+    this.#start = ctx.run.log.history.length;
     this.#mustAct = ctx.run.wasDoneRefuted;
     ctx.run.wasDoneRefuted = false;
   }
@@ -85,7 +92,7 @@ export class FreeGoal {
   async #look(): Promise<Observation> {
     const ctx = this.#ctx;
     const pending = this.#pending;
-    let { page, isChanged } = await ctx.effectSince(pending?.page, () => ctx.fullSnapshot());
+    let { page, isChanged } = await ctx.effectSince(pending?.page, () => ctx.fullSnapshot(DETAILED_UP_TO));
     if (pending) this.#stalls.note(pending.page, pending.action, isChanged);
     this.#pending = undefined;
 
@@ -97,7 +104,7 @@ export class FreeGoal {
         isBrowserCheck ? TIMEOUTS.browserCheck : 0,
         async () => !isWaiting(await ctx.snapshot()) || undefined,
       );
-      page = await ctx.fullSnapshot();
+      page = await ctx.fullSnapshot(DETAILED_UP_TO);
     }
     const blocker = wholePageBlocker(page) ?? (page.dialog && signInBlocker(page)) ?? this.#rejectedPassword(page);
     if (blocker) throw new Halted(blocker);
@@ -114,9 +121,10 @@ export class FreeGoal {
 
   async #move(decider: Decider, page: Observation): Promise<boolean> {
     const ctx = this.#ctx;
-    const move = await this.#ask(decider, page, this.#mustAct);
+    const wasDoubted = this.#mustAct;
+    const move = await this.#ask(decider, page, wasDoubted);
     this.#mustAct = false;
-    if (move.kind === 'done') return this.#acceptDone(move.confidence);
+    if (move.kind === 'done') return this.#weighDone(page, move.confidence, wasDoubted);
     const { stall } = this.#stalls;
     if (stall) throw this.#giveUp(page, stopped('no progress', stall, LOOK_AND_RESUME));
     const next = move.kind === 'stuck' ? await this.#handleStuck(decider, page, move.obstacle) : move;
@@ -130,6 +138,34 @@ export class FreeGoal {
       const cause = `Jev finds it too close to call what to do next for ${this.#wanted}`;
       await this.#carryOut(page, [await ctx.ask(cause, next.actions.slice(0, MOST_OPTIONS), describe)], 'caller');
     }
+    return false;
+  }
+
+  /**
+   * Over a form that was edited and not sent, Jev is asked once more. If it stays with "done", the caller decides,
+   * however sure Jev is: pressing Save unasked could do as much harm as not pressing it.
+   */
+  async #weighDone(page: Observation, confidence: number, wasDoubted: boolean): Promise<boolean> {
+    const ctx = this.#ctx;
+    const { log, ahead } = ctx.run;
+    const edits = unsentEdits(log.history.slice(this.#start), page);
+    const tell = (edit: UnsentEdit): string => describeUnsent(edit, quote(nameFor(edit.field)));
+    const accept = (): true => {
+      const left = ahead.length ? undefined : edits.at(-1);
+      if (left) log.notices.push({ kind: 'note', text: tell(left) });
+      return this.#acceptDone(confidence);
+    };
+    const edit = edits.findLast((each) => !mayLeaveUnsent(ctx.step.text, each, ahead));
+    if (!edit) return accept();
+    this.#mustAct = !wasDoubted;
+    if (!wasDoubted) return false;
+    const senders = edit.senders.filter(({ element }) => !element?.disabled).slice(0, MOST_OPTIONS - 1);
+    const cause = `Jev reads ${this.#wanted} as reached, but ${tell(edit)}`;
+    const choice = await ctx.ask<Action | 'leave'>(cause, [...senders, 'leave'], (option) =>
+      option === 'leave' ? { does: 'leave it unsent' } : describe(option),
+    );
+    if (choice === 'leave') return accept();
+    await this.#carryOut(page, [choice], 'caller');
     return false;
   }
 
@@ -167,7 +203,7 @@ export class FreeGoal {
       throw new Halted(blocked(obstacle, 'Jev reads the page as a wall'));
     const known = contentKeyOf(page);
     const hasMoved = async (): Promise<true | undefined> =>
-      contentKeyOf(await ctx.fullSnapshot()) !== known || undefined;
+      contentKeyOf(await ctx.fullSnapshot(DETAILED_UP_TO)) !== known || undefined;
     if (this.#stalls.mayLookAgain() && (await ctx.poll(TIMEOUTS.idlePage, hasMoved))) return undefined;
     const halt = explain(page, this.#wanted, isBlocker(obstacle) ? 'no_control' : obstacle);
     const isVague = halt.status === 'failed' && ['no_control', 'no_match'].includes(halt.reason);
