@@ -3,10 +3,12 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseGoalRequest } from '../../src/app/goals/request.js';
 import { parseRequest } from '../../src/app/requests.js';
+import { OTHER_CHECK_NAMES } from '../../src/assertions/other-names.js';
 import { CHECKS, parseCheck } from '../../src/assertions/schema.js';
 import { describeFailure, type Failure } from '../../src/core/failure.js';
 import { TOOLS } from '../../src/mcp/tools/index.js';
 import { unknownTool } from '../../src/mcp/unknown-tool.js';
+import { OTHER_OP_NAMES } from '../../src/ops/other-names.js';
 import { OPS, parseOp } from '../../src/ops/schema.js';
 
 function refusalOf(parse: () => unknown): string {
@@ -94,6 +96,11 @@ describe('a near miss is told our name', () => {
       /use steps.*"groups":\[/,
     );
   });
+});
+
+test('every other name leads to one of ours', () => {
+  expect(Object.keys(OPS)).toEqual(expect.arrayContaining([...new Set(OTHER_OP_NAMES.map(([ours]) => ours))]));
+  expect(Object.keys(CHECKS)).toEqual(expect.arrayContaining([...new Set(OTHER_CHECK_NAMES.map(([ours]) => ours))]));
 });
 
 test('whatever the fields are called, the refusal is short and repeats no value', () => {
