@@ -1,8 +1,8 @@
 // Bundles the program into dist/, with its command, its code cache and its types.
 // Usage: node scripts/build.mjs [--no-types]
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join, sep } from 'node:path';
 import { build } from 'esbuild';
 import { buildConstants, ROOT } from './lib/bundling.mjs';
 import { commandSource, writeCodeCache } from './lib/code-cache.mjs';
@@ -107,5 +107,13 @@ writeFileSync(
 );
 
 if (!process.argv.includes('--no-types')) {
-  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], { cwd: ROOT, stdio: 'inherit' });
+  const TSC = 'node_modules/typescript/bin/tsc';
+  const TYPES = join(DIST, 'types');
+  execFileSync(process.execPath, [TSC], { cwd: ROOT, stdio: 'inherit' });
+  // Most declarations cannot be reached from the package's exports, and would only make the tarball larger.
+  const listing = [TSC, '--ignoreConfig', '--listFilesOnly', '--module', 'nodenext', join(TYPES, 'index.d.ts')];
+  const reached = execFileSync(process.execPath, listing, { cwd: ROOT, encoding: 'utf8' }).split(/\r?\n/);
+  const kept = new Set(reached.map((path) => path.split('/dist/types/').at(-1)));
+  for (const path of readdirSync(TYPES, { recursive: true }))
+    if (path.endsWith('.d.ts') && !kept.has(path.replaceAll(sep, '/'))) rmSync(join(TYPES, path));
 }

@@ -5,13 +5,8 @@ import { loadablePart } from '../browser/storage/site-storage.js';
 import type { Deadline } from '../core/deadline.js';
 import type { Dispatcher } from '../driver/dispatcher.js';
 import type { Step } from '../runner/step.js';
+import type { Isolation } from './goals/request.js';
 import type { SessionCallOptions } from './sessions.js';
-
-export interface Isolation {
-  isolated?: boolean;
-  /** A storage file to start from. It implies `isolated`, so that one user's sign-in never lands in the profile. */
-  storage?: string;
-}
 
 /** Ops that prepare a tab, and may come before the step that opens its page. */
 const PREPARING = ['emulate', 'mock', 'storage', 'clipboard'];

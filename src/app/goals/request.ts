@@ -8,7 +8,6 @@ import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/text.js';
 import { parseGoal, parseStep } from '../../runner/grammar/parse.js';
 import type { Step, Values } from '../../runner/step.js';
-import type { Isolation } from '../isolation.js';
 import { checks, domains, parseRequest, type RequestOf, session, storage, url } from '../requests.js';
 import { goalsIn, goalText, stepText } from './wording.js';
 
@@ -165,6 +164,12 @@ const WHOLE_REQUEST = {
   replay_only: flag.optional(),
   threshold: numberBetween(0, 1).optional(),
 };
+
+export interface Isolation {
+  isolated?: boolean;
+  /** A storage file to start from. It implies `isolated`, so that one user's sign-in never lands in the profile. */
+  storage?: string;
+}
 
 export interface Task extends Isolation {
   goal: string;
