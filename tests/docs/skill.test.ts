@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from '../../scripts/lib/paths.mjs';
 import { GOAL_REQUEST, parseGoalRequest } from '../../src/app/goals/request.js';
+import { parseTestFile } from '../../src/app/suite/test-file.js';
 import { TOOLS } from '../../src/mcp/tools/index.js';
 import { parseStep } from '../../src/runner/grammar/parse.js';
 
@@ -46,6 +47,10 @@ test('its examples are valid calls, and its tools exist', () => {
   expect(examples.length).toBeGreaterThan(1);
   for (const example of examples) expect(() => parseGoalRequest(example)).not.toThrow();
   expect(TOOLS.map(({ name }) => name)).toEqual(expect.arrayContaining(SKILL.match(/browser_[a-z]+/g)));
+});
+
+test('its test file is valid', async () => {
+  expect(await parseTestFile(/```yaml\n(.+?)```/s.exec(SKILL)[1], 'skill')).toHaveLength(1);
 });
 
 test('it answers every ending that the manual lists', () => {
