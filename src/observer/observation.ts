@@ -1,4 +1,5 @@
 // One read of a page, the delta between two, and what happens beside the page.
+import type { DevError } from './dev-error.js';
 import type { PageElement } from './model.js';
 
 export interface ElementChange {
@@ -100,6 +101,7 @@ export interface Observation {
   loadError?: string;
   /** The error that stopped the app and left the page empty or stuck. It is for the caller, never for a model. */
   crash?: string;
+  devError?: DevError;
   loading: boolean;
   /** A new request of the page's has had no answer yet, or a skeleton holds a place, so more may be drawn. */
   fetching?: boolean;

@@ -2,6 +2,7 @@
 
 import type { FailureReport } from '../core/failure.js';
 import type { Fingerprint } from '../core/fingerprint.js';
+import type { DevError } from './dev-error.js';
 import type { FormMessage } from './form-feedback.js';
 import type { Gap } from './gaps.js';
 import type { Prompt } from './hook/events.js';
@@ -104,6 +105,7 @@ export interface FrameRead {
   textLeftOut: number;
   headings: string[];
   overlay?: string;
+  devError?: DevError;
   frames: ChildFrame[];
   isParsing: boolean;
   showsSkeleton: boolean;

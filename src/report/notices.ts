@@ -1,4 +1,5 @@
 import { clip, oneLine, quote } from '../core/text.js';
+import { describeDevError } from '../observer/dev-error.js';
 import type { Notice, Observation, ScriptDialog } from '../observer/observation.js';
 import { describeTab } from '../ops/handlers/tabs.js';
 
@@ -31,12 +32,21 @@ export function renderDialog({ type, message }: ScriptDialog): string {
 }
 
 /** The warnings about the page as a whole, such as an open dialog or an HTTP error. */
-export function renderWarnings({ dialog, overlay, httpStatus = 0, loadError, crash, loading }: Observation): string[] {
+export function renderWarnings({
+  dialog,
+  overlay,
+  httpStatus = 0,
+  loadError,
+  crash,
+  devError,
+  loading,
+}: Observation): string[] {
   return [
     dialog && renderDialog(dialog),
     overlay !== undefined && `! dialog or overlay open${overlay && `: ${quote(overlay)}`}`,
     httpStatus >= 400 && `! HTTP ${httpStatus}`,
     loadError && httpStatus < 400 && `! the page did not load: ${oneLine(loadError)}`,
+    devError && `! ${describeDevError(devError)}`,
     crash && `! the app has crashed: ${quote(crash, 200)}`,
     loading && '! still loading; wait_for_text waits for what you need',
   ].flatMap((line) => line || []);

@@ -204,6 +204,7 @@ export class Reader {
       ...shareText(parts, maxText),
       headings: tidyText(parts.flatMap(({ answer }) => answer.headings)).map((heading) => clip(heading, 150)),
       overlay: top.overlay === undefined ? undefined : clip(oneLine(top.overlay), 100),
+      devError: parts.find(({ answer }) => answer.devError)?.answer.devError,
       frames: parts.slice(1).map(({ document }) => tab.shown(document.frame.url)),
       loading:
         gaps.some(({ kind }) => kind === 'silent_frame') ||

@@ -16,6 +16,7 @@ import type { Control, Item, Scan, TextBlock } from '../dom/items.js';
 import { elementOf, idOf } from '../dom/registry.js';
 import { isDialog } from '../dom/roles.js';
 import { forgetTransientChanges, inputCount, transientChanges } from '../watch/transient-changes.js';
+import { devError } from './dev-error.js';
 import { addSurroundings, describe, optionsOf } from './element-state.js';
 import { describeFrame } from './frames.js';
 import { newsOf } from './news.js';
@@ -269,6 +270,7 @@ export function read(request: FrameReadRequest): FrameRead {
     ...readText(scan.blocks, visibility, start, request.maxText),
     headings: scan.headings.slice(0, 12).map(({ text }) => clip(text, LONGEST_TEXT_SENT)),
     overlay: visibility.overlay(),
+    devError: devError(),
     frames: scan.frames.flatMap((frame) => describeFrame(frame) ?? []),
     isParsing: document.readyState === 'loading',
     showsSkeleton: showsSkeleton(),
