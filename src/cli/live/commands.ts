@@ -17,6 +17,7 @@ interface OpenFlags extends LiveFlags {
   hint?: string;
   allowDomain?: string[];
   isolated?: boolean;
+  storage?: string;
   headed?: boolean;
   targetId?: string;
 }
@@ -30,13 +31,15 @@ interface AssertFlags extends LiveFlags {
 
 function registerOpen(program: Command, live: LiveHost): void {
   const open = (url: string | undefined, flags: OpenFlags, command: Command): Promise<void> => {
-    const { hint, allowDomain, isolated, headed, targetId } = flags;
+    const { hint, allowDomain, isolated, storage, headed, targetId } = flags;
     if (!url && !headed && !targetId) command.error("error: missing required argument 'url'");
-    const input = { url, hint, allow_domains: allowDomain, isolated, headed, target_id: targetId };
+    const input = { url, hint, allow_domains: allowDomain, isolated, storage, headed, target_id: targetId };
     const request = parseRequest(OPEN_REQUEST, input, 'open');
     const work = async (call: LiveCall): Promise<number> => {
       const { app, session, options } = call;
-      const result = requireObserved(await app.open({ ...request, session }, options));
+      const result = requireObserved(
+        await app.open({ ...request, session }, { ...options, rows: { isAnyPath: true } }),
+      );
       printResult(call, flags, pageData(result), () => observeReply(result, { mode: 'full' }, app.settings));
       return ExitStatus.done;
     };
@@ -50,6 +53,7 @@ function registerOpen(program: Command, live: LiveHost): void {
     .option('--hint <words>', 'list the controls with these words first')
     .option('--allow-domain <host>', 'keep the session on these hosts; repeatable', collect)
     .option('--isolated', 'give the session its own cookies')
+    .option('--storage <file>', 'start from this saved sign-in, a name or a file; implies --isolated')
     .option('--target-id <id>', 'adopt this tab of the browser')
     .option('--headed', 'show the window')
     .option('--json', 'print data')
