@@ -42,6 +42,7 @@ export function liveAdviceFor(result: GoalResult, session: string): string {
       return result.reason === 'no progress' ? `Change the steps: ${resume} --step …` : `To go on: ${resume}`;
     default:
       if (lacksPage) return `Give the address: ${resume} --url …`;
+      if (!/resume/i.test(result.next)) return result.next;
       return `${result.next.replace(/\.$/, '')}. The command is ${resume}`;
   }
 }
