@@ -149,6 +149,17 @@ export function placeEngine() {
     return rows;
   }
 
+  /** Whether a heading, or another control like this one, stands between some words and the control. */
+  function isDivided(box: Element, words: Element, control: Element): boolean {
+    const follows = (one: Element, other: Element) =>
+      other.compareDocumentPosition(one) === Node.DOCUMENT_POSITION_FOLLOWING;
+    const isTwin = (other: Element) =>
+      other.tagName === control.tagName && !!fold(other.textContent) && other.textContent === control.textContent;
+    const isBetween = (each: Element) =>
+      (follows(each, words) && follows(control, each)) || (follows(each, control) && follows(words, each));
+    return [...box.querySelectorAll('*')].some((each) => (each.matches(HEADING) || isTwin(each)) && isBetween(each));
+  }
+
   function rowHas(row: Element, control: Element, words: Words): boolean {
     const texts = textsOf(row, control).filter(({ text }) => !BADGE.test(text) || has(text, words));
     return texts.some(({ text, holder }, index) => {
@@ -156,6 +167,7 @@ export function placeEngine() {
       const item = holder.closest(ROW);
       if (!has(text, words) || (item && row.contains(item) && !item.contains(control) && !row.matches(ROW)))
         return false;
+      if (!row.matches(ROW) && isDivided(row, holder, control)) return false;
       const column = columnOf(holder);
       if (column && words.column?.startsWith('#')) return words.column === `#${column.number}`;
       if (column?.heading && words.column) return bare(column.heading) === bare(words.column);
@@ -218,9 +230,13 @@ export function placeEngine() {
       const isOfRow = isOwn && textsOf(rows[rows.length - 1] ?? control).some((each) => each.text === text);
       return has(text, { text: list ?? '' }) || !(isGuess || isOfRow || row.some((words) => has(text, words)));
     });
+    // Items that have no boxes of their own are known by their headings.
+    const isLoose = !rows.some((each) => each.matches(ROW) || isRepeated(each));
+    const heading = titles.find(({ isGuess }) => !isGuess)?.text ?? '';
+    const isUnderHeading = isLoose && row.every((words) => has(heading, words));
     const isCaption = (text: string) => inRow([{ text }]) || inSection({ text }) || hasTextBefore(control, text);
     return (
-      (!row.length || inRow(row)) &&
+      (!row.length || inRow(row) || isUnderHeading) &&
       sections.every(inSection) &&
       around.every((words) => inRow([words]) || inSection(words)) &&
       (!list || !nearest || has(nearest.text, { text: list })) &&

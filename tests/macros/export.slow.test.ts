@@ -36,8 +36,9 @@ async function runOurs(yaml: string, files: Record<string, string> = {}): Promis
   expect(status, yaml + stdout + stderr).toBe(0);
 }
 
-/** For a test that is to fail, which would otherwise wait ten seconds for that. */
-const impatient = (file: string) => file.replace('{ timeout: 10_000 }', '{ timeout: 1_500 }');
+/** A test that is to fail need not wait ten seconds for that, nor have Playwright start a new browser after it. */
+const impatient = (file: string) =>
+  file.replace('{ timeout: 10_000 }', '{ timeout: 600 }').replace('const run =', 'test.fail(); const run =');
 const valueFlags = (values: object) => Object.entries(values).flatMap((pair) => ['--value', pair.join('=')]);
 
 test('a macro with a loop, dialogs, a frame, tabs, an upload and a secret does the same in both formats', async () => {
@@ -83,6 +84,7 @@ const LAYOUTS = {
   lines: (rows) =>
     `<div>${rows.map(([name, boss, is], at) => `<div class="${at % 2 ? 'odd' : 'even'}" style="display: flex; gap: 9px"><span>${name}</span><span>${boss}</span>${button(is)}</div>`).join('')}</div>`,
   sections: (rows) => rows.map(([name, boss, is]) => `<h2>${name}</h2><p>${boss}</p>${button(is)}`).join(''),
+  boxed: (rows) => `<div>${LAYOUTS.sections(rows)}</div>`,
   frames: (rows) =>
     rows
       .map(
@@ -124,9 +126,9 @@ test('Playwright acts on the macro’s own row, section or frame, or else on non
       files[`${layout}-${change}.spec.ts`] = change === 'moved' ? changed : impatient(changed);
     }
   }
-  const outcomes = Object.entries(await runPlaywright(files, { workers: 3 }));
+  const outcomes = Object.entries(await runPlaywright(files, { workers: 2 }));
   const moved = Object.keys(LAYOUTS).map((layout) => `${layout}-moved`);
-  expect(site.reports().sort()).toEqual(moved.map((name) => `${name} right`).sort());
+  expect(site.reports().sort(), JSON.stringify(outcomes)).toEqual(moved.map((name) => `${name} right`).sort());
   for (const [name, outcome] of outcomes)
     expect(outcome, name).toMatch(moved.includes(name) ? 'passed' : 'a control that fits');
 });
@@ -215,10 +217,10 @@ test('every check fails under Playwright on an app that is broken', async () => 
     };
     install('broken', JSON.stringify(macro));
     const { text } = await browser.macros.export('broken', { as: 'playwright' });
-    files[`${index}.spec.ts`] = text.replace('{ timeout: 10_000 }', '{ timeout: 300 }');
+    files[`${index}.spec.ts`] = impatient(text);
   }
   await browser.close();
-  const outcomes = await runPlaywright(files, { workers: 3 });
+  const outcomes = await runPlaywright(files, { workers: 2 });
   for (const [index, { check }] of cases.entries())
     expect(outcomes[index]).toMatch(new RegExp(`^check ${check.type}: `));
 });

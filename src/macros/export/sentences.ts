@@ -150,6 +150,9 @@ function settingOf({ op, stateFrom }: SavedAction, control: string): { wording: 
 
 function sentenceOf(action: SavedAction): string {
   const { op, caused, stateFrom } = action;
+  // A button that is in its state already is not pressed.
+  if (op.op === 'click' && (caused?.state === 'on' || caused?.state === 'off'))
+    return sentenceOf({ ...action, op: { op: 'toggle', state: caused.state === 'on' } });
   if (action.target?.partial)
     return action.for ?? unexportable('it has only a part of its control’s name, which no step takes', REPLAY_INSTEAD);
   // A choice among radio buttons is saved with one of them, and a step names their group.
