@@ -4,6 +4,7 @@ import { updateBaselines } from '../assertions/looks-like.js';
 import type { Check, Verdict } from '../assertions/schema.js';
 import { dialogFailure } from '../browser/dialogs.js';
 import { readKeptValues } from '../browser/input/kept-values.js';
+import { ToolLister } from '../browser/page-tools.js';
 import type { DownloadedPdf } from '../browser/pdf/pdf-lines.js';
 import { readFormFeedback, readTextOutsideEditors } from '../browser/query/form-feedback.js';
 import { findLists } from '../browser/query/lists.js';
@@ -23,7 +24,14 @@ import type { Gap } from '../observer/gaps.js';
 import type { FocusMove, KeptValue, ValueReadings } from '../observer/kept-model.js';
 import type { LinesRequest } from '../observer/lines-request.js';
 import type { Description, LookUpOptions, Match, PageElement } from '../observer/model.js';
-import type { Download, Notice, Observation, ReadRequest, TabInfo } from '../observer/observation.js';
+import {
+  CALLER,
+  type Download,
+  type Notice,
+  type Observation,
+  type ReadRequest,
+  type TabInfo,
+} from '../observer/observation.js';
 import type { FoundText, TextQuery } from '../observer/scope.js';
 import { click, hover, toggle } from '../ops/handlers/click.js';
 import { clipboard } from '../ops/handlers/clipboard.js';
@@ -111,6 +119,7 @@ export class Dispatcher implements Driver {
   baselines: Baselines | undefined;
   readonly #reader: Reader;
   readonly #problems = new ProblemWatcher();
+  readonly #tools = new ToolLister();
   readonly #watchers = new Set<OpWatcher>();
 
   constructor(
@@ -179,8 +188,10 @@ export class Dispatcher implements Driver {
   }
 
   async observe(request: ReadRequest, deadline: Deadline): Promise<Observation> {
-    const page = await this.#reader.observe(request, deadline);
+    const read = await this.#reader.observe(request, deadline);
     const tab = this.session.current;
+    const listsTools = tab && request.baseline === CALLER && request.within === undefined && !request.offset;
+    const page = listsTools ? await this.#tools.add(read, tab, deadline) : read;
     const isWhole = request.within === undefined && !request.offset && request.maxText !== 0;
     if (!tab || !isWhole || page.loading || page.dialog || !hasHadError(tab)) return page;
     const crash = await crashOf(tab, [...page.text, ...page.elements.map(({ name }) => name)], deadline);

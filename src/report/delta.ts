@@ -4,7 +4,9 @@ import { byteLength, clipBytes, plural, quote } from '../core/text.js';
 import { changedFacts, isUnchanged } from '../observer/delta.js';
 import type { PageElement } from '../observer/model.js';
 import type { Delta, ElementChange, Observation } from '../observer/observation.js';
+import type { ObservationWithTools } from '../observer/page-tools.js';
 import { renderWarnings } from './notices.js';
+import { renderPageTools } from './page-tools.js';
 import { bytesOf, fitLines } from './reply.js';
 import { inRow, renderRow, renderRowHead, shownValue } from './row.js';
 import { behindNote, fitRows, renderHeader, renderTable, textLine, type ViewOptions } from './table.js';
@@ -97,15 +99,20 @@ function asShown({ elements, behind }: Observation, delta: Delta): Delta {
 }
 
 export function renderDelta(
-  observation: Observation,
+  observation: ObservationWithTools,
   whole: Delta,
   { maxBytes, includeText = true }: ViewOptions,
 ): string[] {
   const head = [renderHeader('delta', observation), ...renderWarnings(observation)];
+  if (observation.toolsChanged)
+    head.push(...(observation.tools ? renderPageTools(observation.tools, maxBytes / 3) : ['- page tools: all gone']));
   const delta = asShown(observation, whole);
   const isAllBehind = isUnchanged(delta) && !isUnchanged(whole);
   if (isUnchanged(delta) && !isAllBehind && !delta.restyled)
-    return [...head, `= no change (${plural(observation.total, 'element')})`];
+    return [
+      ...head,
+      `= no ${observation.toolsChanged ? 'other ' : ''}change (${plural(observation.total, 'element')})`,
+    ];
   const behind = new Set(observation.behind);
   const arrivedBehind = whole.added.filter(({ ref }) => behind.has(ref)).length;
   const note = arrivedBehind ? [behindNote(arrivedBehind)] : [];

@@ -3,7 +3,9 @@
 import { byteLength, clipBytes, plural, quote } from '../core/text.js';
 import type { PageElement } from '../observer/model.js';
 import type { Observation } from '../observer/observation.js';
+import type { ObservationWithTools } from '../observer/page-tools.js';
 import { renderUrl, renderWarnings } from './notices.js';
+import { renderPageTools } from './page-tools.js';
 import { bytesOf, fitLines } from './reply.js';
 import { renderRow } from './row.js';
 
@@ -72,11 +74,12 @@ export function behindNote(count: number): string {
 
 /** The whole table, as lines within `maxBytes`. */
 export function renderTable(
-  observation: Observation,
+  observation: ObservationWithTools,
   { maxBytes, includeText = true, isTextUncapped, related = [] }: ViewOptions,
 ): string[] {
   const { elements, total, offset, text, textLeftOut } = observation;
-  const head = [renderHeader('obs', observation), ...renderWarnings(observation)];
+  const tools = renderPageTools(observation.tools ?? [], maxBytes / 3);
+  const head = [renderHeader('obs', observation), ...renderWarnings(observation), ...tools];
   const behind = new Set(observation.behind);
   const room = Math.max(0, maxBytes - bytesOf(head) - NOTE_BYTES * (behind.size ? 1.5 : 1));
   const wholeText = includeText && text.length ? textLine('text', text) : '';

@@ -9,7 +9,10 @@ import { READ_ALL, STORE_ALL, STORED } from '../support/stored.js';
 
 const { chromium } = createRequire(join(ROOT, 'fixtures', 'apps', 'package.json'))('@playwright/test');
 const { site, product, open, act, goal } = await useProduct();
-const browser = await chromium.launch({ executablePath: browserPath(), args: [`--host-resolver-rules=${HOST_RULES}`] });
+const browser = await chromium.launch({
+  executablePath: await browserPath(),
+  args: [`--host-resolver-rules=${HOST_RULES}`],
+});
 afterAll(() => browser.close());
 
 const COOKIES = ['hidden=1; HttpOnly; SameSite=Strict', 'part=2; Secure; SameSite=None; Partitioned; Max-Age=900'];

@@ -10,6 +10,8 @@ export const HookEvent = {
   probe: 'jevcdp:probe',
   /** The page has asked for something that the browser prompts for. Its detail is a `Prompt`. */
   prompts: 'jevcdp:prompts',
+  /** The page has registered a WebMCP tool. */
+  tool: 'jevcdp:tool',
   probeInside: 'jevcdp:inside',
   /** Server to hook, as a document starts at the fast pace. Its detail is the `Lead` to start with, if any. */
   ahead: 'jevcdp:ahead',

@@ -69,6 +69,15 @@ wrap(Element.prototype, 'attachShadow', (native, self, args) => {
   return root;
 });
 
+const modelContext: object | undefined = Reflect.get(window, 'ModelContext')?.prototype;
+for (const name of ['registerTool', 'provideContext']) {
+  if (!modelContext || !(name in modelContext)) continue;
+  wrap(modelContext, name, (native, self, args) => {
+    emit(window, new NativeEvent(HookEvent.tool));
+    return apply(native, self, args);
+  });
+}
+
 function reportListeners(): void {
   listening = listening.filter((reference) => {
     const element = reference.deref();

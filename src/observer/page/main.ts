@@ -1,6 +1,7 @@
 // The observer's entry point. It runs in each frame's isolated world, before the page's own scripts.
 import { Failure, toFailure } from '../../core/failure.js';
 import { OBSERVER_BINDING, OBSERVER_GLOBAL, type PageCall, type PageReply, STRUCTURAL_KEYS } from '../page-protocol.js';
+import type { ToolSign } from '../page-tools.js';
 import { api, type PageApi } from './api.js';
 import { clearAncestorCache } from './dom/ancestor-cache.js';
 import { elementOf, idOf } from './dom/registry.js';
@@ -10,9 +11,10 @@ import { echoMasker, takeFingerprints } from './snapshot/sensitive.js';
 import { hasClosedRootCandidates, noteFoundRoot, takeClosedRootCandidates } from './watch/closed-roots.js';
 import { adopt, listenToHook } from './watch/hook-link.js';
 import { listenForNavigations, takeSignals } from './watch/navigations.js';
+import { signOfTools } from './watch/page-tools.js';
 import { listenForParting } from './watch/parting.js';
 
-function serialize(reply: PageReply): string {
+function serialize(reply: PageReply & ToolSign): string {
   const mask = echoMasker();
   if (!mask) return JSON.stringify(reply);
   return JSON.stringify({ ...reply, fingerprints: takeFingerprints() }, (key, value) =>
@@ -49,7 +51,12 @@ async function call(calls: string): Promise<string> {
   } catch (error) {
     reply.failure = (isStackOverflow(error) ? nestedTooDeep() : toFailure(error)).report();
   }
-  return serialize({ ...reply, hasClosedRootCandidates: hasClosedRootCandidates(), signals: takeSignals() });
+  return serialize({
+    ...reply,
+    hasClosedRootCandidates: hasClosedRootCandidates(),
+    signals: takeSignals(),
+    toolSign: signOfTools(),
+  });
 }
 
 function sendSignals(): void {

@@ -2,6 +2,7 @@ import { HookEvent, type HookRequest } from '../../hook/events.js';
 import { rememberClosedRoot } from '../dom/dom.js';
 import { markChanged } from './mutations.js';
 import { signal } from './navigations.js';
+import { listenForTools } from './page-tools.js';
 import { listenForPrompts } from './prompts.js';
 
 const pressListeners = new WeakSet<Element>();
@@ -51,6 +52,7 @@ export function cancelPasskey(): void {
 
 export function listenToHook(): void {
   listenForPrompts();
+  listenForTools();
   window.addEventListener(HookEvent.listens, onListens, true);
   window.addEventListener(HookEvent.probe, (event) => {
     probe = event instanceof FocusEvent ? event.relatedTarget : null;

@@ -1,0 +1,16 @@
+// Notices signs of WebMCP tools, so that the server asks the browser for them only on a page that may have some.
+import { HookEvent } from '../../hook/events.js';
+import type { ToolSign } from '../../page-tools.js';
+
+let hasRegistered = false;
+
+export function listenForTools(): void {
+  window.addEventListener(HookEvent.tool, () => {
+    hasRegistered = true;
+  });
+}
+
+export function signOfTools(): ToolSign['toolSign'] {
+  if (!('modelContext' in document || 'modelContext' in navigator)) return undefined;
+  return hasRegistered || [...document.forms].some((form) => form.hasAttribute('toolname')) ? 'offered' : 'possible';
+}
