@@ -6,14 +6,38 @@ import { orNull } from '../core/failure.js';
 import { clip, oneLine } from '../core/text.js';
 import type { Observation } from '../observer/observation.js';
 import type { ObservationWithTools, PageTool } from '../observer/page-tools.js';
-import type { Frame } from './frames/frame-document.js';
+import type { Frame, FrameDocument } from './frames/frame-document.js';
 import type { Tab } from './tab.js';
 
 const MOST_PARAMETERS = 12;
 const MOST_OPTIONS = 8;
 
-export interface OfferedTool extends Protocol.WebMCP.Tool {
+interface ToolFacts extends Pick<Protocol.WebMCP.Tool, 'name' | 'description' | 'inputSchema' | 'annotations'> {
+  toolId?: string;
+  isForm: boolean;
+}
+
+export interface OfferedTool extends ToolFacts {
   frame: Frame;
+}
+
+/** A tool as `modelContext.getTools` gives it. */
+interface RegisteredTool extends Pick<ToolFacts, 'name' | 'description' | 'inputSchema'> {
+  annotations?: { readOnlyHint?: boolean; consequentialHint?: boolean };
+  window: Window;
+}
+
+/** It is sent as text to a frame's isolated world, so it has to stand alone. */
+async function ownTools(): Promise<ToolFacts[]> {
+  const tools: RegisteredTool[] = (await Reflect.get(document, 'modelContext')?.getTools?.()) ?? [];
+  return tools
+    .filter((tool) => tool.window === window)
+    .map(({ name, description, inputSchema, annotations: hints }) => {
+      const selector = `form[toolname="${CSS.escape(name)}"]`;
+      const autosubmit = document.querySelector(`${selector}[toolautosubmit]`) !== null;
+      const annotations = { readOnly: hints?.readOnlyHint, consequential: hints?.consequentialHint, autosubmit };
+      return { name, description, inputSchema, annotations, isForm: document.querySelector(selector) !== null };
+    });
 }
 
 /** The browser names every tool each time that the domain is switched on, so no list has to be kept up to date. */
@@ -27,14 +51,29 @@ async function toolsOfProcess(cdp: CdpSession, deadline: Deadline): Promise<Prot
   return [...tools.values()];
 }
 
+/** The browser names only the tools of a process's outermost frame, so a frame inside that is asked itself. */
+async function toolsOf({ id, cdp, parent, document }: Frame, deadline: Deadline): Promise<ToolFacts[]> {
+  if (parent?.cdp !== cdp) {
+    const tools = (await toolsOfProcess(cdp, deadline)).filter(({ frameId }) => frameId === id);
+    return tools.map((tool) => ({ ...tool, isForm: tool.backendNodeId !== undefined }));
+  }
+  if (!document) return [];
+  const call = {
+    expression: `(${ownTools})()`,
+    uniqueContextId: document.context.uniqueId,
+    awaitPromise: true,
+    returnByValue: true,
+  };
+  const reply = await orNull(cdp.send('Runtime.evaluate', call, deadline), 'browser_error', 'page_changed');
+  return Array.isArray(reply?.result.value) ? reply.result.value : [];
+}
+
 /** The tools of the page and its frames, the page's own first. None in a browser that lacks WebMCP. */
 export async function offeredTools(tab: Tab, deadline: Deadline): Promise<OfferedTool[]> {
-  const frames = tab.frames.present();
-  const asking = [...new Set(frames.map(({ cdp }) => cdp))].map((cdp) => toolsOfProcess(cdp, deadline));
-  const tools = (await tab.interruptible(Promise.all(asking))).flat();
-  return frames.flatMap((frame) =>
-    tools.filter(({ frameId }) => frameId === frame.id).map((tool) => ({ ...tool, frame })),
-  );
+  const asking = tab.frames
+    .present()
+    .map(async (frame) => (await toolsOf(frame, deadline)).map((tool) => ({ ...tool, frame })));
+  return (await tab.interruptible(Promise.all(asking))).flat();
 }
 
 export function isReadOnly({ annotations }: OfferedTool): boolean {
@@ -79,15 +118,19 @@ function summarize(tool: OfferedTool, redact: (text: string) => string): PageToo
 /** Adds the tools to the reads that the caller is shown. */
 export class ToolLister {
   #lastShown = '[]';
+  readonly #withoutTools = new WeakSet<FrameDocument>();
 
-  /** The browser is asked only if the observer saw a sign of a tool, or the hook came too late to see one. */
+  /** The browser is asked only if the observer saw a sign of a tool, or the hook may have come too late to see one. */
   async add(page: Observation, tab: Tab, deadline: Deadline): Promise<ObservationWithTools> {
     if (page.dialog || page.news || tab.activity.isNavigating) return page;
-    const isLikely = tab.frames
-      .present()
-      .some(({ document, wasMissed }) => document?.toolSign === 'offered' || (document?.toolSign && wasMissed));
+    const documents = tab.frames.present().flatMap(({ document }) => document ?? []);
+    const mayBeLate = !tab.isOurs || tab.opener !== undefined;
+    const isLikely = documents.some(
+      (each) => each.toolSign === 'offered' || (each.toolSign && mayBeLate && !this.#withoutTools.has(each)),
+    );
     const offered = isLikely ? await orNull(offeredTools(tab, deadline), 'dialog_open') : [];
     if (!offered) return page;
+    if (!offered.length) for (const document of documents) this.#withoutTools.add(document);
     const tools = offered.map((tool) => summarize(tool, (text) => tab.options.secrets.redact(text)));
     const before = this.#lastShown;
     this.#lastShown = JSON.stringify(tools);

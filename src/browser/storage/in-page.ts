@@ -122,9 +122,28 @@ export async function readOrigin(typedArrays: typeof TYPED_ARRAYS, mostCharacter
 
 export async function writeOrigin(typedArrays: typeof TYPED_ARRAYS, saved: SavedOrigin): Promise<void> {
   const bytesOf = (base64: string): ArrayBuffer => Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)).buffer;
+  /** From version 1.66, Playwright writes a collection as its tag and its items, and numbers it by its place. */
+  const expand = ([tag, ...items]: unknown[]): Encoded => {
+    const pairs = items.flatMap((k, at) => (at % 2 ? [] : [{ k, v: items[at + 1] }]));
+    return { [String(tag)]: tag === 'o' || tag === 'm' ? pairs : items };
+  };
   const decode = (given: unknown, seen: Map<number | undefined, unknown>): unknown => {
     if (!given || typeof given !== 'object') return given;
-    const { v, d, bi, r, e, ta, ab, a, s, o, m, id, ref } = given as Encoded;
+    const {
+      v,
+      d,
+      bi,
+      r,
+      e,
+      ta,
+      ab,
+      a,
+      s,
+      o,
+      m,
+      id = seen.size + 1,
+      ref,
+    } = Array.isArray(given) ? expand(given) : (given as Encoded);
     if (v) return v === 'null' ? null : v === 'undefined' ? undefined : Number(v);
     if (d) return new Date(d);
     if (bi) return BigInt(bi);

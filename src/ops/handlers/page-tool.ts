@@ -88,15 +88,15 @@ async function permit(ctx: OpContext, tool: OfferedTool, params: Record<string, 
 }
 
 /** A form without `toolautosubmit` is only filled in, and answers once someone submits it. */
-function awaitsSubmit({ backendNodeId, annotations }: OfferedTool): boolean {
-  return backendNodeId !== undefined && !annotations?.autosubmit;
+function awaitsSubmit({ isForm, annotations }: OfferedTool): boolean {
+  return isForm && !annotations?.autosubmit;
 }
 
 /** Calls the tool and lets the page settle. Gives nothing for a form that waits for its submit. */
 async function invoke(ctx: OpContext, tool: OfferedTool, input: unknown): Promise<Answer | undefined> {
   const { tab, deadline } = ctx;
-  const { frame, frameId, toolId, name } = tool;
-  const { cdp, document } = frame;
+  const { frame, toolId, name } = tool;
+  const { id: frameId, cdp, document } = frame;
   const answers = new Map<string | undefined, Answer>();
   let invocationId: string | undefined;
   let wake = (): void => {};
