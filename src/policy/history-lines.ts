@@ -3,6 +3,7 @@
 import { plural } from '../core/text.js';
 import type { PageElement } from '../observer/model.js';
 import type { Delta, ElementChange, Notice } from '../observer/observation.js';
+import { ASKED_OPS } from '../runner/asked-ops.js';
 import type { PastAction } from '../runner/decider.js';
 import { CHARACTERS, captionOf, type Describer, joined, type Part, quoted } from './describer.js';
 import { mostRelevant } from './relevance.js';
@@ -31,6 +32,8 @@ function actionOf(describer: Describer, { action: { op, element, dropOn }, resul
     (op.op === 'toggle' && op.state !== undefined && (op.state ? 'on' : 'off')) ||
     (op.op === 'scroll' && op.dir) ||
     (op.op === 'dialog' && (op.accept === false ? 'dismissed' : 'accepted')) ||
+    (op.op === 'inspect' && op.what) ||
+    (op.op === 'emulate' && typed(op.device ?? op.viewport ?? op.color_scheme ?? op.network ?? '')) ||
     (op.op === 'nav' && `to ${describer.address(result.url)}`);
   return joined(' ', op.op, subject, target && describer.name(target), dropOn && `onto ${describer.name(dropOn)}`);
 }
@@ -82,6 +85,7 @@ function changesOf(describer: Describer, { action }: PastAction, delta: Delta, i
 function outcomeOf(describer: Describer, past: PastAction, isRecent: boolean): string {
   const { action, result, delta } = past;
   if (result.failure) return `failed: ${result.failure.code}`;
+  if (ASKED_OPS.includes(action.op.op)) return 'done';
   const notice = (one: Notice): Part =>
     one.kind === 'download' ? `downloaded ${describer.label(one.download.name)}` : NOTICES[one.kind];
   const [from, to] = [result.fromUrl, result.url].map((url) => describer.address(url, result.fromUrl));
