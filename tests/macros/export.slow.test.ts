@@ -130,7 +130,7 @@ test('Playwright acts on the macro’s own row, section or frame, or else on non
   const moved = Object.keys(LAYOUTS).map((layout) => `${layout}-moved`);
   expect(site.reports().sort(), JSON.stringify(outcomes)).toEqual(moved.map((name) => `${name} right`).sort());
   for (const [name, outcome] of outcomes)
-    expect(outcome, name).toMatch(moved.includes(name) ? 'passed' : 'a control that fits');
+    expect(outcome, name).toMatch(moved.includes(name) ? /^passed$/ : /^click "Edit"/);
 });
 
 const DESK = `<title>Front desk</title><h1>Desk</h1>
