@@ -52,7 +52,7 @@ test('the flags that Windows, macOS and Edge need are passed, and the user’s f
   expect(flags).toEqual(expect.arrayContaining(['--do-not-de-elevate', '--disable-stack-profiler']));
   expect(flags.filter((flag) => flag.includes('-features='))).toEqual([
     expect.stringMatching(/TcpPortRandomizationWin.*MacAppCodeSignClone.*msForceBrowserSignIn/),
-    '--enable-features=SkipListAccountsWithoutGaiaCookies,Mine',
+    '--enable-features=SkipListAccountsWithoutGaiaCookies,WebMCP,Mine',
   ]);
 });
 
