@@ -75,6 +75,7 @@ test.each([
   ['  expect: a\n  isolated: false', /^4: every test has cookies of its own/],
   ['  expect: a\n  timeout_ms: soon', /^4: timeout_ms: /],
   ['  expect: a\n---\n- name: b', /^4: a test file is one list/],
+  ['  expect: a\n- {name: b, steps: [go to /join], expect: b}', /^4: the test "b" has no url/],
   [`  expect: a\n${HEAD}  expect: b`, /^4: line 1 has the name "a" too/],
 ])('%j is refused at its line', async (body, fault) => {
   expect(await faultsOf(`${HEAD}${body}\n`)).toEqual([expect.stringMatching(fault)]);

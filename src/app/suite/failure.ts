@@ -40,7 +40,7 @@ export function warningsOf(result: GoalResult, updatesShots: boolean = false): s
       ? []
       : ['the expected words stand only in the field that the test typed them into']),
     ...results.flatMap(({ type, detail }) => (updatesShots && type === 'looks_like' ? detail : [])),
-    ...result.notes.flatMap((note) => (note.startsWith('! ') ? note.slice(2) : [])),
+    ...result.notes.flatMap((note) => (result.each && note.startsWith('! ') ? note.slice(2) : [])),
     ...renderProblems([result], LISTED_BYTES),
   ];
 }

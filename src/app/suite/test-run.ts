@@ -38,6 +38,8 @@ export interface TestRunOptions {
 export class TestRun {
   readonly #session = randomUUID();
   #results: GoalResult[] = [];
+  /** What the saved storage lacks. */
+  #storageNotes: string[] = [];
   #video: Video | undefined;
 
   constructor(
@@ -59,6 +61,7 @@ export class TestRun {
     const warnings = [
       ...new Set(failure ? [] : this.#results.flatMap((result) => warningsOf(result, options.updateShots))),
     ];
+    warnings.push(...this.#storageNotes);
     if (failure && !isCutShort && this.#video) {
       const { path, error } = await this.#video.save();
       failure.video = path;
@@ -122,7 +125,7 @@ export class TestRun {
     if (path === undefined) return;
     await this.app.sessions.run(this.#session, { signal: this.options.signal }, async (driver, deadline) => {
       const { output = [] } = requireOk(await driver.run({ op: 'storage', action: 'save', path }, { deadline }));
-      this.#results[0]?.notes.push(...output.map((note) => `! ${note}`));
+      this.#storageNotes = output;
     });
   }
 

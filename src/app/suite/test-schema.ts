@@ -90,6 +90,12 @@ function storageIn(steps: readonly Step[], action: 'save' | 'load'): string[] {
   });
 }
 
+/** A step's path, such as /basket, starts from the current page, and before the first address there is none. */
+function startsAtPath(steps: readonly Step[]): boolean {
+  const [first] = steps.flatMap((step) => (step.kind === 'op' && step.op.op === 'nav' ? (step.op.url ?? []) : []));
+  return /^\.{0,2}\/(?!\/)/.test(first ?? '');
+}
+
 function parseTask({ expect, ...task }: Record<string, unknown>, path: Path, lineOf: LineFinder): ParsedTask {
   // An alias of a list stands for its items.
   const itemsOf = (field: string, value: unknown, most: number): { item: unknown; place: Path }[] => {
@@ -196,7 +202,7 @@ export function parseTest(entry: unknown, lineOf: LineFinder): Omit<TestCase, 'f
         `the test ${quote(name)} has no check, so it proves nothing`,
         'Give it expect or verify',
       );
-    if (!opensPage(each))
+    if (!opensPage(each) || (!each.url && startsAtPath(each.steps)))
       throw new FieldFault([], `the test ${quote(name)} has no url`, 'Give the address at which it starts');
   }
   const saveStorage = own('save_storage', label)?.trim();
