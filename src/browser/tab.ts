@@ -212,7 +212,8 @@ export class Tab {
 
   watchWorker(cdp: CdpSession, type: string, isNew: boolean): void {
     this.guard.watchWorker(cdp, type, isNew);
-    this.audit.watchWorker(cdp, isNew);
+    // All that a dedicated worker has logged belongs to the present page.
+    this.audit.watchWorker(cdp, isNew || type === 'worker');
   }
 
   #onCrash(failure: Failure): void {

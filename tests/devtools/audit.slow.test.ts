@@ -35,6 +35,11 @@ test.each([
   ['a socket that finds no server', `<script>new WebSocket('ws://${nowhere}')</script>`, 'WebSocket'],
   ['a throw in another site’s frame', inFrame('<script>null.framed</script>'), 'framed'],
   ['a worker’s rejection', inWorker('rejects', 'Promise.reject(new Error("worked"))'), 'worked'],
+  [
+    'a rejection in a worker’s worker',
+    inWorker('nests', `self.kept = new Worker('${script('/inner.js', 'Promise.reject(new Error("nested"))')}')`),
+    'nested',
+  ],
   ['a worker’s failed request', inWorker('asks', 'fetch("/missing").catch(() => {})'), '404 GET'],
   [
     'an error under much chatter',

@@ -17,6 +17,15 @@ const FRAMES_REMEMBERED = 1_000;
 /** A tab that was asked for and has not appeared by then never will. */
 const NEW_TAB_MS = 3_000;
 
+/** Few workers start workers, and one that does first fetches its script. Until then nothing needs to be held. */
+function followWorkersOf(worker: CdpSession): void {
+  const stop = worker.on('Network.requestWillBeSent', ({ type }) => {
+    if (type === 'Fetch' || type === 'XHR') return;
+    stop();
+    worker.post('Target.setAutoAttach', AUTO_ATTACH);
+  });
+}
+
 /** What the guard needs of its tab. */
 export interface GuardedTab extends MockedTab {
   owner(): TabOwner;
@@ -84,6 +93,7 @@ export class RequestGuard {
       if (areMocksNew) this.#bypassCache(cdp);
     }
     for (const [cdp, type] of this.#workers) {
+      if (isHoldNew && holdsWorkers) cdp.post('Target.setAutoAttach', AUTO_ATTACH);
       if (areListsNew) this.#guardWorkerSockets(cdp, type);
       if (areMocksNew) this.#bypassCache(cdp);
     }
@@ -129,7 +139,8 @@ export class RequestGuard {
     cdp.on('Inspector.targetReloadedAfterCrash', () => cdp.post('Runtime.runIfWaitingForDebugger'));
     if (type !== 'worker') this.#track(cdp.send('Fetch.enable', { patterns: [{}] }));
     cdp.post('Network.enable', NO_BUFFERS);
-    cdp.post('Target.setAutoAttach', AUTO_ATTACH);
+    if (this.holdsWorkers) cdp.post('Target.setAutoAttach', AUTO_ATTACH);
+    else followWorkersOf(cdp);
     if (this.#hasMocks) this.#bypassCache(cdp);
     if (this.lists) this.#guardWorkerSockets(cdp, type);
   }
