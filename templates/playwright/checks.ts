@@ -4,12 +4,19 @@ import { count, find, type Locate, literally, PATIENCE, withWords } from './find
 /** The visible text of the page and its frames. */
 export async function textOf(page: Page): Promise<string> {
   const read = () => {
-    const inside = (root: ParentNode): string[] =>
-      [...root.querySelectorAll('*')].flatMap(({ shadowRoot }) => {
-        const parts = [...(shadowRoot?.children ?? [])].filter((each) => each.checkVisibility());
-        return shadowRoot ? [...parts.map((each) => (each as HTMLElement).innerText), ...inside(shadowRoot)] : [];
-      });
-    return innerWidth > 0 ? [document.body?.innerText ?? '', ...inside(document)].join('\n') : '';
+    const textIn = (node: Node): string => {
+      if (!(node instanceof Element)) return node instanceof Text ? node.data.replace(/\s+/g, ' ') : '';
+      const { display, visibility, opacity } = getComputedStyle(node);
+      const isDrawn = (display === 'contents' || node.checkVisibility()) && opacity !== '0';
+      if (!isDrawn || node.matches('select, textarea, iframe')) return '';
+      const assigned = node instanceof HTMLSlotElement ? node.assignedNodes({ flatten: true }) : [];
+      const children = assigned.length ? assigned : [...(node.shadowRoot ?? node).childNodes];
+      const hidesText = visibility !== 'visible' || node.matches('details:not([open])');
+      const text = children.map((child) => (hidesText && child instanceof Text ? '' : textIn(child))).join('');
+      // Unlike innerText, this keeps a button's words apart from those beside it.
+      return /^(?:inline|contents)$/.test(display) && !node.matches('br') ? text : `\n${text}\n`;
+    };
+    return innerWidth > 0 && document.body ? textIn(document.body).replace(/\s*\n\s*/g, '\n') : '';
   };
   const frames = page.frames().filter((frame) => frame.url());
   return (await Promise.all(frames.map((frame) => frame.evaluate(read)))).join('\n');

@@ -18,6 +18,8 @@ export interface Place {
   sections?: Words[];
   /** Words that its row or one of its sections has. */
   around?: Words[];
+  /** Texts of the form or section around a checkbox that is in no row. */
+  near?: string[];
   /** The nearest title over its row. */
   list?: string;
   /** From 1. The header row is 0, and the last row -1. */
@@ -76,9 +78,9 @@ export function placeEngine() {
       const isApart = !/^(?:inline|contents)$/.test(display) || node.matches(`br, ${CONTROL}`);
       if (isApart) isOpen = false;
       if (node === control || node.matches(ACTION)) return;
-      for (const child of (node.shadowRoot ?? node).childNodes) {
-        if (child instanceof HTMLSlotElement) for (const each of child.assignedElements()) visit(each);
-        else if (child instanceof Element) visit(child);
+      const assigned = node instanceof HTMLSlotElement ? node.assignedNodes({ flatten: true }) : [];
+      for (const child of assigned.length ? assigned : (node.shadowRoot ?? node).childNodes) {
+        if (child instanceof Element) visit(child);
         else if (child instanceof Text && (isOpen || child.data.trim())) {
           if (!isOpen) texts.push({ text: '', holder: node });
           texts[texts.length - 1].text += child.data;
@@ -234,10 +236,13 @@ export function placeEngine() {
     const isLoose = !rows.some((each) => each.matches(ROW) || isRepeated(each));
     const heading = titles.find(({ isGuess }) => !isGuess)?.text ?? '';
     const isUnderHeading = isLoose && row.every((words) => has(heading, words));
+    const form = above.find((each) => each.matches(`${ROW}, ${DIALOG}, form, section, body`)) ?? control;
+    const isInForm = (text: string) => textsOf(form).some((each) => has(each.text, { text }));
     const isCaption = (text: string) => inRow([{ text }]) || inSection({ text }) || hasTextBefore(control, text);
     return (
       (!row.length || inRow(row) || isUnderHeading) &&
       sections.every(inSection) &&
+      (place.near ?? []).every((text) => inSection({ text }) || isInForm(text)) &&
       around.every((words) => inRow([words]) || inSection(words)) &&
       (!list || !nearest || has(nearest.text, { text: list })) &&
       (!place.nameBesideItem || namesItem(control, rows[rows.length - 1], place.nameBesideItem)) &&

@@ -21,6 +21,7 @@ interface Place {
   row?: Words[];
   sections?: Words[];
   around?: Words[];
+  near?: string[];
   list?: string;
   rowNumber?: number;
   caption?: string;
@@ -168,6 +169,8 @@ function placeOf(target: SavedTarget, learnedFor: string | undefined): Place {
   const cells = context
     .map((cell, index) => ({ text: cell, position: index || isByValue ? undefined : 1 }))
     .filter((cell) => !row.some((words) => words.text === cell.text && !words.part));
+  // What stands near a labelled box is often the label of another field.
+  const isBox = name !== '' && (target.role === 'checkbox' || target.role === 'switch');
   const isLinkToItsPage = hints.href !== undefined && name !== '' && !context.length && !row.length;
   const told = named
     ? undefined
@@ -182,8 +185,9 @@ function placeOf(target: SavedTarget, learnedFor: string | undefined): Place {
     ),
     around: [
       ...(within ? [{ text: within, part: beside ? {} : ANYWHERE }] : []),
-      ...(isLinkToItsPage ? [] : near.map((title) => ({ text: title }))),
+      ...(isLinkToItsPage || isBox ? [] : near.map((title) => ({ text: title }))),
     ],
+    near: isBox ? near : undefined,
     list,
     caption: name ? undefined : hints.caption,
     icon: name ? undefined : hints.alias,
