@@ -3,6 +3,7 @@
 import { escapeRegExp } from '../core/text.js';
 import type { ElementFacts } from '../observer/model.js';
 import { UNSPACED, wordsOf } from '../observer/wording.js';
+import { inEnglish } from './field-words.js';
 
 export type Destination = Pick<ElementFacts, 'name'> &
   Partial<Pick<ElementFacts, 'role' | 'aliases' | 'group' | 'hints' | 'inputType' | 'inSearch'>>;
@@ -38,6 +39,8 @@ const SYNONYMS = Object.entries({
   birth: 'birthday|birthdate|dob',
   company: 'organi[sz]ation|employer',
   quantity: 'qty',
+  expiry: '(?:expiry|expiration|exp)(?: date)?|expires|valid (?:thru|until)|mm yy(?:yy)?',
+  cvv: 'cvv2|cvc|csc',
   title: 'subject|headline',
   passenger: 'travell?ers?|party',
   search: 'q|query|keywords?|find|look (?:up|for)',
@@ -48,6 +51,8 @@ const STAND_INS: [name: RegExp, labels: string[]][] = [
   [/^(?:user|account)$/, ['email', 'user']],
   [/^email$/, ['user']],
   [/^(?:buyer|customer|author|recipient|guest|person)$/, ['full name']],
+  [/^title$/, ['summary']],
+  [/^cvv$/, ['security code']],
   [/^street$/, ['street address']],
   [/^(?:detail|body|text)$/, ['description', 'message']],
   [/^(?:phrase|secret)$/, ['password']],
@@ -67,6 +72,8 @@ function termsOf(text: string): string[] {
     .filter((word) => word && !FILLER.has(word))
     .map((word) => word.replace(/(?<=..[^s])s$/, ''));
 }
+
+const withEnglish = (label: string): string[] => [label, inEnglish(label)];
 
 function hasAll(terms: readonly string[], wanted: readonly string[]): boolean {
   const has = (word: string): boolean =>
@@ -88,7 +95,7 @@ function isSignInField(field: Destination, { sentences, isSecret }: Pointers): b
     sentence.split(/[;\n]|[.!?]\s|\sthen\s/).some((part) => SIGNING_IN.test(part.split(HERE).slice(0, -1).join('')));
   if (!sentences.some(saysSo)) return false;
   if (isSecret) return field.inputType === 'password';
-  const terms = labelsOf(field).flatMap(termsOf);
+  const terms = labelsOf(field).flatMap(withEnglish).flatMap(termsOf);
   const isUser = new RegExp(`${SIGNING_IN.source}(?: to [^,${HERE}${OTHER}]{1,40})? as (?:user )?"?${HERE}`, 'i');
   return sentences.some((each) => isUser.test(each)) && /\b(?:user|email)\b/.test(terms.join(' '));
 }
@@ -98,10 +105,13 @@ function isSignInField(field: Destination, { sentences, isSecret }: Pointers): b
  * the label stands in the same clause as the value, as in "put {{code}} in the voucher field".
  */
 export function isPointedTo(field: Destination, pointers: Pointers): boolean {
-  const names = pointers.names.map(termsOf).flatMap((terms) => {
-    const [, labels = []] = STAND_INS.find(([name]) => name.test(terms.join(' '))) ?? [];
-    return [terms, ...labels.map(termsOf)];
-  });
+  const names = pointers.names
+    .flatMap(withEnglish)
+    .map(termsOf)
+    .flatMap((terms) => {
+      const [, labels = []] = STAND_INS.find(([name]) => name.test(terms.join(' '))) ?? [];
+      return [terms, ...labels.map(termsOf)];
+    });
   const clauses = pointers.sentences.flatMap((each) => each.split(CLAUSE_END)).filter((each) => each.includes(HERE));
   const fits = (label: string): boolean => {
     const terms = termsOf(label);
@@ -116,5 +126,5 @@ export function isPointedTo(field: Destination, pointers: Pointers): boolean {
       hasAll(name, terms) || (terms.length <= MOST_LABEL_WORDS && hasAll(terms, name));
     return names.some(isNamed) || clauses.some((clause) => hasAll(termsOf(clause), terms));
   };
-  return labelsOf(field).some(fits) || isSignInField(field, pointers);
+  return labelsOf(field).flatMap(withEnglish).some(fits) || isSignInField(field, pointers);
 }
