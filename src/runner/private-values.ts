@@ -9,6 +9,7 @@ import { type Destination, HERE, isPointedTo, OTHER, type Pointers } from '../sa
 import { nameFor } from './page-state.js';
 import type { DecidedBy, TraceEntry } from './result.js';
 import { soundsSensitive } from './sensitive.js';
+import { spelledSecrets } from './spelled-secrets.js';
 import type { Action } from './step.js';
 import type { StepContext } from './step-context.js';
 import { placeholdersIn, spaced } from './values.js';
@@ -64,7 +65,11 @@ function privateValuesIn(ctx: StepContext, { op, given }: Action): PrivateValue[
   const spelled = Object.entries(run.values).filter(([, text]) => literals.some((literal) => spells(literal, text)));
   const secrets = texts.flatMap((text) => [...text.matchAll(SECRET)]);
   const concealed = literals.filter((literal) => run.conceal(literal) !== literal);
+  const fromGoal = spelledSecrets(ctx.step.text).filter(({ text }) =>
+    literals.some((literal) => spells(literal, text)),
+  );
   return [
+    ...fromGoal.map(({ name, text }) => ({ name, shown: `the goal’s ${name}`, written: [text], isSecret: true })),
     ...[...new Set([...named, ...spelled.map(([name]) => name)])].map((name) => callersValue(ctx, name)),
     ...secrets.map(([shown, name = '']) => ({ name, shown, written: [shown], isSecret: true })),
     ...concealed.map((text) => ({ name: '', shown: MASK, written: [text], isSecret: true })),
