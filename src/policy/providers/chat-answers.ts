@@ -13,6 +13,8 @@ export const STATED = { bare: 0.75, hedged: 0.48, runnerUp: 0.42, doubted: 0.3, 
 
 /** Quotes and Markdown around a name. */
 const WRAP = '["\'`*]*';
+/** What comes before an answer: spaces, or a line break unless the next line is a question's own. */
+const GAP = `(?:[ \\t]*|\\s*(?!${WRAP}\\w+${WRAP}[ \\t]*:))`;
 const RUNNER_UP = new RegExp(`^${WRAP}[ \\t]*(?:,?[ \\t]*or\\b|[/|,])[ \\t]*${WRAP}(\\w+)\\b(?!${WRAP}[ \\t]*:)`, 'i');
 const DOUBT = /^[^:]*?(?:\b(?:unsure|not sure|uncertain|maybe|perhaps)\b|\?)/i;
 
@@ -28,7 +30,8 @@ function linesFor({ name }: PromptQuestion, text: string, isAlone: boolean): Lin
     [...text.matchAll(new RegExp(`(${lead}${WRAP})(\\w+)(?=(${rest}))`, 'gi'))].map(
       ({ 1: before = '', 2: word = '', 3: after = '', index }) => ({ word, at: index + before.length, rest: after }),
     );
-  const named = read(`\\b${name}${WRAP}[ \\t]*[:=]${WRAP}[ \\t]*`, '.*');
+  // Models also write "Goal met" for `goal_met`, a row of a table, or the answer on the next line.
+  const named = read(`\\b${name.replaceAll('_', '(?:\\\\?_| )')}${WRAP}[ \\t]*[:=|]${WRAP}${GAP}`, '.*');
   return named.length || !isAlone ? named : read('^\\s*', `(?: or \\w+)?\\W*$`);
 }
 

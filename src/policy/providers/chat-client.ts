@@ -1,7 +1,8 @@
 // Puts Jev's questions to an OpenAI-compatible chat model, in requests that fit its context.
 
 import type { Deadline } from '../../core/deadline.js';
-import type { ModelUnavailable } from '../../runner/decider.js';
+import { clip, oneLine, quote } from '../../core/text.js';
+import { ModelUnavailable } from '../../runner/decider.js';
 import { estimateTokens } from '../tokens.js';
 import { answersIn } from './chat-answers.js';
 import { ChatCompletions, type OptionalFields, type TextEndpoint } from './chat-completions.js';
@@ -23,6 +24,7 @@ const RESERVE = { template: 100, answer: 20, wording: 150 };
 /** The estimate is for prose. Lists of short, quoted labels take more tokens for their length. */
 const DENSITY = 1.25;
 const LEAST_CHOICE_TOKENS = 150;
+const QUOTED_CHARACTERS = 120;
 
 /** Some of OpenAI's models give no more than five alternatives. */
 const LOG_PROBABILITIES: OptionalFields = { refusal: /logprobs/i, tries: [{ logprobs: true, top_logprobs: 5 }] };
@@ -66,14 +68,14 @@ export class ChatClient implements DecisionModel {
   async ask(state: QuestionContent, questions: Questions, deadline: Deadline): Promise<ModelReply> {
     const left = promptQuestions(questions);
     const given: Record<string, unknown> = {};
-    let model = '';
+    let [model, said] = ['', ''];
     let usage: Usage = { tokens: 0 };
     while (left.length) {
       const { part, size } = this.#nextPart(state, left);
       try {
         const reply = await this.#chat.complete(messagesFor(state, part), this.#optional, deadline);
         Object.assign(given, answersIn(reply, part));
-        [model, usage] = [reply.model, addUsage(usage, reply.usage)];
+        [model, said, usage] = [reply.model, reply.text, addUsage(usage, reply.usage)];
         left.splice(0, part.length);
       } catch (error) {
         if (!(error instanceof RequestTooLarge)) throw error;
@@ -82,6 +84,7 @@ export class ChatClient implements DecisionModel {
         if (!canShrink || part.length === 1) throw tooLarge(error.message);
       }
     }
+    if (!Object.keys(given).length) throw unanswered(said);
     return { model, answers: new Answers(questions, given), usage };
   }
 
@@ -102,6 +105,13 @@ export class ChatClient implements DecisionModel {
     }
     return { part, size };
   }
+}
+
+function unanswered(said: string): ModelUnavailable {
+  const cause = said
+    ? `the chat model answered none of the questions, and wrote ${quote(clip(oneLine(said), QUOTED_CHARACTERS))}`
+    : 'the chat model wrote no answer: it refused, or only reasoned';
+  return new ModelUnavailable('bad_response', cause, 'Say the task as steps, or set TEXT_MODEL to another model');
 }
 
 function tooLarge(cause: string): ModelUnavailable {
