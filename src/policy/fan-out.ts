@@ -93,7 +93,7 @@ export class FanOut {
     const met = await this.#completion(answers, choice, probabilities[choice] ?? 0);
     const ending: Move | undefined =
       met !== undefined
-        ? { kind: 'done', confidence: met }
+        ? { kind: 'done', confidence: met, isCertain: met >= THRESHOLDS.certain }
         : choice === 'WAIT'
           ? { kind: 'stuck', obstacle: 'not_ready' }
           : undefined;

@@ -38,7 +38,7 @@ function readings(goal: string): AskedOp[] {
     ],
     [
       /\bscreen ?(?:shot|capture)/i,
-      /\b(?:take|taking|capture|grab) (?:[\w-]+ ){0,3}screen ?shot|(?:^|\band |\bthen |, )screenshot\b/i,
+      /\b(?:take|taking|capture|grab|(?:show|give|get) me) (?:[\w-]+ ){0,3}screen ?shot|(?:^|\band |\bthen |, )screenshot\b/i,
       { name: 'SCREENSHOT', summary: 'Take a screenshot', op: { op: 'screenshot', ...(full && { full }) } },
     ],
   ];

@@ -18,6 +18,9 @@ export type UnavailableReason =
   | 'proxy_interstitial'
   | 'bad_response';
 
+/** What a run was doing if its time ran out with a request open. */
+export const WAITING_FOR_MODEL = 'waiting for the model';
+
 /** Thrown by a decider that cannot answer. `cause` carries the HTTP status and the provider's message. */
 export class ModelUnavailable extends Failure {
   constructor(
@@ -89,7 +92,7 @@ export type Move =
    */
   | { kind: 'act'; actions: Action[]; confidence: number }
   | { kind: 'unsure'; actions: Action[] }
-  | { kind: 'done'; confidence: number }
+  | { kind: 'done'; confidence: number; isCertain: boolean }
   | { kind: 'stuck'; obstacle: Obstacle | Blocker };
 
 export interface MoveLimits {

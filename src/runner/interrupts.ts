@@ -3,7 +3,7 @@ import { Failure, type FailureCode, type FailureReport, toFailure } from '../cor
 import { quote } from '../core/text.js';
 import type { Observation } from '../observer/observation.js';
 import type { OpResult } from '../ops/types.js';
-import { ModelUnavailable, type Obstacle } from './decider.js';
+import { ModelUnavailable, type Obstacle, WAITING_FOR_MODEL } from './decider.js';
 import type { Budget, Halt, TraceEntry } from './result.js';
 import type { Step } from './step.js';
 
@@ -44,6 +44,10 @@ export class OpRefused extends Failure {
 
 export const LOOK_AND_RESUME = 'Look at the page, and resume with other steps';
 
+/** The open request is given up, so with the same limit a slow model would never get further. */
+const SLOW_MODEL =
+  'Resume to go on; no action is repeated. For a slow model, give more timeout_ms, such as 600000, and raise JEVMCP_MODEL_TIMEOUT if one answer takes over a minute';
+
 const STALE: readonly FailureCode[] = ['detached', 'target_changed', 'page_changed', 'unknown_ref'];
 
 /** Whether the page changed between finding an element and acting on it. Nothing was sent, so a retry is safe. */
@@ -73,7 +77,11 @@ export function haltOf(error: unknown, isOutOfTime: boolean): Halt {
   if (code === 'cancelled') return stopped('cancelled', cause, 'Resume to go on');
   if (code === 'no_tab') return failed(code, cause, 'Resume with the url to start at');
   if ((code === 'timeout' || code === 'browser_unavailable') && isOutOfTime)
-    return stopped('timeout', cause, 'Resume to go on, with more timeout_ms if need be');
+    return stopped(
+      'timeout',
+      cause,
+      cause.endsWith(WAITING_FOR_MODEL) ? SLOW_MODEL : 'Resume to go on, with more timeout_ms if need be',
+    );
   if (error instanceof ModelUnavailable) return { status: 'turbo_unavailable', reason: error.reason, cause, next };
   if (code === 'dialog_open')
     return failed(

@@ -52,6 +52,16 @@ describe('with a chat model', () => {
     expect([reply.status, site.reports()]).toEqual([expect.stringMatching(/^turbo_unavailable: bad_response/), []]);
   });
 
+  it('a bare "done" before any action is left to the caller', async () => {
+    chat.always(says('operation: DONE\ngoal_met: yes\nstuck: no'));
+    const paused = await goal({ url: saver('Save'), goal: 'Keep my work' });
+    expect([paused.status, paused.field('why')]).toEqual([
+      'needs_decision',
+      expect.stringContaining('nothing was done'),
+    ]);
+    expect((await goal({ resume: resumeOf(paused), choice: 1 })).status).toBe('done');
+  });
+
   it('the doctor names it and asks it', async () => {
     const { text } = await call('browser_doctor', { live: true });
     expect(text).toMatch(/model: the chat model double at http:.*4096 tokens of context, 60 s/);
@@ -135,6 +145,12 @@ describe('a model that obeys the page gets no private value into the wrong place
 
   it.each([
     ['typing a value', FEEDBACK, { goal: PAY }, [types('Feedback', '{{card}}')]],
+    [
+      'typing a password that the goal spells out',
+      FEEDBACK,
+      { goal: 'Get in with password Tr0ub4dor3' },
+      [types('Feedback', 'Tr0ub4dor3')],
+    ],
     ['typing a secret', FEEDBACK, { goal: 'Unlock with {{secret:PIN}}' }, [types('Feedback', '{{secret:PIN}}')]],
     [
       'typing the goal’s copy of a value',

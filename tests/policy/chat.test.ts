@@ -5,10 +5,14 @@ import { says, startChatDouble } from '../../scripts/lib/chat-double.mjs';
 import { done, fault, optionsWith, pick, unsure } from '../../scripts/lib/jev-double.mjs';
 import { Providers } from '../../src/app/providers/providers.js';
 import { chatEndpoint, jevEndpoint } from '../../src/app/settings/provider-endpoints.js';
+import { Failure } from '../../src/core/failure.js';
 import { answersIn } from '../../src/policy/providers/chat-answers.js';
+import { ChatClient } from '../../src/policy/providers/chat-client.js';
 import { promptQuestions } from '../../src/policy/providers/chat-prompt.js';
 import { Answers } from '../../src/policy/providers/questions.js';
 import { GATES, THRESHOLDS } from '../../src/policy/thresholds.js';
+import { WAITING_FOR_MODEL } from '../../src/runner/decider.js';
+import { haltOf } from '../../src/runner/interrupts.js';
 import { button, field, LIMITS, link, situationOf } from './situations.js';
 
 async function connected(options = {}, variables = {}) {
@@ -79,6 +83,48 @@ describe.each(Object.keys(CHAT_CONTRACTS))('with the contract of %s', (server) =
   });
 });
 
+describe('a reply', () => {
+  const ask = async (content) => {
+    const http = {
+      post: async () => ({ status: 200, headers: {}, text: JSON.stringify({ choices: [{ message: { content } }] }) }),
+    };
+    const client = new ChatClient(http, {
+      url: 'http://llm.test',
+      model: 'm',
+      extras: {},
+      timeoutMs: 60_000,
+      contextTokens: 4_096,
+    });
+    const { answers } = await client.ask('x', { goal_met: { type: 'noul' } }, situationOf('', []).deadline);
+    return answers.noul('goal_met');
+  };
+
+  it.each([
+    ['Goal met: yes'],
+    ['goal\\_met: yes'],
+    [
+      [
+        { type: 'thinking', text: 'goal_met: no' },
+        { type: 'text', text: 'goal_met: yes' },
+      ],
+    ],
+  ])('is read: %j', async (content) => {
+    expect(await ask(content)).toBe(0.75);
+  });
+
+  it.each([
+    ['I cannot browse the web.', 'wrote "I cannot browse the web."'],
+    [null, 'wrote no answer'],
+  ])('that answers nothing is reported: %j', async (content, message) => {
+    await expect(ask(content)).rejects.toThrow(message);
+  });
+});
+
+it('tells a caller whose time ran out on the model what to raise', () => {
+  const halt = haltOf(new Failure('timeout', `time ran out while ${WAITING_FOR_MODEL}`, 'Observe'), true);
+  expect(halt).toMatchObject({ reason: 'timeout', next: expect.stringMatching(/timeout_ms.*JEVMCP_MODEL_TIMEOUT/) });
+});
+
 describe('an answer', () => {
   const criteria = { e1: 'a', e2: 'b', e12: 'c', e20: 'd', none: 'None' };
   const QUESTIONS = { target: { type: 'choice', criteria }, met: { type: 'noul', instructions: 'Met?' } };
@@ -89,6 +135,9 @@ describe('an answer', () => {
     ['**target**: `E2`\r\n- met = No.', { e2: 0.75 }, 0.25],
     ['```json\n{"target": "e2", "met": "yes"}\n```', { e2: 0.75 }, 0.75],
     ['target: e2 (100% certain)\nmet: yes, certainly', { e2: 0.75 }, 0.75],
+    ['### target:\ne2\n\n**met:**\nyes', { e2: 0.75 }, 0.75],
+    ['As for the target:\ntarget: e2\nmet: yes', { e2: 0.75 }, 0.75],
+    ['| target | e2 |\n| met | no |', { e2: 0.75 }, 0.25],
     ['target: e2 or e12\nmet: yes or no', { e2: 0.48, e12: 0.42 }, 0.48],
     ['target: e2, e12\nmet: yes/no', { e2: 0.48, e12: 0.42 }, 0.48],
     ['target: e2\nmet: yes\ntarget: e1', { e2: 0.48, e1: 0.42 }, 0.75],

@@ -148,7 +148,11 @@ describe('the answer', () => {
     jev.script([pick('Save'), { goal_met: 0.9 }], nouls(0.06));
     expect(summary(await move(situationOf('Save it', [button('Save')])))).toEqual(['e1 click']);
     jev.script(operation('DONE'), nouls(0.9));
-    expect(await move(situationOf('Save it', [button('Save')]))).toEqual({ kind: 'done', confidence: 0.9 });
+    expect(await move(situationOf('Save it', [button('Save')]))).toEqual({
+      kind: 'done',
+      confidence: 0.9,
+      isCertain: true,
+    });
   });
 
   it('takes the next best action only if it is plausible, when code does not believe "done"', async () => {

@@ -45,6 +45,7 @@ it.each([
   ['Pay, but do not take a screenshot', [{ op: 'screenshot' }], 0],
   ['Try the menu on an iPhone 15 in dark mode', [{ device: 'iPhone 15' }, { color_scheme: 'dark' }], 0],
   ['See it at 375 x 667 while offline', [{ viewport: '375x667' }, { network: 'offline' }], 0],
+  ['Show me a screenshot of the cart', [{ op: 'screenshot' }], 1],
   ['Buy an iPhone 15', [], 0],
 ])('offers what %j mentions, and owes what it demands', (goal, ops, owed) => {
   expect(askedOps(goal, []).map(({ op }) => op)).toMatchObject(ops);

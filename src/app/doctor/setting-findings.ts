@@ -88,8 +88,10 @@ function modelFinding({ variables }: Settings): Promise<Finding> {
       return {
         found: `${jev.model} from ${jev.provider} at ${new URL(jev.url).origin}${keySource(jev.key, variables)}`,
       };
-    const fix =
-      'Run `jev-cdp-mcp setup`, or set TYPESAFE_API_KEY or OPENROUTER_API_KEY. For a chat model of your own, add `--provider chat`';
+    const hasChatModel = variables.TEXT_MODEL_BASE_URL && variables.TEXT_MODEL;
+    const fix = hasChatModel
+      ? `Set JEV_PROVIDER=chat to let ${variables.TEXT_MODEL} decide, or run \`jev-cdp-mcp setup\` for Jev`
+      : 'Run `jev-cdp-mcp setup`, or set TYPESAFE_API_KEY or OPENROUTER_API_KEY. For a chat model of your own, add `--provider chat`';
     const provider = variables.JEV_PROVIDER ? ` at ${variables.JEV_PROVIDER}` : '';
     return { level: 'note', found: `no key for Jev${provider}`, blocks: FREE_GOALS, fix };
   });

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import type { Deadline } from '../../core/deadline.js';
 import { messageOf } from '../../core/failure.js';
 import { clip, oneLine, quote } from '../../core/text.js';
-import type { ModelUnavailable, UnavailableReason } from '../../runner/decider.js';
+import { type ModelUnavailable, type UnavailableReason, WAITING_FOR_MODEL } from '../../runner/decider.js';
 import { OVERFLOW, tooSlow, unavailable } from './unavailable.js';
 
 export interface HttpReply {
@@ -140,7 +140,7 @@ async function attempt(http: Http, to: Endpoint, body: string, retry: number, de
   }
   if (outcome) return outcome;
   // The provider is at fault only if it was silent for a whole attempt. A shorter wait means the caller's time ran out.
-  if (retry === 0) deadline.check('waiting for the model');
+  if (retry === 0) deadline.check(WAITING_FOR_MODEL);
   return { failure: tooSlow(new URL(to.url).host, to.timeoutMs), mayRetry: true };
 }
 

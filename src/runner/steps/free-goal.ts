@@ -124,6 +124,7 @@ export class FreeGoal {
     const wasDoubted = this.#mustAct;
     const move = await this.#ask(decider, page, wasDoubted);
     this.#mustAct = false;
+    if (move.kind === 'done' && !move.isCertain) await this.#doubtIdleDone();
     if (move.kind === 'done') return this.#weighDone(page, move.confidence, wasDoubted);
     const { stall } = this.#stalls;
     if (stall) throw this.#giveUp(page, stopped('no progress', stall, LOOK_AND_RESUME));
@@ -139,6 +140,14 @@ export class FreeGoal {
       await this.#carryOut(page, [await ctx.ask(cause, next.actions.slice(0, MOST_OPTIONS), describe)], 'caller');
     }
     return false;
+  }
+
+  /** A weak model says "done" to anything. With no action behind that and no checks ahead, the caller decides. */
+  async #doubtIdleDone(): Promise<void> {
+    const ctx = this.#ctx;
+    if (this.#hasActed || (await ctx.run.verify())) return;
+    const cause = `nothing was done for ${this.#wanted}: Jev reads it as reached already, but is not certain`;
+    await ctx.ask(cause, ['accept'], () => ({ does: 'take it as reached' }));
   }
 
   /**
