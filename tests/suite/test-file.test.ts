@@ -66,6 +66,16 @@ test.each([
   ['  expect: a\n  steps: [set Name to Lovelace, Ada, click Save]', /^4: the comma makes two items/],
   ['  expect: a\n  steps: [for each row, click Archive]', /^4: the comma makes two items/],
   ['  expect: a\n  steps: [click Map at 120,40]', /^4: the comma makes two items/],
+  ['  expect: a\n  steps:\n    - set Title to x\n      - tick Urgent', /^6: YAML joins "- tick Urgent"/],
+  ['  expect: a\r\n  steps:\r\n    - set Title to x\r\n\r\n      Log out', /^7: YAML joins "Log out"/],
+  [
+    `  expect: a\n  steps:\n    - set Title to ${'long '.repeat(15)}\n      tick Urgent`,
+    /^6: YAML joins "tick Urgent"/,
+  ],
+  ['  expect: a\n  steps:\n    set Title to x\n    click Save', /^6: YAML joins "click Save"/],
+  ['  expect: a\n  steps: |\n    set Title to x\n    click Save', /^6: YAML joins "click Save"/],
+  ['  expect: a\n  steps: [\n    set Title to x\n    click Save\n    ]', /^6: YAML joins "click Save"/],
+  ['  expect:\n    - Saved\n      - Sent', /^5: YAML joins "- Sent"/],
   ['  verify: [{type: text_contains, text: Welcome, Ada}]', /^3: the comma before "Ada"/],
   ['  verify:\n    - {type: url_contains, text: a}\n    - {type: shows}', /^5: verify 2: there is no check "shows"/],
   ['  steps: [click Save]', /^1: the test "a" has no check/],
@@ -79,6 +89,14 @@ test.each([
   [`  expect: a\n${HEAD}  expect: b`, /^4: line 1 has the name "a" too/],
 ])('%j is refused at its line', async (body, fault) => {
   expect(await faultsOf(`${HEAD}${body}\n`)).toEqual([expect.stringMatching(fault)]);
+});
+
+test('a long step that a formatter wrapped, and a block of text, are one step each', async () => {
+  const long = `set Note to ${'word '.repeat(12)}`;
+  const found = await read(
+    `  expect: a\n  steps:\n    - ${long}\n      more words\n    - |-\n      set Note to a\n      b\n`,
+  );
+  expect(found?.goal.steps).toEqual([`${long}more words`, 'set Note to a\nb']);
 });
 
 test('a file with no tests is refused, and every broken test is named', async () => {

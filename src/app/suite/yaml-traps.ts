@@ -17,6 +17,8 @@ const TEXT_AFTER_HASH = /^[ \t]*(#(?:[^\s#]|[ \t]+\d)[^\r\n]*)/;
 /** The first half of a step that has a comma of its own. */
 const OPEN_CLAUSE = /^(?:for\s+(?:each|every)\s+row|if|when)\b/i;
 const NUMBER_FIELD = /^(?:timeout_ms|max_(?:rows|rounds|steps)|tolerance|min|status)$/;
+/** A formatter breaks a line only where its next word would pass about this column. */
+const WRAP_COLUMN = 72;
 const IN_QUOTES = 'Put the whole text in quotes';
 
 const startOf = (node: Node): number => node.range?.[0] ?? 0;
@@ -67,7 +69,12 @@ class TrapFinder {
             this.#add(key, `the comma before ${quote(String(key.value))} ends the text`, IN_QUOTES);
           if (key.value !== 'steps' && key.value !== 'expect') continue;
           const items = isSeq(value) ? value.items : [value];
-          for (const item of items) if (isMap(item)) this.#cutAtColon(item);
+          for (const item of items) {
+            if (isMap(item)) this.#cutAtColon(item);
+            // Lines under `steps: |` are meant as steps, while those under `- |` are one step's text.
+            const isBlockOfSteps = key.value === 'steps' && item === value;
+            if (isScalar(item) && (isBlockOfSteps || item.type === 'PLAIN')) this.#joinedLines(item);
+          }
           if (isSeq(value) && value.flow) this.#cutAtComma(value, key.value === 'steps');
         }
         return undefined;
@@ -92,6 +99,26 @@ class TrapFinder {
   #cutAtColon(node: Node): void {
     const words = this.text.slice(startOf(node), endOf(node));
     if (!words.startsWith('{{')) this.#add(node, `the colon makes a map of ${quote(words)}`, IN_QUOTES);
+  }
+
+  /** An item that lacks its dash, or is indented too far, becomes the end of the text above it. */
+  #joinedLines(node: Scalar): void {
+    const lines = [...this.text.slice(startOf(node), endOf(node)).matchAll(/\S.*/g)];
+    if (node.type?.startsWith('BLOCK')) lines.shift();
+    for (const [index, { 0: line, index: at }] of lines.entries()) {
+      const above = lines[index - 1];
+      if (!above) continue;
+      const end = startOf(node) + above.index + above[0].length;
+      const width = end - this.text.lastIndexOf('\n', end - 1) + line.search(/\s|$/);
+      const isWrapped = width > WRAP_COLUMN && !/^-\s/.test(line) && kindOf(line) === 'goal';
+      if (isWrapped) continue;
+      this.traps.push({
+        offset: startOf(node) + at,
+        cause: `YAML joins ${quote(line)} to the line above`,
+        next: 'Start each item with "- ", all indented alike, or put the whole text on one line',
+      });
+      return;
+    }
   }
 
   #cutAtComma({ items }: YAMLSeq, areSteps: boolean): void {
