@@ -1,6 +1,7 @@
 import { constants } from 'node:os';
 import { App } from '../app/app.js';
 import { type Environment, loadSettings } from '../app/settings/settings.js';
+import { nameCommandsInHints } from '../core/hints.js';
 
 export const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -18,6 +19,7 @@ export function exitWith(app: App | undefined): (status: number) => void {
 
 /** Runs one command's work on a new `App`, and shuts the app down however the work ends. */
 export async function withApp<T>(work: (app: App) => Promise<T>, env: Environment = process.env): Promise<T> {
+  nameCommandsInHints();
   const app = new App(loadSettings(env));
   exitWith(app);
   try {

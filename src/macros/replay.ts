@@ -1,6 +1,7 @@
 // Turns a saved macro into steps for the runner, and compares what each step does with what it did when recorded.
 
 import { Failure, type FailureReport } from '../core/failure.js';
+import { callHint } from '../core/hints.js';
 import { quote } from '../core/text.js';
 import type { Download } from '../observer/observation.js';
 import type { Op, OpOf } from '../ops/schema.js';
@@ -157,7 +158,7 @@ export class Replay {
     const [found, ...others] = tabs.filter(isMeant);
     if (found && !others.length) return found.id;
     const wanted = typeof tab === 'number' ? `tab ${tab} of this run` : `tab at ${quote(tab, 200)}`;
-    const next = 'List the tabs with browser_tabs, and resume with other steps';
+    const next = `List the tabs with ${callHint('tabs')}, and resume with other steps`;
     throw found
       ? new Failure('ambiguous', `there is more than one ${wanted}`, next)
       : new Failure('no_tab', `there is no ${wanted}`, next);

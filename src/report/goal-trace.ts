@@ -1,5 +1,6 @@
 // Renders the `trace:` lines and the bill of a goal's reply.
 
+import { callHint } from '../core/hints.js';
 import { clip, clipBytes, oneLine, plural, quote } from '../core/text.js';
 import { JOINER } from '../observer/row-context.js';
 import { hasWords } from '../observer/wording.js';
@@ -55,7 +56,7 @@ export function renderProgress(entry: TraceEntry, group?: string): string {
 function renderOutput(blocks: string[], maxBytes: number): string[] {
   const whole = `     text: ${blocks.map(oneLine).join(' | ')}`;
   const shown = clipBytes(whole, Math.floor(maxBytes));
-  return shown === whole ? [whole] : [shown, '     ! more left out: browser_observe with read="text"'];
+  return shown === whole ? [whole] : [shown, `     ! more left out: ${callHint('observe', 'read', 'text')}`];
 }
 
 /** The output of `inspect`, and a table, keep their lines. Each starts with `>`, so that it cannot pass for part of the reply. */
@@ -63,7 +64,7 @@ function renderLines(output: string[], maxBytes: number, { isRows, shorterOutput
   const lines = output.map((line) => clipBytes(`     > ${oneLine(line)}`, Math.floor(maxBytes)));
   const shown = fitLines(lines, maxBytes);
   if (shown.length < lines.length && shorterOutput) return renderLines(shorterOutput, maxBytes, { isRows });
-  const source = isRows ? 'browser_observe with read="tables"' : 'the inspect op of browser_act';
+  const source = isRows ? callHint('observe', 'read', 'tables') : `the inspect op of ${callHint('act')}`;
   const leftOut = `     ! ${plural(lines.length - shown.length, 'more line')} left out: ${source}`;
   return shown.length < lines.length ? [...shown, leftOut] : shown;
 }

@@ -1,5 +1,6 @@
 // Renders what the last action of a proven goal brought, which stands in for the table.
 
+import { callHint } from '../core/hints.js';
 import { clipBytes, plural } from '../core/text.js';
 import type { PageElement } from '../observer/model.js';
 import type { News, Observation } from '../observer/observation.js';
@@ -32,6 +33,6 @@ export function renderNews(observation: Observation, news: News, maxBytes: numbe
     ...news.elements.map(renderNewRow),
     ...line('+ text', news.text, TEXT_BYTES),
   ];
-  const header = `page: ${plural(observation.total, 'row')}, listed by browser_observe`;
+  const header = `page: ${plural(observation.total, 'row')}, listed by ${callHint('observe')}`;
   return [header, ...fitLines(lines, maxBytes - bytesOf([header]))];
 }

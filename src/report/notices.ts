@@ -1,3 +1,4 @@
+import { callHint } from '../core/hints.js';
 import { clip, oneLine, quote } from '../core/text.js';
 import { describeDevError } from '../observer/dev-error.js';
 import type { Notice, Observation, ScriptDialog } from '../observer/observation.js';
@@ -10,7 +11,7 @@ export function renderUrl(url: string): string {
 export function renderNotice(notice: Notice): string {
   switch (notice.kind) {
     case 'new_tab':
-      return `! new tab ${describeTab(notice.tab)}${notice.tab.current ? '' : ': switch to it with browser_tabs'}`;
+      return `! new tab ${describeTab(notice.tab)}${notice.tab.current ? '' : `: switch to it with ${callHint('tabs')}`}`;
     case 'tab_closed': {
       const { tab, returnedTo } = notice;
       return `! tab closed: #${tab.id.slice(0, 8)} ${renderUrl(tab.url)}${returnedTo ? `; back on the tab that opened it, ${describeTab(returnedTo)}` : ''}`;

@@ -1,4 +1,5 @@
 // The answers to `find` and `read`.
+import { argumentHint } from '../core/hints.js';
 import { byteLength, clipBytes, plural, quote } from '../core/text.js';
 import type { Findings } from '../observer/model.js';
 import { renderUrl } from './notices.js';
@@ -60,7 +61,7 @@ export function renderReading(
   const next = whole[end] === '\n' ? end + 1 : end;
   const more =
     next < whole.length
-      ? [`! ${plural(whole.length - next, 'more character')} left out: repeat with offset=${next}`]
+      ? [`! ${plural(whole.length - next, 'more character')} left out: repeat with ${argumentHint('offset', next)}`]
       : [];
   return [head, ...shown, ...more];
 }

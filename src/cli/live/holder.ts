@@ -1,4 +1,5 @@
 // The process that keeps one live session between commands. It runs them one at a time, each in its caller's folder.
+
 import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
 import { parse } from 'node:path';
@@ -7,6 +8,7 @@ import { CALL_MS, CLOSING_MS, sessionName } from '../../app/sessions.js';
 import { loadSettings } from '../../app/settings/settings.js';
 import { Deadline } from '../../core/deadline.js';
 import { messageOf, toFailure } from '../../core/failure.js';
+import { nameCommandsInHints } from '../../core/hints.js';
 import { TaskQueue } from '../../core/task-queue.js';
 import { ExitStatus } from '../exit-status.js';
 import { printFailure } from '../failure-output.js';
@@ -155,6 +157,7 @@ class Holder {
 /** Takes its plan from the process that started it, and answers `true` or the reason why it cannot listen. */
 export async function holdSession(): Promise<void> {
   if (!process.send) return;
+  nameCommandsInHints();
   const [plan] = (await once(process, 'message')) as [HolderPlan];
   const listen = async (): Promise<true> => {
     await new Holder(plan).listen();

@@ -25,6 +25,7 @@ const TRIES = 5;
 const LOCK = { stale: 20_000, realpath: false, retries: { retries: 2_000, factor: 1, minTimeout: 25 } };
 const WHY_NOT_OPEN = 'it was never opened, was closed, or ended when idle';
 const OPEN_IT = 'Open a page in it with `jev-cdp-mcp open <url>` and the same --session';
+const NAME_IT = 'If the earlier commands had --session, give it here too. Or else start with `jev-cdp-mcp open <url>`';
 
 interface Found {
   socket?: Socket;
@@ -110,10 +111,11 @@ async function passOn({ kind, json, ...command }: LiveCommand, args: readonly st
   const session = sessionName(command.session);
   const lost = `the process of session ${quote(session)} had died, and its page, refs and pauses were lost`;
   const notOpen = `session ${quote(session)} was not open: ${WHY_NOT_OPEN}`;
+  const next = command.session ? OPEN_IT : NAME_IT;
   for (let tries = 0; tries < TRIES; tries++) {
     const { socket, wasLost, isNew } = await findOrStartHolder(session, kind);
     if (wasLost && !socket) await closeLeftBrowser();
-    if (!socket && kind !== 'closes') throw new Failure('no_tab', wasLost ? lost : notOpen, OPEN_IT);
+    if (!socket && kind !== 'closes') throw new Failure('no_tab', wasLost ? lost : notOpen, next);
     if (wasLost) console.error(`! ${lost}`);
     if (!socket) {
       const closed = { session, tabsClosed: 0 };

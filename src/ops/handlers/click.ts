@@ -2,6 +2,7 @@ import { modifierBits } from '../../browser/input/keyboard.js';
 import { parseModifier } from '../../browser/input/keys.js';
 import { lookUp } from '../../browser/query/locate.js';
 import { Failure, orNull } from '../../core/failure.js';
+import { callHint } from '../../core/hints.js';
 import { quote } from '../../core/text.js';
 import { isAccessibilitySwitch } from '../../observer/accessibility-switch.js';
 import { CHECKABLE_ROLES } from '../../observer/matcher.js';
@@ -53,7 +54,7 @@ export async function click(ctx: OpContext, op: OpOf<'click'>): Promise<void> {
     throw new Failure(
       'no_match',
       `${quote(element.name)} is plain text, and pressing it did nothing`,
-      'Look for the control with browser_observe',
+      `Look for the control with ${callHint('observe')}`,
     );
   }
 }

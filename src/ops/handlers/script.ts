@@ -2,6 +2,7 @@ import type { Tab } from '../../browser/tab.js';
 import { ProtocolFailure } from '../../cdp/session.js';
 import type { Deadline } from '../../core/deadline.js';
 import { Failure } from '../../core/failure.js';
+import { callHint } from '../../core/hints.js';
 import { clip, oneLine } from '../../core/text.js';
 import type { Host } from '../host.js';
 import type { OpContext } from '../op-context.js';
@@ -79,7 +80,7 @@ export function cdp(ctx: OpContext, { method = '', params }: OpOf<'cdp'>): Promi
       throw new Failure(
         'blocked_by_policy',
         `${clip(oneLine(method), 80)} reaches beyond this tab`,
-        'Use browser_tabs for tabs',
+        `Use ${callHint('tabs')} for tabs`,
       );
     }
     try {

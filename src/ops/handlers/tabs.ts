@@ -1,6 +1,7 @@
 import type { Session } from '../../browser/session.js';
 import type { Tab } from '../../browser/tab.js';
 import { Failure } from '../../core/failure.js';
+import { callHint } from '../../core/hints.js';
 import { clip, oneLine, quote } from '../../core/text.js';
 import type { TabInfo } from '../../observer/observation.js';
 import type { OpContext } from '../op-context.js';
@@ -18,7 +19,7 @@ function namedTab(session: Session, { target_id, index = -1 }: OpOf<'tab'>): Tab
   throw new Failure(
     'invalid_request',
     `this session has no tab ${target_id ? quote(target_id) : index}`,
-    'List the tabs; browser_open with target_id adopts another client’s',
+    `List the tabs; ${callHint('open', 'target_id')} adopts another client’s`,
   );
 }
 
