@@ -4,8 +4,7 @@ import type { CdpSession } from '../cdp/session.js';
 import type { Deadline } from '../core/deadline.js';
 import { orNull } from '../core/failure.js';
 import { clip, oneLine } from '../core/text.js';
-import type { Observation } from '../observer/observation.js';
-import type { ObservationWithTools, PageTool } from '../observer/page-tools.js';
+import type { Observation, PageTool } from '../observer/observation.js';
 import type { Frame, FrameDocument } from './frames/frame-document.js';
 import type { Tab } from './tab.js';
 
@@ -121,7 +120,7 @@ export class ToolLister {
   readonly #withoutTools = new WeakSet<FrameDocument>();
 
   /** The browser is asked only if the observer saw a sign of a tool, or the hook may have come too late to see one. */
-  async add(page: Observation, tab: Tab, deadline: Deadline): Promise<ObservationWithTools> {
+  async add(page: Observation, tab: Tab, deadline: Deadline): Promise<Observation> {
     if (page.dialog || page.news || tab.activity.isNavigating) return page;
     const documents = tab.frames.present().flatMap(({ document }) => document ?? []);
     const mayBeLate = !tab.isOurs || tab.opener !== undefined;

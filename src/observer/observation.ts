@@ -111,6 +111,19 @@ export interface Observation {
   behind?: string[];
   /** Present if the read asked for it. */
   news?: News;
+  /** What the page offers through WebMCP. Only a read for the caller has them, so no model is shown them. */
+  tools?: PageTool[];
+  /** The tools differ from those that the caller was last shown. */
+  toolsChanged?: boolean;
+}
+
+/** A tool that a page offers, in short. Its words are the page's. */
+export interface PageTool {
+  name: string;
+  description: string;
+  parameters: { name: string; type?: string; options?: string[]; isRequired: boolean }[];
+  hasMoreParameters: boolean;
+  isReadOnly: boolean;
 }
 
 /** The baseline of what the caller has been shown. A ref is checked against its row in the latest such read. */

@@ -155,6 +155,8 @@ export interface PageReply {
   signals?: PageSignal[];
   /** The fingerprints of the sensitive values that have appeared since the last reply. */
   fingerprints?: Fingerprint[];
+  /** Whether the page has WebMCP tools. `possible` says only that the browser has WebMCP. */
+  toolSign?: 'offered' | 'possible';
 }
 
 /** The observer's name in its own world. */

@@ -5,7 +5,6 @@ import type { Mocked } from '../core/mock-use.js';
 import { byteLength, oneLine } from '../core/text.js';
 import type { Findings, PageElement } from '../observer/model.js';
 import type { Notice, Observation, TabInfo } from '../observer/observation.js';
-import type { ObservationWithTools } from '../observer/page-tools.js';
 import type { Effects } from '../ops/types.js';
 import { renderView } from './delta.js';
 import { renderMocks } from './mocks.js';
@@ -18,7 +17,7 @@ import { bytesOf, fitLines, type Reply } from './reply.js';
 
 export interface PageView extends Effects, Mocked {
   notices: Notice[];
-  observation?: ObservationWithTools;
+  observation?: Observation;
   /** Why there is no observation, although the caller asked for one. */
   unobserved?: FailureReport;
 }

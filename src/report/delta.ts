@@ -4,7 +4,6 @@ import { byteLength, clipBytes, plural, quote } from '../core/text.js';
 import { changedFacts, isUnchanged } from '../observer/delta.js';
 import type { PageElement } from '../observer/model.js';
 import type { Delta, ElementChange, Observation } from '../observer/observation.js';
-import type { ObservationWithTools } from '../observer/page-tools.js';
 import { renderWarnings } from './notices.js';
 import { renderPageTools } from './page-tools.js';
 import { bytesOf, fitLines } from './reply.js';
@@ -99,7 +98,7 @@ function asShown({ elements, behind }: Observation, delta: Delta): Delta {
 }
 
 export function renderDelta(
-  observation: ObservationWithTools,
+  observation: Observation,
   whole: Delta,
   { maxBytes, includeText = true }: ViewOptions,
 ): string[] {

@@ -1,6 +1,6 @@
 // Renders the tools that a page offers. Every word of the page's is in quotes.
 import { plural, quote } from '../core/text.js';
-import type { PageTool } from '../observer/page-tools.js';
+import type { PageTool } from '../observer/observation.js';
 import { fitLines } from './reply.js';
 
 const NOTE_BYTES = 160;

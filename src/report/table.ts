@@ -3,7 +3,6 @@
 import { byteLength, clipBytes, plural, quote } from '../core/text.js';
 import type { PageElement } from '../observer/model.js';
 import type { Observation } from '../observer/observation.js';
-import type { ObservationWithTools } from '../observer/page-tools.js';
 import { renderUrl, renderWarnings } from './notices.js';
 import { renderPageTools } from './page-tools.js';
 import { bytesOf, fitLines } from './reply.js';
@@ -74,7 +73,7 @@ export function behindNote(count: number): string {
 
 /** The whole table, as lines within `maxBytes`. */
 export function renderTable(
-  observation: ObservationWithTools,
+  observation: Observation,
   { maxBytes, includeText = true, isTextUncapped, related = [] }: ViewOptions,
 ): string[] {
   const { elements, total, offset, text, textLeftOut } = observation;

@@ -12,7 +12,6 @@ import {
   type PageSignal,
   STRUCTURAL_KEYS,
 } from '../../observer/page-protocol.js';
-import type { ToolSign } from '../../observer/page-tools.js';
 import type { Secrets } from '../../safety/secrets.js';
 import type { Action } from '../action.js';
 import { OBSERVER_SOURCE } from './observer-source.js';
@@ -82,7 +81,7 @@ export class FrameDocument {
   isGone = false;
   /** The observer has met elements that may hold closed shadow roots. */
   hasClosedRootCandidates = false;
-  toolSign: ToolSign['toolSign'];
+  toolSign: PageReply['toolSign'];
 
   readonly #extensions = new Set<string>();
   /** The calls that the next message will carry. */
@@ -251,7 +250,7 @@ export class FrameDocument {
     const { secrets } = this.host;
     const redact = (key: string, value: unknown): unknown =>
       typeof value === 'string' && !STRUCTURAL_KEYS.has(key) ? secrets.redact(value) : value;
-    const reply: PageReply & ToolSign = JSON.parse(json, secrets.isEmpty ? undefined : redact);
+    const reply: PageReply = JSON.parse(json, secrets.isEmpty ? undefined : redact);
     secrets.recognise(reply.fingerprints ?? []);
     this.hasClosedRootCandidates = reply.hasClosedRootCandidates ?? false;
     this.toolSign = reply.toolSign;

@@ -1,7 +1,6 @@
 // The observer's entry point. It runs in each frame's isolated world, before the page's own scripts.
 import { Failure, toFailure } from '../../core/failure.js';
 import { OBSERVER_BINDING, OBSERVER_GLOBAL, type PageCall, type PageReply, STRUCTURAL_KEYS } from '../page-protocol.js';
-import type { ToolSign } from '../page-tools.js';
 import { api, type PageApi } from './api.js';
 import { clearAncestorCache } from './dom/ancestor-cache.js';
 import { elementOf, idOf } from './dom/registry.js';
@@ -14,7 +13,7 @@ import { listenForNavigations, takeSignals } from './watch/navigations.js';
 import { signOfTools } from './watch/page-tools.js';
 import { listenForParting } from './watch/parting.js';
 
-function serialize(reply: PageReply & ToolSign): string {
+function serialize(reply: PageReply): string {
   const mask = echoMasker();
   if (!mask) return JSON.stringify(reply);
   return JSON.stringify({ ...reply, fingerprints: takeFingerprints() }, (key, value) =>

@@ -1,6 +1,6 @@
 // Notices signs of WebMCP tools, so that the server asks the browser for them only on a page that may have some.
 import { HookEvent } from '../../hook/events.js';
-import type { ToolSign } from '../../page-tools.js';
+import type { PageReply } from '../../page-protocol.js';
 
 let hasRegistered = false;
 
@@ -10,7 +10,7 @@ export function listenForTools(): void {
   });
 }
 
-export function signOfTools(): ToolSign['toolSign'] {
+export function signOfTools(): PageReply['toolSign'] {
   if (!('modelContext' in document || 'modelContext' in navigator)) return undefined;
   return hasRegistered || [...document.forms].some((form) => form.hasAttribute('toolname')) ? 'offered' : 'possible';
 }
