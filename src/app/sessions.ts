@@ -1,5 +1,6 @@
 // Keeps a driver for each named session, and decides when each call may use it.
-import { type BrowserSource, Session } from '../browser/session.js';
+import { Session } from '../browser/session.js';
+import { type BrowserSource, TabSet } from '../browser/tab-set.js';
 import { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
 import { LIMITS } from '../core/limits.js';
@@ -139,7 +140,7 @@ export class Sessions {
     // A closed session keeps its entry, and with it its ref numbers, until there are too many names to keep.
     const idle = [...this.#entries.keys()].find((other) => !active.some(([kept]) => kept === other));
     if (idle !== undefined && this.#entries.size >= LIMITS.sessions * 8) this.#entries.delete(idle);
-    const driver = new Dispatcher(new Session(this.source, this.domainPolicy), this.host);
+    const driver = new Dispatcher(new Session(new TabSet(this.source), this.domainPolicy), this.host);
     const entry = { driver, queue: new TaskQueue() };
     this.#entries.set(name, entry);
     this.created.emit({ name, driver });

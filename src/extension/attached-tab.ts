@@ -1,6 +1,7 @@
 import { Browser } from '../browser/browser.js';
 import type { FrameDocument } from '../browser/frames/frame-document.js';
 import { Session } from '../browser/session.js';
+import { TabSet } from '../browser/tab-set.js';
 import { Connection } from '../cdp/connection.js';
 import { Deadline } from '../core/deadline.js';
 import { DEFAULTS } from '../core/defaults.js';
@@ -53,7 +54,7 @@ export class AttachedTab {
       ignoreCertErrors: false,
     });
     const everywhere = new DomainPolicy({ allow: [], deny: [], allowFileUrls: false });
-    this.driver = new Dispatcher(new Session(async () => browser, everywhere), {
+    this.driver = new Dispatcher(new Session(new TabSet(async () => browser), everywhere), {
       secrets,
       consent: new ConsentRules(),
       // The caller is the person at the panel.
