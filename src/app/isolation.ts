@@ -1,8 +1,10 @@
 // Gives a goal, a group or an opened page cookies of its own.
 import { isDeepStrictEqual } from 'node:util';
+import type { Session } from '../browser/session.js';
 import { Context, type Seed } from '../browser/storage/context.js';
 import { loadablePart } from '../browser/storage/site-storage.js';
 import type { Deadline } from '../core/deadline.js';
+import { Failure } from '../core/failure.js';
 import type { Dispatcher } from '../driver/dispatcher.js';
 import type { Step } from '../runner/step.js';
 import type { Isolation } from './goals/request.js';
@@ -36,8 +38,25 @@ export function satisfies(current: Context, { seed }: Context): boolean {
   return current.isIsolated && isSameFile;
 }
 
-export function noteStillIsolated({ session }: Dispatcher): void {
-  session.notify({ kind: 'note', text: 'this tab still has the isolated cookies of an earlier call' });
+/** Whether the cookies are those of an earlier run or group, which end when another takes its place. */
+function hasRunsCookies({ context, contexts }: Session): boolean {
+  return context.isIsolated && context !== contexts.home;
+}
+
+/** For a call that opens a page and asks for no cookies of its own. */
+export function noteIfStillIsolated({ session }: Dispatcher): void {
+  if (hasRunsCookies(session))
+    session.notify({ kind: 'note', text: 'this tab still has the isolated cookies of an earlier call' });
+}
+
+/** Refuses a goal that would close an earlier run's page for the sake of other cookies, and then have no page. */
+export function requirePageToGoOn({ session }: Dispatcher, wanted: Context): void {
+  if (!session.current || !hasRunsCookies(session) || satisfies(session.context, wanted)) return;
+  throw new Failure(
+    'invalid_request',
+    'the open page has other cookies than those of this storage file',
+    'Give a url to start at, or change the user here with the step: load the storage from NAME',
+  );
 }
 
 /**

@@ -253,25 +253,37 @@ export class Run implements RunContext {
         return { status: 'done', proof: 'already' };
     }
     const queue = this.#queue;
-    await this.#doSteps();
+    // A sign-in is saved once it is proven, so that a failed one cannot replace a good file.
+    await this.#doSteps(() => !queue.hasOnlySavesAhead);
     const verifyCtx = new StepContext(this, { kind: 'goal', text: 'verify' });
     let ending = await verifyCtx.attempt(() => this.#checkOutcome(verifyCtx));
     // The checks come first, since moving the focus may close what they look for.
     if (ending.status === 'done' && (await verifyCtx.attempt(() => this.valueRecord.atEnd(verifyCtx))))
       ending = await verifyCtx.attempt(() => this.#checkOutcome(verifyCtx));
+    if (ending.status === 'done') ending = await this.#saveStorage(ending);
     if (ending.status === 'done') return ending;
     if (ending.status === 'unconfirmed' && this.#otherwise) {
-      queue.replace(this.#otherwise);
+      queue.replace([...this.#otherwise, ...queue.ahead]);
       this.#otherwise = undefined;
       return undefined;
     }
     await this.pause(ending);
     queue.replace(queue.remaining);
-    if (!queue.ahead.length && queue.finished.at(-1)?.kind === 'goal' && this.hasChecks && this.deps.decider) {
-      if (!(await verifyCtx.attempt(() => this.verify()))?.pass) queue.replace(queue.finished.splice(-1));
+    if (queue.hasOnlySavesAhead && queue.finished.at(-1)?.kind === 'goal' && this.hasChecks && this.deps.decider) {
+      if (!(await verifyCtx.attempt(() => this.verify()))?.pass)
+        queue.replace([...queue.finished.splice(-1), ...queue.ahead]);
       this.wasDoneRefuted = true;
     }
     return undefined;
+  }
+
+  /** Does the saves that waited for the run to be `done`. */
+  async #saveStorage(done: Ending): Promise<Ending> {
+    const { verdict } = this.#callState;
+    await this.#doSteps();
+    // A pause for consent begins a new call.
+    this.#callState.verdict = verdict;
+    return this.#queue.skipped[0]?.halt ?? done;
   }
 
   /** Does the queued steps, for as long as they are `isDue`. */
@@ -325,7 +337,7 @@ export class Run implements RunContext {
     if (ending.status !== 'done' || !verdict) return ending;
     if (skipped.length)
       this.#callState.notes.push(`${plural(skipped.length, 'step')} failed, and the checks pass all the same`);
-    this.#queue.replace([]);
+    this.#queue.replace(this.#queue.ahead);
     return ending;
   }
 

@@ -5,6 +5,11 @@ function startsWith(list: readonly Step[], start: readonly Step[]): boolean {
   return start.every((step, index) => list[index]?.text === step.text);
 }
 
+function savesStorage(step: Step): boolean {
+  const op = step.kind === 'op' || step.kind === 'recorded' ? step.op : undefined;
+  return op?.op === 'storage' && op.action === 'save';
+}
+
 /** A run's steps, sorted into finished, current, skipped and still to come. */
 export class StepQueue {
   readonly finished: Step[] = [];
@@ -21,6 +26,11 @@ export class StepQueue {
 
   get remaining(): Step[] {
     return [...this.skipped.map(({ step }) => step), ...(this.current ? [this.current] : []), ...this.ahead];
+  }
+
+  /** Whether nothing is still to come but saving the storage. */
+  get hasOnlySavesAhead(): boolean {
+    return this.ahead.every(savesStorage);
   }
 
   takeNext(isDue: (step: Step) => boolean): Step | undefined {

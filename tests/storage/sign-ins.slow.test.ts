@@ -33,8 +33,10 @@ test('one call opens two isolated sessions from two saved sign-ins', async () =>
     { id: 'grace', storage: 'grace', expect: GRACE },
     { id: 'visitor', expect: 'Password' },
   ];
-  const reply = await goal({ url, groups });
-  expect(reply.status).toBe('done');
+  // Three cold loads from a dev server can outlast the time that a check gets.
+  const steps = ['wait for Account for up to 40 seconds'];
+  const reply = await goal({ url, groups: groups.map((group) => ({ ...group, steps })) });
+  expect(reply.status, reply.text).toBe('done');
   expect(ledger.requests).toEqual(Array(3).fill('GET /api/me'));
   for (const user of ['ada', 'grace']) {
     const { cookies, origins } = JSON.parse(readFileSync(fileOf(user), 'utf8'));
@@ -52,11 +54,39 @@ test('one call opens two isolated sessions from two saved sign-ins', async () =>
   expect(later.status).toBe('done');
 });
 
+test('a sign-in is saved only once it is proven', async () => {
+  const before = readFileSync(fileOf('ada'), 'utf8');
+  const signIn = (password: string): string[] => [
+    'set User to ada',
+    `set Password to ${password}`,
+    'click Sign in',
+    'save the storage as ada',
+  ];
+  const failed = await goal({ url, isolated: true, steps: signIn('wrong'), expect: ADA });
+  expect(failed.status).not.toBe('done');
+  expect(failed.text).toMatch(/remaining:\n.*save the storage as ada/);
+  expect(readFileSync(fileOf('ada'), 'utf8')).toBe(before);
+
+  const resume = /^resume: (\S+)/m.exec(failed.text)?.[1];
+  const mended = await goal({ resume, steps: signIn('ada-password').slice(1) });
+  expect(mended.text).toContain('verified: PASS');
+  expect(mended.text).toContain('saved 1 cookie');
+  expect((await goal({ url, storage: 'ada', expect: ADA })).status).toBe('done');
+});
+
+test('a save that fails is not done, though the checks pass', async () => {
+  const steps = ['save the storage as ../../elsewhere/ada.json'];
+  expect((await goal({ url, storage: 'ada', steps, expect: ADA, no_fail: true })).status).not.toBe('done');
+});
+
 test('each isolated run starts anew, and a run that names no page goes on', async () => {
   expect((await goal({ url, storage: 'ada', expect: ADA })).status).toBe('done');
   expect((await goal({ storage: 'ada', steps: ['reload'], expect: ADA })).status).toBe('done');
   const unasked = await goal({ url, expect: ADA });
   expect(unasked.text).toContain('still has the isolated cookies');
+  expect((await goal({ groups: [{ url, expect: ADA }] })).text).toContain('still has the isolated cookies');
+  expect((await call('browser_goal', { storage: 'grace', steps: ['reload'] })).text).toContain('Give a url');
+  expect((await goal({ steps: ['reload'], expect: ADA })).status).toBe('done');
   expect((await goal({ url, isolated: true, expect: 'Password' })).status).toBe('done');
   expect((await call('browser_tabs')).lines).toHaveLength(1);
 });

@@ -8,7 +8,7 @@ import type { DomainPolicy } from '../../safety/domains.js';
 import { requireOk } from '../browsing.js';
 import { type EachDependencies, EachRun } from '../each/each-run.js';
 import { exportPathOf } from '../exports/export-path.js';
-import { enterContext, newContext, noteStillIsolated, opensPage } from '../isolation.js';
+import { enterContext, newContext, noteIfStillIsolated, opensPage, requirePageToGoOn } from '../isolation.js';
 import { type SessionCallOptions, type Sessions, sessionName } from '../sessions.js';
 import { withMocks } from '../with-mocks.js';
 import { GoalRun } from './goal-run.js';
@@ -36,10 +36,11 @@ async function isolate(
   call: SessionCallOptions,
 ): Promise<void> {
   const { task, macro, allow_domains } = request;
-  const { context, contexts } = driver.session;
   const wanted = await newContext(driver, { ...task, allow_domains }, call);
-  if (wanted) await enterContext(driver, wanted, !opensPage(task) && !macro, deadline);
-  else if (task.url && context.isIsolated && context !== contexts.home) noteStillIsolated(driver);
+  const goesOn = !opensPage(task) && !macro;
+  if (wanted && goesOn) requirePageToGoOn(driver, wanted);
+  if (wanted) await enterContext(driver, wanted, goesOn, deadline);
+  else if (task.url) noteIfStillIsolated(driver);
 }
 
 /** Starts goal runs, keeps the paused runs for a resume, and runs groups side by side. */

@@ -4,7 +4,7 @@ import type { Deadline } from '../../core/deadline.js';
 import { Failure } from '../../core/failure.js';
 import { quote } from '../../core/text.js';
 import type { Dispatcher } from '../../driver/dispatcher.js';
-import { newContext, noteStillIsolated, opensPage, satisfies } from '../isolation.js';
+import { newContext, noteIfStillIsolated, opensPage, satisfies } from '../isolation.js';
 import type { SessionCallOptions } from '../sessions.js';
 import type { GoalRequest, Group } from './request.js';
 
@@ -60,15 +60,21 @@ export class GroupPlaces {
     const { own } = this;
     const last = group.targetId ? undefined : this.#last.get(group.id)?.context;
     if (last?.isIsolated && !last.isDisposed && last !== own.session.context) {
-      if (group.url && !isNamed) return { group, driver: await own.fork(undefined, deadline), replaced: last };
+      if (group.url && !isNamed) return { group, driver: await this.#fork(group, undefined, deadline), replaced: last };
       const driver = await own.fork(this.#freeTabOf(group), deadline);
       driver.session.enter(last);
-      if (group.url) noteStillIsolated(driver);
+      if (group.url) noteIfStillIsolated(driver);
       return { group, driver };
     }
     const current = group.url ? undefined : own.tabs().find(({ current }) => current)?.id;
     const free = last === own.session.context || !group.url ? this.#freeTabOf(group) : undefined;
-    return { group, driver: await own.fork(group.targetId ?? free ?? current, deadline) };
+    return { group, driver: await this.#fork(group, group.targetId ?? free ?? current, deadline) };
+  }
+
+  async #fork({ url }: Group, tab: string | undefined, deadline: Deadline): Promise<Dispatcher> {
+    const driver = await this.own.fork(tab, deadline);
+    if (url) noteIfStillIsolated(driver);
+    return driver;
   }
 
   async #isolated(group: Group, wanted: Context, deadline: Deadline): Promise<GroupPlace> {
