@@ -20,6 +20,14 @@ test('a permission is granted and denied to one origin, until the session closes
   expect(site.reports()).toEqual(['denied', 'granted', 'prompt', 'prompt']);
 });
 
+test('a denial outlasts a reload under an emulated position, until a position is given again', async () => {
+  await open(ASK.replace('notifications', 'geolocation'));
+  const [place, reload] = [{ op: 'emulate', geolocation: '48.86,2.35' }, { op: 'reload' }];
+  await act(place, permission('geolocation', false), { op: 'emulate', color_scheme: 'dark' }, reload, click('Ask'));
+  await act(place, reload, click('Ask'));
+  expect(site.reports()).toEqual(['denied', 'granted']);
+});
+
 test('a permission that cannot be had is not ok', async () => {
   await open(ASK, { isolated: true });
   await act(permission('camera'), permission('location', false), permission('clipboard'), permission('midi'));

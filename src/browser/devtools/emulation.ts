@@ -39,6 +39,8 @@ export class Emulation {
   settings: EmulationSettings = {};
   readonly #sessions = new Set<CdpSession>();
   readonly #grantedOrigins = new Set<string>();
+  /** The origins whose permission the caller has set since giving the position. */
+  readonly #answeredOrigins = new Set<string>();
 
   constructor(
     private readonly main: CdpSession,
@@ -68,6 +70,7 @@ export class Emulation {
         [...this.#sessions].filter((cdp) => cdp !== this.main).map((cdp) => this.#apply(cdp, aspect, next, deadline)),
       );
     }
+    if ('position' in changes) this.#answeredOrigins.clear();
     if (!this.settings.position) this.#withdrawPosition();
   }
 
@@ -75,8 +78,15 @@ export class Emulation {
   allowPosition(url: string): void {
     if (!this.settings.position || !url.startsWith('http')) return;
     const { origin } = new URL(url);
+    if (this.#answeredOrigins.has(origin)) return;
     this.#grantedOrigins.add(origin);
     this.#setPermission(origin, 'granted');
+  }
+
+  /** The caller has set the origin's permission, which is then neither granted again nor withdrawn. */
+  leavePermission(origin: string): void {
+    this.#grantedOrigins.delete(origin);
+    this.#answeredOrigins.add(origin);
   }
 
   #withdrawPosition(): void {

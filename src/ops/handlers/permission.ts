@@ -52,6 +52,7 @@ async function set(
     if (/descriptor|name/i.test(error.reason)) throw unknownName(name);
     throw new Failure('not_applied', `the browser will not set ${quote(name)} for ${origin}`, NEEDS_HTTPS);
   });
+  if (name === 'geolocation') tab.devtools.emulation.leavePermission(origin);
   session.context.undoAtEnd(`${origin} ${name}`, () =>
     root.post('Browser.setPermission', { ...request, setting: 'prompt' }),
   );
