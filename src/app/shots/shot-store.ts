@@ -65,6 +65,7 @@ export class ShotStore implements Shots {
     if (!found) {
       const others = present.filter((each) => ENDING.test(each) && !/\.(?:diff|actual)\.\w+$/.test(each));
       const listed = others.slice(0, NAMES_SHOWN).map((each) => quote(each));
+      if (others.length > NAMES_SHOWN) listed.push(`and ${others.length - NAMES_SHOWN} more`);
       const call = JSON.stringify({ op: 'screenshot', path: ENDING.test(name) ? name : `${name}.png` });
       throw new Failure(
         'no_match',
