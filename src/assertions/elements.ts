@@ -1,7 +1,7 @@
 // The checks that are about controls.
 
 import { toElement } from '../browser/query/frame-walk.js';
-import { lookUp, parseRole, requireOne, requireSameName } from '../browser/query/locate.js';
+import { lookUp, parseRole, requireOne, requireSameName, requireWords } from '../browser/query/locate.js';
 import { readGaps, shortlist } from '../browser/query/search.js';
 import { Failure, hasCode } from '../core/failure.js';
 import { LIMITS } from '../core/limits.js';
@@ -10,6 +10,7 @@ import { doubtAbsence } from '../observer/gaps.js';
 import { Grade, Within } from '../observer/grades.js';
 import { CHECKABLE_ROLES, elementGrader, FIELD_ROLES, gradeWithin } from '../observer/matcher.js';
 import type { PageElement, Role } from '../observer/model.js';
+import { selectorIn } from '../observer/naming/selectors.js';
 import { STRUCTURES, structureNamed } from '../observer/structures.js';
 import { isSureWithin } from '../observer/sure.js';
 import type { CheckContext, CheckFinding } from './check-context.js';
@@ -49,6 +50,10 @@ async function count(
   most: number = USUALLY_COUNTED_BY_ROW,
 ): Promise<{ found: number; first?: PageElement; isCut: boolean }> {
   const among = structureNamed(role);
+  const isSelector = selectorIn(name) !== undefined;
+  if (among && isSelector)
+    throw new Failure('invalid_request', `a selector cannot be narrowed to the role ${among}`, 'Leave role out');
+  requireWords(within);
   const roles = among ? undefined : parseRole(role, STRUCTURES);
   const description = { label: name, roles, within };
   const request = { most: within ? most : 3, among, seenOnly: true };
@@ -56,7 +61,7 @@ async function count(
   const grade = elementGrader(ctx.host.secrets.redact(name));
   const fitting = listed.elements.filter(
     (element) =>
-      (!name || among || grade(element) >= Grade.part) &&
+      (!name || among || isSelector || grade(element) >= Grade.part) &&
       (roles?.includes(element.role) ?? true) &&
       (!within || isPlaced(gradeWithin(within, element))),
   );

@@ -32,6 +32,8 @@ const LONG_LIST = 300;
 /** The name of a checkbox that only selects its row. */
 const SELECTS_ROW = /^$|^(?:de|un)?select\b(?! all)|\b(?:row|item) selection\b/i;
 
+const BARE_SELECTOR = /^[#.][a-z_][\w-]*(?:$|[.:[]|\s*>)|^[a-z]*\[[\w-]+[~*^$]?=/i;
+
 /** A refusal that comes with what could have been meant. */
 export class MatchFailure extends Failure {
   constructor(
@@ -53,6 +55,16 @@ export function parseRole(word: string | undefined, others: readonly string[] = 
     'invalid_request',
     `there is no role ${quote(word)}`,
     `Use one of: ${[...ROLES, ...others].join(', ')}`,
+  );
+}
+
+/** A selector as `within` matches no place, which would make anything seem gone. */
+export function requireWords(within: string | undefined): void {
+  if (!within || !selectorIn(within)) return;
+  throw new Failure(
+    'invalid_request',
+    'within takes the words of a row or section, and no selector',
+    'Name the element by one selector, such as css=#cart .remove',
   );
 }
 
@@ -264,9 +276,18 @@ export function requireOne(match: Match, { label, within, roles }: Description):
       nearest,
     );
   }
-  const next = match.candidates.length
-    ? 'Use the ref of a near miss if it is the one'
-    : 'Look for it with browser_observe find';
+  if (selectorIn(label))
+    throw new MatchFailure(
+      'no_match',
+      `nothing that shows matches ${wanted}`,
+      'Correct the selector, or open what holds the element',
+      nearest,
+    );
+  const next = BARE_SELECTOR.test(label)
+    ? `If it is a selector, write ${quote(`css=${label}`)}`
+    : match.candidates.length
+      ? 'Use the ref of a near miss if it is the one'
+      : 'Look for it with browser_observe find';
   throw new MatchFailure(
     'no_match',
     `no ${roles?.length === 1 ? roles[0] : 'control'} is clearly labelled ${wanted}`,

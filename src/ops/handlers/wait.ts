@@ -1,5 +1,5 @@
 import { shownBriefly } from '../../browser/query/form-feedback.js';
-import { lookUp, parseRole } from '../../browser/query/locate.js';
+import { lookUp, parseRole, requireWords } from '../../browser/query/locate.js';
 import { doubtGoing, latestPdfs, pollTab, readLines } from '../../browser/query/search.js';
 import { settle } from '../../browser/settle.js';
 import { Failure, hasCode } from '../../core/failure.js';
@@ -93,6 +93,7 @@ export function waitForText(
 export function waitForRef(ctx: OpContext, op: OpOf<'wait_for_ref'>): Promise<void> {
   const { target = '', within, gone = false, timeout_ms = USUAL_WAIT_MS } = op;
   const ref = ctx.options.element?.ref ?? op.ref;
+  requireWords(within);
   const stateOf = async (): Promise<'usable' | 'there' | 'gone'> => {
     if (!ref) {
       const match = await lookUp(ctx.session, { label: target, roles: parseRole(op.role), within }, ctx.deadline, {

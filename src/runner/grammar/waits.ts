@@ -1,5 +1,6 @@
 import type { Phrase } from '../../observer/naming/phrase.js';
 import { ARTICLE } from '../../observer/naming/queries.js';
+import { selectorIn } from '../../observer/naming/selectors.js';
 import { parseOp } from '../../ops/schema.js';
 import { type Parsed, plain } from './builders.js';
 
@@ -49,7 +50,11 @@ export function parseWait(phrase: Phrase): Parsed {
   if (awaited.has(LOADS)) return plain(parseOp({ op: 'wait_for_load', timeout_ms }, phrase.raw));
   const { words, gone } = awaitedWords(awaited);
   const { text } = words.trim(/^the\s+/i).trim(/\s(?:button|link)$/i);
-  return plain(parseOp({ op: 'wait_for_text', text, whole: true, gone: gone || undefined, timeout_ms }, phrase.raw));
+  const what =
+    selectorIn(text) && !words.isQuoted
+      ? { op: 'wait_for_ref', target: text }
+      : { op: 'wait_for_text', text, whole: true };
+  return plain(parseOp({ ...what, gone: gone || undefined, timeout_ms }, phrase.raw));
 }
 
 /** Parses `verify that the page shows "Saved"` as a wait for that text. A claim with no quotation is left to Jev. */
