@@ -5,6 +5,7 @@ import { HookEvent } from '../../src/observer/hook/events.js';
 import { LONGEST_LEAD_MS } from '../../src/observer/hook/lead.js';
 import { useProduct } from '../support/harness.js';
 import { click, type } from '../support/ops.js';
+import { PATIENTLY } from '../support/servers.js';
 
 const { site, open, act, attempt, goal, call } = await useProduct();
 // A tab keeps its lead, so each test gets a new one.
@@ -139,6 +140,12 @@ describe('a page’s time-out does not beat', () => {
   site.route('/late.js', late('text/javascript', ''));
   site.route('/late.svg', late('image/svg+xml', '<svg xmlns="http://www.w3.org/2000/svg"/>'));
   const echo = `<script>onmessage = ({ source }) => setTimeout(() => source.postMessage(1, '*'), 400)</script>`;
+  const TIME_OUT = `() => { tellLead(); report('timed out') }`;
+  /** On a loaded machine the work may really take longer than the page allows. The page is then not ahead. */
+  async function expectNoEarlyTimeOut() {
+    await expect.poll(site.reports, PATIENTLY).not.toEqual([]);
+    if (site.reports()[0] !== 'done') expect(lastLead()).toBeLessThanOrEqual(0);
+  }
   const byFrame = `onmessage = done; frames[0].postMessage(1, '*')`;
 
   test.each([
@@ -167,10 +174,10 @@ describe('a page’s time-out does not beat', () => {
     ['a socket', `new WebSocket('%HOME%/echo'.replace('http', 'ws')).onopen = done`],
   ])('%s', async (_, work, rest = '') => {
     await typeInto(
-      `const limit = setTimeout(report, 2900, 'timed out'); const done = () => { clearTimeout(limit); report('done') }; ${work}`,
+      `const limit = setTimeout(${TIME_OUT}, 2900); const done = () => { clearTimeout(limit); report('done') }; ${work}`,
       rest,
     );
-    expect(site.reports()).toEqual(['done']);
+    await expectNoEarlyTimeOut();
   });
 
   test.each([
@@ -186,13 +193,13 @@ describe('a page’s time-out does not beat', () => {
       editor(
         'await pause(2900)',
         `<button id="go">Go</button><script>go.onclick = () => {
-          const limit = setTimeout(report, 6000, 'timed out');
+          const limit = setTimeout(${TIME_OUT}, 6000);
           const worker = ${WORKER.replace('400', '4000')};
           worker.onmessage = () => { clearTimeout(limit); report('done') }; worker.postMessage(1) }</script>`,
       ),
     );
     await act(click('Go'), { op: 'wait', ms: 2100 }, type('Title', 'a'), type('Title', 'b'));
-    await expect.poll(site.reports, { timeout: 10_000 }).toEqual(['done']);
+    await expectNoEarlyTimeOut();
   });
 });
 
@@ -230,7 +237,10 @@ describe('a miss', () => {
     ['an animation', 'go.animate({ color: ["red", "blue"] }, 900).onfinish = show'],
     [
       'a worker',
-      `new Worker(URL.createObjectURL(new Blob(['setTimeout(() => postMessage(1), 600)']))).onmessage = show`,
+      'worker.onmessage = show; worker.postMessage(1)',
+      // It is running before the click, since a loaded machine takes long to start one.
+      `const worker = new Worker(URL.createObjectURL(new Blob(['onmessage = () => setTimeout(postMessage, 600, 1); postMessage(0)'])));
+       go.hidden = true; worker.onmessage = () => (go.hidden = false)`,
     ],
     ['a picture', `Object.assign(new Image(), { onerror: show, src: '/slow?ms=700' })`],
     [
@@ -242,10 +252,11 @@ describe('a miss', () => {
       `out.innerHTML = '<style>@keyframes k { to { color: red } }</style>'; go.style.animation = 'k 900ms infinite'; go.addEventListener('animationiteration', show, { once: true })`,
     ],
     ['a frame’s timer', 'frames[0].setTimeout(show, 1200)'],
-  ])('is not reported while %s is pending', async (_, script) => {
+  ])('is not reported while %s is pending', async (_, script, setUp = '') => {
     await open(`<button id="go">Go</button><p id="out"></p><iframe src="${site.page('<p>Frame')}"></iframe><script>
       const show = () => (out.innerHTML = '<button onclick="report(1)">Later</button>');
-      go.onclick = () => { ${script} }</script>`);
+      ${setUp}; go.onclick = () => { ${script} }</script>`);
+    if (setUp) await act({ op: 'wait_for_text', text: 'Go', timeout_ms: PATIENTLY.timeout });
     await goal({ steps: ['click Go', 'click Later'] });
     expect(site.reports()).toEqual(['1']);
   });

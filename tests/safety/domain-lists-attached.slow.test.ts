@@ -74,9 +74,11 @@ describe('with a list', () => {
     await open(pressed.url, { allow_domains });
     const theirs = waysOut(site, denied.url).unasked;
     const { run } = await personsTab(theirs.url.replace(site.url, site.sibling));
-    await run(`void open('${denied.url}/their-popup')`);
-    const wanted = ['/fetch', '/socket', '/frame', '/rules-prefetch', '/their-popup'];
+    const wanted = ['/fetch', '/socket', '/frame', '/rules-prefetch'];
     await expect.poll(() => denied.log, PATIENT).toEqual(expect.arrayContaining(wanted));
+    // The popup comes last, since it hides its opener, and the browser prefetches nothing for a hidden page.
+    await run(`void open('${denied.url}/their-popup')`);
+    await expect.poll(() => denied.log, PATIENT).toContain('/their-popup');
     expect((await call('browser_tabs')).text).not.toMatch(/their-popup|blocked/);
   });
 
