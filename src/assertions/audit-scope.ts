@@ -7,6 +7,8 @@ import type { CheckContext } from './check-context.js';
 
 /** How long after its start a request's answer is waited for. */
 const ANSWER_MS = 8_000;
+/** How long a busy worker is given to get to its messages. */
+const WORKER_TURN_MS = 1_000;
 
 export interface AuditScope {
   /** Such as "since the run began". */
@@ -33,13 +35,32 @@ export function pageScope(tab: Tab): AuditScope {
 }
 
 /** Waits for the answers that are due to the requests that `matters`, and gives those that still have none. */
-export async function unanswered(
-  { logs, covers }: AuditScope,
+export function unanswered(
+  scope: AuditScope,
   matters: (request: AuditedRequest) => boolean,
+  ctx: CheckContext,
+): Promise<AuditedRequest[]> {
+  return waitWhile(scope, (request) => request.awaitedOn !== undefined && matters(request), ctx);
+}
+
+/** Lets the workers start, and take the messages that they have been sent. */
+export async function awaitWorkers(scope: AuditScope, ctx: CheckContext): Promise<void> {
+  await waitWhile(scope, ({ isStartingWorker, error }) => isStartingWorker === true && !error, ctx);
+  const limit = ctx.deadline.within(Math.min(WORKER_TURN_MS, ctx.deadline.remainingMs / 2));
+  const turn = { expression: 'new Promise((resolve) => setTimeout(resolve))', awaitPromise: true, silent: true };
+  await Promise.allSettled(
+    scope.logs.flatMap(({ workers }) => [...workers].map((cdp) => cdp.send('Runtime.evaluate', turn, limit))),
+  );
+}
+
+/** Gives the requests that are open now, and still are when their time is up. */
+async function waitWhile(
+  { logs, covers }: AuditScope,
+  isOpen: (request: AuditedRequest) => boolean,
   { deadline }: CheckContext,
 ): Promise<AuditedRequest[]> {
-  const open = logs.flatMap(({ requests }) => requests.filter((it) => it.awaitedOn && covers(it) && matters(it)));
-  const left = (): AuditedRequest[] => open.filter(({ awaitedOn }) => awaitedOn);
+  const open = logs.flatMap(({ requests }) => requests.filter((it) => covers(it) && isOpen(it)));
+  const left = (): AuditedRequest[] => open.filter(isOpen);
   if (!open.length) return [];
   const dueMs = Math.max(...open.map(({ at }) => at)) + ANSWER_MS - performance.now();
   const stops: (() => void)[] = [];

@@ -6,7 +6,15 @@ import { describeDevError } from '../observer/dev-error.js';
 import { describeMessage } from '../ops/inspect/console.js';
 import { originsOfErrors } from '../ops/inspect/stacks.js';
 import { redact } from '../ops/redact.js';
-import { type AuditScope, describeAudited, pageScope, scopeOf, unanswered, whyIncomplete } from './audit-scope.js';
+import {
+  type AuditScope,
+  awaitWorkers,
+  describeAudited,
+  pageScope,
+  scopeOf,
+  unanswered,
+  whyIncomplete,
+} from './audit-scope.js';
 import type { CheckContext, CheckFinding } from './check-context.js';
 import type { CheckOf } from './schema.js';
 
@@ -20,8 +28,11 @@ interface Faults {
 }
 
 function faultsIn({ logs, covers }: AuditScope): Faults {
+  const errors = logs.flatMap(({ errors }) => errors).filter(covers);
+  // The page's console repeats what a worker has thrown.
+  const echoes = new Set(errors.map(({ message }) => message.level === 'uncaught' && `Uncaught ${message.text}`));
   return {
-    errors: logs.flatMap(({ errors }) => errors).filter(covers),
+    errors: errors.filter(({ message }) => !echoes.has(message.text)),
     requests: logs
       .flatMap(({ requests }) => requests)
       .filter((it) => it.failedAt && covers({ ...it, at: it.failedAt })),
@@ -50,6 +61,7 @@ export async function noErrors(ctx: CheckContext, { pattern = '' }: CheckOf<'no_
   });
 
   const matters = (request: AuditedRequest): boolean => AWAITED.test(request.type) && !isIgnored(request);
+  if (!countOf(counted(faultsIn(scope)))) await awaitWorkers(scope, ctx);
   const [open] = countOf(counted(faultsIn(scope))) ? [] : await unanswered(scope, matters, ctx);
   // This also lets the page deal with the last answer, and brings in the events that are on their way.
   const overlay = await tab.withDocument(deadline, async (document) => {

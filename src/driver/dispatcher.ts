@@ -272,6 +272,10 @@ export class Dispatcher implements Driver {
     return this.session.watchWorkers(deadline);
   }
 
+  forgetLeftPage(since: number): void {
+    this.session.current?.audit.forgetLeftPage(since);
+  }
+
   check(
     checks: readonly Check[],
     deadline: Deadline,

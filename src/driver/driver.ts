@@ -55,6 +55,8 @@ export interface Driver {
   mocks(): MockUse[] | undefined;
   /** Has the logs of errors and requests cover every worker from now on. */
   watchWorkers(deadline: Deadline): Promise<void>;
+  /** Takes out of those logs what the tab's page did between `since` and its replacement by the next. */
+  forgetLeftPage?(since: number): void;
   /** The downloads in `earlier` prove nothing. `runStart`, by `performance.now()`, is where a run's logs begin. */
   check(
     checks: readonly Check[],

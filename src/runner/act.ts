@@ -85,10 +85,13 @@ function withAbsoluteUrl(ctx: StepContext, op: Op): Op {
 }
 
 /** Loads a run's first address. Loading is not a step: it is not counted or recorded, and a dry run does it too. */
-export function openStart(ctx: StepContext, address: string): Promise<void> {
+export async function openStart(ctx: StepContext, address: string): Promise<void> {
   const url = toUrl(fillUrl(address, ctx.run.values));
   ctx.run.deps.lock?.admit(url);
-  return load(ctx, { op: 'nav', url });
+  const startedAt = performance.now();
+  await load(ctx, { op: 'nav', url });
+  // The errors and requests of the page that was there before are not the run's.
+  ctx.driver.forgetLeftPage?.(startedAt);
 }
 
 function startsWithDialog({ run }: StepContext): boolean {

@@ -32,7 +32,7 @@ test.each([
   ['a rejection', '<script>Promise.reject({ code: "lost" })</script>', 'lost'],
   ['a logged error that was cleared', '<script>console.error("logged"); console.clear()</script>', 'logged'],
   ['a missing picture', '<img src=/missing.png>', '404 GET \\S+missing'],
-  ['a socket that finds no server', `<script>new WebSocket('ws://${nowhere}')</script>`, 'WebSocket'],
+  ['a socket that finds no server', `<script>self.kept = new WebSocket('ws://${nowhere}')</script>`, 'WebSocket'],
   ['a throw in another site’s frame', inFrame('<script>null.framed</script>'), 'framed'],
   ['a worker’s rejection', inWorker('rejects', 'Promise.reject(new Error("worked"))'), 'worked'],
   [
@@ -69,6 +69,39 @@ test('a check goes by the page, and in a run by all the run’s pages', async ()
   expect((await check(NO_ERRORS, sent('/api/save'))).text).toMatch(
     /ok no_errors.*\n {2}X request_sent: .*though one did before/,
   );
+});
+
+test('what the page before a run’s url does is not the run’s', async () => {
+  let load = () => {};
+  site.route('/next', (_, response) => {
+    load = () => response.writeHead(200, { 'content-type': 'text/html' }).end('<p>Next');
+  });
+  await open(`<script>onSignal(() => {
+    console.error('old'); fetch('/api/save').then(() => report('saved')) })</script>`);
+  const running = goal({ url: `${site.url}/next`, verify: [NO_ERRORS, sent('/next'), sent('/api/save')] });
+  await expect.poll(() => site.requests('/next'), PATIENTLY).toHaveLength(1);
+  await site.signal();
+  await reported('saved');
+  load();
+  expect((await running).text).toMatch(/ok no_errors.*\n {2}ok request_sent.*\n {2}X request_sent/);
+});
+
+test('a worker that is still starting is waited for, and its error is mapped and told once', async () => {
+  const map = { version: 3, sources: ['sum.ts'], names: [], mappings: 'AAyCA' };
+  const code = `onmessage = () => { throw new Error('no sum') }\n//# sourceMappingURL=data:application/json;base64,${btoa(JSON.stringify(map))}`;
+  const worker = script('/imports.js', `import '/slowly.js'`);
+  site.route('/slowly.js', (_, response) =>
+    setTimeout(() => response.writeHead(200, { 'content-type': 'text/javascript' }).end(code), 500),
+  );
+  site.route('/starts.js', (_, response) =>
+    setTimeout(() => response.writeHead(200, { 'content-type': 'text/javascript' }).end(`import '${worker}'`), 500),
+  );
+  const url = site.page(
+    `<button onclick="(self.kept = new Worker('/starts.js', { type: 'module' })).postMessage(1)">Sum</button>`,
+  );
+  const { text } = await goal({ url, steps: ['click Sum'], verify: [NO_ERRORS] });
+  expect(text).toMatch(/X no_errors: uncaught error "Error: no sum" at [^;\n]+$/m);
+  await failure('sum.ts:42');
 });
 
 test('a goal that only checks goes by the page', async () => {
@@ -136,12 +169,15 @@ test('an unanswered request is waited for, and one that found no server was not 
 test('objects are printed in depth, with no getter run and no secret shown', async () => {
   await open(`<script>const order = { id: 7, lines: [{ sku: 'A', price: { cents: 5 } }], tags: new Map([['k', [1]]]),
     user: { password: 'hunter22', get spy() { report('ran') } } }; console.log('order', order); order.id = 8;
-    const loop = {}; loop.self = loop; console.log(loop)</script>`);
+    const loop = {}; loop.self = loop; console.log(loop, new URLSearchParams('a=1'));
+    console.error(Object.assign(new Error('outer', { cause: new TypeError('inner') }), { status: 502 }))</script>`);
   const { text } = await act({ op: 'inspect', what: 'console' });
   expect(text).toContain(
     String.raw`order {id: 7, lines: [{sku: \"A\", price: {cents: 5}}], tags: Map(1) [{key: \"k\", value: [1]}]`,
   );
   expect(text).toContain('{self: {self: {self: {self: {self: {…}}}}}}');
+  expect(text).toContain('URLSearchParams {…}');
+  expect(text).toContain('Error: outer {status: 502, cause: TypeError: inner}');
   expect(text).not.toContain('hunter22');
   expect(site.reports()).toEqual([]);
 });

@@ -37,18 +37,22 @@ export interface AuditedRequest extends Entry {
   hasLeft?: boolean;
   /** The session that will tell of its answer, while there can still be one. */
   awaitedOn?: CdpSession;
+  /** It is for the script of a worker that has yet to run. One that the page ends meanwhile stays so. */
+  isStartingWorker?: boolean;
 }
 
 /** The log of a tab and its popups. */
 export class AuditLog {
-  readonly errors: AuditedError[] = [];
-  readonly requests: AuditedRequest[] = [];
+  errors: AuditedError[] = [];
+  requests: AuditedRequest[] = [];
   /** The time of the latest entry of each kind that was dropped for room. */
   readonly dropped = { error: NEVER, request: NEVER };
-  /** A request has ended. */
+  /** A request has ended, or a worker has started. */
   readonly changed = new Signal();
   /** Our own requests, for source maps. */
   readonly ownUrls = new Set<string>();
+  /** The workers that have run their script. */
+  readonly workers = new Set<CdpSession>();
   readonly #latest = new Map<string, AuditedRequest>();
   readonly #mocked = new Set<string>();
 
@@ -57,6 +61,12 @@ export class AuditLog {
     if (earlier >= 0) this.errors.splice(earlier, 1);
     this.errors.push({ at: performance.now(), tabId, message });
     if (this.errors.length > ERRORS_KEPT) this.#noteDropped('error', this.errors.shift()?.at);
+  }
+
+  forget(isMeant: (entry: Entry & Partial<AuditedRequest>) => boolean): void {
+    for (const { id } of this.requests.filter(isMeant)) this.#latest.delete(id);
+    this.errors = this.errors.filter((entry) => !isMeant(entry));
+    this.requests = this.requests.filter((entry) => !isMeant(entry));
   }
 
   noteMocked(requestId: string): void {
@@ -82,7 +92,8 @@ export class AuditLog {
       // A worker's script has no loader, and its end is told only to the worker's own session.
       const awaitedOn = loaderId || isWorker ? cdp : undefined;
       const kept = url.length > LONGEST_URL ? `${url.slice(0, LONGEST_URL)}…` : url;
-      this.#add({ at: performance.now(), tabId, id, method, url: kept, type, frameId, loaderId, awaitedOn });
+      const entry = { at: performance.now(), tabId, id, method, url: kept, type, frameId, loaderId, awaitedOn };
+      this.#add({ ...entry, isStartingWorker: !awaitedOn && type === 'Script' });
     });
     cdp.on('Network.requestWillBeSentExtraInfo', ({ requestId, connectTiming }) => {
       const entry = this.#latest.get(requestId);
@@ -101,6 +112,26 @@ export class AuditLog {
       abandon(({ frameId, loaderId }) => loaderId !== frame.loaderId && (!frame.parentId || frameId === frame.id)),
     );
     cdp.closed.on(() => abandon(({ awaitedOn }) => awaitedOn === cdp));
+    if (isWorker) this.#followStart(cdp);
+  }
+
+  #followStart(worker: CdpSession): void {
+    let script: AuditedRequest | undefined;
+    worker.on('Network.responseReceived', ({ requestId }) => {
+      script ??= this.#latest.get(requestId);
+    });
+    const endStart = (): void => {
+      if (script) script.isStartingWorker = false;
+      this.changed.emit();
+    };
+    worker.on('Inspector.workerScriptLoaded', () => {
+      this.workers.add(worker);
+      endStart();
+    });
+    worker.closed.on(() => {
+      this.workers.delete(worker);
+      endStart();
+    });
   }
 
   #answer(id: string, response: Protocol.Network.Response): void {

@@ -48,7 +48,7 @@ export function isError({ level }: ConsoleMessage): boolean {
 }
 
 export function isContainer({ type, subtype }: Protocol.Runtime.RemoteObject): boolean {
-  return type === 'object' && (!subtype || /^(?:array|map|set|internal#entry)$/.test(subtype));
+  return type === 'object' && (!subtype || /^(?:array|error|map|set|internal#entry)$/.test(subtype));
 }
 
 export function textOf({
@@ -60,7 +60,7 @@ export function textOf({
   subtype,
 }: Protocol.Runtime.RemoteObject): string {
   if (subtype === 'error') return description?.split('\n    at ')[0] ?? 'Error';
-  if (!preview || subtype === 'node' || subtype === 'date' || subtype === 'regexp')
+  if (!preview || subtype === 'node' || subtype === 'date' || subtype === 'regexp' || subtype === 'typedarray')
     return String(value ?? unserializableValue ?? description ?? subtype ?? type);
   const isList = subtype === 'array';
   // The browser shortens long strings in a preview, which could cut a secret so that it is no longer recognised.

@@ -97,9 +97,20 @@ async function sourceOf(frame: Frame, url: string, deadline: Deadline): Promise<
   return file.base64Encoded ? undefined : file.content;
 }
 
+/** A worker's scripts are no frame's resources, so they are fetched again. */
+async function workerSource(tab: Tab, url: string, deadline: Deadline): Promise<string | undefined> {
+  const isOfWorker = tab.audit.log.requests.some((it) => it.url === url && it.method === 'GET' && !it.loaderId);
+  // Under domain lists, an address that we fetch is left out of the logs, which the app's own must not be.
+  if (tab.owner.domainPolicy.hasLists) return undefined;
+  return isOfWorker ? download(tab, tab.frames.main, new URL(url), deadline) : undefined;
+}
+
 async function loadScript(tab: Tab, url: string, deadline: Deadline): Promise<Script | undefined> {
   for (const frame of tab.frames.all()) {
-    const content = await sourceOf(frame, url, deadline.within(SCRIPT_MS)).catch(() => undefined);
+    const limit = deadline.within(SCRIPT_MS);
+    const content = await sourceOf(frame, url, limit)
+      .catch(() => (frame === tab.frames.main ? workerSource(tab, url, limit) : undefined))
+      .catch(() => undefined);
     if (!content) continue;
     const logged = tab.devtools.network.requests.findLast(({ request }) => request.url === url);
     const header = Object.entries(logged?.response?.headers ?? {}).find(([name]) => /^(?:x-)?sourcemap$/i.test(name));

@@ -7,6 +7,8 @@ import { MOCK_HEADER } from '../network/mock-response.js';
 import { type AuditLog, NEVER } from './audit-log.js';
 import { ConsoleLog, type ConsoleMessage, isError } from './console-log.js';
 
+const PAGES_KEPT = 50;
+
 /** Feeds a tab's errors and requests to its audit log, and knows for which times that log is whole. */
 export class TabAudit {
   /** The present page. `isWhole` says that it has been watched from its first request. */
@@ -19,6 +21,7 @@ export class TabAudit {
   readonly serviceOrigins = new Set<string | undefined>();
   /** A service worker has answered with a response that a mock once gave it. */
   readonly storedMockSeen = new Signal();
+  readonly #leftPages: { leftAt: number; loaderId?: string }[] = [];
 
   constructor(
     readonly log: AuditLog,
@@ -59,6 +62,18 @@ export class TabAudit {
     );
   }
 
+  /** Forgets what the page that was there at `since` did from then on, if it has been left. */
+  forgetLeftPage(since: number): void {
+    const page = this.#leftPages.find(({ leftAt }) => leftAt >= since);
+    if (!page) return;
+    const { id } = this.tab;
+    this.log.forget(({ at, tabId, type, frameId, loaderId }) => {
+      // The next page is asked for while this one is still there, and this one's beacons may come after it.
+      if (tabId !== id || at < since || (type === 'Document' && frameId === id)) return false;
+      return at < page.leftAt || (Boolean(loaderId) && loaderId === page.loaderId);
+    });
+  }
+
   /** Of the browser's lines about failed requests, only those about sockets and the like say anything new. */
   #note(message: ConsoleMessage): void {
     const isTold = message.isNetwork && (this.log.has(message.requestId ?? '') || this.#isOwn(message));
@@ -72,6 +87,8 @@ export class TabAudit {
   #onNavigated({ frame: { parentId, loaderId, url }, type }: Protocol.Page.FrameNavigatedEvent): void {
     if (parentId) return;
     const isWhole = type === 'Navigation' && (this.log.has(loaderId) || !/^(?:https?|file):/.test(url));
+    this.#leftPages.push({ leftAt: performance.now(), loaderId: this.page.loaderId });
+    if (this.#leftPages.length > PAGES_KEPT) this.#leftPages.shift();
     this.page = { at: performance.now(), loaderId, isWhole };
   }
 }

@@ -10,6 +10,8 @@ const DEEPEST = 5;
 const MOST_FIELDS = 20;
 /** How many objects are opened for one message. */
 const MOST_OPENED = 30;
+/** The fields of an error that its text and position give. */
+const TOLD_ALREADY = ['name', 'message', 'stack'];
 
 type Remote = Protocol.Runtime.RemoteObject;
 
@@ -22,17 +24,20 @@ class ObjectPrinter {
   ) {}
 
   async print(object: Remote, depth: number = 0): Promise<string> {
-    const { objectId, type, subtype, description } = object;
+    const { objectId, type, subtype, description, className } = object;
     if (type === 'function') return 'function';
     if (type === 'string' && depth) return JSON.stringify(object.value);
     if (!objectId || !isContainer(object)) return textOf(object);
-    const isList = subtype === 'array';
-    if (depth >= DEEPEST || this.#left-- <= 0) return isList ? '[…]' : '{…}';
+    const [isList, isError] = [subtype === 'array', subtype === 'error'];
+    if (depth >= DEEPEST || this.#left-- <= 0) return isError ? textOf(object) : isList ? '[…]' : '{…}';
     // No getter is run, since that could change the page.
     const { result, internalProperties } = await this.#open(objectId);
     const entries = internalProperties?.find(({ name }) => name === '[[Entries]]')?.value;
     if (entries) return `${description} ${await this.print(entries, depth)}`;
-    const fields = result.filter(({ enumerable }) => enumerable);
+    const fields = result.filter(({ enumerable, name }) => (isError ? !TOLD_ALREADY.includes(name) : enumerable));
+    if (isError && !fields.length) return textOf(object);
+    // The browser's own objects, such as a Response, keep all that they have behind getters.
+    if (!fields.length && !isList && className !== 'Object') return `${className} {…}`;
     const parts = await Promise.all(
       fields.slice(0, MOST_FIELDS).map(async ({ name, value }) => {
         const text = isSensitiveName(name)
@@ -42,7 +47,7 @@ class ObjectPrinter {
       }),
     );
     const inside = [...parts, ...(fields.length > MOST_FIELDS ? [`… ${fields.length - MOST_FIELDS} more`] : [])];
-    return isList ? `[${inside.join(', ')}]` : `{${inside.join(', ')}}`;
+    return isList ? `[${inside.join(', ')}]` : `${isError ? `${textOf(object)} ` : ''}{${inside.join(', ')}}`;
   }
 
   #open(objectId: string): Promise<Protocol.Runtime.GetPropertiesResponse> {
