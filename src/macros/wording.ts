@@ -38,7 +38,7 @@ function actionWords({ op, target, to, tab, stateFrom }: SavedAction): string[] 
       if (op.reset && !op.url) return ['stop mocking'];
       return [op.abort ? 'block' : 'mock', op.method ?? '', quoted(op.url), op.status ? `with ${op.status}` : ''];
     case 'emulate':
-      return ['emulate', op.device ?? op.viewport ?? ''];
+      return ['emulate', op.device ?? op.viewport ?? op.color_scheme ?? op.network ?? ''];
     case 'wait':
       return ['wait', `${op.ms ?? 500} ms`];
     case 'wait_for_ref':

@@ -4,6 +4,7 @@ import { TIMEOUTS } from '../core/timeouts.js';
 import type { Download } from '../observer/observation.js';
 import type { OpName } from '../ops/schema.js';
 import type { OpResult } from '../ops/types.js';
+import { OwnMocks } from './own-mocks.js';
 import { endingWithoutProof, haltDespiteProof, onlyTypedInto } from './proof.js';
 import type { Ending, Halt } from './result.js';
 import type { RunContext } from './run-context.js';
@@ -28,6 +29,7 @@ const LOOKING: readonly OpName[] = [
 
 export class Prover {
   readonly #submits = new Submits();
+  readonly #ownMocks = new OwnMocks(() => this.run.call.driver.mocks());
   readonly #earlierDownloads: readonly Download[];
   #checks: readonly Check[];
   /** Whether the checks held before the run acted. Going to the page that the task is about is not yet acting. */
@@ -79,12 +81,16 @@ export class Prover {
     // A script may change the page, so it is not run more often than the caller expects.
     if (!this.#hasActed && !LOOKING.includes(action.op.op) && this.#checks.every(({ type }) => type !== 'js'))
       this.#heldBefore = (await this.verify().catch(() => undefined))?.pass === true;
+    if (action.op.op === 'mock') this.#ownMocks.haveAllMatched();
     await this.#submits.before(ctx, action);
   }
 
   afterAction(ctx: StepContext, result: OpResult): Promise<void> {
     const isTravel = result.op.op === 'nav' || (result.element?.role === 'link' && result.url !== result.fromUrl);
     this.#hasActed ||= result.sent === true && !isTravel && !LOOKING.includes(result.op.op);
+    const { op } = result;
+    if (op.op === 'mock' && result.ok)
+      this.#ownMocks.noteOp(Boolean(op.status || op.body || op.headers || op.abort || op.delay_ms));
     return this.#submits.after(ctx, result);
   }
 
@@ -104,6 +110,8 @@ export class Prover {
 
   /** `last` is the last finished step, and `skipped` the halt of the first that failed under `no_fail`. */
   async judge(ctx: StepContext, last?: Step, skipped?: Halt): Promise<{ ending: Ending; verdict?: Verdict }> {
+    if (this.#checks.length && !this.#ownMocks.haveAllMatched())
+      await ctx.poll(TIMEOUTS.proof, async () => this.#ownMocks.haveAllMatched() || undefined);
     let verdict = await this.#awaitProof(ctx);
     const { driver, deadline } = this.run.call;
     // A run that went wrong must not become the picture of what is right.
@@ -111,8 +119,8 @@ export class Prover {
       verdict = (await driver.updateBaselines?.(this.#filledChecks, verdict, deadline)) ?? verdict;
     if (!verdict?.pass)
       return { ending: skipped ?? (await endingWithoutProof(ctx, this.#submits, verdict, last)), verdict };
-    const halt = await haltDespiteProof(ctx, this.#submits, this.#filledChecks);
-    // Checks that pass on an error page are no proof, and are not shown as one.
+    const halt = (await haltDespiteProof(ctx, this.#submits, this.#filledChecks)) ?? this.#ownMocks.halt();
+    // Checks that pass on an error page, or past a mock, are no proof, and are not shown as one.
     if (halt) return { ending: halt };
     verdict.heldBefore = this.#heldBefore || undefined;
     verdict.onlyTypedInto = await onlyTypedInto(ctx, this.#filledChecks);

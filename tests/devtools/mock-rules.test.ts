@@ -47,9 +47,21 @@ test.each([
   ['mock /a with 503 and try again later. Sorry', { url: '/a', status: 503, body: 'try again later. Sorry' }],
   ['block *.{png,jpg}', { url: '*.{png,jpg}', abort: true }],
   ['block https://ads.test/*', { url: 'https://ads.test/*', abort: true }],
+  ['mock /a with []', { url: '/a', status: 200, body: '[]' }],
+  ['mock /a with {"n": 1, "m": [2, 3]}', { url: '/a', status: 200, body: '{"n": 1, "m": [2, 3]}' }],
+  ['mock GET /a to return 500 and down with flu', { url: '/a', method: 'GET', status: 500, body: 'down with flu' }],
   ['stop mocking', { reset: true }],
 ])('%s is a mock', (text, fields) => {
   expect(opsOf(text)).toEqual([{ op: 'mock', ...fields }]);
+});
+
+test.each([
+  ['emulate dark mode', { color_scheme: 'dark' }],
+  ['emulate offline', { network: 'offline' }],
+  ['emulate online', { network: 'online' }],
+  ['emulate a slow 4G connection', { network: 'slow 4G' }],
+])('%s is an emulation', (text, fields) => {
+  expect(opsOf(text)).toEqual([{ op: 'emulate', ...fields }]);
 });
 
 test('these steps join others in a goal', () => {

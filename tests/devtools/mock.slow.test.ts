@@ -126,6 +126,31 @@ test('every reply tells of the mocks, until the page that they answered is gone'
   expect((await act({ op: 'reload' })).text).not.toContain('mock');
 });
 
+test('a run is not done while a mock of its own has matched nothing', async () => {
+  const task = { url: LOADING, expect: 'got' };
+  const typo = await goal({ ...task, steps: ['mock /api/itemz with 500', 'stop mocking'] });
+  expect(typo.status).toMatch(/^unconfirmed: the checks pass/);
+  expect(typo.text).toContain('no request has matched: /api/itemz → 500');
+  expect(typo.text).not.toContain('PASS');
+  const resume = typo.field('resume');
+  expect((await goal({ resume, steps: ['mock /api/items with 503', 'reload'] })).status).toBe('done');
+
+  // The hits of the mock that it replaces are not its own.
+  const idle = await goal({ steps: ['block /api/items'], expect: 'got' });
+  expect(idle.status).toMatch(/^unconfirmed: the checks pass/);
+  expect((await goal({ resume: idle.field('resume'), steps: ['stop mocking'] })).status).toBe('done');
+
+  const steps = ['mock /api/items with 500', 'wait for got 500', 'stop mocking', 'reload'];
+  expect((await goal({ ...task, steps, expect: 'got 200 real' })).status).toBe('done');
+  expect((await goal({ steps: ['mock /api/later with 500'] })).status).toBe('done');
+});
+
+test('a stream of events is mocked', async () => {
+  await open(`<button onclick="new EventSource('/events').onmessage = ({ data }) => report(data)">Ask</button>`);
+  await act(mock('/events', { body: 'data: hello\n\n', times: 1 }));
+  expect(await ask()).toBe('hello');
+});
+
 test('a malformed mock is refused, and nothing is mocked', async () => {
   await open(asking());
   const malformed = [

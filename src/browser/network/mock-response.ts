@@ -24,9 +24,9 @@ export function isJson(text: string): boolean {
   }
 }
 
-function typeOf(body: string, resourceType: string, mayRunCode: boolean): string {
+function typeOf({ body, mayRunCode }: Mock, { request, resourceType }: Protocol.Fetch.RequestPausedEvent): string {
   if (resourceType === 'Stylesheet') return 'text/css';
-  if (resourceType === 'EventSource') return 'text/event-stream';
+  if (headerOf(request, 'accept') === 'text/event-stream') return 'text/event-stream';
   if (resourceType === 'Script' && (mayRunCode || !body)) return 'text/javascript';
   if (isJson(body)) return 'application/json';
   if (/^\s*<svg\b/.test(body)) return 'image/svg+xml';
@@ -66,13 +66,14 @@ export function preflightResponse(request: Protocol.Network.Request): Response {
 }
 
 /** Any origin may read it, unless the mock's own headers say otherwise. */
-export function mockResponse(mock: Mock, { request, resourceType }: Protocol.Fetch.RequestPausedEvent): Response {
+export function mockResponse(mock: Mock, event: Protocol.Fetch.RequestPausedEvent): Response {
+  const { request, resourceType } = event;
   const { status = 200, body, mayRunCode } = mock;
   const { location, ...others } = mock.headers;
   // A redirect would get a script from elsewhere.
   const mayRedirect = mayRunCode || /^(?:Document|XHR|Fetch|Image)$/.test(resourceType);
   const headers = {
-    'content-type': `${typeOf(body, resourceType, mayRunCode)}; charset=utf-8`,
+    'content-type': `${typeOf(mock, event)}; charset=utf-8`,
     'cache-control': 'no-store',
     ...corsHeaders(request),
     'access-control-expose-headers': [...Object.keys(mock.headers), MOCK_HEADER].join(', '),

@@ -95,7 +95,7 @@ function wordingsOf(op: Op, control: string, to: string): string[] {
     case 'dialog':
       return ['accept the dialog', 'dismiss the dialog', `accept the dialog with ${quoted(op.text ?? '')}`];
     case 'emulate':
-      return [`emulate ${op.device ?? op.viewport}`];
+      return [`emulate ${op.device ?? op.viewport ?? op.color_scheme ?? op.network}`];
     case 'storage':
       return [
         `save the browser storage as ${op.path}`,

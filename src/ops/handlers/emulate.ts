@@ -62,6 +62,10 @@ export function isDevice(given: string): boolean {
   return DEVICES.some(([names]) => names.some((name) => keyOf(name) === keyOf(given)));
 }
 
+export function isNetwork(given: string): boolean {
+  return NETWORKS.some(([names]) => names.some((name) => keyOf(name) === keyOf(given)));
+}
+
 function lookUp<Entry extends [string[], ...unknown[]]>(table: Entry[], what: string, given: string): Entry {
   const entry = table.find(([names]) => names.some((name) => keyOf(name) === keyOf(given)));
   if (entry) return entry;

@@ -2,7 +2,7 @@
 // "block the user", so each takes only words that can mean nothing else.
 import { isJson } from '../../browser/network/mock-response.js';
 import type { Phrase } from '../../observer/naming/phrase.js';
-import { isDevice } from '../../ops/handlers/emulate.js';
+import { isDevice, isNetwork } from '../../ops/handlers/emulate.js';
 import { type Op, parseOp } from '../../ops/schema.js';
 import type { Step } from '../step.js';
 import { type Parsed, plain } from './builders.js';
@@ -11,6 +11,7 @@ const METHOD = /^(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)(?=\s)/i;
 const ANSWER = /^(?:(?:an?|status)\s+)?(\d{3})(?:$|,?\s+and\s+(?:(?:the\s+)?body\s+(?=["'{[\ue000]))?(?=\S))/i;
 /** A bare host is left out, since "block spam.example" is a task in many an app. */
 const PLAINLY_URL = /^(?:\/|https?:\/\/|localhost[:/]|\{\{[^{}]+\}\}\/)|\*/i;
+const SCHEME = /^(dark|light)(?:\s+(?:mode|theme|colou?r\s+scheme))?$/i;
 const SIZE = /^\d+\s*[x×]\s*\d+$/i;
 
 function requestsOf(phrase: Phrase, shape: RegExp): { url: string; method?: string } | undefined {
@@ -21,11 +22,15 @@ function requestsOf(phrase: Phrase, shape: RegExp): { url: string; method?: stri
 }
 
 export function parseMock(phrase: Phrase): Parsed {
-  const [[glob, answer] = []] = phrase.splits('with');
+  const [[glob, answer] = []] = phrase.splits('with|to\\s+return');
   const requests = glob && requestsOf(glob, /[/*.]|^\{\{/);
   const [lead = '', status] = ANSWER.exec(answer?.outline ?? '') ?? [];
-  if (!requests || !status) return undefined;
-  const body = answer?.slice(lead.length).text;
+  if (!requests || !answer) return undefined;
+  if (!status)
+    return /^[[{]/.test(answer.text) && isJson(answer.text)
+      ? plain({ op: 'mock', ...requests, status: 200, body: answer.text })
+      : undefined;
+  const body = answer.slice(lead.length).text;
   return plain(parseOp({ op: 'mock', ...requests, status, ...(body && { body }) }, 'the step'));
 }
 
@@ -37,6 +42,10 @@ export function parseBlock(phrase: Phrase): Parsed {
 export function parseEmulate(phrase: Phrase): Parsed {
   const { text } = phrase.trim(/^(?:an?|the)\s+/i);
   if (SIZE.test(text)) return plain({ op: 'emulate', viewport: text });
+  const scheme = SCHEME.exec(text)?.[1]?.toLowerCase();
+  if (scheme === 'dark' || scheme === 'light') return plain({ op: 'emulate', color_scheme: scheme });
+  const network = text.replace(/\s+(?:mode|network|connection)$/i, '');
+  if (isNetwork(network) || /^online$/i.test(network)) return plain({ op: 'emulate', network });
   return isDevice(text) || /^\{\{[^{}]+\}\}$/.test(text) ? plain({ op: 'emulate', device: text }) : undefined;
 }
 
@@ -56,6 +65,8 @@ export function isCutInBody(step: Step | undefined, joint: string, rest: Phrase,
 /** Such a step at the head of a run comes before the run's `url` is loaded, since pages read these as they load. */
 export function isSetUp(step: Step): boolean {
   const op = step.kind === 'op' || step.kind === 'recorded' ? step.op : undefined;
-  // A saved macro may go offline as its first step, on a page that has loaded.
-  return op?.op === 'mock' || (op?.op === 'emulate' && Boolean(op.device ?? op.viewport) && !op.network);
+  // A run may go offline as its first step, on a page that has loaded.
+  return (
+    op?.op === 'mock' || (op?.op === 'emulate' && Boolean(op.device ?? op.viewport ?? op.color_scheme) && !op.network)
+  );
 }
