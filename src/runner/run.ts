@@ -262,7 +262,8 @@ export class Run implements RunContext {
       ending = await verifyCtx.attempt(() => this.#checkOutcome(verifyCtx));
     if (ending.status === 'done') ending = await this.#saveStorage(ending);
     if (ending.status === 'done') return ending;
-    if (ending.status === 'unconfirmed' && this.#otherwise) {
+    // Only checks that fail call for the fallback. After any other doubt, it would do the task a second time.
+    if (ending.status === 'unconfirmed' && this.#callState.verdict && this.#otherwise) {
       queue.replace([...this.#otherwise, ...queue.ahead]);
       this.#otherwise = undefined;
       return undefined;
