@@ -103,7 +103,7 @@ class TrapFinder {
 
   /** An item that lacks its dash, or is indented too far, becomes the end of the text above it. */
   #joinedLines(node: Scalar): void {
-    const lines = [...this.text.slice(startOf(node), endOf(node)).matchAll(/\S.*/g)];
+    const lines = [...this.text.slice(startOf(node), endOf(node)).matchAll(/\S[^\r\n]*/g)];
     if (node.type?.startsWith('BLOCK')) lines.shift();
     for (const [index, { 0: line, index: at }] of lines.entries()) {
       const above = lines[index - 1];
