@@ -20,7 +20,7 @@ import type { CheckOf } from './schema.js';
 
 const MOST_NAMED = 3;
 /** Nothing waits for a beacon, and a player's download may be put off. */
-const AWAITED = /^(?:Document|XHR|Fetch|Script|Stylesheet|Image|Font)$/;
+const AWAITED = /^(?:Document|XHR|Fetch|Script|Stylesheet|Image|Font|WebSocket)$/;
 
 interface Faults {
   errors: AuditedError[];

@@ -1,7 +1,7 @@
 // The checks no_errors and request_sent, and how errors are told.
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { afterEach, expect, test } from 'vitest';
+import { afterEach, expect, onTestFinished, test } from 'vitest';
 import { useProduct } from '../support/harness.js';
 import { click } from '../support/ops.js';
 import { connectOutsider, PATIENTLY, profileOf } from '../support/servers.js';
@@ -32,7 +32,7 @@ test.each([
   ['a rejection', '<script>Promise.reject({ code: "lost" })</script>', 'lost'],
   ['a logged error that was cleared', '<script>console.error("logged"); console.clear()</script>', 'logged'],
   ['a missing picture', '<img src=/missing.png>', '404 GET \\S+missing'],
-  ['a socket that finds no server', `<script>self.kept = new WebSocket('ws://${nowhere}')</script>`, 'WebSocket'],
+  ['a socket that finds no server', `<script>self.kept = new WebSocket('ws://${nowhere}')</script>`, 'ws://'],
   ['a throw in another site’s frame', inFrame('<script>null.framed</script>'), 'framed'],
   ['a worker’s rejection', inWorker('rejects', 'Promise.reject(new Error("worked"))'), 'worked'],
   [
@@ -49,6 +49,14 @@ test.each([
 ])('no_errors fails on %s', async (_, html, words) => {
   await open(html);
   await failure(words);
+});
+
+test('no_errors does not pass while a socket’s handshake is unanswered', async () => {
+  const silent = createServer((socket) => socket.on('error', () => {}).resume()).listen(0, '127.0.0.1');
+  onTestFinished(() => void silent.close());
+  await once(silent, 'listening');
+  await open(`<script>self.kept = new WebSocket('ws://127.0.0.1:${silent.address().port}/live')</script>`);
+  expect((await check(NO_ERRORS)).text).toMatch(/^FAIL.*cannot tell: .*unanswered GET ws:\S+\/live/s);
 });
 
 test('a check goes by the page, and in a run by all the run’s pages', async () => {

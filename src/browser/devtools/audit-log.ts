@@ -3,6 +3,7 @@
 import type { Protocol } from 'devtools-protocol';
 import type { CdpSession } from '../../cdp/session.js';
 import { Signal } from '../../core/signal.js';
+import { clip } from '../../core/text.js';
 import type { ConsoleMessage } from './console-log.js';
 import { failureOf, isAsset, isFailure } from './network-log.js';
 
@@ -91,7 +92,7 @@ export class AuditLog {
       else if (this.#latest.get(id)?.url === url) return;
       // A worker's script has no loader, and its end is told only to the worker's own session.
       const awaitedOn = loaderId || isWorker ? cdp : undefined;
-      const kept = url.length > LONGEST_URL ? `${url.slice(0, LONGEST_URL)}…` : url;
+      const kept = clip(url, LONGEST_URL);
       const entry = { at: performance.now(), tabId, id, method, url: kept, type, frameId, loaderId, awaitedOn };
       this.#add({ ...entry, isStartingWorker: !awaitedOn && type === 'Script' });
     });
@@ -102,6 +103,15 @@ export class AuditLog {
     cdp.on('Network.responseReceived', ({ requestId, response }) => this.#answer(requestId, response));
     cdp.on('Network.loadingFinished', ({ requestId }) => this.#end(requestId, {}));
     cdp.on('Network.loadingFailed', (event) => this.#end(event.requestId, { error: failureOf(event) }));
+    // A socket's failure is told by the console, so only the wait for its handshake is kept here.
+    cdp.on('Network.webSocketCreated', ({ requestId: id, url }) => {
+      const entry = { at: performance.now(), tabId, id, method: 'GET', url: clip(url, LONGEST_URL), loaderId: '' };
+      this.#add({ ...entry, type: 'WebSocket', awaitedOn: cdp });
+    });
+    cdp.on('Network.webSocketHandshakeResponseReceived', ({ requestId, response: { status } }) =>
+      this.#end(requestId, status === 101 ? { status } : {}),
+    );
+    cdp.on('Network.webSocketClosed', ({ requestId }) => this.#end(requestId, {}));
     // A request ends unannounced when its document goes.
     const abandon = (isGone: (request: AuditedRequest) => boolean): void => {
       for (const each of this.requests)
