@@ -1,6 +1,8 @@
 // One caller's view of a set of tabs: which is current, whose cookies a new one gets, and what is left to tell.
+
 import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
+import { callHint } from '../core/hints.js';
 import { LIMITS } from '../core/limits.js';
 import type { MockUse } from '../core/mock-use.js';
 import { quote } from '../core/text.js';
@@ -194,14 +196,16 @@ export class Session implements TabUser {
       throw new Failure(
         'browser_unavailable',
         'the browser went away, and this session’s tabs and refs with it',
-        'Open the page again with browser_open; that starts the browser afresh',
+        `Open the page again with ${callHint('open')}; that starts the browser afresh`,
       );
     }
     const cause = this.#current ? `the current tab has closed (${quote(this.#current.url)})` : 'no page is open';
     throw new Failure(
       'no_tab',
       cause,
-      this.tabs.length ? 'Pick another with browser_tabs, or use browser_open' : 'Open one with browser_open',
+      this.tabs.length
+        ? `Pick another with ${callHint('tabs')}, or use ${callHint('open')}`
+        : `Open one with ${callHint('open')}`,
     );
   }
 

@@ -1,6 +1,8 @@
 // The tabs that a session and its forks share: how they are opened, adopted and let go, and in which browser.
+
 import type { Deadline } from '../core/deadline.js';
 import { Failure } from '../core/failure.js';
+import { callHint } from '../core/hints.js';
 import { LIMITS } from '../core/limits.js';
 import type { Download, Notice, TabInfo } from '../observer/observation.js';
 import type { Browser } from './browser.js';
@@ -110,7 +112,7 @@ export class TabSet {
   async open(user: TabUser, context: Context, deadline: Deadline): Promise<Tab> {
     if (this.#tabs.size >= LIMITS.tabsPerSession) {
       const cause = `a session holds at most ${LIMITS.tabsPerSession} tabs`;
-      throw new Failure('invalid_request', cause, 'Close some with browser_tabs');
+      throw new Failure('invalid_request', cause, `Close some with ${callHint('tabs')}`);
     }
     return this.#newTab(user, context, deadline);
   }

@@ -1,5 +1,6 @@
 // Renders a delta: what changed on the page since the caller last saw it.
 
+import { argumentHint, callHint } from '../core/hints.js';
 import { byteLength, clipBytes, plural, quote } from '../core/text.js';
 import { changedFacts, isUnchanged } from '../observer/delta.js';
 import type { PageElement } from '../observer/model.js';
@@ -152,8 +153,9 @@ export function renderDelta(
     ...order,
     isAllBehind ? 'only rows behind the dialog changed' : summarize(delta, sorted, observation.elements),
     ...note,
-    rowsLeft > 0 && `! ${plural(rowsLeft, 'more row')} left out: browser_observe with find="words", or mode="full"`,
-    text.length < wholeText.length && '! more new text left out: browser_observe with read="text"',
+    rowsLeft > 0 &&
+      `! ${plural(rowsLeft, 'more row')} left out: ${callHint('observe', 'find', 'words')}, or ${argumentHint('mode', 'full')}`,
+    text.length < wholeText.length && `! more new text left out: ${callHint('observe', 'read', 'text')}`,
   ].flatMap((line) => line || []);
 }
 

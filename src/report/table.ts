@@ -1,5 +1,6 @@
 // Renders an observation as the element table, within a limit of bytes.
 
+import { argumentHint, callHint } from '../core/hints.js';
 import { byteLength, clipBytes, plural, quote } from '../core/text.js';
 import type { PageElement } from '../observer/model.js';
 import type { Observation } from '../observer/observation.js';
@@ -68,7 +69,7 @@ export function textLine(lead: string, blocks: readonly string[]): string {
 }
 
 export function behindNote(count: number): string {
-  return `! ${plural(count, 'row')} behind the dialog left out: browser_observe with mode="full"`;
+  return `! ${plural(count, 'row')} behind the dialog left out: ${callHint('observe', 'mode', 'full')}`;
 }
 
 /** The whole table, as lines within `maxBytes`. */
@@ -107,9 +108,9 @@ export function renderTable(
     shownText.length > 1 && shownText,
     rowsBehind > 0 && behindNote(rowsBehind),
     rowsLeft > 0 &&
-      `! ${plural(rowsLeft, 'more row')} left out: browser_observe with find="words", or offset=${nextOffset}`,
+      `! ${plural(rowsLeft, 'more row')} left out: ${callHint('observe', 'find', 'words')}, or ${argumentHint('offset', nextOffset)}`,
     offset > 0 && !elements.length && `! no rows past offset=${offset}; the page has ${total}`,
     charactersLeft > 0 &&
-      `! ${plural(charactersLeft, 'more character')} of text left out: browser_observe with read="text"`,
+      `! ${plural(charactersLeft, 'more character')} of text left out: ${callHint('observe', 'read', 'text')}`,
   ].flatMap((line) => line || []);
 }

@@ -52,6 +52,19 @@ test('commands share a page, with its refs and deltas, until it is closed', asyn
   await expectNothingLeft(holder);
 });
 
+test('hints name commands and flags, and leave the page’s own words alone', async () => {
+  const { run, ok } = liveShell();
+  const links = Array.from({ length: 600 }, (_, index) => `<a href="#${index}">Chapter ${index}</a>`).join('<br>');
+  const table = await ok(['open', site.page(`<button>Use browser_observe</button>${links}`)]);
+  expect(table).toContain('btn Use browser_observe');
+  const [, offset] = /left out: `observe --find words`, or --offset (\d+)/.exec(table);
+  expect(await ok(['observe', '--session', 'default', '--offset', offset])).toContain(
+    `Chapter ${Number(offset) - 1}\n`,
+  );
+  expect((await run(['tabs', 'switch', '7'])).stderr).toContain('`open --target-id` adopts');
+  await ok(['close']);
+});
+
 test('a pause is answered by a later command, and no step runs twice', async () => {
   const { run, ok } = liveShell();
   const inShop = ['run', '--session', 'shop/ü 1'];
@@ -63,7 +76,10 @@ test('a pause is answered by a later command, and no step runs twice', async () 
   const id = resumeIn(value.stdout);
   expect(value.status).toBe(3);
   expect(value.stdout).toContain(`next: jev-cdp-mcp run --session "shop/ü 1" --resume ${id} --value "name=…"`);
-  expect(await run(['run', '--resume', id])).toMatchObject({ status: 1, stderr: expect.stringContaining('not open') });
+  expect(await run(['run', '--resume', id])).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/not open.*had --session, give it/),
+  });
 
   const choice = JSON.parse((await run([...inShop, '--resume', id, '--value', 'name=Ada', '--json'])).stdout);
   expect(choice.status).toBe('needs_decision');

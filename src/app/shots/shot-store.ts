@@ -60,7 +60,7 @@ export class ShotStore implements Shots {
     const found = [name, `${name}.png`, `${name}.jpg`, `${name}.jpeg`].find((each) => present.includes(each));
     if (!found && baselines) {
       const cause = `there is no baseline ${quote(name)} in ${quote(folder, 300)}`;
-      throw new Failure('no_match', cause, 'Run the test with --update-shots to save one, and look at it');
+      throw new Failure('no_match', cause, 'Once the other checks pass, --update-shots saves one; then look at it');
     }
     if (!found) {
       const others = present.filter((each) => ENDING.test(each) && !/\.(?:diff|actual)\.\w+$/.test(each));

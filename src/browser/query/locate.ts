@@ -1,5 +1,6 @@
 import type { Deadline } from '../../core/deadline.js';
 import { Failure } from '../../core/failure.js';
+import { argumentHint, callHint } from '../../core/hints.js';
 import { plural, quote } from '../../core/text.js';
 import { TIMEOUTS } from '../../core/timeouts.js';
 import { Grade, Within } from '../../observer/grades.js';
@@ -287,7 +288,7 @@ export function requireOne(match: Match, { label, within, roles }: Description):
     ? `If it is a selector, write ${quote(`css=${label}`)}`
     : match.candidates.length
       ? 'Use the ref of a near miss if it is the one'
-      : 'Look for it with browser_observe find';
+      : `Look for it with ${callHint('observe')} ${argumentHint('find')}`;
   throw new MatchFailure(
     'no_match',
     `no ${roles?.length === 1 ? roles[0] : 'control'} is clearly labelled ${wanted}`,
