@@ -1,5 +1,5 @@
 import { isSensitiveLabel } from '../core/sensitive.js';
-import type { Step } from './step.js';
+import type { OpStep, Step } from './step.js';
 
 /**
  * Wider than `isSensitiveLabel`, and too wide for the element table, where it would mask a field such as "Token name".
@@ -11,10 +11,17 @@ export function soundsSensitive(label: string): boolean {
   return isSensitiveLabel(label) || MAY_BE_SENSITIVE.test(label);
 }
 
+function sensitiveTextsOf({ op, target }: OpStep): string[] {
+  const isTyped = op.op === 'type' && target?.queries.some(({ label }) => soundsSensitive(label));
+  const text = isTyped ? op.text : op.op === 'dialog' ? op.password : undefined;
+  return text ? [text] : [];
+}
+
 /** The texts that the steps will type into fields whose labels sound sensitive, found before any step runs. */
 export function sensitiveTextsIn(steps: readonly Step[]): string[] {
   return steps.flatMap((step) => {
     if ('body' in step) return sensitiveTextsIn(step.body);
+    if (step.kind === 'op') return sensitiveTextsOf(step);
     return step.kind === 'set'
       ? step.queries.filter(({ label }) => soundsSensitive(label)).map(({ value }) => value)
       : [];

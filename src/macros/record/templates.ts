@@ -169,8 +169,13 @@ export class Templates {
 
   /** The template for a step or a goal in the caller's words. */
   sentence(text: string): string {
+    // A step in JSON has a password with its quotes and backslashes escaped.
+    const escaped = this.#spellings().flatMap(({ name, text: value }) => {
+      const form = JSON.stringify(value).slice(1, -1);
+      return this.#hidden.has(name) && form !== value ? [{ name, text: form }] : [];
+    });
     return replaceAll(
-      this.#withoutSensitive(text),
+      this.#withoutSensitive(replaceAll(text, escaped, false)),
       this.#distinct().filter(
         ({ name }) => !(this.#named.has(name) || this.#byName.has(name)) || this.#hidden.has(name),
       ),

@@ -5,7 +5,7 @@ import { roleNamed } from '../../observer/model.js';
 import { type Op, parseOp } from '../../ops/schema.js';
 import type { OpStep } from '../step.js';
 
-const OP_OBJECT = /^\s*\{\s*"op"\s*:/;
+const OP_OBJECT = /^\s*\{\s*"\w+"\s*:/;
 
 type Named = Op & Partial<Record<'target' | 'role' | 'within' | 'to' | 'ref', string>> & { confirm?: boolean };
 
