@@ -7,6 +7,7 @@ import { Failure } from '../core/failure.js';
 import { label, listOf, oneOf } from '../core/fields.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/text.js';
+import { withColumns } from '../macros/export/columns.js';
 import { EXPORT_FORMATS, type ExportedMacro } from '../macros/export/exported.js';
 import { secretVariable } from '../macros/export/playwright/code.js';
 import { playwrightFile } from '../macros/export/playwright/file.js';
@@ -56,7 +57,7 @@ export async function testFile(task: ExportedTask, consentTo: readonly string[] 
     url: start,
     values: task.values,
     consent_to: consentTo,
-    steps: sentencesOf(steps).filter((_, index) => opening || index !== first),
+    steps: sentencesOf(steps.map(withColumns)).filter((_, index) => opening || index !== first),
     expect: words.length === 1 ? words[0] : words,
     verify: checks
       .filter((check) => !isExpectation(check))
@@ -81,12 +82,20 @@ export async function exportMacro(deps: ExportDependencies, name: string, input:
   const macro = deps.secrets.redactDeep(await deps.macros.load(name));
   const task = taskOf(macro, { url: request.url?.trim() || undefined, values: request.values ?? {}, checks });
   const variables = task.secrets.map(secretVariable);
+  const update = request.as === 'playwright' ? '--update-snapshots' : '--update-shots';
+  const pictures = task.checks.some(({ type }) => type === 'looks_like')
+    ? [`the test needs a picture of its own to compare with; run it once with ${update}`]
+    : [];
   if (request.as === 'playwright') {
     // The build joins templates/playwright into this file.
     const helpers = await readFile(join(import.meta.dirname, 'playwright-helpers.txt'), 'utf8');
-    return { text: playwrightFile(task, helpers), notes: variables.map((variable) => `the test needs ${variable}`) };
+    const needs = variables.map((variable) => `the test needs ${variable}`);
+    return { text: playwrightFile(task, helpers), notes: [...needs, ...pictures] };
   }
   const notes = variables.map((variable) => `the test needs ${variable} and ${variable}_DOMAINS`);
   const consentTo = request.consent_to ?? [];
-  return { text: await testFile(task, consentTo), notes: [...notes, ...consentNotes(task, deps, consentTo)] };
+  return {
+    text: await testFile(task, consentTo),
+    notes: [...notes, ...pictures, ...consentNotes(task, deps, consentTo)],
+  };
 }

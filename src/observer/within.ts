@@ -7,7 +7,10 @@ import { hasSameAccents, isSpelledOtherwise } from './spelling.js';
 import { bare, fold, hasWords, indexOfWords, wordsOf } from './wording.js';
 
 export type Placed = Partial<
-  Pick<ElementFacts, 'role' | 'row' | 'sections' | 'context' | 'group' | 'phrases' | 'mention' | 'positions'>
+  Pick<
+    ElementFacts,
+    'role' | 'row' | 'columns' | 'sections' | 'context' | 'group' | 'phrases' | 'mention' | 'positions'
+  >
 >;
 
 const CONTAINER_WORD =
@@ -18,6 +21,8 @@ const HEADING_FILLER = /^(?:your|my|the) | (?:address|details|info|information|s
 const OWN_NUMBER = /^\p{L}+ (#?\d[\w.-]*)(?:$|[,:]? )/u;
 /** What may stand between two names of one place, as in "Milk in the Basket" and "Ann Lee, Leeds". */
 const JOINT = /(?: (?:row|column|section|card))?(?:[,;] | [·|/>-] | (?:in|of|for|under|from|with|and|at|on) )(?:the )?/;
+/** The column that words are held to, as in "Name = Ann". It follows the start or a " · ". */
+const IN_COLUMN = /(?<=^| · )((?:(?! · ).)+?) = ((?:(?! · ).)+)/g;
 
 /** The form in which two names are compared. Brackets and a number's sign are decoration. */
 function keyOf(text: string): string {
@@ -120,8 +125,29 @@ function gradePosition(within: string, element: Placed): Within {
   return place.isNumbered ? Within.rowPhrase : Within.row;
 }
 
+/** The element's row with only the cells of one column. */
+function columnOf(name: string, { row = [], columns = [], phrases }: Placed): Placed & { row: string[] } {
+  const cells = row.filter((_, at) => keyOf(columns[at] ?? '') === keyOf(name));
+  const others = row.filter((text) => !cells.includes(text));
+  const isOwn = (phrase: string): boolean =>
+    cells.some((text) => text.includes(phrase)) && !others.some((text) => text.includes(phrase));
+  return { row: cells, phrases: { row: phrases?.row?.filter(isOwn) } };
+}
+
 /** How well the element's row or sections carry the words of `within`. */
 export function gradeWithin(within: string, element: Placed): Within {
+  if (!element.columns || !within.includes(' = ')) return gradePlace(within, element);
+  let isInColumns = true;
+  const words = within.replace(IN_COLUMN, (whole, name: string, text: string) => {
+    const column = columnOf(name, element);
+    if (!column.row.length) return whole;
+    isInColumns &&= gradeWords(text, column) > Within.rowPart;
+    return text;
+  });
+  return isInColumns ? gradePlace(words, element) : gradeAsOneName(within, element);
+}
+
+function gradePlace(within: string, element: Placed): Within {
   if (element.mention === within) return Within.rowPart;
   const isListed = element.role === 'option' && fold(within) === 'the list';
   const asListed = isListed ? Within.together : Within.none;
@@ -137,7 +163,7 @@ export function gradeWithin(within: string, element: Placed): Within {
  * last number among them.
  */
 export function placeFilter(within: string): (texts: string[]) => boolean {
-  const words = wordsOf(within);
+  const words = wordsOf(within.replace(IN_COLUMN, '$2'));
   const number = words.findLast((word) => /^\d+$/.test(word));
   const needed = number ? [number] : words;
   return (texts) => {

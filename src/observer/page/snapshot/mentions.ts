@@ -2,10 +2,17 @@
 import { namesPlace } from '../../within.js';
 import { closest, contains, matches, parentOf } from '../dom/dom.js';
 import type { Control, Scan, TextBlock } from '../dom/items.js';
+import { boxesOfText } from './geometry.js';
+import { hasLikeSibling, sharesLine } from './surroundings.js';
 
 const ROW = 'tr, [role=row]';
 /** A name that stands more often than this is a status or a category, and no row's own. */
 const MOST_PLACES = 200;
+
+function blocksSaying(scan: Scan, words: string): TextBlock[] {
+  const isName = namesPlace(words);
+  return scan.blocks.filter(({ text }) => text.length < words.length + 20 && isName(text));
+}
 
 function childAround(parent: Element, inner: Element): Element | undefined {
   return closest(inner, (at) => parentOf(at) === parent);
@@ -24,10 +31,39 @@ function positionIn(scan: Scan, row: Element, block: TextBlock): number {
   return 0;
 }
 
-/** Gives a test of whether the words stand earlier in another row of a control's list than they do in its own. */
+/**
+ * Whether the words start one line of a list whose items have no boxes, and the only such button left is on a later
+ * line that starts in the same way.
+ */
+function isOnOtherLine(scan: Scan, control: Control, names: TextBlock[]): boolean {
+  const { element, role, index } = control;
+  const list = parentOf(element);
+  if (role !== 'button' || !list || !names.length || names.some((name) => sharesLine(name, control))) return false;
+  if (matches(list, `${ROW}, li, article, td, dialog, [role]`) || hasLikeSibling(list)) return false;
+  const isTwin = (other: Element): boolean => other !== element && other.textContent === element.textContent;
+  const line = scan.items[index - 1];
+  if (line?.kind !== 'text' || !/\p{L}{3}/u.test(line.text) || !sharesLine(line, control)) return false;
+  const startOf = ({ node }: TextBlock): string | undefined => {
+    const holder = node?.parentElement;
+    if (!holder || (holder !== list && parentOf(holder) !== list)) return undefined;
+    return `${holder.localName} ${holder.className} ${Math.round(boxesOfText(node)[0]?.left ?? 0)}`;
+  };
+  const start = startOf(line);
+  const startsAlike = (name: TextBlock): boolean => name.index < line.index && startOf(name) === start;
+  return start !== undefined && names.some(startsAlike) && ![...list.children].some(isTwin);
+}
+
+/** Gives a test of whether the words name another row than the control's, although its own row has them. */
 export function mentionTest(scan: Scan, within: string): (control: Control) => boolean {
-  const isName = namesPlace(within);
-  const places = scan.blocks.filter(({ text }) => text.length < within.length + 20 && isName(text));
+  const [lead = within] = within.split(' · ');
+  const places = blocksSaying(scan, within);
+  const names = (lead === within ? places : blocksSaying(scan, lead)).slice(0, MOST_PLACES);
+  const isEarlierElsewhere = earlierTest(scan, places);
+  return (control) => isEarlierElsewhere(control) || isOnOtherLine(scan, control, names);
+}
+
+/** Gives a test of whether the words stand earlier in another row of a control's list than they do in its own. */
+function earlierTest(scan: Scan, places: TextBlock[]): (control: Control) => boolean {
   if (places.length < 2 || places.length > MOST_PLACES) return () => false;
   return ({ element }) => {
     const ownBox = closest(element, (at) => places.some((place) => contains(at, place.element)));

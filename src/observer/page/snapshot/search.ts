@@ -30,6 +30,7 @@ import { plainControl, plainControls } from './plain-controls.js';
 import { positionsOf } from './positions.js';
 import { textAsShown } from './read.js';
 import { distanceFrom, isJustOpened, openerOf } from './recent.js';
+import { columnsOf } from './row-columns.js';
 import { scanAround, scanPage, withCurrentScan } from './scan.js';
 import { scopeTest } from './scope.js';
 import { isOutOfReach, isSeen } from './seen.js';
@@ -134,7 +135,10 @@ function searchIn(scan: Scan, { description, most, among, view, seenOnly, beside
     const gradeOfPlace = ({ control }: Graded): Within => {
       const positions = place && positionsOf(control.element);
       const mayFit = (place && standsAt(place, positions)) || mayBeNamed(placeTextsOf(scan, control));
-      return mayFit ? gradeWithin(within, { ...placeNamesOf(scan, control), positions }) : Within.none;
+      if (!mayFit) return Within.none;
+      const names = placeNamesOf(scan, control);
+      const columns = within.includes(' = ') ? columnsOf(scan, control, names.row) : undefined;
+      return gradeWithin(within, { ...names, columns, positions });
     };
     const named = innermost.filter(({ grade }) => grade >= Grade.part);
     // The best match for `within` is a whole cell of a row, so in a long list controls near such a cell are tried

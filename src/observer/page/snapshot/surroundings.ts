@@ -61,7 +61,7 @@ function isChoice({ role }: Control): boolean {
   return role === 'radio' || role === 'checkbox';
 }
 
-function sharesLine({ node }: TextBlock, { element }: Control): boolean {
+export function sharesLine({ node }: TextBlock, { element }: Control): boolean {
   const { top, bottom } = element.getBoundingClientRect();
   return node !== undefined && boxesOfText(node).some((line) => line.top < bottom - 2 && line.bottom > top + 2);
 }
