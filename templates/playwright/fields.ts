@@ -113,9 +113,28 @@ export async function slide(slider: Locator, wanted: number): Promise<void> {
   expect(await read(), 'the slider').toBe(wanted);
 }
 
+/** A date or a time as the field wants it typed. One that takes it in another way fails the test. */
+export async function asTyped(field: Locator, moment: string): Promise<string> {
+  const { isNative, isTyped, marks } = await field.evaluate((each: HTMLInputElement) => ({
+    isNative: each.matches('[type^=date], [type=time], [type=month]'),
+    isTyped: each.matches(':read-write:not([role=spinbutton], [type=number])'),
+    marks: [each.placeholder, each.ariaLabel, each.labels?.[0]?.textContent, each.value].join(' '),
+  }));
+  if (isNative) return moment.replace(/(?<=-\d\d) /, 'T');
+  const [, y, m, d] = /^(\d{4})-(\d\d)-(\d\d)$/.exec(moment) ?? [];
+  const [form] = /(?<![\p{L}\d])(?:(?:(\p{L})\1{1,3}|\d{1,4})[./-]){2}(?:(\p{L})\2{1,3}|\d{2,4})/u.exec(marks) ?? [];
+  const parts: Record<string, string> = { yyyy: y, mm: m, dd: d };
+  const written = form?.toLowerCase().replace(/yyyy|mm|dd/g, (part) => parts[part] ?? part);
+  if (isTyped && (!form || /^(?:yyyy-mm-dd|\d{4}-\d\d-\d\d)$/i.test(form))) return moment;
+  if (isTyped && written && written !== form && !/\p{L}/u.test(written)) return written;
+  throw new Error(`This field does not take "${moment}" as typed text. Write a step of your own for it`);
+}
+
 /** Gives a field a text, and checks that it has kept it. */
-export async function enter(field: Locator, text: string, { append = false, slow = false } = {}): Promise<void> {
-  if (await field.evaluate((each) => each.matches('[type=range], [role=slider]'))) return slide(field, Number(text));
+export async function enter(field: Locator, given: string, { append = false, slow = false } = {}): Promise<void> {
+  if (await field.evaluate((each) => each.matches('[type=range], [role=slider]'))) return slide(field, Number(given));
+  const isMoment = !append && /^(?:\d{4}-\d\d(?:-\d\d)?|\d\d?:\d\d)(?:[ T](?:to |[\d:-]+|[ap]m| )+)?$/i.test(given);
+  const text = isMoment ? await asTyped(field, given) : given;
   const element = await field.elementHandle();
   if (append) await field.press('ControlOrMeta+End');
   else await field.fill(slow ? '' : text);
@@ -127,7 +146,10 @@ export async function enter(field: Locator, text: string, { append = false, slow
     const value = await element.evaluate(read).catch(() => undefined);
     return value === undefined || plain(value).includes(plain(text));
   };
+  // A field with a calendar may drop what was typed once the focus leaves.
+  if (isMoment) await element.evaluate((each) => each.blur()).then(() => field.page().waitForTimeout(200));
   await expect.poll(holds, { ...PATIENCE, message: 'the field has kept its text' }).toBe(true);
+  if (isMoment) await element.evaluate((each) => each.focus());
 }
 
 /** Gives a field of any kind a value. */
@@ -140,7 +162,13 @@ export async function setValue(field: Locator, text: string): Promise<void> {
 /** Gives files to a file input, or to the button that opens the chooser. */
 export async function upload(control: Locator, paths: string[]): Promise<void> {
   if (await control.evaluate((each) => each.matches('input[type=file]'))) return control.setInputFiles(paths);
-  const [chooser] = await Promise.all([control.page().waitForEvent('filechooser', PATIENCE), control.click()]);
+  const opened = control
+    .page()
+    .waitForEvent('filechooser', PATIENCE)
+    .catch(() => undefined);
+  await control.click();
+  const chooser = await opened;
+  if (!chooser) throw new Error('No file chooser opened. For a drop zone, write a step of your own');
   await chooser.setFiles(paths);
 }
 

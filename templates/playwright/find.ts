@@ -97,9 +97,18 @@ export async function find(page: Page, locate: Locate, nth?: number): Promise<Lo
     const addresses = await locator.evaluateAll((all) => all.map((each) => each.getAttribute('href') ?? '#'));
     const leadToOnePlace =
       fitting > 1 && addresses.every((each) => each === addresses[0] && !/^#|^javascript:/.test(each));
-    if (!nth && !leadToOnePlace) expect(fitting, 'the controls that fit the step').toBe(1);
+    // A section and its heading go by the same words, and are one thing.
+    const isNested = (all: Element[]) => all.every((each) => each.contains(all[all.length - 1]));
+    const areOne = leadToOnePlace || (fitting > 1 && (await locator.evaluateAll(isNested)));
+    if (!nth && !areOne) expect(fitting, 'the controls that fit the step').toBe(1);
     expect(fitting, 'the controls that fit the step').toBeGreaterThanOrEqual(nth ?? 1);
-    control = nth ? locator.nth(nth < 0 ? -1 : nth - 1) : leadToOnePlace ? locator.first() : locator;
+    control = nth
+      ? locator.nth(nth < 0 ? -1 : nth - 1)
+      : leadToOnePlace
+        ? locator.first()
+        : areOne
+          ? locator.last()
+          : locator;
   }).toPass(PATIENCE);
   return control as Locator;
 }

@@ -68,9 +68,12 @@ export function placeEngine() {
   const ancestorsOf = (node: Element): Element[] =>
     parentOf(node) ? [parentOf(node), ...ancestorsOf(parentOf(node))] : [];
 
+  type Piece = { text: string; holder: Element; start: Text };
+  const follows = (one: Node, other: Node) => !!(other.compareDocumentPosition(one) & Node.DOCUMENT_POSITION_FOLLOWING);
+
   /** The visible texts of a box, one for each cell, line or link, without those of its buttons. */
-  function textsOf(box: Element, control?: Element): { text: string; holder: Element }[] {
-    const texts: { text: string; holder: Element }[] = [];
+  function textsOf(box: Element, control?: Element): Piece[] {
+    const texts: Piece[] = [];
     let isOpen = false;
     const visit = (node: Element) => {
       const { display, visibility } = getComputedStyle(node);
@@ -82,7 +85,7 @@ export function placeEngine() {
       for (const child of assigned.length ? assigned : (node.shadowRoot ?? node).childNodes) {
         if (child instanceof Element) visit(child);
         else if (child instanceof Text && (isOpen || child.data.trim())) {
-          if (!isOpen) texts.push({ text: '', holder: node });
+          if (!isOpen) texts.push({ text: '', holder: node, start: child });
           texts[texts.length - 1].text += child.data;
           isOpen = true;
         }
@@ -90,7 +93,7 @@ export function placeEngine() {
       if (isApart) isOpen = false;
     };
     visit(box);
-    return texts.map(({ text, holder }) => ({ text: fold(text), holder }));
+    return texts.map((each) => ({ ...each, text: fold(each.text) }));
   }
 
   function has(text: string, { text: words, part }: Words): boolean {
@@ -122,14 +125,16 @@ export function placeEngine() {
     return { number: numberOf(cell), heading: fold(header?.textContent).replace(/ ?[▲▼↑↓↕]$/, '') || undefined };
   }
 
+  function shapeOf(box: Element): string {
+    return [...box.children].flatMap((child) => (child.matches(CONTROL) ? [] : child.tagName)).join();
+  }
+
   /** Whether a box is one of several of its kind, as the rows of a list are. */
   function isRepeated(box: Element): boolean {
-    const shape = (each: Element) =>
-      [...each.children].flatMap((child) => (child.matches(CONTROL) ? [] : child.tagName));
     const isLike = (other: Element) =>
       other.className === box.className ||
       [...other.classList].some((name) => box.classList.contains(name)) ||
-      String(shape(other)) === String(shape(box));
+      shapeOf(other) === shapeOf(box);
     const siblings = [...(box.parentNode?.children ?? [])].filter((other) => other !== box);
     return siblings.some((other) => other.tagName === box.tagName && textsOf(other).length > 0 && isLike(other));
   }
@@ -151,31 +156,66 @@ export function placeEngine() {
     return rows;
   }
 
-  /** Whether a heading, or another control like this one, stands between some words and the control. */
-  function isDivided(box: Element, words: Element, control: Element): boolean {
-    const follows = (one: Element, other: Element) =>
-      other.compareDocumentPosition(one) === Node.DOCUMENT_POSITION_FOLLOWING;
-    const isTwin = (other: Element) =>
-      other.tagName === control.tagName && !!fold(other.textContent) && other.textContent === control.textContent;
-    const isBetween = (each: Element) =>
-      (follows(each, words) && follows(control, each)) || (follows(each, control) && follows(words, each));
-    return [...box.querySelectorAll('*')].some((each) => (each.matches(HEADING) || isTwin(each)) && isBetween(each));
+  function twinsIn(box: Element, control: Element): Element[] {
+    const isTwin = (other: Element) => other !== control && other.textContent === control.textContent;
+    return fold(control.textContent) ? [...box.getElementsByTagName(control.tagName)].filter(isTwin) : [];
+  }
+
+  function isDivided(dividers: Element[], { start }: Piece, control: Element): boolean {
+    const isApart = (each: Element) => !each.contains(start) && !each.contains(control);
+    return dividers.some((each) => isApart(each) && follows(each, start) !== follows(each, control));
+  }
+
+  /**
+   * In a list whose items have no boxes, each item starts a line as the others do. So the control is another item's if
+   * a later line starts as these words do, unless the box is one of several items, or its items all have such a line.
+   */
+  function isOfOtherItem(box: Element, words: Piece, control: Element): boolean {
+    const isItem = (other: Element) =>
+      other !== box &&
+      other.tagName === box.tagName &&
+      (twinsIn(other, control).length > 0 || (shapeOf(box) !== '' && shapeOf(other) === shapeOf(box)));
+    if ([...(box.parentNode?.children ?? [])].some(isItem)) return false;
+    const lineOf = ({ start }: Piece) => {
+      const range = document.createRange();
+      range.selectNodeContents(start);
+      return range.getClientRects()[0] ?? range.getBoundingClientRect();
+    };
+    const kindOf = ({ holder }: Piece) => `${holder.tagName} ${holder.className}`;
+    const starts = textsOf(box, control).filter(
+      (each) => isNaming(each.text) && kindOf(each) === kindOf(words) && Math.abs(lineOf(each).x - lineOf(words).x) < 2,
+    );
+    const { y, height } = control.getBoundingClientRect();
+    const beside = starts.filter((each) => lineOf(each).top < y + height / 2 && y + height / 2 < lineOf(each).bottom);
+    const owner = beside[0] ?? starts.filter(({ start }) => follows(control, start)).pop();
+    if (!owner || owner.start === words.start) return false;
+    const all = [control, ...twinsIn(box, control)];
+    const linesOf = (one: Element) =>
+      starts.filter((each) => follows(one, each.start) && !isDivided(all, each, one)).length;
+    const isRegular = all.length > 1 && all.every((each) => linesOf(each) === linesOf(control));
+    return !(isRegular && follows(control, words.start) && linesOf(control) > 1);
   }
 
   function rowHas(row: Element, control: Element, words: Words): boolean {
-    const texts = textsOf(row, control).filter(({ text }) => !BADGE.test(text) || has(text, words));
-    return texts.some(({ text, holder }, index) => {
-      // Words in another item within the box, or beside another such control, are not this control's.
+    const isFlat = !row.matches(ROW);
+    const twins = isFlat ? twinsIn(row, control) : [];
+    // Words beside another such control, under another heading, or in another item, are not this control's.
+    const texts = textsOf(row, control).filter(
+      (each) => (!BADGE.test(each.text) || has(each.text, words)) && !isDivided(twins, each, control),
+    );
+    return texts.some((piece, index) => {
+      const { text, holder } = piece;
       const item = holder.closest(ROW);
-      if (!has(text, words) || (item && row.contains(item) && !item.contains(control) && !row.matches(ROW)))
-        return false;
-      if (!row.matches(ROW) && isDivided(row, holder, control)) return false;
+      if (!has(text, words) || (isFlat && item && row.contains(item) && !item.contains(control))) return false;
+      if (isFlat && isDivided([...row.querySelectorAll(HEADING)], piece, control)) return false;
+      const namesTheItem = words.position === 1 || (!words.position && words.part);
+      if (isFlat && namesTheItem && isOfOtherItem(row, piece, control)) return false;
       const column = columnOf(holder);
       if (column && words.column?.startsWith('#')) return words.column === `#${column.number}`;
       if (column?.heading && words.column) return bare(column.heading) === bare(words.column);
       const isLead = !texts.slice(0, index).some((each) => isNaming(each.text));
       if (words.position) return words.position === index + 1 || (words.position === 1 && isLead);
-      return row.matches(ROW) || row === rowsOf(control)[0] || isRepeated(row) || isLead;
+      return !isFlat || row === rowsOf(control)[0] || isRepeated(row) || isLead;
     });
   }
 

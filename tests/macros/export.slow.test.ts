@@ -7,7 +7,7 @@ import { afterAll, expect, test, vi } from 'vitest';
 import { ROOT } from '../../scripts/lib/paths.mjs';
 import { runCli } from '../../scripts/lib/product.mjs';
 import { startSite } from '../../scripts/lib/site.mjs';
-import { playwrightProject, runPlaywright } from '../support/playwright.js';
+import { playwrightProject, runPlaywright, together } from '../support/playwright.js';
 import { scratchFolder } from '../support/scratch.js';
 import { useMacros } from './support.js';
 
@@ -17,7 +17,15 @@ const apps = await startSite({ folder: join(ROOT, 'fixtures', 'apps', 'dist') })
 afterAll(() => apps.close());
 const { goal, site, product, install } = await useMacros({ env });
 
-async function exported(name: string, format: string, ...flags: string[]): Promise<string> {
+const library = new (await import(join(ROOT, 'dist', 'jev-cdp-mcp.js'))).JevBrowser({
+  env: { JEVMCP_STATE_DIR: product.stateDir },
+});
+afterAll(() => library.close());
+
+const exported = async (name: string, as: string, input = {}): Promise<string> =>
+  (await library.macros.export(name, { as, ...input })).text;
+
+async function printed(name: string, format: string, ...flags: string[]): Promise<string> {
   const { status, stdout, stderr } = await runCli(['macro', 'export', name, '--as', format, ...flags], {
     stateDir: product.stateDir,
   });
@@ -37,8 +45,8 @@ async function runOurs(yaml: string, files: Record<string, string> = {}): Promis
 }
 
 /** A test that is to fail need not wait ten seconds for that, nor have Playwright start a new browser after it. */
-const impatient = (file: string) =>
-  file.replace('{ timeout: 10_000 }', '{ timeout: 600 }').replace('const run =', 'test.fail(); const run =');
+const impatient = (file: string) => file.replace('const run =', 'test.fail(); PATIENCE.timeout = 600; const run =');
+const patient = (file: string) => file.replace('const run =', 'PATIENCE.timeout = 10_000; const run =');
 const valueFlags = (values: object) => Object.entries(values).flatMap((pair) => ['--value', pair.join('=')]);
 
 test('a macro with a loop, dialogs, a frame, tabs, an upload and a secret does the same in both formats', async () => {
@@ -55,15 +63,15 @@ test('a macro with a loop, dialogs, a frame, tabs, an upload and a secret does t
     'used the rates',
     `booked from=Post room to=${recipient} service=2 fragile=on insured=on customs=cn23.txt password=heron-quartz-71`,
   ];
-  const file = await exported('version-1', 'playwright', ...flags);
+  const file = await printed('version-1', 'playwright', ...flags);
   const files = { 'parcel.spec.ts': file, 'cn23.txt': 'contents' };
-  expect(await runPlaywright(files, { env: { ...env, VALUE_ITEM: 'Linen apron' } })).toEqual({ parcel: 'passed' });
+  expect(await runPlaywright(files, { env: { ...env, VALUE_ITEM: 'Linen apron' } })).toEqual({ 'version-1': 'passed' });
   expect(site.reports()).toEqual(reports('Linen apron'));
 
   site.reset();
   // No step names a control by a part of its name.
   install('version-1', source.replace(/"these rates",\s*"partial": true/, '"Use these rates"'));
-  const yaml = await exported('version-1', 'test', ...flags, '--confirm', 'Discard', '--confirm', 'Book parcel');
+  const yaml = await printed('version-1', 'test', ...flags, '--confirm', 'Discard', '--confirm', 'Book parcel');
   await runOurs(yaml, { 'cn23.txt': 'contents' });
   expect(site.reports()).toEqual(reports('Clay mug'));
 });
@@ -85,6 +93,7 @@ const LAYOUTS = {
     `<div>${rows.map(([name, boss, is], at) => `<div class="${at % 2 ? 'odd' : 'even'}" style="display: flex; gap: 9px"><span>${name}</span><span>${boss}</span>${button(is)}</div>`).join('')}</div>`,
   sections: (rows) => rows.map(([name, boss, is]) => `<h2>${name}</h2><p>${boss}</p>${button(is)}`).join(''),
   boxed: (rows) => `<div>${LAYOUTS.sections(rows)}</div>`,
+  flat: (rows) => `<div>${rows.map(([name, , is]) => `<span>${name}</span> ${button(is)}`).join('<br>')}</div>`,
   frames: (rows) =>
     rows
       .map(
@@ -94,7 +103,7 @@ const LAYOUTS = {
       .join(''),
 } satisfies Record<string, (rows: string[][]) => string>;
 
-test('Playwright acts on the macro’s own row, section or frame, or else on none', async () => {
+test('an export acts on the macro’s own row, section or frame, or else on none', async () => {
   const pages = {
     moved: [
       ['Bob', 'Ann', 'wrong'],
@@ -120,17 +129,40 @@ test('Playwright acts on the macro’s own row, section or frame, or else on non
       ['Eve', 'Di', 'wrong'],
     ]);
     await learn(layout, { url, steps: ['click Edit in {{who}}'], values: { who: 'Ann' }, expect: 'Opened' });
-    const file = await exported(layout, 'playwright', '--value', 'who=Ann');
+    const file = await exported(layout, 'playwright', { values: { who: 'Ann' } });
     for (const [change, rows] of Object.entries(pages)) {
       const changed = file.replaceAll(url, `${serve(rows)}?${layout}-${change}`);
-      files[`${layout}-${change}.spec.ts`] = change === 'moved' ? changed : impatient(changed);
+      files[`${layout}-${change}`] = change === 'moved' ? patient(changed) : impatient(changed);
     }
   }
-  const outcomes = Object.entries(await runPlaywright(files, { workers: 2 }));
+  const outcomes = Object.entries(await runPlaywright(together(files)));
   const moved = Object.keys(LAYOUTS).map((layout) => `${layout}-moved`);
   expect(site.reports().sort(), JSON.stringify(outcomes)).toEqual(moved.map((name) => `${name} right`).sort());
   for (const [name, outcome] of outcomes)
     expect(outcome, name).toMatch(moved.includes(name) ? /^passed$/ : /^click "Edit"/);
+});
+
+test('our own test keeps a row’s column, and presses no button on another line of a flat list', async () => {
+  const tests: string[] = [];
+  for (const layout of ['table', 'flat'] as const) {
+    const serve = (rows: string[][]) => site.page(`<h1>Team</h1>${LAYOUTS[layout](rows)}${PRESS}`);
+    const other = ['Bob', 'Ann', 'wrong'];
+    const url = serve([
+      ['Ann', 'Cy', 'right'],
+      ['Bob', 'Di', 'wrong'],
+    ]);
+    await learn(`own-${layout}`, { url, steps: ['click Edit in Ann'], expect: 'Opened' });
+    const pages = {
+      moved: [other, ['Ann', 'Cy', 'right']],
+      lacking: layout === 'flat' ? [['Ann', 'Cy', ''], other] : [other],
+    };
+    for (const [change, rows] of Object.entries(pages))
+      tests.push(await exported(`own-${layout}`, 'test', { url: `${serve(rows)}?${layout}-${change}` }));
+  }
+  const cwd = scratchFolder(Object.fromEntries(tests.map((text, at) => [`${at}.browser.yaml`, text])));
+  const { stdout } = await runCli(['test'], { cwd, timeoutMs: 200_000 });
+  expect(site.reports().sort(), stdout).toEqual(['flat-moved right', 'table-moved right']);
+  expect(stdout).toContain('2 failed, 2 passed');
 });
 
 const DESK = `<title>Front desk</title><h1>Desk</h1>
@@ -203,9 +235,6 @@ test('every check fails under Playwright on an app that is broken', async () => 
     { url: site.page('<p>Try later', { status: 500 }), check: { type: 'text_absent', text: 'Sold out' } },
     { url: site.page(''), check: { type: 'element_gone', name: 'Ask' } },
   ];
-  const browser = new (await import(join(ROOT, 'dist', 'jev-cdp-mcp.js'))).JevBrowser({
-    env: { JEVMCP_STATE_DIR: product.stateDir },
-  });
   const files: Record<string, string> = {};
   for (const [index, { url, check }] of cases.entries()) {
     const macro = {
@@ -216,13 +245,58 @@ test('every check fails under Playwright on an app that is broken', async () => 
       verify: [check],
     };
     install('broken', JSON.stringify(macro));
-    const { text } = await browser.macros.export('broken', { as: 'playwright' });
-    files[`${index}.spec.ts`] = impatient(text);
+    files[index] = impatient(await exported('broken', 'playwright'));
   }
-  await browser.close();
-  const outcomes = await runPlaywright(files, { workers: 2 });
+  const outcomes = await runPlaywright(together(files));
   for (const [index, { check }] of cases.entries())
     expect(outcomes[index]).toMatch(new RegExp(`^check ${check.type}: `));
+});
+
+test('Playwright drags, blocks, emulates, keeps storage, compares pictures, and fails on what it cannot enter', async () => {
+  const url = site.page(`<meta name="viewport" content="width=device-width">
+    <button draggable="true">Card</button>
+    <section aria-label="Done" ondragover="event.preventDefault()" ondrop="report('dropped')"><h2>Done</h2></section>
+    <button onclick="localStorage.user = 'ada'; document.cookie = 'id=1'">Sign in</button>
+    <button onclick="report([innerWidth, /iPhone/.test(navigator.userAgent), localStorage.user, document.cookie])">Tell</button>
+    <button onclick="fetch('/ads/a').catch(() => report('blocked'))">Load</button>
+    <label>Due <input placeholder="MM/DD/YYYY" onblur="report(this.value)"></label>
+    <label>Tag <input placeholder="TT.MM.JJJJ"></label>
+    <label>Day <input onblur="this.value = ''"></label>
+    <span role="spinbutton" aria-label="Month" contenteditable>--</span>
+    <select aria-label="Office"><option>Europe</select>`);
+  const [ready, look] = [
+    { type: 'text_contains', text: 'Card' },
+    { type: 'looks_like', name: 'home' },
+  ];
+  const fileOf = (given: (string | object)[], check: object = ready, start = url) => {
+    const steps = given.map((text) => (typeof text === 'string' ? { op: 'step', text } : text));
+    install('any', { start_url: start, steps, verify: [check] });
+    return exported('any', 'playwright');
+  };
+  const untyped = ['type 2027-03-01 into Tag', 'type 2027-03-01 into Month'];
+  const unmet = ['type 2027-03-01 into Day', 'select "Europe > Spain" in Office', 'upload package.json to Card'];
+  const drag = { op: 'drag', target: { role: 'button', name: 'Card' }, to: { role: 'clickable', name: 'Done' } };
+  const storing = ['save the storage as ada', 'clear the browser storage', 'click Tell', 'load the storage from ada'];
+  const files: Record<string, string> = {
+    acts: patient(await fileOf(['block **/ads/*', 'click Load', drag, 'type 2027-03-01 into Due'])),
+    keeps: patient(await fileOf(['emulate iPhone 15', 'click Sign in', ...storing, 'reload', 'click Tell'])),
+    unseen: impatient(await fileOf(['reload'], look)),
+    same: patient(await fileOf(['reload'], look)),
+    changed: impatient(await fileOf(['reload'], look, site.page('<h1>Oops</h1>'))),
+  };
+  for (const step of untyped) files[step] = patient(impatient(await fileOf([step])));
+  for (const step of unmet) files[step] = impatient(await fileOf([step]));
+  site.reset();
+  expect(await runPlaywright(together(files))).toEqual({
+    acts: 'passed',
+    keeps: 'passed',
+    unseen: expect.stringMatching(/snapshot doesn't exist/),
+    same: 'passed',
+    changed: expect.stringMatching(/^check looks_like/),
+    ...Object.fromEntries(untyped.map((step) => [step, expect.stringContaining('step of your own')])),
+    ...Object.fromEntries(unmet.map((step) => [step, expect.stringContaining(`${step}: `)])),
+  });
+  expect([...new Set(site.reports())]).toEqual(['blocked', 'dropped', '03/01/2027', '393,true,,', '393,true,ada,id=1']);
 });
 
 const WIDGETS = {
@@ -263,10 +337,10 @@ test('macros on widget libraries leave each library as they did when they were l
     const url = apps.page(`${html}<button onclick="${tell}.then(() => this.after('Told'))">Tell</button>`);
     await learn(name, { url, steps: [...steps, 'click Tell'], expect: 'Told' });
     states.push(apps.reports().at(-1));
-    files[`${name}.spec.ts`] = await exported(name, 'playwright');
+    files[name] = await exported(name, 'playwright');
   }
   apps.reset();
-  expect(await runPlaywright(files)).toEqual({ mui: 'passed', 'react-select': 'passed', shoelace: 'passed' });
+  expect(await runPlaywright(together(files))).toEqual({ mui: 'passed', 'react-select': 'passed', shoelace: 'passed' });
   expect(apps.reports()).toEqual(states);
   apps.reset();
   await runOurs(await exported('mui', 'test'));
@@ -274,12 +348,11 @@ test('macros on widget libraries leave each library as they did when they were l
 });
 
 test('the helpers and the exported files pass a strict type check', async () => {
-  const values = valueFlags({ site: site.url, item: 'Mug', recipient: 'Grace' });
+  const values = { site: site.url, item: 'Mug', recipient: 'Grace' };
   const folder = playwrightProject({
-    'parcel.spec.ts': await exported('version-1', 'playwright', ...values),
+    'parcel.spec.ts': await exported('version-1', 'playwright', { values }),
     'desk.spec.ts': await exported('desk', 'playwright'),
-    'helpers.ts': `import { type Browser, type Download, expect, type Frame, type Locator, type Page, type Request, type Route, selectors, test } from '@playwright/test';
-      ${readFileSync(join(ROOT, 'dist', 'playwright-helpers.txt'), 'utf8').replace(/^import [^;]*;/gm, '')}`,
+    ...together({}),
   });
   const compilerOptions = {
     strict: true,
