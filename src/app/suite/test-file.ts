@@ -85,5 +85,11 @@ export async function parseTestFile(text: string, file: string): Promise<TestCas
 /** The text of a file with these tests. Every value is read back as it is given here. */
 export async function writeTestFile(tests: readonly TestInput[]): Promise<string> {
   const { stringify } = await import('./libraries.js');
-  return stringify(tests, { lineWidth: 0, aliasDuplicateObjects: false });
+  // A step over several lines reads as a slip of indentation, and only double quotes keep a line break on one line.
+  const onOneLine = JSON.stringify(tests).includes('\\n') && {
+    blockQuote: false,
+    singleQuote: false,
+    doubleQuotedAsJSON: true,
+  };
+  return stringify(tests, { lineWidth: 0, aliasDuplicateObjects: false, ...onOneLine });
 }
