@@ -122,6 +122,7 @@ export function summarize(results) {
     late: sum(results.map(({ late }) => late.length)),
     refused: requests.filter(({ status }) => status !== 200).length,
     medianTokens: median(tokens),
+    medianDecisionTokens: median(requests.filter(({ body }) => body?.questions?.operation).map((one) => one.tokens)),
     ninetiethTokens: tokens[Math.floor(tokens.length * 0.9)],
     ownMs: median(decisionMs) - median(requests.map(({ at, repliedAt }) => repliedAt - at)),
   };

@@ -85,6 +85,7 @@ if (!live) {
   console.log(
     `estimated tokens per request: median ${summary.medianTokens}, 90th percentile ${summary.ninetiethTokens}`,
   );
+  console.log(`of the requests that choose an operation: median ${summary.medianDecisionTokens}`);
   console.log(`requests refused by the contract: ${summary.refused}; connections opened: ${summary.connections}`);
   console.log(`own time per decision: median ${summary.ownMs.toFixed(1)} ms`);
   if (summary.offered < summary.steps || summary.passed < summary.tasks) process.exitCode = 1;

@@ -66,7 +66,7 @@ export class PathFollower {
   }
 
   /** The double's turn. */
-  turn = ({ questions }) => {
+  turn = ({ state, questions }) => {
     if (!questions.operation) return this.#followUp(questions);
     this.finish();
     if (this.misses.length) return { operation: 'BLOCKED', stuck: 0.97 };
@@ -76,6 +76,7 @@ export class PathFollower {
     }
     const [step] = this.#left;
     if (!step) return done()({ questions });
+    if (state.page?.status === 'loading' && !this.#isOffered(step, questions)) return operation('WAIT')();
     const isDirect = step.direct && optionsWith(questions[targetId(step)], step.direct).length > 0;
     this.#words = isDirect ? step.direct : step.words;
     const answers = this.#answer(isDirect ? { op: step.op, words: step.direct } : step, questions);
