@@ -34,6 +34,10 @@ export async function pointOn(
       foundAt: ctx.outcome.sent ? undefined : foundAt,
       alignment: alignment < 0 ? undefined : alignment,
     });
+    if (inFrame.isOnHolder) {
+      await tab.mouse.move(inFrame, deadline);
+      return pointOn(ctx, { document, id, element, foundAt }, { ...request, holder: 'await' });
+    }
     if (inFrame.redrawn && request.intercept) {
       await ctx.resolve({}, {}, element).catch((error) => {
         document.post(deadline, 'collectHitTarget');
@@ -109,7 +113,8 @@ export async function pressAnd<T>(
   let cover: string | undefined;
   for (let tries = 0; tries < PRESS_TRIES; tries++) {
     if (tries) await ctx.resolve({}, {}, target.element);
-    const point = await pointOn(ctx, target, { intercept: true, steady: tries > 0 });
+    const holder = target.document.frame.parent ? undefined : 'find';
+    const point = await pointOn(ctx, target, { intercept: true, steady: tries > 0, holder });
     if (target.document.frame.parent && !(await arrivesInFrame(ctx, target, point))) continue;
     await ctx.send(() => tab.mouse.click(point, how, deadline), target.document);
     const [hitTarget, settling] = [collectHitTarget(ctx, target), settle()];

@@ -24,6 +24,8 @@ import { beginInput, expectFrame } from './settle.js';
 
 /** Each alignment is tried until one gets the element clear of sticky bars. */
 const ALIGNMENTS: ScrollLogicalPosition[] = ['center', 'end', 'start'];
+/** Menus wait a moment, to tell a pointer that rests from one that passes. */
+const LONGEST_HOVER_DELAY_MS = 1_000;
 
 export interface PointRequest {
   id: number;
@@ -37,6 +39,8 @@ export interface PointRequest {
   anyPart?: boolean;
   /** Wait until the element has stopped moving, by whatever means it is moved. */
   steady?: boolean;
+  /** For an element that is parked far off the page: `find` the box that holds it, or `await` the hover's effect. */
+  holder?: 'find' | 'await';
   /** Leave the page as it is, scroll position included. */
   dryRun?: boolean;
   /** The mutation count of the search that found the element. Any change since then counts as a redraw. */
@@ -49,6 +53,8 @@ export interface ClickablePoint extends Point {
   redrawn: boolean;
   /** The redrawing took the element out of reach again, so there is no point. */
   isLost?: boolean;
+  /** The element is parked, and the point is on the box that holds it. */
+  isOnHolder?: boolean;
 }
 
 function faceOf(element: Element): Element {
@@ -129,6 +135,24 @@ async function recallHeader(element: Element): Promise<void> {
   await nextFrame();
 }
 
+/** A row's actions and a menu's links are often kept far off the page until the pointer is over the row or the menu. */
+function isParked(element: Element): boolean {
+  const { right, bottom } = element.getBoundingClientRect();
+  return right + scrollX < -innerWidth || bottom + scrollY < -innerHeight;
+}
+
+function pointOnHolder(element: Element): ClickablePoint | undefined {
+  const holder = isParked(element) ? closest(element, (at) => !isParked(at) && boxesOf(at).length > 0) : undefined;
+  if (!holder || holder === document.body) return undefined;
+  const { found, scrolled } = scrollIntoReach(holder, { anyPart: true });
+  return found.kind === 'clear' ? { ...found.point, scrolled, redrawn: false, isOnHolder: true } : undefined;
+}
+
+async function unparked(element: Element): Promise<void> {
+  const endsAt = performance.now() + LONGEST_HOVER_DELAY_MS;
+  while (isParked(element) && performance.now() < endsAt) await nextFrame();
+}
+
 export async function clickablePoint(request: PointRequest): Promise<ClickablePoint> {
   const element = elementOf(request.id);
   if (request.dryRun) {
@@ -138,6 +162,7 @@ export async function clickablePoint(request: PointRequest): Promise<ClickablePo
     return { x: 0, y: 0, scrolled: false, redrawn: false };
   }
   const mutationsBefore = mutationCount();
+  if (request.holder === 'await') await unparked(element);
   await outlastViewTransition();
   await recallHeader(element);
   const movements = movementsOf(faceOf(element), LONGEST_MOVEMENT_MS);
@@ -172,6 +197,8 @@ export async function clickablePoint(request: PointRequest): Promise<ClickablePo
       found = reachFor(elementOf(request.id), request.anyPart);
     }
   }
+  const onHolder = found.kind === 'offscreen' && request.holder === 'find' && pointOnHolder(element);
+  if (onHolder) return onHolder;
   if (found.kind !== 'clear') throw refusalFor(found, element);
   if (request.intercept) armInterceptor('pointer', element);
   const point = (request.intercept && pointOnWords(element, request.line)) || found.point;
