@@ -58,6 +58,8 @@ const NEGATION = /\b(?:not|no|never|nothing|already|before|until|nicht|kein\w*|p
 const LEGEND = /\*|\b(?:all|marked) (?:\w+ )?fields\b|\bfields marked\b/i;
 const ASKS_FOR_VALUE = /required|blank|empty|fill|erforderlich|obligatoi?r/i;
 const PROGRESS = /^\p{L}{2,}ing\b|(?:…|\.\.\.)$/u;
+/** The words of a counter's badge, which is often red. */
+const BADGE = /^\d+\+? (?:pending|unread|new) \p{L}+$/iu;
 const MOST_NAMED = 3;
 
 /** Whether the words say that something was refused or went wrong. */
@@ -103,7 +105,7 @@ function isError(message: FormMessage, isFormThere: boolean, isAlone: boolean = 
   if (!isFormThere) return isMarkedError && isLive;
   return isMarkedError
     ? isInForm || isLive || isPhrase(text)
-    : isRed && (isInForm || isLive || isAlone) && isPhrase(text);
+    : isRed && (isInForm || isLive || isAlone) && isPhrase(text) && !BADGE.test(text);
 }
 
 /** What the page holds against a submit. It is empty if the form was accepted, or if nothing says otherwise. */
