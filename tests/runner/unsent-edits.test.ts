@@ -37,6 +37,40 @@ it.each([
   expect(unsent(history, controls)).toEqual(['price']);
 });
 
+const [next, back, finish] = [submit('Next'), button('Back'), submit('Finish')];
+
+it('follows an edit through a wizard, until its last button', () => {
+  const begun = [type(price), click(next)];
+  expect(unsent(begun, [back, finish])).toEqual(['price']);
+  expect(unsent([type(loose), click(button('Continue'), WRITE)], [back, button('Place order')])).toEqual(['price']);
+  expect(unsent([...begun, click(next)], [back, finish])).toEqual(['price']);
+  expect(unsent([...begun, click(back)], [price, next])).toEqual(['price']);
+  expect(unsent([...begun, click(finish)], [back, finish])).toEqual([]);
+  // This "Continue" ended its form, and the page that follows has another.
+  expect(unsent([type(price), click(submit('Continue'), WRITE)], [submit('Post', { form: 'g' })])).toEqual([]);
+});
+
+it('lets a goal stop at the screen of a wizard that it names', () => {
+  const edit = { field: price, senders: [], isCarried: true };
+  expect(mayLeaveUnsent('Price it at 12.99 and go on to the review step', edit, [])).toBe(true);
+  expect(mayLeaveUnsent('Price it at 12.99', edit, [])).toBe(false);
+});
+
+it('follows ticked rows through a bulk action, until it is confirmed', () => {
+  const [first, second] = ['one', 'two'].map((ref) => ({ role: 'checkbox', name: 'Select', ref, form }));
+  const [action, yes] = [link('Archive', '/bulk', { ref: 'archive' }), submit('Yes, archive', { form: 'g' })];
+  const url = new URL('/bulk', PAGE_URL).href;
+  const asked = [
+    past({ op: 'toggle' }, first, { delta: { added: [action] } }),
+    past({ op: 'toggle' }, second),
+    click(action, { result: { url } }),
+  ];
+  const edits = unsentEdits(asked, situationOf('', [yes], { page: { url } }).page);
+  expect(edits.map(({ senders }) => senders[0].element.name)).toEqual(['Yes, archive', 'Yes, archive']);
+  expect(unsent([...asked, click(yes, { result: { fromUrl: url } })], [])).toEqual([]);
+  expect(unsent([...asked, click(link('No', '/start'), { result: { fromUrl: url } })], [])).toEqual(['one', 'two']);
+});
+
 it('counts a pick from a drawn list, and a search that has only brought suggestions', () => {
   expect(unsent([click(city), click({ role: 'option', name: 'Bern' })], [city, save])).toEqual(['city']);
   expect(unsent([type(search, shows('red shoes'))], [search])).toEqual(['search']);
