@@ -3,6 +3,8 @@
 import type { PageElement } from '../observer/model.js';
 import { wordsOf } from '../observer/wording.js';
 import { type ChoiceOption, ChoiceQuestion, type Ranking, wireTextOf } from './choice-question.js';
+import { wordsOfGoal } from './goal-words.js';
+import { withoutQueries } from './masking/mask.js';
 import type { RequestBatch } from './request-batch.js';
 import { spansOf } from './spans.js';
 import { THRESHOLDS } from './thresholds.js';
@@ -29,16 +31,30 @@ export function valueOptions({ situation }: RequestBatch, names: readonly string
   }));
 }
 
+/** A model sees no query, so addresses that differ only there are told apart by their order in the goal. */
+function addressesAlike(goal: string): Map<string, string> {
+  const words = [...new Set(wordsOfGoal(goal.replace(/["“”`]/g, ' ')).map(({ text }) => text))];
+  const notes = new Map<string, string>();
+  for (const shown of new Set(words.filter((word) => withoutQueries(word) !== word).map(withoutQueries))) {
+    const alike = words.filter((word) => withoutQueries(word) === shown);
+    if (alike.length < 2) continue;
+    for (const [at, word] of alike.entries()) notes.set(word, `, number ${at + 1} of ${alike.length} in the goal`);
+  }
+  return notes;
+}
+
 /** The parts of the step, and then of the whole goal, that could be typed. */
 export function spanOptions({ situation: { step, goal, values }, describer }: RequestBatch): ChoiceOption<string>[] {
   const placeholders = Object.keys(values).map((name) => `{{${name}}}`);
   const spans = [...new Set([step, goal])].flatMap((source) => {
     const text = source.slice(0, GOAL_CHARACTERS);
     const shown = describer.own(text);
+    const addresses = addressesAlike(text);
     // A span that cuts through a value or a query would show the part that the mask no longer recognises.
     return spansOf(text)
       .map((span) => ({ span, line: describer.own(span) }))
-      .filter(({ line }) => shown.includes(line) && !placeholders.includes(line));
+      .filter(({ line }) => shown.includes(line) && !placeholders.includes(line))
+      .map(({ span, line }) => ({ span, line: `"${line}"${addresses.get(span) ?? ''}` }));
   });
   // Spans that read alike once they are masked would split the probability between them.
   const byLine = new Map<string, string>();
@@ -48,7 +64,7 @@ export function spanOptions({ situation: { step, goal, values }, describer }: Re
     item: span,
     words: '',
     rank: index,
-    describe: () => `"${line}"`,
+    describe: () => line,
   }));
 }
 

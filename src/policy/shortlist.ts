@@ -14,6 +14,7 @@ type Target = ChoiceOption<Action>;
 
 /** A control that a page has this many times belongs to the rows of a list. */
 const FEWEST_OF_A_KIND = 6;
+const MOST_LABEL_WORDS = 6;
 const SENDERS_SHOWN = 4;
 /** The buttons of an editor's toolbar. */
 const FORMATS =
@@ -25,6 +26,10 @@ const MOST_FRESH = 40;
 
 /** Equal for the controls that a list repeats in each row. */
 const kindOf = (element: PageElement): string => `${element.role} ${element.name || (element.aliases?.[0] ?? '')}`;
+
+/** A row of data, such as a message in an inbox, is in a table or has all its cells for a name. */
+const isRecord = ({ columns, name }: PageElement): boolean =>
+  columns !== undefined || name.split(' ').length > MOST_LABEL_WORDS;
 
 function kindsOf(targets: readonly Target[]): Map<string, number> {
   const counts = new Map<string, number>();
@@ -88,7 +93,7 @@ export function shortlist(
     ...named(ranked, PER_WORD),
     ...named(major, PER_WORD),
     ...major.filter(({ item: { element } }) => element?.submits),
-    ...major.filter(({ item: { element } }) => !element?.columns),
+    ...major.filter(({ item: { element } }) => !element || !isRecord(element)),
     ...major,
   ]);
   const all = [...new Set([...first, ...ranked.filter(isAtHand), ...ranked])];

@@ -2,6 +2,7 @@
 // shoes".
 
 import { type GoalWord, wordsOfGoal } from './goal-words.js';
+import { withoutQueries } from './masking/mask.js';
 import { FILLER_WORDS } from './relevance.js';
 
 /** Any run of this many words is a span. A longer one has to end where a clause does. */
@@ -103,6 +104,8 @@ function runsFrom(goal: string, words: readonly GoalWord[], from: number): Span[
 /** What a field may want of one word: a number without its unit, a name without "@" or "'s", the ends of a range. */
 function partsOf({ text }: GoalWord): Span[] {
   const bare = MARKED_NUMBER.exec(text)?.[1] ?? /^[@#](.+)|^(.+)['’]s$/u.exec(text)?.slice(1).find(Boolean);
+  // The "=" of an address's query joins no two texts.
+  if (withoutQueries(text) !== text && !bare) return [];
   const halves = /^([^=–→]+)[=–→]([^=–→]+)$|^(\d[\d:.]*)-(\d[\d:.]*)$/.exec(text)?.slice(1).filter(Boolean) ?? [];
   return [...(bare ? [{ text: bare, doubt: 0 }] : []), ...halves.map((half) => ({ text: half, doubt: 2 }))];
 }

@@ -78,3 +78,51 @@ test('a model that would scroll through 400 links is shown them all at once', as
   expect([reply.status, reply.field('steps'), site.reports()]).toEqual(['done', '1', ['Okapi']]);
   expect(jev.requests.reduce((sum, { tokens }) => sum + tokens, 0)).toBeLessThan(12_000);
 });
+
+describe('a control that is parked off the page', () => {
+  const rows = (style) =>
+    `<style>.actions { position: relative; left: -9999em } ${style}</style><table>${['Dune', 'Emma']
+      .map(
+        (name) =>
+          `<tr><td>${name}<div class="actions"><button onclick="report('${name}')">Pin</button></div></td></tr>`,
+      )
+      .join('')}</table>`;
+
+  test('is pressed once a hover over its row has brought it back', async () => {
+    jev.script(pick(['Pin', 'Emma'], { op: 'CLICK' }));
+    jev.always(done());
+    const reply = await goal({ url: rows('tr:hover .actions { position: static }'), goal: 'Keep Emma on top' });
+    expect([reply.status, site.reports()]).toEqual(['done', ['Emma']]);
+  });
+
+  test('is not pressed if no hover brings it back', async () => {
+    const reply = await goal({ url: rows(''), steps: ['click Pin in the Emma row'] });
+    expect([reply.status, site.reports()]).toEqual([expect.not.stringMatching(/^done/), []]);
+  });
+});
+
+test('a wizard that a model leaves after Next is not done', async () => {
+  const url = `<main id="screen"><label>Name <input></label><button onclick="second()">Next</button></main><script>
+    const second = () => { document.querySelector('main').innerHTML = '<p>Check your entry</p><button>Back</button><button onclick="report(1)">Finish</button>' }
+  </script>`;
+  jev.always((body) => {
+    const moves = [pick('Name', { op: 'TYPE' }), pick('Next', { op: 'CLICK' })];
+    const move = body.questions.operation && (moves[body.state.history.length] ?? done());
+    return { ...choose(/^text/, '"Ada"')(body), ...move?.(body) };
+  });
+  const paused = await goal({ url, goal: 'Enrol Ada' });
+  expect([paused.status, site.reports()]).toEqual(['needs_decision', []]);
+  const reply = await goal({ resume: paused.field('resume'), choice: 1 });
+  expect([reply.status, site.reports()]).toEqual(['done', ['1']]);
+});
+
+test.each([
+  ['2 pending comments', 'done'],
+  ['2 fields need attention', 'failed'],
+])('after a submit, "%s" in red ends %s', async (words, status) => {
+  const url = `<form onsubmit="event.preventDefault(); note.textContent = '${words}'; document.title = 'Answered'">
+    <label>Answer <input></label><button>Reply</button><p id="note" style="color: #d00"></p></form>`;
+  const verify = [{ type: 'title_matches', pattern: 'Answered' }];
+  const reply = await goal({ url, steps: ['set Answer to Yes', 'click Reply'], verify });
+  expect(reply.status).toMatch(RegExp(`^${status}`));
+});

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { choose, nouls, operation, pick, stuck, unsure } from '../../scripts/lib/jev-double.mjs';
 import { button, field, link, past, select, situationOf, useDoubles } from './situations.js';
 
-const { jev, move, lastRequest } = await useDoubles();
+const { jev, move, lastRequest, newDecider } = await useDoubles();
 const lines = (id) => Object.values(lastRequest().questions[id].criteria).slice(0, -1);
 const outcome = ({ kind, actions = [] }) => [kind, ...actions.map(({ op, element }) => element?.name ?? op.op)];
 const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -185,4 +185,22 @@ it.each([
   const controls = [field('Search', { role: 'searchbox' }), field('Name'), field('City'), field('Street')];
   await move(situationOf(goal, controls));
   expect(Object.keys(jev.requests[0].body.questions).filter((id) => id.startsWith('text_'))).toEqual(ids);
+});
+
+it('tells addresses that differ only in their query apart, and shows no query', async () => {
+  const goal = 'The intro is https://tube.example/watch?v=abc and the outro is https://tube.example/watch?v=xyz';
+  jev.always(choose(/^text/, 'number 2 of 2'));
+  const situation = situationOf(goal, [field('Outro')]);
+  expect(await newDecider().textFor(situation, situation.page.elements[0])).toBe('https://tube.example/watch?v=xyz');
+  expect(JSON.stringify(lastRequest())).not.toMatch(/abc|xyz/);
+});
+
+it("shows an app's own buttons before the rows of its list", async () => {
+  const rows = many(60, (index) => ({
+    role: 'clickable',
+    name: `Ann Lee 09:00 Unread Status report ${index} Not Flagged`,
+  }));
+  jev.always(operation('WAIT'));
+  await move(situationOf('Write to Omar', [...rows, button('Compose')]));
+  expect(lines('click_target')).toContain('button "Compose"');
 });

@@ -76,3 +76,8 @@ it('offers any name whole, whatever its dots and commas', () => {
   });
   fc.assert(property, { seed: 21, numRuns: 200 });
 });
+
+it('does not cut an address at the "=" of its query', () => {
+  const spans = spansOf('Send them toward https://example.test/deals?from=summer instead');
+  expect(spans.filter((span) => /^http\S+$/.test(span))).toEqual(['https://example.test/deals?from=summer']);
+});
