@@ -34,6 +34,8 @@ export const selectFromMany = (field, second) => ({
 export const drag = (element, second) => ({ op: 'DRAG', words: [element], second });
 /** Takes `step` for as long as the one after it is not offered. */
 export const untilOffered = (step) => ({ ...step, repeats: true });
+/** For a control that a script draws some time after the page has loaded. The waits count as no steps. */
+export const onceDrawn = (step) => ({ ...step, isDrawnLate: true });
 /** For a target whose twins do the same, such as a Save button above a form and another below it. */
 export const anyOf = (step) => ({ ...step, hasEqualTwins: true });
 
@@ -60,6 +62,8 @@ export class PathFollower {
   #awaited = [];
   /** The words of the current step's target, which may be asked about again among the rest of its list. */
   #words;
+  /** The step that was last taken, and the history's last line at the time. */
+  #taken;
 
   constructor(path) {
     this.#left = [...path];
@@ -69,6 +73,17 @@ export class PathFollower {
   turn = ({ state, questions }) => {
     if (!questions.operation) return this.#followUp(questions);
     this.finish();
+    const last = state.history?.at(-1);
+    if (!this.misses.length && last?.includes(' → failed')) {
+      this.misses.push(`a target that can be used: ${last}`);
+      this.offered--;
+    }
+    // The run asks anew if the page redraws a field before it is filled, and a model would see that it is still empty.
+    if (!this.misses.length && this.#taken?.step.op === 'TYPE' && this.#taken.last === last) {
+      this.#left.unshift(this.#taken.step);
+      this.offered--;
+    }
+    this.#taken = undefined;
     if (this.misses.length) return { operation: 'BLOCKED', stuck: 0.97 };
     if (this.#left[0]?.repeats && this.#isOffered(this.#left[1], questions)) {
       this.#left.shift();
@@ -76,12 +91,13 @@ export class PathFollower {
     }
     const [step] = this.#left;
     if (!step) return done()({ questions });
-    if (state.page?.status === 'loading' && !this.#isOffered(step, questions)) return operation('WAIT')();
+    const mayCome = step.isDrawnLate || state.page.status === 'loading';
+    if (mayCome && !this.#isOffered(step, questions)) return operation('WAIT')();
     const isDirect = step.direct && optionsWith(questions[targetId(step)], step.direct).length > 0;
     this.#words = isDirect ? step.direct : step.words;
     const answers = this.#answer(isDirect ? { op: step.op, words: step.direct } : step, questions);
     if (!step.repeats) {
-      this.#left.shift();
+      this.#taken = { step: this.#left.shift(), last };
       if (!this.misses.length && !this.#awaited.length) this.offered++;
     }
     return answers;

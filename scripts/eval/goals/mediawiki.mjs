@@ -1,4 +1,4 @@
-import { click, goal, select, sql, toggle, type } from '../app-goal.mjs';
+import { click, goal, onceDrawn, sql, toggle, type } from '../app-goal.mjs';
 
 const at = (title) => `/index.php?title=${title}`;
 const textOf = (title) =>
@@ -44,7 +44,8 @@ export const goals = [
     [
       click('button "More"'),
       click('"Protect"'),
-      select('Allow only administrators', 'Edit'),
+      onceDrawn(click('dropdown "Allow all users" in "Edit')),
+      click('Allow only administrators'),
       type('additional reason', 'Dr. Okafor signed it off on 14/03/2026'),
       click('"Confirm"'),
     ],
@@ -55,7 +56,7 @@ export const goals = [
     "I don't want to follow Meeting 1 or the glossary any more",
     [
       click('"Watchlist"'),
-      click('Edit your list of watched pages'),
+      onceDrawn(click('Edit your list of watched pages')),
       toggle('"Meeting 1 '),
       toggle('Glossary'),
       click('Remove titles'),

@@ -51,7 +51,8 @@ export const goals = [
       click('"Redirects"'),
       click('Add redirect'),
       type('Redirect from', '/summer-2025/offers'),
-      type('Redirect to any URL', 'https://example.test/deals?from=summer'),
+      // A model is shown no query, and the store says whether the whole address was typed.
+      type('Redirect to any URL', 'https://example.test/deals'),
       click('"Create"'),
     ],
     sql(

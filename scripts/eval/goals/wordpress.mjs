@@ -23,7 +23,7 @@ export const goals = [
     'Answer Maya: 9:15 a.m. daily, or ring +44 20 7946 0958 to check',
     [
       click('Reply', 'Maya'),
-      type('Comment', '9:15 a.m. daily, or ring +44 20 7946 0958 to check'),
+      type('"Comment"', '9:15 a.m. daily, or ring +44 20 7946 0958 to check'),
       click('Approve and Reply'),
     ],
     sql(
