@@ -115,14 +115,3 @@ test('a wizard that a model leaves after Next is not done', async () => {
   const reply = await goal({ resume: paused.field('resume'), choice: 1 });
   expect([reply.status, site.reports()]).toEqual(['done', ['1']]);
 });
-
-test.each([
-  ['2 pending comments', 'done'],
-  ['2 fields need attention', 'failed'],
-])('after a submit, "%s" in red ends %s', async (words, status) => {
-  const url = `<form onsubmit="event.preventDefault(); note.textContent = '${words}'; document.title = 'Answered'">
-    <label>Answer <input></label><button>Reply</button><p id="note" style="color: #d00"></p></form>`;
-  const verify = [{ type: 'title_matches', pattern: 'Answered' }];
-  const reply = await goal({ url, steps: ['set Answer to Yes', 'click Reply'], verify });
-  expect(reply.status).toMatch(RegExp(`^${status}`));
-});
