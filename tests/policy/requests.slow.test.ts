@@ -115,3 +115,19 @@ test('a wizard that a model leaves after Next is not done', async () => {
   const reply = await goal({ resume: paused.field('resume'), choice: 1 });
   expect([reply.status, site.reports()]).toEqual(['done', ['1']]);
 });
+
+test('a model’s sure "done" after its press was refused is left to the caller', async () => {
+  // The cover comes up while the model answers, so the button is on offer and then cannot be pressed.
+  const url = `<button onclick="report('archived')">Archive</button><div id="cover" hidden style="position:fixed;inset:0"></div>`;
+  jev.script(async (body) => {
+    await site.signal();
+    return pick('Archive', { op: 'CLICK' })(body);
+  });
+  jev.always(done(1));
+  const reply = await goal({
+    url: `${url}<script>onSignal(() => { cover.hidden = false })</script>`,
+    goal: 'Put this note out of the way',
+  });
+  expect([reply.status, site.reports()]).toEqual(['needs_decision', []]);
+  expect(reply.text).toMatch(/its last action was refused: .*cover/);
+});

@@ -46,6 +46,8 @@ export class FreeGoal {
   #call: RunCall;
   #mustAct: boolean;
   #hasActed = false;
+  /** Why the last action was refused, if it was. */
+  #refusal: string | undefined;
   /** Where the goal's own actions start in the run's history. */
   readonly #start: number;
   /** The last action and the page that it was chosen on, kept until the next read shows whether it had an effect. */
@@ -124,7 +126,7 @@ export class FreeGoal {
     const wasDoubted = this.#mustAct;
     const move = await this.#ask(decider, page, wasDoubted);
     this.#mustAct = false;
-    if (move.kind === 'done' && !move.isCertain) await this.#doubtIdleDone();
+    if (move.kind === 'done') await this.#doubtBaselessDone(move.isCertain);
     if (move.kind === 'done') return this.#weighDone(page, move.confidence, wasDoubted);
     const { stall } = this.#stalls;
     if (stall) throw this.#giveUp(page, stopped('no progress', stall, LOOK_AND_RESUME));
@@ -142,12 +144,19 @@ export class FreeGoal {
     return false;
   }
 
-  /** A weak model says "done" to anything. With no action behind that and no checks ahead, the caller decides. */
-  async #doubtIdleDone(): Promise<void> {
+  /**
+   * A weak model says "done" to anything. Where that follows no action, or a refused one, and no checks lie ahead, the
+   * caller decides.
+   */
+  async #doubtBaselessDone(isCertain: boolean | undefined): Promise<void> {
     const ctx = this.#ctx;
-    if (this.#hasActed || (await ctx.run.verify())) return;
-    const cause = `nothing was done for ${this.#wanted}: Jev reads it as reached already, but is not certain`;
+    const refusal = this.#refusal;
+    if ((!refusal && (isCertain || this.#hasActed)) || (await ctx.run.verify())) return;
+    const cause = refusal
+      ? `Jev reads ${this.#wanted} as reached, but its last action was refused: ${refusal}`
+      : `nothing was done for ${this.#wanted}: Jev reads it as reached already, but is not certain`;
     await ctx.ask(cause, ['accept'], () => ({ does: 'take it as reached' }));
+    this.#refusal = undefined;
   }
 
   /**
@@ -236,9 +245,11 @@ export class FreeGoal {
       let result: OpResult | undefined;
       try {
         result = await act(ctx, { ...action, by, confidence }).catch((error) => chooseOption(ctx, action, error));
+        this.#refusal = undefined;
       } catch (error) {
         if (!isInformative(error)) throw error;
         ctx.run.log.add(error.entry);
+        this.#refusal = error.message;
       }
       ctx.run.movesLeft--;
       this.#hasActed ||= result !== undefined;
