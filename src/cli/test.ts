@@ -11,6 +11,16 @@ import { ExitStatus } from './exit-status.js';
 import { SIGNALS } from './lifetime.js';
 import { countUpTo } from './run.js';
 
+const EXAMPLES = `
+Example:
+  jev-cdp-mcp test --base-url http://localhost:3000
+
+A test file:
+  - name: signs up
+    url: /join
+    steps: [set Name to Ada, click Submit]
+    expect: Welcome, Ada`;
+
 interface TestFlags {
   baseUrl?: string;
   workers?: number;
@@ -93,9 +103,6 @@ export function registerTest(program: Command): void {
     .option('--video', 'keep a video of each test that fails; needs ffmpeg')
     .option('--headed', 'show the windows')
     .option('--json', 'print data')
-    .addHelpText(
-      'after',
-      '\nA test file:\n  - name: signs up\n    url: /join\n    steps: [set Name to Ada, click Submit]\n    expect: Welcome, Ada',
-    )
+    .addHelpText('after', EXAMPLES)
     .action(test);
 }

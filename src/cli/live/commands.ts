@@ -144,6 +144,7 @@ function registerClose(program: Command, live: LiveHost): void {
     .addOption(sessionOption())
     .option('--shutdown-browser', 'also close a browser that JEVMCP_KEEP_BROWSER would keep')
     .option('--json', 'print data')
+    .addHelpText('after', '\nExample:\n  jev-cdp-mcp close --session shop')
     .action(close);
 }
 
