@@ -21,6 +21,8 @@ import type { CheckOf } from './schema.js';
 const MOST_NAMED = 3;
 /** Nothing waits for a beacon, and a player's download may be put off. */
 const AWAITED = /^(?:Document|XHR|Fetch|Script|Stylesheet|Image|Font|WebSocket)$/;
+/** A status is ignored only as a whole number, since a port or an id may hold the same digits. */
+const STATUS = /^\d{3}$/;
 
 interface Faults {
   errors: AuditedError[];
@@ -48,15 +50,19 @@ export async function noErrors(ctx: CheckContext, { pattern = '' }: CheckOf<'no_
   const tab = session.requireTab();
   const scope = scopeOf(ctx);
   const globs = pattern.split('|').flatMap((glob) => glob.trim() || []);
-  const isNamed = (text: string): boolean => globs.some((glob) => fitsGlob(text, `*${glob}*`));
+  const isNamed = (text: string, source: string = ''): boolean =>
+    globs.some((glob) =>
+      STATUS.test(glob)
+        ? text.split(/[^\w:./]+|[:.](?!\w)/).includes(glob)
+        : fitsGlob(`${text} ${source}`, `*${glob}*`),
+    );
   const isIgnored = ({ status, error, method, url }: AuditedRequest): boolean =>
     globs.some((glob) => fitsUrl(url, glob)) ||
-    // A status is ignored by its whole number, which a port or an id may also hold.
     globs.some((glob) =>
-      /^\d{3}$/.test(glob) ? glob === String(status) : fitsGlob(`${status ?? error} ${method} ${url}`, `*${glob}*`),
+      STATUS.test(glob) ? glob === String(status) : fitsGlob(`${status ?? error} ${method} ${url}`, `*${glob}*`),
     );
   const counted = ({ errors, requests }: Faults): Faults => ({
-    errors: errors.filter(({ message }) => !isNamed(`${message.text} ${message.stack[0]?.url ?? ''}`)),
+    errors: errors.filter(({ message }) => !isNamed(message.text, message.stack[0]?.url)),
     requests: requests.filter((request) => !isIgnored(request)),
   });
 

@@ -2,9 +2,9 @@
 import type { Check, Verdict } from '../assertions/schema.js';
 import { TIMEOUTS } from '../core/timeouts.js';
 import type { Download } from '../observer/observation.js';
-import type { OpName } from '../ops/schema.js';
 import type { OpResult } from '../ops/types.js';
 import { OwnMocks } from './own-mocks.js';
+import { LOOKING } from './passive-steps.js';
 import { endingWithoutProof, haltDespiteProof, onlyTypedInto } from './proof.js';
 import type { Ending, Halt } from './result.js';
 import type { RunContext } from './run-context.js';
@@ -13,19 +13,6 @@ import type { StepContext } from './step-context.js';
 import type { SubmitOutcome } from './submit-outcome.js';
 import { type SubmitSetback, Submits } from './submits.js';
 import { fillCheck, placeholdersOf } from './values.js';
-
-/** Ops that only look at the page, wait for it or set up its surroundings. */
-const LOOKING: readonly OpName[] = [
-  'wait',
-  'wait_for_text',
-  'wait_for_ref',
-  'wait_for_load',
-  'screenshot',
-  'inspect',
-  'scroll',
-  'mock',
-  'emulate',
-];
 
 export class Prover {
   readonly #submits = new Submits();
@@ -115,7 +102,7 @@ export class Prover {
     let verdict = await this.#awaitProof(ctx);
     const { driver, deadline } = this.run.call;
     // A run that went wrong must not become the picture of what is right.
-    if (verdict?.pass === false && !skipped && !this.#submits.errorPage())
+    if (verdict?.pass === false && !skipped && !this.#submits.errorPage() && this.#ownMocks.haveAllMatched())
       verdict = (await driver.updateBaselines?.(this.#filledChecks, verdict, deadline)) ?? verdict;
     if (!verdict?.pass)
       return { ending: skipped ?? (await endingWithoutProof(ctx, this.#submits, verdict, last)), verdict };

@@ -249,8 +249,7 @@ export class Run implements RunContext {
     if (!this.#hasOpened) {
       if (this.#plan.url) await this.#doSteps(isSetUp);
       await ctx.attempt(() => this.#open(ctx));
-      if (this.#plan.skipIfDone && (await ctx.attempt(() => this.#isDoneAlready(ctx))))
-        return { status: 'done', proof: 'already' };
+      if (this.#plan.skipIfDone && (await ctx.attempt(() => this.#isDoneAlready(ctx)))) return this.#endAsDoneAlready();
     }
     const queue = this.#queue;
     // A sign-in is saved once it is proven, so that a failed one cannot replace a good file.
@@ -326,8 +325,17 @@ export class Run implements RunContext {
     const verdict = await this.verify();
     if (!verdict?.pass) return false;
     this.#callState.verdict = verdict;
-    this.#queue.replace([]);
+    this.#queue.replace(this.#queue.trailingSaves);
     return true;
+  }
+
+  /** A sign-in that was already made is still saved. */
+  async #endAsDoneAlready(): Promise<Ending | undefined> {
+    const ending = await this.#saveStorage({ status: 'done', proof: 'already' });
+    if (ending.status === 'done') return ending;
+    await this.pause(ending);
+    this.#queue.replace(this.#queue.remaining);
+    return undefined;
   }
 
   async #checkOutcome(ctx: StepContext): Promise<Ending> {

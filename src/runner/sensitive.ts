@@ -12,6 +12,11 @@ export function soundsSensitive(label: string): boolean {
 }
 
 function sensitiveTextsOf({ op, target }: OpStep): string[] {
+  if (op.op === 'page_tool') {
+    return Object.entries(op.params ?? {}).flatMap(([name, value]) =>
+      typeof value === 'string' && value && soundsSensitive(name) ? value : [],
+    );
+  }
   const isTyped = op.op === 'type' && target?.queries.some(({ label }) => soundsSensitive(label));
   const text = isTyped ? op.text : op.op === 'dialog' ? op.password : undefined;
   return text ? [text] : [];

@@ -1,13 +1,9 @@
+import { savesStorage } from './passive-steps.js';
 import type { Halt } from './result.js';
 import type { Step } from './step.js';
 
 function startsWith(list: readonly Step[], start: readonly Step[]): boolean {
   return start.every((step, index) => list[index]?.text === step.text);
-}
-
-function savesStorage(step: Step): boolean {
-  const op = step.kind === 'op' || step.kind === 'recorded' ? step.op : undefined;
-  return op?.op === 'storage' && op.action === 'save';
 }
 
 /** A run's steps, sorted into finished, current, skipped and still to come. */
@@ -31,6 +27,11 @@ export class StepQueue {
   /** Whether nothing is still to come but saving the storage. */
   get hasOnlySavesAhead(): boolean {
     return this.ahead.every(savesStorage);
+  }
+
+  /** The saves of the storage with which the steps end. */
+  get trailingSaves(): Step[] {
+    return this.ahead.slice(this.ahead.findLastIndex((step) => !savesStorage(step)) + 1);
   }
 
   takeNext(isDue: (step: Step) => boolean): Step | undefined {

@@ -4,6 +4,7 @@ import { FIELD_ROLES, type PageElement } from '../observer/model.js';
 import type { Observation } from '../observer/observation.js';
 import { hasWords } from '../observer/wording.js';
 import type { PastAction } from './decider.js';
+import { isPassive } from './passive-steps.js';
 import type { Action, Step } from './step.js';
 
 export interface UnsentEdit {
@@ -212,8 +213,7 @@ export function unsentEdits(history: readonly PastAction[], page: Observation): 
 /** Whether a goal may end with its form unsent: it asks only to fill fields, or a later step may send them. */
 export function mayLeaveUnsent(goal: string, { field, isCarried }: UnsentEdit, ahead: readonly Step[]): boolean {
   const words = goal.replace(/"[^"]*"|“[^”]*”/g, '""');
-  const maySend = ({ kind, text }: Step): boolean =>
-    kind === 'goal' ? ASKS_TO_SEND.test(text) : !['read', 'collect', 'keep'].includes(kind);
+  const maySend = (step: Step): boolean => (step.kind === 'goal' ? ASKS_TO_SEND.test(step.text) : !isPassive(step));
   // "Fill in my timesheet" names no field, and asks for more than filling one.
   const namesField = /\bform\b/i.test(words) || (field.name !== '' && hasWords(goal, field.name));
   const fills = NAMES_CONTROL.test(words) ? FILLS.test(words) || PUTS.test(words) : FILLS.test(words) && namesField;

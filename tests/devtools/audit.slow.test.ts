@@ -59,6 +59,13 @@ test('no_errors does not pass while a socket’s handshake is unanswered', async
   expect((await check(NO_ERRORS)).text).toMatch(/^FAIL.*cannot tell: .*unanswered GET ws:\S+\/live/s);
 });
 
+test('a status in pattern ignores neither a port nor a longer number', async () => {
+  await open(`<script>console.error('Request failed with status 500.'); console.error('lost order 15007')</script>`);
+  const { text } = await check({ ...NO_ERRORS, pattern: `500|${new URL(site.url).port.slice(0, 3)}` });
+  expect(text).toMatch(/^FAIL.*lost order/s);
+  expect(text).not.toContain('Request failed');
+});
+
 test('a check goes by the page, and in a run by all the run’s pages', async () => {
   const next = site.page('<p>Sound');
   await open(`<script>console.error('old news')</script><button>Idle</button>

@@ -52,6 +52,14 @@ describe('proof', () => {
     ).toBe('done');
   });
 
+  test('no_errors alone does not outrank a model that gives up', async () => {
+    jev.always(stuck(0.97, 'unavailable'));
+    const url = '<p>Closed</p><a href="#">Home</a>';
+    expect((await goal({ url, goal: 'Check in for today', verify: [{ type: 'no_errors' }] })).status).toMatch(
+      /^failed/,
+    );
+  });
+
   test('a pick that was never offered does nothing', async () => {
     jev.always(neverOffered());
     expect([(await goal({ url: COUNTER, goal: 'Raise the count' })).status, site.reports()]).toEqual([

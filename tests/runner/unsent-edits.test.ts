@@ -107,6 +107,8 @@ it.each([
   ['Enter a price of 12.99 for Dune', [], false],
   ['Call it "Do not send"', [], false],
   ['Dune costs 12.99', [{ kind: 'goal', text: 'Emma costs 8' }], false],
+  ['Dune costs 12.99', [{ kind: 'op', text: 'take a screenshot', op: { op: 'screenshot' } }], false],
+  ['Dune costs 12.99', [{ kind: 'op', text: 'save the storage as a', op: { op: 'storage', action: 'save' } }], false],
   ['Dune costs 12.99', [{ kind: 'read', text: 'read the total' }], false],
 ])('whether "%s", before %j, may leave its form unsent: %s', (goal, ahead, may) => {
   expect(mayLeaveUnsent(goal, { field: price, senders: [] }, ahead)).toBe(may);

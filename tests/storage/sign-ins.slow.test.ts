@@ -74,6 +74,13 @@ test('a sign-in is saved only once it is proven', async () => {
   expect((await goal({ url, storage: 'ada', expect: ADA })).status).toBe('done');
 });
 
+test('a sign-in that was already made is still saved', async () => {
+  const steps = ['click Sign in', 'save the storage as again'];
+  const reply = await goal({ url, storage: 'ada', steps, expect: ADA, skip_if_done: true });
+  expect(reply.text).toMatch(/status: done.*already_done/s);
+  expect((await goal({ url, storage: 'again', expect: ADA })).status).toBe('done');
+});
+
 test('a save that fails is not done, though the checks pass', async () => {
   const steps = ['save the storage as ../../elsewhere/ada.json'];
   expect((await goal({ url, storage: 'ada', steps, expect: ADA, no_fail: true })).status).not.toBe('done');

@@ -252,6 +252,16 @@ test('looks_like keeps its pictures beside the file, and only --update-shots wri
   expect(readFileSync(join(cwd, 'out/index.html'), 'utf8')).toContain('data:image/png;base64,');
 });
 
+test('--update-shots saves no picture of a page whose mock never matched', { timeout: SLOW_MS }, async () => {
+  site.page('<h1>Shop</h1>', { path: '/unmocked' });
+  const cwd = scratchFolder({
+    'shop.browser.yaml':
+      '- name: looks\n  url: /unmocked\n  steps: [mock /api/typo with 500]\n  verify: [{type: looks_like, name: home}]',
+  });
+  const { status } = await runTests(cwd, ['--update-shots'], { stateDir: scratchFolder() });
+  expect([status, existsSync(join(cwd, 'shop.shots/home.png'))]).toEqual([1, false]);
+});
+
 // Windows ends a process outright when another signals it.
 test.skipIf(process.platform === 'win32')('Ctrl+C leaves no browser and no file', { timeout: SLOW_MS }, async () => {
   const cwd = scratchFolder({

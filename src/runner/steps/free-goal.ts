@@ -1,3 +1,4 @@
+import type { Verdict } from '../../assertions/schema.js';
 import { hasCode } from '../../core/failure.js';
 import { plural, quote } from '../../core/text.js';
 import { TIMEOUTS } from '../../core/timeouts.js';
@@ -18,6 +19,7 @@ import {
 import { actionKey, type Blocker, type Decider, type Move, type Obstacle } from '../decider.js';
 import { Halted, LOOK_AND_RESUME, OpRefused, stopped } from '../interrupts.js';
 import { contentKeyOf, isLoading, nameFor } from '../page-state.js';
+import { isPassive, savesStorage } from '../passive-steps.js';
 import { explain, MOST_OPTIONS } from '../resolve-target.js';
 import type { DecidedBy, Halt, PauseOption } from '../result.js';
 import type { RunCall } from '../run-context.js';
@@ -75,7 +77,7 @@ export class FreeGoal {
     const ctx = this.#ctx;
     const [decider, run] = [this.#decider, ctx.run];
     if (this.#call !== run.call) [this.#call, this.#stalls] = [run.call, new StallDetector()];
-    const isLast = !run.ahead.length && !ctx.loop;
+    const isLast = run.ahead.every(savesStorage) && !ctx.loop;
     const holds = isLast && this.#endsOnProof !== false ? (await run.verify())?.pass : undefined;
     if (holds && this.#endsOnProof) return true;
     this.#endsOnProof ??= holds === false;
@@ -85,9 +87,15 @@ export class FreeGoal {
       // The checks outrank the model: a goal that they prove is done, whatever Jev made of the page.
       const isGivingUp =
         error instanceof Halted && ['failed', 'stopped'].includes(error.halt.status) && !run.call.dryRun;
-      if (isGivingUp && isLast && (await run.verify())?.pass) return true;
+      if (isGivingUp && isLast && (await this.#verdictOnGoal())?.pass) return true;
       throw error;
     }
+  }
+
+  /** Undefined with no checks. `no_errors` holds on an untouched page, so alone it says nothing of the goal. */
+  async #verdictOnGoal(): Promise<Verdict | undefined> {
+    const verdict = await this.#ctx.run.verify();
+    return verdict?.results.some(({ type }) => type !== 'no_errors') ? verdict : undefined;
   }
 
   /** Reads the page, notes the last action's effect, and waits out a loading screen or a browser check. */
@@ -151,7 +159,7 @@ export class FreeGoal {
   async #doubtBaselessDone(isCertain: boolean | undefined): Promise<void> {
     const ctx = this.#ctx;
     const refusal = this.#refusal;
-    if ((!refusal && (isCertain || this.#hasActed)) || (await ctx.run.verify())) return;
+    if ((!refusal && (isCertain || this.#hasActed)) || (await this.#verdictOnGoal())) return;
     const cause = refusal
       ? `Jev reads ${this.#wanted} as reached, but its last action was refused: ${refusal}`
       : `nothing was done for ${this.#wanted}: Jev reads it as reached already, but is not certain`;
@@ -169,7 +177,7 @@ export class FreeGoal {
     const edits = unsentEdits(log.history.slice(this.#start), page);
     const tell = (edit: UnsentEdit): string => describeUnsent(edit, quote(nameFor(edit.field)));
     const accept = (): true => {
-      const left = ahead.length ? undefined : edits.at(-1);
+      const left = ahead.every(isPassive) ? edits.at(-1) : undefined;
       if (left) log.notices.push({ kind: 'note', text: tell(left) });
       return this.#acceptDone(confidence);
     };
