@@ -158,3 +158,19 @@ it('turns passwords and secrets into variables, and says what the test needs', a
   expect(code).toContain("word: process.env.VALUE_WORD ?? env('JEVMCP_SECRET_WORD'),\n    note: env('VALUE_NOTE'),");
   expect(code).not.toContain('wren');
 });
+
+it('exports a selector in a check or a wait as a locator', () => {
+  const gone = (fields: object) => playwright({ verify: [{ type: 'element_gone', ...fields }] });
+  expect(gone({ name: 'css=.row' })).toContain("count(page, (frame) => frame.locator('css=.row'))");
+  expect(gone({ name: 'testid=row' })).toContain('[data-testid="row"]');
+  expect(gone({ name: 'css=.row', role: 'button' })).toContain("locator('css=.row').and(frame.getByRole('button'");
+  for (const text of ['wait for css=.row', 'wait until css=.row is gone'])
+    expect(playwright({ steps: [{ op: 'step', text }] })).toContain("frame.locator('css=.row')");
+});
+
+it.each(['set Password to {{pw}} if it is there', 'type {{pw}} into Password'])(
+  'keeps a sensitive value out of the export of: %s',
+  (text) => {
+    expect(task({ steps: [{ op: 'step', text }] }, { pw: 'hunter2' }).values).toEqual({ pw: '{{secret:PW}}' });
+  },
+);

@@ -6,6 +6,7 @@ import { quote } from '../../core/text.js';
 import type { Op } from '../../ops/schema.js';
 import { parseStep } from '../../runner/grammar/parse.js';
 import { isSetUp } from '../../runner/grammar/set-up.js';
+import { sensitiveTextsIn } from '../../runner/sensitive.js';
 import type { Values } from '../../runner/step.js';
 import { placeholdersIn } from '../../runner/values.js';
 import { allSteps, type Macro, type SavedStep } from '../file/macro.js';
@@ -43,10 +44,12 @@ export function opOf(step: SavedStep | undefined): Op | undefined {
 /** Whether a parameter is called like a secret, or is typed into a field that is. */
 function isSensitive(name: string, { steps }: Macro): boolean {
   const takesIt = (step: SavedStep): boolean =>
-    step.kind === 'action' &&
-    step.op.op === 'type' &&
-    placeholdersIn(step.op.text ?? '').includes(name) &&
-    isSensitiveLabel([step.target?.name, ...Object.values(step.target?.hints ?? {})].join(' | '));
+    step.kind === 'step'
+      ? sensitiveTextsIn(parseStep(step.text)).flatMap(placeholdersIn).includes(name)
+      : step.kind === 'action' &&
+        step.op.op === 'type' &&
+        placeholdersIn(step.op.text ?? '').includes(name) &&
+        isSensitiveLabel([step.target?.name, ...Object.values(step.target?.hints ?? {})].join(' | '));
   return isSensitiveLabel(name) || allSteps(steps).some(takesIt);
 }
 

@@ -1,9 +1,10 @@
 // The lines of Playwright code for a check.
 import type { Check } from '../../../assertions/schema.js';
 import { roleNamed } from '../../../observer/model.js';
+import { selectorIn } from '../../../observer/naming/selectors.js';
 import { structureNamed } from '../../../observer/structures.js';
 import { Code, call, notInPlaywright, PAGE, text } from './code.js';
-import { byRole, type Locating, locateQueries, locating } from './locators.js';
+import { byCss, byRole, type Locating, locateQueries, locating } from './locators.js';
 
 interface Named {
   role?: string;
@@ -20,20 +21,24 @@ function holds(expectation: string): string[] {
   return [`await eventually(async () => ${expectation});`];
 }
 
-/** As our checks do, this takes any control whose name has the words. */
+/** As our checks do, this takes any control whose name has the words, or that a selector fits. */
 function anyWith({ role = '', name, within }: Named, isLoose: boolean = false): Code {
   const [structure, pattern] = [structureNamed(role), name ? new Code(call('withWords', name)) : undefined];
   if (role && !structure && !roleNamed(role)) notInPlaywright(`there is no role ${role}`);
+  const selector = selectorIn(name ?? '');
+  if (selector && structure) notInPlaywright(`a selector cannot be narrowed to the role ${structure}`);
   const byName = (kind: string): string => call('frame.getByRole', kind, { name: pattern });
   const byText = (kind: string): string =>
     pattern
       ? `${byName(kind)}.or(${call('frame.getByRole', kind)}.${call('filter', { hasText: pattern })})`
       : byName(kind);
-  const own = !structure
+  const named = !structure
     ? role
       ? byRole(roleNamed(role), pattern)
       : `${byRole(undefined, pattern)}.or(${call('anyField', new Code('frame'), pattern)})`
     : `${byText(structure)}${structure === 'dialog' ? `.or(${byText('alertdialog')})` : ''}`;
+  const selected = selector && byCss(selector) + (role ? `.and(${byRole(roleNamed(role), undefined)})` : '');
+  const own = selected || named;
   // A control in a row that may be the one meant is not surely gone.
   const part = isLoose ? { before: '*', after: '*' } : {};
   const place = within && call('where', { around: [{ text: within, part }] });

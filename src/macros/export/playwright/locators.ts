@@ -69,7 +69,7 @@ const KINDS: Record<Kind, { role: string } | { css: string }> = {
   canvas: { css: 'canvas' },
 };
 
-function byCss(selector: string): string {
+export function byCss(selector: string): string {
   return call('frame.locator', `css=${selector}`);
 }
 

@@ -1,5 +1,7 @@
 // The lines of Playwright code for a macro's steps: its ops with their recorded effects, its loops and its sentences.
+
 import { quote } from '../../../core/text.js';
+import { roleNamed } from '../../../observer/model.js';
 import type { OpOf } from '../../../ops/schema.js';
 import { parseStep } from '../../../runner/grammar/parse.js';
 import type { Condition, Step } from '../../../runner/step.js';
@@ -80,7 +82,14 @@ function sentenceLines(parsed: Step, inLoop: boolean): string[] {
   switch (parsed.kind) {
     case 'op': {
       const to = parsed.dropOn && locateQueries(parsed.dropOn.queries);
-      return actionLines({ op: parsed.op, target, to });
+      const { op } = parsed;
+      const role = op.op === 'wait_for_ref' ? roleNamed(op.role ?? '') : undefined;
+      // A wait keeps the words for its control in its op.
+      const awaited =
+        op.op === 'wait_for_ref'
+          ? locateQueries([{ label: op.target ?? '', roles: role && [role], within: op.within }])
+          : undefined;
+      return actionLines({ op, target: awaited ?? target, to });
     }
     case 'set':
       return setLines(parsed, inLoop);
