@@ -70,6 +70,11 @@ describe('choosing the text model', () => {
   it('does not give DeepSeek a key that is plainly another’s', () => {
     for (const variables of [{ TEXT_MODEL_API_KEY: 'x', TEXT_MODEL: 'gpt-4.1' }, { TEXT_MODEL_API_KEY: 'sk-ant-1' }])
       expect(() => textEndpoint(variables)).toThrow('whose key');
+    for (const prefix of ['gsk_', 'AIza', 'xai-', 'hf_', 'pplx-', 'nvapi-']) {
+      const variables = { TEXT_MODEL_API_KEY: `${prefix}1` };
+      expect(() => textEndpoint(variables)).toThrow('whose key');
+      expect(textEndpoint({ ...variables, TEXT_MODEL_BASE_URL: 'https://own.test' })?.key).toBe(`${prefix}1`);
+    }
   });
 });
 

@@ -19,6 +19,8 @@ const CONTEXT_TOKENS = { local: 4_096, hosted: 32_000 };
 const OPENROUTER_KEY = /^sk-or-/;
 /** The keys of Anthropic and OpenAI, which no default address is for. */
 export const CHAT_KEY = /^sk-(?:ant|proj|svcacct)-/;
+/** The keys of Groq, Google, xAI, Hugging Face, Perplexity and NVIDIA, which have no default address either. */
+const OTHER_KEY = /^(?:gsk_|AIza|xai-|hf_|pplx-|nvapi-)/;
 
 export interface JevEndpoint extends Endpoint {
   provider: 'typesafe' | 'openrouter';
@@ -127,7 +129,7 @@ export function textEndpoint(variables: ProviderVariables): TextEndpoint | undef
     if (base) return bases.some((known) => isAt(base, known));
     const isOpenRouter = keys.includes('OPENROUTER_API_KEY');
     if (givenKey && OPENROUTER_KEY.test(givenKey)) return isOpenRouter;
-    if (givenKey && CHAT_KEY.test(givenKey)) return false;
+    if (givenKey && (CHAT_KEY.test(givenKey) || OTHER_KEY.test(givenKey))) return false;
     if (givenModel) return models.test(givenModel);
     // As in jev-ultrafast-mcp, a key alone is DeepSeek's.
     if (givenKey) return keys.includes('DEEPSEEK_API_KEY');
