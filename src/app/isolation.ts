@@ -15,8 +15,8 @@ const PREPARING = ['emulate', 'mock', 'storage', 'clipboard'];
 
 /** Whether a task starts by loading a page, and so does not go on from the current one. */
 export function opensPage({ url, steps }: { url?: string; steps: readonly Step[] }): boolean {
-  const first = steps.find((step) => step.kind !== 'op' || !PREPARING.includes(step.op.op));
-  return url !== undefined || (first?.kind === 'op' && first.op.op === 'nav');
+  const first = steps.find((step) => !('op' in step) || !PREPARING.includes(step.op.op));
+  return url !== undefined || (first !== undefined && 'op' in first && first.op.op === 'nav');
 }
 
 /** The context that was asked for, if any. This reads the file and starts nothing, so a bad file changes nothing. */

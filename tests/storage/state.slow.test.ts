@@ -131,3 +131,33 @@ test('a file that is wrong, or in the wrong place, is refused without a word of 
   const upload = { op: 'upload', target: 'File', path: join(product.stateDir, 'storage', 'zoe.json'), confirm: true };
   expect((await attempt(upload)).codes).toEqual(['blocked_by_policy']);
 });
+
+test('an isolated page outlasts a refused call, and a new macro goes on from it', async () => {
+  const url = site.page(`<button onclick="this.textContent = 'Has ' + document.cookie">Show</button>`, {
+    headers: { 'set-cookie': 'kept=1' },
+  });
+  await open(url, { isolated: true });
+  const rows = write('rows.json', [{ name: 'Ada' }]);
+  for (const refused of [
+    { macro: 'missing' },
+    { url, each: './missing.csv', steps: ['type {{name}} into Name'] },
+    { url, each: rows, steps: ['type {{other}} into Name'] },
+  ])
+    expect((await call('browser_goal', { isolated: true, ...refused })).isError).toBe(true);
+  const steps = ['click Show'];
+  expect((await goal({ isolated: true, macro: 'show', steps, expect: 'Has kept=1' })).status).toBe('done');
+});
+
+test('a macro whose first step loads a page gets new cookies each time', async () => {
+  const url = site.page(`${WHO}<script>localStorage.user = 'ada'</script>`);
+  for (const steps of [[`go to ${url}`], undefined])
+    expect((await goal({ isolated: true, macro: 'fresh', steps, expect: 'Cookie none item undefined' })).status).toBe(
+      'done',
+    );
+});
+
+test('the rows of each start from the storage that was asked for', async () => {
+  const each = write('pages.json', [{ user: 'ada' }, { user: 'ada' }]);
+  const rows = { url: site.page(WHO), each, steps: ['wait for "item {{user}}"'], expect: 'Cookie user=ada' };
+  expect((await goal({ ...rows, storage: write('rows-ada.json', stateOf('ada')) })).status).toBe('done');
+});

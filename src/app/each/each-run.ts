@@ -83,6 +83,8 @@ export class EachRun {
   constructor(
     private readonly deps: EachDependencies,
     private readonly first: GoalRequest & { each: string },
+    /** Called once, when the first row has been planned, so that a refused call changes nothing. */
+    private beforeFirstRow?: () => Promise<void>,
   ) {
     this.session = sessionName(first.session);
     this.#resend = first.resend ?? [];
@@ -192,6 +194,8 @@ export class EachRun {
       if (row.status !== 'uncertain') batch.mark(row, 'failed', this.deps.secrets.redact(toFailure(error).message));
       return undefined;
     }
+    await this.beforeFirstRow?.();
+    this.beforeFirstRow = undefined;
     await leavePage(driver, task.start, deadline);
     const run = new RowRun(row, planned, request.macro !== undefined, this.#earlier);
     const result = await run.watch(batch, driver, () => planned.start(driver, deadline, quiet(options)));

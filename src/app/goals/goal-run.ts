@@ -15,6 +15,7 @@ import type { SubmitSetback } from '../../runner/submits.js';
 import type { Secrets } from '../../safety/secrets.js';
 import type { BrowserManager } from '../chrome/browser-manager.js';
 import { RowCollector } from '../exports/row-collector.js';
+import { opensPage } from '../isolation.js';
 import type { Macros } from '../macros.js';
 import type { Providers } from '../providers/providers.js';
 import { type SessionCallOptions, sessionName } from '../sessions.js';
@@ -89,6 +90,11 @@ export class GoalRun {
       consentTo: request.consent_to,
       consentsToSaved: request.confirm === true && request.replay_only === true,
     };
+  }
+
+  /** Whether the run loads a page first, by its own address and steps or by its macro's. */
+  get opensPage(): boolean {
+    return opensPage(this.#plan);
   }
 
   start(driver: Dispatcher, deadline: Deadline, options: SessionCallOptions): Promise<GoalResult> {

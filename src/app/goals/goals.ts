@@ -8,7 +8,7 @@ import type { DomainPolicy } from '../../safety/domains.js';
 import { requireOk } from '../browsing.js';
 import { type EachDependencies, EachRun } from '../each/each-run.js';
 import { exportPathOf } from '../exports/export-path.js';
-import { enterContext, newContext, noteIfStillIsolated, opensPage, requirePageToGoOn } from '../isolation.js';
+import { enterContext, newContext, noteIfStillIsolated, requirePageToGoOn } from '../isolation.js';
 import { type SessionCallOptions, type Sessions, sessionName } from '../sessions.js';
 import { withMocks } from '../with-mocks.js';
 import { GoalRun } from './goal-run.js';
@@ -29,15 +29,14 @@ async function switchTo(driver: Dispatcher, tab: string, deadline: Deadline): Pr
   requireOk(await driver.run({ op: 'tab', action: 'switch', target_id: tab }, { deadline }));
 }
 
+/** This closes an earlier run's tabs and ends its cookies, so it comes after all that can refuse the call. */
 async function isolate(
   driver: Dispatcher,
-  request: GoalRequest,
+  wanted: Context | undefined,
+  goesOn: boolean,
+  { task }: GoalRequest,
   deadline: Deadline,
-  call: SessionCallOptions,
 ): Promise<void> {
-  const { task, macro, allow_domains } = request;
-  const wanted = await newContext(driver, { ...task, allow_domains }, call);
-  const goesOn = !opensPage(task) && !macro;
   if (wanted && goesOn) requirePageToGoOn(driver, wanted);
   if (wanted) await enterContext(driver, wanted, goesOn, deadline);
   else if (task.url) noteIfStillIsolated(driver);
@@ -70,9 +69,15 @@ export class Goals {
       if (headed) await this.#deps.showWindow(driver, deadline);
       if (resume) return this.#resume(resume, request, driver, deadline, call);
       if (groups.length) return this.#runGroups(request, driver, deadline, call);
-      await isolate(driver, request, deadline, call);
-      if (each) return this.#runEach(new EachRun(this.#deps, { ...request, each }), request, driver, deadline, call);
+      const wanted = await newContext(driver, { ...request.task, allow_domains }, call);
+      if (each) {
+        const rows = new EachRun(this.#deps, { ...request, each }, () =>
+          isolate(driver, wanted, false, request, deadline),
+        );
+        return this.#runEach(rows, request, driver, deadline, call);
+      }
       const run = await GoalRun.plan(this.#deps, request, request.task);
+      await isolate(driver, wanted, !run.opensPage, request, deadline);
       return this.#keepIfPaused(run, driver, await run.start(driver, deadline, call));
     });
   }
