@@ -1,5 +1,6 @@
 // Describes texts and elements in the words that a model reads.
 
+import { groupBy } from '../core/group-by.js';
 import { CHECKABLE_ROLES } from '../observer/matcher.js';
 import type { PageElement, Role } from '../observer/model.js';
 import { JOINER } from '../observer/row-context.js';
@@ -48,12 +49,6 @@ function aliasOf({ name, aliases, editable, value, sensitive }: PageElement): st
 
 function isOwnText(text: string, value: string = ''): boolean {
   return value !== '' && fold(value).startsWith(fold(text.slice(0, PIECE_START)));
-}
-
-function groupedBy<Key>(elements: readonly PageElement[], keyOf: (one: PageElement) => Key): Map<Key, PageElement[]> {
-  const groups = new Map<Key, PageElement[]>();
-  for (const one of elements) if (!groups.get(keyOf(one))?.push(one)) groups.set(keyOf(one), [one]);
-  return groups;
 }
 
 /** The shortest words for a control. */
@@ -194,7 +189,7 @@ export class Describer {
 
   /** The controls of this one's role and name, itself included. */
   #twinsOf({ role, name }: PageElement): PageElement[] {
-    this.#twins ??= groupedBy(this.#situation.page.elements, (one) => `${one.role} ${one.name}`);
+    this.#twins ??= groupBy(this.#situation.page.elements, (one) => `${one.role} ${one.name}`);
     return this.#twins.get(`${role} ${name}`) ?? [];
   }
 
@@ -220,7 +215,7 @@ export class Describer {
     if (!row?.length || !(context || inRow)) return [];
     const known = this.#rows.get(element);
     if (known) return known;
-    this.#lists ??= groupedBy(this.#situation.page.elements, (one) => one.listPlace?.list);
+    this.#lists ??= groupBy(this.#situation.page.elements, (one) => one.listPlace?.list);
     const kin = context ? this.#twinsOf(element) : listPlace?.list ? (this.#lists.get(listPlace.list) ?? []) : [];
     const peers = kin.slice(0, PEERS_COMPARED).filter((one) => one.listPlace?.path === listPlace?.path);
     const most = context ? peers.length - 1 : peers.length / 2;

@@ -1,4 +1,5 @@
 // Pairs the rows that a list draws with the rows that are known from earlier looks.
+import { groupBy } from '../core/group-by.js';
 import type { ListRow, ListView } from './list.js';
 import type { Columns } from './model.js';
 import { type Cells, cellsOf, columnsThatDiffer, type RowIdentity } from './row-identity.js';
@@ -52,12 +53,6 @@ export interface DrawnRow extends ListRow {
 }
 
 const wasActedOn = ({ state }: KnownRow): boolean => state === 'current' || state === 'done';
-
-function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
-  return groups;
-}
 
 export class RowPairing {
   readonly rows: DrawnRow[];

@@ -13,16 +13,18 @@ const GRACE_MS = 15_000;
 /** A Grid ends a session that gets no command for five minutes, and may not count CDP as one. */
 const KEEP_ALIVE_MS = 60_000;
 
-const refusal = z.object({ value: z.object({ error: z.string(), message: z.string().default('') }) });
-const started = z.object({
-  value: z.object({
-    sessionId: z.string(),
-    capabilities: z.object({
-      'se:cdp': z.string().optional(),
-      'goog:chromeOptions': z.object({ debuggerAddress: z.string().optional() }).optional(),
+const refusal = z.lazy(() => z.object({ value: z.object({ error: z.string(), message: z.string().default('') }) }));
+const started = z.lazy(() =>
+  z.object({
+    value: z.object({
+      sessionId: z.string(),
+      capabilities: z.object({
+        'se:cdp': z.string().optional(),
+        'goog:chromeOptions': z.object({ debuggerAddress: z.string().optional() }).optional(),
+      }),
     }),
   }),
-});
+);
 
 export type Capabilities = z.output<typeof started>['value']['capabilities'];
 

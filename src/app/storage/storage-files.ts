@@ -51,7 +51,7 @@ async function realPathOf(path: string): Promise<string> {
   return realpath(path).catch(async () => join(await realPathOf(dirname(path)), basename(path)));
 }
 
-function isName(given: string): boolean {
+export function isStorageName(given: string): boolean {
   return !/[\\/]/.test(given);
 }
 
@@ -67,7 +67,7 @@ export class StorageFolder implements StorageFiles {
   }
 
   async placeFor(given: string): Promise<string> {
-    if (isName(given)) return this.#named(given);
+    if (isStorageName(given)) return this.#named(given);
     if (!/\.json$/i.test(given)) refuse(`${quote(given, 300)} does not end in .json`, 'Give a name, or a .json file');
     const path = await this.#permitted(given);
     if (existsSync(path) && !(await readState(path).catch(() => undefined)))
@@ -102,8 +102,8 @@ export class StorageFolder implements StorageFiles {
   /** A bare name may be a saved one or a file in the working folder. A command line means the file first. */
   async #find(given: string, isAnyPath: boolean): Promise<string> {
     const isLocal = existsSync(absolutePath(given));
-    if (isAnyPath && (!isName(given) || (isLocal && /\.json$/i.test(given)))) return absolutePath(given);
-    if (!isName(given)) return this.#permitted(given);
+    if (isAnyPath && (!isStorageName(given) || (isLocal && /\.json$/i.test(given)))) return absolutePath(given);
+    if (!isStorageName(given)) return this.#permitted(given);
     if (existsSync(this.#named(given))) return this.#named(given);
     if (isLocal) return isAnyPath ? absolutePath(given) : this.#permitted(given);
     const files = await readdir(storageDirOf(this.settings)).catch(() => []);

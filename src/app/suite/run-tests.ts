@@ -10,10 +10,11 @@ import { toUrl } from '../../safety/domains.js';
 import { Secrets } from '../../safety/secrets.js';
 import { parseRequest, url } from '../requests.js';
 import { loadSettings, type Settings } from '../settings/settings.js';
+import { isStorageName } from '../storage/storage-files.js';
 import { requireEncoder } from '../video/ffmpeg.js';
 import { Outputs } from './outputs.js';
 import { parseShard, planSuite } from './plan.js';
-import { isStorageName, saversOf } from './set-ups.js';
+import { saversOf } from './set-ups.js';
 import type { TestCase } from './test-case.js';
 import { type TestEnding, TestQueue } from './test-queue.js';
 import { testSettings, Workers } from './workers.js';
@@ -52,7 +53,8 @@ export interface TestsOptions {
 
 const USUAL_WORKERS = 4;
 
-const TESTS_REQUEST = {
+/** A function, so that the schemas are built only when tests are run. */
+const requestFields = () => ({
   files: listOf(url, 100_000).optional(),
   base_url: url.optional(),
   workers: numberBetween(1, LIMITS.sessions).refine(Number.isInteger, 'is not a whole number').optional(),
@@ -63,7 +65,7 @@ const TESTS_REQUEST = {
   update_shots: flag.optional(),
   video: flag.optional(),
   headed: flag.optional(),
-};
+});
 
 async function runSuite(
   input: TestsInput,
@@ -72,7 +74,7 @@ async function runSuite(
   secrets: Secrets,
 ): Promise<SuiteResult> {
   const [startedAt, start] = [new Date().toISOString(), performance.now()];
-  const request = parseRequest(TESTS_REQUEST, input, 'test');
+  const request = parseRequest(requestFields(), input, 'test');
   const { files = [], grep, video, headed = false } = request;
   const shard = request.shard === undefined ? undefined : parseShard(request.shard);
   const baseUrl = request.base_url?.trim() ? toUrl(request.base_url) : undefined;

@@ -1,15 +1,12 @@
 // Which tests start from the storage that other tests save.
 import { existsSync } from 'node:fs';
 import { quote } from '../../core/text.js';
+import { isStorageName } from '../storage/storage-files.js';
 import { absolutePath } from '../storage/uploads.js';
 import { BrokenFiles, type FileFault, type StorageUse, type TestCase } from './test-case.js';
 
 /** The set-up tests that each test waits for. */
 export type SetUps = ReadonlyMap<TestCase, readonly TestCase[]>;
-
-export function isStorageName(given: string): boolean {
-  return !/[\\/]/.test(given);
-}
 
 /** Two spellings of one file have the same key. Case does not count, as it does not on macOS and Windows. */
 function keyOf(given: string): string {

@@ -33,30 +33,34 @@ export interface Completion {
 /** OpenAI's stand-in for a token that had no chance. */
 const NO_CHANCE = -9999;
 
-const rated = z.object({ token: z.string(), logprob: z.number() });
-const ratedTokens = z.array(rated.extend({ top_logprobs: z.array(rated).catch([]) }));
-const words = z.string().catch('');
-/** Some servers give a message in parts, of which those that are not text hold reasoning. */
-const parts = z
-  .array(z.object({ type: words, text: words }))
-  .transform((all) => all.map(({ type, text }) => (type === 'text' ? text : '<think>…</think>')).join(''));
-const count = z.number().catch(0);
-const completion = z.object({
-  model: words,
-  choices: z.array(
-    z.object({
-      message: z.object({ content: parts.or(words), refusal: words, reasoning: words, reasoning_content: words }),
-      finish_reason: words,
-      logprobs: z.object({ content: ratedTokens }).catch({ content: [] }),
-    }),
-  ),
-  usage: z
-    .object({
-      prompt_tokens: count,
-      completion_tokens_details: z.object({ reasoning_tokens: count }).optional().catch(undefined),
-    })
-    .optional()
-    .catch(undefined),
+const ratedTokens = z.lazy(() => {
+  const rated = z.object({ token: z.string(), logprob: z.number() });
+  return z.array(rated.extend({ top_logprobs: z.array(rated).catch([]) }));
+});
+const completion = z.lazy(() => {
+  const words = z.string().catch('');
+  /** Some servers give a message in parts, of which those that are not text hold reasoning. */
+  const parts = z
+    .array(z.object({ type: words, text: words }))
+    .transform((all) => all.map(({ type, text }) => (type === 'text' ? text : '<think>…</think>')).join(''));
+  const count = z.number().catch(0);
+  return z.object({
+    model: words,
+    choices: z.array(
+      z.object({
+        message: z.object({ content: parts.or(words), refusal: words, reasoning: words, reasoning_content: words }),
+        finish_reason: words,
+        logprobs: z.object({ content: ratedTokens }).catch({ content: [] }),
+      }),
+    ),
+    usage: z
+      .object({
+        prompt_tokens: count,
+        completion_tokens_details: z.object({ reasoning_tokens: count }).optional().catch(undefined),
+      })
+      .optional()
+      .catch(undefined),
+  });
 });
 
 /** The tokens with their places in `text`, or none if they do not spell it. */
