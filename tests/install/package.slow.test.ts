@@ -12,7 +12,16 @@ import { useLedger } from '../support/ledger.js';
 
 /** npm fetches and builds, which a busy machine makes slow. */
 const TIMEOUT_MS = 600_000;
-const SOURCES = ['package.json', 'package-lock.json', 'tsconfig.json', '.gitignore', 'src', 'scripts', 'skills'];
+const SOURCES = [
+  'package.json',
+  'package-lock.json',
+  'tsconfig.json',
+  '.gitignore',
+  'src',
+  'scripts',
+  'skills',
+  'templates',
+];
 const GOAL = "Set Passengers to 3 adults, tick 'Nonstop only', then click Search";
 
 const scratch = makeScratch();
