@@ -16,7 +16,7 @@ const AWAITED_TYPES = new Set(['XHR', 'Fetch', 'Script', 'Stylesheet']);
 export const NAVIGATION_MS = 20_000;
 /** A navigation or window that was asked for and has not begun by then never will. */
 const START_MS = 700;
-/** On a busy machine, the tab or window of a modified click takes this long to appear. */
+/** On a busy machine, a new tab or window takes this long to appear. */
 const OPENING_MS = 2_500;
 /** After the document is parsed, how long its images and frames may hold things up. */
 const LOAD_GRACE_MS = 1_000;
@@ -114,7 +114,10 @@ export class Activity {
     });
     cdp.on('Page.frameDetached', ({ frameId, reason }) => reason === 'swap' || this.finish(frameId));
     cdp.on('Page.navigatedWithinDocument', () => this.#touch());
-    cdp.on('Page.windowOpen', () => this.expect('window', 'window', START_MS));
+    // Without a user's gesture, the popup blocker may stop the window, and nothing says so.
+    cdp.on('Page.windowOpen', ({ userGesture }) =>
+      this.expect('window', 'window', userGesture ? OPENING_MS : START_MS),
+    );
     cdp.on('Network.requestWillBeSent', (event) => this.#onRequest(event));
     cdp.on('Network.responseReceived', (event) => this.#onResponse(event));
     cdp.on('Network.dataReceived', ({ requestId }) => this.#onData(requestId));

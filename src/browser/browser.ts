@@ -39,9 +39,7 @@ export class Browser {
     this.#root = root;
     this.#gate = new TargetGate(connection, this.#tabs);
     this.tabsChanged.on(() => this.#gate.update());
-    this.downloads = new Downloads(root, options, (frameId) =>
-      [...this.#tabs.values()].find((tab) => tab.frames.get(frameId)),
-    );
+    this.downloads = new Downloads(root, options, (frameId) => this.#downloaderOf(frameId));
     this.#gate.popupFound.on(({ targetId, opener }) => this.#onPopup(targetId, opener));
     root.on('Target.targetInfoChanged', ({ targetInfo: { targetId, title } }) => {
       const tab = this.#tabs.get(targetId);
@@ -186,6 +184,16 @@ export class Browser {
     } finally {
       this.closeTargets([targetId]);
     }
+  }
+
+  /**
+   * The tab that asked for a frame's download. A popup that was opened only to download closes at once, perhaps before
+   * we have attached to it, so its opener is the one that asked.
+   */
+  #downloaderOf(frameId: string): Tab | undefined {
+    const tab = [...this.#tabs.values()].find(({ frames }) => frames.get(frameId));
+    if (!tab) return this.#gate.openerOf(frameId);
+    return tab.activity.commits === 0 ? (tab.opener ?? tab) : tab;
   }
 
   async #pages(deadline: Deadline): Promise<Protocol.Target.TargetInfo[]> {

@@ -22,10 +22,8 @@ export class Downloads {
     tabOf: (frameId: string) => Tab | undefined,
   ) {
     root.on('Browser.downloadWillBegin', ({ frameId, guid, suggestedFilename }) => {
-      const source = tabOf(frameId);
-      if (!source) return;
-      // A tab that was opened only to download closes at once; its opener is the one that asked.
-      const tab = source.activity.commits === 0 ? (source.opener ?? source) : source;
+      const tab = tabOf(frameId);
+      if (!tab) return;
       const download: Download = { name: tab.options.secrets.redact(suggestedFilename), state: 'in progress' };
       this.#running.set(guid, { tab, download });
       tab.activity.downloadBegan(guid, DOWNLOAD_WAIT_MS);

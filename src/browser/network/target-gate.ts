@@ -24,8 +24,8 @@ export class TargetGate {
   readonly #connection: Connection;
   readonly #root: CdpSession;
   readonly #tabs: ReadonlyMap<string, Tab>;
-  /** For each popup whose guard is not yet in place, what is waiting for it. */
-  readonly #awaited = new Map<string, (() => void)[]>();
+  /** For each popup whose guard is not yet in place, who opened it and what is waiting for it. */
+  readonly #awaited = new Map<string, { opener: Tab; waiting: (() => void)[] }>();
   /** Sessions that we ask for are announced by the same event as those that the browser attaches by itself. */
   readonly #asking = new Set<Promise<string | undefined>>();
   #holdsTargets = false;
@@ -57,9 +57,14 @@ export class TargetGate {
     return this.#connection.session((await reply.finally(() => this.#asking.delete(asking))).sessionId);
   }
 
+  /** The tab that opened a popup which has not been admitted yet. */
+  openerOf(targetId: string): Tab | undefined {
+    return this.#awaited.get(targetId)?.opener;
+  }
+
   /** The popup's guard is in place, or the popup is gone. */
   admit(targetId: string): void {
-    const waiting = this.#awaited.get(targetId) ?? [];
+    const waiting = this.#awaited.get(targetId)?.waiting ?? [];
     this.#awaited.delete(targetId);
     for (const proceed of waiting) proceed();
   }
@@ -114,12 +119,12 @@ export class TargetGate {
       : [...this.#tabs.values()].find(({ guard }) => guard.takeRequestedTab(url));
     if (!opener) return;
     if (openerId) opener.guard.takeRequestedTab();
-    this.#awaited.set(targetId, []);
+    this.#awaited.set(targetId, { opener, waiting: [] });
     this.popupFound.emit({ targetId, opener });
   }
 
   #whenGuarded(targetId: string, proceed: () => void): void {
-    const waiting = this.#awaited.get(targetId);
+    const waiting = this.#awaited.get(targetId)?.waiting;
     if (waiting) waiting.push(proceed);
     else proceed();
   }
