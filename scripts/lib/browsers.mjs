@@ -47,9 +47,10 @@ export async function tabsOf(profileDir) {
  * Passes CDP on to `socketUrl`, and answers plain requests with an empty 404, as Chrome's own debugging switch does.
  * For a browser that comes and goes, `socketUrl` may be an async function.
  * Options: `admit(request)` may delay or refuse a connection; commands in `missing` fail; `tls` is `{key, cert}`;
- * `rewrite(text)` changes what the browser sends.
+ * `rewrite(text)` changes what the browser sends; commands in `late` reach the browser after that many milliseconds.
  */
-export async function startRelay(socketUrl, { admit = () => true, missing = [], rewrite = (text) => text, tls } = {}) {
+export async function startRelay(socketUrl, options = {}) {
+  const { admit = () => true, missing = [], late = {}, rewrite = (text) => text, tls } = options;
   const notFound = (_, response) => response.writeHead(404).end();
   const server = tls ? createTlsServer(tls, notFound) : createServer(notFound);
   const sockets = new WebSocketServer({ noServer: true });
@@ -69,7 +70,8 @@ export async function startRelay(socketUrl, { admit = () => true, missing = [], 
       client.on('message', (data) => {
         const { id, method, params, sessionId } = JSON.parse(data);
         commands.push({ method, params });
-        if (!missing.includes(method)) browser.send(String(data));
+        if (method in late) setTimeout(() => browser.send(String(data)), late[method]);
+        else if (!missing.includes(method)) browser.send(String(data));
         else client.send(JSON.stringify({ id, sessionId, error: { code: -32000, message: 'Not supported' } }));
       });
     });

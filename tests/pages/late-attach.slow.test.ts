@@ -1,0 +1,35 @@
+// On a busy machine, a new tab can do all of its work before we have attached to it. A relay makes that certain.
+import { afterAll, expect, test } from 'vitest';
+import { startRelay } from '../../scripts/lib/browsers.mjs';
+import { useProduct } from '../support/harness.js';
+import { click } from '../support/ops.js';
+import { useOwnBrowser } from '../support/own-browser.js';
+
+const browser = await useOwnBrowser();
+const relay = await startRelay(browser.socketUrl, { late: { 'Target.attachToTarget': 600 } });
+const { site, open, act, goal } = await useProduct({ env: { JEVMCP_CDP_URL: relay.socketUrl } });
+afterAll(relay.close);
+
+const FILE = '/download?name=report.csv';
+
+test.each([
+  ['a link', () => `<a href="${FILE}" target="_blank">Get</a>`],
+  ['a script', () => `<button onclick="window.open('${FILE}')">Get</button>`],
+  ['a page between', () => `<a href="${site.page(`<script>location = '${FILE}'</script>`)}" target="_blank">Get</a>`],
+])('a download that %s begins in a new tab is reported', async (_, page) => {
+  await open(page());
+  expect((await act(click('Get'))).warnings).toMatch(/report.*\.csv/);
+});
+
+test('a goal goes on in a new tab that has already loaded', async () => {
+  const next = site.page(`<button onclick="this.after('Accepted')">Accept</button>`);
+  const url = site.page(`<a href="${next}" target="_blank">Terms</a>`);
+  const reply = await goal({ url, steps: ['click Terms', 'click Accept'], expect: 'Accepted' });
+  expect(reply.text).toContain('status: done');
+});
+
+test('a popup that has already closed leaves its outcome in the opener', async () => {
+  const popup = site.page(`<script>opener.document.body.append('Linked'); close()</script>`);
+  await open(`<button onclick="window.open('${popup}')">Link account</button>`);
+  expect((await act(click('Link account'))).text).toContain('Linked');
+});
