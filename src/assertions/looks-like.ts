@@ -21,7 +21,8 @@ async function capture(
   const finder = new OpContext({ op: 'screenshot' }, { deadline, dryRun: true }, setup);
   const target = subject.target ? await finder.target(subject, { plainText: true }) : undefined;
   const { tab } = finder;
-  return whileStill(tab, true, deadline, async () =>
+  // A check also runs before the first step, whose `x` and `y` mean the page as the caller saw it.
+  return whileStill(tab, { animations: true, scroll: target !== undefined }, deadline, async () =>
     takeScreenshot(tab, { format, area: await areaOf(tab, target, subject.full, deadline) }, deadline),
   );
 }

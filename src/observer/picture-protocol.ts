@@ -27,9 +27,16 @@ export interface Drawing {
   longestSide?: number;
 }
 
+/** What is held besides the caret. */
+export interface Hold {
+  animations: boolean;
+  /** Whatever is scrolled meanwhile goes back to where it was. */
+  scroll?: boolean;
+}
+
 export interface PictureApi {
   /** `animations` is how many were put at their start or end. */
-  holdStill(withAnimations: boolean): Promise<{ animations: number; frames: ChildFrame[] }>;
+  holdStill(hold: Hold): Promise<{ animations: number; frames: ChildFrame[] }>;
   letGo(): void;
   /** Takes the page's scrollbar away, or gives it back, and leaves its content where it is. */
   hideScrollbar(isHidden: boolean): void;

@@ -157,6 +157,18 @@ describe('compare', () => {
 });
 
 describe('looks_like', () => {
+  test('of an element leaves the page and its boxes scrolled as they were', async () => {
+    const url = site.page(`${spot(40, 40)}<div style="height:3000px"></div>
+      <div id="list" style="height:100px;overflow:auto"><div style="height:900px"></div><button>Far</button></div>
+      <script>onclick = () => report(scrollY + list.scrollTop)</script>`);
+    await open(url);
+    await shoot({ path: 'far.png', target: 'Far' });
+    const verify = [{ type: 'looks_like', name: 'far', target: 'Far' }];
+    const reply = await goal({ url: `${url}?again`, steps: ['{"op": "click", "x": 50, "y": 50}'], verify });
+    expect(reply.status).toBe('done');
+    expect(site.reports().map(String).sort()).toEqual(['0', 'hit']);
+  });
+
   test('catches a shade, a thin border and a corner, unless they are within the tolerance', async () => {
     await open(form());
     await shoot({ path: 'form.png' });

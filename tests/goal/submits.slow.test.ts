@@ -24,6 +24,7 @@ const form = (script, more = '') =>
   `<form>${more}${FIELDS}</form><script>const show = (html) => { out.innerHTML = html; };
   document.forms[0].onsubmit = async (event) => { event.preventDefault(); ${script} };</script>`;
 const saying = (html) => form(`await ${post(200)}; show('${html}')`);
+const inDialog = (html) => form(`await ${post(200)}; show('<dialog>${html}</dialog>'); out.firstChild.showModal()`);
 const loading = (status, body, more = '') =>
   `<form method="post" action="${answering([status], body)}">${more}${FIELDS}</form>`;
 const LEGEND = '<p class="error" style="color: red">Fields marked * are required</p>';
@@ -36,6 +37,12 @@ describe('without checks, a refused submit is not done', () => {
     ['a marked message with a 200', () => saying('<p class="form-error">Pick another town</p>'), /Pick another/],
     ['a red message', () => saying('<p style="color: oklch(0.58 0.22 27)">Ort ist unbekannt</p>'), /unbekannt/],
     ['an alert region', () => saying('<p role="alert">It could not be saved</p>'), /could not be saved/],
+    ['a plain message box', () => inDialog('<p>The town could not be saved.</p><button>OK</button>'), /could not/],
+    [
+      'a message box that offers another try',
+      () => saying('<div role="dialog"><p>Something went wrong</p><button>Try again</button><button>×</button></div>'),
+      /went wrong/,
+    ],
     ['a field newly invalid', () => form(`town.ariaInvalid = true`), /"Town" is invalid/],
     ['native validation', () => form('', '<label>Street <input required></label>'), /"Street" is invalid/],
     ['a hidden required field', () => form('', '<input name="token" required hidden>'), /"token" is invalid/],
@@ -86,6 +93,9 @@ describe('an accepted submit is done', () => {
   test.each([
     ['thanks in an alert region', () => saying('<p role="alert">Thank you</p>')],
     ['thanks in a red brand colour', () => saying('<p style="color: crimson">Your address was saved</p>')],
+    ['a message box with a next step', () => inDialog('<p>A manager must approve it</p><button>OK</button>')],
+    ['a message box with no errors', () => inDialog('<p>Imported with 0 errors</p><button>OK</button>')],
+    ['a dialog that asks on', () => inDialog('<p>Also mail failed orders?</p><button>Yes</button><button>No</button>')],
     ['a leftover invalid mark', () => form(post(200), '<label>Nick <input aria-invalid="true"></label>')],
     ['an emptied form that asks again', () => form(`town.value = ''; show('<p class="error">Town is required</p>')`)],
     ['a legend that was there before', () => loading(200, `<form>${LEGEND}${FIELDS}</form>`, LEGEND)],

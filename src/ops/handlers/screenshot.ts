@@ -127,7 +127,7 @@ export async function screenshot(ctx: OpContext, op: OpOf<'screenshot'>): Promis
   const part = target ? namingOf({ ...naming, op: op.op }, target) : { full: asked.full };
   const order = { name, format, subject: { ...part, annotate: op.annotate }, target, earlier };
   // A shot with a name may be compared later. Any other shows the page as it is at this moment.
-  await whileStill(ctx.tab, Boolean(op.path || earlier), ctx.deadline, async (animations) => {
+  await whileStill(ctx.tab, { animations: Boolean(op.path || earlier) }, ctx.deadline, async (animations) => {
     await takePicture(ctx, order);
     if (animations)
       say(ctx, `${plural(animations, 'animation')} held still: an endless one at its start, others at their end`);

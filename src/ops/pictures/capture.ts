@@ -5,7 +5,7 @@ import { boxInView, type ScreenshotRequest } from '../../browser/query/screensho
 import type { Tab } from '../../browser/tab.js';
 import type { Deadline } from '../../core/deadline.js';
 import { Failure } from '../../core/failure.js';
-import type { PictureApi } from '../../observer/picture-protocol.js';
+import type { Hold, PictureApi } from '../../observer/picture-protocol.js';
 import type { Host } from '../host.js';
 import type { ResolvedTarget } from '../op-context.js';
 import type { Shots } from './shots.js';
@@ -20,7 +20,7 @@ export function requireShots({ files }: Host): Shots {
 /** Runs `work` with the caret hidden in every frame, and the animations held if asked. It gets the number held. */
 export async function whileStill<T>(
   tab: Tab,
-  withAnimations: boolean,
+  hold: Hold,
   deadline: Deadline,
   work: (animations: number) => Promise<T>,
 ): Promise<T> {
@@ -28,7 +28,7 @@ export async function whileStill<T>(
   const ask = async (document: FrameDocument, _: unknown, limit: Deadline): Promise<Held> => {
     await document.extend(PICTURE_SCRIPT, limit);
     documents.add(document);
-    return document.call(limit, 'holdStill', withAnimations);
+    return document.call(limit, 'holdStill', hold);
   };
   try {
     const { parts } = await tab.withDocument(deadline, (main) =>

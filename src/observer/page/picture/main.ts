@@ -8,7 +8,7 @@ import { hideScrollbar, holdStill, letGo } from './still.js';
 (Reflect.get(globalThis, OBSERVER_GLOBAL) as Observer).extend((lent) => ({
   draw,
   hideScrollbar,
-  holdStill: (withAnimations) => holdStill(lent, withAnimations),
+  holdStill: (hold) => holdStill(lent, hold),
   letGo,
   measureFit: () => measureFit(lent),
   shownBoxes: (ids) =>

@@ -1,5 +1,5 @@
 // Makes a page look the same from one moment to the next. Nothing here touches the DOM, and all of it is undone.
-import type { PictureApi } from '../../picture-protocol.js';
+import type { Hold, PictureApi } from '../../picture-protocol.js';
 import type { Lent } from '../lent.js';
 
 /** How long fonts, images and short animations get to finish. */
@@ -86,11 +86,24 @@ async function letArrive(roots: readonly (Document | ShadowRoot)[]): Promise<voi
   ]);
 }
 
-export async function holdStill(lent: Lent, withAnimations: boolean): ReturnType<PictureApi['holdStill']> {
+function keepScroll(roots: readonly (Document | ShadowRoot)[]): void {
+  for (const element of roots.flatMap((root) => [...root.querySelectorAll('*')])) {
+    if (element.scrollHeight <= element.clientHeight && element.scrollWidth <= element.clientWidth) continue;
+    const { scrollLeft: left, scrollTop: top } = element;
+    undoing.push(() => {
+      if (element.scrollLeft !== left || element.scrollTop !== top)
+        element.scrollTo({ left, top, behavior: 'instant' });
+    });
+  }
+}
+
+export async function holdStill(lent: Lent, held: Hold): ReturnType<PictureApi['holdStill']> {
   letGo();
   const frames = lent.scanPage().frames.flatMap((frame) => lent.describeFrame(frame) ?? []);
-  const roots = withAnimations ? [document, ...lent.watchedShadowRoots()] : [];
-  if (withAnimations) await letArrive(roots);
+  const allRoots = [document, ...lent.watchedShadowRoots()];
+  const roots = held.animations ? allRoots : [];
+  if (held.animations) await letArrive(roots);
+  if (held.scroll) keepScroll(allRoots);
   const animations = runningIn(roots);
   const drawings = roots
     .flatMap((root) => [...root.querySelectorAll<SVGSVGElement>('svg:has(animate, animateTransform, animateMotion)')])

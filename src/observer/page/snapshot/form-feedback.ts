@@ -23,6 +23,8 @@ const ERROR_MARK =
 const SUCCESS_MARK = /(?<!un)success|positive/i;
 const NOTICE_MARK = /alert|warning|flash|toast|snackbar|notice|notif/i;
 const LIVE = '[role=alert], [role=alertdialog], [role=status], [aria-live=assertive], [aria-live=polite], output';
+const CLOSES =
+  /^(?:|[×✕✖x]|ok(?:ay)?|close(?: \p{L}+)?|dismiss|got it|retry|try again|schließen|fermer|cerrar|aceptar|chiudi|fechar|закрыть|閉じる|关闭|确定|확인|닫기)$/iu;
 const FIELD_ROLE = /box$|^(?:radio|switch|spinbutton|slider|file)$/;
 
 /** The text that appeared while the last input settled. */
@@ -95,6 +97,13 @@ function isInDataRow(element: Element): boolean {
   return row.localName !== 'li' || !ERROR_MARK.test(marksOf(wrappersOf(row).slice(1)));
 }
 
+function isInMessageBox(element: Element): boolean {
+  const dialog = closest(element, isDialog);
+  if (!dialog) return false;
+  const controls = dialog.querySelectorAll('button, [role=button], input:not([type=hidden]), select, textarea');
+  return [...controls].every((each) => matches(each, 'button, [role=button]') && CLOSES.test(accessibleName(each)));
+}
+
 function messageOf({ element, text }: TextBlock, notes: Element[], old: Set<string>): FormMessage {
   const wrappers = wrappersOf(element);
   const marks = marksOf(wrappers);
@@ -105,6 +114,7 @@ function messageOf({ element, text }: TextBlock, notes: Element[], old: Set<stri
     text,
     isOld: old.has(text),
     isLive,
+    isInMessageBox: isInMessageBox(element) || undefined,
     isInForm,
     isInRow: !isInForm && !isLive && isInDataRow(element),
     isMarkedError: ERROR_MARK.test(marks) || notes.some((note) => contains(note, element)),
