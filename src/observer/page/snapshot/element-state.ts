@@ -285,26 +285,33 @@ export function aliasesOf(scan: Scan, control: Control): string[] {
   return aliasesWith(scan, control, () => rawValueOf(control));
 }
 
-export function addSurroundings(row: FrameRow, scan: Scan, control: Control): FrameRow {
-  const attribute = (name: string): string | undefined => control.element.getAttribute(name) || undefined;
+export function surroundingsOf(scan: Scan, control: Control): Partial<ElementFacts> {
+  const { element, role } = control;
+  const attribute = (name: string): string | undefined => element.getAttribute(name) || undefined;
   const names = placeNamesOf(scan, control);
-  Object.assign(row, names);
-  row.inRow = (names.row.length > 0 && isInRow(control.element)) || undefined;
-  row.listPlace = listPlaceOf(control.element);
-  row.columns = columnsOf(scan, control, names.row);
-  const description = closest(control.element, (at) => at.localName === 'dd');
-  row.term = description && termsOf(scan, control, description)[0]?.text;
-  row.aliases = aliasesOf(scan, control);
-  row.icons = iconsOf(control);
-  row.choices = choicesOf(scan, control);
-  row.isChipBox = isChipBox(control.element) || undefined;
-  if (!row.name)
-    row.adjacentText = textNextTo(scan, control, CHECKABLE.test(control.role) ? undefined : columnOf(control.element));
-  row.hints = {
-    id: attribute('id'),
-    fieldName: attribute('name'),
-    testId: attribute('data-testid') ?? attribute('data-test') ?? attribute('data-cy'),
-    placeholder: attribute('placeholder'),
+  const description = closest(element, (at) => at.localName === 'dd');
+  return {
+    ...names,
+    inRow: (names.row.length > 0 && isInRow(element)) || undefined,
+    listPlace: listPlaceOf(element),
+    columns: columnsOf(scan, control, names.row),
+    term: description && termsOf(scan, control, description)[0]?.text,
+    aliases: aliasesOf(scan, control),
+    icons: iconsOf(control),
+    choices: choicesOf(scan, control),
+    isChipBox: isChipBox(element) || undefined,
+    adjacentText: nameOf(control)
+      ? undefined
+      : textNextTo(scan, control, CHECKABLE.test(role) ? undefined : columnOf(element)),
+    hints: {
+      id: attribute('id'),
+      fieldName: attribute('name'),
+      testId: attribute('data-testid') ?? attribute('data-test') ?? attribute('data-cy'),
+      placeholder: attribute('placeholder'),
+    },
   };
-  return row;
+}
+
+export function addSurroundings(row: FrameRow, scan: Scan, control: Control): FrameRow {
+  return Object.assign(row, surroundingsOf(scan, control));
 }

@@ -1,6 +1,7 @@
 // One atomic read of a frame: the best-ranking rows, the text around the viewport, and what changed.
 import { clip } from '../../../core/text.js';
 import { difference } from '../../difference.js';
+import type { ElementFacts } from '../../model.js';
 import { CALLER } from '../../observation.js';
 import {
   type FrameChanges,
@@ -15,9 +16,10 @@ import { closest, contains, focusedElement, matches } from '../dom/dom.js';
 import type { Control, Item, Scan, TextBlock } from '../dom/items.js';
 import { elementOf, idOf } from '../dom/registry.js';
 import { isDialog } from '../dom/roles.js';
+import { mutationCount } from '../watch/mutations.js';
 import { forgetTransientChanges, inputCount, transientChanges } from '../watch/transient-changes.js';
 import { devError } from './dev-error.js';
-import { addSurroundings, describe, optionsOf } from './element-state.js';
+import { addSurroundings, describe, optionsOf, surroundingsOf } from './element-state.js';
 import { describeFrame } from './frames.js';
 import { newsOf } from './news.js';
 import { withRowLinks } from './row-links.js';
@@ -49,6 +51,8 @@ interface Baseline {
  */
 const sentWithContext = new WeakSet<Element>();
 const baselines = new Map<string, Baseline>();
+/** The surroundings of a big page's controls that are out of sight, as of a count of the DOM's changes and of inputs. */
+let farSurroundings = { asOf: '', facts: new WeakMap<Control, Partial<ElementFacts>>() };
 
 /**
  * The part of the scan inside the element. For a control that holds no others, the part inside its dialog, form or row.
@@ -191,6 +195,8 @@ function describeAll(
   const keyOf = (control: Control): string => `${control.role} ${nameOf(control)}`;
   const twins = new Map<string, number>();
   for (const control of tiers.keys()) twins.set(keyOf(control), (twins.get(keyOf(control)) ?? 0) + 1);
+  const asOf = `${mutationCount()} ${inputCount()}`;
+  if (farSurroundings.asOf !== asOf) farSurroundings = { asOf, facts: new WeakMap() };
   return [...tiers].map(([control, tier]) => {
     const row = visibility.place(describe(control), control);
     // A control that is covered or clipped ranks below the usable controls in the viewport.
@@ -198,7 +204,11 @@ function describeAll(
     if (!row.name || (twins.get(keyOf(control)) ?? 0) > 1) sentWithContext.add(control.element);
     row.needsContext = sentWithContext.has(control.element) || undefined;
     const mayBeShown = !news || row.invalid !== undefined || news.ids.includes(row.id);
-    return detailed || (row.needsContext && mayBeShown) ? addSurroundings(row, scan, control) : row;
+    if (detailed) return addSurroundings(row, scan, control);
+    if (!row.needsContext || !mayBeShown) return row;
+    const facts = (control.isFar && farSurroundings.facts.get(control)) || surroundingsOf(scan, control);
+    if (control.isFar) farSurroundings.facts.set(control, facts);
+    return Object.assign(row, facts);
   });
 }
 

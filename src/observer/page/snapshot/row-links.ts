@@ -18,17 +18,27 @@ const rowAround = fromAncestry<Element | undefined>(
   undefined,
 );
 
+/** On a big page, a block that is out of sight lasts from scan to scan for as long as its part is unchanged. */
+const rowsOfFarBlocks = new WeakMap<TextBlock, Element>();
+
+function rowOf(block: TextBlock): Element | null {
+  const known = block.isFar ? rowsOfFarBlocks.get(block) : undefined;
+  if (known) return known;
+  const { owner, element } = block;
+  const row = (owner === 'page' || (owner === 'link' && element.closest('a[href]'))) && rowAround(element);
+  if (block.isFar && row) rowsOfFarBlocks.set(block, row);
+  return row || null;
+}
+
 /** The page's own blocks, and the links of its rows. A link that every row repeats, such as "Edit", is left out. */
 export function withRowLinks(blocks: TextBlock[]): TextBlock[] {
-  const rows = new Set(blocks.flatMap(({ owner, element }) => (owner === 'page' && rowAround(element)) || []));
-  const links = blocks.filter(({ owner, element }) => {
-    const row = owner === 'link' && rows.size > 0 && rowAround(element);
-    return row && rows.has(row) && element.closest('a[href]') !== null;
-  });
-  const listOf = ({ element }: TextBlock): Element | null | undefined => rowAround(element)?.parentElement;
+  const rows = new Set<Element | null>();
+  for (const block of blocks) if (block.owner === 'page') rows.add(rowOf(block));
+  rows.delete(null);
+  const links = blocks.filter((block) => block.owner === 'link' && rows.size > 0 && rows.has(rowOf(block)));
   const kept = new Set<TextBlock>();
-  for (const inList of Map.groupBy(links, listOf).values()) {
-    const rowCount = new Set(inList.map(({ element }) => rowAround(element))).size;
+  for (const inList of Map.groupBy(links, (link) => rowOf(link)?.parentElement).values()) {
+    const rowCount = new Set(inList.map(rowOf)).size;
     for (const alike of Map.groupBy(inList, ({ text }) => text).values()) {
       if (alike.length < Math.max(rowCount, FEWEST_ROWS_OF_AN_ACTION)) for (const link of alike) kept.add(link);
     }
