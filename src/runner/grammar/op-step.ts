@@ -1,5 +1,6 @@
 // A step that is an op in JSON, for what no wording says: `{"op": "tab", "action": "switch", "index": 0}`.
 import { Failure } from '../../core/failure.js';
+import { callHint } from '../../core/hints.js';
 import { quote } from '../../core/text.js';
 import { roleNamed } from '../../observer/model.js';
 import { type Op, parseOp } from '../../ops/schema.js';
@@ -22,7 +23,7 @@ export function parseOpStep(text: string): OpStep | undefined {
   }
   const { target, role, within, to, ref, confirm, ...op }: Named = parseOp(given, 'the step');
   // Steps are kept in macros and test files, which people pass around.
-  if (op.op === 'eval' || op.op === 'cdp') refuse('runs code, which no step may', 'Send it with browser_act');
+  if (op.op === 'eval' || op.op === 'cdp') refuse('runs code, which no step may', `Send it with ${callHint('act')}`);
   if (confirm !== undefined) refuse('has confirm, and a step cannot give consent', 'Use consent_to');
   const known = roleNamed(role ?? '');
   if (role && !known) refuse(`has the unknown role ${quote(role)}`, 'Give one such as button, or leave it out');
