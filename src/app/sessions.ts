@@ -13,6 +13,7 @@ import type { AskPerson } from '../ops/types.js';
 import type { EachCounts } from '../report/each.js';
 import type { DomainPolicy } from '../safety/domains.js';
 import type { RowDelivery } from './exports/row-collector.js';
+import type { ListedRows } from './listed-rows.js';
 import type { Video } from './video/video.js';
 
 export const DEFAULT_SESSION = 'default';
@@ -29,6 +30,8 @@ export interface SessionCallOptions {
   onRows?: (counts: EachCounts) => void;
   /** The result is for a reply in words, where a proven goal shows only what its last action brought. */
   isBrief?: boolean;
+  /** Comes with a call whose reply may leave out rows that were read. */
+  listed?: ListedRows;
   rows?: RowDelivery;
   /** A folder in which `looks_like` finds its pictures, in place of the shots folder. */
   baselines?: Baselines;
@@ -74,7 +77,7 @@ export class Sessions {
   /** Runs `work` when the session's earlier calls have ended. The time spent waiting counts against `timeoutMs`. */
   async run<T>(
     name: string | undefined,
-    { signal, askPerson, baselines, timeoutMs = CALL_MS }: SessionCallOptions & { timeoutMs?: number },
+    { signal, askPerson, baselines, listed, timeoutMs = CALL_MS }: SessionCallOptions & { timeoutMs?: number },
     work: (driver: Dispatcher, deadline: Deadline) => Promise<T>,
   ): Promise<T> {
     const deadline = new Deadline(timeoutMs, signal);
@@ -87,6 +90,8 @@ export class Sessions {
       try {
         return await work(entry.driver, deadline);
       } finally {
+        const renamings = entry.driver.session.refs.takeRenamings();
+        listed?.hold(renamings);
         this.#working.delete(entry.driver);
         this.#freed.emit();
       }

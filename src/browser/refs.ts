@@ -1,6 +1,6 @@
 import { Failure } from '../core/failure.js';
 import type { PageElement } from '../observer/model.js';
-import type { Identity } from '../observer/row-context.js';
+import { changeOfIdentity, type Identity } from '../observer/row-context.js';
 import type { FrameDocument } from './frames/frame-document.js';
 import type { Tab } from './tab.js';
 
@@ -17,12 +17,21 @@ export interface RefEntry {
   shown?: Identity;
 }
 
+/** A read has found an element to be something else than it was shown as. */
+export interface Renaming {
+  ref: string;
+  entry: RefEntry;
+  before: Identity;
+  after: Identity;
+}
+
 /** A session's refs. A number names one element, and is never given out again. */
 export class Refs {
   readonly #entries = new Map<string, RefEntry>();
   readonly #documents = new Set<FrameDocument>();
   /** The refs that a reply has printed. */
   readonly #printed = new Set<string>();
+  readonly #renamings = new Map<string, Renaming>();
   #last = 0;
 
   refOf(tab: Tab, document: FrameDocument, id: number, isPlain?: boolean): string {
@@ -38,17 +47,25 @@ export class Refs {
 
   /** Records what the elements are said to be. `isShown` replaces what was said before. */
   note(elements: readonly PageElement[], isShown: boolean): void {
-    for (const { ref, role, name, context } of elements) {
+    for (const element of elements) {
+      const { ref, role, name, context } = element;
       const entry = this.#entries.get(ref);
       if (!entry) continue;
       if (isShown) this.#printed.add(ref);
-      if (isShown || !entry.shown)
-        entry.shown = {
-          role,
-          name,
-          context: context ?? (entry.shown?.name === name ? entry.shown.context : undefined),
-        };
+      if (!isShown && entry.shown) continue;
+      const before = this.#renamings.get(ref)?.before ?? entry.shown;
+      const after = { role, name, context: context ?? (entry.shown?.name === name ? entry.shown.context : undefined) };
+      entry.shown = after;
+      if (before && changeOfIdentity(before, element)) this.#renamings.set(ref, { ref, entry, before, after });
+      else this.#renamings.delete(ref);
     }
+  }
+
+  /** Gives the renamings since it was last called. */
+  takeRenamings(): Renaming[] {
+    const renamings = [...this.#renamings.values()];
+    this.#renamings.clear();
+    return renamings;
   }
 
   /** Records refs that a reply prints without their rows, as a trace does. */
@@ -104,5 +121,6 @@ export class Refs {
   #forget(ref: string): void {
     this.#entries.delete(ref);
     this.#printed.delete(ref);
+    this.#renamings.delete(ref);
   }
 }

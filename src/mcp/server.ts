@@ -14,6 +14,7 @@ import {
 import type { JsonSchemaValidator, jsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/types.js';
 import { fromJSONSchema } from 'zod';
 import type { App } from '../app/app.js';
+import { ListedRows } from '../app/listed-rows.js';
 import type { SessionCallOptions } from '../app/sessions.js';
 import { Failure, messageOf, toFailure } from '../core/failure.js';
 import { quote } from '../core/text.js';
@@ -32,14 +33,14 @@ import { unknownTool } from './unknown-tool.js';
 /** The reply's size limit when the settings could not be read. */
 const USUAL_REPLY_BYTES = 8_000;
 
-function toResult(reply: Reply, maxBytes: number): CallToolResult {
+function toResult(reply: Reply, text: string): CallToolResult {
   const images = (reply.images ?? []).map(({ base64, mimeType }) => ({
     type: 'image' as const,
     data: base64,
     mimeType,
   }));
   return {
-    content: [{ type: 'text', text: outgoingText(reply, maxBytes) }, ...images],
+    content: [{ type: 'text', text }, ...images],
     isError: reply.isError || undefined,
   };
 }
@@ -135,8 +136,11 @@ export async function serve(app: App | Failure): Promise<void> {
       if (progressToken === undefined) return;
       sendNotification({ method: 'notifications/progress', params: { progressToken, ...update } }).catch(() => {});
     });
-    const options = { signal, askPerson: askPersonVia(server, signal), ...progress };
-    return toResult(await answer(tools, app, params.name, params.arguments, options), maxBytes);
+    const options = { signal, askPerson: askPersonVia(server, signal), listed: new ListedRows(), ...progress };
+    const reply = await answer(tools, app, params.name, params.arguments, options);
+    const text = outgoingText(reply, maxBytes);
+    options.listed.noteReply(text);
+    return toResult(reply, text);
   });
   if (!(app instanceof Failure)) app.clientFolders = (): Promise<string[]> => clientFolders(server);
   if (hasAskTool) serveAskGuide(server);

@@ -58,6 +58,21 @@ describe('a ref', () => {
     await expectRefusal(click(page.ref('Reply', 'Ana')), 'target_changed');
   });
 
+  test('in a reused row stands for the old item until a reply has listed the new one', async () => {
+    const page = await open(`<button onclick="first++; draw()">Refresh</button><table id="list"></table><script>
+      let first = 1000;
+      list.innerHTML = '<tr><td><td><button onclick="report(this.parentNode.previousSibling.textContent)">Approve the invoice and pass it on to the accounts department</button>'.repeat(240);
+      const draw = () => [...list.rows].forEach((row, at) => (row.cells[0].textContent = 'Invoice ' + (first + at)));
+      draw()</script>`);
+    const [top, far] = [page.rows[1].ref, (await observe({ find: 'Invoice 1230' })).rows[0].ref];
+    expect((await act(click('Refresh'))).text).not.toContain(`${far} `);
+    expect((await attempt(click(far))).codes).toEqual(['target_changed']);
+    await act(click(top));
+    await observe({ find: 'Invoice 1231' });
+    await act(click(far));
+    expect(site.reports()).toEqual(['Invoice 1001', 'Invoice 1231']);
+  });
+
   test('in a row that differs only by its number is refused', async () => {
     const page =
       await open(`<table><tr><td id="a">Invoice 1041<td><button>Void</button><tr><td>Invoice 1042<td><button>Void</button></table>${WATCH}

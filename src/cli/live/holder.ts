@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
 import { parse } from 'node:path';
 import { App } from '../../app/app.js';
+import { ListedRows } from '../../app/listed-rows.js';
 import { CALL_MS, CLOSING_MS, sessionName } from '../../app/sessions.js';
 import { loadSettings } from '../../app/settings/settings.js';
 import { Deadline } from '../../core/deadline.js';
@@ -116,13 +117,17 @@ class Holder {
 
   #callOf(caller: Caller, { columns, isInteractive }: Invocation): LiveCall {
     const questions = new TaskQueue();
+    const listed = new ListedRows();
     const askPerson = (pending: string): Promise<boolean> =>
       questions.run(async () => isYes(await caller.ask(consentQuestion(pending))));
     return {
       app: this.#app,
       session: this.plan.session,
-      options: { signal: caller.signal, askPerson: isInteractive ? askPerson : undefined },
-      print: caller.log,
+      options: { signal: caller.signal, askPerson: isInteractive ? askPerson : undefined, listed },
+      print(text: string): void {
+        listed.noteReply(text);
+        caller.log(text);
+      },
       stderr: { isTTY: columns !== undefined, columns, write: (text) => caller.send({ type: 'stderr', text }) },
       readStdin: () => caller.readStdin(),
     };

@@ -13,7 +13,7 @@ const NAME_CHARACTERS = 100;
 export interface LiveCall {
   app: App;
   session: string;
-  options: Pick<SessionCallOptions, 'signal' | 'askPerson'>;
+  options: Pick<SessionCallOptions, 'signal' | 'askPerson' | 'listed'>;
   /** Prints a line on the command's stdout. */
   print(text: string): void;
   stderr: Screen;
