@@ -52,9 +52,9 @@ export type Complaint = { kind: 'message'; text: string } | { kind: 'field'; nam
 
 const REFUSAL =
   /\b(?:errors?|fail(?:ed|ure|s)?|invalid|incorrect|wrong|denied|rejected|refused|declined|exceeded|unavailable|oops|forbidden|expired|unable|cannot|unsuccessful|must|required|missing|already (?:taken|exists?|in use|registered|used|been taken)|is taken|too (?:short|long|many|large|big|small|weak)|try again|please (?:enter|fill|correct|fix|choose|select|provide)|(?:could|can|was|were|is|does|do|did)(?: not|n['’]t)|can['’]t|not (?:be |been )?(?:saved|sent|valid|allowed|accepted|found|available|created))\b|fehler|ungültig|fehlgeschlagen|erforderlich|nicht (?:ge|erlaubt)|erreur|invalide|échec|échoué|obligatoire|inválid|obligatori|no se (?:pudo|ha)|errore|\berro\b|ошибк|не удалось|エラー|失敗|失败|错误|錯誤|오류|실패/i;
-/** The words of a refusal that no good news uses, as it may use "must" or "required". */
+/** Words that tell of a failure with no mark or colour to back them. Good news may use "must" or "required". */
 const FAILURE =
-  /\b(?:errors?|fail(?:ed|ure)|invalid|denied|rejected|refused|unable|went wrong|could(?: not|n['’]t)|(?:not|n['’]t|cannot) (?:be |been )?(?:saved|sent|created|accepted))\b|fehler|fehlgeschlagen|erreur|échec|échoué|no se pudo|errore|\berro\b|ошибк|не удалось|エラー|失敗|失败|错误|錯誤|오류|실패/i;
+  /\b(?:errors?|fail(?:ed|ure)|invalid|denied|rejected|refused|declined|forbidden|unauthori[sz]ed|exceeded|expired|unavailable|unable|unsuccessful|went wrong|try again|could(?: not|n['’]t)|(?:not|n['’]t|cannot) (?:be |been )?(?:saved|sent|created|updated|accepted|allowed|permitted|authori[sz]ed|valid)|already (?:taken|exists?|in use|registered|used|been taken)|too (?:short|long|many|large)|(?:no|insufficient|(?:not|n['’]t) have)(?: \w+)? (?:permissions?|rights|privileges|access)|changes (?:were|are|have been) (?:discarded|lost)|(?:nothing|no changes?) (?:was|were|has been|have been) saved|locked by)\b|fehler|fehlgeschlagen|erreur|échec|échoué|no se pudo|errore|\berro\b|ошибк|не удалось|エラー|失敗|失败|错误|錯誤|오류|실패/i;
 const NO_REFUSAL =
   /\b(?:no|0|zero|without) (?:errors?|failures?|failed)\b|\b(?:errors?|failed): 0\b|\bno \w+(?: \w+)? (?:is )?required/gi;
 const SUCCESS =
@@ -106,8 +106,8 @@ function isError(message: FormMessage, isFormThere: boolean, isAlone: boolean = 
   const { text, isLive, isInForm, isInRow, isMarkedError, isRed } = message;
   if (isSuccess(message) || !/\p{L}/u.test(text) || (LEGEND.test(text) && ASKS_FOR_VALUE.test(text))) return false;
   if (isInRow) return isMarkedError && isFormThere && /\S \S+ \S/.test(text) && speaksOfRefusal(text);
-  if (speaksOfRefusal(text))
-    return isMarkedError || isRed || isLive || (message.isInMessageBox === true && FAILURE.test(text));
+  if (message.isInMessageBox && !saysSaved(message) && FAILURE.test(text.replace(NO_REFUSAL, ''))) return true;
+  if (speaksOfRefusal(text)) return isMarkedError || isRed || isLive;
   if (!isFormThere) return isMarkedError && isLive;
   return isMarkedError
     ? isInForm || isLive || isPhrase(text)

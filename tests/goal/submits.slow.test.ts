@@ -37,12 +37,19 @@ describe('without checks, a refused submit is not done', () => {
     ['a marked message with a 200', () => saying('<p class="form-error">Pick another town</p>'), /Pick another/],
     ['a red message', () => saying('<p style="color: oklch(0.58 0.22 27)">Ort ist unbekannt</p>'), /unbekannt/],
     ['an alert region', () => saying('<p role="alert">It could not be saved</p>'), /could not be saved/],
-    ['a plain message box', () => inDialog('<p>The town could not be saved.</p><button>OK</button>'), /could not/],
+    [
+      'a plain message box',
+      () => inDialog('<p>The town could not be saved.</p><button>OK</button><input hidden>'),
+      /could not/,
+    ],
     [
       'a message box that offers another try',
       () => saying('<div role="dialog"><p>Something went wrong</p><button>Try again</button><button>×</button></div>'),
       /went wrong/,
     ],
+    ...['This town already exists.', 'You do not have permission to edit.', 'Your changes were discarded.'].map(
+      (words) => [words, () => inDialog(`<h2>Notice</h2><p>${words}</p><button>OK</button>`), new RegExp(words)],
+    ),
     ['a field newly invalid', () => form(`town.ariaInvalid = true`), /"Town" is invalid/],
     ['native validation', () => form('', '<label>Street <input required></label>'), /"Street" is invalid/],
     ['a hidden required field', () => form('', '<input name="token" required hidden>'), /"token" is invalid/],
@@ -95,6 +102,7 @@ describe('an accepted submit is done', () => {
     ['thanks in a red brand colour', () => saying('<p style="color: crimson">Your address was saved</p>')],
     ['a message box with a next step', () => inDialog('<p>A manager must approve it</p><button>OK</button>')],
     ['a message box with no errors', () => inDialog('<p>Imported with 0 errors</p><button>OK</button>')],
+    ['good news that names a fault', () => inDialog('<p>Saved. Mail us if you see an error</p><button>OK</button>')],
     ['a dialog that asks on', () => inDialog('<p>Also mail failed orders?</p><button>Yes</button><button>No</button>')],
     ['a leftover invalid mark', () => form(post(200), '<label>Nick <input aria-invalid="true"></label>')],
     ['an emptied form that asks again', () => form(`town.value = ''; show('<p class="error">Town is required</p>')`)],

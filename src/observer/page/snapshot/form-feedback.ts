@@ -4,7 +4,7 @@ import type { FormFeedback, FormField, FormMessage } from '../../form-feedback.j
 import type { ChildFrame, FrameText } from '../../page-protocol.js';
 import { UNSPACED } from '../../wording.js';
 import { accessibleName } from '../dom/accessible-name.js';
-import { closest, contains, focusedElement, isTrue, matches, parentOf, referencedBy } from '../dom/dom.js';
+import { closest, contains, focusedElement, isRendered, isTrue, matches, parentOf, referencedBy } from '../dom/dom.js';
 import type { Scan, TextBlock } from '../dom/items.js';
 import { elementOf } from '../dom/registry.js';
 import { isDialog } from '../dom/roles.js';
@@ -101,7 +101,9 @@ function isInMessageBox(element: Element): boolean {
   const dialog = closest(element, isDialog);
   if (!dialog) return false;
   const controls = dialog.querySelectorAll('button, [role=button], input:not([type=hidden]), select, textarea');
-  return [...controls].every((each) => matches(each, 'button, [role=button]') && CLOSES.test(accessibleName(each)));
+  return [...controls]
+    .filter(isRendered)
+    .every((each) => matches(each, 'button, [role=button]') && CLOSES.test(accessibleName(each)));
 }
 
 function messageOf({ element, text }: TextBlock, notes: Element[], old: Set<string>): FormMessage {
