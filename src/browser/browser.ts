@@ -9,6 +9,7 @@ import { quote } from '../core/text.js';
 import type { TabInfo } from '../observer/observation.js';
 import { maskSensitiveQuery } from '../safety/secrets.js';
 import { Downloads } from './downloads.js';
+import { recoverMissedResponse } from './missed-response.js';
 import { TargetGate } from './network/target-gate.js';
 import type { BrowserSettings } from './options.js';
 import { settle } from './settle.js';
@@ -255,6 +256,7 @@ export class Browser {
       });
       this.popupOpened.emit(tab);
       await settle(tab, deadline);
+      await recoverMissedResponse(tab, deadline);
     } finally {
       closeAction();
     }

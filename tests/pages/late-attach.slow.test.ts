@@ -10,6 +10,7 @@ const relay = await startRelay(browser.socketUrl, { late: { 'Target.attachToTarg
 const { site, open, act, goal } = await useProduct({ env: { JEVMCP_CDP_URL: relay.socketUrl } });
 afterAll(relay.close);
 
+const HTML = { 'content-type': 'text/html' };
 const FILE = '/download?name=report.csv';
 
 test.each([
@@ -26,6 +27,18 @@ test('a goal goes on in a new tab that has already loaded', async () => {
   const url = site.page(`<a href="${next}" target="_blank">Terms</a>`);
   const reply = await goal({ url, steps: ['click Terms', 'click Accept'], expect: 'Accepted' });
   expect(reply.text).toContain('status: done');
+});
+
+test.each([
+  ['an error page', (response) => response.writeHead(500, HTML).end('Sorry'), /^failed.*error page.*500/s],
+  ['an error with no body', (response) => response.writeHead(503, HTML).end(), /^failed.*error page/s],
+  ['a dropped connection', (response) => response.socket.destroy(), /^failed.*error page/s],
+  ['a receipt', (response) => response.writeHead(200, HTML).end('Receipt'), /^done/],
+])('a form that is sent into a new tab is judged by its answer: %s', async (name, answer, ending) => {
+  const action = site.route(`/${name.replaceAll(' ', '-')}`, (_, response) => answer(response));
+  const url = `<form method="post" action="${action}" target="_blank"><label>Name <input name="n"></label><button>Save</button></form>`;
+  const reply = await goal({ url, steps: ['set Name to Ada', 'click Save'] });
+  expect(`${reply.status} ${reply.text}`).toMatch(ending);
 });
 
 test('a popup that has already closed leaves its outcome in the opener', async () => {

@@ -81,6 +81,29 @@ export class NetworkLog {
     );
   }
 
+  /** Adds a document that failed before the log was watching. Its method is not known, and is given as `LOAD`. */
+  addMissed(
+    cdp: CdpSession,
+    frameId: string,
+    url: string,
+    { status, error }: { status?: number; error?: string },
+  ): void {
+    const requestId = `missed ${frameId}`;
+    this.#add({
+      number: ++this.count,
+      cdp,
+      requestId,
+      type: 'Document',
+      frameId,
+      loaderId: requestId,
+      request: { url, method: 'LOAD', headers: {}, initialPriority: 'VeryHigh', referrerPolicy: 'no-referrer' },
+      startedAt: 0,
+      response: status ? { status, statusText: '', headers: {}, mimeType: '' } : undefined,
+      error: status ? undefined : error,
+      ms: 0,
+    });
+  }
+
   /** The new page's own request, with its redirects, has the id of its loader. One page back is kept. */
   beginPage(loaderId: string): void {
     for (const { isEarlier, requestId } of this.requests) if (isEarlier) this.#latest.delete(requestId);

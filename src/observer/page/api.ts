@@ -31,7 +31,7 @@ import {
 import { expectPress, pointWithin, spotAt } from './input/spot.js';
 import { holdBackText, readBack } from './input/typed.js';
 import { devError } from './snapshot/dev-error.js';
-import { blankOut, exposure, fetchText, vitals } from './snapshot/diagnostics.js';
+import { arrival, blankOut, exposure, fetchText, vitals } from './snapshot/diagnostics.js';
 import { beginExposureLog, endExposureLog } from './snapshot/exposure-log.js';
 import { extract, matchPattern, title } from './snapshot/extract.js';
 import { formFeedback, textOutsideEditors } from './snapshot/form-feedback.js';
@@ -47,6 +47,7 @@ import { nextChange, nextFrame, parsed } from './watch/waiting.js';
 /** What the server can call in a frame. Arguments and results are plain JSON. */
 export const api = {
   ...listApi,
+  arrival,
   clickablePoint,
   beginExposureLog,
   beginInput,

@@ -117,3 +117,9 @@ export async function blankOut(base64: string, type: string, boxes: Box[]): Prom
   }
   return encoded(canvas, type);
 }
+
+/** How this document was answered. `isErrorPage` says that the browser drew it, for want of another. */
+export function arrival(): { status?: number; isErrorPage: boolean } {
+  const [entry] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  return { status: entry?.responseStatus || undefined, isErrorPage: location.protocol === 'chrome-error:' };
+}
