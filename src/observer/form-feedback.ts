@@ -59,6 +59,8 @@ const NO_REFUSAL =
   /\b(?:no|0|zero|without) (?:errors?|failures?|failed)\b|\b(?:errors?|failed): 0\b|\bno \w+(?: \w+)? (?:is )?required/gi;
 const SUCCESS =
   /\b(?:thanks?|success(?:ful(?:ly)?)?|saved|sent|created|added|updated|submitted|received|deleted|removed|cancell?ed|published)\b|danke|vielen dank|gespeichert|erfolgreich|merci|enregistré|gracias|guardad|grazie|obrigad|спасибо|сохранен|ありがとう|しました|成功|감사/i;
+/** A count of none, as in "0 rows created" or "Created: 0". */
+const NONE_DONE = /(?<![\d.,])\b0 (?:\p{L}+ ){0,2}(?:saved|sent|created|added|updated)\b|\b\p{L}+: 0\b(?![.,]\d)/giu;
 const NEGATION = /\b(?:not|no|never|nothing|already|before|until|nicht|kein\w*|pas|non|não)\b|n['’]t\b|не /i;
 const LEGEND = /\*|\b(?:all|marked) (?:\w+ )?fields\b|\bfields marked\b/i;
 const ASKS_FOR_VALUE = /required|blank|empty|fill|erforderlich|obligatoi?r/i;
@@ -72,9 +74,18 @@ export function speaksOfRefusal(text: string): boolean {
   return REFUSAL.test(text.replace(NO_REFUSAL, ''));
 }
 
+/** As `speaksOfRefusal`, for words that need no mark or colour to back them. */
+export function tellsOfFailure(text: string): boolean {
+  return FAILURE.test(text.replace(NO_REFUSAL, ''));
+}
+
+function speaksOfSuccess(text: string): boolean {
+  return SUCCESS.test(text.replace(NONE_DONE, ''));
+}
+
 function isSuccess({ text, isMarkedSuccess, isMarkedError }: FormMessage): boolean {
-  if (speaksOfRefusal(text)) return isMarkedSuccess && !isMarkedError && SUCCESS.test(text);
-  return (isMarkedSuccess && !isMarkedError) || (SUCCESS.test(text) && !NEGATION.test(text));
+  if (speaksOfRefusal(text)) return isMarkedSuccess && !isMarkedError && speaksOfSuccess(text);
+  return (isMarkedSuccess && !isMarkedError) || (speaksOfSuccess(text) && !NEGATION.test(text));
 }
 
 /** "Uploading 2 files" promises nothing, while "Booking saved" and "Saving failed" say how it ended. */
@@ -82,7 +93,7 @@ function isProgress({ text }: FormMessage): boolean {
   return (
     PROGRESS.test(text) &&
     !speaksOfRefusal(text) &&
-    !(SUCCESS.test(text) && !/\p{L}(?:…|\.\.\.)$/u.test(text)) &&
+    !(speaksOfSuccess(text) && !/\p{L}(?:…|\.\.\.)$/u.test(text)) &&
     !/^\S+ \p{L}+ed\b/u.test(text)
   );
 }
@@ -93,7 +104,7 @@ function isProgress({ text }: FormMessage): boolean {
  */
 export function isWarning(text: string, isUrgent: boolean): boolean {
   if (!isPhrase(text) || ASKS_FOR_VALUE.test(text)) return false;
-  return speaksOfRefusal(text) || (isUrgent && !saysLoading(text) && !(SUCCESS.test(text) && !NEGATION.test(text)));
+  return speaksOfRefusal(text) || (isUrgent && !saysLoading(text) && !(speaksOfSuccess(text) && !NEGATION.test(text)));
 }
 
 /** Whether it has more than a sign, an amount or a one-word badge. */
@@ -106,7 +117,7 @@ function isError(message: FormMessage, isFormThere: boolean, isAlone: boolean = 
   const { text, isLive, isInForm, isInRow, isMarkedError, isRed } = message;
   if (isSuccess(message) || !/\p{L}/u.test(text) || (LEGEND.test(text) && ASKS_FOR_VALUE.test(text))) return false;
   if (isInRow) return isMarkedError && isFormThere && /\S \S+ \S/.test(text) && speaksOfRefusal(text);
-  if (message.isInMessageBox && !saysSaved(message) && FAILURE.test(text.replace(NO_REFUSAL, ''))) return true;
+  if (message.isInMessageBox && !saysSaved(message) && tellsOfFailure(text)) return true;
   if (speaksOfRefusal(text)) return isMarkedError || isRed || isLive;
   if (!isFormThere) return isMarkedError && isLive;
   return isMarkedError
@@ -165,7 +176,7 @@ export function complaintsOf({ before, after, isNewPage, hasWritten, typedInto }
 
 export function saysSaved(message: FormMessage): boolean {
   const { text } = message;
-  return isSuccess(message) || (SUCCESS.test(text) && !NEGATION.test(text) && !/\bbe \w+ed\b/.test(text));
+  return isSuccess(message) || (speaksOfSuccess(text) && !NEGATION.test(text) && !/\bbe \w+ed\b/.test(text));
 }
 
 /** Whether most of a form's values still stand after its submit, with no new word that they were saved. */

@@ -1,6 +1,6 @@
 // With no checks, an app may turn a row down in words that no rule knows. That row then ends unlike the others.
 import { quote } from '../../core/text.js';
-import { speaksOfRefusal } from '../../observer/form-feedback.js';
+import { speaksOfRefusal, tellsOfFailure } from '../../observer/form-feedback.js';
 import { hasWords, wordsOf } from '../../observer/wording.js';
 import type { SubmitOutcome } from '../../runner/submit-outcome.js';
 import { parseUrl } from '../../safety/hosts.js';
@@ -22,6 +22,8 @@ interface Ending {
   phrases: string[];
   /** The page has let go of the form, and shows one of the row's cells. */
   showsRow: boolean;
+  /** The page tells of a failure, in words that are not the row's own. */
+  hasFailure: boolean;
 }
 
 function endingOf(outcome: SubmitOutcome, { cells }: BatchRow): Ending {
@@ -31,14 +33,18 @@ function endingOf(outcome: SubmitOutcome, { cells }: BatchRow): Ending {
   const { pathname = '', hash = '' } = parseUrl(outcome.url) ?? {};
   const parts = `${pathname}${hash.split('?')[0]}`.split('/');
   const shown = [...outcome.news.filter((text) => !speaksOfRefusal(text)), ...outcome.listed];
+  const hasFailure = !texts.some(tellsOfFailure) && outcome.news.some(tellsOfFailure);
   return {
     outcome,
+    hasFailure,
     path: parts.map((part) => (RECORD_ID.test(part) || wordsOf(part).every(isOwn) ? '*' : part)).join('/'),
     phrases: outcome.news
       .map((text) => String(wordsOf(text.replace(COUNT, '')).filter((word) => !isOwn(word))))
       .filter(Boolean),
+    // A duplicate may lead to the record that was there, which shows the same cells.
     showsRow:
       !outcome.isFormKept &&
+      !hasFailure &&
       texts.some((cell) => TELLING_CELL.test(cell) && shown.some((text) => hasWords(text, cell))),
   };
 }
@@ -49,7 +55,7 @@ function hasSign({ outcome, showsRow }: Ending): boolean {
 
 function areAlike(a: Ending, b: Ending): boolean {
   const facts = ['hasWritten', 'isFormKept', 'isFormThere'] as const;
-  if (facts.some((fact) => a.outcome[fact] !== b.outcome[fact])) return false;
+  if (a.hasFailure !== b.hasFailure || facts.some((fact) => a.outcome[fact] !== b.outcome[fact])) return false;
   // A record's own page may have any name, such as a slug in another script.
   if (a.showsRow && b.showsRow) return a.path.split('/').length === b.path.split('/').length;
   if (a.path !== b.path || (a.outcome.isFormThere && a.outcome.saysSaved !== b.outcome.saysSaved)) return false;
