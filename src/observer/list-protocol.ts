@@ -106,6 +106,8 @@ export interface ListState<Control = number> {
   firstHash: number;
   firstRow?: Control;
   drawn: number;
+  /** How many other tables of the document have the same header. */
+  twins: number;
   controls: { forward?: Control; more?: Control; back?: Control };
   /** What to choose, where those controls are a dropdown of the pages. */
   options?: { forward?: string; back?: string };

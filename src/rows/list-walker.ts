@@ -13,6 +13,8 @@ import { judgeTurn } from './page-turn.js';
 
 /** A feed that looks at the scroll position only now and then may have missed a move. */
 const FEED_PAUSES_MS = [0, 0, 300, 750];
+/** How long a page gets to draw the answer to a request. */
+const REDRAW_MS = 300;
 /** How far back the first page may be. */
 const MOST_STEPS_BACK = 500;
 
@@ -39,6 +41,13 @@ export class Stuck extends Error {
 
 const GONE = 'the list has left the page';
 
+/** What a page draws in a cell until its value has come. */
+const STAND_IN = /^(?:[-–—…]+|\.{3})$/;
+
+function hasColumnOfStandIns({ columns, rows }: PulledRows): boolean {
+  return rows.length > 0 && columns.some((_, at) => rows.every(({ texts }) => STAND_IN.test(texts[at] ?? '')));
+}
+
 export class ListWalker {
   /** The last row that was taken on this page. The caller moves it once it has stored the rows. */
   mark: Mark | undefined;
@@ -53,6 +62,8 @@ export class ListWalker {
   readonly #prints = new Set<number>();
   #fetchesSince: number;
   #hasPressed = false;
+  /** A request has outlasted a wait for it, as a long poll does. */
+  #hasLastingRequest = false;
 
   constructor(
     private readonly env: ListEnv,
@@ -75,6 +86,8 @@ export class ListWalker {
     const request = { after: this.mark, most, scroll };
     const { now } = this.#fetches;
     let pulled = await this.#pullWhenReady(request);
+    if (!pulled.isVirtual && hasColumnOfStandIns(pulled) && (await this.#outlastRequests()))
+      pulled = await this.#pullWhenReady(request);
     // Only the end of its scroll range shows that a virtual list has no more.
     for (let tries = 0; tries < 2 && !pulled.rows.length && pulled.isVirtual && scroll !== 'none'; tries++)
       pulled = await this.#pullWhenReady({ ...request, scroll: 'end' });
@@ -188,6 +201,22 @@ export class ListWalker {
     return seen;
   }
 
+  /** Waits for the page's open requests, also those from before the step. False if there were none to wait for. */
+  async #outlastRequests(): Promise<boolean> {
+    const { driver, deadline } = this.env;
+    const isWaiting = async (): Promise<boolean> => this.list.fetches(0).isWaiting;
+    if (this.#hasLastingRequest || !(await isWaiting())) return false;
+    this.#hasLastingRequest = await poll(isWaiting, {
+      deadline,
+      timeoutMs: TIMEOUTS.loadingPage,
+      nextChange: (limit) => driver.nextChange(limit),
+      until: (seen) => !seen,
+    });
+    deadline.check('waiting for the list');
+    await driver.nextChange(deadline.within(REDRAW_MS));
+    return true;
+  }
+
   async #pullWhenReady(request: Omit<PullRequest, 'shape'>): Promise<PulledRows> {
     const pull = (takesEmpty?: boolean): Promise<PulledRows | undefined> =>
       this.list.pull({ ...request, takesEmpty }, this.env.deadline);
@@ -261,6 +290,8 @@ export class ListWalker {
       throw new Stuck(turn ? 'the pager led back to rows that were taken already' : (trouble ?? nothing), !trouble);
     }
     this.#pending = undefined;
+    if (state && state.twins > before.twins)
+      this.doubt ??= 'a later page has a further table with the same header, whose rows were not taken';
     if (isEnd) this.state = before;
     if (isEnd || turn === 'more') return isEnd ? 'end' : 'more';
     if (turn === 'skip') this.doubt ??= `the pager skipped a page after page ${this.pages}`;

@@ -116,6 +116,39 @@ describe('pagers', () => {
     expect(site.reports()).toEqual([]);
   });
 
+  test('presses a last row that offers the remaining ones, and doubts the end above one with other words', async () => {
+    const add = "this.outerHTML = '<tr><td>Item 5<td>tool'";
+    const ending = (words: string): string =>
+      pageOf(1).replace('</table>', `<tr style="cursor:pointer" onclick="${add}"><td colspan=2>${words}</table>`);
+    expectAll(await collect(ending('Show 1 remaining…')), items(5));
+    expect((await collect(ending('Onyesha zaidi'))).field('rows')).toMatch(/^4, incomplete: .*"Onyesha zaidi"/);
+  });
+
+  test.each([
+    ['strokes', 'M15 19l-7-7 7-7', 'M9 5l7 7-7 7'],
+    ['filled shapes', 'M15.4 7.4 14 6l-6 6 6 6 1.4-1.4L10.8 12z', 'M10 6 8.6 7.4 13.2 12l-4.6 4.6L10 18l6-6z'],
+  ])('follows a pair of chevrons that are only drawn, as %s', async (_, left, right) => {
+    const button = (path: string, to: number): string =>
+      `<button onclick="location.search = 'p=${to}'" ${to < 1 || to > 3 ? 'disabled' : ''}><svg width=16 height=16 viewBox="0 0 24 24"><path d="${path}"/></svg></button>`;
+    const url = paged((page) => `${pageOf(page)}<div>${button(left, page - 1)}${button(right, page + 1)}</div>`);
+    expectAll(await collect(url), items(9));
+    expectAll(await collect(`${pageOf(1)}<div>${button(right, 2)}</div>`), items(4));
+  });
+
+  test('doubts a later page that splits the table in two', async () => {
+    const url = paged(
+      (page) => pageOf(page) + (page === 2 ? `<h3>December</h3>${tableOf(['Other'])}` : '') + next(page),
+    );
+    expect((await collect(url)).field('rows')).toMatch(/incomplete: a later page has a further table/);
+  });
+
+  test('waits for the cells that a second request fills', async () => {
+    const fill =
+      "fetch('/slow?ms=3000').then(() => (document.body.innerHTML = document.body.innerHTML.replaceAll('—', 'tool')))";
+    const reply = await collect(`${pageOf(1).replaceAll('tool', '—')}<script>${fill}</script>`);
+    expect(rowsIn(reply).map(({ Kind }) => Kind)).toEqual(Array(4).fill('tool'));
+  });
+
   test('takes a featured card that has other markup', async () => {
     const fields = (name: string): string => `<h3><a href="/${name}">${name}</a></h3><span class=price>$2</span>`;
     const cards = items(5).map((name, at) =>

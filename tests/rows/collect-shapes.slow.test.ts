@@ -29,6 +29,22 @@ describe('tables', () => {
     <tr><td><input type=checkbox><th>Leek<td><input><td><td><td><td><label><input type=checkbox checked> Thin</label>
     <tr hidden><td><th>Filtered<td><td><td><td><td><tfoot><tr><td><th>Total<td>7</table>`;
 
+  test('keeps raised digits apart from the number before them, and reads ticks and crosses', async () => {
+    const cells = {
+      '$10<sup>50</sup>': '$10.50',
+      '1.299<span style="vertical-align:super">99</span> €': '1.299,99 €',
+      '$10.50<sup>12</sup>': '$10.50^12',
+      '10<sup>3</sup>': '10^3',
+      '10<b>3</b>': '103',
+      '<i class="fa fa-check"></i>': '✓',
+      '<span class="bi bi-x-circle"></span>': '✗',
+      '<button><i class="fa fa-times"></i></button>': '',
+    };
+    const rows = Object.keys(cells).map((cell, at) => `<tr><td>Seed ${at}<td>${cell}`);
+    const collected = await collect(`<table><tr><th>Seed<th>Value${rows.join('')}</table>`);
+    expect(collected.map(({ Value }) => Value)).toEqual(Object.values(cells));
+  });
+
   test('gives links, values and states, and keeps empty cells in their columns', async () => {
     const empty = { Packets: '', Bed: '', Pin: '', Sown: '', 'Seed url': '' };
     expect(await collect(FIELDS)).toEqual([

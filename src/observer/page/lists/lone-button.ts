@@ -13,8 +13,21 @@ function centreOf(element: Element): number {
   return left + width / 2;
 }
 
+/** A table's last row, if it holds no record and is there to be pressed. */
+function pressableLastRow(list: List): Element | undefined {
+  const last = list.shape.kind === 'table' ? list.entries().at(-1)?.elements.at(-1)?.nextElementSibling : undefined;
+  const cell = last?.childElementCount === 1 && !last.nextElementSibling ? last.firstElementChild : undefined;
+  if (!cell?.checkVisibility() || !labelOf(cell)) return undefined;
+  const control = cell.querySelector(`:is(${BUTTON}, a[href]):not(:disabled)`);
+  return getComputedStyle(cell).cursor === 'pointer' || (control && labelOf(control) === labelOf(cell))
+    ? cell
+    : undefined;
+}
+
 /** The button is never pressed, since it may do anything. It only keeps the list from being called complete. */
 export function loneButtonUnder(list: List, controls: Neighbour[]): Element | undefined {
+  const row = pressableLastRow(list);
+  if (row && !wayByWords(row) && !OTHER_JOB.test(labelOf(row))) return row;
   const [nearest, second] = controls
     .filter(({ element, isBelow }) => isBelow && element.matches(`${BUTTON}, a[href]`))
     .toSorted((a, b) => a.gap - b.gap);

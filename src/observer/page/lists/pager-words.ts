@@ -1,4 +1,5 @@
 // The words and the markup that pagers and "Load more" buttons go by.
+import { wayByChevron } from './chevrons.js';
 import { classOf } from './tree.js';
 import { addressOf, squeeze } from './value.js';
 
@@ -10,7 +11,7 @@ const THINGS = String.raw`(?: \d+)?(?: (?:page|results?|posts|entries|items|rows
 /** A count or a name for the rows, as in "5 products". */
 const ROWS = String.raw`(?: [\p{L}\d]+){0,2}`;
 const MORE = [
-  String.raw`(?:load|show|see|view|get|fetch)(?: \d+)? (?:more|older|next|earlier)${ROWS}`,
+  String.raw`(?:load|show|see|view|get|fetch)(?: \d+)? (?:more|older|next|earlier|remaining)${ROWS}`,
   String.raw`more(?: (?:results|items|posts|rows|products))?|\d+ (?:more|hidden) (?:results|items|posts|rows|products)`,
   String.raw`(?:\d+ )?(?:mehr|weitere|meer)${ROWS} (?:laden|anzeigen|zeigen|tonen|weergeven)|(?:toon|laad) meer${ROWS}`,
   `(?:voir|afficher|charger) (?:plus|davantage)${ROWS}|plus de (?:résultats|produits)`,
@@ -113,9 +114,9 @@ export function wayBySign(control: Element): Way | undefined {
     .join(' ');
   if (/jump|double|chevrons/i.test(marks)) return undefined;
   if (/(?:\b|_)next(?:\b|_)|(?:chevron|angle|arrow|caret)-?right|NavigateNext/i.test(marks)) return 'forward';
-  return /(?:\b|_)prev(?:ious)?(?:\b|_)|(?:chevron|angle|arrow|caret)-?left|NavigateBefore/i.test(marks)
-    ? 'previous'
-    : undefined;
+  if (/(?:\b|_)prev(?:ious)?(?:\b|_)|(?:chevron|angle|arrow|caret)-?left|NavigateBefore/i.test(marks))
+    return 'previous';
+  return !label && control.matches(PRESSABLE) && !control.ariaLabel ? wayByChevron(control) : undefined;
 }
 
 /** Whether a row holds only the list's own "Load more" or pager, and no record. */

@@ -11,7 +11,7 @@ import { observer } from './observer.js';
 import { mayPage, NEAR_PX, pageMenuAmong, pagerAmong } from './pager.js';
 import { labelOf, linksToNextPage } from './pager-words.js';
 import { orderedEntries, scrollerOf } from './scroller.js';
-import { looseTextsOf, type Neighbour, neighboursOf, ownerTest } from './surroundings.js';
+import { looseTextsOf, type Neighbour, neighboursOf, ownerTest, rivalsOf } from './surroundings.js';
 import { ancestorsOf, classOf, hashOf } from './tree.js';
 import { addressOf } from './value.js';
 
@@ -90,7 +90,9 @@ export function listState({ shape, noun, counted, frame }: StateRequest): ListSt
   const list = frame === undefined ? listOf(shape) : listAt(frame);
   if (!list) return null;
   const entries = orderedEntries(list, scrollerOf(list));
-  const isOwn = ownerTest(list);
+  const rivals = rivalsOf(list);
+  const isOwn = ownerTest(list, rivals);
+  const header = list.shape.headers.join();
   const neighbours = neighboursOf(
     list,
     (element) => mayPage(element) || mayState(element) || showsWork(element) || tellsOfFault(element),
@@ -130,6 +132,7 @@ export function listState({ shape, noun, counted, frame }: StateRequest): ListSt
     firstHash: hashOfRow(list, entries[0]),
     firstRow: idOf(entries[0]?.element),
     drawn: entries.length,
+    twins: header ? rivals.filter((rival) => rival.list.shape.headers.join() === header).length : 0,
     controls: {
       forward: idOf(option ? turner : pager.forward),
       more: idOf(pager.more),

@@ -1,5 +1,5 @@
 // The controls and the words that stand around a list, and belong to it rather than to another list.
-import { candidates } from './find.js';
+import { type Candidate, candidates } from './find.js';
 import type { List } from './list.js';
 import { observer } from './observer.js';
 import { isPagerBox } from './pager-words.js';
@@ -35,9 +35,9 @@ function boxOf(list: List): DOMRect {
   return new DOMRect(box.left, clamp(box.top), box.width, clamp(bottom) - clamp(box.top));
 }
 
-/** A test of whether an element belongs to the list: it shares a smaller box with it than with others, or follows it. */
-export function ownerTest(list: List): (element: Element) => boolean {
-  const rivals = candidates(list.root).filter(({ list: other, fields }) => {
+/** The other lists of the document that a pager or a total could belong to. */
+export function rivalsOf(list: List): Candidate[] {
+  return candidates(list.root).filter(({ list: other, fields }) => {
     const isTwin =
       other.shape.kind === list.shape.kind &&
       other.shape.item?.tag === list.shape.item?.tag &&
@@ -47,6 +47,10 @@ export function ownerTest(list: List): (element: Element) => boolean {
     if (other.shape.kind === 'table' && rows === 1 && !other.shape.headers.length) return false;
     return isTwin || other.shape.kind === 'table' ? rows > 0 : rows >= FEWEST_RIVAL_ROWS && fields >= 2;
   });
+}
+
+/** A test of whether an element belongs to the list: it shares a smaller box with it than with others, or follows it. */
+export function ownerTest(list: List, rivals: readonly Candidate[]): (element: Element) => boolean {
   return (element) => {
     const chain = ancestorsOf(element);
     const box = element.getBoundingClientRect();

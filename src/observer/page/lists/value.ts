@@ -16,6 +16,10 @@ export const FIELD = 'input, select, textarea';
 const UNREAD = /^(?:script|style|template|noscript|datalist)$/;
 /** Stands for a box among the words, until it is known how many the cell has. */
 const BOX_PLACE = '\0';
+/** Stands before digits that are raised after other digits, until it is known whether they are a price's cents. */
+const RAISED = '\u2063';
+const TICK = /[\s-](?:check|tick)(?:mark|-circle|-lg)?(?:\s|$)/;
+const CROSS = /[\s-](?:times|xmark|x|cross)(?:-circle|-lg)?(?:\s|$)/;
 
 interface Parts {
   text: string;
@@ -67,6 +71,19 @@ function isDrawnByLabel(element: Element): boolean {
   return isNative && [...(element.labels ?? [])].some(observer.isRendered);
 }
 
+function isRaised({ verticalAlign, position, top }: CSSStyleDeclaration): boolean {
+  return /^(?:super|top|text-top|[\d.]*[1-9])/.test(verticalAlign) || (position === 'relative' && top.startsWith('-'));
+}
+
+/** "$10⁵⁰" is $10.50, and "10³" is 10^3. Run together, both would be other numbers. */
+function withRaisedDigits(text: string): string {
+  return text.replace(/(\p{Sc} ?)?([\d.,]+)\u2063(\d+)( ?\p{Sc})?/gu, (_, sign = '', whole, raised, after = '') => {
+    const isPrice = (sign || after) && raised.length === 2 && !/[.,]\d\d$/.test(whole);
+    const mark = whole.includes('.') || (after && !whole.includes(',')) ? ',' : '.';
+    return `${sign}${whole}${isPrice ? mark : '^'}${raised}${after}`;
+  });
+}
+
 function gather(element: Element, parts: Parts, isHeader: boolean, isTop: boolean): void {
   if (UNREAD.test(element.localName)) return;
   if (element.matches(BOX)) {
@@ -97,7 +114,9 @@ function gather(element: Element, parts: Parts, isHeader: boolean, isTop: boolea
   }
   const gap = style && (element.localName === 'br' || !/^(?:inline|contents)$/.test(style.display)) ? ' ' : '';
   const before = parts.text.length;
-  parts.text += gap;
+  const isRaisedNumber =
+    style && /\d$/.test(parts.text.slice(-1)) && /^\d+$/.test(element.textContent ?? '') && isRaised(style);
+  parts.text += isRaisedNumber ? RAISED : gap;
   if (element.localName !== 'svg')
     observer.forEachChild(element, (child) => {
       if (child instanceof Text) parts.text += child.data;
@@ -118,13 +137,22 @@ function pictureWords(element: Element, isCell: boolean): string[] {
     isCell && element.matches('td, th, [role$=cell]') ? ['title'] : ['aria-valuenow', 'alt', 'aria-label', 'title'];
   const title = element.localName === 'svg' ? element.querySelector('title')?.textContent : undefined;
   const words = attributes.map((name) => element.getAttribute(name)).find(Boolean) ?? title;
-  return words ? [words] : [];
+  return words ? [words] : signOf(element);
+}
+
+/** A tick or a cross that an icon's class draws. On a control it is an action, and no value. */
+function signOf(element: Element): string[] {
+  if (!element.matches('i, span, svg') || element.closest('a, button, [role=button]')) return [];
+  const names = element.getAttribute('class') ?? '';
+  if (!/\b(?:fa|bi|mdi|icon|glyphicon|lucide|octicon|ti)-/.test(names)) return [];
+  return TICK.test(names) ? ['✓'] : CROSS.test(names) ? ['✗'] : [];
 }
 
 /** A header's fields are filters and its box selects all, so neither is read. */
 export function valueIn(element: Element, isHeader: boolean = false): Value {
   const parts: Parts = { text: '', unseen: [], boxes: [] };
   gather(element, parts, isHeader, true);
+  if (parts.text.includes(RAISED)) parts.text = withRaisedDigits(parts.text);
   const { boxes, url, held } = parts;
   const words = squeeze(parts.text.replaceAll(BOX_PLACE, ''));
   const [box] = boxes;
