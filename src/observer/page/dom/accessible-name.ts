@@ -26,12 +26,16 @@ const CAPTION_TAGS = new Map([
   ['details', 'summary'],
   ['figure', 'figcaption'],
 ]);
+const ARIA_LABELLED_FIELD =
+  ':is(input, textarea, [role=combobox], [role=textbox], [role=radiogroup], [aria-haspopup])[aria-labelledby]';
 const DEFAULT_CAPTIONS: Record<string, string> = { submit: 'Submit', reset: 'Reset', image: 'Submit' };
 
 let labelsByRoot = new WeakMap<Node, Map<Element, HTMLLabelElement[]>>();
+let labelIdsByRoot = new WeakMap<Node, Set<string>>();
 
 export function forgetLabels(): void {
   labelsByRoot = new WeakMap();
+  labelIdsByRoot = new WeakMap();
 }
 
 /**
@@ -48,6 +52,20 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
     }
   }
   return labels.get(element) ?? [];
+}
+
+/** Whether another element that is a field names this one in `aria-labelledby`. All such ids are indexed at once. */
+export function isAriaLabelOfField(element: Element): boolean {
+  if (!element.id) return false;
+  const root = element.getRootNode() as ParentNode;
+  let ids = labelIdsByRoot.get(root);
+  if (!ids) {
+    const idsOf = (field: Element): string[] =>
+      (field.getAttribute('aria-labelledby') ?? '').split(/\s+/).filter((id) => id !== field.id);
+    ids = new Set([...root.querySelectorAll(ARIA_LABELLED_FIELD)].flatMap(idsOf));
+    labelIdsByRoot.set(root, ids);
+  }
+  return ids.has(element.id);
 }
 
 function generatedText(element: Element, pseudo: string): string {

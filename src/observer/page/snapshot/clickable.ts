@@ -1,6 +1,6 @@
 // Signs that a person can use an element although its markup does not say so.
 
-import { containerName } from '../dom/accessible-name.js';
+import { containerName, isAriaLabelOfField } from '../dom/accessible-name.js';
 import { isRendered, isTrue, matches, squeeze } from '../dom/dom.js';
 import { hasPressListener } from '../watch/hook-link.js';
 import type { Inherited } from './inherited.js';
@@ -62,13 +62,7 @@ export function isScroller(element: Element, style: CSSStyleDeclaration = getCom
 function labelsField(element: Element): boolean {
   const next = element.nextElementSibling ?? element.parentElement?.nextElementSibling;
   if (element.localName === 'label' && next?.querySelector(FIELD)) return true;
-  const id = element.getAttribute('id');
-  const labelled =
-    id &&
-    `:is(input, textarea, [role=combobox], [role=textbox], [role=radiogroup], [aria-haspopup])[aria-labelledby~="${CSS.escape(id)}"]`;
-  return (
-    !!labelled && (element.getRootNode() as ParentNode).querySelector(`${labelled}:not(#${CSS.escape(id)})`) !== null
-  );
+  return isAriaLabelOfField(element);
 }
 
 /** A list item with a folded list of links, which CSS shows while the pointer is on it. */
