@@ -12,18 +12,20 @@ import type { Check, CheckOf, Verdict } from './schema.js';
 /** How many pictures are taken in search of two alike. */
 const MOST_TAKES = 5;
 
-async function capture(
+/** `use` gets the picture while the page is still scrolled as it shows it. */
+async function capture<T>(
   { session, host, deadline }: CheckContext,
   subject: ShotSubject,
   format: SavedShot['format'],
-): Promise<Screenshot> {
+  use: (shot: Screenshot) => T | Promise<T>,
+): Promise<T> {
   const setup = { session, host, watchers: [], askPerson: undefined };
   const finder = new OpContext({ op: 'screenshot' }, { deadline, dryRun: true }, setup);
   const target = subject.target ? await finder.target(subject, { plainText: true }) : undefined;
   const { tab } = finder;
   // A check also runs before the first step, whose `x` and `y` mean the page as the caller saw it.
   return whileStill(tab, { animations: true, scroll: target !== undefined }, deadline, async () =>
-    takeScreenshot(tab, { format, area: await areaOf(tab, target, subject.full, deadline) }, deadline),
+    use(await takeScreenshot(tab, { format, area: await areaOf(tab, target, subject.full, deadline) }, deadline)),
   );
 }
 
@@ -31,9 +33,11 @@ export async function looksLike(ctx: CheckContext, check: CheckOf<'looks_like'>)
   const { name = '', tolerance = 0 } = check;
   const shots = requireShots(ctx.host);
   const { earlier, subject } = await readEarlier(shots, name, check, ctx.baselines?.folder);
-  const shot = await capture(ctx, subject, earlier.format);
-  const comparison = await shots.compare(earlier, shot.base64);
-  const changes = `against ${quote(name)}, ${await describeChanges(ctx.session, comparison, shot, ctx.deadline)}`;
+  const { shot, comparison, changes } = await capture(ctx, subject, earlier.format, async (shot) => {
+    const comparison = await shots.compare(earlier, shot.base64);
+    const described = await describeChanges(ctx.session, comparison, shot, ctx.deadline);
+    return { shot, comparison, changes: `against ${quote(name)}, ${described}` };
+  });
   if (shot.isCut) return { ok: false, detail: 'cannot tell: the page is too long for one picture' };
   if (!comparison.diff) return { ok: true, detail: changes };
   if (!isResized(comparison) && comparison.changed / comparison.total <= tolerance)
@@ -49,7 +53,7 @@ export async function looksLike(ctx: CheckContext, check: CheckOf<'looks_like'>)
 async function saveBaseline(ctx: CheckContext, check: CheckOf<'looks_like'>, folder: string): Promise<CheckFinding> {
   let last: string | undefined;
   for (let takes = 0; takes < MOST_TAKES; takes++) {
-    const { base64, isCut } = await capture(ctx, check, 'png');
+    const { base64, isCut } = await capture(ctx, check, 'png', (shot) => shot);
     if (isCut) return { ok: false, detail: 'no baseline was saved: the page is too long for one picture' };
     if (base64 === last) {
       const path = await requireShots(ctx.host).saveBaseline(check.name?.trim() ?? '', base64, folder);

@@ -56,7 +56,9 @@ export class Refs {
       const before = this.#renamings.get(ref)?.before ?? entry.shown;
       const after = { role, name, context: context ?? (entry.shown?.name === name ? entry.shown.context : undefined) };
       entry.shown = after;
-      if (before && changeOfIdentity(before, element)) this.#renamings.set(ref, { ref, entry, before, after });
+      const isSame = before?.role === role && before.name === name && before.context === after.context;
+      if (before && !isSame && changeOfIdentity(before, element))
+        this.#renamings.set(ref, { ref, entry, before, after });
       else this.#renamings.delete(ref);
     }
   }

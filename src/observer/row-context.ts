@@ -30,10 +30,9 @@ function piecesOf(
  * sections that the others lack, with a second piece if the first is not enough.
  */
 export function contextsOf(twins: readonly Surrounded[]): string[] {
-  const [byStart, byEnds] = [clipEnd, clipMiddle].map((shorten) => twins.map((twin) => piecesOf(twin, shorten))) as [
-    string[][],
-    string[][],
-  ];
+  const byStart = twins.map((twin) => piecesOf(twin));
+  const isCut = byStart.some((own) => own.some((piece) => piece.endsWith('…')));
+  const byEnds = isCut ? twins.map((twin) => piecesOf(twin, clipMiddle)) : byStart;
   const pieces = new Set(byEnds.flat()).size > new Set(byStart.flat()).size ? byEnds : byStart;
   const holders = new Map<string, number>();
   for (const piece of pieces.flat()) holders.set(piece, (holders.get(piece) ?? 0) + 1);

@@ -167,6 +167,10 @@ describe('looks_like', () => {
     const reply = await goal({ url: `${url}?again`, steps: ['{"op": "click", "x": 50, "y": 50}'], verify });
     expect(reply.status).toBe('done');
     expect(site.reports().map(String).sort()).toEqual(['0', 'hit']);
+    await open(`<div style="height:3000px"></div><button style="background:red">Far</button>`);
+    await shoot({ path: 'red.png', target: 'Far' });
+    await open(`<div style="height:3000px"></div><button style="background:blue">Far</button>`);
+    expect((await looksLike('red', { target: 'Far' })).text).toMatch(/^FAIL.*\("Far"\)/s);
   });
 
   test('catches a shade, a thin border and a corner, unless they are within the tolerance', async () => {
