@@ -160,7 +160,8 @@ export class ListWalker {
       if (pauseMs) await this.env.driver.nextChange(this.env.deadline.within(pauseMs));
       const { rows, canScroll } = await peek('end');
       if (rows.length) return true;
-      if (!canScroll) break;
+      // A feed whose rows fit the screen asks for more with no scroll.
+      if (!canScroll && (await this.env.driver.isAtRest(this.env.deadline))) break;
     }
     const last = await this.#wait(
       () => this.#look(),

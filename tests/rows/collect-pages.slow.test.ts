@@ -135,6 +135,16 @@ describe('pagers', () => {
     expectAll(await collect(`${pageOf(1)}<div>${button(right, 2)}</div>`), items(4));
   });
 
+  test('gives a feed that fits the screen its second', async () => {
+    const add = "document.querySelector('tbody').insertRow().innerHTML = '<td>Item 5<td>tool'";
+    await goal({
+      url: `${pageOf(1)}<script>onSignal(() => setTimeout(() => { ${add} }, 600))</script>`,
+      steps: ['wait for Item 4'],
+    });
+    await site.signal();
+    expectAll(await goal({ steps: [ALL], output: 'rows.json' }), items(5));
+  });
+
   test('doubts a later page that splits the table in two', async () => {
     const url = paged(
       (page) => pageOf(page) + (page === 2 ? `<h3>December</h3>${tableOf(['Other'])}` : '') + next(page),

@@ -36,6 +36,8 @@ describe('tables', () => {
       '$10.50<sup>12</sup>': '$10.50^12',
       '10<sup>3</sup>': '10^3',
       '10<b>3</b>': '103',
+      '<b style="color:orange">★</b><b style="color:#ddd">★</b><b style="color:#ddd">★</b>': '★☆☆',
+      '<i class="fas fa-star"></i><i class="fas fa-star-half"></i><i class="far fa-star"></i>': '★½☆',
       '<i class="fa fa-check"></i>': '✓',
       '<span class="bi bi-x-circle"></span>': '✗',
       '<button><i class="fa fa-times"></i></button>': '',
@@ -43,6 +45,16 @@ describe('tables', () => {
     const rows = Object.keys(cells).map((cell, at) => `<tr><td>Seed ${at}<td>${cell}`);
     const collected = await collect(`<table><tr><th>Seed<th>Value${rows.join('')}</table>`);
     expect(collected.map(({ Value }) => Value)).toEqual(Object.values(cells));
+  });
+
+  test('takes a card’s split price, and its row of stars, as one value each', async () => {
+    const card = (n: number) => `<div class=product><h3>Seed ${n}</h3>
+      <div class=rating>${upTo(3)
+        .map((at) => `<span class="star ${at <= n ? 'filled' : ''}">★</span>`)
+        .join('')}</div>
+      <span class=price><span>$</span><span>1${n}</span><span style="position:relative;top:-5px">50</span></span></div>`;
+    const [first] = await collect(`<div>${upTo(3).map(card).join('')}</div>`, 'the list');
+    expect(first).toEqual({ Title: 'Seed 1', Rating: '★☆☆', Price: '$11.50' });
   });
 
   test('gives links, values and states, and keeps empty cells in their columns', async () => {

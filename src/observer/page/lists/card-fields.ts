@@ -1,5 +1,6 @@
 // Splits a card or a list item into fields, and names each by its label, its markup or what it holds.
 import { observer } from './observer.js';
+import { shownRating } from './shown-rating.js';
 import { childrenOf, classOf, HEADING, HOLDS_NO_ROWS, wordsIn } from './tree.js';
 import { addressOf, BOX, FIELD, isForReaders, squeeze, type Value, valueIn } from './value.js';
 
@@ -63,6 +64,12 @@ function isOldPrice(element: Element): boolean {
   return isStruck(element) && MONEY.test(squeeze(element.textContent ?? ''));
 }
 
+/** A price whose sign, whole part and cents each have an element. */
+function isSplitPrice(element: Element, children: Element[]): boolean {
+  const isSign = (child?: Element): boolean => /^\p{Sc}$/u.test(child?.textContent?.trim() ?? '');
+  return (isSign(children[0]) || isSign(children.at(-1))) && MONEY.test(valueIn(element).text);
+}
+
 interface Place {
   path: string;
   /** The name that a box around it gives. */
@@ -97,7 +104,7 @@ class Splitter {
     const hasText = hasOwnText(element);
     const isWhole =
       !children.length || element.matches('[role=img]') || (place.label && (hasText || children.length < 2));
-    if (isWhole) this.#add(element, place, valueIn(element));
+    if (isWhole || isSplitPrice(element, children) || shownRating(element)) this.#add(element, place, valueIn(element));
     else if (hasText) this.#visitSentence(element, children, place);
     else this.#visitAll(children, place);
   }

@@ -1,6 +1,7 @@
 // The value that a cell or a part of a card shows: its words, its fields' values, its boxes' states and its link.
 import { MASK } from '../../../core/sensitive.js';
 import { observer } from './observer.js';
+import { shownRating } from './shown-rating.js';
 
 export interface Value {
   text: string;
@@ -110,6 +111,12 @@ function gather(element: Element, parts: Parts, isHeader: boolean, isTop: boolea
   // An icon font draws a picture in place of its ligature.
   if (style && /icons|symbols/i.test(style.fontFamily.split(',')[0] ?? '') && !element.firstElementChild) {
     if (!isHeader) parts.unseen.push(element.textContent ?? '');
+    return;
+  }
+  const rating = isHeader ? undefined : shownRating(element);
+  if (rating) {
+    if (element.textContent?.trim()) parts.text += ` ${rating} `;
+    else parts.unseen.push(pictureWords(element, isTop)[0] ?? rating);
     return;
   }
   const gap = style && (element.localName === 'br' || !/^(?:inline|contents)$/.test(style.display)) ? ' ' : '';
