@@ -79,6 +79,13 @@ export function tellsOfFailure(text: string): boolean {
   return FAILURE.test(text.replace(NO_REFUSAL, ''));
 }
 
+/** Whether a script's alert turns a form down. "Saved. The name cannot be changed later." does not. */
+export function alertRefuses(text: string): boolean {
+  const [first = ''] = text.split(/(?<=[.!])\s/);
+  const startsWell = speaksOfSuccess(first) && !NEGATION.test(first) && !speaksOfRefusal(first);
+  return tellsOfFailure(text) || (speaksOfRefusal(text) && !startsWell);
+}
+
 function speaksOfSuccess(text: string): boolean {
   return SUCCESS.test(text.replace(NONE_DONE, ''));
 }

@@ -157,7 +157,11 @@ export function signInBlocker(page: Observation): Halt | undefined {
 
 /** A sign-in blocker, if the last action asked for one address and the site showed its sign-in page at another. */
 export function divertedToSignIn(page: Observation, history: readonly PastAction[]): Halt | undefined {
-  const { op, element } = history.findLast(({ result }) => result.sent)?.result ?? {};
+  const { op, element, notices = [] } = history.findLast(({ result }) => result.sent)?.result ?? {};
+  // The redirects of a form that is sent into a new tab may be over before we have attached to it.
+  const isSentOn = element?.submits && notices.some(({ kind }) => kind === 'new_tab');
+  const isAboutAccount = history.some(({ result }) => result.element && isPasswordField(result.element));
+  if (isSentOn && !isAboutAccount) return ENTRANCE_OR_EXIT.test(element.name) ? undefined : signInBlocker(page);
   const asked = parseUrl((op?.op === 'nav' ? op.url : element?.href) ?? '');
   if (!asked || asked.pathname === parseUrl(page.url)?.pathname) return undefined;
   return ENTRANCE_OR_EXIT.test(`${element?.name} ${asked.pathname}`) ? undefined : signInBlocker(page);

@@ -1,13 +1,13 @@
 // Follows what comes of a run's submits: writes that fail, error pages, and forms that complain.
 import { clip, quote } from '../core/text.js';
 import {
+  alertRefuses,
   type Complaint,
   complaintsOf,
   describeComplaints,
   type FormFeedback,
   keepsForm,
   showsNothingNew,
-  speaksOfRefusal,
 } from '../observer/form-feedback.js';
 import type { PageElement } from '../observer/model.js';
 import { hasWords } from '../observer/wording.js';
@@ -170,7 +170,7 @@ export class Submits {
     input.hasMoved ||= result.url !== result.fromUrl || dialog !== undefined;
     input.url = ctx.driver.tabs().find(({ current }) => current)?.url;
     if (dialog) input.dialog = dialog.message;
-    if (dialog?.type === 'alert' && input.isSubmit && speaksOfRefusal(dialog.message))
+    if (dialog?.type === 'alert' && input.isSubmit && alertRefuses(dialog.message))
       input.complaints = [{ kind: 'message', text: dialog.message }];
     else if (!dialog && !ctx.run.hasChecks && !(op.op === 'dialog' && input.complaints.length))
       await this.#readComplaints(ctx, input);

@@ -139,6 +139,7 @@ describe('with no checks', () => {
     ['a refusal in plain text', 'Item1', '', 'That name already exists', ''],
     ['words that no rule knows', 'Item3', 'Zapisano NAME', 'Nazwa zajeta', ''],
     ['a first row that proves odd', 'Item1', 'Saved', 'Ask your manager', ''],
+    ['other words that name it', 'Item2', 'We now have NAME', 'Item2 is on file from before', ''],
     ['a count of none', 'Item2', '1 created, 0 skipped', '0 created, 1 skipped', ''],
     ['the record that was there', 'Item2', '<h1>NAME</h1>', 'It already exists<h1>Item2</h1>', ''],
     ['the record that was there, first', 'Item1', '<h1>NAME</h1>', 'It already exists<h1>Item1</h1>', ''],

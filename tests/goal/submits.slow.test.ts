@@ -68,6 +68,7 @@ describe('without checks, a refused submit is not done', () => {
       () => loading(200, `<p style="color: red">Pick another town</p><form>${FIELDS}</form>`),
       /Pick another/,
     ],
+    ['an alert about a lock', () => form(`alert('It is locked by Maria')`), /locked by/],
     ['a script’s alert', () => form(`alert('Town is invalid')`), /Town is invalid/],
     [
       'a form in a frame',
@@ -104,6 +105,7 @@ describe('an accepted submit is done', () => {
     ['a message box with no errors', () => inDialog('<p>Imported with 0 errors</p><button>OK</button>')],
     ['good news that names a fault', () => inDialog('<p>Saved. Mail us if you see an error</p><button>OK</button>')],
     ['a dialog that asks on', () => inDialog('<p>Also mail failed orders?</p><button>Yes</button><button>No</button>')],
+    ['an alert with a caution', () => form(`alert('Saved. The town cannot be changed later.')`)],
     ['a leftover invalid mark', () => form(post(200), '<label>Nick <input aria-invalid="true"></label>')],
     ['an emptied form that asks again', () => form(`town.value = ''; show('<p class="error">Town is required</p>')`)],
     ['a legend that was there before', () => loading(200, `<form>${LEGEND}${FIELDS}</form>`, LEGEND)],

@@ -11,6 +11,7 @@ const { site, open, act, goal } = await useProduct({ env: { JEVMCP_CDP_URL: rela
 afterAll(relay.close);
 
 const HTML = { 'content-type': 'text/html' };
+const SIGN_IN = '<h1>Sign in</h1><label>Email <input></label><label>Password <input type=password></label>';
 const FILE = '/download?name=report.csv';
 
 test.each([
@@ -33,6 +34,11 @@ test.each([
   ['an error page', (response) => response.writeHead(500, HTML).end('Sorry'), /^failed.*error page.*500/s],
   ['an error with no body', (response) => response.writeHead(503, HTML).end(), /^failed.*error page/s],
   ['a dropped connection', (response) => response.socket.destroy(), /^failed.*error page/s],
+  [
+    'a sign-in page',
+    (response) => response.writeHead(302, { location: site.page(SIGN_IN) }).end(),
+    /^blocked: sign_in/,
+  ],
   ['a receipt', (response) => response.writeHead(200, HTML).end('Receipt'), /^done/],
 ])('a form that is sent into a new tab is judged by its answer: %s', async (name, answer, ending) => {
   const action = site.route(`/${name.replaceAll(' ', '-')}`, (_, response) => answer(response));

@@ -56,9 +56,11 @@ function hasSign({ outcome, showsRow }: Ending): boolean {
 function areAlike(a: Ending, b: Ending): boolean {
   const facts = ['hasWritten', 'isFormKept', 'isFormThere'] as const;
   if (a.hasFailure !== b.hasFailure || facts.some((fact) => a.outcome[fact] !== b.outcome[fact])) return false;
-  // A record's own page may have any name, such as a slug in another script.
-  if (a.showsRow && b.showsRow) return a.path.split('/').length === b.path.split('/').length;
-  if (a.path !== b.path || (a.outcome.isFormThere && a.outcome.saysSaved !== b.outcome.saysSaved)) return false;
+  const showRows = a.showsRow && b.showsRow;
+  // A record's own page may have any name, such as a slug in another script, and any words.
+  if (showRows ? a.path.split('/').length !== b.path.split('/').length : a.path !== b.path) return false;
+  if (showRows && !a.outcome.isFormThere) return true;
+  if (a.outcome.isFormThere && a.outcome.saysSaved !== b.outcome.saysSaved) return false;
   return a.phrases.some((each) => b.phrases.includes(each)) || (!a.phrases.length && !b.phrases.length);
 }
 
