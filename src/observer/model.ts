@@ -131,6 +131,8 @@ export interface ElementFacts {
    * column's header, as in "Ticket 36". Only where `row` is present.
    */
   phrases?: { row?: string[]; sections?: string[] };
+  /** What the other fields of its row hold. They tell twins apart whose rows have the same text. */
+  rowValues?: string[];
   /** On a look-up: the words of `within`, if the row only mentions them and they are the name of another row. */
   mention?: string;
   /** Present only on look-ups and `detailed` reads. */

@@ -5,7 +5,7 @@ import type { ElementFacts } from './model.js';
 export const JOINER = ' · ';
 const LONGEST_PIECE = 48;
 
-type Surrounded = Pick<ElementFacts, 'row' | 'sections' | 'aliases' | 'name'>;
+type Surrounded = Pick<ElementFacts, 'row' | 'sections' | 'aliases' | 'name' | 'rowValues'>;
 
 function clipEnd(piece: string): string {
   return clip(piece, LONGEST_PIECE);
@@ -18,10 +18,10 @@ function clipMiddle(piece: string): string {
 }
 
 function piecesOf(
-  { name, aliases = [], row = [], sections = [] }: Surrounded,
+  { name, aliases = [], row = [], sections = [], rowValues = [] }: Surrounded,
   shorten: (piece: string) => string = clipEnd,
 ): string[] {
-  const all = [...(name ? [] : aliases), ...row, ...sections].flatMap((piece) => piece.split(JOINER));
+  const all = [...(name ? [] : aliases), ...row, ...sections, ...rowValues].flatMap((piece) => piece.split(JOINER));
   return [...new Set(all.map((piece) => shorten(oneLine(piece))))].filter(Boolean);
 }
 
@@ -58,6 +58,11 @@ export function isOtherSubject(before: string, now: string): boolean {
 }
 
 export type Identity = Pick<ElementFacts, 'role' | 'name' | 'context'>;
+
+/** Whether the element was last shown with these words as its context. */
+export function isShownUnder({ context = '' }: Identity, subject: string): boolean {
+  return context.split(JOINER).includes(clipEnd(oneLine(subject)));
+}
 
 /** The name without a count or a countdown, which may change. Other numbers stay, as they may identify the item. */
 function withoutCount(name: string): string {

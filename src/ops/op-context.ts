@@ -10,7 +10,7 @@ import { Failure } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import type { Description, PageElement, Role } from '../observer/model.js';
 import type { FrameRow } from '../observer/page-protocol.js';
-import { changeOfIdentity, type Identity } from '../observer/row-context.js';
+import { changeOfIdentity, type Identity, isShownUnder } from '../observer/row-context.js';
 import { awaitUploads } from './await-uploads.js';
 import { Consent, changedWhileAsking } from './consent.js';
 import type { Host } from './host.js';
@@ -167,8 +167,8 @@ export class OpContext {
       expected && isBesideReading(this.op, expected, element) ? { ...expected, context: undefined } : expected;
     element.matchedLine = found?.matchedLine;
     element.foundBy = found?.foundBy;
-    const moved =
-      !found && newSubject && `it was under ${quote(newSubject.was)} and is now under ${quote(newSubject.now)}`;
+    const hasMoved = !found && newSubject && !(shown && isShownUnder(shown, newSubject.now));
+    const moved = hasMoved && `it was under ${quote(newSubject.was)} and is now under ${quote(newSubject.now)}`;
     const change = identity && !isPlain && (changeOfIdentity(identity, element) ?? moved);
     if (change) {
       throw new Failure(

@@ -106,6 +106,7 @@ function renderJson({ url, title, elements }: Observation, maxBytes: number): st
       valueHash: _hash,
       form: _form,
       row: _row,
+      rowValues: _rowValues,
       sections: _sections,
       hints: _hints,
       aliases: _aliases,

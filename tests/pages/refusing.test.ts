@@ -73,6 +73,26 @@ describe('a ref', () => {
     expect(site.reports()).toEqual(['Invoice 1001', 'Invoice 1231']);
   });
 
+  test.each(['<td>Pending', ''])('in a row that only a field names is refused once it is reused (%s)', async (cell) => {
+    const row = (id: string) => `<tr><td><input id="${id}" aria-label="Item" value="SKU-${id}">${cell}
+      <td><button onclick="report(${id}.value)">Approve</button>`;
+    const page = await open(`<table>${row('a')}${row('b')}${row('c')}</table>
+      <script>onSignal(() => ([a.value, b.value] = [b.value, a.value]))</script>`);
+    await site.signal();
+    await expectRefusal(click(page.ref('Approve', 'SKU-a')), 'target_changed');
+    await act({ op: 'type', ref: page.rows[4].ref, text: 'Other' }, click(page.ref('Approve', 'SKU-c')));
+    expect(site.reports()).toEqual(['Other']);
+  });
+
+  test('that find has listed in its new row works', async () => {
+    const page = await open(`<table><tr><td id="a">Order 151<td><button onclick="report(a.textContent)">Void</button>
+      <tr><td>Order 152<td><button>Void</button></table><script>onSignal(() => (a.textContent = 'Order 350'))</script>`);
+    await site.signal();
+    expect((await observe({ find: 'Order 350' })).ref('Void')).toBe(page.ref('Void', '151'));
+    await act(click(page.ref('Void', '151')));
+    expect(site.reports()).toEqual(['Order 350']);
+  });
+
   test('in a row that differs only by its number is refused', async () => {
     const page =
       await open(`<table><tr><td id="a">Invoice 1041<td><button>Void</button><tr><td>Invoice 1042<td><button>Void</button></table>${WATCH}

@@ -2,7 +2,7 @@
 import type { Deadline } from '../../core/deadline.js';
 import { Failure } from '../../core/failure.js';
 import type { PageElement } from '../../observer/model.js';
-import { changeOfIdentity } from '../../observer/row-context.js';
+import { changeOfIdentity, isShownUnder } from '../../observer/row-context.js';
 import type { Session } from '../session.js';
 import { toElement } from './frame-walk.js';
 
@@ -17,7 +17,8 @@ export async function elementByRef(
   const row = await document.call(deadline, 'inspect', id, isPlain);
   row.sections?.push(...document.frameNames);
   const element = { ...toElement(ref, 0, row, tab), context: shown?.context };
-  const moved = row.newSubject && `it is now under another heading`;
+  const moved =
+    row.newSubject && !(shown && isShownUnder(shown, row.newSubject.now)) && `it is now under another heading`;
   const change = shown && !isPlain && (changeOfIdentity(shown, element) ?? moved);
   if (!change) return element;
   throw new Failure('target_changed', `${ref} is not what it was: ${change}`, 'Use a ref from the latest table');

@@ -188,7 +188,7 @@ export function toElement(ref: string, rank: number, row: FrameRow, tab: Tab): P
   if (facts.value) element.value = clip(facts.value, LONGEST_PIECE).toWellFormed();
   if (facts.adjacentText) element.adjacentText = tidy(facts.adjacentText, LONGEST_PIECE);
   if (facts.href) element.href = tab.shown(facts.href);
-  for (const key of ['row', 'columns', 'sections', 'aliases'] as const) {
+  for (const key of ['row', 'rowValues', 'columns', 'sections', 'aliases'] as const) {
     if (facts[key]) element[key] = facts[key].map((piece) => tidy(piece, LONGEST_PIECE));
   }
   return element;

@@ -6,6 +6,7 @@ import { clearAncestorCache } from './dom/ancestor-cache.js';
 import { elementOf, idOf } from './dom/registry.js';
 import { listenForInput } from './input/hit-target.js';
 import { type Lent, lent, type OnDemandApi } from './lent.js';
+import { listenForEdits } from './snapshot/row-values.js';
 import { echoMasker, takeFingerprints } from './snapshot/sensitive.js';
 import { hasClosedRootCandidates, noteFoundRoot, takeClosedRootCandidates } from './watch/closed-roots.js';
 import { adopt, listenToHook } from './watch/hook-link.js';
@@ -83,6 +84,7 @@ if (!(OBSERVER_GLOBAL in globalThis)) {
   Reflect.set(globalThis, OBSERVER_GLOBAL, observer);
   listenToHook();
   listenForInput();
+  listenForEdits();
   listenForNavigations();
   listenForParting(sendSignals);
 }

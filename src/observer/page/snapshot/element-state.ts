@@ -41,7 +41,7 @@ import { multilineOf } from './multiline.js';
 import { choicesOf } from './pairs.js';
 import { columnsOf } from './row-columns.js';
 import { isSensitive } from './sensitive.js';
-import { columnOf, isInRow, placeNamesOf } from './surroundings.js';
+import { columnOf, isInRow, placeNamesOf, rowValuesOf } from './surroundings.js';
 
 const OPTIONS_LISTED = 40;
 const LONG_VALUE = 150;
@@ -292,6 +292,7 @@ export function surroundingsOf(scan: Scan, control: Control): Partial<ElementFac
   const description = closest(element, (at) => at.localName === 'dd');
   return {
     ...names,
+    rowValues: rowValuesOf(scan, control),
     inRow: (names.row.length > 0 && isInRow(element)) || undefined,
     listPlace: listPlaceOf(element),
     columns: columnsOf(scan, control, names.row),

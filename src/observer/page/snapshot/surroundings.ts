@@ -5,12 +5,12 @@ import { containerName, LONGEST_TEXT_SENT, nameOf, visibleText } from '../dom/ac
 import { fromAncestry, oncePerCall } from '../dom/ancestor-cache.js';
 import { closest, contains, matches, parentOf, tagOf } from '../dom/dom.js';
 import type { Control, Item, Scan, TextBlock } from '../dom/items.js';
-import { declaredRole, isDialog, isEditableCell, isTextInput } from '../dom/roles.js';
+import { declaredRole, isDialog, isEditableCell } from '../dom/roles.js';
 import { termsOf } from './description-list.js';
 import { boxesOfText } from './geometry.js';
 import { markedPhrasesOf } from './marked-phrases.js';
 import { ownBlocks } from './own-row.js';
-import { isSensitive } from './sensitive.js';
+import { valuesIn } from './row-values.js';
 
 const ROW = 'tr, li, article, [role=row], [role=listitem], [role=article]';
 const HOLDER = '[role=option], [role=tab], [role=menuitem]';
@@ -97,25 +97,19 @@ function piecesIn(items: Item[], control: Control): Piece[] {
   return headingsFirst.slice(0, MOST_PIECES);
 }
 
-const firstValues = new WeakMap<Element, string>();
+function itemsOfRow(scan: Scan, control: Control): Item[] {
+  const row = closest(parentOf(control.element), (at) => matches(at, ROW));
+  return (row && itemsInside(scan, control, row)) ?? [];
+}
 
-/**
- * The values of the other fields in a row, which name a row that has no text. Each field's first value is kept too, so
- * that the row can still be found after an edit.
- */
-function valuesIn(items: Item[], control: Control): string[] {
-  return items.flatMap(({ kind, element }) => {
-    if (kind !== 'control' || element === control.element || !isTextInput(element) || isSensitive(element)) return [];
-    const value = clip(element.value, LONGEST_TEXT_SENT);
-    if (value && !firstValues.has(element)) firstValues.set(element, value);
-    return [...new Set([value, firstValues.get(element) ?? ''])].filter(Boolean);
-  });
+export function rowValuesOf(scan: Scan, control: Control): string[] | undefined {
+  const values = valuesIn(itemsOfRow(scan, control), control);
+  return values.length ? values : undefined;
 }
 
 /** What the other fields hold in a row that has no text but its controls', such as a line of an order form. */
 function valuesNaming(scan: Scan, control: Control): string[] {
-  const row = closest(parentOf(control.element), (at) => matches(at, ROW));
-  const items = (row && itemsInside(scan, control, row)) ?? [];
+  const items = itemsOfRow(scan, control);
   const hasText = items.some((item) => item.kind === 'text' && item.owner === 'page' && /\p{L}/u.test(item.text));
   if (hasText) return [];
   const choices = items.flatMap(({ element }) =>
