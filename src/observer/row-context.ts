@@ -85,5 +85,6 @@ export function changeOfIdentity(shown: Identity, now: Identity & Surrounded): s
   const withoutDigits = (piece: string): string => piece.replace(/\d+/g, '').replace(/s\b/g, '');
   const holdsSecond = !second || pieces.some((piece) => withoutDigits(piece) === withoutDigits(second));
   if (pieces.some((piece) => withoutAge(piece) === withoutAge(first)) && holdsSecond) return undefined;
-  return `it was in ${quote(shown.context ?? '')} and is now in ${quote(pieces.slice(0, 2).join(JOINER))}`;
+  const place = now.rowValues ? piecesOf({ name: '', row: [...now.rowValues, ...(now.row ?? [])] }) : pieces;
+  return `it was in ${quote(shown.context ?? '')} and is now in ${quote(place.slice(0, 2).join(JOINER))}`;
 }

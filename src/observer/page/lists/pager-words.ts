@@ -11,7 +11,8 @@ const THINGS = String.raw`(?: \d+)?(?: (?:page|results?|posts|entries|items|rows
 /** A count or a name for the rows, as in "5 products". */
 const ROWS = String.raw`(?: [\p{L}\d]+){0,2}`;
 const MORE = [
-  String.raw`(?:load|show|see|view|get|fetch)(?: \d+)? (?:more|older|next|earlier|remaining)${ROWS}`,
+  String.raw`(?:load|show|see|view|get|fetch)(?: \d+)? (?:more|older|next|earlier)${ROWS}`,
+  String.raw`(?:load|show|see|view) (?:the )?(?:\d+ remaining|remaining \d+)${ROWS}`,
   String.raw`more(?: (?:results|items|posts|rows|products))?|\d+ (?:more|hidden) (?:results|items|posts|rows|products)`,
   String.raw`(?:\d+ )?(?:mehr|weitere|meer)${ROWS} (?:laden|anzeigen|zeigen|tonen|weergeven)|(?:toon|laad) meer${ROWS}`,
   `(?:voir|afficher|charger) (?:plus|davantage)${ROWS}|plus de (?:résultats|produits)`,
