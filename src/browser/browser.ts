@@ -31,6 +31,9 @@ export class Browser {
   readonly #root: CdpSession;
   readonly #gate: TargetGate;
   readonly #isMac: Promise<boolean>;
+  /** The tabs that have been asked for and are not attached yet. */
+  readonly #opening = new Set<Promise<string>>();
+  #isLeaving = false;
 
   constructor(
     readonly connection: Connection,
@@ -100,18 +103,32 @@ export class Browser {
       ...window,
       windowState: fillsScreen ? 'fullscreen' : undefined,
     };
-    const { targetId } = await this.#root.send('Target.createTarget', params, deadline).catch((error) => {
+    if (this.#isLeaving) throw new Failure('browser_unavailable', 'the server is closing', 'Start it again');
+    // The answer is awaited beyond the deadline, since only it tells which tab to close again.
+    const creating = this.#root.send('Target.createTarget', params).then(({ targetId }) => targetId);
+    this.#opening.add(creating);
+    try {
+      const targetId = await deadline.race(creating, 'opening a tab');
+      return await this.#attach(targetId, { owner, isOurs: true, contextId }, deadline);
+    } catch (error) {
+      creating.then((targetId) => this.closeTargets([targetId])).catch(() => {});
       if (!(error instanceof ProtocolFailure && /not supported|wasn't found/i.test(error.reason))) throw error;
       throw new Failure(
         'browser_error',
         'this browser opens no new tabs, as is usual for an Electron app',
         'List its windows with browser_sessions, and give one to browser_open as target_id',
       );
-    });
-    return this.#attach(targetId, { owner, isOurs: true, contextId }, deadline).catch((error) => {
-      this.#root.post('Target.closeTarget', { targetId });
-      throw error;
-    });
+    } finally {
+      this.#opening.delete(creating);
+    }
+  }
+
+  /** Before we leave a browser that stays up: closes the tabs that calls still under way have opened, and opens no more. */
+  async closeOwnTabs(deadline: Deadline): Promise<void> {
+    this.#isLeaving = true;
+    const close = async (id: string | Promise<string>): Promise<unknown> =>
+      this.#root.send('Target.closeTarget', { targetId: await id });
+    await deadline.allow(Promise.allSettled([...this.ownTabIds, ...this.#opening].map(close)));
   }
 
   /** Takes on a tab that someone else opened, by its target id or the start of it. */

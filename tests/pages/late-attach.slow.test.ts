@@ -1,6 +1,7 @@
 // On a busy machine, a new tab can do all of its work before we have attached to it. A relay makes that certain.
 import { afterAll, expect, test } from 'vitest';
 import { startRelay } from '../../scripts/lib/browsers.mjs';
+import { startProduct } from '../../scripts/lib/product.mjs';
 import { useProduct } from '../support/harness.js';
 import { click } from '../support/ops.js';
 import { useOwnBrowser } from '../support/own-browser.js';
@@ -52,3 +53,18 @@ test('a popup that has already closed leaves its outcome in the opener', async (
   await open(`<button onclick="window.open('${popup}')">Link account</button>`);
   expect((await act(click('Link account'))).text).toContain('Linked');
 });
+
+test.each(['Target.createTarget', 'Target.attachToTarget'])(
+  'a server that ends during %s leaves no tab behind',
+  async (method) => {
+    const before = await browser.tabs();
+    const slow = await browser.relay({ late: { [method]: 300 } });
+    const server = await startProduct({ env: { JEVMCP_CDP_URL: slow.socketUrl } });
+    server.call('browser_open', { url: site.page('<p>Late</p>') }).catch(() => {});
+    const isSent = () => slow.commands.some((command) => command.method === method);
+    await expect.poll(isSent, { interval: 5, timeout: 30_000 }).toBe(true);
+    await server.close();
+    const isNew = ({ id }) => !before.some((tab) => tab.id === id);
+    await expect.poll(async () => (await browser.tabs()).filter(isNew), { timeout: 10_000 }).toEqual([]);
+  },
+);

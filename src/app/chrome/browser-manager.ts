@@ -11,6 +11,7 @@ import { type LinkOptions, openBrowserLink } from './link.js';
 
 /** Attaching may wait for a person to answer Chrome's prompt. */
 const OPENING_MS = 60_000;
+const CLOSING_TABS_MS = 2_000;
 /** A Selenium Grid keeps a request in its queue for five minutes. */
 export const GRID_OPENING_MS = 300_000;
 const ASKING_MS = 10_000;
@@ -137,6 +138,7 @@ export class BrowserManager {
   /** Releases the browser for good: a call that is still under way cannot start another browser. */
   async end(): Promise<void> {
     this.#ending.abort();
+    if (!this.closesOnRelease) await this.#live?.browser.closeOwnTabs(new Deadline(CLOSING_TABS_MS));
     await this.#queue.run(() => this.#release());
     await this.reap();
   }
