@@ -1,16 +1,19 @@
 import { expect, test } from 'vitest';
-import { hintsOf } from '../../src/macros/match/surroundings.js';
 import { TargetMatcher } from '../../src/macros/match/target-matcher.js';
+import { withoutRandomId } from '../../src/macros/record/random-ids.js';
 
-const slider = (id: string) => ({ role: 'slider', name: '', aliases: ['Rating'], hints: { id } });
-const fits = (saved: string, actual: string) =>
-  new TargetMatcher({ role: 'slider', name: '', hints: { id: saved, caption: 'Rating' } }, {}).fits(slider(actual));
-
-test.each(['mantine-aohkdbahq', 'radix-_r_a_', '_r_b_', 'mantine-a1hkdbahq'])('the id %s is not saved', (id) => {
-  expect(hintsOf(slider(id))).toEqual({ caption: 'Rating' });
+test.each(['mantine-aohkdbahq', 'radix-_r_a_', '_r_b_'])('the id %s is not saved beside a caption', (id) => {
+  expect(withoutRandomId({ id, caption: 'Rating' })).toEqual({ caption: 'Rating' });
 });
 
-test('a random id that was saved is passed over, and a chosen one has to agree', () => {
-  expect(fits('mantine-aohkdbahq', 'mantine-apiphbafm')).toBe(true);
-  expect([fits('stars', 'stars'), fits('stars', 'volume')]).toEqual([true, false]);
+test.each([
+  { id: 'stars', caption: 'Rating' },
+  { id: 'form-brightness', caption: 'Brightness' },
+  { id: 'x-aohkdbahq' },
+])('the id of %j is saved', (hints) => expect(withoutRandomId(hints)).toEqual(hints));
+
+test('an id that was saved has to agree', () => {
+  const matcher = new TargetMatcher({ role: 'slider', name: '', hints: { id: 'radix-stars' } }, {});
+  const fits = (id: string) => matcher.fits({ role: 'slider', name: '', hints: { id } });
+  expect([fits('radix-stars'), fits('radix-volume')]).toEqual([true, false]);
 });

@@ -54,19 +54,14 @@ export function hasCaption({ role }: ElementFacts): boolean {
   return FIELD_ROLES.includes(role) || CHECKABLE_ROLES.includes(role);
 }
 
-/** A library's random id has no digit now and then, as in "mantine-aohkdbahq" or React's "_r_a_". */
-export function isGeneratedId(id: string | undefined): boolean {
-  return /^(?:mantine|radix|headlessui|react-aria|base-ui)-|_r_[a-z]+_/i.test(id ?? '');
-}
-
 export function hintsOf(element: ElementFacts): Hints {
   // A digit in an attribute tends to be a position or a generated serial number.
   const ifStable = (hint: string | undefined): string | undefined => (hint && !/[\d:«]/.test(hint) ? hint : undefined);
   const { id, fieldName, testId, placeholder } = element.hints ?? {};
   const words = element.name ? undefined : element.aliases?.find((alias) => !element.value?.startsWith(alias));
   return compact({
-    id: isGeneratedId(id) ? undefined : ifStable(id),
-    field_name: isGeneratedId(fieldName) ? undefined : ifStable(fieldName),
+    id: ifStable(id),
+    field_name: ifStable(fieldName),
     test_id: ifStable(testId),
     placeholder: placeholder || undefined,
     // A nameless field goes by its caption, and another control by its icon or tooltip.

@@ -17,7 +17,6 @@ import {
   hasCaption,
   hintsOf,
   isEqual,
-  isGeneratedId,
   leadToOnePlace,
   nameWithoutRow,
   rowTextsOf,
@@ -69,17 +68,13 @@ export class TargetMatcher {
   fits(element: ElementFacts): boolean {
     const { role, match, name } = this.target;
     const needsHints = match === 'hints' || !name;
-    const { id, field_name, ...others } = this.target.hints ?? {};
-    // An earlier release may have saved an id that no later page has.
-    const hintCount =
-      Object.keys(others).length + [id, field_name].filter((each) => each && !isGeneratedId(each)).length;
     return (
       (!role || element.role === role || (!this.#isExact && name !== '' && rolesLike(role).includes(element.role))) &&
       this.#fitsName(element) &&
       this.#fitsPlace(element) &&
       this.#hasNamed(element, true) &&
       (this.learnedFrom?.fits(element, this.values) ?? true) &&
-      (!needsHints || this.#agreeingHints(element) === hintCount)
+      (!needsHints || this.#agreeingHints(element) === Object.keys(this.target.hints ?? {}).length)
     );
   }
 

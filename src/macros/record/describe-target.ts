@@ -22,6 +22,7 @@ import { TargetMatcher } from '../match/target-matcher.js';
 import { adjacentTextOf, isProse, isSameLabel, isVolatile } from '../match/volatile-text.js';
 import type { Naming } from '../step-words.js';
 import { NamedTexts } from './describe-named.js';
+import { withoutRandomId } from './random-ids.js';
 import type { Templates } from './templates.js';
 
 const PIECES_KEPT = 6;
@@ -194,7 +195,8 @@ export function describeTarget(given: SeenTarget, templates: Templates): SavedTa
   const inName = naming ? texts.inName(naming, name.partial === true) : [];
   const named = { role: element.role, ...name, named: inName, in_dialog: element.inDialog };
   const twins = isAnyRow ? [...new Set([...others, ...fitting(named, alike ?? [])])] : fitting(named, alike ?? []);
-  const hints = isAnyRow ? hintsForAnyRow(element, others) : hintsOf(element);
+  const allHints = isAnyRow ? hintsForAnyRow(element, others) : hintsOf(element);
+  const hints = withoutRandomId(allHints);
   const hasTwins = twins.some(({ role }) => role === element.role) && !isKnownByGroup(element, twins);
   const isInList = hasTwins || (element.inRow === true && (!hints.href || rowNames.length > 0));
 
@@ -230,7 +232,7 @@ export function describeTarget(given: SeenTarget, templates: Templates): SavedTa
     ...(alike ? [placed] : []),
     ...(alike && !placed.context?.length ? [{ ...placed, match: 'exact' as const }] : []),
     exact,
-    { ...exact, hints, match: 'hints' },
+    { ...exact, hints: allHints, match: 'hints' },
   ];
   const enough = isFeatureless(element) ? undefined : looseToStrict.find((target) => !fitting(target, twins).length);
   if (!enough && described) return described;
