@@ -105,19 +105,24 @@ export class Browser {
     };
     if (this.#isLeaving) throw new Failure('browser_unavailable', 'the server is closing', 'Start it again');
     // The answer is awaited beyond the deadline, since only it tells which tab to close again.
-    const creating = this.#root.send('Target.createTarget', params).then(({ targetId }) => targetId);
+    const creating = this.#root.send('Target.createTarget', params).then(
+      ({ targetId }) => targetId,
+      (error) => {
+        if (!(error instanceof ProtocolFailure && /not supported|wasn't found/i.test(error.reason))) throw error;
+        throw new Failure(
+          'browser_error',
+          'this browser opens no new tabs, as is usual for an Electron app',
+          'List its windows with browser_sessions, and give one to browser_open as target_id',
+        );
+      },
+    );
     this.#opening.add(creating);
     try {
       const targetId = await deadline.race(creating, 'opening a tab');
       return await this.#attach(targetId, { owner, isOurs: true, contextId }, deadline);
     } catch (error) {
       creating.then((targetId) => this.closeTargets([targetId])).catch(() => {});
-      if (!(error instanceof ProtocolFailure && /not supported|wasn't found/i.test(error.reason))) throw error;
-      throw new Failure(
-        'browser_error',
-        'this browser opens no new tabs, as is usual for an Electron app',
-        'List its windows with browser_sessions, and give one to browser_open as target_id',
-      );
+      throw error;
     } finally {
       this.#opening.delete(creating);
     }

@@ -11,6 +11,7 @@ import { type LinkOptions, openBrowserLink } from './link.js';
 
 /** Attaching may wait for a person to answer Chrome's prompt. */
 const OPENING_MS = 60_000;
+/** How long a server that is ending waits for its last tabs to close. */
 const CLOSING_TABS_MS = 2_000;
 /** A Selenium Grid keeps a request in its queue for five minutes. */
 export const GRID_OPENING_MS = 300_000;
